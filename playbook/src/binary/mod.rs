@@ -1,0 +1,105 @@
+//! The `.pbk` format: its envelope and its errors. `docs/pbk.md` describes every byte.
+
+mod read;
+mod values;
+mod write;
+
+pub(crate) use write::write;
+
+use crate::limits::MAX_BINARY_BYTES;
+use crate::{Hash, Playbook};
+
+/// The newest `.pbk` version that this release reads, and the one that it writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// As in PNG, the high bit and the line endings show up a transfer in text mode.
+const MAGIC: [u8; 8] = *b"\x89PBK\r\n\x1a\n";
+const VERSION_AT: usize = 8;
+const LENGTH_AT: usize = 12;
+const HASH_AT: usize = 16;
+const HEADER_BYTES: usize = 48;
+
+type Tag = [u8; 4];
+const CATEGORIES: Tag = *b"CATS";
+const MOVESETS: Tag = *b"SETS";
+const MOVES: Tag = *b"MOVE";
+const RULES: Tag = *b"RULE";
+
+/// Why bytes are not a playbook.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The bytes do not start as a `.pbk` does.
+    #[error("not a binary playbook; make one with `setpiece build`")]
+    NotAPlaybook,
+    /// The end is missing.
+    #[error(
+        "the playbook is truncated: it has {found} bytes and needs {expected}; copy or build it again"
+    )]
+    Truncated {
+        /// The length that the header gives, or the header's own if that is cut too.
+        expected: usize,
+        /// The length there is.
+        found: usize,
+    },
+    /// The bytes are not the ones that were hashed.
+    #[error(
+        "the playbook was altered or damaged: it does not match its hash; copy or build it again"
+    )]
+    Altered,
+    /// A later release wrote something that this one cannot pass over.
+    #[error(
+        "the playbook is too new: it has {0}, which this release cannot read; upgrade Setpiece"
+    )]
+    TooNew(String),
+    /// It is past the limit on size.
+    #[error("the playbook is larger than the limit of {} MiB", MAX_BINARY_BYTES >> 20)]
+    TooLarge,
+    /// The hash is right, but the compiler would not accept the contents.
+    #[error("the playbook is invalid: {0}")]
+    Invalid(String),
+}
+
+/// The hash of a whole file, leaving out the place where the hash goes.
+fn hash_of(file: &[u8]) -> Hash {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(&file[..HASH_AT]).update(&file[HEADER_BYTES..]);
+    Hash(hasher.finalize().into())
+}
+
+/// Checks the header and the hash, before anything else is believed.
+fn verify(file: &[u8]) -> Result<Hash, LoadError> {
+    let found = file.len();
+    if !file.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic) {
+        return Err(LoadError::NotAPlaybook);
+    }
+    if found > MAX_BINARY_BYTES {
+        return Err(LoadError::TooLarge);
+    }
+    if found < HEADER_BYTES {
+        return Err(LoadError::Truncated { expected: HEADER_BYTES, found });
+    }
+    let word = |at: usize| u32::from_le_bytes([file[at], file[at + 1], file[at + 2], file[at + 3]]);
+    let (version, expected) = (word(VERSION_AT), word(LENGTH_AT) as usize);
+    if version > FORMAT_VERSION {
+        return Err(LoadError::TooNew(format!("format version {version}")));
+    }
+    if found < expected {
+        return Err(LoadError::Truncated { expected, found });
+    }
+    let hash = hash_of(file);
+    if found > expected || hash.0 != file[HASH_AT..HEADER_BYTES] {
+        return Err(LoadError::Altered);
+    }
+    if version == 0 {
+        return Err(LoadError::Invalid("there is no format version 0".to_owned()));
+    }
+    Ok(hash)
+}
+
+impl Playbook {
+    /// Loads the contents of a `.pbk` file, checking everything that the compiler does.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        read::playbook(bytes, verify(bytes)?)
+    }
+}

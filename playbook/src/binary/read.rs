@@ -1,0 +1,180 @@
+//! Decodes a verified file's sections, and checks them as the compiler checks source.
+
+use nom::Parser;
+use nom::bytes::complete::take;
+use nom::multi::length_data;
+use nom::number::complete::{le_u16, le_u32, u8};
+
+use super::values::{Parsed, flatten, index, invalid, out_of_range, table, too_new, within};
+use super::{CATEGORIES, HEADER_BYTES, LoadError, MOVES, MOVESETS, RULES, Tag};
+use crate::limits::{COOLDOWN, DURATION, FREQUENCY, MAX_MOVES, MAX_NAME_CHARS};
+use crate::{
+    Category, Hash, Hertz, Kind, Micros, Move, MovesetId, Named, Playbook, Printable, Rules,
+    Timing, check, fold_case,
+};
+
+const REQUIRED: [Tag; 4] = [CATEGORIES, MOVESETS, MOVES, RULES];
+
+pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
+    let [categories, movesets, moves, rules] = sections(&file[HEADER_BYTES..])?;
+    let categories = whole(self::categories(categories))?;
+    let movesets = whole(list(movesets, name))?;
+    let moves = whole(list(moves, |input| {
+        let (input, name) = name(input)?;
+        one_move(input, &name, &categories, movesets.len()).map_err(|error| within(&name, error))
+    }))?;
+    let rules = whole(self::rules(rules))?;
+
+    unique("moveset", movesets.iter())?;
+    unique("move", moves.iter().map(|each| &each.name))?;
+    let bindings = moves.iter().map(|each| (each.moveset, each.form.input, each.conditions()));
+    if let Some(&(a, b)) = check::input_conflicts(bindings).first() {
+        let [a, b] = [a, b].map(|at| Printable(&moves[at].name));
+        return Err(LoadError::Invalid(format!("`{a}` and `{b}` are on the same input")));
+    }
+    Ok(Playbook { categories, movesets, moves, rules, hash, bytes: file.to_vec() })
+}
+
+/// The bodies of the [`REQUIRED`] sections. A tag that starts in lower case may be passed over.
+fn sections(mut input: &[u8]) -> Result<[&[u8]; 4], LoadError> {
+    let mut found = [None; 4];
+    while !input.is_empty() {
+        let (rest, (tag, body)) =
+            (take(4usize), length_data(le_u32)).parse(input).map_err(flatten)?;
+        input = rest;
+        match REQUIRED.iter().position(|known| known == tag) {
+            Some(at) if found[at].is_some() => {
+                return Err(LoadError::Invalid(format!(
+                    "it has two `{}` sections",
+                    tag.escape_ascii()
+                )));
+            }
+            Some(at) => found[at] = Some(body),
+            None if tag[0].is_ascii_lowercase() => {}
+            None => return Err(too_new("required section", tag)),
+        }
+    }
+    match found.iter().position(Option::is_none) {
+        Some(at) => {
+            Err(LoadError::Invalid(format!("it has no `{}` section", REQUIRED[at].escape_ascii())))
+        }
+        None => Ok(found.map(Option::unwrap_or_default)),
+    }
+}
+
+fn whole<T>(parsed: Parsed<'_, T>) -> Result<T, LoadError> {
+    match parsed.map_err(flatten)? {
+        ([], value) => Ok(value),
+        _ => Err(LoadError::Invalid("a section has bytes left over".to_owned())),
+    }
+}
+
+/// The moves or the movesets. No moveset is empty, so both have the same limit.
+fn list<'a, T>(input: &'a [u8], item: impl Fn(&'a [u8]) -> Parsed<'a, T>) -> Parsed<'a, Vec<T>> {
+    let (input, count) = le_u16(input)?;
+    if !(1..=MAX_MOVES).contains(&count.into()) {
+        return Err(invalid(format!("it must have from 1 to {MAX_MOVES} moves")));
+    }
+    nom::multi::count(item, count.into()).parse(input)
+}
+
+fn name(input: &[u8]) -> Parsed<'_, String> {
+    let (input, bytes) = length_data(le_u16).parse(input)?;
+    match str::from_utf8(bytes) {
+        Ok(name) if name.chars().count() <= MAX_NAME_CHARS => Ok((input, name.to_owned())),
+        _ => Err(invalid(format!(
+            "a name is not UTF-8 within the limit of {MAX_NAME_CHARS} characters"
+        ))),
+    }
+}
+
+fn unique<'a>(
+    what: &str,
+    names: impl Iterator<Item = &'a String> + Clone,
+) -> Result<(), LoadError> {
+    if !names.clone().is_sorted() {
+        return Err(LoadError::Invalid(format!("the {what}s are not sorted by name")));
+    }
+    let mut folded: Vec<_> = names.map(|name| fold_case(name)).collect();
+    folded.sort_unstable();
+    match folded.windows(2).find(|pair| pair[0] == pair[1]) {
+        Some(pair) => Err(LoadError::Invalid(format!(
+            "the {what} `{}` is defined twice",
+            Printable(&pair[0])
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn timing(input: &[u8]) -> Parsed<'_, Timing> {
+    let (input, (cooldown, cooldown_ticks, duration, duration_ticks, frequency)) =
+        (le_u32, le_u32, le_u32, le_u32, le_u32).parse(input)?;
+    let (cooldown, duration, frequency) = (Micros(cooldown), Micros(duration), Hertz(frequency));
+    for (name, value, range) in [
+        ("cooldown", cooldown.seconds(), COOLDOWN),
+        ("duration", duration.seconds(), DURATION),
+        ("frequency", frequency.get(), FREQUENCY),
+    ] {
+        if !range.holds(value) {
+            return Err(out_of_range(name, value, range));
+        }
+    }
+    if (cooldown.ticks().0, duration.ticks().0) != (cooldown_ticks, duration_ticks) {
+        return Err(invalid("the ticks do not match the times".to_owned()));
+    }
+    Ok((input, Timing { cooldown, duration, frequency }))
+}
+
+fn categories(mut input: &[u8]) -> Parsed<'_, [Timing; Category::COUNT]> {
+    let mut all = [Category::Light.suggested(); Category::COUNT];
+    for (slot, category) in all.iter_mut().zip(Category::NAMES) {
+        (input, *slot) = timing(input).map_err(|error| within(category, error))?;
+    }
+    Ok((input, all))
+}
+
+fn one_move<'a>(
+    input: &'a [u8],
+    name: &str,
+    categories: &[Timing; Category::COUNT],
+    movesets: usize,
+) -> Parsed<'a, Move> {
+    let (input, moveset) = le_u16(input)?;
+    if usize::from(moveset) >= movesets {
+        return Err(invalid(format!("there is no moveset number {moveset}")));
+    }
+    let (input, kind) = index(input, "kind", Kind::ALL.len())?;
+    let (input, category) = index(input, "category", Category::COUNT)?;
+    let (input, overridden) = index(input, "overridden", 2)?;
+    let (input, timing) = timing(input)?;
+    let overridden = overridden == 1;
+    if timing != categories[category].inject(overridden.then_some(timing.cooldown)) {
+        return Err(invalid("the timing is not its category's".to_owned()));
+    }
+
+    let (mut form, mut action) = (Kind::ALL[kind].form(), Kind::ALL[kind].action());
+    let (input, ()) = table(input, &mut form)?;
+    let (input, ()) = table(input, action.table_mut())?;
+    if let Some(fault) = check::move_faults(&form, &action, Some(timing.duration.ticks())).pop() {
+        return Err(invalid(fault.message));
+    }
+    let (name, moveset, category) = (name.to_owned(), MovesetId(moveset), Category::ALL[category]);
+    Ok((input, Move { name, moveset, category, timing, overridden, form, action }))
+}
+
+fn rules(input: &[u8]) -> Parsed<'_, Rules> {
+    let mut rules = Rules::default();
+    let (mut input, count) = u8(input)?;
+    for _ in 0..count {
+        let (rest, bytes) = length_data(u8).parse(input)?;
+        let name = str::from_utf8(bytes).unwrap_or_default();
+        let section = rules
+            .section_mut(name)
+            .ok_or_else(|| nom::Err::Failure(too_new("rules section", bytes)))?;
+        input = table(rest, section).map_err(|error| within(name, error))?.0;
+    }
+    match check::rule_faults(&rules).pop() {
+        Some(fault) => Err(invalid(fault.message)),
+        None => Ok((input, rules)),
+    }
+}

@@ -1,0 +1,140 @@
+//! Decodes tables of keys, checking each value against its key's range.
+
+use nom::Parser;
+use nom::error::{ErrorKind, ParseError};
+use nom::multi::length_data;
+use nom::number::complete::{le_f32, le_u16, u8};
+
+use super::LoadError;
+use crate::Chord;
+use crate::Printable;
+use crate::limits::MAX_ROWS;
+use crate::settings::{JOINT, Key, Range, Shape, Table, Value};
+
+pub(super) type Parsed<'a, T> = nom::IResult<&'a [u8], T, LoadError>;
+
+impl ParseError<&[u8]> for LoadError {
+    fn from_error_kind(_: &[u8], _: ErrorKind) -> Self {
+        ends_early()
+    }
+
+    fn append(_: &[u8], _: ErrorKind, other: Self) -> Self {
+        other
+    }
+}
+
+fn ends_early() -> LoadError {
+    LoadError::Invalid("a section ends in the middle of a value".to_owned())
+}
+
+pub(super) fn invalid(message: String) -> nom::Err<LoadError> {
+    nom::Err::Failure(LoadError::Invalid(message))
+}
+
+pub(super) fn too_new(what: &str, name: &[u8]) -> LoadError {
+    LoadError::TooNew(format!("the {what} `{}`", Printable(&String::from_utf8_lossy(name))))
+}
+
+pub(super) fn flatten(error: nom::Err<LoadError>) -> LoadError {
+    match error {
+        nom::Err::Error(error) | nom::Err::Failure(error) => error,
+        nom::Err::Incomplete(_) => ends_early(),
+    }
+}
+
+/// Says which move or section an invalid value belongs to.
+pub(super) fn within(place: &str, error: nom::Err<LoadError>) -> nom::Err<LoadError> {
+    match flatten(error) {
+        LoadError::Invalid(message) => invalid(format!("in `{}`, {message}", Printable(place))),
+        other => nom::Err::Failure(other),
+    }
+}
+
+pub(super) fn out_of_range(name: &str, value: f64, range: Range) -> nom::Err<LoadError> {
+    invalid(format!("`{name}` is {}, outside its range of {range}", range.unit.show(value)))
+}
+
+/// A byte that is a position in a list of `count` things.
+pub(super) fn index<'a>(input: &'a [u8], name: &str, count: usize) -> Parsed<'a, usize> {
+    let (input, index) = u8(input)?;
+    if usize::from(index) >= count {
+        return Err(invalid(format!("`{name}` has no choice number {index}")));
+    }
+    Ok((input, index.into()))
+}
+
+/// Reads a table over its defaults, so a file from before a key existed still loads.
+pub(super) fn table<'a>(input: &'a [u8], table: &mut dyn Table) -> Parsed<'a, ()> {
+    entries(input, table.keys(), &mut |key, value| table.set(key, value))
+}
+
+fn entries<'a>(
+    input: &'a [u8],
+    keys: &'static [Key],
+    each: &mut dyn FnMut(&'static Key, Value),
+) -> Parsed<'a, ()> {
+    let (mut input, count) = u8(input)?;
+    let mut seen = 0u64;
+    for _ in 0..count {
+        let (rest, name) = length_data(u8).parse(input)?;
+        let Some(at) = keys.iter().position(|key| key.name.as_bytes() == name) else {
+            return Err(nom::Err::Failure(too_new("key", name)));
+        };
+        if seen & 1 << at != 0 {
+            return Err(invalid(format!("`{}` is given twice", keys[at].name)));
+        }
+        seen |= 1 << at;
+        let (rest, value) = value(rest, &keys[at])?;
+        each(&keys[at], value);
+        input = rest;
+    }
+    Ok((input, ()))
+}
+
+fn number<'a>(input: &'a [u8], key: &Key, range: Range) -> Parsed<'a, f32> {
+    let (input, number) = le_f32(input)?;
+    if !range.holds_stored(number) {
+        return Err(out_of_range(key.name, number.into(), range));
+    }
+    Ok((input, number))
+}
+
+fn value<'a>(input: &'a [u8], key: &Key) -> Parsed<'a, Value> {
+    let name = key.name;
+    match key.shape {
+        Shape::Number(range) => number(input, key, range).map(|(rest, n)| (rest, Value::Number(n))),
+        Shape::Flag => index(input, name, 2).map(|(rest, at)| (rest, Value::Flag(at == 1))),
+        Shape::Choice(names) => {
+            index(input, name, names.len()).map(|(rest, at)| (rest, Value::Choice(at as u8)))
+        }
+        Shape::Set(names) => {
+            let (input, bits) = le_u16(input)?;
+            if u32::from(bits) >> names.len() != 0 {
+                return Err(invalid(format!("`{name}` has a member that does not exist")));
+            }
+            Ok((input, Value::Set(bits)))
+        }
+        Shape::Chord => {
+            let (input, codes) = length_data(u8).parse(input)?;
+            let chord = Chord::new(codes)
+                .ok_or_else(|| invalid(format!("`{name}` is not a chord of known keys")))?;
+            Ok((input, Value::Chord(chord)))
+        }
+        Shape::Angles => {
+            let (input, forward) = number(input, key, JOINT)?;
+            let (input, sideways) = number(input, key, JOINT)?;
+            Ok((input, Value::Angles([forward, sideways])))
+        }
+        Shape::Rows(keys) => {
+            let (mut input, count) = u8(input)?;
+            if usize::from(count) > MAX_ROWS {
+                return Err(invalid(format!("`{name}` is past the limit of {MAX_ROWS} rows")));
+            }
+            let mut rows = vec![Vec::new(); count.into()];
+            for row in &mut rows {
+                input = entries(input, keys, &mut |key, value| row.push((key, value)))?.0;
+            }
+            Ok((input, Value::Rows(rows)))
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The checks that span more than one value, which the compiler and the loader both run.
+//!
+//! This module is shared with the compiler and is not a stable interface.
+
+use crate::{Action, Chord, Condition, Form, Kind, Rules, Set, Ticks};
+
+/// What sort of thing is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    /// The active window, or a touch in it, has no ticks.
+    EmptyWindow,
+    /// Values that are each in range do not fit together.
+    Inconsistent,
+}
+
+/// Something wrong with a move or the rules.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub flaw: Flaw,
+    /// The keys involved, the likeliest culprit first. A rule's key is `section.key`.
+    pub keys: &'static [&'static str],
+    pub message: String,
+    pub help: &'static str,
+}
+
+fn inconsistent(keys: &'static [&'static str], message: String, help: &'static str) -> Fault {
+    Fault { flaw: Flaw::Inconsistent, keys, message, help }
+}
+
+/// Everything wrong with one move. `duration` is absent when its category's could not be read.
+pub fn move_faults(form: &Form, action: &Action, duration: Option<Ticks>) -> Vec<Fault> {
+    let kind = action.kind();
+    let mut faults = Vec::new();
+    faults.extend(limb_fault(form, kind));
+    if let Some((a, b)) = contradiction(form.when.union(kind.needs())) {
+        let message = format!("it needs both `{a}` and `{b}`, so it can never start");
+        faults.push(inconsistent(
+            &["when"],
+            message,
+            "remove one; a kind brings conditions of its own",
+        ));
+    }
+    if form.when.contains(Condition::WindingUp) && kind != Kind::Feint {
+        let message = "only a feint can start during another move's wind-up".to_owned();
+        faults.push(inconsistent(&["when"], message, "remove `winding_up`"));
+    }
+    faults.extend(order_fault(&["pose"], form.pose.iter().map(|key| key.at)));
+    if let Action::Skill(skill) = action {
+        faults.extend(order_fault(&["touches"], skill.touches.iter().map(|touch| touch.at)));
+        faults.extend(order_fault(&["path"], skill.path.iter().map(|step| step.at)));
+        if skill.touches.is_empty() {
+            let message = "a skill needs at least one touch".to_owned();
+            faults.push(inconsistent(&["touches"], message, "a move with no touch is a `feint`"));
+        }
+    }
+    // Shares are exact in millionths, so anything past this is a real overrun.
+    if form.windup + form.active > 1.000_000_5 {
+        let message = format!(
+            "`windup` ({}) and `active` ({}) add up to more than the whole duration",
+            form.windup, form.active
+        );
+        faults.push(inconsistent(
+            &["active", "windup"],
+            message,
+            "they are shares: keep their sum within 1",
+        ));
+    } else if let Some(duration) = duration {
+        faults.extend(window_fault(form, action, duration));
+    }
+    faults
+}
+
+fn limb_fault(form: &Form, kind: Kind) -> Option<Fault> {
+    let (message, help) = match kind.fixed_limbs() {
+        Some(fixed) if fixed == form.limbs => return None,
+        Some(fixed) if fixed.is_empty() => (format!("a {kind} arms no limbs"), "remove `limbs`"),
+        Some(_) => (format!("a {kind} arms only the head"), "remove `limbs`"),
+        None if form.limbs.is_empty() => {
+            ("it arms no limbs, so it can never touch the ball".to_owned(), "name at least one")
+        }
+        None => return None,
+    };
+    Some(inconsistent(&["limbs"], message, help))
+}
+
+fn order_fault(keys: &'static [&'static str], times: impl Iterator<Item = f32>) -> Option<Fault> {
+    (!times.is_sorted_by(|a, b| a < b)).then(|| {
+        let message = format!("the rows of `{}` are not in order of time", keys[0]);
+        inconsistent(keys, message, "give each row a later `at` than the row before it")
+    })
+}
+
+fn window_fault(form: &Form, action: &Action, duration: Ticks) -> Option<Fault> {
+    let window = form.window(duration);
+    if window.is_empty() {
+        return Some(Fault {
+            flaw: Flaw::EmptyWindow,
+            keys: &["active", "windup"],
+            message: format!(
+                "its active window has no ticks: {} of a {}-tick duration",
+                form.active, duration.0
+            ),
+            help: "raise `active`, or the category's duration",
+        });
+    }
+    let Action::Skill(skill) = action else { return None };
+    let starts = skill.touches.iter().map(|touch| duration.times(touch.at).0);
+    let ends = starts.clone().skip(1).chain([window.end]);
+    let ordered = skill.touches.is_sorted_by(|a, b| a.at < b.at);
+    let empty =
+        starts.zip(ends).position(|(start, end)| start.max(window.start) >= end.min(window.end));
+    empty.filter(|_| ordered).map(|at| Fault {
+        flaw: Flaw::EmptyWindow,
+        keys: &["touches", "active", "windup"],
+        message: format!("touch {} has no ticks inside the active window", at + 1),
+        help: "spread the touches over the active window, or raise the category's duration",
+    })
+}
+
+fn contradiction(conditions: Set<Condition>) -> Option<(Condition, Condition)> {
+    Condition::OPPOSITES
+        .into_iter()
+        .find(|&(a, b)| conditions.contains(a) && conditions.contains(b))
+}
+
+/// How a move is chosen: its moveset, input and conditions.
+pub type Binding<M> = (M, Option<Chord>, Set<Condition>);
+
+/// The pairs of moves that one press could not choose between, as `(earlier, later)` positions.
+///
+/// Two moves of a moveset may share an input if their conditions exclude each other, or if one
+/// has all of the other's and more, which makes it the special case.
+pub fn input_conflicts<M: Ord>(bindings: impl Iterator<Item = Binding<M>>) -> Vec<(usize, usize)> {
+    let mut bound: Vec<_> = bindings
+        .enumerate()
+        .filter_map(|(at, (moveset, input, when))| Some(((moveset, input?), at, when)))
+        .collect();
+    bound.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut conflicts = Vec::new();
+    for group in bound.chunk_by(|a, b| a.0 == b.0) {
+        for (count, &(_, later, b)) in group.iter().enumerate() {
+            let clashes = |a: Set<Condition>| {
+                a.includes(b) == b.includes(a) && contradiction(a.union(b)).is_none()
+            };
+            let earlier = group[..count].iter().find(|other| clashes(other.2));
+            conflicts.extend(earlier.map(|other| (other.1, later)));
+        }
+    }
+    conflicts
+}
+
+/// Everything wrong with the rules as a whole.
+pub fn rule_faults(rules: &Rules) -> Vec<Fault> {
+    let Rules { pitch, body, keeper, .. } = rules;
+    let steered = keeper.steer_outward
+        / (keeper.steer_outward * keeper.steer_outward
+            + keeper.steer_lateral * keeper.steer_lateral)
+            .sqrt();
+    let checks: [(bool, &'static [&'static str], &str); 7] = [
+        (
+            pitch.goal_width <= pitch.width
+                && pitch.goal_width * pitch.smallest_goal <= pitch.width * pitch.smallest,
+            &["pitch.goal_width", "pitch.width", "pitch.smallest_goal", "pitch.smallest"],
+            "the goal is wider than the pitch, at full size or for the smallest teams",
+        ),
+        (
+            pitch.area_width <= pitch.width,
+            &["pitch.area_width", "pitch.width"],
+            "the penalty area is wider than the pitch",
+        ),
+        (
+            pitch.area_length * 2.0 <= pitch.length,
+            &["pitch.area_length", "pitch.length"],
+            "the penalty area is longer than half the pitch",
+        ),
+        (
+            pitch.circle * 2.0 <= pitch.width.min(pitch.length),
+            &["pitch.circle", "pitch.width", "pitch.length"],
+            "the centre circle does not fit on the pitch",
+        ),
+        (
+            body.run_speed <= body.sprint_speed,
+            &["body.run_speed", "body.sprint_speed"],
+            "running is faster than sprinting",
+        ),
+        (
+            keeper.parry_min <= keeper.parry_max,
+            &["keeper.parry_min", "keeper.parry_max"],
+            "`parry_min` is above `parry_max`",
+        ),
+        (
+            steered >= keeper.outward_share,
+            &["keeper.outward_share", "keeper.steer_outward", "keeper.steer_lateral"],
+            "a parry that is steered wide would still point out less than `outward_share`",
+        ),
+    ];
+    let failed = checks.into_iter().filter(|check| !check.0);
+    failed
+        .map(|(_, keys, message)| inconsistent(keys, message.to_owned(), "change one of them"))
+        .collect()
+}

@@ -1,0 +1,49 @@
+//! The resolved playbook: what the compiler produces and the runtime loads.
+//!
+//! A [`Playbook`] comes only from its binary form, so every one has passed the loader's checks.
+//! Read one with [`Playbook::from_bytes`], or put one together in code with a [`Draft`].
+//!
+//! ```
+//! use setpiece_playbook::{Category, Draft, Kind, MoveDraft, Playbook, Ticks};
+//!
+//! let mut draft = Draft::default();
+//! draft.moves.push(MoveDraft::new("Shoot", "Attack", Kind::Shot, Category::Signature));
+//! let built = draft.build()?;
+//!
+//! let loaded = Playbook::from_bytes(built.as_bytes())?;
+//! assert_eq!(loaded.moves()[0].timing.duration.ticks(), Ticks(21));
+//! # Ok::<(), setpiece_playbook::LoadError>(())
+//! ```
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+#[doc(hidden)]
+#[macro_use]
+pub mod settings;
+
+mod binary;
+mod category;
+#[doc(hidden)]
+pub mod check;
+mod chord;
+mod draft;
+pub mod football;
+mod form;
+pub mod kinds;
+pub mod limits;
+mod model;
+pub mod rules;
+mod set;
+mod text;
+mod units;
+
+pub use binary::{FORMAT_VERSION, LoadError};
+pub use category::{Category, Timing};
+pub use chord::Chord;
+pub use draft::{Draft, MoveDraft};
+pub use form::{Condition, Face, Form, Part, PoseKey, Sound};
+pub use kinds::{Action, Kind};
+pub use model::{Hash, Move, MoveId, MovesetId, Playbook};
+pub use rules::Rules;
+pub use set::{Named, Set};
+pub use text::{Printable, fold_case};
+pub use units::{Hertz, METRES_PER_STUD, Micros, TICK_RATE, Ticks};
