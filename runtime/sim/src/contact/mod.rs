@@ -1,0 +1,170 @@
+//! The ball's step: it travels through the tick, and whatever it meets first decides where it goes.
+
+mod foul;
+mod parry;
+mod possession;
+mod shield;
+mod sweep;
+mod touch;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use setpiece_playbook::Ticks;
+
+pub use parry::parry;
+pub(crate) use parry::parry_direction;
+
+use crate::ball::goal;
+use crate::player::Stance;
+use crate::{
+    Ball, DT, Event, Events, Game, Luck, MAX_PLAYERS, MoveEvent, Phase, Player, PlayerId, State,
+};
+use sweep::{Hit, Path};
+
+/// The straight stretches that a ball can travel in one tick. It waits out the rest of a tick that
+/// has more, so that running out can never take it through anything.
+const MAX_LEGS: usize = 8;
+
+/// What the settling needs to know of a player's tick, beyond how it ended.
+pub(crate) struct Motion {
+    before: Stance,
+    /// Whether their input is known. A prediction does not guess at other players' moves.
+    known: bool,
+    /// When their slide meets an opponent, and whom.
+    foul: Option<(f32, PlayerId)>,
+}
+
+impl Motion {
+    pub fn new(player: &Player, known: bool) -> Self {
+        Self { before: player.stance(), known, foul: None }
+    }
+}
+
+/// Moves every ball through the tick, and settles all that it touches.
+pub(crate) fn settle(game: &Game, state: &mut State, motions: &mut [Motion], events: &mut Events) {
+    foul::foresee(game, state, motions);
+    for (at, ball) in state.balls.iter_mut().enumerate() {
+        let phase = if at == 0 { state.phase } else { Phase::Playing };
+        let (tick, players) = (state.tick, &mut state.players[..]);
+        Scene { game, tick, phase, players, motions, events, ball, now: 0.0 }.play();
+    }
+    foul::apply(game, state, motions, events);
+}
+
+/// One ball's tick.
+struct Scene<'a> {
+    game: &'a Game,
+    tick: Ticks,
+    phase: Phase,
+    players: &'a mut [Player],
+    motions: &'a [Motion],
+    events: &'a mut Events,
+    ball: &'a mut Ball,
+    /// How much of the tick has been played, from 0 to 1.
+    now: f32,
+}
+
+/// A player that the ball would meet if nobody else did first.
+struct Claim {
+    player: PlayerId,
+    armed: bool,
+    hit: Hit,
+}
+
+impl Scene<'_> {
+    fn play(&mut self) {
+        self.ball.clearing = self.ball.clearing.saturating_sub(1);
+        if self.ball.held {
+            self.carry();
+        } else {
+            self.game.physics.accelerate(self.ball);
+        }
+        for _ in 0..MAX_LEGS {
+            if self.ball.held || !self.leg() {
+                break;
+            }
+        }
+        self.age_ownership();
+        self.ball.round();
+    }
+
+    /// Takes the ball to the next thing that it meets, and says whether there was one.
+    fn leg(&mut self) -> bool {
+        let (physics, left) = (&self.game.physics, 1.0 - self.now);
+        let ground = physics.landing(self.ball).filter(|&after| after <= left);
+        let frame =
+            goal::first_hit(self.game.pitch(), physics.radius, self.ball, ground.unwrap_or(left));
+        let span = frame.map(|hit| hit.after).or(ground).unwrap_or(left);
+        if self.contest(span) {
+            return true;
+        }
+        self.travel(span);
+        match (frame, ground) {
+            (Some(hit), _) => {
+                hit.rebound(physics, self.ball);
+                self.events.extend(hit.woodwork.then_some(Event::Woodwork));
+            }
+            (None, Some(_)) => physics.bounce(self.ball),
+            (None, None) => return false,
+        }
+        true
+    }
+
+    fn ahead(&self, ticks: f32) -> Vec3 {
+        self.ball.position + self.ball.velocity * (ticks * DT)
+    }
+
+    fn travel(&mut self, ticks: f32) {
+        self.ball.position = self.ahead(ticks);
+        self.now += ticks;
+        self.ball.in_goal |=
+            goal::holds(self.game.pitch(), self.game.physics.radius, self.ball.position);
+    }
+
+    /// Gives the ball to the first player that it meets within `ticks`, and says whether one did.
+    fn contest(&mut self, ticks: f32) -> bool {
+        let path = Path::new(self.now, self.ball.position, ticks, self.ahead(ticks));
+        let mut claims = ArrayVec::<Claim, MAX_PLAYERS>::new();
+        for at in 0..self.players.len() {
+            claims.extend(self.claim(PlayerId(at as u8), &path));
+        }
+        claims.sort_unstable_by_key(|claim| self.precedence(claim));
+        let mut claims = claims.iter();
+        let Some(first) = claims.find(|claim| self.gets_through(claim)) else { return false };
+        self.travel(first.hit.time - self.now);
+        if first.armed {
+            self.touch(first.player, first.hit.normal);
+            claims.filter(|claim| claim.armed).for_each(|claim| self.beat(claim.player));
+        } else {
+            self.deflect(first.player, first.hit.normal);
+        }
+        true
+    }
+
+    /// The earliest, then the closest, then the luckiest.
+    ///
+    /// Time and distance are compared in steps well above rounding error, which differs between
+    /// the two ends of the pitch and would otherwise settle a dead heat by side.
+    fn precedence(&self, claim: &Claim) -> (u32, u32, Luck) {
+        let coarse = |value: f32| (value * 256.0 + 0.5) as u32;
+        (
+            coarse(claim.hit.time),
+            coarse(claim.hit.distance),
+            self.game.luck(self.tick, claim.player),
+        )
+    }
+
+    /// Whether a claim stands against the owner's shielding. A move that is denied is spent.
+    fn gets_through(&mut self, claim: &Claim) -> bool {
+        let shielded = self.is_shielded(claim.player, &claim.hit);
+        if shielded && claim.armed {
+            self.spend(claim.player, MoveEvent::Shielded);
+        }
+        !shielded
+    }
+
+    /// A player's body at a time within the tick.
+    fn stance(&self, player: PlayerId, time: f32) -> Stance {
+        self.motions[player.index()].before.toward(&self.players[player.index()].stance(), time)
+    }
+}

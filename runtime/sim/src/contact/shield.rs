@@ -1,0 +1,53 @@
+//! Shielding: an owner's body between a challenger and the ball denies the challenge.
+
+use glam::Vec3;
+
+use super::Scene;
+use super::sweep::Hit;
+use crate::player::TRUNK_RADIUS;
+use crate::{PlayerId, Segment, flat};
+
+/// Where the rays start on the challenger: above their feet, and to the side of their line to the ball.
+const HEIGHTS: [f32; 5] = [0.5, 1.6, 2.7, 3.8, 4.9];
+const SIDES: [f32; 3] = [-0.9, 0.0, 0.9];
+
+impl Scene<'_> {
+    pub(super) fn is_shielded(&self, challenger: PlayerId, hit: &Hit) -> bool {
+        let place = self.game.place(challenger);
+        self.ball.owner.is_some_and(|owner| {
+            !place.keeper && self.game.place(owner).team != place.team && {
+                let trunk = self.stance(owner, hit.time).skeleton().trunk();
+                let from = self.stance(challenger, hit.time).position;
+                rays(from, hit.at, self.game.physics.radius)
+                    .any(|ray| ray.separation(trunk) < TRUNK_RADIUS)
+            }
+        })
+    }
+}
+
+/// The rays from a challenger's position, each ending where it meets the ball.
+fn rays(from: Vec3, ball: Vec3, radius: f32) -> impl Iterator<Item = Segment> {
+    let right = flat(ball - from).normalize_or(Vec3::X).cross(Vec3::Y);
+    let starts = HEIGHTS
+        .into_iter()
+        .flat_map(move |up| SIDES.map(|side| from + Vec3::Y * up + right * side));
+    starts.map(move |start| Segment::new(start, ball - (ball - start).clamp_length_max(radius)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fifteen_rays_from_five_heights_and_three_sides_end_on_the_ball() {
+        let ball = Vec3::new(3.0, 0.5, 0.0);
+        let rays: Vec<_> = rays(Vec3::ZERO, ball, 0.5).collect();
+        let distinct = |axis: usize| {
+            let values: std::collections::BTreeSet<_> =
+                rays.iter().map(|ray| ray.from[axis].to_bits()).collect();
+            values.len()
+        };
+        assert_eq!((rays.len(), distinct(1), distinct(2)), (15, 5, 3));
+        assert!(rays.iter().all(|ray| (ray.to.distance(ball) - 0.5).abs() < 1e-5));
+    }
+}

@@ -1,0 +1,77 @@
+//! What follows from a contact, for the ball and for the moves that went for it.
+
+use glam::Vec3;
+
+use super::Scene;
+use crate::ball::launch::Launcher;
+use crate::geometry::rebound;
+use crate::runners::{self, Contact, Control};
+use crate::{Event, MoveEvent, Play, PlayerId};
+
+/// Ticks for which a ball passes through the body that it has just left. A backheel needs these.
+const CLEARING_TICKS: u8 = 12;
+
+impl Scene<'_> {
+    /// Lets a player's running move play the ball.
+    pub(super) fn touch(&mut self, player: PlayerId, normal: Vec3) {
+        let (game, mover) = (self.game, &self.players[player.index()]);
+        let Some(running) = mover.moves.current else { return };
+        let outcome = runners::of(game, running.id).touch(&Contact {
+            game,
+            player,
+            players: self.players,
+            body: &mover.body,
+            running: &running,
+            aim: mover.moves.aim.point(),
+            ball: self.ball,
+            normal,
+            luck: game.luck(self.tick, player),
+            launcher: Launcher {
+                physics: &game.physics,
+                from: self.ball.position,
+                lead: 1.0 - self.now,
+                facing: mover.body.facing.forward(),
+            },
+        });
+        if outcome.from_ground {
+            self.ball.position.y = game.physics.radius;
+        }
+        self.leave(player, outcome.velocity, outcome.spin);
+        self.ball.owner = matches!(outcome.control, Control::Own | Control::Hold).then_some(player);
+        (self.ball.held, self.ball.timer) = (outcome.control == Control::Hold, 0);
+        if outcome.control != Control::Deflect {
+            self.ball.played = Some(Play { player, id: running.id });
+        }
+        self.spend(player, MoveEvent::Touched);
+    }
+
+    /// Bounces the ball off a player's unarmed body. That takes it from no owner.
+    pub(super) fn deflect(&mut self, player: PlayerId, normal: Vec3) {
+        let body = self.players[player.index()].body.velocity;
+        let velocity =
+            body + rebound(self.ball.velocity - body, normal, self.game.rules().ball.body_bounce);
+        self.leave(player, velocity, self.ball.spin * 0.5);
+        self.events.push(Event::Deflected(player));
+    }
+
+    fn leave(&mut self, player: PlayerId, velocity: Vec3, spin: Vec3) {
+        self.ball.send(velocity, spin);
+        (self.ball.toucher, self.ball.clearing) = (Some(player), CLEARING_TICKS);
+    }
+
+    /// Takes the touch from a move that got to the ball too late, unless it is only in the way.
+    pub(super) fn beat(&mut self, player: PlayerId) {
+        if self.armed(player).is_some_and(|id| !runners::of(self.game, id).is_barrier()) {
+            self.spend(player, MoveEvent::Beaten);
+        }
+    }
+
+    /// Uses up the touch that a player's move has.
+    pub(super) fn spend(&mut self, player: PlayerId, how: MoveEvent) {
+        if let Some(running) = &mut self.players[player.index()].moves.current {
+            running.spend(self.game);
+            running.landed |= how == MoveEvent::Touched;
+            self.events.push(Event::Move(Play { player, id: running.id }, how));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What stays fixed during a match, and the step that the server and prediction share.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
+
+use crate::ball::Physics;
+use crate::contact::{self, Motion};
+use crate::player::{self, Spring, Turn};
+use crate::script::Script;
+use crate::{
+    Ball, Events, Input, Luck, MAX_PLAYERS, Phase, Pitch, Place, Player, PlayerId, Setup,
+    SetupError, State, Team, phase,
+};
+
+/// A playbook and a set-up, with the tables that are derived from them.
+pub struct Game {
+    playbook: Arc<Playbook>,
+    setup: Setup,
+    pitch: Pitch,
+    scripts: Vec<Script>,
+    pub(crate) springs: [Spring; Category::COUNT],
+    pub(crate) physics: Physics,
+}
+
+impl Game {
+    /// Prepares a match.
+    pub fn new(playbook: Arc<Playbook>, setup: Setup) -> Result<Self, SetupError> {
+        setup.check(playbook.moves().len())?;
+        Ok(Self {
+            pitch: Pitch::new(&playbook.rules().pitch, setup.team_size()),
+            scripts: playbook.moves().iter().map(Script::new).collect(),
+            springs: std::array::from_fn(|at| {
+                Spring::new(playbook.timing(Category::ALL[at]).frequency)
+            }),
+            physics: Physics::new(&playbook.rules().ball),
+            playbook,
+            setup,
+        })
+    }
+
+    /// The playbook that the match is played from.
+    pub fn playbook(&self) -> &Arc<Playbook> {
+        &self.playbook
+    }
+
+    /// The set-up that the match was made with.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The pitch, at the size for these teams.
+    pub fn pitch(&self) -> &Pitch {
+        &self.pitch
+    }
+
+    /// A player's team and role.
+    pub fn place(&self, player: PlayerId) -> Place {
+        self.setup.lineup[player.index()]
+    }
+
+    /// Where a player stands in the formation, with the team in its own half.
+    pub fn station(&self, player: PlayerId) -> Vec3 {
+        self.pitch.station(&self.setup, player)
+    }
+
+    /// The state before the first tick: lined up for the kick-off.
+    pub fn start(&self) -> State {
+        let mut state = State {
+            tick: Ticks(0),
+            score: [0, 0],
+            phase: Phase::Playing,
+            players: self.setup.lineup.iter().map(|place| Player::new(self, place.team)).collect(),
+            balls: [Ball::default()].into_iter().collect(),
+        };
+        let toss = Luck::new(self.setup.seed, Ticks(0), PlayerId(u8::MAX)).share(0) < 0.5;
+        phase::kick_off(self, &mut state, Team::BOTH[usize::from(toss)]);
+        state
+    }
+
+    /// Plays one tick, with one input for each player. A player with none stands still.
+    ///
+    /// `state` must be this game's. `events` is cleared, then filled. After full time only the
+    /// tick goes on.
+    pub fn step(&self, state: &mut State, inputs: &[Input], events: &mut Events) {
+        self.advance(state, events, |player| {
+            Some(inputs.get(player.index()).copied().unwrap_or_default())
+        });
+    }
+
+    /// Plays one tick knowing only one player's input. The others carry on as they were going.
+    ///
+    /// While nobody else gets involved, that player and the ball end exactly as in [`Self::step`].
+    pub fn predict(&self, state: &mut State, player: PlayerId, input: Input, events: &mut Events) {
+        self.advance(state, events, |each| (each == player).then_some(input));
+    }
+
+    fn advance(
+        &self,
+        state: &mut State,
+        events: &mut Events,
+        input_of: impl Fn(PlayerId) -> Option<Input>,
+    ) {
+        events.clear();
+        if state.is_over() {
+            state.tick.0 = state.tick.0.saturating_add(1);
+            return;
+        }
+        let mut motions = ArrayVec::<Motion, MAX_PLAYERS>::new();
+        for (player, (id, place)) in state.players.iter_mut().zip(self.setup.players()) {
+            let input = input_of(id);
+            motions.push(Motion::new(player, input.is_some()));
+            match input {
+                Some(input) => {
+                    player.step(&Turn { game: self, id, place, input, balls: &state.balls }, events)
+                }
+                None => player.body.coast(self),
+            }
+        }
+        player::push_apart(self, state);
+        contact::settle(self, state, &mut motions, events);
+        state.tick.0 = state.tick.0.saturating_add(1);
+        phase::advance(self, state, events);
+    }
+
+    /// Makes a state from the same line-up under another playbook into one of this game's.
+    ///
+    /// Moves and cooldowns are cleared, since they were the other playbook's.
+    pub fn adopt(&self, state: &mut State) {
+        for (player, place) in state.players.iter_mut().zip(&self.setup.lineup) {
+            player.moves.reset();
+            (player.moves.equipped, player.moves.held) = Default::default();
+            player.body.position = player::on_field(&self.pitch, player.body.position);
+            player.moves.aim = Player::new(self, place.team).moves.aim;
+        }
+        state.balls.iter_mut().for_each(|ball| ball.played = None);
+    }
+
+    /// Whether a move would start if its moveset were equipped and it were pressed now.
+    pub fn can_start(&self, state: &State, player: PlayerId, id: MoveId) -> bool {
+        let (place, input) = (self.place(player), Input::default());
+        state[player]
+            .can_start(&Turn { game: self, id: player, place, input, balls: &state.balls }, id)
+    }
+
+    /// Where a ball will be on each tick to come if it meets only the air and the grass.
+    pub fn flight(&self, ball: &Ball) -> impl Iterator<Item = Ball> {
+        let mut ball = *ball;
+        std::iter::repeat_with(move || {
+            self.physics.fly(&mut ball);
+            ball
+        })
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        self.playbook.rules()
+    }
+
+    pub(crate) fn script(&self, id: MoveId) -> &Script {
+        &self.scripts[usize::from(id.0)]
+    }
+
+    pub(crate) fn luck(&self, tick: Ticks, player: PlayerId) -> Luck {
+        Luck::new(self.setup.seed, tick, player)
+    }
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Game")
+            .field("playbook", &self.playbook)
+            .field("setup", &self.setup)
+            .finish()
+    }
+}

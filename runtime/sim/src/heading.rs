@@ -1,0 +1,85 @@
+//! Directions along the ground, in 256ths of a turn.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+/// A direction along the ground. 0 is +X, and counting up turns to the right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Heading(pub u8);
+
+/// One quadrant from its Taylor series, reflected, so that opposite headings are exact opposites.
+static SINES: [f32; 256] = {
+    let mut table = [0.0; 256];
+    let mut step = 1;
+    while step <= 64 {
+        let x = step as f64 * std::f64::consts::TAU / 256.0;
+        let (mut term, mut sum, mut power) = (x, x, 1.0);
+        while power < 21.0 {
+            term *= -x * x / ((power + 1.0) * (power + 2.0));
+            sum += term;
+            power += 2.0;
+        }
+        table[step] = sum as f32;
+        table[128 - step] = sum as f32;
+        table[128 + step] = -sum as f32;
+        table[256 - step] = -sum as f32;
+        step += 1;
+    }
+    table
+};
+
+impl Heading {
+    /// Toward +X.
+    pub const FORWARD: Self = Self(0);
+    /// Toward -X.
+    pub const BACKWARD: Self = Self(128);
+    pub(crate) const RADIANS_PER_STEP: f32 = TAU / 256.0;
+
+    /// The heading nearest to a vector's direction along the ground.
+    pub fn of(direction: Vec3) -> Self {
+        Self::FORWARD.turned(libm::atan2f(direction.z, direction.x).to_degrees())
+    }
+
+    /// The unit vector along this heading.
+    pub fn forward(self) -> Vec3 {
+        Vec3::new(SINES[usize::from(self.0.wrapping_add(64))], 0.0, SINES[usize::from(self.0)])
+    }
+
+    /// The unit vector to the right of this heading.
+    pub fn right(self) -> Vec3 {
+        Self(self.0.wrapping_add(64)).forward()
+    }
+
+    /// This heading, turned to the right.
+    #[must_use]
+    pub fn turned(self, degrees: f32) -> Self {
+        self.stepped(libm::roundf(degrees * (256.0 / 360.0)) as i32)
+    }
+
+    pub(crate) fn stepped(self, steps: i32) -> Self {
+        Self(self.0.wrapping_add(steps as u8))
+    }
+
+    /// The shorter way round to `other`, positive to the right.
+    pub(crate) fn steps_to(self, other: Self) -> i32 {
+        (other.0.wrapping_sub(self.0) as i8).into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_heading_is_its_own_direction_and_has_an_exact_opposite() {
+        for heading in (0..=255).map(Heading) {
+            let angle = f32::from(heading.0) * Heading::RADIANS_PER_STEP;
+            let exact = Vec3::new(libm::cosf(angle), 0.0, libm::sinf(angle));
+            assert!(heading.forward().abs_diff_eq(exact, 1e-6));
+            assert_eq!(Heading::of(exact), heading);
+            assert_eq!(heading.turned(180.0).forward(), -heading.forward());
+            assert_eq!(heading.right(), heading.forward().cross(Vec3::Y));
+        }
+    }
+}

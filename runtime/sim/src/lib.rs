@@ -1,0 +1,64 @@
+//! The match: a pure step from a playbook, a state and inputs to the next state and its events.
+//!
+//! A [`Game`] holds what never changes during a match, and a [`State`] holds what does. The same
+//! playbook, set-up and inputs give the same bits on every machine. Y is up, X runs from goal to
+//! goal, the home team attacks +X, and lengths are in studs.
+//!
+//! ```
+//! use setpiece_playbook::Draft;
+//! use setpiece_sim::{Events, Game, Heading, Input, PlayerId, Setup};
+//!
+//! let playbook = Draft::one_of_each_kind().build()?;
+//! let game = Game::new(playbook.into(), Setup::even(1))?;
+//! let (mut state, mut events) = (game.start(), Events::default());
+//!
+//! let mut inputs = [Input::default(); 2];
+//! inputs[0].run = Some(Heading::BACKWARD);
+//! let before = state[PlayerId(0)].body.position.x;
+//! for _ in 0..60 {
+//!     game.step(&mut state, &inputs, &mut events);
+//! }
+//! assert!(state[PlayerId(0)].body.position.x < before - 10.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+mod ball;
+mod contact;
+mod event;
+mod game;
+mod geometry;
+mod grid;
+mod heading;
+mod input;
+mod luck;
+mod phase;
+mod pitch;
+mod player;
+mod runners;
+mod script;
+mod setup;
+mod state;
+mod tally;
+#[doc(hidden)]
+pub mod wire;
+
+pub use ball::{Ball, Play};
+pub use contact::parry;
+pub use event::{Event, Events, MoveEvent};
+pub use game::Game;
+pub use geometry::{Segment, flat};
+pub use glam::Vec3;
+pub use heading::Heading;
+pub use input::{Aim, Foot, Input};
+#[doc(hidden)]
+pub use luck::Luck;
+pub use phase::{Phase, Restart};
+pub use pitch::Pitch;
+pub use player::{Body, MovePhase, MoveState, Player, Rig, Running};
+pub use setup::{MAX_PLAYERS, MAX_TEAM_SIZE, Place, PlayerId, Setup, SetupError, Team};
+pub use state::{MAX_BALLS, State};
+pub use tally::{MoveTally, Tally};
+
+/// The length of a tick, in seconds.
+const DT: f32 = 1.0 / setpiece_playbook::TICK_RATE as f32;

@@ -1,0 +1,220 @@
+//! One player's step: their move, then their body, then their limbs.
+
+mod body;
+mod conditions;
+mod crowd;
+mod moves;
+mod rig;
+mod skeleton;
+
+pub use body::Body;
+pub(crate) use body::{Drive, on_field};
+pub(crate) use crowd::push_apart;
+pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
+pub use moves::{MovePhase, MoveState, Running};
+pub use rig::Rig;
+pub(crate) use rig::{Angles, REST, Spring, mirror};
+pub(crate) use skeleton::{BODY_EXTENT, HEAD_HEIGHT, LEG_RADIUS, Skeleton, Stance, TRUNK_RADIUS};
+
+use setpiece_playbook::{Face, Kind, MoveId, Part, Ticks};
+
+use crate::runners::{self, Stage};
+use crate::{
+    Aim, Ball, Event, Events, Foot, Game, Heading, Input, MoveEvent, Place, Play, PlayerId,
+    Segment, Team, flat,
+};
+
+/// A player.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Player {
+    /// Where they are.
+    pub body: Body,
+    /// How their limbs are bent.
+    pub rig: Rig,
+    /// What they are doing, and what they may do next.
+    pub moves: MoveState,
+}
+
+/// What a player's step can see. It holds no other player, which is what lets a client predict it.
+pub(crate) struct Turn<'a> {
+    pub game: &'a Game,
+    pub id: PlayerId,
+    pub place: Place,
+    pub input: Input,
+    pub balls: &'a [Ball],
+}
+
+impl Turn<'_> {
+    /// The ball nearest to a body.
+    pub fn ball(&self, body: &Body) -> &Ball {
+        let distance = |ball: &Ball| ball.position.distance_squared(body.position);
+        self.balls[1..].iter().fold(&self.balls[0], |best, ball| {
+            if distance(ball) < distance(best) { ball } else { best }
+        })
+    }
+
+    fn event(&self, id: MoveId, what: MoveEvent) -> Event {
+        Event::Move(Play { player: self.id, id }, what)
+    }
+}
+
+impl Player {
+    pub(crate) fn new(game: &Game, team: Team) -> Self {
+        let mut player = Self::default();
+        player.moves.aim = Aim::at(game.pitch().goal_of(team.other()));
+        player
+    }
+
+    /// The core of the hitbox that a part has when it is armed.
+    pub fn limb(&self, part: Part) -> Segment {
+        self.stance().skeleton().limb(part)
+    }
+
+    pub(crate) fn stance(&self) -> Stance {
+        Stance { position: self.body.position, facing: self.body.facing, angles: self.rig.angles }
+    }
+
+    pub(crate) fn step(&mut self, turn: &Turn<'_>, events: &mut Events) {
+        self.moves.count_down(self.body.is_grounded());
+        self.go_on(turn);
+        self.listen(turn, events);
+        self.start_pressed(turn, events);
+        let drive = self.drive(turn, events);
+        self.body.step(turn.game, drive);
+        self.pose(turn.game);
+    }
+
+    /// Takes the running move to its next tick, or finishes it.
+    fn go_on(&mut self, turn: &Turn<'_>) {
+        let Some(running) = &mut self.moves.current else { return };
+        let script = turn.game.script(running.id);
+        if !running.advance(script, turn.input.held == Some(running.id)) {
+            let prone = runners::of(turn.game, running.id).prone();
+            self.moves.prone = Ticks(script.duration.into()).times(prone).0 as u16;
+            self.moves.current = None;
+        }
+    }
+
+    fn listen(&mut self, turn: &Turn<'_>, events: &mut Events) {
+        let (input, moves, playbook) = (turn.input, &mut self.moves, turn.game.playbook());
+        moves.aim = input.aim.unwrap_or(moves.aim);
+        moves.foot = input.foot.unwrap_or(moves.foot);
+        if let Some(moveset) =
+            input.equip.filter(|id| usize::from(id.0) < playbook.movesets().len())
+        {
+            moves.equipped = moveset;
+        }
+        if input.cancel {
+            moves.pressed = None;
+            events.extend(moves.cancel(turn.game).map(|id| turn.event(id, MoveEvent::Cancelled)));
+        }
+        let held = input.held.filter(|&id| playbook.get(id).is_some());
+        if let Some(id) = held.filter(|&id| moves.held != Some(id)) {
+            let left = Ticks::from_seconds(turn.game.rules().body.press_buffer).0 as u8;
+            moves.pressed = Some(Press { id, left });
+        }
+        moves.held = held;
+    }
+
+    fn start_pressed(&mut self, turn: &Turn<'_>, events: &mut Events) {
+        let Some(Press { id, .. }) = self.moves.pressed else { return };
+        let (game, definition) = (turn.game, &turn.game.playbook()[id]);
+        if definition.moveset != self.moves.equipped || !self.can_start(turn, id) {
+            return;
+        }
+        // Only a feint gets this far during another move, which it cancels.
+        events.extend(self.moves.cancel(game).map(|id| turn.event(id, MoveEvent::Cancelled)));
+        events.push(turn.event(id, MoveEvent::Started));
+        let heading = turn.input.run.unwrap_or(self.body.facing);
+        let mirrored = definition.form.mirror && self.moves.foot == Foot::Left;
+        let mut running = Running::new(id, heading, mirrored);
+        running.open(game.script(id), turn.input.held == Some(id));
+        self.body.jump(definition.form.jump);
+        runners::of(game, id).start(&mut Stage::new(
+            turn,
+            &mut self.body,
+            &mut running,
+            self.moves.aim,
+        ));
+        self.moves.begin(running, game.script(id));
+    }
+
+    /// Whether nothing stops a move from starting, if its moveset is equipped.
+    pub(crate) fn can_start(&self, turn: &Turn<'_>, id: MoveId) -> bool {
+        let game = turn.game;
+        let is_feint = |id| game.playbook().get(id).is_some_and(|each| each.kind() == Kind::Feint);
+        let free = self
+            .moves
+            .current
+            .is_none_or(|now| is_feint(id) && !is_feint(now.id) && now.can_cancel(game));
+        free && game.playbook().get(id).is_some()
+            && self.moves.prone == 0
+            && self.moves.cooldown(id) == Ticks(0)
+            && !game.setup().denied[turn.place.team.index()].contains(&id)
+            && conditions::holding(self, turn).includes(game.script(id).conditions)
+    }
+
+    /// How the body moves on this tick: as the player steers, unless their move takes over.
+    fn drive(&mut self, turn: &Turn<'_>, events: &mut Events) -> Drive {
+        let (game, input) = (turn.game, turn.input);
+        if self.moves.prone > 0 {
+            return Drive::default();
+        }
+        let mut drive = Drive::steering(&game.rules().body, input);
+        let aim = self.moves.aim;
+        let Some(running) = &mut self.moves.current else {
+            if input.jump {
+                self.body.jump(game.rules().body.jump_speed);
+            }
+            return drive;
+        };
+        let (form, script) = (&game.playbook()[running.id].form, game.script(running.id));
+        drive.wanted = drive.wanted.map(|velocity| velocity * form.mobility);
+        if running.age < script.window.end {
+            drive.face = look(turn, &self.body, form.face, aim).or(drive.face);
+        }
+        let mut stage = Stage::new(turn, &mut self.body, running, aim);
+        if stage.opens() {
+            stage.body.lunge(form.lunge);
+        }
+        let runner = runners::of(game, stage.running.id);
+        if runner.brakes(&stage) {
+            events.push(turn.event(running.id, MoveEvent::Braked));
+            self.moves.current = None;
+            self.body.brake();
+            return Drive::steering(&game.rules().body, input);
+        }
+        runner.drive(&mut stage, &mut drive);
+        drive
+    }
+
+    /// Pulls the joints toward the running move's pose, or else to the ground or to rest.
+    pub(crate) fn pose(&mut self, game: &Game) {
+        let targets = match self.moves.current {
+            Some(running) => {
+                self.rig.spring = game.playbook()[running.id].category;
+                Some(running.targets(game))
+            }
+            None => (self.moves.prone > 0).then(|| self.rig.lying()),
+        };
+        self.rig.step(&game.springs[self.rig.spring as usize], targets.as_ref());
+    }
+}
+
+/// Which way a move has its player turn, unless it leaves that to their run.
+fn look(turn: &Turn<'_>, body: &Body, face: Face, aim: Aim) -> Option<Heading> {
+    /// Nearer than this, a point has no direction worth turning to.
+    const UNDERFOOT: f32 = 0.5;
+    let ball = turn.ball(body);
+    let [to_ball, to_aim] = [ball.position, aim.point()].map(|point| flat(point - body.position));
+    let toward = match face {
+        Face::Ball if !ball.held && to_ball.length() < 2.0 * turn.game.rules().possession.reach => {
+            to_ball
+        }
+        Face::Ball | Face::Aim => to_aim,
+        Face::Away => -to_aim,
+        _ => return None,
+    };
+    Some(if toward.length() < UNDERFOOT { body.facing } else { Heading::of(toward) })
+}

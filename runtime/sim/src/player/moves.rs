@@ -1,0 +1,211 @@
+//! A player's move state: what is equipped, pressed, running and cooling down.
+
+use arrayvec::ArrayVec;
+use setpiece_playbook::{MoveId, MovesetId, TICK_RATE, Ticks};
+
+use super::Angles;
+use crate::script::Script;
+use crate::{Aim, Foot, Game, Heading};
+
+/// Cooldowns that one player can have running. One more ends whichever was about to end first.
+pub(crate) const MAX_COOLDOWNS: usize = 32;
+/// Ticks for which a full charge can be held before the shot goes by itself.
+pub(crate) const OVERHOLD: u16 = TICK_RATE as u16;
+
+/// How far a move has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MovePhase {
+    /// Its limbs are not armed yet, and it can be cancelled.
+    WindUp,
+    /// It is a shot, held at the end of its wind-up. It can be cancelled.
+    Charging,
+    /// Its limbs are armed.
+    Active,
+    /// Its active window has closed.
+    Recovery,
+}
+
+/// A move in progress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Running {
+    /// Which move.
+    pub id: MoveId,
+    /// The tick of the move that was last played, from 0. It stands still during a charge.
+    pub age: u16,
+    /// Ticks spent charging.
+    pub charge: u16,
+    /// Whether left and right are swapped.
+    pub mirrored: bool,
+    /// The way that the player set out.
+    pub heading: Heading,
+    pub(crate) charging: bool,
+    /// The touches that were due when it last met the ball. It is unarmed until another is.
+    pub(crate) spent: u8,
+    /// Whether it has played the ball or fouled. A slide can foul only until then.
+    pub(crate) landed: bool,
+}
+
+impl Running {
+    pub(crate) fn new(id: MoveId, heading: Heading, mirrored: bool) -> Self {
+        Self { id, age: 0, charge: 0, mirrored, heading, charging: false, spent: 0, landed: false }
+    }
+
+    /// How far this move has got.
+    pub fn phase(&self, game: &Game) -> MovePhase {
+        let window = &game.script(self.id).window;
+        match self.age {
+            _ if self.charging => MovePhase::Charging,
+            age if age < window.start => MovePhase::WindUp,
+            age if age < window.end => MovePhase::Active,
+            _ => MovePhase::Recovery,
+        }
+    }
+
+    /// Whether it can play the ball: it is active, and has a touch left.
+    pub fn is_armed(&self, game: &Game) -> bool {
+        self.phase(game) == MovePhase::Active
+            && game.script(self.id).touches_due(self.age) > self.spent
+    }
+
+    /// The charge so far, from 0 to 1. It is 1 for a move that does not charge.
+    pub fn power(&self, game: &Game) -> f32 {
+        match game.script(self.id).full_charge {
+            0 => 1.0,
+            full => f32::from(self.charge.min(full)) / f32::from(full),
+        }
+    }
+
+    /// 1, or -1 if left and right are swapped.
+    pub(crate) fn side(&self) -> f32 {
+        if self.mirrored { -1.0 } else { 1.0 }
+    }
+
+    /// The heading that is `degrees` to the right of the way the player set out.
+    pub(crate) fn bearing(&self, degrees: f32) -> Heading {
+        self.heading.turned(degrees * self.side())
+    }
+
+    pub(crate) fn can_cancel(&self, game: &Game) -> bool {
+        matches!(self.phase(game), MovePhase::WindUp | MovePhase::Charging)
+    }
+
+    pub(crate) fn spend(&mut self, game: &Game) {
+        self.spent = game.script(self.id).touches_due(self.age);
+    }
+
+    pub(crate) fn targets(&self, game: &Game) -> Angles {
+        game.script(self.id).targets(self.age.saturating_sub(self.charging.into()), self.mirrored)
+    }
+
+    /// Goes on to the next tick, and says whether there is one.
+    pub(crate) fn advance(&mut self, script: &Script, held: bool) -> bool {
+        self.age += u16::from(!self.charging);
+        self.open(script, held);
+        self.age < script.duration
+    }
+
+    /// Holds the active window shut for as long as a shot is charged.
+    pub(crate) fn open(&mut self, script: &Script, held: bool) {
+        let charges = script.full_charge > 0 && self.age == script.window.start;
+        self.charging = charges && held && self.charge < script.full_charge + OVERHOLD;
+        self.charge += u16::from(self.charging);
+    }
+
+    /// This move as it was a tick earlier, unless it had not started.
+    pub(crate) fn earlier(mut self, script: &Script) -> Option<Self> {
+        self.charge -= u16::from(self.charging);
+        self.charging = self.age == script.window.start && self.charge > 0;
+        self.age = self.age.checked_sub((!self.charging).into())?;
+        Some(self)
+    }
+}
+
+/// A press that is waiting for its move to become available.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Press {
+    pub id: MoveId,
+    /// Further ticks that it will wait.
+    pub left: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cooldown {
+    pub id: MoveId,
+    pub left: u16,
+}
+
+/// What a player is doing, and what they may do next.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MoveState {
+    /// The moveset whose moves can start.
+    pub equipped: MovesetId,
+    /// The foot that they have chosen.
+    pub foot: Foot,
+    /// Where they aim.
+    pub aim: Aim,
+    /// The move in progress.
+    pub current: Option<Running>,
+    /// Ticks that they have left to lie on the ground.
+    pub prone: u16,
+    pub(crate) held: Option<MoveId>,
+    pub(crate) pressed: Option<Press>,
+    pub(crate) cooldowns: ArrayVec<Cooldown, MAX_COOLDOWNS>,
+}
+
+impl MoveState {
+    /// How many steps from now a move can next start, if nothing else stops it.
+    pub fn cooldown(&self, id: MoveId) -> Ticks {
+        Ticks(self.cooldowns.iter().find(|each| each.id == id).map_or(0, |each| each.left.into()))
+    }
+
+    pub(crate) fn count_down(&mut self, grounded: bool) {
+        self.prone = self.prone.saturating_sub(grounded.into());
+        self.pressed = self
+            .pressed
+            .and_then(|press| Some(Press { left: press.left.checked_sub(1)?, ..press }));
+        if !self.cooldowns.is_empty() {
+            self.cooldowns.retain(|each| {
+                each.left = each.left.saturating_sub(1);
+                each.left > 0
+            });
+        }
+    }
+
+    pub(crate) fn begin(&mut self, running: Running, script: &Script) {
+        (self.current, self.pressed) = (Some(running), None);
+        if script.cooldown == 0 {
+            return;
+        }
+        if self.cooldowns.is_full() {
+            let soonest = (0..MAX_COOLDOWNS).min_by_key(|&at| self.cooldowns[at].left);
+            self.cooldowns.remove(soonest.unwrap_or(0));
+        }
+        self.cooldowns.push(Cooldown { id: running.id, left: script.cooldown });
+    }
+
+    /// Ends a move that is winding up or charging, returns its cooldown, and says which it was.
+    pub(crate) fn cancel(&mut self, game: &Game) -> Option<MoveId> {
+        let id = self.current.take_if(|running| running.can_cancel(game))?.id;
+        self.cooldowns.retain(|each| each.id != id);
+        Some(id)
+    }
+
+    /// Knocks the player down, whatever they were doing.
+    pub(crate) fn trip(&mut self, ticks: Ticks) {
+        (self.current, self.pressed, self.prone) = (None, None, self.prone.max(ticks.0 as u16));
+    }
+
+    /// Forgets every move, and keeps the player's choices.
+    pub(crate) fn reset(&mut self) {
+        *self = Self {
+            equipped: self.equipped,
+            foot: self.foot,
+            aim: self.aim,
+            held: self.held,
+            ..Self::default()
+        };
+    }
+}

@@ -1,0 +1,24 @@
+//! A block makes the body wide, so that the ball comes off it.
+
+use setpiece_playbook::kinds::Block;
+
+use super::{Contact, Control, Outcome, Runner};
+use crate::geometry::rebound;
+
+impl Runner for Block {
+    fn width(&self) -> f32 {
+        self.width
+    }
+
+    fn accepts(&self, _: f32, approaching: bool) -> bool {
+        approaching
+    }
+
+    fn is_barrier(&self) -> bool {
+        true
+    }
+
+    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+        Control::Deflect.with(rebound(contact.ball.velocity, contact.normal, self.rebound))
+    }
+}

@@ -1,0 +1,22 @@
+//! A catch holds a slow enough ball inside the area, and spills any other.
+
+use glam::Vec3;
+use setpiece_playbook::kinds::Catch;
+
+use super::{Contact, Control, Outcome, Runner};
+use crate::contact::parry_direction;
+
+impl Runner for Catch {
+    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+        let (game, ball) = (contact.game, contact.ball);
+        let speed = ball.velocity.length();
+        if speed <= self.hold_speed
+            && game.pitch().in_area(game.place(contact.player).team, ball.position)
+        {
+            return Control::Hold.with(Vec3::ZERO);
+        }
+        let direction =
+            parry_direction(&game.rules().keeper, contact.upfield(), ball.velocity, contact.normal);
+        Control::Deflect.with(direction * (speed * self.spill))
+    }
+}

@@ -1,0 +1,21 @@
+//! A feint sways the body out and back. It is the one kind that can start in another's wind-up.
+
+use setpiece_playbook::kinds::Feint;
+
+use super::{Contact, Control, Outcome, Runner, Stage};
+use crate::player::Drive;
+
+impl Runner for Feint {
+    fn drive(&self, stage: &mut Stage<'_>, drive: &mut Drive) {
+        // As many ticks out as back, with a still one between if the duration is odd.
+        let outward =
+            (i32::from(stage.script.duration) - 1 - 2 * i32::from(stage.running.age)).signum();
+        drive.drift =
+            stage.running.heading.right() * (self.sway * stage.running.side() * outward as f32);
+    }
+
+    /// A playbook cannot give a feint a limb, so nothing leads here.
+    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+        Control::Deflect.with(contact.ball.velocity)
+    }
+}

@@ -1,0 +1,34 @@
+//! A header jumps as high as it must to meet the ball.
+
+use setpiece_playbook::kinds::Header;
+
+use super::{Contact, Outcome, Runner, Stage};
+use crate::player::HEAD_HEIGHT;
+use crate::{DT, flat};
+
+impl Runner for Header {
+    fn start(&self, stage: &mut Stage<'_>) {
+        let (game, body, window) = (stage.turn.game, &mut *stage.body, &stage.script.window);
+        // Of the ticks on which the head is armed, the one on which the ball passes closest.
+        let flight =
+            (1..=window.end).zip(game.flight(stage.turn.ball(body))).skip(window.start.into());
+        let passes = flight.map(|(ticks, ball)| {
+            let seconds = f32::from(ticks) * DT;
+            (
+                flat(ball.position - body.position - body.velocity * seconds).length(),
+                ball.position.y,
+                seconds,
+            )
+        });
+        let Some((_, height, seconds)) = passes.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+        if body.position.y == 0.0 && height > HEAD_HEIGHT {
+            let speed =
+                (height - HEAD_HEIGHT) / seconds + game.rules().body.gravity * seconds / 2.0;
+            body.velocity.y = body.velocity.y.max(speed.min(self.leap));
+        }
+    }
+
+    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+        contact.strike(self.speed + self.redirect * contact.ball.velocity.length(), self.spread)
+    }
+}

@@ -1,0 +1,19 @@
+//! A shot charges while its input is held, and its power follows the charge.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+use setpiece_playbook::kinds::Shot;
+
+use super::{Contact, Outcome, Runner};
+
+impl Runner for Shot {
+    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+        let power = self.tap_power + (1.0 - self.tap_power) * contact.running.power(contact.game);
+        let spin = Vec3::Y.cross(contact.launcher.bearing(contact.aim).0) * (self.topspin * TAU);
+        contact.kick(
+            contact.launcher.through(contact.aim, self.speed * power, spin, self.max_lift),
+            self.spread,
+        )
+    }
+}

@@ -1,0 +1,95 @@
+//! Everything about a match that changes.
+
+use std::ops::Index;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use setpiece_playbook::Ticks;
+
+use crate::{Ball, Body, Heading, MAX_PLAYERS, Phase, Player, PlayerId};
+
+/// Balls in play at once: the match ball, and twelve more for training.
+pub const MAX_BALLS: usize = 13;
+
+/// A match between two ticks. It holds nothing on the heap, so a clone is a plain copy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    pub(crate) tick: Ticks,
+    pub(crate) score: [u16; 2],
+    pub(crate) phase: Phase,
+    pub(crate) players: ArrayVec<Player, MAX_PLAYERS>,
+    /// Never empty. The first is the match ball.
+    pub(crate) balls: ArrayVec<Ball, MAX_BALLS>,
+}
+
+impl State {
+    /// How many steps have been taken.
+    pub fn tick(&self) -> Ticks {
+        self.tick
+    }
+
+    /// The home team's goals, then the away team's.
+    pub fn score(&self) -> [u16; 2] {
+        self.score
+    }
+
+    /// Whether the ball is in play, and if not, why.
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    /// Whether the match has ended.
+    pub fn is_over(&self) -> bool {
+        self.phase == Phase::FullTime
+    }
+
+    /// The players, in the order of the line-up.
+    pub fn players(&self) -> &[Player] {
+        &self.players
+    }
+
+    /// The match ball.
+    pub fn ball(&self) -> &Ball {
+        &self.balls[0]
+    }
+
+    /// Every ball, the match ball first.
+    pub fn balls(&self) -> &[Ball] {
+        &self.balls
+    }
+
+    /// Puts a player somewhere, to stage a situation.
+    pub fn place_player(
+        &mut self,
+        player: PlayerId,
+        position: Vec3,
+        velocity: Vec3,
+        facing: Heading,
+    ) {
+        self.players[player.index()].body = Body::new(position, velocity, facing);
+    }
+
+    /// Replaces the match ball and puts it in play, to stage a situation.
+    pub fn place_ball(&mut self, ball: Ball) {
+        self.balls[0] = Ball::spinning(ball.position, ball.velocity, ball.spin);
+        if !self.is_over() {
+            self.phase = Phase::Playing;
+        }
+    }
+
+    /// Adds a ball that can be played but scores nothing. Past [`MAX_BALLS`], the oldest such goes.
+    pub fn add_ball(&mut self, ball: Ball) {
+        if self.balls.is_full() {
+            self.balls.remove(1);
+        }
+        self.balls.push(Ball::spinning(ball.position, ball.velocity, ball.spin));
+    }
+}
+
+impl Index<PlayerId> for State {
+    type Output = Player;
+
+    fn index(&self, player: PlayerId) -> &Player {
+        &self.players[player.index()]
+    }
+}

@@ -1,0 +1,175 @@
+//! The wire form of a state: a part that everyone sees, and a part for each player alone.
+//!
+//! Structs are taken apart by name, so a new field does not compile until it is on the wire.
+
+use arrayvec::ArrayVec;
+use setpiece_playbook::{Category, MoveId, Named};
+
+use super::messages::PLAYER_BITS;
+use super::{Coded, Coder, Wire, WireError, variant};
+use crate::grid::Grid;
+use crate::player::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
+use crate::{
+    Ball, Body, Heading, MAX_BALLS, MoveState, Phase, Play, Player, PlayerId, Restart, Rig,
+    Running, State, Team,
+};
+
+/// Bits for the ticks of a move, which lasts up to ten seconds.
+const AGE_BITS: u32 = 10;
+/// Bits for the ticks of a pause or a charge. The longest is ten times the longest move, and a bit.
+const WAIT_BITS: u32 = 13;
+const _: () = assert!(600 < 1 << AGE_BITS && 10 * 600 + OVERHOLD < 1 << WAIT_BITS);
+
+/// Codes a count of ticks that is usually zero.
+fn wait(coder: &mut impl Coder, ticks: &mut u16) -> Coded {
+    let mut some = Some(*ticks).filter(|&ticks| ticks > 0);
+    coder.optional(&mut some, 0, |ticks, coder| coder.number(ticks, WAIT_BITS))?;
+    *ticks = some.unwrap_or(0);
+    Ok(())
+}
+
+/// Codes how long a list is, and makes it that long.
+fn length<T: Clone, const MAX: usize>(
+    coder: &mut impl Coder,
+    list: &mut ArrayVec<T, MAX>,
+    bits: u32,
+    blank: T,
+) -> Coded {
+    let mut count = list.len() as u32;
+    coder.bits(&mut count, bits)?;
+    if count as usize > MAX {
+        return Err(WireError::Invalid("count"));
+    }
+    list.truncate(count as usize);
+    list.extend(std::iter::repeat_n(blank, count as usize - list.len()));
+    Ok(())
+}
+
+/// Everything but what [`private`] codes.
+pub(super) fn shared(state: &mut State, coder: &mut impl Coder) -> Coded {
+    let State { tick, score, phase, players, balls } = state;
+    coder.bits(&mut tick.0, u32::BITS)?;
+    score.iter_mut().try_for_each(|goals| coder.number(goals, u16::BITS))?;
+    phase.code(coder)?;
+    length(coder, balls, MAX_BALLS.ilog2() + 1, Ball::default())?;
+    balls.iter_mut().try_for_each(|ball| ball.code(coder))?;
+    length(coder, players, PLAYER_BITS, Player::default())?;
+    players.iter_mut().try_for_each(|Player { body, rig: _, moves }| {
+        body.code(coder)?;
+        coder.optional(
+            &mut moves.current,
+            Running::new(MoveId(0), Heading(0), false),
+            Wire::code,
+        )?;
+        wait(coder, &mut moves.prone)
+    })
+}
+
+/// What only a player's own prediction needs.
+pub(super) fn private(player: &mut Player, coder: &mut impl Coder) -> Coded {
+    let MoveState { equipped, foot, aim, held, pressed, cooldowns, current: _, prone: _ } =
+        &mut player.moves;
+    equipped.code(coder)?;
+    foot.code(coder)?;
+    aim.code(coder)?;
+    coder.optional(held, MoveId(0), Wire::code)?;
+    coder.optional(pressed, Press { id: MoveId(0), left: 0 }, |Press { id, left }, coder| {
+        id.code(coder).and_then(|()| coder.number(left, u8::BITS))
+    })?;
+    length(coder, cooldowns, MAX_COOLDOWNS.ilog2() + 1, Cooldown { id: MoveId(0), left: 0 })?;
+    for Cooldown { id, left } in cooldowns {
+        id.code(coder)?;
+        coder.number(left, u16::BITS)?;
+    }
+    player.rig.code(coder)
+}
+
+impl Wire for Phase {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let (team, left) = (Team::Home, 0);
+        let blanks = [
+            Self::Playing,
+            Self::Restart { kind: Restart::KickOff, team, left },
+            Self::Goal { team, left },
+            Self::FullTime,
+        ];
+        variant(coder, self, &blanks, "phase")?;
+        if let Self::Restart { kind, .. } = self {
+            kind.code(coder)?;
+        }
+        match self {
+            Self::Restart { team, left, .. } | Self::Goal { team, left } => {
+                team.code(coder).and_then(|()| wait(coder, left))
+            }
+            Self::Playing | Self::FullTime => Ok(()),
+        }
+    }
+}
+
+impl Wire for Ball {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self {
+            position,
+            velocity,
+            spin,
+            owner,
+            held,
+            toucher,
+            played,
+            timer,
+            clearing,
+            in_goal,
+        } = self;
+        Grid::BALL_POSITION.code3(coder, position)?;
+        Grid::BALL_VELOCITY.code3(coder, velocity)?;
+        Grid::BALL_SPIN.code3(coder, spin)?;
+        [held, in_goal].into_iter().try_for_each(|flag| coder.flag(flag))?;
+        [owner, toucher]
+            .into_iter()
+            .try_for_each(|player| coder.optional(player, PlayerId(0), Wire::code))?;
+        coder.optional(played, Play::default(), Wire::code)?;
+        wait(coder, timer)?;
+        coder.number(clearing, 4)
+    }
+}
+
+impl Wire for Body {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self { position, velocity, facing } = self;
+        Grid::BODY_POSITION.code3(coder, position)?;
+        Grid::BODY_VELOCITY.code3(coder, velocity)?;
+        facing.code(coder)
+    }
+}
+
+impl Wire for Running {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self { id, age, charge, mirrored, heading, charging, spent, landed } = self;
+        id.code(coder)?;
+        coder.number(age, AGE_BITS)?;
+        wait(coder, charge)?;
+        heading.code(coder)?;
+        coder.number(spent, 4)?;
+        [mirrored, charging, landed].into_iter().try_for_each(|flag| coder.flag(flag))
+    }
+}
+
+impl Wire for Rig {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self { angles, speeds, spring, moving } = self;
+        coder.flag(moving)?;
+        if !*moving {
+            *self = Self::default();
+            return Ok(());
+        }
+        coder.choice(spring, Category::ALL, "category")?;
+        angles
+            .as_flattened_mut()
+            .iter_mut()
+            .try_for_each(|angle| Grid::JOINT_ANGLE.code(coder, angle))?;
+        speeds
+            .as_flattened_mut()
+            .iter_mut()
+            .try_for_each(|speed| Grid::JOINT_SPEED.code(coder, speed))
+    }
+}
