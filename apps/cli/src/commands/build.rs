@@ -1,0 +1,31 @@
+//! `setpiece build`: compiles a playbook into a `.pbk` file.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use setpiece_playbook::Printable;
+
+use crate::output::{self, counted};
+use crate::source;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The playbook's folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// The file to write, such as playbook.pbk. A failed build leaves it as it was
+    #[arg(short, long, value_name = "FILE", value_parser = super::output_file())]
+    output: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let playbook = source::folder(&args.dir)?;
+    output::write_file(&args.output, playbook.as_bytes())?;
+    output::stdout(&format!(
+        "Built {}: {}, {} bytes, hash {}\n",
+        Printable(&args.output.to_string_lossy()),
+        counted(playbook.moves().len(), "move"),
+        playbook.as_bytes().len(),
+        playbook.hash(),
+    ))
+}

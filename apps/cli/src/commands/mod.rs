@@ -1,0 +1,19 @@
+//! One module for each command, with its `Args` and its `run`.
+
+pub mod build;
+pub mod check;
+pub mod export;
+pub mod new;
+pub mod schema;
+
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+/// Parses `-o FILE`, where a slip of the shell's completion could overwrite a designer's source.
+fn output_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match crate::source::is_toml(&path) {
+        true => Err("a `.toml` file is source, and is never overwritten"),
+        false => Ok(path),
+    })
+}

@@ -1,0 +1,89 @@
+//! A compilation's diagnostics for people, for scripts and for GitHub Actions.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use setpiece_compiler::{Compilation, Diagnostic, Label, Renderer, Severity};
+use setpiece_playbook::Printable;
+
+use crate::output::{self, counted};
+
+/// What goes before a path inside `folder` so that it opens from the current one.
+pub fn prefix(folder: &Path) -> String {
+    let folder = folder.strip_prefix(".").unwrap_or(folder).display().to_string();
+    match folder.is_empty() {
+        true => folder,
+        false => format!("{}/", folder.trim_end_matches(std::path::is_separator)),
+    }
+}
+
+/// Shows diagnostics on standard error.
+pub fn show(diagnostics: &[Diagnostic], prefix: &str) {
+    output::stderr(&Renderer::default().prefix(prefix).colour(true).render(diagnostics));
+}
+
+/// `2 errors and 1 warning`, or `no problems`.
+pub fn tally(compilation: &Compilation) -> String {
+    let counts = [Severity::Error, Severity::Warning].map(|it| (compilation.count(it), it));
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    let parts: Vec<_> = counts.map(|(count, it)| counted(*count, &it.to_string())).collect();
+    if parts.is_empty() { "no problems".to_owned() } else { parts.join(" and ") }
+}
+
+/// Every diagnostic as one JSON document.
+pub fn json(diagnostics: &[Diagnostic], prefix: &str) -> String {
+    let file = |label: &Label| format!("{prefix}{}", label.file);
+    let related = |it: &Label| json!({ "file": file(it), "line": it.line, "column": it.column, "note": it.note });
+    let one = |each: &Diagnostic| {
+        json!({
+            "severity": each.severity().to_string(),
+            "code": each.code.name(),
+            "message": each.message,
+            "file": file(&each.at),
+            "line": each.at.line,
+            "column": each.at.column,
+            "help": each.help,
+            "related": each.related.iter().map(related).collect::<Vec<_>>(),
+        })
+    };
+    format!("{:#}\n", json!({ "diagnostics": diagnostics.iter().map(one).collect::<Vec<_>>() }))
+}
+
+/// Every diagnostic as a workflow command, which GitHub shows on the line in a pull request.
+pub fn github(diagnostics: &[Diagnostic], folder: &Path) -> String {
+    let inside = in_repository(folder).unwrap_or_else(|| folder.to_owned());
+    let prefix = prefix(&inside).replace(std::path::MAIN_SEPARATOR, "/");
+    let file = |label: &Label| Printable(&format!("{prefix}{}", label.file)).to_string();
+    let one = |each: &Diagnostic| {
+        let mut lines = vec![each.message.clone()];
+        for other in &each.related {
+            let note = if other.note.is_empty() { "see also" } else { &other.note };
+            lines.push(format!("{note}: {}:{}", file(other), other.line));
+        }
+        lines.extend(each.help.iter().map(|help| format!("help: {help}")));
+        format!(
+            "::{} file={},line={},col={},title={}::{}\n",
+            each.severity(),
+            escape(&file(&each.at)).replace(':', "%3A").replace(',', "%2C"),
+            each.at.line,
+            each.at.column,
+            each.code,
+            escape(&lines.join("\n")),
+        )
+    };
+    diagnostics.iter().map(one).collect()
+}
+
+fn escape(text: &str) -> String {
+    text.replace('%', "%25").replace('\n', "%0A")
+}
+
+/// `folder` from the root of its repository. A checkout made without git has only the workspace.
+fn in_repository(folder: &Path) -> Option<PathBuf> {
+    let folder = folder.canonicalize().ok()?;
+    let root = match folder.ancestors().find(|it| it.join(".git").exists()) {
+        Some(root) => root.to_owned(),
+        None => Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?,
+    };
+    folder.strip_prefix(root).ok().map(Path::to_owned)
+}

@@ -1,0 +1,60 @@
+//! Diagnostics as data: what is wrong, where, and what to do about it.
+
+mod code;
+mod locate;
+mod render;
+mod report;
+mod spelling;
+
+use std::ops::Range;
+
+pub use code::{Code, Severity};
+pub use render::Renderer;
+pub(crate) use report::{Place, Report, Shown, one_of};
+
+/// One problem with a playbook's source. Its text holds no control characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What sort of problem it is.
+    pub code: Code,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// Where it is.
+    pub at: Label,
+    /// The other places involved, such as the first of two definitions.
+    pub related: Vec<Label>,
+    /// The likely fix.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// Whether it stops the build.
+    pub fn severity(&self) -> Severity {
+        self.code.severity()
+    }
+}
+
+/// A stretch of one source line. A problem with a whole file is at line 1, column 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Label {
+    /// The file's path inside the playbook folder, with `/` between its parts.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// The first character, from 1.
+    pub column: usize,
+    /// What to say about this stretch. It may be empty.
+    pub note: String,
+    excerpt: Option<Excerpt>,
+}
+
+/// The source that a label underlines, so that a diagnostic can be shown without its files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Excerpt {
+    text: String,
+    marked: Range<usize>,
+    /// Whether the start of a very long line was left out.
+    clipped: bool,
+}

@@ -1,0 +1,83 @@
+//! Finds the name that a misspelt one was meant to be.
+
+use setpiece_playbook::fold_case;
+
+/// Edit-distance cells worked out in one run. Thousands of unknown names against thousands of
+/// moves would otherwise take minutes; past this, errors come without a suggestion.
+const MAX_WORK: usize = 20_000_000;
+
+/// What looking at a candidate costs, in cells, before any distance is worked out.
+const OVERHEAD: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Speller {
+    work: usize,
+}
+
+impl Speller {
+    pub fn closest<'a>(
+        &mut self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Option<&'a str> {
+        let word = squash(word);
+        let length = word.chars().count();
+        let slips = (length / 3).clamp(usize::from(length > 1), 3);
+        let mut best = None;
+        for candidate in candidates {
+            self.work += OVERHEAD + candidate.len();
+            if self.work > MAX_WORK {
+                break;
+            }
+            let squashed = squash(candidate);
+            let other = squashed.chars().count();
+            let mut score = usize::MAX;
+            if length.abs_diff(other) <= slips {
+                self.work += length * other;
+                score = strsim::osa_distance(&word, &squashed);
+            }
+            if score > slips {
+                // Half of a name, such as `sprint` for `sprint_speed`, ranks after any slip.
+                let partial = length.min(other) >= 4
+                    && (squashed.starts_with(&word) || word.starts_with(&squashed));
+                if !partial {
+                    continue;
+                }
+                score = slips + length.abs_diff(other);
+            }
+            if best.is_none_or(|best| (score, candidate) < best) {
+                best = Some((score, candidate));
+            }
+        }
+        best.map(|(_, candidate)| candidate)
+    }
+}
+
+/// Without letter case or word breaks, so that `LeftLeg` and `left leg` both meet `left_leg`.
+fn squash(name: &str) -> String {
+    let mut name = fold_case(name);
+    name.retain(|c| !matches!(c, '_' | '-' | ' '));
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NAMES: [&str; 4] = ["left_leg", "sprint_speed", "shot", "slide"];
+
+    #[test]
+    fn slips_and_halves_are_matched_but_strangers_are_not() {
+        let closest = |word| Speller::default().closest(word, NAMES);
+        assert_eq!(closest("Left Leg"), Some("left_leg"));
+        assert_eq!(closest("shto"), Some("shot"));
+        assert_eq!(closest("sprint"), Some("sprint_speed"));
+        assert_eq!(closest("banana"), None);
+        assert_eq!(closest(""), None);
+    }
+
+    #[test]
+    fn nothing_is_suggested_once_the_work_is_spent() {
+        assert_eq!(Speller { work: MAX_WORK }.closest("shto", NAMES), None);
+    }
+}

@@ -1,0 +1,65 @@
+//! Reads a playbook's folder. This is the compiler's only IO.
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "the one IO module")]
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use setpiece_playbook::limits::MAX_SOURCE_BYTES;
+
+use super::Sources;
+use super::layout::worth_listing;
+
+/// A folder could not be listed. A file that cannot be read is a diagnostic instead.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read the folder `{}`", path.display())]
+#[non_exhaustive]
+pub struct FolderError {
+    /// The folder.
+    pub path: PathBuf,
+    /// What the system said.
+    pub source: io::Error,
+}
+
+impl Sources {
+    /// Reads the playbook in `folder`, following symbolic links.
+    pub fn from_folder(folder: &Path) -> Result<Self, FolderError> {
+        let mut sources = Self::default();
+        sources.add_folder(folder, "")?;
+        Ok(sources)
+    }
+
+    fn add_folder(&mut self, folder: &Path, prefix: &str) -> Result<(), FolderError> {
+        let mut names = fs::read_dir(folder)
+            .and_then(|entries| {
+                entries.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()
+            })
+            .map_err(|source| FolderError { path: folder.to_owned(), source })?;
+        names.sort();
+        for name in names {
+            let (path, inside) = (folder.join(&name), format!("{prefix}{}", name.display()));
+            match fs::metadata(&path) {
+                Ok(found) if found.is_dir() => {
+                    if worth_listing(&inside) {
+                        self.add_folder(&path, &format!("{inside}/"))?;
+                    }
+                }
+                Ok(_) if name.to_str().is_none() => {
+                    self.add_with(&inside, 0, || Err("its name is not Unicode"));
+                }
+                Ok(found) if found.is_file() => self.add_with(&inside, found.len(), || read(&path)),
+                // Opening a pipe would wait for ever.
+                Ok(_) => self.add_with(&inside, 0, || Err("it is not an ordinary file")),
+                Err(error) => self.add_with(&inside, 0, || Err(error)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reads no more than shows the file to be too large, in case it has grown since it was measured.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,93 @@
+//! The compiler's input: a playbook's files as bytes, wherever they came from.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use setpiece_playbook::football;
+use setpiece_playbook::limits::{MAX_SOURCE_BYTES, MAX_TOTAL_SOURCE_BYTES};
+
+use super::layout::{Role, role};
+
+/// A playbook's files, by their paths inside its folder, such as `movesets/Shoot.toml`.
+///
+/// Give it every file there is. It keeps those that are part of a playbook or look meant to be.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: BTreeMap<String, (Role, Contents)>,
+    fetched: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Contents {
+    Bytes(Vec<u8>),
+    /// Only its size is known: it is a stray, or past a limit.
+    Unread(usize),
+    Unreadable(String),
+}
+
+impl Contents {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Bytes(bytes) => bytes.len(),
+            Self::Unread(size) => *size,
+            Self::Unreadable(_) => 0,
+        }
+    }
+}
+
+impl Sources {
+    /// The playbook that ships with Setpiece.
+    pub fn builtin() -> Self {
+        football::FILES.iter().copied().collect()
+    }
+
+    /// Adds a file, or replaces the one at that path.
+    pub fn add(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
+        if let Some(role) = role(path) {
+            self.files.insert(path.to_owned(), (role, Contents::Bytes(bytes.into())));
+        }
+    }
+
+    /// Adds a file of `size` bytes, calling `fetch` only if it is needed and within the limits.
+    /// A failure to fetch it becomes a diagnostic.
+    pub fn add_with<E: Display>(
+        &mut self,
+        path: &str,
+        size: u64,
+        fetch: impl FnOnce() -> Result<Vec<u8>, E>,
+    ) {
+        let Some(role) = role(path) else { return };
+        let size = usize::try_from(size).unwrap_or(usize::MAX);
+        let mut contents = Contents::Unread(size);
+        if size <= MAX_SOURCE_BYTES && !matches!(role, Role::Stray(_)) {
+            self.fetched = self.fetched.saturating_add(size);
+            if self.fetched <= MAX_TOTAL_SOURCE_BYTES {
+                let unreadable = |error: E| Contents::Unreadable(error.to_string());
+                contents = fetch().map_or_else(unreadable, Contents::Bytes);
+            }
+        }
+        self.files.insert(path.to_owned(), (role, contents));
+    }
+
+    /// Whether these files are a playbook at all, valid or not: `balance.toml` or a moveset is
+    /// among them.
+    pub fn is_playbook(&self) -> bool {
+        self.has(|role| matches!(role, Role::Balance | Role::Moveset(_)))
+    }
+
+    pub(super) fn has(&self, wanted: impl Fn(&Role) -> bool) -> bool {
+        self.iter().any(|(_, role, _)| wanted(role))
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &Role, &Contents)> {
+        self.files.iter().map(|(path, (role, contents))| (path.as_str(), role, contents))
+    }
+}
+
+impl<P: AsRef<str>, B: Into<Vec<u8>>> FromIterator<(P, B)> for Sources {
+    fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
+        let mut sources = Self::default();
+        files.into_iter().for_each(|(path, bytes)| sources.add(path.as_ref(), bytes));
+        sources
+    }
+}

@@ -1,0 +1,173 @@
+//! JSON Schemas for the source files, made from the same key tables that the compiler reads with.
+
+use schemars::generate::SchemaSettings;
+use schemars::json_schema;
+use serde_json::{Map, Value as Json, json};
+use setpiece_playbook::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
+use setpiece_playbook::settings::{Entries, JOINT, Key, Range, Shape, Table, Unit};
+use setpiece_playbook::{Category, Kind, Named, Rules};
+
+use crate::export::{number, value};
+use crate::read::Field;
+
+/// The JSON Schema (draft-07) of one kind of source file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Schema {
+    /// The name to save it under, such as `balance.schema.json`.
+    pub file_name: &'static str,
+    /// The schema, as indented JSON.
+    pub text: String,
+}
+
+/// The schemas of `balance.toml`, a moveset and `rules.toml`.
+pub fn schemas() -> Vec<Schema> {
+    [
+        ("balance.schema.json", "Setpiece balance.toml", balance()),
+        ("moveset.schema.json", "Setpiece moveset", moveset()),
+        ("rules.schema.json", "Setpiece rules.toml", rules()),
+    ]
+    .map(|(file_name, title, body)| Schema { file_name, text: finish(title, body) })
+    .into()
+}
+
+fn finish(title: &str, mut body: Json) -> String {
+    let mut settings = SchemaSettings::draft07();
+    let mut schema = json_schema!({ "$schema": settings.meta_schema, "title": title });
+    schema.ensure_object().extend(body.as_object_mut().map(std::mem::take).unwrap_or_default());
+    // Among other things, these keep a description beside a `$ref`, where draft-07 would ignore it.
+    settings.transforms.iter_mut().for_each(|transform| transform.transform(&mut schema));
+    format!("{:#}\n", schema.as_value())
+}
+
+/// A table that has these keys and no others.
+fn object<'a>(about: &str, keys: impl IntoIterator<Item = (&'a str, Json)>) -> Json {
+    let keys: Map<_, _> = keys.into_iter().map(|(name, key)| (name.to_owned(), key)).collect();
+    json!({ "description": about, "type": "object", "properties": keys, "additionalProperties": false })
+}
+
+fn requiring(mut object: Json, keys: &[&str]) -> Json {
+    object["required"] = keys.into();
+    object
+}
+
+fn balance() -> Json {
+    let category = |&category: &Category| {
+        let values = Field::ALL.iter().map(|it| (it.name(), quantity(it.about(), it.range())));
+        let moves = json!({
+            "description": "The names of the moves that take this category's timing.",
+            "type": "array",
+            "items": { "type": "string" },
+        });
+        let table = object(category.about(), values.chain([("moves", moves)]));
+        (category.name(), requiring(table, Field::NAMES))
+    };
+    let about = "The eight families of moves that share their timing.";
+    let categories = requiring(object(about, Category::ALL.iter().map(category)), Category::NAMES);
+    let cooldowns = json!({
+        "description": "Moves, by name, whose cooldown is not their category's.",
+        "type": "object",
+        "additionalProperties": quantity(Field::Cooldown.about(), Field::Cooldown.range()),
+    });
+    let keys = [("categories", categories), ("cooldowns", cooldowns)];
+    requiring(object("The timing of every move in a playbook.", keys), &["categories"])
+}
+
+fn moveset() -> Json {
+    let mut definitions = Map::new();
+    for &kind in Kind::ALL {
+        let (form, action) = (kind.form(), kind.action());
+        let mut keys = vec![("kind", json!({ "description": kind.about(), "const": kind.name() }))];
+        keys.extend(table(&form, &mut definitions));
+        keys.extend(table(action.table(), &mut definitions));
+        definitions
+            .insert(kind.name().to_owned(), requiring(object(kind.about(), keys), &["kind"]));
+    }
+    let kinds: Vec<_> = Kind::NAMES.iter().map(|name| reference(name)).collect();
+    let moves = json!({
+        "description": "The moves, by name. A name is unique in the playbook, whatever its letter case.",
+        "type": "object",
+        "maxProperties": MAX_MOVES,
+        "propertyNames": { "maxLength": MAX_NAME_CHARS },
+        "additionalProperties": {
+            "description": "A move. Only `kind` is required, and its timing comes from balance.toml.",
+            "oneOf": kinds,
+        },
+    });
+    let mut schema = object("One of a player's tools, named after its file.", [("moves", moves)]);
+    schema["definitions"] = definitions.into();
+    schema
+}
+
+fn rules() -> Json {
+    let defaults = Rules::default();
+    let mut definitions = Map::new();
+    let sections = (defaults.sections().into_iter())
+        .map(|(name, about, section)| (name, object(about, table(section, &mut definitions))));
+    let mut schema =
+        object("The laws of the game and its physics. Every key has a default.", sections);
+    if !definitions.is_empty() {
+        schema["definitions"] = definitions.into();
+    }
+    schema
+}
+
+fn reference(name: &str) -> Json {
+    json!({ "$ref": format!("#/definitions/{name}") })
+}
+
+fn table(table: &dyn Table, definitions: &mut Map<String, Json>) -> Vec<(&'static str, Json)> {
+    keys(table.keys(), &table.entries(), definitions)
+}
+
+fn keys(
+    keys: &'static [Key],
+    defaults: &Entries,
+    definitions: &mut Map<String, Json>,
+) -> Vec<(&'static str, Json)> {
+    let describe = |key: &'static Key| {
+        let mut schema = shape(key, definitions);
+        if let Some((_, default)) = defaults.iter().find(|(other, _)| other.name == key.name) {
+            schema["default"] = value(key, default);
+        }
+        (key.name, schema)
+    };
+    keys.iter().map(describe).collect()
+}
+
+fn shape(key: &Key, definitions: &mut Map<String, Json>) -> Json {
+    let about = key.about();
+    let list = |items| json!({ "description": about, "type": "array", "items": items });
+    match key.shape {
+        Shape::Number(range) => quantity(about, range),
+        Shape::Flag => json!({ "description": about, "type": "boolean" }),
+        Shape::Choice(names) => json!({ "description": about, "enum": names }),
+        Shape::Set(names) => list(json!({ "enum": names })),
+        Shape::Chord => json!({ "description": about, "type": "string", "minLength": 1 }),
+        Shape::Angles => {
+            let mut pair = list(quantity("An angle.", JOINT));
+            (pair["minItems"], pair["maxItems"]) = (2.into(), 2.into());
+            pair
+        }
+        Shape::Rows(row) => {
+            let name = format!("{}_row", key.name);
+            let row =
+                object(&format!("One row of `{}`.", key.name), keys(row, &Vec::new(), definitions));
+            let mut rows = list(reference(&name));
+            rows["maxItems"] = MAX_ROWS.into();
+            definitions.insert(name, row);
+            rows
+        }
+    }
+}
+
+/// A number, or text that only the compiler can work out.
+fn quantity(about: &str, range: Range) -> Json {
+    let text = if range.unit == Unit::Plain { "a percentage" } else { "a quantity with its unit" };
+    json!({
+        "description": format!("{about} From {range}; or, in quotes, {text} or a formula."),
+        "type": ["number", "string"],
+        "minimum": number(range.min),
+        "maximum": number(range.max),
+    })
+}

@@ -1,0 +1,142 @@
+//! Reports a broken statement, with the fix for the slips that people new to TOML make.
+
+use super::statements::Statement;
+use crate::diagnostic::{Code, Place, Report, Shown};
+
+pub(super) fn explain(
+    file: usize,
+    text: &str,
+    statement: &Statement,
+    error: &toml::de::Error,
+    report: &mut Report,
+) {
+    let written = &text[statement.span.clone()];
+    let slip = odd_character(written).or_else(|| match statement.header {
+        Some(_) => in_header(written),
+        None => in_key_value(written),
+    });
+    let (span, message, help) = match slip {
+        Some(Slip { part, message, help }) => {
+            let start = part.as_ptr().addr() - written.as_ptr().addr();
+            (start..start + part.len(), message.to_owned(), Some(help))
+        }
+        None => (error.span().unwrap_or(0..written.len()), plainly(error.message()), None),
+    };
+    let offset = statement.span.start;
+    let place = Place::new(file, offset + span.start..offset + span.end);
+    let problem = report.add(Code::Syntax, place, message);
+    if let Some(help) = help {
+        problem.help(help);
+    }
+}
+
+/// A known mistake in `part`, which is a slice of the statement.
+struct Slip<'a> {
+    part: &'a str,
+    message: &'static str,
+    help: String,
+}
+
+fn slip<'a>(part: &'a str, message: &'static str, help: impl Into<String>) -> Option<Slip<'a>> {
+    Some(Slip { part, message, help: help.into() })
+}
+
+/// The parser's message in the words that the rest of the diagnostics use.
+fn plainly(message: &str) -> String {
+    message
+        .replace("invalid basic string", "text is not closed")
+        .replace("invalid literal string", "text is not closed")
+        .replace("array elements", "the items of a list")
+        .replace("array table", "header")
+        .replace("unclosed table", "unclosed header")
+        .replace("array", "list")
+}
+
+/// What word processors, chat programs and merges leave behind.
+fn odd_character(written: &str) -> Option<Slip<'_>> {
+    if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| written.starts_with(mark)) {
+        let help = "keep one side of the conflict, and delete the marker lines";
+        return slip(written, "a merge conflict was left in the file", help);
+    }
+    if written.starts_with("//") || written.starts_with("--") || written.starts_with(';') {
+        return slip(written, "this is not a TOML comment", "start a comment with `#`");
+    }
+    // Between straight quotes, any character is fair.
+    let mut outside = written.split('"').step_by(2);
+    if let Some(part) =
+        outside.clone().find_map(|part| part.matches(['“', '”', '„', '‘', '’']).next())
+    {
+        return slip(part, "this is a curly quote", "use straight quotes: \"");
+    }
+    let invisible = |c: char| {
+        (c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}' | '\u{feff}'))
+            && !matches!(c, ' ' | '\t' | '\n')
+    };
+    let part = outside.find_map(|part| part.matches(invisible).next())?;
+    let code = part.chars().next().map_or(0, u32::from);
+    let help = format!("delete it (U+{code:04X}), or type a plain space in its place");
+    slip(part, "there is an invisible character here", help)
+}
+
+fn in_header(written: &str) -> Option<Slip<'_>> {
+    let name = written.strip_prefix("[moves.")?.strip_suffix(']')?.trim();
+    if name.is_empty() || name.contains(['"', '\'', '[', ']']) {
+        return None;
+    }
+    let message = "a name with spaces, accents or signs needs quotes";
+    slip(name, message, format!("write `[moves.\"{}\"]`", Shown(name)))
+}
+
+fn in_key_value(written: &str) -> Option<Slip<'_>> {
+    let Some((key, value)) = written.split_once('=') else {
+        let help = match written.split_once([':', ' ']) {
+            Some((key, value)) => format!("write `{} = {}`", Shown(key), Shown(value.trim())),
+            None => "a line is either `key = value` or a `[header]`".to_owned(),
+        };
+        return slip(written, "this line has no `=`", help);
+    };
+    let (key, value) = (key.trim(), value.trim());
+    let write = |value: &str| format!("write `{} = {}`", Shown(key), Shown(value));
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || "_-.\"'".contains(c);
+    if !key.contains(['"', '\'', '[', ']', '{']) && !key.chars().all(is_bare) {
+        let message = "a name with spaces, accents or signs needs quotes";
+        return slip(key, message, format!("write `\"{}\"`", Shown(key)));
+    }
+    if value.is_empty() {
+        return slip(key, "this key has no value", "give it one, or remove the line");
+    }
+    if key.is_empty() || value.contains(['"', '\'', '{', '}', '=', '\n']) {
+        return None;
+    }
+    if let Some(items) = value.strip_prefix('[') {
+        let word = items.split([',', ']']).map(str::trim).find(|item| item.parse::<f64>().is_err());
+        let word = word.filter(|word| word.starts_with(char::is_alphabetic))?;
+        return slip(word, "text needs quotes", format!("write `\"{}\"`", Shown(word)));
+    }
+    let lower = value.to_ascii_lowercase();
+    let flag = match lower.as_str() {
+        "true" | "yes" | "on" => Some("true"),
+        "false" | "no" | "off" => Some("false"),
+        _ => None,
+    };
+    if let Some(flag) = flag {
+        return slip(value, "a switch is `true` or `false`", write(flag));
+    }
+    if let Some(value_only) = value.strip_suffix([',', ';']).filter(|v| v.parse::<f64>().is_ok()) {
+        return slip(&value[value_only.len()..], "a line ends with its value", write(value_only));
+    }
+    let pointed = value.replacen(',', ".", 1);
+    match pointed.parse::<f64>() {
+        Ok(_) if crate::formula::could_be_thousands(value) => {
+            let help = format!("{}, or `{pointed}` for decimals", write(&value.replace(',', "")));
+            slip(value, "a number without quotes cannot hold a comma", help)
+        }
+        Ok(number) if pointed != value => {
+            slip(value, "a number without quotes needs a decimal point", write(&number.to_string()))
+        }
+        Ok(number) => slip(value, "TOML does not spell a number so", write(&number.to_string())),
+        Err(_) => {
+            slip(value, "text, units and formulas need quotes", write(&format!("\"{value}\"")))
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Reports keys and tables that are given twice, with both places.
+//!
+//! The parser's error holds only the second place, so the first is found from its events.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use toml::de::DeTable;
+use toml_parser::Source;
+use toml_parser::parser::{Event, EventKind};
+
+use super::statements::Statement;
+use crate::diagnostic::{Code, Place, Report, Shown};
+
+/// A key that has the same path as an earlier one.
+struct Repeat<'a> {
+    name: Cow<'a, str>,
+    earlier: Range<usize>,
+    is_move: bool,
+}
+
+/// Reports what is wrong with `text`, whose statements each parse alone. Returns the sections
+/// under repeated headers, whose keys would only repeat the complaint.
+pub(super) fn report(
+    file: usize,
+    text: &str,
+    statements: &[Statement],
+    report: &mut Report,
+) -> Vec<Range<usize>> {
+    let mut errors = DeTable::parse_recoverable(text).1;
+    errors.sort_by_key(|error| error.span().map(|span| span.start));
+    errors.dedup_by_key(|error| error.span());
+    let repeats = if errors.is_empty() { HashMap::new() } else { repeats(text) };
+    let headers: Vec<_> = statements.iter().filter(|each| each.header.is_some()).collect();
+
+    let mut sections = Vec::<Range<usize>>::new();
+    for error in errors {
+        let span = error.span().unwrap_or_default();
+        if sections.last().is_some_and(|section| section.contains(&span.start)) {
+            continue;
+        }
+        let next = headers.partition_point(|header| header.span.start <= span.start);
+        if let Some(header) = headers[..next].last().filter(|it| it.span.contains(&span.start)) {
+            let end = headers.get(next).map_or(text.len(), |next| next.span.start);
+            sections.push(header.span.start..end);
+        }
+        let place = Place::new(file, span.clone());
+        let Some(Repeat { name, earlier, is_move }) = repeats.get(&span.start) else {
+            report.add(Code::Syntax, place, error.message());
+            continue;
+        };
+        let earlier = Place::new(file, earlier.clone());
+        if *is_move {
+            crate::read::duplicate_move(name, place, earlier, report);
+        } else {
+            report
+                .add(Code::DuplicateKey, place, format!("`{}` is given twice", Shown(name)))
+                .note("given again here")
+                .also(earlier, "first given here")
+                .help("remove one, or check that a `[header]` between them is not missing");
+        }
+    }
+    sections
+}
+
+/// Each repeated key, by its offset.
+fn repeats(text: &str) -> HashMap<usize, Repeat<'_>> {
+    const ROOT: usize = 0;
+    let source = Source::new(text);
+    // Each path has a number, and is known by its parent's number and its last key.
+    let mut paths = HashMap::<(usize, Cow<str>), (usize, Range<usize>)>::new();
+    let (mut table, mut path, mut moves) = (ROOT, ROOT, None);
+    let mut enclosing = Vec::new();
+    let mut repeats = HashMap::new();
+
+    let mut on_event = |event: Event| match event.kind() {
+        EventKind::StdTableOpen | EventKind::ArrayTableOpen => path = ROOT,
+        EventKind::StdTableClose | EventKind::ArrayTableClose => table = path,
+        EventKind::InlineTableOpen | EventKind::ArrayOpen => {
+            enclosing.push(std::mem::replace(&mut table, path));
+        }
+        EventKind::InlineTableClose | EventKind::ArrayClose => {
+            table = enclosing.pop().unwrap_or(ROOT);
+            path = table;
+        }
+        EventKind::Scalar => path = table,
+        EventKind::SimpleKey => {
+            let mut name = Cow::Borrowed("");
+            source.get(event).inspect(|raw| raw.decode_key(&mut name, &mut ()));
+            let span = event.span().start()..event.span().end();
+            let (parent, fresh) = (path, paths.len() + 1);
+            let (id, last) = paths.entry((parent, name.clone())).or_insert((fresh, span.clone()));
+            path = *id;
+            if parent == ROOT && name == "moves" {
+                moves = Some(path);
+            }
+            if path != fresh {
+                let earlier = std::mem::replace(last, span.clone());
+                repeats
+                    .insert(span.start, Repeat { name, earlier, is_move: moves == Some(parent) });
+            }
+        }
+        _ => {}
+    };
+    toml_parser::parser::parse_document(&source.lex().into_vec(), &mut on_event, &mut ());
+    repeats
+}

@@ -1,0 +1,150 @@
+//! Parses a file as TOML, keeping everything that a syntax error does not touch.
+//!
+//! The parser's own recovery can swallow the rest of a file or invent values, and each later pass
+//! would report its guesses. So when a file does not parse, every statement is tried alone, the
+//! broken ones are reported once and overwritten with spaces, and what is left is parsed again.
+//! Offsets do not move, so places in the tree are still places in the file.
+
+mod advice;
+mod duplicates;
+mod entry;
+mod statements;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use setpiece_playbook::limits::MAX_NESTING;
+use toml::de::DeTable;
+use toml_parser::lexer::TokenKind;
+
+pub(crate) use entry::{Entry, Table};
+use statements::Statement;
+
+use crate::diagnostic::{Code, Place, Report};
+use crate::files::File;
+
+/// Broken statements in one file, past which it is taken not to be TOML at all.
+const MAX_SYNTAX_ERRORS: usize = 5000;
+
+/// A parsed file, and what is known to be missing from it.
+#[derive(Default)]
+pub(crate) struct Document<'a> {
+    file: usize,
+    root: DeTable<'a>,
+    /// The offsets of the headers whose tables lost a key, rising.
+    gaps: Vec<usize>,
+    /// Whether whole tables may be missing, so that a name's absence proves nothing.
+    pub partial: bool,
+}
+
+impl<'a> Document<'a> {
+    /// Parses file number `at`. If it needs mending, the mended text is kept in `spare`.
+    pub fn parse(
+        at: usize,
+        file: &'a File<'a>,
+        spare: &'a OnceCell<String>,
+        report: &mut Report,
+    ) -> Self {
+        let mut document = Self { file: at, ..Self::default() };
+        let text = &*file.text;
+        if !file.readable {
+            document.partial = true;
+        } else if let Some(span) = too_deep(text) {
+            let message = format!("this is nested deeper than the limit of {MAX_NESTING}");
+            report
+                .add(Code::LimitExceeded, Place::new(at, span), message)
+                .help("check that each `[` and `{` before it is closed");
+            document.partial = true;
+        } else if let Ok(root) = DeTable::parse(text) {
+            document.root = root.into_inner();
+        } else {
+            let mended = document.mend(text, report);
+            document.root = DeTable::parse_recoverable(spare.get_or_init(|| mended)).0.into_inner();
+        }
+        document
+    }
+
+    /// The keys at the top of the file.
+    pub fn root(&self) -> Table<'_> {
+        Table::new(self.file, &self.root)
+    }
+
+    /// The file as a whole.
+    pub fn place(&self) -> Place {
+        Place::whole(self.file)
+    }
+
+    /// Whether a syntax error took a key out of `table`, so that a key's absence proves nothing.
+    pub fn lost_key_of(&self, table: Entry<'_>) -> bool {
+        self.gaps.binary_search(&table.place.range().start).is_ok()
+    }
+
+    /// Whether a syntax error took anything out.
+    pub fn lost_anything(&self) -> bool {
+        self.partial || !self.gaps.is_empty()
+    }
+
+    /// Reports all that keeps `text` from parsing, and returns it without those parts.
+    fn mend(&mut self, text: &str, report: &mut Report) -> String {
+        let statements = statements::split(text);
+        let mut mended = text.to_owned();
+        let (mut owner, mut orphaned, mut errors) = (None::<&Statement>, false, 0);
+        for statement in &statements {
+            let error = DeTable::parse(&text[statement.span.clone()]).err();
+            if let Some(depth) = statement.header {
+                orphaned = error.is_some();
+                self.partial |= orphaned;
+                // The rows of `[[moves.Name.pose]]` still belong to `[moves.Name]`.
+                owner = if depth <= 2 { Some(statement) } else { owner };
+            }
+            if let Some(error) = &error {
+                errors += 1;
+                if errors > MAX_SYNTAX_ERRORS {
+                    let message = format!(
+                        "the file has more syntax errors than the limit of {MAX_SYNTAX_ERRORS}"
+                    );
+                    report.add(Code::LimitExceeded, self.place(), message);
+                    self.partial = true;
+                    return String::new();
+                }
+                advice::explain(self.file, text, statement, error, report);
+                self.gaps.extend(owner.map(|header| header.span.start));
+                // A lost line may have been meant as a header, or a whole table on one line.
+                self.partial |= owner.is_none_or(|header| header.header != Some(2))
+                    || !text[statement.span.clone()].contains('=');
+            }
+            if error.is_some() || orphaned {
+                blank(&mut mended, statement.span.clone());
+            }
+        }
+        for section in duplicates::report(self.file, &mended, &statements, report) {
+            blank(&mut mended, section);
+            self.partial = true;
+        }
+        mended
+    }
+}
+
+fn blank(text: &mut String, span: Range<usize>) {
+    let spaces = " ".repeat(span.len());
+    text.replace_range(span, &spaces);
+}
+
+/// Where brackets or a dotted key go past the limit. The parser bounds each of them, but not their
+/// product, and a tree thousands deep overflows the stack when it is dropped.
+fn too_deep(text: &str) -> Option<Range<usize>> {
+    let (mut depth, mut dots) = (0usize, 0);
+    let found = toml_parser::Source::new(text).lex().find(|token| {
+        match token.kind() {
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                depth = depth.saturating_sub(1);
+            }
+            TokenKind::Dot => dots += 1,
+            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => dots = 0,
+            _ => {}
+        }
+        depth > MAX_NESTING || dots > MAX_NESTING
+    })?;
+    Some(found.span().start()..found.span().end())
+}
