@@ -1,0 +1,94 @@
+//! Why a connection ends.
+
+use std::fmt;
+
+use setpiece_playbook::{LoadError, Printable};
+use setpiece_sim::SetupError;
+use setpiece_sim::wire::WireError;
+
+/// QUIC's application error code for a close. These numbers never change between versions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CloseCode(pub u32);
+
+impl CloseCode {
+    /// The peer chose to go.
+    pub const LEFT: Self = Self(0);
+    /// The two ends speak different versions of the protocol.
+    pub const VERSION: Self = Self(1);
+    /// The peer sent something that the protocol does not allow.
+    pub const MALFORMED: Self = Self(2);
+    /// The server has no room for another connection.
+    pub const FULL: Self = Self(3);
+    /// The peer did not introduce itself in time.
+    pub const SILENT: Self = Self(4);
+    /// The peer stopped reading.
+    pub const STALLED: Self = Self(5);
+    /// The server is stopping.
+    pub const SHUTDOWN: Self = Self(6);
+}
+
+/// A code for programs and a sentence for people.
+///
+/// Both travel in QUIC's own close frame, so a peer of any version can read them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Close {
+    /// The kind of reason.
+    pub code: CloseCode,
+    /// The reason in words. It may come from the peer; `Display` escapes it.
+    pub reason: String,
+}
+
+impl Close {
+    /// A close with this code and reason.
+    pub fn new(code: CloseCode, reason: impl Into<String>) -> Self {
+        Self { code, reason: reason.into() }
+    }
+}
+
+impl fmt::Display for Close {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Printable(&self.reason).fmt(f)
+    }
+}
+
+impl std::error::Error for Close {}
+
+/// What a peer did wrong. Each of these ends its connection, and nobody else's.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Violation {
+    #[error("the peer does not speak the Setpiece protocol")]
+    NotSetpiece,
+    #[error(
+        "the server speaks protocol version {ours} and the client speaks {theirs}; \
+         upgrade the {}",
+        if theirs < ours { "client" } else { "server" }
+    )]
+    Version { ours: u32, theirs: u32 },
+    #[error("there is no channel {0}")]
+    UnknownChannel(u8),
+    #[error("a message is longer than the limit of {0} bytes")]
+    TooLong(usize),
+    #[error("a datagram ends in the middle of a message")]
+    CutShort,
+    #[error("a message is not allowed: {0}")]
+    Unexpected(&'static str),
+    #[error("a control message cannot be read: {0}")]
+    Control(#[from] postcard::Error),
+    #[error("a match message cannot be read: {0}")]
+    Bits(#[from] WireError),
+    #[error("the server's playbook cannot be used: {0}")]
+    Playbook(#[from] LoadError),
+    #[error("the server's match cannot be set up: {0}")]
+    Setup(#[from] SetupError),
+}
+
+impl From<Violation> for Close {
+    fn from(violation: Violation) -> Self {
+        let code = match violation {
+            Violation::Version { .. } => CloseCode::VERSION,
+            _ => CloseCode::MALFORMED,
+        };
+        Self::new(code, violation.to_string())
+    }
+}

@@ -1,0 +1,186 @@
+//! A running match on the server: the authoritative state, and what is sent about it.
+
+use std::sync::Arc;
+
+use setpiece_playbook::{Playbook, Ticks};
+use setpiece_sim::{Events, Game, Input, SetupError, State};
+
+use super::inputs::{InputCounts, InputQueue};
+use super::peer::Peers;
+use crate::limits::{MAX_DATAGRAM_BYTES, MAX_SWAP_WAIT, SNAPSHOT_INTERVAL, SWAP_NOTICE, WARM_UP};
+use crate::time::{Epoch, Tick};
+use crate::wire::control::{Control, Era, Fixture, MatchNews};
+use crate::wire::inputs::Inputs;
+use crate::wire::play::{self as wire, Stamp};
+use crate::{Member, Outbox, Outcome, PeerId};
+
+#[derive(Debug)]
+pub(super) struct Play {
+    fixture: Fixture,
+    game: Game,
+    era: Era,
+    /// A swap whose tick has been named.
+    next: Option<(Era, Game)>,
+    previous_epoch: Option<Epoch>,
+    /// Ticks spent waiting for the players to fetch a newer playbook.
+    swap_wait: i32,
+    state: State,
+    /// The next tick to be stepped.
+    tick: Tick,
+    /// By position in the line-up, and empty once that player has left.
+    queues: Vec<Option<InputQueue>>,
+    counts: InputCounts,
+    inputs: Vec<Input>,
+    events: Events,
+    snapshot: Vec<u8>,
+}
+
+impl Play {
+    pub fn new(
+        fixture: Fixture,
+        playbook: &Arc<Playbook>,
+        epoch: Epoch,
+    ) -> Result<Self, SetupError> {
+        let game = fixture.game(playbook)?;
+        Ok(Self {
+            era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
+            next: None,
+            previous_epoch: None,
+            swap_wait: 0,
+            state: game.start(),
+            tick: -WARM_UP,
+            queues: fixture.lineup.iter().map(|_| Some(InputQueue::new())).collect(),
+            counts: InputCounts::default(),
+            inputs: Vec::new(),
+            events: Events::default(),
+            snapshot: Vec::new(),
+            fixture,
+            game,
+        })
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The playbook that this match has settled on: a named swap's, or else the one in play.
+    pub fn playbook(&self) -> &Arc<Playbook> {
+        self.next.as_ref().map_or(&self.game, |(_, game)| game).playbook()
+    }
+
+    pub fn is_swapping(&self) -> bool {
+        self.next.is_some()
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let state = &self.state;
+        Outcome { score: state.score(), ticks: state.tick(), abandoned: !state.is_over() }
+    }
+
+    pub fn input_counts(&self) -> InputCounts {
+        self.counts
+    }
+
+    pub fn start_frame(&self) -> Vec<u8> {
+        MatchNews::Start(self.fixture.clone(), self.era).to_frame()
+    }
+
+    /// Tells someone who came to watch what everyone else already knows.
+    pub fn introduce(&self, outbox: &mut Outbox) {
+        outbox.send_bytes(&self.start_frame());
+        if let Some((era, _)) = self.next {
+            outbox.send(&MatchNews::Swap(era));
+        }
+    }
+
+    pub fn leave(&mut self, peer: PeerId) {
+        if let Some(player) = self.fixture.player(peer) {
+            self.queues[player.index()] = None;
+        }
+    }
+
+    pub fn receive(&mut self, peer: PeerId, inputs: &Inputs) {
+        let coming = self.next.as_ref().map(|(era, _)| era.epoch);
+        let known = [self.previous_epoch, Some(self.era.epoch), coming];
+        if known.contains(&Some(inputs.epoch))
+            && let Some(player) = self.fixture.player(peer)
+            && let Some(queue) = &mut self.queues[player.index()]
+        {
+            queue.receive(self.tick, inputs);
+        }
+    }
+
+    /// Names the tick of a change to `newest`, once the players hold it or have had their time.
+    pub fn plan_swap(
+        &mut self,
+        newest: &Arc<Playbook>,
+        all_hold_it: bool,
+        epochs: &mut Epoch,
+        news: &mut Vec<u8>,
+    ) {
+        if self.next.is_some() || newest.hash().0 == self.era.playbook {
+            self.swap_wait = 0;
+        } else if !all_hold_it && self.swap_wait < MAX_SWAP_WAIT {
+            self.swap_wait += 1;
+        } else if let Ok(game) = self.fixture.game(newest) {
+            let from = (self.tick + SWAP_NOTICE).max(0);
+            let era = Era { epoch: epochs.advance(), playbook: newest.hash().0, from };
+            news.extend(MatchNews::Swap(era).to_frame());
+            self.next = Some((era, game));
+        }
+    }
+
+    /// Changes playbooks if this is the named tick, which it returns.
+    pub fn swap_if_due(&mut self) -> Option<Ticks> {
+        let (era, game) = self.next.take_if(|(era, _)| era.from == self.tick)?;
+        game.adopt(&mut self.state);
+        self.previous_epoch = Some(self.era.epoch);
+        (self.era, self.game) = (era, game);
+        Some(self.state.tick())
+    }
+
+    /// Takes one step, or one tick of the warm-up, and appends what happened to `news`.
+    pub fn step(&mut self, news: &mut Vec<u8>) {
+        if self.tick >= 0 {
+            let Stamp { epoch, tick } = self.stamp();
+            self.inputs.clear();
+            self.inputs.extend(self.queues.iter_mut().map(|queue| match queue {
+                Some(queue) => queue.take(tick, epoch, &mut self.counts),
+                None => Input::default(),
+            }));
+            self.game.step(&mut self.state, &self.inputs, &mut self.events);
+            if !self.events.is_empty() {
+                wire::write_events(self.stamp(), &self.events, news);
+            }
+        }
+        self.tick += 1;
+    }
+
+    /// On a snapshot's tick, gives everyone the same bytes and each player their own part as well.
+    pub fn send_snapshots(&mut self, members: &[Member], peers: &mut Peers) {
+        if self.tick % SNAPSHOT_INTERVAL != 0 {
+            return;
+        }
+        let stamp = self.stamp();
+        self.snapshot.clear();
+        wire::write_snapshot(stamp, &mut self.snapshot, |out| {
+            self.game.write_shared(&self.state, out);
+        });
+        for member in members {
+            let Some(peer) = peers.get_mut(&member.peer) else { continue };
+            let datagram = peer.outbox.new_datagram(MAX_DATAGRAM_BYTES);
+            datagram.extend_from_slice(&self.snapshot);
+            if let Some(player) = self.fixture.player(member.peer)
+                && let Some(queue) = &mut self.queues[player.index()]
+            {
+                wire::write_own(stamp.tick, queue.report(stamp.tick), datagram, |out| {
+                    self.game.write_private(&self.state, player, out);
+                });
+            }
+        }
+    }
+
+    fn stamp(&self) -> Stamp {
+        Stamp { epoch: self.era.epoch, tick: self.tick }
+    }
+}

@@ -1,0 +1,61 @@
+//! Who may take which place in a room, and when its players are ready to start.
+
+use setpiece_sim::Team;
+
+use crate::limits::{MAX_OFFICIALS, MAX_SPECTATORS};
+use crate::{Member, PeerId, Phase, Refusal, Role, Roster, Starter};
+
+impl Roster {
+    /// The members who play.
+    pub fn players(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.role.team().is_some())
+    }
+
+    /// The role that someone gets for asking for `wanted`. A `mover`'s own place counts as free.
+    pub(super) fn seat(
+        &self,
+        wanted: Option<Role>,
+        mover: Option<PeerId>,
+    ) -> Result<Role, Refusal> {
+        let taken = || self.members.iter().filter(|m| Some(m.peer) != mover).map(|m| m.role);
+        let holding = |role| taken().filter(|&other| other == role).count();
+        let in_team = |team| taken().filter(|role| role.team() == Some(team)).count();
+        let has_keeper = |team| holding(Role::Player { team, keeper: true }) > 0;
+        let size = usize::from(self.settings.team_size);
+
+        match wanted {
+            Some(role @ Role::Spectator) if holding(role) < MAX_SPECTATORS => Ok(role),
+            Some(role @ Role::Official) if holding(role) < MAX_OFFICIALS => Ok(role),
+            Some(Role::Spectator | Role::Official) => Err(Refusal::StandFull),
+            _ if self.phase == Phase::Locked => Err(Refusal::Locked),
+            _ if in_team(Team::Home) + in_team(Team::Away) >= 2 * size => Err(Refusal::RoomFull),
+            Some(Role::Player { team, .. }) if in_team(team) >= size => Err(Refusal::TeamFull),
+            Some(Role::Player { team, keeper: true }) if has_keeper(team) => {
+                Err(Refusal::KeeperTaken)
+            }
+            Some(role) => Ok(role),
+            None => {
+                let home_has_more = in_team(Team::Home) > in_team(Team::Away);
+                let team = if home_has_more { Team::Away } else { Team::Home };
+                // The goal is filled last, so that a half-empty room is not all keepers.
+                let keeper = size > 1 && in_team(team) + 1 == size && !has_keeper(team);
+                Ok(Role::Player { team, keeper })
+            }
+        }
+    }
+
+    pub(super) fn can_start(&self) -> bool {
+        self.players().count() >= usize::from(self.settings.min_players)
+            && self.players().all(|player| player.ready && player.has_playbook)
+    }
+
+    /// The players in match order: home before away, and each keeper before their team.
+    pub(super) fn lineup(&self) -> Vec<Starter> {
+        let starter = |m: &Member| Starter { peer: m.peer, name: m.name.clone(), role: m.role };
+        let mut lineup: Vec<_> = self.players().map(starter).collect();
+        lineup.sort_by_key(|Starter { role, .. }| {
+            (role.team() == Some(Team::Away), !matches!(role, Role::Player { keeper: true, .. }))
+        });
+        lineup
+    }
+}

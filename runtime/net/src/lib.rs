@@ -1,0 +1,37 @@
+//! Setpiece's network protocol, as two state machines: the server's [`Hub`] and a [`Client`].
+//!
+//! This crate is internal, and its API may change in any release. Programs that want to play use
+//! `setpiece-client`.
+//!
+//! Nothing here touches a socket, a clock or a thread. A driver gives each machine the bytes that
+//! arrived, calls `advance` with the time, and then sends what is in the [`Outbox`]. Times are
+//! durations since any moment that the driver likes; the two ends need not agree on it.
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+mod client;
+mod close;
+mod hub;
+mod invite;
+pub mod limits;
+mod lobby;
+mod name;
+mod outbox;
+pub mod quic;
+mod time;
+mod wire;
+
+#[cfg(test)]
+mod tests;
+
+pub use client::{Client, Event, PlayStats, View};
+pub use close::{Close, CloseCode};
+pub use hub::{Hub, HubConfig, HubEvent, InputCounts};
+pub use invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError};
+pub use lobby::{
+    Listing, Member, Outcome, PeerId, Phase, Refusal, Role, RoomId, RoomSettings, Roster,
+};
+pub use name::{Name, NameError};
+pub use outbox::Outbox;
+pub use time::TICK;
+pub use wire::control::{Request, Starter};
+pub use wire::preamble::PROTOCOL_VERSION;

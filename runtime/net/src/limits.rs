@@ -1,0 +1,74 @@
+//! The bound on every queue, buffer, loop and decoded length in the protocol.
+
+use std::time::Duration;
+
+use setpiece_playbook::{TICK_RATE, Ticks};
+use setpiece_sim::MAX_PLAYERS;
+
+const KIB: usize = 1024;
+
+/// Bytes in one message.
+pub const MAX_MESSAGE_BYTES: usize = 64 * KIB;
+/// Bytes in one datagram: what QUIC carries on any path, before it has probed for more.
+pub const MAX_DATAGRAM_BYTES: usize = 1162;
+/// Bytes that may wait for a peer who is not reading. Past this, the peer is dropped.
+pub const MAX_BACKLOG_BYTES: usize = 256 * KIB;
+/// Bytes of a playbook in one message.
+pub const CHUNK_BYTES: usize = 16 * KIB;
+/// Chunks that a client asks for before the first has arrived.
+pub const CHUNKS_IN_FLIGHT: usize = 8;
+/// Playbooks that a client keeps: the one in play, the one to come and the one before.
+pub const KEPT_PLAYBOOKS: usize = 3;
+/// Events that wait for a caller who does not poll them. Past this, the oldest is dropped.
+pub const MAX_QUEUED_EVENTS: usize = 4096;
+
+/// Connections to one hub.
+pub const MAX_PEERS: usize = 1024;
+/// Rooms in one hub.
+pub const MAX_ROOMS: usize = 256;
+/// Spectators in a room.
+pub const MAX_SPECTATORS: usize = 64;
+/// Officials in a room.
+pub const MAX_OFFICIALS: usize = 4;
+/// People in a room, in all roles.
+pub const MAX_MEMBERS: usize = MAX_PLAYERS + MAX_SPECTATORS + MAX_OFFICIALS;
+/// Characters in the name of a player or a room.
+pub const MAX_NAME_CHARS: usize = 32;
+/// The length of a match.
+pub const MAX_MATCH_LENGTH: Ticks = Ticks(3 * 60 * 60 * TICK_RATE);
+/// The highest tick that a message may name, which is well past the end of any match.
+pub const MAX_TICK: i32 = 2 * MAX_MATCH_LENGTH.0 as i32;
+/// How long a new connection has to introduce itself.
+pub const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Ticks run in one go after a stall. Any more are given up, so that a slow machine can recover.
+pub const MAX_CATCH_UP: i32 = 8;
+/// Ticks from one snapshot to the next.
+pub const SNAPSHOT_INTERVAL: i32 = 2;
+/// Ticks between a room's lock and its kick-off, in which the clients set their clocks.
+pub const WARM_UP: i32 = 60;
+/// Ticks that a client predicts past its newest snapshot, and that the server holds inputs for.
+pub const MAX_LEAD: i32 = 120;
+/// Ticks for which the server repeats a player's movement when inputs stop.
+pub const MAX_GAP_REPEAT: u32 = 10;
+/// Runs of equal inputs in one message.
+pub const MAX_INPUT_RUNS: usize = 8;
+/// Bytes that a message of inputs keeps to, by leaving out its oldest runs.
+pub const INPUT_BUDGET_BYTES: usize = 36;
+/// Runs that are never left out: enough for every repeat that could still be on time.
+pub const MIN_INPUT_RUNS: usize = 3;
+/// Ticks in one run of equal inputs.
+pub const MAX_RUN_TICKS: usize = 16;
+/// Ticks that a tuning room waits for its players to fetch a new playbook.
+pub const MAX_SWAP_WAIT: i32 = 5 * TICK_RATE as i32;
+/// Ticks between naming the tick of a swap and that tick, so that clients predict across it.
+pub const SWAP_NOTICE: i32 = 30;
+
+/// A name in four-byte characters, with room for the numbers that go with it.
+const LIST_ENTRY_BYTES: usize = 4 * MAX_NAME_CHARS + 32;
+
+const _: () = assert!(MAX_ROOMS * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
+const _: () = assert!((MAX_MEMBERS + 1) * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
+// An honest download, with the largest message behind it, must not look like a stalled peer.
+const _: () = assert!(CHUNKS_IN_FLIGHT * CHUNK_BYTES + MAX_MESSAGE_BYTES < MAX_BACKLOG_BYTES);
+const _: () = assert!(CHUNK_BYTES < MAX_MESSAGE_BYTES);

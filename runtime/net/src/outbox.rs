@@ -1,0 +1,87 @@
+//! What waits to leave for one peer, and the events that wait for the caller.
+
+use std::collections::VecDeque;
+
+use crate::limits::{MAX_BACKLOG_BYTES, MAX_DATAGRAM_BYTES, MAX_QUEUED_EVENTS};
+use crate::wire::control::Control;
+use crate::{Close, CloseCode};
+
+/// One peer's next batch on each lane. The transport empties it once a tick.
+#[derive(Debug, Default)]
+pub struct Outbox {
+    stream: Vec<u8>,
+    datagram: Vec<u8>,
+    overflowed: bool,
+}
+
+impl Outbox {
+    /// Offers the reliable lane's bytes to `write`, which says how many it took. The rest wait.
+    pub fn flush_stream(&mut self, write: impl FnOnce(&[u8]) -> usize) {
+        if !self.stream.is_empty() {
+            let taken = write(&self.stream).min(self.stream.len());
+            self.stream.drain(..taken);
+            if self.stream.is_empty() {
+                // A download's worth of buffer is not kept for the rest of the connection.
+                self.stream.shrink_to(MAX_DATAGRAM_BYTES);
+            }
+        }
+    }
+
+    /// Takes the unreliable lane's batch, if there is one.
+    pub fn take_datagram(&mut self) -> Option<Vec<u8>> {
+        (!self.datagram.is_empty()).then(|| std::mem::take(&mut self.datagram))
+    }
+
+    pub(crate) fn send<'a>(&mut self, message: &impl Control<'a>) {
+        self.send_bytes(&message.to_frame());
+    }
+
+    pub(crate) fn send_bytes(&mut self, frames: &[u8]) {
+        self.overflowed |= self.stream.len() + frames.len() > MAX_BACKLOG_BYTES;
+        if !self.overflowed {
+            self.stream.extend_from_slice(frames);
+        }
+    }
+
+    /// Starts the datagram afresh: one that has not left yet is stale by now.
+    pub(crate) fn new_datagram(&mut self, capacity: usize) -> &mut Vec<u8> {
+        self.datagram.clear();
+        self.datagram.reserve(capacity);
+        &mut self.datagram
+    }
+
+    /// Bytes that the reliable lane has not taken yet.
+    pub(crate) fn backlog(&self) -> usize {
+        self.stream.len()
+    }
+
+    /// Fails once a reliable message has been lost, after which the connection is of no use.
+    pub(crate) fn check(&self) -> Result<(), Close> {
+        if !self.overflowed {
+            return Ok(());
+        }
+        let reason = format!("more than {} KiB was waiting to be read", MAX_BACKLOG_BYTES / 1024);
+        Err(Close::new(CloseCode::STALLED, reason))
+    }
+}
+
+/// Events for the caller, oldest first.
+#[derive(Debug)]
+pub(crate) struct EventQueue<T>(VecDeque<T>);
+
+impl<T> EventQueue<T> {
+    pub fn new() -> Self {
+        Self(VecDeque::new())
+    }
+
+    pub fn push(&mut self, event: T) {
+        if self.0.len() == MAX_QUEUED_EVENTS {
+            self.0.pop_front();
+        }
+        self.0.push_back(event);
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        self.0.pop_front()
+    }
+}

@@ -1,0 +1,121 @@
+//! How both ends set QUIC up for a game: small buffers, few acknowledgements, a quick recovery.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
+use quinn_proto::{AckFrequencyConfig, RttEstimator, Side, TransportConfig, VarInt};
+
+use crate::limits::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, MAX_DATAGRAM_BYTES};
+
+/// The TLS application protocol. It names no version, so that a mismatch can be explained in words.
+pub const ALPN: &[u8] = b"setpiece";
+
+/// Silence after which a connection is given up, in milliseconds.
+pub const IDLE_TIMEOUT_MS: u32 = 10_000;
+
+const KEEP_ALIVE: Duration = Duration::from_secs(2);
+/// The least that congestion control may leave in flight.
+const WINDOW_FLOOR: u64 = 32 * 1024;
+/// Stream bytes on their way to a client: all the chunks that it may ask for at once.
+const WINDOW_DOWN: u32 = (CHUNKS_IN_FLIGHT * CHUNK_BYTES) as u32;
+/// Stream bytes on their way to a server, which only ever gets short requests.
+const WINDOW_UP: u32 = 8 * 1024;
+/// Room for the largest datagram and quinn's record of it, which is two or three usual snapshots.
+/// The oldest is dropped for a newer one, so a blocked path does not deliver stale ones later.
+const DATAGRAM_SEND_BYTES: usize = MAX_DATAGRAM_BYTES + 64;
+const DATAGRAM_RECEIVE_BYTES: usize = 8 * 1024;
+
+/// The cryptography of both ends.
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but is small and quick to build"
+)]
+pub fn crypto() -> Arc<rustls::crypto::CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+/// The transport settings for one end of a connection.
+pub fn transport(side: Side) -> Arc<TransportConfig> {
+    let (sending, receiving) =
+        if side.is_server() { (WINDOW_DOWN, WINDOW_UP) } else { (WINDOW_UP, WINDOW_DOWN) };
+
+    // Both ends send all through a match, so an acknowledgement that waits gets a free ride.
+    let mut acks = AckFrequencyConfig::default();
+    acks.ack_eliciting_threshold(10_u32.into())
+        .reordering_threshold(0_u32.into())
+        .max_ack_delay(Some(Duration::from_millis(50)));
+
+    let mut config = TransportConfig::default();
+    config
+        // The client opens the one stream.
+        .max_concurrent_bidi_streams(u32::from(side.is_server()).into())
+        .max_concurrent_uni_streams(0_u32.into())
+        .stream_receive_window(receiving.into())
+        .receive_window(receiving.into())
+        .send_window(sending.into())
+        .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
+        .keep_alive_interval(side.is_client().then_some(KEEP_ALIVE))
+        // The default of 333 ms would make one lost handshake packet cost a second.
+        .initial_rtt(Duration::from_millis(100))
+        // Every datagram fits the smallest path, so probing for a larger one gains nothing.
+        .mtu_discovery_config(None)
+        .ack_frequency_config(Some(acks))
+        .datagram_send_buffer_size(DATAGRAM_SEND_BYTES)
+        .datagram_receive_buffer_size(Some(DATAGRAM_RECEIVE_BYTES))
+        .congestion_controller_factory(Arc::new(FlooredCubic));
+    Arc::new(config)
+}
+
+struct FlooredCubic;
+
+impl ControllerFactory for FlooredCubic {
+    fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
+        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+    }
+}
+
+/// A congestion controller whose window never closes.
+///
+/// Datagrams count against the window. After an outage the usual one is two packets wide and full
+/// of lost ones, so play would stay frozen until a backed-off probe got through.
+struct Floored(Box<dyn Controller>);
+
+impl Controller for Floored {
+    fn window(&self) -> u64 {
+        self.0.window().max(WINDOW_FLOOR)
+    }
+
+    fn initial_window(&self) -> u64 {
+        self.0.initial_window().max(WINDOW_FLOOR)
+    }
+
+    fn on_sent(&mut self, now: Instant, bytes: u64, last_packet: u64) {
+        self.0.on_sent(now, bytes, last_packet);
+    }
+
+    fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, idle: bool, rtt: &RttEstimator) {
+        self.0.on_ack(now, sent, bytes, idle, rtt);
+    }
+
+    fn on_end_acks(&mut self, now: Instant, in_flight: u64, idle: bool, largest: Option<u64>) {
+        self.0.on_end_acks(now, in_flight, idle, largest);
+    }
+
+    fn on_congestion_event(&mut self, now: Instant, sent: Instant, persistent: bool, lost: u64) {
+        self.0.on_congestion_event(now, sent, persistent, lost);
+    }
+
+    fn on_mtu_update(&mut self, mtu: u16) {
+        self.0.on_mtu_update(mtu);
+    }
+
+    fn clone_box(&self) -> Box<dyn Controller> {
+        Box::new(Self(self.0.clone_box()))
+    }
+
+    fn into_any(self: Box<Self>) -> Box<dyn Any> {
+        self
+    }
+}

@@ -1,0 +1,112 @@
+//! A peer that breaks the protocol pays for it, and nobody else does.
+
+use setpiece_sim::{Heading, PlayerId};
+
+use super::handshake::large_playbook;
+use super::play::running;
+use super::*;
+use crate::limits::{MAX_DATAGRAM_BYTES, MAX_TICK};
+use crate::time::Epoch;
+use crate::wire::control::{Control, Hello, PlaybookRequest};
+use crate::wire::inputs::{Inputs, Intent};
+
+fn inputs(epoch: u16, newest: i32, input: Input) -> Vec<u8> {
+    let mut datagram = Vec::new();
+    let intents = std::iter::repeat_n(Intent { epoch: Epoch(epoch), input }, 100);
+    Inputs::write_all(newest, intents, &mut datagram);
+    datagram
+}
+
+/// Lets the second of two players do its worst, and returns why it was dropped.
+fn dropped_for(offence: impl FnOnce(&mut Net, PeerId)) -> Close {
+    let mut net = Net::playing(0, settings(2, 2), &[Faults::ping(30); 2]);
+    let peer = net[1].peer;
+    offence(&mut net, peer);
+    net.run(200);
+    assert_eq!(net[0].roster().members.len(), 1);
+    assert_eq!(net.finish().missed, 0);
+    assert!(!net[0].outcomes()[0].abandoned);
+    net[1].closed.clone().unwrap()
+}
+
+#[test]
+fn a_bad_message_on_the_stream_costs_only_its_sender() {
+    let hello = Hello { name: "Again".parse().unwrap(), playbook: None }.to_frame();
+    for (bytes, complaint) in [
+        (&[9, 0][..], "no channel 9"),
+        (&[1, 0x81, 0x80, 0x04], "limit of 65536 bytes"),
+        (&[1, 1, 99], "cannot be read"),
+        (&[1, 2, 0, 0], "after its end"),
+        (&[3, 1, 0], "cannot send that"),
+        (&hello, "cannot send that"),
+        (&PlaybookRequest::Fetch { serial: 1, chunk: u32::MAX }.to_frame(), "no such chunk"),
+    ] {
+        let close = dropped_for(|net, _| net[1].send_raw(bytes));
+        assert_eq!(close.code, CloseCode::MALFORMED);
+        assert!(close.reason.contains(complaint), "{close}");
+    }
+}
+
+#[test]
+fn a_bad_datagram_costs_only_its_sender() {
+    for (bytes, complaint) in [
+        (&[5, 9, 1][..], "in the middle"),
+        (&[1, 1, 0], "only inputs"),
+        (&[0; MAX_DATAGRAM_BYTES + 1], "limit of 1162 bytes"),
+        (&inputs(1, MAX_TICK + 1, Input::default()), "impossible tick"),
+    ] {
+        let close = dropped_for(|net, peer| net.hub.receive_datagram(peer, bytes));
+        assert!(close.reason.contains(complaint), "{close}");
+    }
+}
+
+#[test]
+fn inputs_move_only_their_senders_body_in_their_own_match_and_cannot_be_taken_back() {
+    let mut net = Net::playing(0, settings(2, 30), &[Faults::ping(0); 2]);
+    let watcher = net.join(Faults::ping(0));
+    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+    net[0].frozen = true;
+    let (player, watcher, run) = (net[0].peer, net[watcher].peer, running(Heading::BACKWARD));
+    let mut moved = |datagrams: &[(PeerId, u16, Input)]| {
+        let before = net.state().clone();
+        for &(peer, epoch, input) in datagrams {
+            net.hub.receive_datagram(peer, &inputs(epoch, before.tick().0 as i32 + 20, input));
+        }
+        net.run(1000);
+        [0, 1].map(|at| net.state()[PlayerId(at)].body != before[PlayerId(at)].body)
+    };
+    assert_eq!(moved(&[(watcher, 1, run)]), [false, false]);
+    assert_eq!(moved(&[(player, 2, run)]), [false, false]);
+    assert_eq!(moved(&[(player, 1, Input::default()), (player, 1, run)]), [false, false]);
+    assert_eq!(moved(&[(player, 1, run)]), [true, false]);
+}
+
+#[test]
+fn a_peer_that_asks_for_more_than_it_reads_is_dropped() {
+    let mut net = Net::new(0);
+    net.hub.set_playbook(large_playbook());
+    let (greedy, polite) = (net.join(Faults::ping(20)), net.connect(Faults::ping(20), None));
+    net[greedy].down.stream_stalled = true;
+    net[greedy].send_raw(&PlaybookRequest::Fetch { serial: 1, chunk: 0 }.to_frame().repeat(100));
+    net.run_until(|net| net[polite].client.playbook().is_some());
+    assert_eq!(net[greedy].closed.as_ref().unwrap().code, CloseCode::STALLED);
+}
+
+#[test]
+fn churning_the_roster_cannot_push_a_slow_reader_off_the_server() {
+    let mut net = Net::new(0);
+    let room = RoomSettings { name: "🥅".repeat(32).parse().unwrap(), ..RoomSettings::new(2) };
+    let (slow, restless) = (net.join(Faults::ping(0)), net.join(Faults::ping(0)));
+    net.ask(slow, Request::Create(room, None)).unwrap();
+    net.ask(restless, Request::Join(ROOM, None)).unwrap();
+    net[slow].down.stream_stalled = true;
+    // Half a mebibyte of rosters: more than the link and the backlog hold together.
+    for round in 0..3001 {
+        net[restless].client.request(&Request::SetReady(round % 2 == 0));
+        net.run(17);
+    }
+    net[slow].down.stream_stalled = false;
+    net.run(500);
+    assert_eq!(net[slow].closed, None);
+    assert_eq!(net[slow].roster(), net[restless].roster());
+}

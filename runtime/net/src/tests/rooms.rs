@@ -1,0 +1,195 @@
+//! The lobby: places, readiness, the countdown and the lock.
+
+use setpiece_sim::Team;
+
+use super::link::Dice;
+use super::*;
+use crate::Request::*;
+use crate::limits::{MAX_OFFICIALS, MAX_ROOMS};
+
+const LAN: Faults = Faults { ping: 0, jitter: 0, loss: 0, duplicates: 0, cut: false };
+
+fn player(team: Team, keeper: bool) -> Option<Role> {
+    Some(Role::Player { team, keeper })
+}
+
+fn with_clients(count: usize) -> Net {
+    let mut net = Net::new(0);
+    (0..count).for_each(|_| _ = net.join(LAN));
+    net
+}
+
+fn list(net: &mut Net, seat: usize) -> Vec<Listing> {
+    net.ask(seat, List).unwrap();
+    let newest = net[seat].events.iter().rev().find_map(|event| match event {
+        Event::Rooms(rooms) => Some(rooms.clone()),
+        _ => None,
+    });
+    newest.unwrap()
+}
+
+fn counting_down(net: &Net) -> bool {
+    matches!(net[0].roster().phase, Phase::Countdown { .. })
+}
+
+#[test]
+fn places_are_given_out_once_and_everyone_sees_the_same_roster() {
+    let mut net = with_clients(6);
+    net.ask(0, Create(settings(4, 60), player(Team::Home, true))).unwrap();
+    assert_eq!(net.ask(1, Join(ROOM, player(Team::Home, true))), Err(Refusal::KeeperTaken));
+    assert_eq!(net.ask(1, Join(RoomId(9), None)), Err(Refusal::NoSuchRoom));
+    assert_eq!(net.ask(1, SetReady(true)), Err(Refusal::NotInRoom));
+    net.ask(1, Join(ROOM, player(Team::Home, false))).unwrap();
+    assert_eq!(net.ask(1, QuickJoin(2)), Err(Refusal::AlreadyInRoom));
+    assert_eq!(net.ask(2, Join(ROOM, player(Team::Home, false))), Err(Refusal::TeamFull));
+    net.ask(2, Join(ROOM, None)).unwrap();
+
+    // The second request for the last place is sent before the first has been answered.
+    net[3].client.request(&Join(ROOM, None));
+    net.run(17);
+    assert_eq!(net.ask(4, Join(ROOM, None)), Err(Refusal::RoomFull));
+    net.ask(4, Join(ROOM, Some(Role::Spectator))).unwrap();
+    assert_eq!(net.ask(4, SetReady(true)), Err(Refusal::NotAPlayer));
+
+    let roles: Vec<_> = net[0].roster().members.iter().map(|member| Some(member.role)).collect();
+    let teams = [(Team::Home, true), (Team::Home, false), (Team::Away, false), (Team::Away, true)];
+    assert_eq!(roles[..4], teams.map(|(team, keeper)| player(team, keeper)));
+    assert!((1..5).all(|seat| net[seat].roster() == net[0].roster()));
+    assert_eq!(net[5].client.roster(), None);
+}
+
+#[test]
+fn settings_and_stands_have_limits() {
+    let mut net = with_clients(MAX_OFFICIALS + 1);
+    let fine = settings(2, 60);
+    for (bad, refusal) in [
+        (RoomSettings::new(0), Refusal::TeamSize),
+        (RoomSettings::new(12), Refusal::TeamSize),
+        (RoomSettings { min_players: 3, ..fine.clone() }, Refusal::MinPlayers),
+        (RoomSettings { min_players: 0, ..fine.clone() }, Refusal::MinPlayers),
+        (RoomSettings { length: Ticks(u32::MAX), ..fine.clone() }, Refusal::Length),
+    ] {
+        assert_eq!(net.ask(0, Create(bad, None)), Err(refusal));
+    }
+    net.ask(0, Create(fine, Some(Role::Official))).unwrap();
+    let answers: Vec<_> =
+        (1..=MAX_OFFICIALS).map(|seat| net.ask(seat, Join(ROOM, Some(Role::Official)))).collect();
+    assert_eq!(answers[MAX_OFFICIALS - 2..], [Ok(()), Err(Refusal::StandFull)]);
+}
+
+#[test]
+fn the_longest_list_of_rooms_arrives_and_no_more_can_be_made() {
+    let mut net = Net::new(0);
+    let longest = RoomSettings { name: "🥅".repeat(32).parse().unwrap(), ..settings(2, 60) };
+    for _ in 0..MAX_ROOMS {
+        let seat = net.connect(LAN, None);
+        net[seat].client.request(&Create(longest.clone(), None));
+    }
+    let last = net.join(LAN);
+    assert_eq!(net.ask(last, QuickJoin(3)), Err(Refusal::TooManyRooms));
+    assert_eq!(list(&mut net, last).len(), MAX_ROOMS);
+}
+
+#[test]
+fn quick_join_fills_one_room_before_it_opens_another_and_empty_rooms_go() {
+    let mut net = with_clients(5);
+    net.ask(4, Create(RoomSettings { tuning: true, ..settings(2, 60) }, None)).unwrap();
+    for (seat, team_size) in [1, 2, 1, 1].into_iter().enumerate() {
+        net.ask(seat, QuickJoin(team_size)).unwrap();
+    }
+    let counts =
+        |rooms: Vec<Listing>| rooms.iter().map(|r| (r.room.0, r.players)).collect::<Vec<_>>();
+    assert_eq!(counts(list(&mut net, 0)), [(1, 1), (2, 2), (3, 1), (4, 1)]);
+
+    net.ask(1, Leave).unwrap();
+    net.disconnect(3);
+    assert_eq!(net[1].client.roster(), None);
+    assert_eq!(counts(list(&mut net, 0)), [(1, 1), (2, 2)]);
+}
+
+#[test]
+fn unreadying_or_a_newcomer_cancels_the_countdown_and_a_departure_can_start_it() {
+    let mut net = Net::ready(0, RoomSettings::new(2), &[LAN; 2]);
+    net.run(100);
+    assert!(counting_down(&net));
+    net.ask(1, SetReady(false)).unwrap();
+    net.run(2000);
+    assert_eq!(net[0].roster().phase, Phase::Gathering);
+
+    net.ask(1, SetReady(true)).unwrap();
+    assert!(counting_down(&net));
+    let idler = net.join(LAN);
+    net.ask(idler, Join(ROOM, None)).unwrap();
+    net.run(2000);
+    assert_eq!(net[0].roster().phase, Phase::Gathering);
+
+    net.disconnect(idler);
+    net.run(100);
+    assert!(counting_down(&net));
+    // Below the minimum again.
+    net.disconnect(1);
+    net.run(2000);
+    assert_eq!(net[0].roster().phase, Phase::Gathering);
+}
+
+#[test]
+fn toggling_ready_within_one_tick_starts_the_countdown_over() {
+    let mut net = Net::ready(0, settings(2, 60), &[LAN; 2]);
+    net.run(800);
+    net[1].client.request(&SetReady(false));
+    net[1].client.request(&SetReady(true));
+    net.run(800);
+    assert!(counting_down(&net));
+    net.run(400);
+    assert_eq!(net[0].roster().phase, Phase::Locked);
+}
+
+#[test]
+fn a_locked_room_turns_players_away_and_lets_watchers_in() {
+    let mut net = Net::playing(0, RoomSettings::new(2), &[LAN; 2]);
+    let late = net.join(LAN);
+    assert_eq!(net.ask(late, Join(ROOM, None)), Err(Refusal::Locked));
+    assert_eq!(net.ask(0, SetRole(Role::Spectator)), Err(Refusal::Locked));
+    net.ask(late, Join(ROOM, Some(Role::Spectator))).unwrap();
+    assert_eq!(net.ask(late, SetRole(player(Team::Away, false).unwrap())), Err(Refusal::Locked));
+
+    let view = net[late].client.view().unwrap();
+    assert_eq!((view.player, view.lineup.len()), (None, 2));
+    assert!(net.state().tick().0 - view.state.tick().0 <= 4);
+}
+
+#[test]
+fn careless_players_leave_every_roster_in_agreement_and_no_place_taken() {
+    for seed in 0..12 {
+        let (mut net, mut dice) = (Net::new(seed), Dice(seed));
+        (0..7).for_each(|seat| _ = net.connect(Faults::rough(seat * 30), None));
+        for _ in 0..400 {
+            let team = Team::BOTH[dice.below(2) as usize];
+            let role = [player(team, dice.percent(50)), Some(Role::Spectator), None];
+            let role = role[dice.below(3) as usize];
+            let request = match dice.below(12) {
+                0 => Create(RoomSettings { min_players: 1, ..settings(4, 1) }, role),
+                1 | 2 => Join(RoomId(dice.below(8)), role),
+                3 => QuickJoin(2),
+                4 => SetRole(role.unwrap_or(Role::Official)),
+                5 => Leave,
+                _ => SetReady(dice.percent(85)),
+            };
+            net[dice.below(7) as usize].client.request(&request);
+            net.run(dice.below(150));
+        }
+        net.run(6000);
+        for seat in &net.seats {
+            assert_eq!(seat.closed, None, "seed {seed}");
+            let Some(roster) = seat.client.roster() else { continue };
+            let same = net.seats.iter().filter(|other| other.client.roster() == Some(roster));
+            assert_eq!(same.count(), roster.members.len(), "seed {seed}");
+            assert!(roster.players().count() <= roster.settings.capacity(), "seed {seed}");
+        }
+        assert!(net.log.iter().any(|e| matches!(e, HubEvent::MatchEnded { .. })), "seed {seed}");
+
+        (0..7).for_each(|seat| net.disconnect(seat));
+        let last = net.join(LAN);
+        assert_eq!(list(&mut net, last), [], "seed {seed}");
+    }
+}

@@ -1,0 +1,214 @@
+//! The reliable lane's control messages, coded with postcard. Variants are numbered in order.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use setpiece_playbook::limits::MAX_BINARY_BYTES;
+use setpiece_playbook::{Playbook, Ticks};
+use setpiece_sim::{Game, MAX_PLAYERS, Place, PlayerId, Setup, SetupError};
+
+use super::frame::{self, Channel};
+use crate::close::Violation;
+use crate::limits::{CHUNK_BYTES, MAX_MATCH_LENGTH, MAX_MEMBERS, MAX_ROOMS};
+use crate::lobby::TicksOnWire;
+use crate::time::{Epoch, Tick};
+use crate::{Listing, Name, Outcome, PeerId, Refusal, Role, RoomId, RoomSettings, Roster};
+
+pub(crate) type HashBytes = [u8; 32];
+
+/// A message with a channel of its own in one direction.
+pub(crate) trait Control<'a>: Serialize + Deserialize<'a> {
+    const CHANNEL: Channel;
+
+    /// Whether its lists and numbers are ones that an honest peer could send.
+    fn is_within_limits(&self) -> bool {
+        true
+    }
+
+    fn decode(payload: &'a [u8]) -> Result<Self, Violation> {
+        match postcard::take_from_bytes::<Self>(payload)? {
+            (message, []) if message.is_within_limits() => Ok(message),
+            (_, []) => Err(Violation::Unexpected("it is past a limit")),
+            _ => Err(Violation::Unexpected("it has bytes after its end")),
+        }
+    }
+
+    /// The whole frame, which can go to any number of peers.
+    fn to_frame(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        frame::write(&mut bytes, Self::CHANNEL, |out| super::put(self, out));
+        bytes
+    }
+}
+
+/// The client's first message.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub name: Name,
+    /// A playbook that it already holds.
+    pub playbook: Option<HashBytes>,
+}
+
+impl Control<'_> for Hello {
+    const CHANNEL: Channel = Channel::Session;
+}
+
+/// The server's first message. An offer of its playbook follows.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Welcome {
+    pub peer: PeerId,
+}
+
+impl Control<'_> for Welcome {
+    const CHANNEL: Channel = Channel::Session;
+}
+
+/// What a client can ask of the lobby. No role means any free place for a player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Send the list of rooms.
+    List,
+    /// Make a room and join it.
+    Create(RoomSettings, Option<Role>),
+    /// Join this room.
+    Join(RoomId, Option<Role>),
+    /// Play in the fullest open room with teams of this size, or in a new one.
+    QuickJoin(u8),
+    /// Take another role in the same room.
+    SetRole(Role),
+    /// Be ready, or stop being so.
+    SetReady(bool),
+    /// Leave the room and stay connected.
+    Leave,
+}
+
+impl Control<'_> for Request {
+    const CHANNEL: Channel = Channel::Lobby;
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum LobbyNews {
+    Rooms(Vec<Listing>),
+    Roster(Roster),
+    Left,
+    Refused(Refusal),
+}
+
+impl Control<'_> for LobbyNews {
+    const CHANNEL: Channel = Channel::Lobby;
+
+    fn is_within_limits(&self) -> bool {
+        match self {
+            Self::Rooms(rooms) => rooms.len() <= MAX_ROOMS,
+            Self::Roster(roster) => roster.members.len() <= MAX_MEMBERS,
+            Self::Left | Self::Refused(_) => true,
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum PlaybookRequest {
+    /// Send this chunk. The serial number tells a request that crossed a newer offer.
+    Fetch { serial: u32, chunk: u32 },
+    /// The client has loaded the playbook with this hash.
+    Have(HashBytes),
+}
+
+impl Control<'_> for PlaybookRequest {
+    const CHANNEL: Channel = Channel::Playbook;
+}
+
+/// The playbook that a client needs next.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Offer {
+    pub serial: u32,
+    pub hash: HashBytes,
+    pub bytes: u32,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum PlaybookNews<'a> {
+    Offer(Offer),
+    /// The next chunk that was asked for.
+    Chunk(&'a [u8]),
+}
+
+impl<'a> Control<'a> for PlaybookNews<'a> {
+    const CHANNEL: Channel = Channel::Playbook;
+
+    fn is_within_limits(&self) -> bool {
+        match self {
+            Self::Offer(offer) => (1..=MAX_BINARY_BYTES).contains(&(offer.bytes as usize)),
+            Self::Chunk(bytes) => bytes.len() <= CHUNK_BYTES,
+        }
+    }
+}
+
+/// A stretch of a match on one playbook.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Era {
+    pub epoch: Epoch,
+    pub playbook: HashBytes,
+    /// The first tick that is stepped with this playbook.
+    pub from: Tick,
+}
+
+/// Who is behind one body in a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Starter {
+    /// Their connection.
+    pub peer: PeerId,
+    /// Their name, which outlasts their place in the roster if they leave.
+    pub name: Name,
+    /// Their side, and whether they keep goal.
+    pub role: Role,
+}
+
+/// All that a peer needs to set up the same game as the server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fixture {
+    pub seed: u64,
+    #[serde(with = "TicksOnWire")]
+    pub length: Ticks,
+    pub lineup: Vec<Starter>,
+}
+
+impl Fixture {
+    /// The body that a connection controls.
+    pub fn player(&self, peer: PeerId) -> Option<PlayerId> {
+        self.lineup.iter().position(|starter| starter.peer == peer).map(|at| PlayerId(at as u8))
+    }
+
+    pub fn game(&self, playbook: &Arc<Playbook>) -> Result<Game, SetupError> {
+        let place = |starter: &Starter| match starter.role {
+            Role::Player { team, keeper } => Some(Place { team, keeper }),
+            Role::Spectator | Role::Official => None,
+        };
+        let mut setup = Setup::new(self.lineup.iter().filter_map(place).collect());
+        (setup.seed, setup.length) = (self.seed, self.length);
+        Game::new(Arc::clone(playbook), setup)
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum MatchNews {
+    Start(Fixture, Era),
+    Swap(Era),
+    End(Outcome),
+}
+
+impl Control<'_> for MatchNews {
+    const CHANNEL: Channel = Channel::Match;
+
+    fn is_within_limits(&self) -> bool {
+        match self {
+            Self::Start(fixture, _) => {
+                (1..=MAX_PLAYERS).contains(&fixture.lineup.len())
+                    && fixture.lineup.iter().all(|starter| starter.role.team().is_some())
+                    && fixture.length <= MAX_MATCH_LENGTH
+            }
+            Self::Swap(_) | Self::End(_) => true,
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Frames, the envelope of every message on both lanes: a channel, a length and a payload.
+
+use crate::close::Violation;
+use crate::limits::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES};
+
+/// Seven bits to a byte, so three bytes hold any allowed length.
+const MAX_LENGTH_BYTES: usize = 3;
+const _: () = assert!(MAX_MESSAGE_BYTES < 1 << (7 * MAX_LENGTH_BYTES));
+
+/// A topic. The first five belong to the reliable lane and the rest to the unreliable one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Channel {
+    Session = 0,
+    Lobby = 1,
+    Playbook = 2,
+    Match = 3,
+    Events = 4,
+    Inputs = 5,
+    Snapshot = 6,
+    Own = 7,
+}
+
+impl Channel {
+    pub const ALL: [Self; 8] = [
+        Self::Session,
+        Self::Lobby,
+        Self::Playbook,
+        Self::Match,
+        Self::Events,
+        Self::Inputs,
+        Self::Snapshot,
+        Self::Own,
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Frame<'a> {
+    pub channel: Channel,
+    pub payload: &'a [u8],
+}
+
+/// Appends a frame whose payload `fill` appends.
+pub(crate) fn write(out: &mut Vec<u8>, channel: Channel, fill: impl FnOnce(&mut Vec<u8>)) {
+    // Most lengths take one byte, so that much is set aside and the payload rarely moves.
+    out.extend([channel as u8, 0]);
+    let mut at = out.len() - 1;
+    fill(out);
+    let mut length = out.len() - at - 1;
+    debug_assert!(length <= MAX_MESSAGE_BYTES);
+    while length >= 0x80 {
+        out.insert(at, length as u8 | 0x80);
+        length >>= 7;
+        at += 1;
+    }
+    out[at] = length as u8;
+}
+
+/// Takes the frame at the front of `bytes`, or leaves them alone if it is not all there.
+pub(crate) fn read<'a>(bytes: &mut &'a [u8]) -> Result<Option<Frame<'a>>, Violation> {
+    let Some((&number, mut rest)) = bytes.split_first() else { return Ok(None) };
+    let channel =
+        *Channel::ALL.get(usize::from(number)).ok_or(Violation::UnknownChannel(number))?;
+    let mut length = 0;
+    for place in 0..MAX_LENGTH_BYTES {
+        let Some(&byte) = rest.split_off_first() else { return Ok(None) };
+        length |= usize::from(byte & 0x7f) << (7 * place);
+        if byte < 0x80 && length <= MAX_MESSAGE_BYTES {
+            let Some((payload, after)) = rest.split_at_checked(length) else { return Ok(None) };
+            *bytes = after;
+            return Ok(Some(Frame { channel, payload }));
+        }
+    }
+    Err(Violation::TooLong(MAX_MESSAGE_BYTES))
+}
+
+/// Gives each frame of a datagram to `handle`.
+pub(crate) fn each_in_datagram<'a>(
+    mut datagram: &'a [u8],
+    mut handle: impl FnMut(Frame<'a>) -> Result<(), Violation>,
+) -> Result<(), Violation> {
+    if datagram.len() > MAX_DATAGRAM_BYTES {
+        return Err(Violation::TooLong(MAX_DATAGRAM_BYTES));
+    }
+    while !datagram.is_empty() {
+        handle(read(&mut datagram)?.ok_or(Violation::CutShort)?)?;
+    }
+    Ok(())
+}
+
+/// Puts the reliable lane's frames back together, however the stream was cut up.
+///
+/// Between calls it holds less than one frame, so the limit on a message bounds it.
+#[derive(Debug, Default)]
+pub(crate) struct Inbox {
+    partial: Vec<u8>,
+}
+
+impl Inbox {
+    /// Gives `handle` each frame that `bytes` complete.
+    pub fn each(
+        &mut self,
+        bytes: &[u8],
+        mut handle: impl FnMut(Frame<'_>) -> Result<(), Violation>,
+    ) -> Result<(), Violation> {
+        self.partial.extend_from_slice(bytes);
+        let mut rest = self.partial.as_slice();
+        while let Some(frame) = read(&mut rest)? {
+            handle(frame)?;
+        }
+        self.partial.drain(..self.partial.len() - rest.len());
+        Ok(())
+    }
+}
