@@ -1,0 +1,251 @@
+//! The protocol's client, joined to a QUIC connection and the real clock.
+
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
+
+use quinn::{RecvStream, SendStream};
+use setpiece_net::{
+    Close, CloseCode, Event, Fingerprint, Invite, Name, PeerId, PlayStats, Request, Role, RoomId,
+    RoomSettings, Roster, View,
+};
+use setpiece_playbook::Playbook;
+use setpiece_sim::Input;
+use tokio::time::{Instant, sleep_until, timeout};
+
+use crate::Error;
+use crate::dial::{Line, dial};
+
+/// Reads from each lane in one update: more than quinn buffers, yet an end to a server's flood.
+const READS_PER_UPDATE: usize = 256;
+/// Stream bytes in one read.
+const READ_BYTES: usize = 4096;
+/// How long [`Client::close`] stays to repeat its goodbye.
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(1);
+/// The UDP and IPv4 headers of a packet.
+const HEADER_BYTES: u64 = 28;
+
+/// How to connect.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// What other people see.
+    pub name: Name,
+    /// A playbook that is already here, which saves the download if the server has the same.
+    pub playbook: Option<Arc<Playbook>>,
+    /// How long the server may take to answer, or leave its playbook's download at a standstill.
+    pub timeout: Duration,
+}
+
+impl Options {
+    /// No playbook, and ten seconds of patience.
+    pub fn new(name: Name) -> Self {
+        Self { name, playbook: None, timeout: Duration::from_secs(10) }
+    }
+}
+
+/// What a connection has carried: UDP payloads, plus 28 bytes a packet for UDP and IPv4.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// From the server.
+    pub bytes_down: u64,
+    /// To the server.
+    pub bytes_up: u64,
+}
+
+/// A connection to a server. It needs the Tokio runtime that it was made on to keep running.
+#[derive(Debug)]
+pub struct Client {
+    core: setpiece_net::Client,
+    line: Line,
+    sending: SendStream,
+    receiving: RecvStream,
+    started: Instant,
+    stream_bytes: u64,
+    /// Why this end closed the connection, if it did.
+    fault: Option<Close>,
+}
+
+impl Client {
+    /// Connects, and returns once the server's playbook is here.
+    ///
+    /// If the invite has a fingerprint, the server must hold that certificate. If not, any is
+    /// trusted this once: keep its [`fingerprint`](Self::fingerprint) for next time.
+    pub async fn connect(invite: &Invite, options: Options) -> Result<Self, Error> {
+        let no_answer = || Error::NoAnswer { address: invite.address() };
+        let opening = async {
+            let line = dial(invite).await?;
+            Ok((line.connection.open_bi().await.map_err(Error::from_quic)?, line))
+        };
+        let ((sending, receiving), line) = match timeout(options.timeout, opening).await {
+            Err(_) | Ok(Err(Error::TimedOut)) => return Err(no_answer()),
+            Ok(opened) => opened?,
+        };
+        let core = setpiece_net::Client::new(options.name, options.playbook);
+        let started = Instant::now();
+        let mut client =
+            Self { core, line, sending, receiving, started, stream_bytes: 0, fault: None };
+
+        let (mut bytes, mut since) = (0, started);
+        client.update(|_| Input::default())?;
+        while client.playbook().is_none() {
+            client.tick(|_| Input::default()).await?;
+            if client.stream_bytes > bytes {
+                (bytes, since) = (client.stream_bytes, Instant::now());
+            } else if since.elapsed() > options.timeout {
+                return Err(no_answer());
+            }
+        }
+        Ok(client)
+    }
+
+    /// Waits for the next tick, then [updates](Self::update). It is safe to cancel.
+    pub async fn tick(&mut self, controls: impl FnMut(&View<'_>) -> Input) -> Result<(), Error> {
+        sleep_until(self.started + self.core.next_tick()).await;
+        self.update(controls)
+    }
+
+    /// Takes in what has arrived, plays the ticks that are due, and sends. It never waits.
+    ///
+    /// Call it at least 60 times a second. While this client plays in a match, `controls` gives the
+    /// input for each new tick. After an error the connection is over, but events that came before
+    /// it can still be polled.
+    pub fn update(&mut self, controls: impl FnMut(&View<'_>) -> Input) -> Result<(), Error> {
+        if self.fault.is_none()
+            && let Err(close) = self.exchange(controls)
+        {
+            self.line.connection.close(close.code.0.into(), close.reason.as_bytes());
+            self.fault = Some(close);
+        }
+        match (&self.fault, self.line.connection.close_reason()) {
+            (Some(close), _) => Err(Error::Protocol(close.clone())),
+            (None, Some(error)) => Err(Error::from_quic(error)),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// The oldest event that has not been polled. Only the newest 4,096 are kept.
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.core.poll_event()
+    }
+
+    /// Asks for [`Event::Rooms`].
+    pub fn list_rooms(&mut self) {
+        self.core.request(&Request::List);
+    }
+
+    /// Asks to make a room and join it. With no `role`, this client plays.
+    pub fn create_room(&mut self, settings: RoomSettings, role: Option<Role>) {
+        self.core.request(&Request::Create(settings, role));
+    }
+
+    /// Asks to join a room. With no `role`, this client plays for the smaller team.
+    pub fn join(&mut self, room: RoomId, role: Option<Role>) {
+        self.core.request(&Request::Join(room, role));
+    }
+
+    /// Asks to play in the fullest open room with teams of this size, or else in a new one.
+    pub fn quick_join(&mut self, team_size: u8) {
+        self.core.request(&Request::QuickJoin(team_size));
+    }
+
+    /// Asks for another role in the same room. A player who gets one is no longer ready.
+    pub fn set_role(&mut self, role: Role) {
+        self.core.request(&Request::SetRole(role));
+    }
+
+    /// Says whether this player is ready. It must be said again after each match.
+    pub fn set_ready(&mut self, ready: bool) {
+        self.core.request(&Request::SetReady(ready));
+    }
+
+    /// Asks to leave the room, and stays connected.
+    pub fn leave_room(&mut self) {
+        self.core.request(&Request::Leave);
+    }
+
+    /// Says goodbye, so that the server frees this client's place at once.
+    pub async fn close(self) {
+        self.line.connection.close(CloseCode::LEFT.0.into(), b"");
+        let _ = timeout(GOODBYE_TIMEOUT, self.line.endpoint.wait_idle()).await;
+    }
+
+    /// The fingerprint of the server's certificate.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.line.fingerprint
+    }
+
+    /// Who this client is in a [`Roster`].
+    pub fn peer(&self) -> PeerId {
+        // The welcome comes before the playbook that `connect` waits for, and no peer is 0.
+        self.core.peer().unwrap_or(PeerId(0))
+    }
+
+    /// The playbook that the server wants this client to hold, unless a new one is on its way.
+    pub fn playbook(&self) -> Option<&Arc<Playbook>> {
+        self.core.playbook()
+    }
+
+    /// The room that this client is in.
+    pub fn roster(&self) -> Option<&Roster> {
+        self.core.roster()
+    }
+
+    /// The running match, as it should be shown: predicted for a player, confirmed for a watcher.
+    pub fn view(&self) -> Option<View<'_>> {
+        self.core.view()
+    }
+
+    /// The running match as of the server's newest snapshot.
+    pub fn confirmed(&self) -> Option<View<'_>> {
+        self.core.confirmed()
+    }
+
+    /// How replication has gone, over every match on this connection.
+    pub fn stats(&self) -> PlayStats {
+        self.core.stats()
+    }
+
+    /// The bytes carried so far, from the handshake on.
+    pub fn traffic(&self) -> Traffic {
+        let stats = self.line.connection.stats();
+        let [bytes_down, bytes_up] =
+            [stats.udp_rx, stats.udp_tx].map(|udp| udp.bytes + HEADER_BYTES * udp.datagrams);
+        Traffic { bytes_down, bytes_up }
+    }
+
+    /// A failure of the connection itself is passed over here, and read from it afterwards.
+    fn exchange(&mut self, controls: impl FnMut(&View<'_>) -> Input) -> Result<(), Close> {
+        // The caller's loop comes back by itself, so nothing needs waking.
+        let context = &mut Context::from_waker(Waker::noop());
+        let (now, connection) = (self.started.elapsed(), &self.line.connection);
+
+        // The stream goes first, since it announces the match that the datagrams are about.
+        let mut buffer = [0; READ_BYTES];
+        for _ in 0..READS_PER_UPDATE {
+            let read = self.receiving.poll_read(context, &mut buffer);
+            let Poll::Ready(Ok(length @ 1..)) = read else { break };
+            self.stream_bytes += length as u64;
+            self.core.receive_stream(&buffer[..length])?;
+        }
+        for _ in 0..READS_PER_UPDATE {
+            let read = pin!(connection.read_datagram()).poll(context);
+            let Poll::Ready(Ok(datagram)) = read else { break };
+            self.core.receive_datagram(now, &datagram)?;
+        }
+
+        self.core.advance(now, controls);
+
+        let outbox = self.core.outbox()?;
+        outbox.flush_stream(|bytes| match Pin::new(&mut self.sending).poll_write(context, bytes) {
+            Poll::Ready(Ok(taken)) => taken,
+            _ => 0,
+        });
+        if let Some(datagram) = outbox.take_datagram() {
+            let _ = connection.send_datagram(datagram.into());
+        }
+        Ok(())
+    }
+}

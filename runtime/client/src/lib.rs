@@ -1,0 +1,52 @@
+//! A client for Setpiece servers, with no window: for bots, tools and other front ends.
+//!
+//! [`Client::connect`] checks the server's certificate and fetches its playbook. From then on, call
+//! [`Client::tick`] in a loop, or [`Client::update`] from a loop of your own. Requests go out on the
+//! next such call, and their answers come back as [`Event`]s.
+//!
+//! This plays one match, running toward the far goal:
+//!
+//! ```no_run
+//! use setpiece_client::sim::{Heading, Input};
+//! use setpiece_client::{Client, Event, Options};
+//!
+//! # async fn play() -> Result<(), Box<dyn std::error::Error>> {
+//! let invite = "localhost:8910".parse()?;
+//! let mut client = Client::connect(&invite, Options::new("Ada".parse()?)).await?;
+//! client.quick_join(5);
+//! client.set_ready(true);
+//!
+//! let mut run = Input::default();
+//! run.run = Some(Heading::FORWARD);
+//! loop {
+//!     client.tick(|_view| run).await?;
+//!     while let Some(event) = client.poll_event() {
+//!         match event {
+//!             Event::Refused(why) => return Err(why.into()),
+//!             Event::MatchEnded(outcome) => {
+//!                 println!("{:?}", outcome.score);
+//!                 client.close().await;
+//!                 return Ok(());
+//!             }
+//!             _ => {}
+//!         }
+//!     }
+//! }
+//! # }
+//! ```
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+mod client;
+mod dial;
+mod error;
+mod pin;
+
+pub use client::{Client, Options, Traffic};
+pub use error::Error;
+#[doc(inline)]
+pub use setpiece_net::{
+    Close, CloseCode, DEFAULT_PORT, Event, Fingerprint, Invite, InviteError, Listing, Member, Name,
+    NameError, Outcome, PeerId, Phase, PlayStats, Refusal, Role, RoomId, RoomSettings, Roster,
+    Starter, View,
+};
+pub use {setpiece_playbook as playbook, setpiece_sim as sim};

@@ -1,0 +1,142 @@
+//! The server's one task: it admits connections and ticks the hub.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use quinn::{Connection, Endpoint, Incoming};
+use setpiece_net::{CloseCode, Hub, HubEvent, PeerId};
+use setpiece_playbook::Playbook;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until, timeout};
+use tracing::{info, warn};
+
+use crate::link::Link;
+
+/// Handshakes under way at once.
+const MAX_HANDSHAKES: usize = 512;
+/// Past this many, a new client must first prove its address, so forged ones cannot fill the rest.
+const UNPROVEN_HANDSHAKES: usize = 32;
+/// How long a handshake may take, however lively it looks.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a stopping server stays to repeat its goodbye to clients that missed it.
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// What the server's owner wants now.
+#[derive(Debug)]
+pub(crate) struct Orders {
+    pub playbook: Arc<Playbook>,
+    pub stop: Option<String>,
+}
+
+pub(crate) struct Driver {
+    endpoint: Endpoint,
+    hub: Hub,
+    /// The hub's time zero.
+    started: Instant,
+    handshakes: JoinSet<Option<Connection>>,
+    links: BTreeMap<PeerId, Link>,
+}
+
+impl Driver {
+    pub fn new(endpoint: Endpoint, hub: Hub) -> Self {
+        let (handshakes, links) = (JoinSet::new(), BTreeMap::new());
+        Self { endpoint, hub, started: Instant::now(), handshakes, links }
+    }
+
+    pub async fn run(mut self, mut orders: watch::Receiver<Orders>) {
+        let reason = loop {
+            // Each branch is as likely to go first, so a rush of handshakes cannot starve the
+            // ticks, nor an overloaded hub keep itself from being stopped.
+            tokio::select! {
+                () = sleep_until(self.started + self.hub.next_tick()) => self.tick(),
+                Some(incoming) = self.endpoint.accept() => self.greet(incoming),
+                Some(handshake) = self.handshakes.join_next() => {
+                    if let Ok(Some(connection)) = handshake {
+                        self.admit(connection);
+                    }
+                }
+                changed = orders.changed() => {
+                    let orders = orders.borrow_and_update();
+                    match (&orders.stop, changed) {
+                        (Some(reason), _) => break reason.clone(),
+                        (None, Err(_)) => break "the server has stopped".to_owned(),
+                        (None, Ok(())) => self.hub.set_playbook(Arc::clone(&orders.playbook)),
+                    }
+                }
+            }
+        };
+        self.endpoint.close(CloseCode::SHUTDOWN.0.into(), reason.as_bytes());
+        let _ = timeout(GOODBYE_TIMEOUT, self.endpoint.wait_idle()).await;
+    }
+
+    fn greet(&mut self, incoming: Incoming) {
+        if self.handshakes.len() >= UNPROVEN_HANDSHAKES && !incoming.remote_address_validated() {
+            // This fails only for an address that has been proven already.
+            let _ = incoming.retry();
+        } else if self.handshakes.len() >= MAX_HANDSHAKES {
+            incoming.refuse();
+        } else {
+            self.handshakes.spawn(async { timeout(HANDSHAKE_TIMEOUT, incoming).await.ok()?.ok() });
+        }
+    }
+
+    fn admit(&mut self, connection: Connection) {
+        let address = connection.remote_address();
+        let address = std::net::SocketAddr::new(address.ip().to_canonical(), address.port());
+        let link = Link::new(connection);
+        match self.hub.connect(self.started.elapsed()) {
+            Ok(peer) => {
+                info!(%peer, %address, "connected");
+                self.links.insert(peer, link);
+            }
+            Err(close) => {
+                let ended = link.close(close);
+                warn!(%address, "{ended}");
+            }
+        }
+    }
+
+    fn tick(&mut self) {
+        for (&peer, link) in &mut self.links {
+            link.receive(peer, &mut self.hub);
+        }
+        self.hub.advance(self.started.elapsed());
+        self.links.retain(|&peer, link| {
+            let Err(ended) = link.send(peer, &mut self.hub) else { return true };
+            info!(%peer, "{ended}");
+            self.hub.disconnect(peer);
+            false
+        });
+        while let Some(event) = self.hub.poll_event() {
+            log(&event);
+        }
+    }
+}
+
+fn log(event: &HubEvent) {
+    match event {
+        HubEvent::Greeted { peer, name } => info!(%peer, name = name.as_str(), "said hello"),
+        HubEvent::MatchStarted { room, players, playbook } => {
+            info!(%room, players, playbook = %format_args!("{playbook:.12}"), "match started");
+        }
+        HubEvent::Swapped { room, tick, playbook } => {
+            let playbook = format_args!("{playbook:.12}");
+            info!(%room, tick = tick.0, %playbook, "playbook swapped");
+        }
+        HubEvent::MatchEnded { room, outcome, inputs } => info!(
+            %room,
+            score = %format_args!("{}-{}", outcome.score[0], outcome.score[1]),
+            ticks = outcome.ticks.0,
+            inputs_on_time = inputs.on_time,
+            inputs_missed = inputs.missed,
+            "match {}",
+            if outcome.abandoned { "abandoned" } else { "ended" }
+        ),
+        HubEvent::FellBehind(lost) => {
+            warn!(lost_ms = lost.as_millis(), "the machine is not keeping up; matches were paused");
+        }
+        _ => {}
+    }
+}
