@@ -4,6 +4,7 @@ mod commands;
 mod diagnostics;
 mod output;
 mod source;
+mod squad;
 
 use std::process::ExitCode;
 
@@ -18,6 +19,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Compile a playbook, then have bots play a match from it over the network
+    Demo(commands::demo::Args),
     /// Start a playbook of your own from the shipped one
     New(commands::new::Args),
     /// Report every problem in a playbook
@@ -28,16 +31,23 @@ enum Command {
     Export(commands::export::Args),
     /// Write the JSON Schemas that let an editor check and complete a playbook
     Schema(commands::schema::Args),
+    /// Run a dedicated server
+    Serve(commands::serve::Args),
+    /// Fill a server's rooms with bots, and measure their traffic
+    Bots(commands::bots::Args),
 }
 
 fn main() -> ExitCode {
     // Wrong usage ends here, with status 2.
     let outcome = match Cli::parse().command {
+        Command::Demo(args) => commands::demo::run(&args),
         Command::New(args) => commands::new::run(&args),
         Command::Check(args) => commands::check::run(&args),
         Command::Build(args) => commands::build::run(&args),
         Command::Export(args) => commands::export::run(&args),
         Command::Schema(args) => commands::schema::run(&args),
+        Command::Serve(args) => commands::serve::run(&args),
+        Command::Bots(args) => commands::bots::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

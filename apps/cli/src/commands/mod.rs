@@ -1,10 +1,13 @@
 //! One module for each command, with its `Args` and its `run`.
 
+pub mod bots;
 pub mod build;
 pub mod check;
+pub mod demo;
 pub mod export;
 pub mod new;
 pub mod schema;
+pub mod serve;
 
 use std::path::PathBuf;
 

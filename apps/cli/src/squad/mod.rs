@@ -1,0 +1,164 @@
+//! Bot clients that connect to a server, fill rooms and play one match each.
+
+mod player;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Error, Result, anyhow};
+use indicatif::{ProgressBar, ProgressStyle};
+use setpiece_client::{Client, Invite, Options, RoomSettings};
+use setpiece_playbook::{TICK_RATE, Ticks};
+use setpiece_server::limits::MAX_MATCH_LENGTH;
+use setpiece_sim::MAX_TEAM_SIZE;
+use tokio::task::JoinSet;
+
+pub use self::player::Report;
+
+/// Handshakes under way at once, so that a large squad does not arrive as a flood.
+const DIALS_AT_ONCE: usize = 16;
+
+/// The match that bots are to play.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Fixture {
+    /// Players in each team
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_TEAM_SIZE as i64))]
+    pub team_size: u8,
+    /// How long the match lasts
+    #[arg(long, value_name = "N", default_value_t = 30)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MATCH_LENGTH.0 / TICK_RATE)))]
+    pub seconds: u32,
+}
+
+impl Fixture {
+    /// Bots in a full room.
+    pub fn players(self) -> usize {
+        2 * usize::from(self.team_size)
+    }
+
+    fn length(self) -> Ticks {
+        Ticks(self.seconds * TICK_RATE)
+    }
+}
+
+/// What became of a squad.
+#[derive(Default)]
+pub struct Results {
+    pub connected: usize,
+    /// One for each bot that saw its match to the end.
+    pub reports: Vec<Report>,
+    /// Why the others did not.
+    pub failures: Vec<Error>,
+}
+
+impl Results {
+    /// Fails unless every bot played to the end.
+    pub fn check(&mut self) -> Result<()> {
+        let (failed, all) = (self.failures.len(), self.failures.len() + self.reports.len());
+        let first = self.failures.drain(..).next();
+        first.map_or(Ok(()), Err).with_context(|| format!("{failed} of {all} bots did not finish"))
+    }
+
+    pub fn sum(&self, count: impl Fn(&Report) -> u64) -> u64 {
+        self.reports.iter().map(count).sum()
+    }
+
+    /// Time in a match, summed over the bots.
+    pub fn client_seconds(&self) -> f64 {
+        self.reports.iter().fold(0.0, |sum, report| sum + report.time_in_match.as_secs_f64())
+    }
+
+    /// The mean for one bot during its match, down and up.
+    pub fn kbit_per_second(&self) -> [f64; 2] {
+        [0, 1].map(|way| self.per_second(self.sum(|bot| bot.bytes_in_match[way])) * 8.0 / 1000.0)
+    }
+
+    /// One line on what the network carried.
+    pub fn traffic(&self) -> String {
+        let snapshots = self.per_second(self.sum(|bot| bot.stats.snapshots));
+        let [down, up] = self.kbit_per_second();
+        format!("{snapshots:.0} snapshots a second, {down:.0} kbit/s down and {up:.0} up")
+    }
+
+    fn per_second(&self, total: u64) -> f64 {
+        if self.reports.is_empty() { 0.0 } else { total as f64 / self.client_seconds() }
+    }
+}
+
+/// Connects the first bot, which checks or learns the certificate and fetches the playbook.
+pub async fn scout(invite: &Invite) -> Result<Client> {
+    Ok(Client::connect(invite, options(1)?).await?)
+}
+
+/// Connects the rest of `count` bots, and plays. Any that do not fill a room share a last one.
+pub async fn play(scout: Client, invite: &Invite, count: usize, fixture: Fixture) -> Results {
+    let mut results = Results::default();
+    let mut clients = connect(scout, invite, count, &mut results.failures).await;
+    results.connected = clients.len();
+
+    let bar = progress_bar(fixture);
+    let mut rooms = JoinSet::new();
+    while !clients.is_empty() {
+        let room: Vec<_> = clients.drain(..fixture.players().min(clients.len())).collect();
+        let mut settings = RoomSettings::new(fixture.team_size);
+        (settings.min_players, settings.length) = (room.len() as u8, fixture.length());
+        // The matches run side by side, so the first stands for them all.
+        let bar = if rooms.is_empty() { bar.clone() } else { ProgressBar::hidden() };
+        rooms.spawn(player::play_room(room, settings, bar));
+    }
+    for ending in rooms.join_all().await.into_iter().flatten() {
+        match ending {
+            Ok(report) => results.reports.push(report),
+            Err(error) => results.failures.push(error),
+        }
+    }
+    bar.finish_and_clear();
+    results
+}
+
+async fn connect(
+    scout: Client,
+    invite: &Invite,
+    count: usize,
+    failures: &mut Vec<Error>,
+) -> Vec<Client> {
+    let mut invite = invite.clone();
+    invite.fingerprint = Some(scout.fingerprint());
+    let playbook = scout.playbook().map(Arc::clone);
+    let mut clients = vec![scout];
+    let (mut numbers, mut dials) = (2..=count, JoinSet::new());
+    loop {
+        // Once one has failed, the server is full or gone, and the rest would only wait to fail.
+        while dials.len() < DIALS_AT_ONCE
+            && failures.is_empty()
+            && let Some(number) = numbers.next()
+        {
+            let (invite, playbook) = (invite.clone(), playbook.clone());
+            dials.spawn(async move {
+                let mut options = options(number)?;
+                options.playbook = playbook;
+                anyhow::Ok(Client::connect(&invite, options).await?)
+            });
+        }
+        match dials.join_next().await.map(|dial| dial?) {
+            Some(Ok(client)) => clients.push(client),
+            Some(Err(error)) => failures.push(error),
+            None => break,
+        }
+    }
+    failures.extend(numbers.map(|number| anyhow!("bot {number} did not try to connect")));
+    clients
+}
+
+fn options(number: usize) -> Result<Options> {
+    Ok(Options::new(format!("Bot {number}").parse()?))
+}
+
+/// Drawn on standard error, and only if that is a terminal.
+fn progress_bar(fixture: Fixture) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40.green/dim} {msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(fixture.length().0.into()).with_style(style);
+    bar.set_message("waiting for the kick-off");
+    bar
+}
