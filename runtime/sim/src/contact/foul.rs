@@ -1,6 +1,6 @@
 //! A slide that meets an opponent before the ball.
 
-use setpiece_playbook::{Kind, Move, Ticks};
+use setpiece_playbook::{Kind, Part, Set, Ticks};
 
 use super::Motion;
 use super::sweep::slices;
@@ -15,14 +15,15 @@ pub(super) fn foresee(game: &Game, state: &State, motions: &mut [Motion]) {
     }
     for (slider, place) in game.setup().players() {
         let Some(running) = &state[slider].moves.current else { continue };
-        let slide = &game.playbook()[running.id];
-        let sliding = slide.kind() == Kind::Slide && running.phase(game) == MovePhase::Active;
+        let sliding = game.playbook()[running.id].kind() == Kind::Slide
+            && running.phase(game) == MovePhase::Active;
         if !sliding || running.landed || !motions[slider.index()].known {
             continue;
         }
         let opponents = game.setup().players().filter(|other| other.1.team != place.team);
-        let met = opponents
-            .filter_map(|(other, _)| Some((meeting(state, motions, slide, slider, other)?, other)));
+        let met = opponents.filter_map(|(other, _)| {
+            Some((meeting(state, motions, running.limbs(game), slider, other)?, other))
+        });
         motions[slider.index()].foul =
             met.min_by_key(|&(time, other)| (time.to_bits(), game.luck(state.tick, other)));
     }
@@ -32,7 +33,7 @@ pub(super) fn foresee(game: &Game, state: &State, motions: &mut [Motion]) {
 fn meeting(
     state: &State,
     motions: &[Motion],
-    slide: &Move,
+    limbs: Set<Part>,
     slider: PlayerId,
     other: PlayerId,
 ) -> Option<f32> {
@@ -43,7 +44,7 @@ fn meeting(
         .map(|stance| stance.skeleton().trunk());
     slices(&motions[slider.index()].before, &state[slider].stance(), 0.0, 1.0).find_map(|slice| {
         let trunk = [slice.start, slice.end].map(|time| before.toward(after, time));
-        let met = slide.form.limbs.iter().filter_map(|part| {
+        let met = limbs.iter().filter_map(|part| {
             let limb = [slice.first.limb(part), slice.last.limb(part)];
             let travel =
                 [limb, trunk].iter().map(|ends| ends[0].travel(ends[1], glam::Vec3::ZERO)).sum();

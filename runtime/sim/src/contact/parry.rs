@@ -3,6 +3,9 @@
 use glam::Vec3;
 use setpiece_playbook::rules::KeeperRules;
 
+/// A ball slower than this has no direction to reflect.
+const STILL: f32 = 1e-3;
+
 /// The velocity of a parried ball, which always points well out of the goal.
 ///
 /// `outward` is the level unit vector out of the keeper's goal, and `normal` points from the
@@ -27,10 +30,9 @@ pub(crate) fn parry_direction(
     normal: Vec3,
 ) -> Vec3 {
     let reflected = velocity.reflect(normal.normalize_or_zero());
-    if let Some(direction) =
-        reflected.try_normalize().filter(|unit| unit.dot(outward) >= rules.outward_share)
-    {
-        return direction;
+    let speed = reflected.length();
+    if speed > STILL && reflected.dot(outward) >= rules.outward_share * speed {
+        return reflected / speed;
     }
     // The side comes from the goal line, not from crossing the reflection with up: that has no
     // value for a vertical reflection, and on one side it points into the goal.

@@ -26,7 +26,10 @@ impl Scene<'_> {
             u32::from(self.ball.timer) >= Ticks::from_seconds(game.rules().keeper.hold_limit).0;
         let outside =
             !game.pitch().in_area(game.place(owner).team, player.body.position - self.slack(owner));
-        if self.armed(owner).is_some_and(|id| game.playbook()[id].kind() == Kind::Throw) {
+        if self
+            .armed(owner)
+            .is_some_and(|running| game.playbook()[running.id].kind() == Kind::Throw)
+        {
             self.touch(owner, Vec3::ZERO);
         } else if overdue || outside {
             (self.ball.held, self.ball.timer) = (false, 0);

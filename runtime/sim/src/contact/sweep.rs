@@ -1,13 +1,12 @@
 //! Sweeps a player's limbs and body against the moving ball, over the whole tick.
 
 use glam::Vec3;
-use setpiece_playbook::{MoveId, Part, Set};
 
 use super::{Claim, Scene};
 use crate::ball::goal;
 use crate::geometry::first_touch;
 use crate::player::{BODY_EXTENT, Skeleton, Stance, TRUNK_RADIUS};
-use crate::{MovePhase, PlayerId, Segment, flat, runners};
+use crate::{MovePhase, PlayerId, Running, Segment, flat, runners};
 
 /// The most that a part turns while it is treated as moving in a straight line. At the end of an
 /// outstretched arm, that line is within a twentieth of a stud of the arc.
@@ -141,7 +140,7 @@ impl Scene<'_> {
         if self.ball.in_goal || !self.phase.lets_play(self.game.place(player).team) {
             return None;
         }
-        let armed = self.armed(player).and_then(|id| self.sweep_limbs(player, id, path));
+        let armed = self.armed(player).and_then(|running| self.sweep_limbs(player, running, path));
         let unarmed = self.is_solid(player).then(|| self.sweep_trunk(player, path)).flatten();
         let claim = match (armed, unarmed) {
             (Some(limb), Some(trunk)) if trunk.time < limb.time => {
@@ -155,9 +154,9 @@ impl Scene<'_> {
     }
 
     /// The move with which a player can play the ball on this tick.
-    pub(super) fn armed(&self, player: PlayerId) -> Option<MoveId> {
+    pub(super) fn armed(&self, player: PlayerId) -> Option<Running> {
         let running = self.players[player.index()].moves.current?;
-        (self.motions[player.index()].known && running.is_armed(self.game)).then_some(running.id)
+        (self.motions[player.index()].known && running.is_armed(self.game)).then_some(running)
     }
 
     /// Whether the ball comes off a player's unarmed body.
@@ -168,17 +167,14 @@ impl Scene<'_> {
         let about_to_play = current.is_some_and(|running| {
             running.spent == 0
                 && running.phase(self.game) != MovePhase::Recovery
-                && !self.limbs(running.id).is_empty()
+                && !running.limbs(self.game).is_empty()
         });
         let clearing = ball.clearing > 0 && ball.toucher == Some(player);
         !(ball.owner == Some(player) || clearing || about_to_play && ball.velocity.length() < WAITS)
     }
 
-    fn limbs(&self, id: MoveId) -> Set<Part> {
-        self.game.playbook()[id].form.limbs
-    }
-
-    fn sweep_limbs(&self, player: PlayerId, id: MoveId, path: &Path) -> Option<Hit> {
+    fn sweep_limbs(&self, player: PlayerId, running: Running, path: &Path) -> Option<Hit> {
+        let (id, limbs) = (running.id, running.limbs(self.game));
         let (motion, runner) = (&self.motions[player.index()], runners::of(self.game, id));
         let hitbox = Hitbox {
             radius: self.game.playbook()[id].form.hitbox + self.game.physics.radius,
@@ -187,10 +183,8 @@ impl Scene<'_> {
         };
         let after = self.players[player.index()].stance();
         let hit = slices(&motion.before, &after, path.start, path.end).find_map(|slice| {
-            let hits = self
-                .limbs(id)
-                .iter()
-                .filter_map(|part| hitbox.sweep(&slice, |body| body.limb(part), path));
+            let hits =
+                limbs.iter().filter_map(|part| hitbox.sweep(&slice, |body| body.limb(part), path));
             hits.min_by(|a, b| a.time.total_cmp(&b.time))
         })?;
         let before_foul = motion.foul.is_none_or(|foul| hit.time <= foul.0);

@@ -61,7 +61,10 @@ impl Scene<'_> {
 
     /// Takes the touch from a move that got to the ball too late, unless it is only in the way.
     pub(super) fn beat(&mut self, player: PlayerId) {
-        if self.armed(player).is_some_and(|id| !runners::of(self.game, id).is_barrier()) {
+        if self
+            .armed(player)
+            .is_some_and(|running| !runners::of(self.game, running.id).is_barrier())
+        {
             self.spend(player, MoveEvent::Beaten);
         }
     }

@@ -89,7 +89,11 @@ impl Player {
     fn go_on(&mut self, turn: &Turn<'_>) {
         let Some(running) = &mut self.moves.current else { return };
         let script = turn.game.script(running.id);
-        if !running.advance(script, turn.input.held == Some(running.id)) {
+        // An input has one held move, so a feint's press hides the shot's. That is not a release.
+        let input = turn.input;
+        let held = input.cancel
+            || input.held.is_some_and(|id| id == running.id || is_feint(turn.game, id));
+        if !running.advance(script, held) {
             let prone = runners::of(turn.game, running.id).prone();
             self.moves.prone = Ticks(script.duration.into()).times(prone).0 as u16;
             self.moves.current = None;
@@ -143,11 +147,10 @@ impl Player {
     /// Whether nothing stops a move from starting, if its moveset is equipped.
     pub(crate) fn can_start(&self, turn: &Turn<'_>, id: MoveId) -> bool {
         let game = turn.game;
-        let is_feint = |id| game.playbook().get(id).is_some_and(|each| each.kind() == Kind::Feint);
-        let free = self
-            .moves
-            .current
-            .is_none_or(|now| is_feint(id) && !is_feint(now.id) && now.can_cancel(game));
+
+        let free = self.moves.current.is_none_or(|now| {
+            is_feint(game, id) && !is_feint(game, now.id) && now.can_cancel(game)
+        });
         free && game.playbook().get(id).is_some()
             && self.moves.prone == 0
             && self.moves.cooldown(id) == Ticks(0)
@@ -200,6 +203,10 @@ impl Player {
         };
         self.rig.step(&game.springs[self.rig.spring as usize], targets.as_ref());
     }
+}
+
+fn is_feint(game: &Game, id: MoveId) -> bool {
+    game.playbook().get(id).is_some_and(|each| each.kind() == Kind::Feint)
 }
 
 /// Which way a move has its player turn, unless it leaves that to their run.

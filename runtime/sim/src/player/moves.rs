@@ -1,7 +1,7 @@
 //! A player's move state: what is equipped, pressed, running and cooling down.
 
 use arrayvec::ArrayVec;
-use setpiece_playbook::{MoveId, MovesetId, TICK_RATE, Ticks};
+use setpiece_playbook::{MoveId, MovesetId, Part, Set, TICK_RATE, Ticks};
 
 use super::Angles;
 use crate::script::Script;
@@ -74,6 +74,16 @@ impl Running {
         match game.script(self.id).full_charge {
             0 => 1.0,
             full => f32::from(self.charge.min(full)) / f32::from(full),
+        }
+    }
+
+    /// The parts that it arms, on the side that it is played.
+    pub fn limbs(&self, game: &Game) -> Set<Part> {
+        let named = game.playbook()[self.id].form.limbs;
+        if self.mirrored {
+            named.iter().fold(Set::EMPTY, |set, part| set.with(part.mirrored()))
+        } else {
+            named
         }
     }
 

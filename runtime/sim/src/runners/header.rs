@@ -6,16 +6,19 @@ use super::{Contact, Outcome, Runner, Stage};
 use crate::player::HEAD_HEIGHT;
 use crate::{DT, flat};
 
+/// About how far in front of the body a head meets the ball.
+const MEETS: f32 = 2.2;
+
 impl Runner for Header {
     fn start(&self, stage: &mut Stage<'_>) {
         let (game, body, window) = (stage.turn.game, &mut *stage.body, &stage.script.window);
-        // Of the ticks on which the head is armed, the one on which the ball passes closest.
+        // Of the ticks on which the head is armed, the first with the ball in range, or else closest.
         let flight =
             (1..=window.end).zip(game.flight(stage.turn.ball(body))).skip(window.start.into());
         let passes = flight.map(|(ticks, ball)| {
             let seconds = f32::from(ticks) * DT;
             (
-                flat(ball.position - body.position - body.velocity * seconds).length(),
+                flat(ball.position - body.position - body.velocity * seconds).length().max(MEETS),
                 ball.position.y,
                 seconds,
             )

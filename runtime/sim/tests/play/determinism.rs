@@ -1,0 +1,224 @@
+//! The same inputs give the same bits: in any build, after a rollback, and with any legal playbook.
+
+use std::collections::BTreeSet;
+
+use setpiece_playbook::settings::{JOINT, Key, Shape, Table, Value};
+use setpiece_playbook::{Category, Draft, Hertz, Kind, Micros, MoveId, Named, Ticks};
+use setpiece_sim::{
+    Aim, Event, Events, Foot, Game, Heading, Input, Luck, MAX_PLAYERS, MoveEvent, PlayerId, Setup,
+    State,
+};
+
+pub fn game(draft: &Draft, team_size: u8, seed: u64) -> Game {
+    let mut setup = Setup::even(team_size);
+    setup.seed = seed;
+    Game::new(draft.build().unwrap().into(), setup).unwrap()
+}
+
+/// Everyone runs at the ball and presses at random, which meets more corners than good play does.
+pub fn scramble(game: &Game, state: &State) -> [Input; MAX_PLAYERS] {
+    let mut inputs = [Input::default(); MAX_PLAYERS];
+    for (id, place) in game.setup().players() {
+        let luck = Luck::new(game.setup().seed, Ticks(state.tick().0 / 12), id);
+        let (input, ball) = (&mut inputs[id.index()], state.ball().position);
+        let home = game.pitch().goal_of(place.team);
+        let target = if place.keeper && !game.pitch().in_area(place.team, ball) {
+            home * 0.97
+        } else {
+            ball
+        };
+        input.run =
+            Some(Heading::of(target - state[id].body.position).turned(luck.signed(0) * 20.0));
+        [input.sprint, input.jump, input.cancel] =
+            [(1, 0.7), (2, 0.03), (3, 0.03)].map(|(draw, odds)| luck.share(draw) < odds);
+        input.foot = Some(if luck.share(4) < 0.3 { Foot::Left } else { Foot::Right });
+        input.aim =
+            Some(Aim::at(-home + crate::scene::v(0.0, luck.share(5) * 9.0, luck.signed(6) * 20.0)));
+        // Some of these are past the end of the playbook.
+        input.held = Some(MoveId((luck.share(7) * 24.0) as u16));
+        // Chance alone would seldom bring these kinds to the ball.
+        let rare = [
+            (Kind::Throw, state.ball().held),
+            (Kind::Dive, place.keeper && luck.share(9) < 0.5),
+            (Kind::Catch, place.keeper),
+            (Kind::Acrobatic, ball.y > 5.0),
+        ];
+        if let Some((kind, _)) = rare.into_iter().find(|each| each.1 && luck.share(8) < 0.5) {
+            input.held =
+                game.playbook().iter().find(|each| each.1.kind() == kind).map(|each| each.0);
+        }
+        input.equip = input.held.and_then(|id| game.playbook().get(id)).map(|each| each.moveset);
+    }
+    inputs
+}
+
+pub fn step(game: &Game, state: &mut State, events: &mut Events) {
+    let inputs = scramble(game, state);
+    game.step(state, &inputs, events);
+}
+
+fn play(game: &Game, ticks: u32, mut each: impl FnMut(&State, &[Event])) -> State {
+    let (mut state, mut events) = (game.start(), Events::default());
+    for _ in 0..ticks {
+        step(game, &mut state, &mut events);
+        each(&state, &events);
+    }
+    state
+}
+
+/// A change to the physics or to a default changes this hash. A change of build or machine must not.
+#[test]
+fn one_seed_gives_one_pinned_hash() {
+    let hash = |seed| {
+        let (game, mut touched, mut hash) =
+            (game(&Draft::one_of_each_kind(), 4, seed), BTreeSet::new(), 0u64);
+        play(&game, 36_000, |state, events| {
+            if state.tick().0 % 60 == 0 {
+                hash = hash.rotate_left(1) ^ state.hash();
+            }
+            touched.extend(events.iter().filter_map(|event| match event {
+                Event::Move(play, MoveEvent::Touched) => Some(game.playbook()[play.id].kind()),
+                _ => None,
+            }));
+        });
+        (hash, touched)
+    };
+    let (pinned, touched) = hash(1);
+    let untouched: Vec<_> = Kind::ALL.iter().filter(|kind| !touched.contains(kind)).collect();
+    assert_eq!(untouched, [&Kind::Feint], "the match should exercise every runner");
+    assert_eq!(format!("{pinned:016x}"), "abc4a449fd3fdf1c");
+    assert_ne!(hash(2).0, pinned);
+}
+
+/// Goes back eight ticks after every tick, plays them again, and gives the first tick that differs.
+fn first_desync(mut step: impl FnMut(&Game, &mut State, &mut Events)) -> Option<u32> {
+    let game = game(&Draft::one_of_each_kind(), 3, 3);
+    let (mut history, mut events) = (vec![game.start()], Events::default());
+    (1..=1500).find(|&tick| {
+        let (mut live, from) = (history[tick as usize - 1].clone(), tick.max(8) - 8);
+        step(&game, &mut live, &mut events);
+        let mut again = history[from as usize].clone();
+        (from..tick).for_each(|_| step(&game, &mut again, &mut events));
+        history.push(live);
+        again.hash() != history[tick as usize].hash()
+    })
+}
+
+#[test]
+fn rolling_back_and_playing_again_gives_the_same_hash() {
+    assert_eq!(first_desync(step), None);
+}
+
+#[test]
+fn the_rollback_check_catches_a_step_with_memory_outside_the_state() {
+    let mut calls = 0;
+    let leaky = |game: &Game, state: &mut State, events: &mut Events| {
+        let mut inputs = scramble(game, state);
+        calls += 1;
+        inputs[1].sprint ^= calls % 500 == 0;
+        game.step(state, &inputs, events);
+    };
+    assert!(first_desync(leaky).is_some());
+}
+
+#[test]
+fn a_tick_allocates_nothing() {
+    let game = game(&Draft::one_of_each_kind(), 11, 4);
+    assert_eq!(allocation_counter::measure(|| _ = play(&game, 3000, |_, _| {})).count_total, 0);
+    assert!(
+        allocation_counter::measure(|| _ = std::hint::black_box(game.setup().clone())).count_total
+            > 0
+    );
+}
+
+/// Sets about half of a table's numbers to an end of their range, or to anywhere in it.
+fn push_to_extremes(table: &mut dyn Table, luck: Luck) {
+    fn extreme(key: &Key, value: Value, luck: Luck, draw: &mut u64) -> Value {
+        let mut number = |min: f64, max: f64| {
+            *draw += 1;
+            (min + (max - min) * f64::from((luck.share(*draw) * 3.0 - 1.0).clamp(0.0, 1.0))) as f32
+        };
+        match (key.shape, value) {
+            (Shape::Number(range), _) if number(0.0, 1.0) > 0.5 => {
+                Value::Number(number(range.min, range.max))
+            }
+            (Shape::Angles, _) => Value::Angles([(); 2].map(|()| number(JOINT.min, JOINT.max))),
+            (_, Value::Rows(rows)) => Value::Rows(
+                rows.into_iter()
+                    .map(|row| {
+                        row.into_iter()
+                            .map(|(key, value)| (key, extreme(key, value, luck, draw)))
+                            .collect()
+                    })
+                    .collect(),
+            ),
+            (_, value) => value,
+        }
+    }
+    let mut draw = 0;
+    for (key, value) in table.entries() {
+        table.set(key, extreme(key, value, luck, &mut draw));
+    }
+}
+
+/// A playbook that loads, with as many extreme values as the loader accepts.
+fn extreme_draft(seed: u64) -> Draft {
+    let (mut draft, mut changes) = (Draft::one_of_each_kind(), 0);
+    let mut attempt = |change: &dyn Fn(&mut Draft, Luck)| {
+        let mut changed = draft.clone();
+        changes += 1;
+        change(&mut changed, Luck::new(seed, Ticks(changes), PlayerId(0)));
+        if changed.build().is_ok() {
+            draft = changed;
+        }
+    };
+    for &category in Category::ALL {
+        attempt(&|draft, luck| {
+            let (timing, pick) =
+                (draft.timing_mut(category), |draw| (luck.share(draw) * 3.0) as usize);
+            timing.cooldown = Micros([0, 500_000, 600_000_000][pick(0)]);
+            timing.duration = Micros([Micros::TICK.0, 300_000, 10_000_000][pick(1)]);
+            timing.frequency = Hertz::new([0.1, 6.0, 30.0][pick(2)]);
+        });
+    }
+    for at in 0..Kind::ALL.len() {
+        attempt(&|draft, luck| push_to_extremes(&mut draft.moves[at].form, luck));
+        attempt(&|draft, luck| push_to_extremes(draft.moves[at].action.table_mut(), luck));
+    }
+    for (name, ..) in Draft::default().rules.sections() {
+        attempt(&|draft, luck| push_to_extremes(draft.rules.section_mut(name).unwrap(), luck));
+    }
+    draft
+}
+
+#[test]
+fn playbooks_with_extreme_values_stay_finite_and_fit_the_wire() {
+    for seed in 0..40 {
+        let game = game(&extreme_draft(seed), 1 + seed as u8 % 4, seed);
+        play(&game, 1500, |state, _| {
+            // Rounding turns a NaN into the end of the grid, which is past every real limit.
+            let ball = state.ball();
+            assert!(
+                ball.velocity.length() < 301.0
+                    && ball.spin.length() < 252.0
+                    && ball.position.x.abs() < 450.0,
+                "seed {seed}: {ball:?}"
+            );
+            assert!(
+                state
+                    .players()
+                    .iter()
+                    .all(|player| player.body.velocity.abs().max_element() <= 200.0),
+                "seed {seed}"
+            );
+            if state.tick().0 % 10 == 0 {
+                let read = crate::snapshots::round_trip(&game, state, PlayerId(0), None);
+                assert_eq!(
+                    (read.ball(), &read[PlayerId(0)]),
+                    (ball, &state[PlayerId(0)]),
+                    "seed {seed}"
+                );
+            }
+        });
+    }
+}

@@ -1,0 +1,14 @@
+//! Staged situations and seeded properties, played through the public match API.
+
+mod ball;
+mod bodies;
+mod contact;
+mod control;
+mod defending;
+mod determinism;
+mod keeping;
+mod passing;
+mod scene;
+mod snapshots;
+mod striking;
+mod timing;

@@ -1,0 +1,146 @@
+//! State, inputs and events on the wire, and prediction from what arrives.
+
+use proptest::prelude::*;
+use setpiece_playbook::{Draft, Kind, MoveId, Named, Part};
+use setpiece_sim::wire::{BitReader, BitWriter, Wire, WireError};
+use setpiece_sim::{Event, Events, Game, Heading, Input, MoveEvent, PlayerId, State};
+
+use crate::determinism::{game, scramble, step};
+use crate::scene::*;
+
+fn write(game: &Game, state: &State, player: PlayerId) -> (Vec<u8>, Vec<u8>) {
+    let (mut shared, mut private) = (Vec::new(), Vec::new());
+    game.write_shared(state, &mut shared);
+    game.write_private(state, player, &mut private);
+    (shared, private)
+}
+
+pub fn round_trip(game: &Game, state: &State, player: PlayerId, previous: Option<&State>) -> State {
+    let (shared, private) = write(game, state, player);
+    assert!(shared.len() + private.len() < 1100, "a snapshot must fit one datagram");
+    game.read_state(&shared, Some((player, &private)), previous).unwrap()
+}
+
+fn copy<T: Wire + Default>(mut value: T) -> T {
+    let (mut bytes, mut read) = (Vec::new(), T::default());
+    value.code(&mut BitWriter::new(&mut bytes)).unwrap();
+    read.code(&mut BitReader::new(&bytes)).unwrap();
+    read
+}
+
+#[test]
+fn a_snapshot_holds_exactly_what_its_player_predicts() {
+    let game = game(&Draft::one_of_each_kind(), 11, 5);
+    let (mut state, mut events) = (game.start(), Events::default());
+    for tick in 0..1500 {
+        let me = PlayerId((tick % 22) as u8);
+        assert_eq!(copy(scramble(&game, &state)[me.index()]), scramble(&game, &state)[me.index()]);
+        step(&game, &mut state, &mut events);
+        events.iter().for_each(|&event| assert_eq!(copy::<Event>(event), event));
+        let read = round_trip(&game, &state, me, None);
+        assert_eq!(
+            (&read[me], read.balls(), read.phase(), read.score()),
+            (&state[me], state.balls(), state.phase(), state.score())
+        );
+        assert!(
+            read.players()
+                .iter()
+                .zip(state.players())
+                .all(|(a, b)| (a.body, a.moves.current) == (b.body, b.moves.current))
+        );
+    }
+}
+
+#[test]
+fn an_undisturbed_prediction_is_exact_for_every_kind() {
+    for &kind in Kind::ALL {
+        let mut scene = Scene::with(|draft| *draft = Draft::one_of_each_kind());
+        scene
+            .running(HOME_KEEPER, -160.0, 0.0, Heading::FORWARD)
+            .send(v(-150.0, 3.0, 0.0), v(-12.0, 0.0, 0.0))
+            .hold(HOME_KEEPER, kind)
+            .run(1);
+        let mut predicted = round_trip(&scene.game, &scene.state, HOME_KEEPER, None);
+        for _ in 0..120 {
+            scene.game.predict(
+                &mut predicted,
+                HOME_KEEPER,
+                scene.inputs[0],
+                &mut Events::default(),
+            );
+            scene.run(1);
+            assert_eq!(
+                (&predicted[HOME_KEEPER], predicted.ball()),
+                (scene.player(HOME_KEEPER), scene.state.ball()),
+                "{kind}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_watcher_springs_the_same_kick_from_snapshots_alone() {
+    let mut scene = Scene::new();
+    let mut seen = round_trip(&scene.game, &scene.state, RIVAL, None);
+    scene.at_feet().run(1).hold(ME, Kind::Shot);
+    for snapshot in 0..40 {
+        if snapshot == 9 {
+            scene.run(1).input(ME).held = None;
+        }
+        scene.run(2);
+        seen = round_trip(&scene.game, &scene.state, RIVAL, Some(&seen));
+        assert_eq!(
+            seen[ME].limb(Part::RightLeg),
+            scene.player(ME).limb(Part::RightLeg),
+            "snapshot {snapshot}"
+        );
+    }
+    assert!(scene.did(ME, MoveEvent::Touched));
+}
+
+#[test]
+fn a_state_from_another_game_is_refused_until_it_is_adopted() {
+    let mut scene = Scene::new();
+    scene.at_feet().press(ME, Kind::Volley);
+    let mut smaller = draft();
+    smaller.moves.truncate(2);
+    let other = game(&smaller, 11, 0);
+    let shared = write(&scene.game, &scene.state, ME).0;
+    assert_eq!(other.read_state(&shared, None, None), Err(WireError::Invalid("move")));
+    assert_eq!(
+        game(&draft(), 5, 0).read_state(&shared, None, None),
+        Err(WireError::Invalid("line-up"))
+    );
+
+    other.adopt(&mut scene.state);
+    assert_eq!(round_trip(&other, &scene.state, ME, None)[ME], scene.state[ME]);
+}
+
+#[test]
+fn a_move_id_too_large_for_the_wire_is_not_sent_as_another() {
+    let mut input = Input::default();
+    input.held = Some(MoveId(4097));
+    assert_eq!(copy(input).held, None);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_damaged_snapshot_is_refused_or_safe_to_play(ticks in 0..200, flips in prop::collection::vec(any::<prop::sample::Index>(), 1..4)) {
+        let game = game(&Draft::one_of_each_kind(), 2, 6);
+        let (mut state, mut events) = (game.start(), Events::default());
+        (0..ticks).for_each(|_| step(&game, &mut state, &mut events));
+        let (shared, private) = write(&game, &state, ME);
+        prop_assert_eq!(game.read_state(&shared[..flips[0].index(shared.len())], None, None), Err(WireError::Truncated));
+
+        let mut bytes = [&shared[..], &private[..]].concat();
+        for bit in flips.iter().map(|flip| flip.index(8 * (shared.len() + private.len()))) {
+            bytes[bit / 8] ^= 1 << (bit % 8);
+        }
+        if let Ok(mut read) = game.read_state(&bytes[..shared.len()], Some((ME, &bytes[shared.len()..])), Some(&state)) {
+            (0..30).for_each(|_| step(&game, &mut read, &mut events));
+            prop_assert!(read.ball().position.is_finite());
+        }
+    }
+}
