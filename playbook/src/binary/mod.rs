@@ -61,9 +61,12 @@ pub enum LoadError {
 }
 
 /// The hash of a whole file, leaving out the place where the hash goes.
+///
+/// The length hashed is the true one, so that a damaged length field is not taken for a cut file.
 fn hash_of(file: &[u8]) -> Hash {
     let mut hasher = blake3::Hasher::new();
-    hasher.update(&file[..HASH_AT]).update(&file[HEADER_BYTES..]);
+    let length = (file.len() as u32).to_le_bytes();
+    hasher.update(&file[..LENGTH_AT]).update(&length).update(&file[HEADER_BYTES..]);
     Hash(hasher.finalize().into())
 }
 
@@ -84,11 +87,12 @@ fn verify(file: &[u8]) -> Result<Hash, LoadError> {
     if version > FORMAT_VERSION {
         return Err(LoadError::TooNew(format!("format version {version}")));
     }
-    if found < expected {
+    let hash = hash_of(file);
+    let matches = hash.0 == file[HASH_AT..HEADER_BYTES];
+    if found < expected && !matches {
         return Err(LoadError::Truncated { expected, found });
     }
-    let hash = hash_of(file);
-    if found > expected || hash.0 != file[HASH_AT..HEADER_BYTES] {
+    if found != expected || !matches {
         return Err(LoadError::Altered);
     }
     if version == 0 {

@@ -26,6 +26,12 @@ pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
     let rules = whole(self::rules(rules))?;
 
     unique("moveset", movesets.iter())?;
+    let mut used = vec![false; movesets.len()];
+    moves.iter().for_each(|each| used[usize::from(each.moveset.0)] = true);
+    if let Some(at) = used.iter().position(|used| !used) {
+        let name = Printable(&movesets[at]);
+        return Err(LoadError::Invalid(format!("the moveset `{name}` has no moves")));
+    }
     unique("move", moves.iter().map(|each| &each.name))?;
     let bindings = moves.iter().map(|each| (each.moveset, each.form.input, each.conditions()));
     if let Some(&(a, b)) = check::input_conflicts(bindings).first() {
