@@ -38,8 +38,10 @@ impl Speller {
             }
             if score > slips {
                 // Half of a name, such as `sprint` for `sprint_speed`, ranks after any slip.
-                let partial = length.min(other) >= 4
-                    && (squashed.starts_with(&word) || word.starts_with(&squashed));
+                let shared = word.chars().zip(squashed.chars()).take_while(|(a, b)| a == b).count();
+                let shorter = length.min(other);
+                let partial =
+                    (shared >= 4 && shared == shorter) || (shared >= 6 && shared + 1 == shorter);
                 if !partial {
                     continue;
                 }

@@ -129,7 +129,7 @@ impl<'a> Balance<'a> {
             seen[category.index()] = true;
             self.partial = true;
         } else if entry.unknown_key("balance.toml", ["categories", "cooldowns"].into_iter(), report)
-            == Some("categories")
+            != Some("cooldowns")
         {
             let inner = entry.value.as_table().into_iter().flat_map(|table| table.keys());
             inner

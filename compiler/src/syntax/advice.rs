@@ -44,6 +44,7 @@ fn slip<'a>(part: &'a str, message: &'static str, help: impl Into<String>) -> Op
 /// The parser's message in the words that the rest of the diagnostics use.
 fn plainly(message: &str) -> String {
     message
+        .replace("array elements, expected `,`", "array elements")
         .replace("invalid basic string", "text is not closed")
         .replace("invalid literal string", "text is not closed")
         .replace("array elements", "the items of a list")
@@ -79,6 +80,10 @@ fn odd_character(written: &str) -> Option<Slip<'_>> {
 }
 
 fn in_header(written: &str) -> Option<Slip<'_>> {
+    if !written.starts_with('[') {
+        let help = format!("write `[{}]`", Shown(written.trim_end_matches(']')));
+        return slip(written, "a header needs square brackets", help);
+    }
     let name = written.strip_prefix("[moves.")?.strip_suffix(']')?.trim();
     if name.is_empty() || name.contains(['"', '\'', '[', ']']) {
         return None;
@@ -134,7 +139,9 @@ fn in_key_value(written: &str) -> Option<Slip<'_>> {
         Ok(number) if pointed != value => {
             slip(value, "a number without quotes needs a decimal point", write(&number.to_string()))
         }
-        Ok(number) => slip(value, "TOML does not spell a number so", write(&number.to_string())),
+        Ok(number) => {
+            slip(value, "this is not how TOML writes a number", write(&number.to_string()))
+        }
         Err(_) => {
             slip(value, "text, units and formulas need quotes", write(&format!("\"{value}\"")))
         }

@@ -20,6 +20,13 @@ struct Repeat<'a> {
     is_move: bool,
 }
 
+/// A repeated header with the keys under it.
+pub(super) struct Section {
+    pub span: Range<usize>,
+    /// Whether it is a move's, whose name lives on in the first.
+    pub is_move: bool,
+}
+
 /// Reports what is wrong with `text`, whose statements each parse alone. Returns the sections
 /// under repeated headers, whose keys would only repeat the complaint.
 pub(super) fn report(
@@ -27,23 +34,24 @@ pub(super) fn report(
     text: &str,
     statements: &[Statement],
     report: &mut Report,
-) -> Vec<Range<usize>> {
+) -> Vec<Section> {
     let mut errors = DeTable::parse_recoverable(text).1;
     errors.sort_by_key(|error| error.span().map(|span| span.start));
     errors.dedup_by_key(|error| error.span());
     let repeats = if errors.is_empty() { HashMap::new() } else { repeats(text) };
     let headers: Vec<_> = statements.iter().filter(|each| each.header.is_some()).collect();
 
-    let mut sections = Vec::<Range<usize>>::new();
+    let mut sections = Vec::<Section>::new();
     for error in errors {
         let span = error.span().unwrap_or_default();
-        if sections.last().is_some_and(|section| section.contains(&span.start)) {
+        if sections.last().is_some_and(|section| section.span.contains(&span.start)) {
             continue;
         }
         let next = headers.partition_point(|header| header.span.start <= span.start);
         if let Some(header) = headers[..next].last().filter(|it| it.span.contains(&span.start)) {
             let end = headers.get(next).map_or(text.len(), |next| next.span.start);
-            sections.push(header.span.start..end);
+            let is_move = repeats.get(&span.start).is_some_and(|repeat| repeat.is_move);
+            sections.push(Section { span: header.span.start..end, is_move });
         }
         let place = Place::new(file, span.clone());
         let Some(Repeat { name, earlier, is_move }) = repeats.get(&span.start) else {

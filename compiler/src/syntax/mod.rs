@@ -90,7 +90,8 @@ impl<'a> Document<'a> {
         let mut mended = text.to_owned();
         let (mut owner, mut orphaned, mut errors) = (None::<&Statement>, false, 0);
         for statement in &statements {
-            let error = DeTable::parse(&text[statement.span.clone()]).err();
+            let written = &text[statement.span.clone()];
+            let error = syntax_error(written);
             if let Some(depth) = statement.header {
                 orphaned = error.is_some();
                 self.partial |= orphaned;
@@ -109,19 +110,28 @@ impl<'a> Document<'a> {
                 }
                 advice::explain(self.file, text, statement, error, report);
                 self.gaps.extend(owner.map(|header| header.span.start));
-                // A lost line may have been meant as a header, or a whole table on one line.
-                self.partial |= owner.is_none_or(|header| header.header != Some(2))
-                    || !text[statement.span.clone()].contains('=');
+                // It may have been a whole table on one line, or open text that ran over headers.
+                self.partial |=
+                    owner.is_none_or(|header| header.header != Some(2)) || written.contains("\n[");
             }
             if error.is_some() || orphaned {
                 blank(&mut mended, statement.span.clone());
             }
         }
         for section in duplicates::report(self.file, &mended, &statements, report) {
-            blank(&mut mended, section);
-            self.partial = true;
+            blank(&mut mended, section.span);
+            self.partial |= !section.is_move;
         }
         mended
+    }
+}
+
+/// What is wrong with one statement, leaving repeated keys for [`duplicates`] to show.
+fn syntax_error(statement: &str) -> Option<toml::de::Error> {
+    let is_repeat = |error: &toml::de::Error| error.message() == "duplicate key";
+    match DeTable::parse(statement).err()? {
+        first if !is_repeat(&first) => Some(first),
+        _ => DeTable::parse_recoverable(statement).1.into_iter().find(|error| !is_repeat(error)),
     }
 }
 

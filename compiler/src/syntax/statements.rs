@@ -36,7 +36,7 @@ pub(super) fn split(text: &str) -> Vec<Statement> {
             _ => {
                 open.clear();
                 let dots = line.iter().filter(|token| token.kind() == TokenKind::Dot).count();
-                let header = (first.kind() == TokenKind::LeftSquareBracket).then_some(dots + 1);
+                let header = is_meant_as_header(&text[span.clone()]).then_some(dots + 1);
                 statements.push(Statement { span, header });
             }
         }
@@ -51,6 +51,11 @@ pub(super) fn split(text: &str) -> Vec<Statement> {
         }
     }
     statements
+}
+
+fn is_meant_as_header(line: &str) -> bool {
+    let lost_its_bracket = line.starts_with("moves.") || line.starts_with("categories.");
+    line.starts_with('[') || (lost_its_bracket && !line.contains('='))
 }
 
 /// Whether `line` carries on inside `open` brackets, rather than showing that they were left open.

@@ -1,0 +1,264 @@
+//! `new`, `check`, `build`, `export` and `schema`, run as a designer or a script runs them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const BAD_MOVE: &str = "[moves.Screamer]\nkind = \"voley\"\ninput = \"E\"\n";
+
+/// A temporary folder with a new playbook in `club`.
+struct Desk(TempDir);
+
+struct Ran {
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        desk.succeeds("new club");
+        desk
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    fn write(&self, path: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.path(path), text).unwrap();
+    }
+
+    fn read(&self, path: &str) -> Vec<u8> {
+        fs::read(self.path(path)).unwrap()
+    }
+
+    /// With none of the caller's settings for colour or git.
+    fn command(&self, program: &str, folder: &str, args: &str) -> Command {
+        let mut command = Command::new(program);
+        for (name, _) in std::env::vars_os() {
+            if ["GIT", "CLICOLOR", "NO_COLOR"]
+                .iter()
+                .any(|it| name.to_string_lossy().starts_with(it))
+            {
+                command.env_remove(name);
+            }
+        }
+        command.args(args.split_whitespace()).current_dir(self.path(folder));
+        command
+    }
+
+    fn setpiece(&self, folder: &str, args: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_setpiece"), folder, args)
+    }
+
+    fn git(&self, args: &str) {
+        let args =
+            format!("-c user.name=T -c user.email=t@example.com -c commit.gpgsign=false {args}");
+        assert_eq!(ran(&mut self.command("git", "", &args)).status, Some(0));
+    }
+
+    #[track_caller]
+    fn exits(&self, status: i32, folder: &str, args: &str) -> Ran {
+        let ran = ran(&mut self.setpiece(folder, args));
+        assert_eq!(ran.status, Some(status), "{args}\n{}", ran.stderr);
+        ran
+    }
+
+    #[track_caller]
+    fn succeeds(&self, args: &str) -> String {
+        self.exits(0, "", args).stdout
+    }
+
+    #[track_caller]
+    fn refuses(&self, args: &str, reason: &str) {
+        let Ran { stdout, stderr, .. } = self.exits(1, "", args);
+        assert!(stdout.is_empty() && stderr.contains(reason), "{args}\n{stdout}{stderr}");
+    }
+}
+
+fn ran(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    Ran { status: output.status.code(), stdout, stderr }
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_new_playbook_is_clean_and_points_to_its_schemas() {
+    let desk = Desk::new();
+    let checked = desk.exits(0, "club", "check --deny-warnings");
+    assert!(checked.stdout.ends_with("no problems\n") && checked.stderr.is_empty());
+
+    desk.succeeds("schema -o elsewhere/schemas");
+    for (file, schema) in [("balance", "balance"), ("rules", "rules"), ("movesets/Pass", "moveset")]
+    {
+        let path = desk.path(&format!("club/{file}.toml"));
+        let text = fs::read_to_string(&path).unwrap();
+        let link = text.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
+        let linked = fs::read(path.parent().unwrap().join(link)).unwrap();
+        assert_eq!(linked, desk.read(&format!("elsewhere/schemas/{schema}.schema.json")));
+    }
+}
+
+#[test]
+fn new_overwrites_nothing() {
+    let desk = Desk::new();
+    desk.refuses("new club", "already holds a playbook");
+    desk.write("rules.toml", "mine");
+    desk.refuses("new .", "rules.toml` already exists");
+    assert_eq!(names_in(desk.0.path()), ["club", "rules.toml"]);
+    assert_eq!(desk.read("rules.toml"), b"mine");
+}
+
+#[test]
+fn every_sort_of_source_exports_the_same() {
+    let desk = Desk::new();
+    let built = desk.succeeds("build club -o out/club.pbk");
+    let expected = desk.succeeds("export builtin --to json");
+    let json: Value = serde_json::from_str(&expected).unwrap();
+    assert!(built.contains(json["hash"].as_str().unwrap()));
+    assert_eq!(desk.succeeds("export out/club.pbk --to json"), expected);
+    assert_eq!(desk.succeeds("export club --to json -o club.json"), "");
+    assert_eq!(desk.read("club.json"), expected.as_bytes());
+
+    ["init", "add club", "commit -m First"].into_iter().for_each(|args| desk.git(args));
+    desk.write("club/movesets/Extra.toml", BAD_MOVE);
+    for (folder, source) in [("", "HEAD:club"), ("club", "HEAD:."), ("club", "HEAD:club/")] {
+        assert_eq!(desk.exits(0, folder, &format!("export {source} --to json")).stdout, expected);
+    }
+    ["add club", "commit -m Second"].into_iter().for_each(|args| desk.git(args));
+    desk.refuses("export HEAD:club --to json", "HEAD:club/movesets/Extra.toml:2:8");
+    desk.refuses("export HEAD:nowhere --to json", "has no folder `nowhere`");
+    desk.refuses("export nobranch:club --to json", "git revision");
+}
+
+#[test]
+fn a_failed_build_is_located_and_leaves_the_old_file_whole() {
+    let desk = Desk::new();
+    desk.succeeds("build club -o club.pbk");
+    let before = desk.read("club.pbk");
+    desk.write("club/movesets/Extra.toml", BAD_MOVE);
+    desk.refuses("build club -o club.pbk", "Extra.toml:2:8");
+    desk.refuses("export club --to json -o club.pbk", "did you mean `volley`?");
+    assert_eq!(desk.read("club.pbk"), before);
+    assert_eq!(names_in(desk.0.path()), ["club", "club.pbk"]);
+}
+
+#[test]
+fn what_is_not_a_playbook_is_refused_and_wrong_usage_is_status_2() {
+    let desk = Desk::new();
+    desk.succeeds("build club -o club.pbk");
+    desk.write("cut.pbk", &desk.read("club.pbk")[..1000]);
+    desk.refuses("export cut.pbk --to json", "truncated");
+    desk.refuses("export nowhere --to json", "no folder or file");
+    desk.refuses("export --to json", "not a playbook");
+    desk.refuses("check nowhere", "cannot read the folder");
+    desk.refuses("check club/balance.toml", "name the folder");
+    desk.refuses("build club -o club", "cannot write");
+    for args in ["", "build club", "export --to xml", "check --loud", "build -o club/balance.toml"]
+    {
+        desk.exits(2, "", args);
+    }
+}
+
+#[test]
+fn warnings_fail_only_when_denied_and_backups_are_passed_over() {
+    let desk = Desk::new();
+    for name in [".Extra.toml", "Extra.toml~", "Extra.toml.bak", "#Extra.toml#", "../expect.toml"] {
+        desk.write(&format!("club/movesets/{name}"), BAD_MOVE);
+    }
+    assert_eq!(desk.exits(0, "", "check club --deny-warnings").stderr, "");
+    desk.write("club/movesets/Extra.toml.txt", BAD_MOVE);
+    assert!(desk.exits(0, "", "check club").stderr.contains("warning[stray-file]"));
+    desk.refuses("check club --deny-warnings", "1 warning");
+}
+
+#[test]
+fn json_diagnostics_have_the_promised_fields() {
+    let desk = Desk::new();
+    let check = |status| {
+        let json = desk.exits(status, "club", "check --format json").stdout;
+        serde_json::from_str::<Value>(&json).unwrap()["diagnostics"].take()
+    };
+    assert_eq!(check(0), serde_json::json!([]));
+    desk.write("club/movesets/Extra.toml", BAD_MOVE);
+    let expected = serde_json::json!({
+        "severity": "error",
+        "code": "unknown-kind",
+        "message": "there is no kind `voley`",
+        "file": "movesets/Extra.toml",
+        "line": 2,
+        "column": 8,
+        "help": "did you mean `volley`?",
+        "related": [],
+    });
+    let found = check(1);
+    assert_eq!((&found[0], &found[1]["severity"]), (&expected, &"warning".into()));
+}
+
+#[test]
+fn github_paths_start_at_the_repository_and_are_escaped() {
+    let desk = Desk::new();
+    desk.git("init");
+    desk.write("club/movesets/a,b.toml", BAD_MOVE.replace("voley", "voley%"));
+    let annotations = desk.exits(1, "club/movesets", "check .. --format github").stdout;
+    assert_eq!(
+        annotations.lines().next().unwrap(),
+        "::error file=club/movesets/a%2Cb.toml,line=2,col=8,title=unknown-kind::\
+         there is no kind `voley%25`%0Ahelp: did you mean `volley`?"
+    );
+}
+
+#[test]
+fn colour_is_off_in_a_pipe_and_under_no_color() {
+    let desk = Desk::new();
+    desk.write("club/movesets/Extra.toml", BAD_MOVE);
+    let coloured = |names: &[&str]| {
+        let settings = names.iter().map(|name| (name, "1"));
+        ran(desk.setpiece("club", "check").envs(settings)).stderr.contains('\u{1b}')
+    };
+    assert!(coloured(&["CLICOLOR_FORCE"]));
+    assert!(!coloured(&[]) && !coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
+}
+
+#[test]
+fn a_closed_pipe_is_not_a_crash() {
+    let desk = Desk::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let ran = ran(desk.setpiece("club", "export --to json").stdout(Stdio::from(writer)));
+    assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_replaces_the_file_behind_a_link_and_keeps_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let desk = Desk::new();
+    let mode = |path| fs::metadata(desk.path(path)).unwrap().permissions().mode() & 0o777;
+    desk.write("real.pbk", "old");
+    desk.succeeds("build club -o fresh.pbk");
+    assert_eq!(mode("fresh.pbk"), mode("real.pbk"));
+
+    fs::set_permissions(desk.path("real.pbk"), fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("../real.pbk", desk.path("club/link.pbk")).unwrap();
+    // As a server that is half-way through reading it would, this keeps hold of the old file.
+    let reader = fs::File::open(desk.path("real.pbk")).unwrap();
+    desk.succeeds("build club -o club/link.pbk");
+    assert!(desk.path("club/link.pbk").is_symlink());
+    assert_eq!((desk.read("real.pbk"), mode("real.pbk")), (desk.read("fresh.pbk"), 0o640));
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+}

@@ -1,0 +1,11 @@
+//! The compiler through its public interface, in one test binary so that it links once.
+
+mod diagnostics;
+mod files;
+mod formulas;
+mod injection;
+mod limits;
+mod mistakes;
+mod robustness;
+mod schemas;
+mod support;

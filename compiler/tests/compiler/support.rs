@@ -1,0 +1,92 @@
+//! Small playbooks for the other modules to vary.
+
+use std::collections::BTreeMap;
+
+use setpiece_compiler::{Code, Compilation, Renderer, Sources, compile};
+use setpiece_playbook::{Category, Move, Named, Playbook, football};
+
+pub type Files = BTreeMap<String, String>;
+
+/// A move with no problems, which [`balance`] lists unless told otherwise.
+pub const SHOOT: &str = "[moves.Shoot]\nkind = \"shot\"\ninput = \"E\"\n";
+
+macro_rules! minimal {
+    ($($path:literal),+) => {
+        [$(($path, include_str!(concat!("../fixtures/minimal/", $path)))),+]
+    };
+}
+
+fn owned(files: &[(&str, &str)]) -> Files {
+    files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect()
+}
+
+/// A playbook with only the required keys.
+pub fn minimal() -> Files {
+    owned(&minimal![
+        "balance.toml",
+        "movesets/dribble.toml",
+        "movesets/keeper.toml",
+        "movesets/long.toml",
+        "movesets/pass.toml",
+        "movesets/shoot.toml",
+        "movesets/tackle.toml"
+    ])
+}
+
+pub fn shipped() -> Files {
+    owned(football::FILES)
+}
+
+/// `head`, and then each category that it does not mention in a header.
+pub fn balance(head: &str) -> String {
+    let mut text = head.to_owned();
+    for &category in Category::ALL {
+        if !head.contains(&format!("[categories.{category}]")) {
+            text += &format!(
+                "\n[categories.{category}]\ncooldown = 0.4\nduration = 0.5\nfrequency = 8\n"
+            );
+            if category == Category::Signature && !head.contains("moves =") {
+                text += "moves = [\"Shoot\"]\n";
+            }
+        }
+    }
+    text
+}
+
+/// A playbook of one move, with `files` added or replaced. A `balance.toml` is completed.
+pub fn playbook_with(files: &[(&str, &str)]) -> Sources {
+    let mut all = owned(&[("balance.toml", ""), ("movesets/Attack.toml", SHOOT)]);
+    all.extend(owned(files));
+    all.entry("balance.toml".to_owned()).and_modify(|head| *head = balance(head));
+    all.into_iter().collect()
+}
+
+/// The one-move playbook with `lines` added to its move.
+pub fn move_with(lines: &str) -> Sources {
+    playbook_with(&[("movesets/Attack.toml", &format!("{SHOOT}{lines}\n"))])
+}
+
+pub fn rendered(compilation: &Compilation) -> String {
+    Renderer::default().render(&compilation.diagnostics)
+}
+
+#[track_caller]
+pub fn built(sources: &Sources) -> Playbook {
+    let compilation = compile(sources);
+    let errors = rendered(&compilation);
+    compilation.playbook.unwrap_or_else(|| panic!("{errors}"))
+}
+
+#[track_caller]
+pub fn built_from(files: Files) -> Playbook {
+    built(&files.into_iter().collect())
+}
+
+pub fn codes(sources: &Sources) -> Vec<Code> {
+    compile(sources).diagnostics.iter().map(|each| each.code).collect()
+}
+
+#[track_caller]
+pub fn named<'a>(playbook: &'a Playbook, name: &str) -> &'a Move {
+    &playbook[playbook.find(name).unwrap()]
+}
