@@ -40,6 +40,8 @@ pub const MAX_MATCH_LENGTH: Ticks = Ticks(3 * 60 * 60 * TICK_RATE);
 pub const MAX_TICK: i32 = 2 * MAX_MATCH_LENGTH.0 as i32;
 /// How long a new connection has to introduce itself.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
+/// The least time between two lists of rooms to one peer. A request that is sooner waits.
+pub const LIST_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Ticks run in one go after a stall. Any more are given up, so that a slow machine can recover.
 pub const MAX_CATCH_UP: i32 = 8;

@@ -144,6 +144,13 @@ pub struct Roster {
     pub members: Vec<Member>,
 }
 
+impl Roster {
+    /// The members who play.
+    pub fn players(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.role.team().is_some())
+    }
+}
+
 /// One line of a server's list of rooms.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -15,7 +15,7 @@ pub const TICK: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(TICK_
 /// Datagrams outlive what they were sent for. The epoch keeps a late one out of the next match,
 /// and a move's index from being read against another playbook.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Epoch(pub u16);
+pub(crate) struct Epoch(pub u32);
 
 impl Epoch {
     /// Moves this counter on, and returns the new epoch.

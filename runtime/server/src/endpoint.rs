@@ -52,7 +52,10 @@ impl FromStr for Listen {
 
     /// Reads `IP:PORT`, an IP address alone, or a port alone.
     fn from_str(text: &str) -> Result<Self, ListenError> {
-        let text = text.replacen("localhost", "127.0.0.1", 1);
+        let text = match text.strip_prefix("localhost") {
+            Some(port) if port.is_empty() || port.starts_with(':') => format!("127.0.0.1{port}"),
+            _ => text.to_owned(),
+        };
         (text.parse().map(Self::At))
             .or_else(|_| text.parse().map(|ip| Self::At(SocketAddr::new(ip, DEFAULT_PORT))))
             .or_else(|_| text.trim_start_matches(':').parse().map(Self::Everywhere))

@@ -246,9 +246,10 @@ async fn a_client_of_another_version_is_refused_in_plain_words() {
 
 #[tokio::test]
 async fn a_client_that_asks_for_chunks_and_never_reads_is_dropped() {
-    let (hello, fetch) = (b"\0\x05\x03Ada\0", b"\x02\x03\0\x01\0");
-    let bytes = [&b"SETPIECE"[..], &PROTOCOL_VERSION.to_le_bytes(), hello, &fetch.repeat(100)];
-    assert_eq!(closed_after(playbook(100), &bytes.concat()).await.0, CloseCode::STALLED);
+    let hello = b"\0\x05\x03Ada\0";
+    let fetches: Vec<_> = (0..50).flat_map(|chunk| [2, 3, 0, 1, chunk]).collect();
+    let bytes = [&b"SETPIECE"[..], &PROTOCOL_VERSION.to_le_bytes(), hello, &fetches];
+    assert_eq!(closed_after(playbook(3000), &bytes.concat()).await.0, CloseCode::STALLED);
 }
 
 #[tokio::test]

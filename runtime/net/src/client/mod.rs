@@ -226,7 +226,7 @@ impl Client {
                 self.play = Some(Play::new(fixture, era, me));
                 self.events.push(Event::MatchStarted);
             }
-            (MatchNews::Swap(era), Some(play)) => play.schedule.announce(era),
+            (MatchNews::Swap(era), Some(play)) => play.announce(era)?,
             (MatchNews::End(outcome), Some(_)) => {
                 self.play = None;
                 self.events.push(Event::MatchEnded(outcome));

@@ -56,6 +56,17 @@ impl Play {
         Self { schedule, me, confirmed: None, prediction: None, unreconciled: false }
     }
 
+    pub fn announce(&mut self, era: Era) -> Result<(), Violation> {
+        // A state is only safe to step with its own epoch's playbook.
+        let confirmed = self.confirmed.as_ref().map(|(stamp, _)| stamp.epoch);
+        let held = [confirmed, self.prediction.as_ref().map(Prediction::epoch)];
+        if held.contains(&Some(era.epoch)) || self.schedule.names(era.epoch) {
+            return Err(Violation::Unexpected("a swap needs a new epoch"));
+        }
+        self.schedule.announce(era);
+        Ok(())
+    }
+
     pub fn receive(
         &mut self,
         now: Duration,

@@ -51,6 +51,10 @@ impl Prediction {
         self.clock.on_snapshot(tick, feedback.arrival, now);
     }
 
+    pub fn epoch(&self) -> Epoch {
+        self.epoch
+    }
+
     pub fn next_tick(&self) -> Duration {
         self.clock.time_of(self.tick())
     }

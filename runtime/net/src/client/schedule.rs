@@ -33,6 +33,10 @@ impl Schedule {
         Ok(())
     }
 
+    pub fn names(&self, epoch: Epoch) -> bool {
+        self.eras.iter().flatten().any(|(era, _)| era.epoch == epoch)
+    }
+
     pub fn game(&self, epoch: Epoch) -> Option<&Game> {
         self.loaded().find(|(era, _)| era.epoch == epoch).map(|(_, game)| game)
     }

@@ -220,7 +220,7 @@ impl Hub {
         let mut list = None;
         let mut failed = Vec::new();
         for (&id, peer) in self.peers.iter_mut().filter(|(_, peer)| peer.is_open()) {
-            if std::mem::take(&mut peer.wants_list) {
+            if peer.take_list_turn(now) {
                 let rooms = || LobbyNews::Rooms(self.rooms.values().map(Room::listing).collect());
                 peer.outbox.send_bytes(list.get_or_insert_with(|| rooms().to_frame()));
             }

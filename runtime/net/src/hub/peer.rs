@@ -7,7 +7,7 @@ use std::time::Duration;
 use setpiece_playbook::Playbook;
 
 use crate::close::Violation;
-use crate::limits::{CHUNK_BYTES, HELLO_TIMEOUT};
+use crate::limits::{CHUNK_BYTES, HELLO_TIMEOUT, LIST_INTERVAL};
 use crate::wire::control::{HashBytes, Offer, PlaybookNews};
 use crate::wire::frame::Inbox;
 use crate::wire::preamble::{self, PREAMBLE_BYTES};
@@ -33,6 +33,8 @@ pub(super) struct Peer {
     /// Shared with the hub, so a download costs only the chunks on their way.
     offered: Option<Arc<Playbook>>,
     offer_serial: u32,
+    next_chunk: u32,
+    next_list_at: Duration,
 }
 
 impl Peer {
@@ -64,6 +66,15 @@ impl Peer {
         self.outbox.check()
     }
 
+    /// Whether to send it the list of rooms now.
+    pub fn take_list_turn(&mut self, now: Duration) -> bool {
+        let due = self.wants_list && now >= self.next_list_at;
+        if due {
+            (self.wants_list, self.next_list_at) = (false, now + LIST_INTERVAL);
+        }
+        due
+    }
+
     /// Tells the peer that it needs this playbook, unless it knows. Returns whether it holds it.
     pub fn offer(&mut self, playbook: &Arc<Playbook>) -> bool {
         let hash = playbook.hash();
@@ -71,6 +82,7 @@ impl Peer {
         if is_news && self.name.is_some() {
             self.offered = Some(Arc::clone(playbook));
             self.offer_serial = self.offer_serial.wrapping_add(1);
+            self.next_chunk = 0;
             let bytes = playbook.as_bytes().len() as u32;
             let offer = Offer { serial: self.offer_serial, hash: hash.0, bytes };
             self.outbox.send(&PlaybookNews::Offer(offer));
@@ -83,6 +95,11 @@ impl Peer {
         let Some(playbook) = self.offered.as_ref().filter(|_| serial == self.offer_serial) else {
             return Ok(());
         };
+        // So a few bytes of requests cannot keep the server uploading for ever.
+        if chunk != self.next_chunk {
+            return Err(Violation::Unexpected("each chunk is fetched once, in order"));
+        }
+        self.next_chunk += 1;
         let bytes = playbook.as_bytes().chunks(CHUNK_BYTES).nth(chunk as usize);
         let bytes = bytes.ok_or(Violation::Unexpected("the playbook has no such chunk"))?;
         // A peer that asks for more than it reads is on its way out, and is not worth the copy.

@@ -6,11 +6,6 @@ use crate::limits::{MAX_OFFICIALS, MAX_SPECTATORS};
 use crate::{Member, PeerId, Phase, Refusal, Role, Roster, Starter};
 
 impl Roster {
-    /// The members who play.
-    pub fn players(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|member| member.role.team().is_some())
-    }
-
     /// The role that someone gets for asking for `wanted`. A `mover`'s own place counts as free.
     pub(super) fn seat(
         &self,

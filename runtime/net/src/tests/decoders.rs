@@ -21,7 +21,7 @@ use crate::wire::inputs::{Inputs, Intent};
 use crate::wire::play::{self as wire, Arrival, Feedback, Snapshot, Stamp};
 
 fn stamps() -> impl Strategy<Value = Stamp> {
-    (any::<u16>(), -WARM_UP..=MAX_TICK)
+    (0..1_u32 << 21, -WARM_UP..=MAX_TICK)
         .prop_map(|(epoch, tick)| Stamp { epoch: Epoch(epoch), tick })
 }
 

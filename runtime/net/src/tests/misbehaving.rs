@@ -7,10 +7,10 @@ use super::play::running;
 use super::*;
 use crate::limits::{MAX_DATAGRAM_BYTES, MAX_TICK};
 use crate::time::Epoch;
-use crate::wire::control::{Control, Hello, PlaybookRequest};
+use crate::wire::control::{Control, Era, Hello, MatchNews, PlaybookRequest};
 use crate::wire::inputs::{Inputs, Intent};
 
-fn inputs(epoch: u16, newest: i32, input: Input) -> Vec<u8> {
+fn inputs(epoch: u32, newest: i32, input: Input) -> Vec<u8> {
     let mut datagram = Vec::new();
     let intents = std::iter::repeat_n(Intent { epoch: Epoch(epoch), input }, 100);
     Inputs::write_all(newest, intents, &mut datagram);
@@ -39,7 +39,8 @@ fn a_bad_message_on_the_stream_costs_only_its_sender() {
         (&[1, 2, 0, 0], "after its end"),
         (&[3, 1, 0], "cannot send that"),
         (&hello, "cannot send that"),
-        (&PlaybookRequest::Fetch { serial: 1, chunk: u32::MAX }.to_frame(), "no such chunk"),
+        (&PlaybookRequest::Fetch { serial: 1, chunk: 0 }.to_frame(), "once, in order"),
+        (&PlaybookRequest::Fetch { serial: 1, chunk: 1 }.to_frame(), "no such chunk"),
     ] {
         let close = dropped_for(|net, _| net[1].send_raw(bytes));
         assert_eq!(close.code, CloseCode::MALFORMED);
@@ -67,7 +68,7 @@ fn inputs_move_only_their_senders_body_in_their_own_match_and_cannot_be_taken_ba
     net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
     net[0].frozen = true;
     let (player, watcher, run) = (net[0].peer, net[watcher].peer, running(Heading::BACKWARD));
-    let mut moved = |datagrams: &[(PeerId, u16, Input)]| {
+    let mut moved = |datagrams: &[(PeerId, u32, Input)]| {
         let before = net.state().clone();
         for &(peer, epoch, input) in datagrams {
             net.hub.receive_datagram(peer, &inputs(epoch, before.tick().0 as i32 + 20, input));
@@ -85,11 +86,37 @@ fn inputs_move_only_their_senders_body_in_their_own_match_and_cannot_be_taken_ba
 fn a_peer_that_asks_for_more_than_it_reads_is_dropped() {
     let mut net = Net::new(0);
     net.hub.set_playbook(large_playbook());
-    let (greedy, polite) = (net.join(Faults::ping(20)), net.connect(Faults::ping(20), None));
+    let greedy = net.connect(Faults::ping(20), Some(large_playbook()));
+    let polite = net.connect(Faults::ping(20), None);
     net[greedy].down.stream_stalled = true;
-    net[greedy].send_raw(&PlaybookRequest::Fetch { serial: 1, chunk: 0 }.to_frame().repeat(100));
+    for chunk in 0..32 {
+        net[greedy].send_raw(&PlaybookRequest::Fetch { serial: 1, chunk }.to_frame());
+    }
     net.run_until(|net| net[polite].client.playbook().is_some());
     assert_eq!(net[greedy].closed.as_ref().unwrap().code, CloseCode::STALLED);
+}
+
+#[test]
+fn asking_for_the_list_on_every_tick_gets_it_twice_a_second() {
+    let mut net = Net::new(0);
+    let seat = net.join(Faults::ping(0));
+    for _ in 0..100 {
+        net[seat].client.request(&Request::List);
+        net.run(17);
+    }
+    assert_eq!(net[seat].events.iter().filter(|e| matches!(e, Event::Rooms(_))).count(), 4);
+}
+
+#[test]
+fn a_client_refuses_a_swap_that_gives_its_epoch_another_playbook() {
+    let mut net = Net::playing(0, settings(1, 30), &[Faults::ping(0)]);
+    let mut swap = |epoch| {
+        let era = Era { epoch: Epoch(epoch), playbook: [7; 32], from: 1000 };
+        net[0].client.receive_stream(&MatchNews::Swap(era).to_frame())
+    };
+    // By now the first epoch is off the schedule, but the client's state is still in it.
+    assert_eq!((swap(2), swap(3)), (Ok(()), Ok(())));
+    assert_eq!(swap(1).unwrap_err().code, CloseCode::MALFORMED);
 }
 
 #[test]

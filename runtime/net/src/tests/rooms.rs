@@ -5,7 +5,7 @@ use setpiece_sim::Team;
 use super::link::Dice;
 use super::*;
 use crate::Request::*;
-use crate::limits::{MAX_OFFICIALS, MAX_ROOMS};
+use crate::limits::{LIST_INTERVAL, MAX_OFFICIALS, MAX_ROOMS};
 
 const LAN: Faults = Faults { ping: 0, jitter: 0, loss: 0, duplicates: 0, cut: false };
 
@@ -20,6 +20,7 @@ fn with_clients(count: usize) -> Net {
 }
 
 fn list(net: &mut Net, seat: usize) -> Vec<Listing> {
+    net.run(LIST_INTERVAL.as_millis() as u64);
     net.ask(seat, List).unwrap();
     let newest = net[seat].events.iter().rev().find_map(|event| match event {
         Event::Rooms(rooms) => Some(rooms.clone()),
