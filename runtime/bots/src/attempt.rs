@@ -1,15 +1,16 @@
 //! Turns what a bot wants into a move that will meet the ball if it is pressed now.
 
+use std::ops::Range;
+
 use setpiece_playbook::{Action, Kind, Move, MoveId};
 use setpiece_sim::{Aim, Event, Events, Heading, Input, Luck, MoveEvent, PlayerId, Vec3, flat};
 
+use crate::approach::{Approach, FORESIGHT};
 use crate::positioning::close_in;
 use crate::view::View;
 
 /// Moves that a bot plays forward on one tick, at most.
-const MAX_TRIALS: usize = 6;
-/// Ticks that it plays each forward, at most.
-const MAX_TRIAL_TICKS: u32 = 60;
+const MAX_TRIALS: usize = 4;
 /// The longest that it charges a shot, in ticks.
 const MAX_CHARGE: f32 = 24.0;
 
@@ -46,27 +47,35 @@ impl Wish {
         {
             return None;
         }
+        let approach = Approach::new(view);
         let mut ranked: Vec<_> = (view.game.playbook().iter())
             .filter_map(|(id, each)| {
                 Some((self.kinds.iter().position(|&kind| kind == each.kind())?, id, each))
             })
-            .filter(|&(_, id, _)| view.game.can_start(view.state, view.id, id))
-            .map(|(rank, id, each)| {
-                (rank as f32 + self.taste.share(id.0.into()) * 1.5 + self.misfit(view, each), id)
+            .map(|(rank, id, each)| (rank, self.with(id, each), each))
+            .filter(|&(_, attempt, each)| approach.allows(view, each, attempt.ticks(each)))
+            .filter(|(_, attempt, _)| view.game.can_start(view.state, view.id, attempt.id))
+            .map(|(rank, attempt, each)| {
+                (
+                    rank as f32
+                        + self.taste.share(attempt.id.0.into()) * 1.5
+                        + self.misfit(view, each),
+                    attempt,
+                )
             })
             .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let attempts = ranked.into_iter().take(MAX_TRIALS).map(|(_, id)| {
-            let each = &view.game.playbook()[id];
-            let windup = each.form.window(each.timing.duration.ticks()).start;
-            let charge = if each.kind() == Kind::Shot {
-                windup + (self.taste.share(u64::MAX) * MAX_CHARGE) as u32
-            } else {
-                0
-            };
-            Attempt { id, aim: self.aim, hold: 1 + charge }
-        });
-        attempts.into_iter().find(|attempt| attempt.comes_off(view))
+        ranked
+            .into_iter()
+            .take(MAX_TRIALS)
+            .map(|each| each.1)
+            .find(|attempt| attempt.comes_off(view))
+    }
+
+    fn with(&self, id: MoveId, each: &Move) -> Attempt {
+        let windup = each.form.window(each.timing.duration.ticks()).start;
+        let charge = windup + (self.taste.share(u64::MAX) * MAX_CHARGE) as u32;
+        Attempt { id, aim: self.aim, hold: if each.kind() == Kind::Shot { 1 + charge } else { 1 } }
     }
 
     /// How badly a move's values suit this wish.
@@ -81,7 +90,7 @@ impl Wish {
                 let natural = view.me.body.facing.turned(knock.direction).forward();
                 let runs_loose =
                     knock.speed * knock.carry / view.room(view.at(), self.aim).max(1.0);
-                2.0 * (1.0 - natural.dot(wanted.normalize_or_zero())) + runs_loose
+                3.0 * (1.0 - natural.dot(wanted.normalize_or_zero())) + runs_loose - knock.carry
             }
             Action::Pass(pass) => short_by(pass.speed),
             Action::Lob(lob) => short_by(lob.speed) + lob.spread / 10.0,
@@ -110,18 +119,23 @@ impl Attempt {
         input
     }
 
-    /// Plays the attempt forward, with everyone else carrying on as they are.
-    fn comes_off(&self, view: &View<'_>) -> bool {
-        let each = &view.game.playbook()[self.id];
-        if matches!(each.kind(), Kind::Feint | Kind::Throw) {
-            return true;
-        }
+    /// The ticks after the press on which it should meet the ball.
+    fn ticks(&self, each: &Move) -> Range<u32> {
         // A touch on the last ticks of the window is the first thing that a surprise undoes.
         let window = each.form.window(each.timing.duration.ticks());
         let charge = (self.hold - 1).saturating_sub(window.start);
-        let ticks = charge + window.end - (window.end - window.start) / 4;
+        charge + window.start
+            ..(charge + window.end - (window.end - window.start) / 4).min(FORESIGHT as u32)
+    }
+
+    /// Plays the attempt forward, with everyone else carrying on as they are.
+    fn comes_off(&self, view: &View<'_>) -> bool {
+        let each = &view.game.playbook()[self.id];
+        if each.form.limbs.is_empty() {
+            return true;
+        }
         let (mut state, mut events) = (view.state.clone(), Events::default());
-        for tick in 0..ticks.min(MAX_TRIAL_TICKS) {
+        for tick in 0..self.ticks(each).end {
             let input = self.input(&View { state: &state, me: &state[view.id], ..*view }, tick);
             view.game.predict(&mut state, view.id, input, &mut events);
             if let Some(verdict) = events.iter().find_map(|event| verdict(event, view.id)) {

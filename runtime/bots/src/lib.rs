@@ -7,6 +7,7 @@
 //! This crate is internal to Setpiece and is not a stable interface.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
+mod approach;
 mod attempt;
 mod keeper;
 mod outfield;
@@ -57,6 +58,7 @@ impl Bot {
             id: self.id,
             place: game.place(self.id),
             me,
+            seed: self.seed,
             luck: Luck::new(self.seed, tick, self.id),
         };
         // The id is checked against the state because a playbook swap renumbers the moves.
@@ -75,7 +77,9 @@ impl Bot {
                 if view.place.keeper { keeper::plan(&view) } else { outfield::plan(&view) };
             Plan { made: tick, errand, wish }
         }));
-        match plan.wish.and_then(|wish| wish.attempt(&view)) {
+        // A keeper has no ticks to spare. Anyone else can wait one, which halves the work.
+        let looks = view.place.keeper || tick.0.abs_diff(plan.made.0) % 2 == 0;
+        match plan.wish.filter(|_| looks).and_then(|wish| wish.attempt(&view)) {
             Some(attempt) => {
                 (self.pressed, self.plan) = (Some((attempt, tick)), None);
                 attempt.input(&view, 0)

@@ -11,7 +11,7 @@ use crate::positioning::{Errand, formation};
 use crate::view::View;
 
 /// From nearer than this, a shot is worth trying.
-const SHOOTING_RANGE: f32 = 52.0;
+const SHOOTING_RANGE: f32 = 60.0;
 /// An opponent nearer than this is about to challenge.
 const PRESSURE: f32 = 11.0;
 /// A ball faster than this needs a touch to control it.
@@ -31,9 +31,27 @@ pub(crate) fn plan(view: &View<'_>) -> (Errand, Option<Wish>) {
             None => race.winner == view.id,
         });
     match race {
+        Some(_) if view.owners() == Some(team.other()) => defend(view),
         Some(race) => (Errand::Chase(race.spot), Some(with_ball(view))),
         None => (stand, in_the_way(view)),
     }
+}
+
+/// Stays between the ball's owner and the goal, and goes in for it now and then.
+fn defend(view: &View<'_>) -> (Errand, Option<Wish>) {
+    const STAND_OFF: f32 = 6.0;
+    let at = flat(view.ball().position);
+    // One mood lasts long enough to close the gap and make the challenge.
+    let mood = view.mood().share(0);
+    if mood > 0.4 {
+        let ahead = at + flat(view.ball().velocity) * 0.3;
+        return (
+            Errand::Stand(ahead + (view.own_goal() - at).normalize_or_zero() * STAND_OFF),
+            None,
+        );
+    }
+    let kinds: &[_] = if mood < 0.08 { &[Slide, Tackle] } else { &[Tackle] };
+    (Errand::Chase(at), Some(Wish::new(view, kinds, at + view.upfield() * 20.0)))
 }
 
 /// Blocks an opponent's kick that is coming past.
@@ -46,15 +64,21 @@ fn in_the_way(view: &View<'_>) -> Option<Wish> {
 
 /// What to do on reaching the ball.
 pub(crate) fn with_ball(view: &View<'_>) -> Wish {
+    let wish = ideal(view);
+    let provided =
+        view.game.playbook().moves().iter().any(|each| wish.kinds.contains(&each.kind()));
+    // A playbook need not have every kind.
+    let anything = &[
+        Knock, Pass, Shot, Lob, Curl, Flick, Skill, Tackle, Trap, Volley, Header, Slide, Acrobatic,
+    ];
+    if provided { wish } else { Wish { kinds: anything, ..wish } }
+}
+
+fn ideal(view: &View<'_>) -> Wish {
     let (ball, chance) = (view.ball(), view.luck.share(1 << 32));
     let (at, goal) = (flat(ball.position), view.their_goal());
     let wish = |kinds, aim| Wish::new(view, kinds, aim);
-    if view.owners() == Some(view.place.team.other()) {
-        return wish(
-            if chance < 0.3 { &[Slide, Tackle] } else { &[Tackle] },
-            at + view.upfield() * 20.0,
-        );
-    }
+
     let high = ball.position.y > HIGH || ball.velocity.y > 8.0;
     let pass = best_pass(view);
     if matches!(view.state.phase(), Phase::Restart { .. }) {
@@ -71,18 +95,22 @@ pub(crate) fn with_ball(view: &View<'_>) -> Wish {
     if ball.owner.is_none() && (high || (ball.velocity - view.me.body.velocity).length() > LIVELY) {
         let onward = pass.map_or(goal, |pass| pass.to);
         return wish(
-            if high && chance < 0.4 { &[Header, Volley, Trap] } else { &[Trap, Knock] },
+            if high && view.room(at, at) < PRESSURE / 2.0 {
+                &[Header, Volley, Trap]
+            } else {
+                &[Trap, Knock]
+            },
             onward,
         );
     }
     let way = way_forward(view);
     let pressed = view.room(at, at + way * PRESSURE / 2.0) < PRESSURE;
     match pass {
-        Some(pass) if pass.worth > if pressed { 0.0 } else { 45.0 } && chance < 0.7 => {
+        Some(pass) if pass.worth > if pressed { 18.0 } else { 40.0 } && chance < 0.7 => {
             pass.wish(view)
         }
-        _ if pressed && ball.owner == Some(view.id) && chance > 0.93 => wish(&[Feint], goal),
-        _ if pressed && ball.owner == Some(view.id) && chance > 0.7 => {
+        _ if pressed && ball.owner == Some(view.id) && chance > 0.96 => wish(&[Feint], goal),
+        _ if pressed && ball.owner == Some(view.id) && chance > 0.8 => {
             wish(&[Skill, Flick, Knock], at + way * 20.0)
         }
         _ => wish(&[Knock], at + way * 20.0),
@@ -107,7 +135,7 @@ fn way_forward(view: &View<'_>) -> Vec3 {
     let at = flat(view.ball().position);
     let away = view.opponents().map(|opponent| {
         let offset = at - opponent;
-        offset.normalize_or_zero() * (1.0 - offset.length() / (2.0 * PRESSURE)).max(0.0) * 1.3
+        offset.normalize_or_zero() * (1.0 - offset.length() / (2.0 * PRESSURE)).max(0.0) * 0.9
     });
     let way = ((view.their_goal() - at).normalize_or_zero() + away.sum::<Vec3>())
         .normalize_or(view.upfield());

@@ -4,6 +4,9 @@ use setpiece_sim::{Heading, Input, Vec3, flat};
 
 use crate::view::View;
 
+/// An opponent nearer than this to a player could cut out a pass to them.
+const MARKED: f32 = 20.0;
+
 /// Somewhere to run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Errand {
@@ -53,10 +56,16 @@ pub(crate) fn formation(view: &View<'_>) -> Vec3 {
         (view.game.pitch(), view.ball().position, view.game.station(view.id));
     let attacking =
         view.ball().toucher.is_some_and(|last| view.game.place(last).team == view.place.team);
-    let (push, width) = if attacking { (0.5, 1.0) } else { (0.2, 0.6) };
-    let x = station.x + ball.x * 0.6 + view.upfield().x * pitch.half_length * push;
+    let (push, width) = if attacking { (0.55, 1.0) } else { (0.25, 0.7) };
+    let x = station.x * 1.15 + ball.x * 0.55 + view.upfield().x * pitch.half_length * push;
     let spot = Vec3::new(x, 0.0, station.z * width + ball.z * 0.3);
     // Toward either goal the pitch narrows to the places from which a goal can be scored.
     let narrowing = (x.abs() / pitch.half_length - 0.5).clamp(0.0, 0.5);
-    pitch.inside(spot.with_z(spot.z * (1.0 - narrowing)), pitch.area_length / 2.0)
+    let spot = spot.with_z(spot.z * (1.0 - narrowing));
+    // A team-mate is of more use a few steps away from whoever is marking them.
+    let markers = view.opponents().filter(|_| attacking).map(|at| spot - at);
+    let away: Vec3 = markers
+        .map(|offset| offset.normalize_or_zero() * (MARKED - offset.length()).max(0.0))
+        .sum();
+    pitch.inside(spot + away, pitch.area_length / 2.0)
 }

@@ -1,6 +1,6 @@
 //! The match as one bot sees it.
 
-use setpiece_playbook::TICK_RATE;
+use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::{Ball, Game, Luck, Place, Player, PlayerId, Segment, State, Team, Vec3, flat};
 
 /// How far ahead a bot follows the ball, in ticks.
@@ -13,6 +13,7 @@ pub(crate) struct View<'a> {
     pub id: PlayerId,
     pub place: Place,
     pub me: &'a Player,
+    pub seed: u64,
     pub luck: Luck,
 }
 
@@ -27,6 +28,11 @@ pub(crate) struct Race {
 impl View<'_> {
     pub fn at(&self) -> Vec3 {
         self.me.body.position
+    }
+
+    /// Luck that stays the same for most of a second.
+    pub fn mood(&self) -> Luck {
+        Luck::new(self.seed, Ticks(self.state.tick().0 / 48), self.id)
     }
 
     pub fn ball(&self) -> &Ball {
