@@ -1,6 +1,7 @@
 //! Finds the name that a misspelt one was meant to be.
 
 use setpiece_playbook::fold_case;
+use unicode_normalization::UnicodeNormalization;
 
 /// Edit-distance cells worked out in one run. Thousands of unknown names against thousands of
 /// moves would otherwise take minutes; past this, errors come without a suggestion.
@@ -57,7 +58,9 @@ impl Speller {
 
 /// Without letter case or word breaks, so that `LeftLeg` and `left leg` both meet `left_leg`.
 fn squash(name: &str) -> String {
-    let mut name = fold_case(name);
+    // An input method may have typed it in full-width letters.
+    let mut name =
+        if name.is_ascii() { fold_case(name) } else { fold_case(&name.nfkc().collect::<String>()) };
     name.retain(|c| !matches!(c, '_' | '-' | ' '));
     name
 }
@@ -73,6 +76,7 @@ mod tests {
         let closest = |word| Speller::default().closest(word, NAMES);
         assert_eq!(closest("Left Leg"), Some("left_leg"));
         assert_eq!(closest("shto"), Some("shot"));
+        assert_eq!(closest("ｓｈｏｔ"), Some("shot"));
         assert_eq!(closest("sprint"), Some("sprint_speed"));
         assert_eq!(closest("banana"), None);
         assert_eq!(closest(""), None);

@@ -13,29 +13,30 @@ pub(super) fn text<'a>(bytes: &'a [u8], file: usize, report: &mut Report) -> (Co
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [0, 1..=255, ..] | [1..=255, 0, ..] => Err("UTF-16 with no byte order mark"),
-        _ => Ok(String::from_utf8_lossy(bytes)),
+        _ => match str::from_utf8(bytes) {
+            Ok(text) => Ok(Cow::Borrowed(text)),
+            Err(error) => return (not_utf8(bytes, error.valid_up_to(), file, report), false),
+        },
     };
-    let text = match decoded {
-        Ok(text) => tidy(text),
+    match decoded {
+        Ok(text) => (tidy(text), true),
         Err(encoding) => {
             let message = format!("the file is saved as {encoding}");
             report.add(Code::Encoding, Place::whole(file), message).help(SAVE_AS_UTF8);
-            return (Cow::Borrowed(""), false);
+            (Cow::Borrowed(""), false)
         }
-    };
-    let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    if let Some(chunk) = bytes.utf8_chunks().next().filter(|chunk| !chunk.invalid().is_empty())
-        && !is_utf16
-    {
-        let at = tidy(Cow::Borrowed(chunk.valid())).len();
-        let message = "the file is not UTF-8; it looks like Windows-1252 (ANSI) or its kin";
-        report
-            .add(Code::Encoding, Place::new(file, at..at + 1), message)
-            .note(format!("this is the byte 0x{:02X}", chunk.invalid()[0]))
-            .help(SAVE_AS_UTF8);
-        return (text, false);
     }
-    (text, true)
+}
+
+/// Reports the byte after the `valid` ones, and returns text that is good enough to show it in.
+fn not_utf8<'a>(bytes: &'a [u8], valid: usize, file: usize, report: &mut Report) -> Cow<'a, str> {
+    let at = tidy(String::from_utf8_lossy(&bytes[..valid])).len();
+    let message = "the file is not UTF-8; it looks like Windows-1252 (ANSI) or a similar encoding";
+    report
+        .add(Code::Encoding, Place::new(file, at..at + 1), message)
+        .note(format!("this is the byte 0x{:02X}", bytes[valid]))
+        .help(SAVE_AS_UTF8);
+    tidy(String::from_utf8_lossy(bytes))
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>, &'static str> {

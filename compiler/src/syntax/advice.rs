@@ -59,6 +59,9 @@ fn odd_character(written: &str) -> Option<Slip<'_>> {
         let help = "keep one side of the conflict, and delete the marker lines";
         return slip(written, "a merge conflict was left in the file", help);
     }
+    if written.starts_with("```") {
+        return slip(written, "a Markdown code fence was pasted in", "delete this line");
+    }
     if written.starts_with("//") || written.starts_with("--") || written.starts_with(';') {
         return slip(written, "this is not a TOML comment", "start a comment with `#`");
     }
@@ -95,8 +98,10 @@ fn in_header(written: &str) -> Option<Slip<'_>> {
 fn in_key_value(written: &str) -> Option<Slip<'_>> {
     let Some((key, value)) = written.split_once('=') else {
         let help = match written.split_once([':', ' ']) {
-            Some((key, value)) => format!("write `{} = {}`", Shown(key), Shown(value.trim())),
-            None => "a line is either `key = value` or a `[header]`".to_owned(),
+            Some((key, value)) if value.split_whitespace().count() <= 2 => {
+                format!("write `{} = {}`", Shown(key), Shown(value.trim()))
+            }
+            _ => "a line is `key = value`, a `[header]` or a `# comment`".to_owned(),
         };
         return slip(written, "this line has no `=`", help);
     };

@@ -49,13 +49,19 @@ impl<'a> Document<'a> {
         let text = &*file.text;
         if !file.readable {
             document.partial = true;
-        } else if let Some(span) = too_deep(text) {
+            return document;
+        }
+        // Measuring the depth is a second pass of the lexer, which most files can do without.
+        let early = has_short_keys(text).then(|| DeTable::parse(text));
+        if !matches!(early, Some(Ok(_)))
+            && let Some(span) = too_deep(text)
+        {
             let message = format!("this is nested deeper than the limit of {MAX_NESTING}");
             report
                 .add(Code::LimitExceeded, Place::new(at, span), message)
                 .help("check that each `[` and `{` before it is closed");
             document.partial = true;
-        } else if let Ok(root) = DeTable::parse(text) {
+        } else if let Ok(root) = early.unwrap_or_else(|| DeTable::parse(text)) {
             document.root = root.into_inner();
         } else {
             let mended = document.mend(text, report);
@@ -138,6 +144,16 @@ fn syntax_error(statement: &str) -> Option<toml::de::Error> {
 fn blank(text: &mut String, span: Range<usize>) {
     let spaces = " ".repeat(span.len());
     text.replace_range(span, &spaces);
+}
+
+/// Whether no dotted key can be long enough for the tree to get dangerously deep.
+fn has_short_keys(text: &str) -> bool {
+    const MAX_DOTS: usize = 8;
+    let mut dots = 0;
+    text.bytes().all(|byte| {
+        dots = if byte == b'\n' { 0 } else { dots + usize::from(byte == b'.') };
+        dots <= MAX_DOTS
+    })
 }
 
 /// Where brackets or a dotted key go past the limit. The parser bounds each of them, but not their

@@ -90,7 +90,12 @@ fn nesting_is_bounded_in_formulas_and_in_toml() {
     ] {
         assert_refused(&move_with(&lines), "32");
     }
-    // The deepest tree that is let through must not overflow the stack either.
+    // The deepest trees that are let through must not overflow the stack either.
+    let short_keys = format!("{{\n{} = ", ["a"; 9].join(".")).repeat(80);
+    assert_eq!(
+        codes(&move_with(&format!("pose = {short_keys}1{}", "}".repeat(80)))),
+        [Code::WrongType]
+    );
     let deepest = format!("{{ {} = ", ["a"; 33].join(".")).repeat(32);
     assert_eq!(
         codes(&move_with(&format!("pose = {deepest}1{}", "}".repeat(32)))),

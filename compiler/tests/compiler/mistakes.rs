@@ -25,6 +25,8 @@ fn slips_in_toml_get_their_fix() {
         "when = [\"airborne\"",
         "pose = [\n  { at = 0 }\n  { at = 0.5 },\n]",
         "// fast",
+        "```toml",
+        "the best shot there is",
         "<<<<<<< HEAD",
         "[moves.Power Shot]\nkind = \"shot\"",
         "[moves.Lob\nkind = \"lob\"",
