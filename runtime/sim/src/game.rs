@@ -135,7 +135,14 @@ impl Game {
             player.body.position = player::on_field(&self.pitch, player.body.position);
             player.moves.aim = Player::new(self, place.team).moves.aim;
         }
-        state.balls.iter_mut().for_each(|ball| ball.played = None);
+        for ball in &mut state.balls {
+            ball.played = None;
+            // A shorter pitch must not put its net around the ball.
+            if !ball.in_goal {
+                ball.position = self.pitch.inside(ball.position, 0.0);
+                ball.round();
+            }
+        }
     }
 
     /// Whether a move would start if its moveset were equipped and it were pressed now.

@@ -117,6 +117,15 @@ fn a_state_from_another_game_is_refused_until_it_is_adopted() {
 }
 
 #[test]
+fn a_swap_to_a_shorter_pitch_scores_no_goal() {
+    let (mut scene, mut shorter) = (Scene::new(), draft());
+    shorter.rules.pitch.length = 300.0;
+    scene.lay(153.0, 0.0).game = game(&shorter, 11, 0);
+    scene.game.adopt(&mut scene.state);
+    assert_eq!(scene.run(5).state.score(), [0, 0]);
+}
+
+#[test]
 fn a_move_id_too_large_for_the_wire_is_not_sent_as_another() {
     let mut input = Input::default();
     input.held = Some(MoveId(4097));
