@@ -11,7 +11,7 @@ use setpiece_playbook::{Category, Form, Part, Rules, Ticks};
 use crate::diagnostic::{Code, Place, Report, Shown};
 use crate::read::{Field, StatedMove, StatedRules};
 use crate::scope::{Scope, Symbol};
-use crate::syntax::Entry;
+use crate::syntax::{Entry, Node};
 
 /// The share of its way that an armed limb should cover before the active window ends.
 const ARRIVED: f64 = 0.9;
@@ -66,7 +66,7 @@ pub(crate) fn one_move(
 
 fn involved(entry: Entry<'_>) -> (Place, String) {
     // A list can run over many lines, of which the first says little.
-    (if entry.value.is_array() { entry.key } else { entry.place }, String::new())
+    (if matches!(entry.value, Node::List(_)) { entry.key } else { entry.place }, String::new())
 }
 
 fn timing_place(category: Category, field: Field, scope: &Scope<'_>) -> Option<(Place, String)> {

@@ -9,11 +9,10 @@ use std::ops::Range;
 pub(crate) use evaluate::round;
 pub(crate) use parse::could_be_thousands;
 use setpiece_playbook::limits::MAX_FORMULA_CHARS;
-use toml::de::DeValue;
 pub(crate) use units::Quantity;
 
-use crate::diagnostic::{Code, Report};
-use crate::syntax::Entry;
+use crate::diagnostic::{Code, Place, Report};
+use crate::syntax::{Entry, Node};
 
 /// A value that has been parsed but not worked out.
 pub(crate) struct Formula<'a> {
@@ -77,14 +76,9 @@ impl Mistake {
 
 impl<'a> Formula<'a> {
     pub fn read(entry: Entry<'a>, report: &mut Report) -> Option<Self> {
-        let bare = |number| Ok(vec![(Step::Number(Quantity::bare(number)), 0..0)]);
         let steps = match entry.value {
-            DeValue::String(text) => parse::formula(text),
-            DeValue::Float(number) => bare(number.as_str().parse().unwrap_or(f64::NAN)),
-            DeValue::Integer(number) => {
-                let whole = i128::from_str_radix(number.as_str(), number.radix());
-                bare(whole.map_or(f64::INFINITY, |whole| whole as f64))
-            }
+            Node::Text(text) => parse::formula(text),
+            Node::Number(number) => Ok(vec![(Step::Number(Quantity::bare(*number)), 0..0)]),
             _ => {
                 let help = "write a number, or a quantity or a formula in quotes";
                 entry.wrong_type("a number", help, report);
@@ -96,7 +90,7 @@ impl<'a> Formula<'a> {
     }
 
     /// Each reference, with its place, in the order that [`Self::evaluate`] wants their values.
-    pub fn references(&self) -> impl Iterator<Item = (Reference<'a>, crate::diagnostic::Place)> {
+    pub fn references(&self) -> impl Iterator<Item = (Reference<'a>, Place)> {
         self.steps.iter().filter_map(|(step, span)| match step {
             Step::Reference(reference) => Some((*reference, self.entry.within(span.clone()))),
             _ => None,

@@ -131,9 +131,9 @@ impl<'a> Balance<'a> {
         } else if entry.unknown_key("balance.toml", ["categories", "cooldowns"].into_iter(), report)
             != Some("cooldowns")
         {
-            let inner = entry.value.as_table().into_iter().flat_map(|table| table.keys());
+            let inner = entry.as_table().unwrap_or_default().iter();
             inner
-                .filter_map(|name| Category::from_name(name.get_ref()))
+                .filter_map(|inner| Category::from_name(inner.name))
                 .for_each(|category| seen[category.index()] = true);
             self.partial = true;
         }

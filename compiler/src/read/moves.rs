@@ -55,7 +55,7 @@ pub(crate) fn read_move<'a>(
                 Some(value) => table.set(key, value),
                 None => failed.push(key.name),
             },
-            None => failed.extend(foreign_key(entry, header, &table, kind, report)),
+            None => failed.extend(foreign_key(entry, header, table, kind, report)),
         }
     }
 
@@ -92,7 +92,7 @@ fn own_keys(kind: Kind) -> impl Iterator<Item = &'static str> + Clone {
 fn foreign_key(
     entry: Entry<'_>,
     header: Entry<'_>,
-    table: &Table<'_>,
+    table: Table<'_>,
     kind: Option<Kind>,
     report: &mut Report,
 ) -> Option<&'static str> {

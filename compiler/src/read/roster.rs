@@ -113,7 +113,7 @@ fn not_a_move(entry: Entry<'_>, report: &mut Report) {
     let meant = report.closest(entry.name, ["moves"]);
     let help = match entry.name {
         "categories" | "cooldowns" => "this belongs in balance.toml, beside `movesets`".to_owned(),
-        _ if entry.value.is_table() => format!("a move's header is `[moves.{name}]`"),
+        _ if entry.as_table().is_some() => format!("a move's header is `[moves.{name}]`"),
         _ => "put it under a move's header, such as `[moves.Shoot]`".to_owned(),
     };
     let message = format!("a moveset holds only `moves`, not `{name}`");

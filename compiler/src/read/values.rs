@@ -6,7 +6,7 @@ use setpiece_playbook::settings::{Entries, JOINT, Key, Shape, Value};
 use crate::chord;
 use crate::diagnostic::{Code, Report, Shown, one_of};
 use crate::scope::Scope;
-use crate::syntax::Entry;
+use crate::syntax::{Entry, Node};
 
 /// The value, or nothing if it has an error.
 pub(super) fn read_value<'a>(
@@ -18,11 +18,11 @@ pub(super) fn read_value<'a>(
     match key.shape {
         Shape::Number(range) => scope.number(entry, range, report).map(Value::Number),
         Shape::Flag => {
-            let flag = entry.value.as_bool();
-            if flag.is_none() {
+            let Node::Switch(flag) = entry.value else {
                 entry.wrong_type("a switch", "write `true` or `false`, without quotes", report);
-            }
-            flag.map(Value::Flag)
+                return None;
+            };
+            Some(Value::Flag(*flag))
         }
         Shape::Choice(names) => choice(entry, names, report).map(Value::Choice),
         Shape::Set(names) => {
@@ -46,7 +46,7 @@ pub(super) fn read_value<'a>(
         }
         Shape::Rows(keys) => {
             let rows = entry.list(report)?;
-            if let Some(extra) = rows.get(MAX_ROWS) {
+            if let Some(extra) = rows.clone().nth(MAX_ROWS) {
                 let message = format!("`{}` has more rows than the limit of {MAX_ROWS}", key.name);
                 report.add(Code::LimitExceeded, extra.place, message).note("the first too many");
                 return None;
@@ -91,11 +91,11 @@ fn row<'a>(
     scope: &Scope<'a>,
     report: &mut Report,
 ) -> Option<Entries> {
-    if !item.value.is_table() {
+    let Some(table) = item.as_table() else {
         item.wrong_type("a row", "a row is keys in braces, such as `{ at = 0.3 }`", report);
         return None;
-    }
-    each(item.table(report)?.iter(), |entry| {
+    };
+    each(table.iter(), |entry| {
         let Some(key) = keys.iter().find(|key| key.name == entry.name) else {
             let owner = format!("a row of `{}`", item.name);
             entry.unknown_key(&owner, keys.iter().map(|key| key.name), report);

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
+use super::tree::{Child, Node};
 use crate::diagnostic::{Code, Place, Report, Shown, one_of};
 
 /// A key with its value. An item of a list goes by the list's key.
@@ -15,41 +13,50 @@ pub(crate) struct Entry<'a> {
     pub key: Place,
     /// Where the value is; for a table, its header.
     pub place: Place,
-    pub value: &'a DeValue<'a>,
+    pub value: &'a Node<'a>,
 }
 
 /// A table's entries, in the order they were written.
-#[derive(Default)]
-pub(crate) struct Table<'a>(Vec<Entry<'a>>);
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Table<'a> {
+    file: usize,
+    children: &'a [Child<'a>],
+}
 
 impl<'a> Table<'a> {
-    pub(super) fn new(file: usize, table: &'a DeTable<'a>) -> Self {
-        let entry = |(key, value): (&'a Spanned<_>, &'a Spanned<_>)| Entry {
-            name: std::borrow::Cow::as_ref(key.get_ref()),
-            key: Place::new(file, key.span()),
-            place: Place::new(file, value.span()),
-            value: value.get_ref(),
-        };
-        let mut entries: Vec<_> = table.iter().map(entry).collect();
-        entries.sort_unstable_by_key(|entry| entry.key);
-        Self(entries)
+    pub(super) fn new(file: usize, children: &'a [Child<'a>]) -> Self {
+        Self { file, children }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Entry<'a>> + '_ {
-        self.0.iter().copied()
+    pub fn iter(self) -> impl Iterator<Item = Entry<'a>> + Clone {
+        self.children.iter().map(move |child| Entry {
+            name: &child.name,
+            key: Place::new(self.file, child.key.range()),
+            place: Place::new(self.file, child.span.range()),
+            value: &child.node,
+        })
     }
 
-    pub fn get(&self, name: &str) -> Option<Entry<'a>> {
+    pub fn get(self, name: &str) -> Option<Entry<'a>> {
         self.iter().find(|entry| entry.name == name)
     }
 }
 
 impl<'a> Entry<'a> {
+    pub fn as_table(self) -> Option<Table<'a>> {
+        let Node::Table(children) = self.value else { return None };
+        Some(Table::new(self.place.file, children))
+    }
+
+    fn as_text(self) -> Option<&'a str> {
+        if let Node::Text(text) = self.value { Some(text) } else { None }
+    }
+
     pub fn table(self, report: &mut Report) -> Option<Table<'a>> {
-        let table = self.value.as_table().map(|table| Table::new(self.place.file, table));
+        let table = self.as_table();
         if table.is_none() {
             let help = match self.value {
-                DeValue::Array(_) => "a header has one pair of brackets: `[ ]`, not `[[ ]]`",
+                Node::List(_) => "a header has one pair of brackets: `[ ]`, not `[[ ]]`",
                 _ => "a table is keys under a `[header]`, or `{ key = value }`",
             };
             self.wrong_type("a table of keys", help, report);
@@ -57,15 +64,17 @@ impl<'a> Entry<'a> {
         table
     }
 
-    pub fn list(self, report: &mut Report) -> Option<Vec<Entry<'a>>> {
-        let item = |item: &'a Spanned<_>| Entry {
-            place: Place::new(self.place.file, item.span()),
-            value: item.get_ref(),
-            ..self
+    pub fn list(
+        self,
+        report: &mut Report,
+    ) -> Option<impl Iterator<Item = Entry<'a>> + Clone + use<'a>> {
+        let item = move |item: Entry<'a>| Entry { name: self.name, key: self.key, ..item };
+        let items = match self.value {
+            Node::List(items) => Some(Table::new(self.place.file, items).iter().map(item)),
+            _ => None,
         };
-        let items = self.value.as_array().map(|items| items.iter().map(item).collect());
         if items.is_none() {
-            let help = match self.value.as_str() {
+            let help = match self.as_text() {
                 Some(text) => {
                     let items: Vec<_> = text.split(',').map(str::trim).collect();
                     let items = items.join("\", \"");
@@ -79,7 +88,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn text(self, report: &mut Report) -> Option<&'a str> {
-        let text = self.value.as_str();
+        let text = self.as_text();
         if text.is_none() {
             self.wrong_type("text", "give one name, in quotes", report);
         }
@@ -88,12 +97,12 @@ impl<'a> Entry<'a> {
 
     pub fn wrong_type(self, wanted: &str, help: &str, report: &mut Report) {
         let found = match self.value {
-            DeValue::String(_) => "text",
-            DeValue::Integer(_) | DeValue::Float(_) => "a number",
-            DeValue::Boolean(_) => "a switch",
-            DeValue::Datetime(_) => "a date or a time of day",
-            DeValue::Array(_) => "a list",
-            DeValue::Table(_) => "a table",
+            Node::Text(_) => "text",
+            Node::Number(_) => "a number",
+            Node::Switch(_) => "a switch",
+            Node::Date => "a date or a time of day",
+            Node::List(_) => "a list",
+            Node::Table(_) => "a table",
         };
         let message = format!("`{}` needs {wanted} here, not {found}", Shown(self.name));
         report.add(Code::WrongType, self.place, message).help(help);
@@ -117,7 +126,7 @@ impl<'a> Entry<'a> {
     /// The place of part of this text value, or of all of it where escapes hide the offsets.
     pub fn within(self, part: Range<usize>) -> Place {
         let outer = self.place.range();
-        match self.value.as_str() {
+        match self.as_text() {
             Some(text) if text.len() + 2 == outer.len() && !part.is_empty() => {
                 let start = outer.start + 1;
                 Place::new(self.place.file, start + part.start..start + part.end)

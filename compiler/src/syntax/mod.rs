@@ -9,6 +9,7 @@ mod advice;
 mod duplicates;
 mod entry;
 mod statements;
+mod tree;
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -19,6 +20,7 @@ use toml_parser::lexer::TokenKind;
 
 pub(crate) use entry::{Entry, Table};
 use statements::Statement;
+pub(crate) use tree::Node;
 
 use crate::diagnostic::{Code, Place, Report};
 use crate::files::File;
@@ -30,7 +32,7 @@ const MAX_SYNTAX_ERRORS: usize = 5000;
 #[derive(Default)]
 pub(crate) struct Document<'a> {
     file: usize,
-    root: DeTable<'a>,
+    root: Box<[tree::Child<'a>]>,
     /// The offsets of the headers whose tables lost a key, rising.
     gaps: Vec<usize>,
     /// Whether whole tables may be missing, so that a name's absence proves nothing.
@@ -62,10 +64,11 @@ impl<'a> Document<'a> {
                 .help("check that each `[` and `{` before it is closed");
             document.partial = true;
         } else if let Ok(root) = early.unwrap_or_else(|| DeTable::parse(text)) {
-            document.root = root.into_inner();
+            document.root = tree::compact(root);
         } else {
             let mended = document.mend(text, report);
-            document.root = DeTable::parse_recoverable(spare.get_or_init(|| mended)).0.into_inner();
+            document.root =
+                tree::compact(DeTable::parse_recoverable(spare.get_or_init(|| mended)).0);
         }
         document
     }

@@ -1,0 +1,80 @@
+//! A compact copy of the parser's tree.
+//!
+//! Every file stays in memory until all names are known, and the parser spends a kilobyte on the
+//! smallest table. Each of its trees is moved into this form and freed before the next is made.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// Levels that are kept. The readers look at five: moves, a move, its pose, a row and two angles.
+const MAX_DEPTH: usize = 8;
+
+pub(crate) enum Node<'a> {
+    Text(Cow<'a, str>),
+    Number(f64),
+    Switch(bool),
+    Date,
+    List(Box<[Child<'a>]>),
+    /// In the order written.
+    Table(Box<[Child<'a>]>),
+}
+
+/// A table's key and value, or a list's item, which has no name.
+pub(crate) struct Child<'a> {
+    pub(super) name: Cow<'a, str>,
+    pub(super) key: Span,
+    pub(super) span: Span,
+    pub(super) node: Node<'a>,
+}
+
+/// Offsets in a file, which its limit on size keeps within 32 bits.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Span(u32, u32);
+
+const _: () = assert!(setpiece_playbook::limits::MAX_SOURCE_BYTES < u32::MAX as usize / 2);
+
+impl Span {
+    fn of<T>(spanned: &Spanned<T>) -> Self {
+        Self(spanned.span().start as u32, spanned.span().end as u32)
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.0 as usize..self.1 as usize
+    }
+}
+
+pub(super) fn compact(root: Spanned<DeTable<'_>>) -> Box<[Child<'_>]> {
+    table(root.into_inner(), 0)
+}
+
+fn table(table: DeTable<'_>, depth: usize) -> Box<[Child<'_>]> {
+    let mut children = Vec::with_capacity(table.len());
+    for (key, value) in table {
+        children.push(Child { key: Span::of(&key), name: key.into_inner(), ..child(value, depth) });
+    }
+    children.sort_unstable_by_key(|child| child.key.0);
+    children.into()
+}
+
+fn child(value: Spanned<DeValue<'_>>, depth: usize) -> Child<'_> {
+    let span = Span::of(&value);
+    let node = match value.into_inner() {
+        DeValue::String(text) => Node::Text(text),
+        DeValue::Float(number) => Node::Number(number.as_str().parse().unwrap_or(f64::NAN)),
+        DeValue::Integer(number) => {
+            let whole = i128::from_str_radix(number.as_str(), number.radix());
+            Node::Number(whole.map_or(f64::INFINITY, |whole| whole as f64))
+        }
+        DeValue::Boolean(switch) => Node::Switch(switch),
+        DeValue::Datetime(_) => Node::Date,
+        DeValue::Array(_) | DeValue::Table(_) if depth == MAX_DEPTH => Node::List(Box::default()),
+        DeValue::Array(items) => {
+            Node::List(items.into_iter().map(|item| child(item, depth + 1)).collect())
+        }
+        DeValue::Table(inner) => Node::Table(table(inner, depth + 1)),
+    };
+    Child { name: Cow::Borrowed(""), key: Span::default(), span, node }
+}
