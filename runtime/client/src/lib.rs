@@ -1,8 +1,8 @@
 //! A client for Setpiece servers, with no window: for bots, tools and other front ends.
 //!
 //! [`Client::connect`] checks the server's certificate and fetches its playbook. From then on, call
-//! [`Client::tick`] in a loop, or [`Client::update`] from a loop of your own. Requests go out on the
-//! next such call, and their answers come back as [`Event`]s.
+//! [`Client::tick`] in a loop, or [`Client::update`] from a loop of your own. Requests go out on
+//! the next such call, and their answers come back as [`Event`]s.
 //!
 //! This plays one match, running toward the far goal:
 //!

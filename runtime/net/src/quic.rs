@@ -22,7 +22,7 @@ const WINDOW_FLOOR: u64 = 32 * 1024;
 const WINDOW_DOWN: u32 = (CHUNKS_IN_FLIGHT * CHUNK_BYTES) as u32;
 /// Stream bytes on their way to a server, which only ever gets short requests.
 const WINDOW_UP: u32 = 8 * 1024;
-/// Room for the largest datagram and quinn's record of it, which is two or three usual snapshots.
+/// Room for the largest datagram and quinn's record of it, which is a few usual snapshots.
 /// The oldest is dropped for a newer one, so a blocked path does not deliver stale ones later.
 const DATAGRAM_SEND_BYTES: usize = MAX_DATAGRAM_BYTES + 64;
 const DATAGRAM_RECEIVE_BYTES: usize = 8 * 1024;

@@ -71,7 +71,7 @@ pub enum ListenError {
     #[error("expected an IP address, a port or both, such as 0.0.0.0:{DEFAULT_PORT}")]
     Syntax,
     /// Another program has the port.
-    #[error("UDP port {} is already in use; stop what is using it, or listen on another", .0.port())]
+    #[error("UDP port {} is already in use; stop what uses it, or listen on another", .0.port())]
     Busy(SocketAddr),
     /// The system refused for some other reason.
     #[error("cannot listen on UDP {0}")]

@@ -16,6 +16,7 @@ pub use self::player::Report;
 
 /// Handshakes under way at once, so that a large squad does not arrive as a flood.
 const DIALS_AT_ONCE: usize = 16;
+const MAX_SECONDS: i64 = (MAX_MATCH_LENGTH.0 / TICK_RATE) as i64;
 
 /// The match that bots are to play.
 #[derive(Clone, Copy, clap::Args)]
@@ -26,7 +27,7 @@ pub struct Fixture {
     pub team_size: u8,
     /// How long the match lasts
     #[arg(long, value_name = "N", default_value_t = 30)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_MATCH_LENGTH.0 / TICK_RATE)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=MAX_SECONDS))]
     pub seconds: u32,
 }
 

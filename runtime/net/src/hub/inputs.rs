@@ -80,3 +80,33 @@ impl InputQueue {
 fn slot(tick: Tick) -> usize {
     tick.rem_euclid(MAX_LEAD) as usize
 }
+
+#[cfg(test)]
+mod tests {
+    use setpiece_playbook::MoveId;
+    use setpiece_sim::Heading;
+
+    use super::*;
+    use crate::wire::frame;
+
+    /// What ticks 0 and 1 are stepped with in `epoch`, if only tick 0's input came, from epoch 1.
+    fn used(input: Input, epoch: Epoch) -> [Input; 2] {
+        let (mut queue, mut datagram) = (InputQueue::new(), Vec::new());
+        Inputs::write_all(0, [Intent { epoch: Epoch(1), input }].into_iter(), &mut datagram);
+        let payload = frame::read(&mut datagram.as_slice()).unwrap().unwrap().payload;
+        queue.receive(0, &Inputs::decode(payload).unwrap());
+        [0, 1].map(|tick| queue.take(tick, epoch, &mut InputCounts::default()))
+    }
+
+    #[test]
+    fn a_gap_repeats_only_what_is_held_and_another_epoch_keeps_no_move() {
+        let mut running = Input::default();
+        running.run = Some(Heading::FORWARD);
+        let (mut holding, mut jumping) = (running, running);
+        (holding.held, jumping.jump) = (Some(MoveId(3)), true);
+
+        assert_eq!(used(jumping, Epoch(1)), [jumping, running]);
+        assert_eq!(used(holding, Epoch(1)), [holding, holding]);
+        assert_eq!(used(holding, Epoch(2)), [running, running]);
+    }
+}

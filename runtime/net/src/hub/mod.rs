@@ -189,7 +189,7 @@ impl Hub {
         }
     }
 
-    /// What to send to a peer, or why to close its connection and [disconnect](Self::disconnect) it.
+    /// What to send to a peer, or why to close its connection and disconnect it.
     pub fn outbox(&mut self, id: PeerId) -> Result<&mut Outbox, Close> {
         let gone = || Close::new(CloseCode::LEFT, "the connection is closed");
         let peer = self.peers.get_mut(&id).ok_or_else(gone)?;

@@ -20,6 +20,12 @@ use crate::wire::frame::{self, Channel, Inbox};
 use crate::wire::inputs::{Inputs, Intent};
 use crate::wire::play::{self as wire, Arrival, Feedback, Snapshot, Stamp};
 
+/// Each side of where a frame's length takes another byte, and the limit.
+const EDGE_LENGTHS: &[usize] = &[0, 1, 127, 128, 16_383, 16_384, 65_536];
+
+/// Whether on the stream, in which delivery, at which byte, and what it becomes.
+type Damage = (bool, Index, Index, u8);
+
 fn stamps() -> impl Strategy<Value = Stamp> {
     (0..1_u32 << 21, -WARM_UP..=MAX_TICK)
         .prop_map(|(epoch, tick)| Stamp { epoch: Epoch(epoch), tick })
@@ -67,7 +73,7 @@ static RECORDING: LazyLock<[Vec<Delivery>; 2]> = LazyLock::new(|| {
 });
 
 /// One direction of the recording, with a few bytes changed.
-fn damaged(direction: usize, damage: &[(bool, Index, Index, u8)]) -> Vec<Delivery> {
+fn damaged(direction: usize, damage: &[Damage]) -> Vec<Delivery> {
     let mut deliveries = RECORDING[direction].clone();
     for (on_stream, which, at, byte) in damage {
         // Datagrams far outnumber the rest, so the lane is chosen first.
@@ -122,11 +128,11 @@ proptest! {
 
     #[test]
     fn frames_survive_any_cutting_of_the_stream(
-        sent in vec((select(&Channel::ALL[..]), select(&[0, 1, 127, 128, 16_383, 16_384, 65_536][..])), 0..5),
+        sent in vec((select(&Channel::ALL[..]), select(EDGE_LENGTHS)), 0..5),
         piece in 1..20_000_usize,
     ) {
         let body = |length: usize| (0..length).map(|at| at as u8).collect::<Vec<_>>();
-        let sent: Vec<_> = sent.into_iter().map(|(channel, length)| (channel, body(length))).collect();
+        let sent: Vec<_> = sent.iter().map(|&(channel, size)| (channel, body(size))).collect();
         let (mut stream, mut inbox, mut received) = (Vec::new(), Inbox::default(), Vec::new());
         for (channel, payload) in &sent {
             frame::write(&mut stream, *channel, |out| out.extend(payload));
@@ -174,7 +180,8 @@ proptest! {
         (shared, private) in (vec(any::<u8>(), 0..300), vec(any::<u8>(), 0..300)),
     ) {
         let at = |offset| stamp.tick + offset;
-        let arrival = arrival.map(|(input, before)| Arrival { input: at(input), before: at(before) });
+        let arrival =
+            arrival.map(|(input, before)| Arrival { input: at(input), before: at(before) });
         let (feedback, mut datagram) = (Feedback { needed: at(needed), arrival }, Vec::new());
         wire::write_snapshot(stamp, &mut datagram, |out| out.extend(&shared));
         wire::write_own(stamp.tick, feedback, &mut datagram, |out| out.extend(&private));
@@ -207,7 +214,8 @@ proptest! {
             )+};
         }
         for bytes in &samples {
-            check!(bytes, Hello, Welcome, Request, LobbyNews, PlaybookRequest, PlaybookNews, MatchNews);
+            check!(bytes, Hello, Request, PlaybookRequest);
+            check!(bytes, Welcome, LobbyNews, PlaybookNews, MatchNews);
             if let Ok(inputs) = Inputs::decode(bytes) {
                 prop_assert!((1..=128).contains(&inputs.newest_first().count()));
             }
@@ -216,14 +224,14 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_session_never_panics_a_hub(damage in vec(any::<(bool, Index, Index, u8)>(), 1..4)) {
+    fn a_damaged_session_never_panics_a_hub(damage in vec(any::<Damage>(), 1..4)) {
         let log = replay_to_hub(&damaged(0, &damage));
         let greetings = log.iter().filter(|event| matches!(event, HubEvent::Greeted { .. }));
         prop_assert!(greetings.count() <= 1);
     }
 
     #[test]
-    fn a_damaged_session_never_panics_a_client(damage in vec(any::<(bool, Index, Index, u8)>(), 1..4)) {
+    fn a_damaged_session_never_panics_a_client(damage in vec(any::<Damage>(), 1..4)) {
         if let Err(close) = replay_to_client(&damaged(1, &damage)) {
             prop_assert_eq!(close.code, CloseCode::MALFORMED);
         }

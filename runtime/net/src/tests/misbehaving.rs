@@ -1,6 +1,7 @@
 //! A peer that breaks the protocol pays for it, and nobody else does.
 
-use setpiece_sim::{Heading, PlayerId};
+use setpiece_playbook::MoveId;
+use setpiece_sim::{Heading, MoveEvent, Play, PlayerId};
 
 use super::handshake::large_playbook;
 use super::play::running;
@@ -9,6 +10,7 @@ use crate::limits::{MAX_DATAGRAM_BYTES, MAX_TICK};
 use crate::time::Epoch;
 use crate::wire::control::{Control, Era, Hello, MatchNews, PlaybookRequest};
 use crate::wire::inputs::{Inputs, Intent};
+use crate::wire::play::{Stamp, write_events};
 
 fn inputs(epoch: u32, newest: i32, input: Input) -> Vec<u8> {
     let mut datagram = Vec::new();
@@ -117,6 +119,17 @@ fn a_client_refuses_a_swap_that_gives_its_epoch_another_playbook() {
     // By now the first epoch is off the schedule, but the client's state is still in it.
     assert_eq!((swap(2), swap(3)), (Ok(()), Ok(())));
     assert_eq!(swap(1).unwrap_err().code, CloseCode::MALFORMED);
+}
+
+#[test]
+fn a_client_refuses_an_event_about_a_player_or_a_move_that_is_not_in_the_match() {
+    for (player, id, accepted) in [(0, 17, true), (1, 0, false), (0, 18, false)] {
+        let mut net = Net::playing(0, settings(1, 30), &[Faults::ping(0)]);
+        let play = Play { player: PlayerId(player), id: MoveId(id) };
+        let (event, mut frame) = (setpiece_sim::Event::Move(play, MoveEvent::Started), Vec::new());
+        write_events(Stamp { epoch: Epoch(1), tick: 1 }, &[event], &mut frame);
+        assert_eq!(net[0].client.receive_stream(&frame).is_ok(), accepted);
+    }
 }
 
 #[test]

@@ -166,6 +166,19 @@ fn the_lead_grows_when_the_route_gets_longer_and_shrinks_back_after() {
 }
 
 #[test]
+fn snapshots_that_come_late_or_twice_never_turn_the_match_back() {
+    let shuffling = Faults { jitter: 150, duplicates: 20, ..Faults::ping(40) };
+    let mut net = Net::playing(0, settings(1, 10), &[shuffling]);
+    let mut newest = Ticks(0);
+    while newest < Ticks(300) {
+        net.run(1);
+        let tick = net[0].client.confirmed().unwrap().state.tick();
+        assert!(tick >= newest);
+        newest = tick;
+    }
+}
+
+#[test]
 fn repeats_cover_lost_datagrams() {
     // Of 600, sending each once would lose about 60.
     assert!(missed(Faults { loss: 10, ..Faults::ping(60) }, |_| {}) <= 3);

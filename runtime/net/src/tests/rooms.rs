@@ -134,15 +134,18 @@ fn unreadying_or_a_newcomer_cancels_the_countdown_and_a_departure_can_start_it()
 }
 
 #[test]
-fn toggling_ready_within_one_tick_starts_the_countdown_over() {
-    let mut net = Net::ready(0, settings(2, 60), &[LAN; 2]);
-    net.run(800);
-    net[1].client.request(&SetReady(false));
-    net[1].client.request(&SetReady(true));
-    net.run(800);
-    assert!(counting_down(&net));
-    net.run(400);
-    assert_eq!(net[0].roster().phase, Phase::Locked);
+fn a_watcher_joining_or_ready_toggled_within_one_tick_starts_the_countdown_over() {
+    let watch = vec![Join(ROOM, Some(Role::Spectator))];
+    for (seat, requests) in [(1, vec![SetReady(false), SetReady(true)]), (2, watch)] {
+        let mut net = Net::ready(0, settings(2, 60), &[LAN; 2]);
+        net.connect(LAN, None);
+        net.run(800);
+        requests.iter().for_each(|request| net[seat].client.request(request));
+        net.run(800);
+        assert!(counting_down(&net));
+        net.run(400);
+        assert_eq!(net[0].roster().phase, Phase::Locked);
+    }
 }
 
 #[test]
