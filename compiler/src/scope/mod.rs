@@ -11,7 +11,7 @@ use setpiece_playbook::{Category, Hertz, Micros, Named, Timing};
 use crate::diagnostic::{Place, Report};
 use crate::formula::{Formula, Quantity, round};
 use crate::read::{Balance, Field, Roster, StatedRules};
-use crate::syntax::Entry;
+use crate::syntax::{Entry, Node};
 
 /// A value with a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,6 +93,12 @@ impl<'a> Scope<'a> {
 
     /// Works out a value that nothing can refer to.
     pub fn number(&self, entry: Entry<'a>, range: Range, report: &mut Report) -> Option<f32> {
+        // Most values are plain numbers in range, which need no formula built for them.
+        if let Node::Number(number) = *entry.value
+            && range.holds(round(number))
+        {
+            return Some(round(number) as f32);
+        }
         let bound = self.bind(entry, report)?;
         self.evaluate(&bound, range, report).map(|value| round(value) as f32)
     }
