@@ -126,7 +126,7 @@ fn every_shipped_move_reaches_the_ball_that_it_is_for() {
             let offsets: &[[f32; 3]] = match (each.kind(), each.name.as_str()) {
                 (_, "DivingHeader") => &[[6.0, 3.5, 0.0]],
                 (_, "DiveHighLeft" | "DiveHighRight") => &[[0.0, 8.5, 5.0], [0.0, 8.5, -5.0]],
-            (_, "HighCatch") => &[[1.0, 9.0, 0.0]],
+                (_, "HighCatch") => &[[1.0, 9.0, 0.0]],
                 (_, "ChestTrap" | "Catch" | "JumpBlock") => &[[1.0, 4.5, 0.0]],
                 (_, "ThighTrap") | (Kind::Volley, _) => &[[2.5, 2.5, 0.0]],
                 (Kind::Header | Kind::Acrobatic, _) => &[[0.5, 6.5, 0.0]],

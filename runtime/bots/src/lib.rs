@@ -78,7 +78,7 @@ impl Bot {
             Plan { made: tick, errand, wish }
         }));
         // A keeper has no ticks to spare. Anyone else can wait one, which halves the work.
-        let looks = view.place.keeper || tick.0.abs_diff(plan.made.0) % 2 == 0;
+        let looks = view.place.keeper || tick.0.abs_diff(plan.made.0).is_multiple_of(2);
         match plan.wish.filter(|_| looks).and_then(|wish| wish.attempt(&view)) {
             Some(attempt) => {
                 (self.pressed, self.plan) = (Some((attempt, tick)), None);
