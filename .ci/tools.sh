@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# What the checks of pages and exports share. Source it from the repository's root.
+
+step() {
+  printf '\n==> %s\n' "$*"
+  "$@"
+}
+
+have() {
+  command -v "$1" >/dev/null
+}
+
+# Installs Debian's packages.
+debian() {
+  local root=()
+  [[ $EUID == 0 ]] || root=(sudo)
+  have apt-get || { echo "install these, then run this again: $*" >&2; exit 1; }
+  step "${root[@]}" apt-get update -qq
+  step "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Exports SETPIECE as an absolute path, building the binary if the caller named none.
+need_setpiece() {
+  if [[ -z ${SETPIECE:-} ]]; then
+    step cargo build --locked -p setpiece
+    SETPIECE=${CARGO_TARGET_DIR:-target}/debug/setpiece
+  fi
+  SETPIECE=$(realpath -e "$SETPIECE")
+  export SETPIECE
+}
+
+need_node() {
+  have npm || { echo "install Node.js 20.19 or later, then run this again" >&2; exit 1; }
+}
