@@ -26,6 +26,7 @@
 mod ball;
 mod contact;
 mod event;
+mod frame_data;
 mod game;
 mod geometry;
 mod grid;
@@ -46,6 +47,7 @@ pub mod wire;
 pub use ball::{Ball, Play};
 pub use contact::parry;
 pub use event::{Event, Events, MoveEvent};
+pub use frame_data::{VERSION, frame_data};
 pub use game::Game;
 pub use geometry::{Segment, flat};
 pub use glam::Vec3;
