@@ -170,7 +170,24 @@ tables! {
     pub struct RefereeRules {
         /// From a goal to the line-up for the kick-off.
         celebration: f32 = 2.0, PAUSE;
-        /// How long a team has to take its kick-off before the ball is anyone's.
-        restart_limit: f32 = 5.0, PAUSE;
+        /// From a restart being given to its whistle. A kick-off has no such pause.
+        restart_pause: f32 = 1.5, PAUSE;
+        /// From the whistle until a restart that nobody has taken is taken automatically.
+        restart_limit: f32 = 8.0, PAUSE;
+        /// Whether offside is called.
+        offside: bool = true, Shape::Flag;
+        /// A receiver who is no farther than this from the passer is never offside.
+        offside_distance: f32 = 6.0, number(Unit::Length, 0.0, 100.0);
+        /// A foul earns a card if the player has made two others within this time.
+        foul_memory: f32 = 240.0, number(Unit::Time, 0.0, 3600.0);
+        /// The speed from which a foul from behind is serious, and earns a card at once.
+        serious_speed: f32 = 30.0, BODY_SPEED;
+        /// How far from goal a chance can be clear, as a multiple of the penalty area's length.
+        chance_range: f32 = 1.6, number(Unit::Plain, 0.0, 10.0);
+        /// How long a call waits for the officials in semi-automatic mode, and how long advice
+        /// stays open in manual mode.
+        desk_wait: f32 = 8.0, PAUSE;
+        /// How long the vote in a review stays open.
+        review_time: f32 = 20.0, PAUSE;
     }
 }

@@ -18,7 +18,7 @@ pub(crate) fn plan(view: &View<'_>) -> (Errand, Option<Wish>) {
     let outlet = || best_pass(view).map_or(view.their_goal(), |pass| pass.to);
     let guard =
         view.own_goal() + (flat(ball.position) - view.own_goal()).normalize_or_zero() * STANCE;
-    if ball.held || !view.state.phase().lets_play(team) {
+    if ball.held || !view.state.phase().lets_play(view.id, team) {
         let mine = ball.held && ball.owner == Some(view.id);
         return (Errand::Stand(guard), mine.then(|| Wish::new(view, &[Throw], outlet())));
     }

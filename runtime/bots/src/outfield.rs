@@ -22,7 +22,7 @@ const HIGH: f32 = 2.0;
 pub(crate) fn plan(view: &View<'_>) -> (Errand, Option<Wish>) {
     let (ball, team) = (view.ball(), view.place.team);
     let stand = Errand::Stand(formation(view));
-    if ball.held || !view.state.phase().lets_play(team) {
+    if ball.held || !view.state.phase().lets_play(view.id, team) {
         return (stand, None);
     }
     let race =

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
-use crate::{MAX_PLAYERS, Play, PlayerId, Restart, Team};
+use crate::{Call, MAX_PLAYERS, Play, PlayerId, Restart, Team, Verdict};
 
 /// Something that happened to a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,18 +41,53 @@ pub enum Event {
     Deflected(PlayerId),
     /// The ball came off a post or the bar.
     Woodwork,
-    /// The whole ball crossed the line between the posts.
+    /// A goal was given. A review can still overturn it.
     Goal {
         /// The team that it counts for.
         team: Team,
         /// The last deliberate touch. If it was an opponent's, this is an own goal.
         by: Option<Play>,
     },
-    /// The ball was placed for a team to play.
+    /// A ball was played away, and is heading for the goal or close to it.
+    Shot {
+        /// The move that played it.
+        by: Play,
+        /// Whether it would go in if nobody touched it.
+        on_target: bool,
+    },
+    /// A ball was played away, and is not a shot.
+    Pass(Play),
+    /// A team-mate was the next to touch a pass.
+    Received(PlayerId),
+    /// The keeper was the next to touch a shot on target.
+    Save(PlayerId),
+    /// A call was made, or moved on a step.
+    Referee(Call, Verdict),
+    /// The first half ended.
+    HalfTime,
+    /// A team was given a restart.
     Restart(Restart, Team),
     /// The match ended.
     #[default]
     FullTime,
+}
+
+impl Event {
+    /// Whether every player and move that this names is in a game.
+    pub fn fits(&self, game: &crate::Game) -> bool {
+        let is_player = |player: PlayerId| player.index() < game.setup().lineup.len();
+        let is_play = |play: Play| is_player(play.player) && game.playbook().get(play.id).is_some();
+        match *self {
+            Self::Move(play, _) | Self::Shot { by: play, .. } | Self::Pass(play) => is_play(play),
+            Self::Foul { by, on } => is_play(by) && is_player(on),
+            Self::Deflected(player) | Self::Received(player) | Self::Save(player) => {
+                is_player(player)
+            }
+            Self::Goal { by, .. } => by.is_none_or(is_play),
+            Self::Referee(call, _) => call.offender.is_none_or(is_player),
+            Self::Woodwork | Self::HalfTime | Self::Restart(..) | Self::FullTime => true,
+        }
+    }
 }
 
 /// The events of one tick, in order. It never allocates.

@@ -9,10 +9,11 @@ use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 use crate::ball::Physics;
 use crate::contact::{self, Motion};
 use crate::player::{self, Spring, Turn};
+use crate::referee::Whistle;
 use crate::script::Script;
 use crate::{
-    Ball, Events, Input, Luck, MAX_PLAYERS, Phase, Pitch, Place, Player, PlayerId, Setup,
-    SetupError, State, Team, phase,
+    Ball, Events, Input, Luck, MAX_PLAYERS, Phase, Pitch, Place, Player, PlayerId, Referee, Ruling,
+    Setup, SetupError, State, Team,
 };
 
 /// A playbook and a set-up, with the tables that are derived from them.
@@ -56,7 +57,7 @@ impl Game {
         &self.pitch
     }
 
-    /// A player's team and role.
+    /// A player's team, and whether they started in goal.
     pub fn place(&self, player: PlayerId) -> Place {
         self.setup.lineup[player.index()]
     }
@@ -66,18 +67,32 @@ impl Game {
         self.pitch.station(&self.setup, player)
     }
 
+    /// The players of a team who have not been sent off.
+    pub fn side(&self, state: &State, team: Team) -> impl Iterator<Item = PlayerId> + Clone {
+        let players = self.setup.players().zip(state.players());
+        players
+            .filter(move |((_, place), player)| place.team == team && player.is_playing())
+            .map(|each| each.0.0)
+    }
+
     /// The state before the first tick: lined up for the kick-off.
     pub fn start(&self) -> State {
         let mut state = State {
             tick: Ticks(0),
             score: [0, 0],
             phase: Phase::Playing,
-            players: self.setup.lineup.iter().map(|place| Player::new(self, place.team)).collect(),
+            referee: Referee::default(),
+            players: self.setup.lineup.iter().map(|&place| Player::new(self, place)).collect(),
             balls: [Ball::default()].into_iter().collect(),
         };
-        let toss = Luck::new(self.setup.seed, Ticks(0), PlayerId(u8::MAX)).share(0) < 0.5;
-        phase::kick_off(self, &mut state, Team::BOTH[usize::from(toss)]);
+        Whistle { game: self, state: &mut state, events: &mut Events::default() }
+            .kick_off(self.first_kick_off());
         state
+    }
+
+    /// The team that wins the toss.
+    pub(crate) fn first_kick_off(&self) -> Team {
+        Team::BOTH[usize::from(self.luck(Ticks(0), PlayerId(u8::MAX)).share(0) < 0.5)]
     }
 
     /// Plays one tick, with one input for each player. A player with none stands still.
@@ -85,6 +100,19 @@ impl Game {
     /// `state` must be this game's. `events` is cleared, then filled. After full time only the
     /// tick goes on.
     pub fn step(&self, state: &mut State, inputs: &[Input], events: &mut Events) {
+        self.step_ruled(state, inputs, &[], events);
+    }
+
+    /// As [`Self::step`], after the referee has heard from officials and voters.
+    pub fn step_ruled(
+        &self,
+        state: &mut State,
+        inputs: &[Input],
+        rulings: &[Ruling],
+        events: &mut Events,
+    ) {
+        events.clear();
+        rulings.iter().for_each(|&ruling| Whistle { game: self, state, events }.hear(ruling));
         self.advance(state, events, |player| {
             Some(inputs.get(player.index()).copied().unwrap_or_default())
         });
@@ -94,6 +122,7 @@ impl Game {
     ///
     /// While nobody else gets involved, that player and the ball end exactly as in [`Self::step`].
     pub fn predict(&self, state: &mut State, player: PlayerId, input: Input, events: &mut Events) {
+        events.clear();
         self.advance(state, events, |each| (each == player).then_some(input));
     }
 
@@ -103,7 +132,6 @@ impl Game {
         events: &mut Events,
         input_of: impl Fn(PlayerId) -> Option<Input>,
     ) {
-        events.clear();
         if state.is_over() {
             state.tick.0 = state.tick.0.saturating_add(1);
             return;
@@ -113,16 +141,18 @@ impl Game {
             let input = input_of(id);
             motions.push(Motion::new(player, input.is_some()));
             match input {
-                Some(input) => {
-                    player.step(&Turn { game: self, id, place, input, balls: &state.balls }, events)
-                }
+                _ if !player.is_playing() => {}
+                Some(input) => player.step(
+                    &Turn { game: self, id, team: place.team, input, balls: &state.balls },
+                    events,
+                ),
                 None => player.body.coast(self),
             }
         }
         player::push_apart(self, state);
-        contact::settle(self, state, &mut motions, events);
+        let incidents = contact::settle(self, state, &mut motions, events);
         state.tick.0 = state.tick.0.saturating_add(1);
-        phase::advance(self, state, events);
+        Whistle { game: self, state, events }.watch(&incidents);
     }
 
     /// Makes a state from the same line-up under another playbook into one of this game's.
@@ -133,7 +163,7 @@ impl Game {
             player.moves.reset();
             (player.moves.equipped, player.moves.held) = Default::default();
             player.body.position = player::on_field(&self.pitch, player.body.position);
-            player.moves.aim = Player::new(self, place.team).moves.aim;
+            player.moves.aim = Player::new(self, *place).moves.aim;
         }
         for ball in &mut state.balls {
             ball.played = None;
@@ -147,9 +177,9 @@ impl Game {
 
     /// Whether a move would start if its moveset were equipped and it were pressed now.
     pub fn can_start(&self, state: &State, player: PlayerId, id: MoveId) -> bool {
-        let (place, input) = (self.place(player), Input::default());
+        let (team, input) = (self.place(player).team, Input::default());
         state[player]
-            .can_start(&Turn { game: self, id: player, place, input, balls: &state.balls }, id)
+            .can_start(&Turn { game: self, id: player, team, input, balls: &state.balls }, id)
     }
 
     /// Where a ball will be on each tick to come if it meets only the air and the grass.

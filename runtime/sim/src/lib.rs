@@ -36,6 +36,7 @@ mod luck;
 mod phase;
 mod pitch;
 mod player;
+mod referee;
 mod runners;
 mod script;
 mod setup;
@@ -55,12 +56,16 @@ pub use heading::Heading;
 pub use input::{Aim, Foot, Input};
 #[doc(hidden)]
 pub use luck::Luck;
-pub use phase::{Phase, Restart};
+pub use phase::{Phase, Restart, SetPiece};
 pub use pitch::Pitch;
-pub use player::{Body, MovePhase, MoveState, Player, Rig, Running};
+pub use player::{Body, Duty, MovePhase, MoveState, Player, Rig, Running};
+pub use referee::{
+    Ballot, Call, Card, Crossing, Decision, MAX_SEATS, Mode, Panel, Record, Referee, Ruling,
+    Verdict,
+};
 pub use setup::{MAX_PLAYERS, MAX_TEAM_SIZE, Place, PlayerId, Setup, SetupError, Team};
 pub use state::{MAX_BALLS, State};
-pub use tally::{MoveTally, Tally};
+pub use tally::{MoveTally, Tally, TeamTally};
 
 /// The length of a tick, in seconds.
 const DT: f32 = 1.0 / setpiece_playbook::TICK_RATE as f32;

@@ -1,10 +1,6 @@
-//! Goals, kick-offs, the ball leaving the pitch, and full time.
+//! Whether the ball is in play, and if not, why.
 
-use glam::Vec3;
-use setpiece_playbook::Ticks;
-
-use crate::ball::goal;
-use crate::{Ball, Body, Event, Events, Game, Heading, Rig, State, Team, flat};
+use crate::{Aim, PlayerId, Team};
 
 /// How a stopped ball comes back into play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,12 +8,38 @@ use crate::{Ball, Body, Event, Events, Game, Heading, Rig, State, Team, flat};
 pub enum Restart {
     /// From the centre spot.
     KickOff,
-    /// From where it crossed the touchline.
-    KickIn,
-    /// From the corner, after a defender put it over the goal line.
+    /// From the taker's hands, where the ball crossed the touchline.
+    ThrowIn,
+    /// From the corner, after a defender put the ball over the goal line.
     Corner,
-    /// From in front of the goal, after an attacker put it over the goal line.
+    /// From in front of the goal, after an attacker put the ball over the goal line.
     GoalKick,
+    /// From the place of a foul or an offside.
+    FreeKick,
+    /// From the penalty spot, after a foul in the offender's own area.
+    Penalty,
+    /// From where play was stopped for a call that did not stand.
+    DropBall,
+}
+
+/// A restart that is waiting to be taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SetPiece {
+    /// Which restart.
+    pub kind: Restart,
+    /// The team that takes it.
+    pub team: Team,
+    /// The player who is put at the ball.
+    pub taker: PlayerId,
+    /// Where it is taken from.
+    pub spot: Aim,
+    /// Whether the ball and the taker are at the spot yet.
+    pub placed: bool,
+    /// Ticks until the whistle. Nobody can touch the ball before that.
+    pub wait: u16,
+    /// Ticks from the whistle until it is taken automatically.
+    pub left: u16,
 }
 
 /// Whether the ball is in play, and if not, why.
@@ -27,14 +49,7 @@ pub enum Phase {
     /// Anyone can play the ball.
     Playing,
     /// Only one team can play the ball, and the other keeps its distance.
-    Restart {
-        /// Which restart.
-        kind: Restart,
-        /// The team that takes it.
-        team: Team,
-        /// Ticks until the ball is anyone's.
-        left: u16,
-    },
+    Restart(SetPiece),
     /// A goal is being celebrated.
     Goal {
         /// The team that scored.
@@ -42,99 +57,37 @@ pub enum Phase {
         /// Ticks until the line-up for the kick-off.
         left: u16,
     },
+    /// Play is stopped while a call waits at the officials' desk.
+    Deciding {
+        /// Ticks until the call stands by itself. In manual mode it never does.
+        left: u16,
+    },
+    /// Play is stopped while a call is put to a vote.
+    Review {
+        /// Ticks until the vote closes.
+        left: u16,
+    },
     /// The match is over.
     FullTime,
 }
 
 impl Phase {
-    /// Whether a team's players can touch the match ball.
-    pub fn lets_play(self, side: Team) -> bool {
+    /// Whether a player of `team` can touch the match ball.
+    pub fn lets_play(self, player: PlayerId, team: Team) -> bool {
         match self {
             Self::Playing => true,
-            Self::Restart { team, .. } => team == side,
-            Self::Goal { .. } | Self::FullTime => false,
+            Self::Restart(piece) => {
+                let anyone = !matches!(piece.kind, Restart::Penalty | Restart::ThrowIn);
+                piece.wait == 0 && piece.team == team && (anyone || piece.taker == player)
+            }
+            Self::Goal { .. } | Self::Deciding { .. } | Self::Review { .. } | Self::FullTime => {
+                false
+            }
         }
     }
-}
 
-/// Moves on to the phase that the tick just played has led to.
-pub(crate) fn advance(game: &Game, state: &mut State, events: &mut Events) {
-    if let Phase::Restart { left, .. } = &mut state.phase {
-        *left = left.saturating_sub(1);
-        if *left == 0 || state.balls[0].toucher.is_some() {
-            state.phase = Phase::Playing;
-        }
+    /// The restart that is waiting to be taken.
+    pub fn set_piece(self) -> Option<SetPiece> {
+        if let Self::Restart(piece) = self { Some(piece) } else { None }
     }
-    match &mut state.phase {
-        Phase::Playing => judge(game, state, events),
-        &mut Phase::Goal { team, left: 0 | 1 } => {
-            let team = kick_off(game, state, team.other());
-            events.push(Event::Restart(Restart::KickOff, team));
-        }
-        Phase::Goal { left, .. } => *left -= 1,
-        Phase::Restart { .. } | Phase::FullTime => {}
-    }
-    if state.tick >= game.setup().length {
-        state.phase = Phase::FullTime;
-        events.push(Event::FullTime);
-    }
-}
-
-/// Looks for a goal, or a ball that is out of play.
-fn judge(game: &Game, state: &mut State, events: &mut Events) {
-    let (pitch, ball, radius) = (game.pitch(), *state.ball(), game.physics.radius);
-    let at = ball.position;
-    let attackers = if at.x > 0.0 { Team::Home } else { Team::Away };
-    if ball.in_goal {
-        let goals = &mut state.score[attackers.index()];
-        *goals = goals.saturating_add(1);
-        let left = Ticks::from_seconds(game.rules().referee.celebration).0 as u16;
-        state.phase = Phase::Goal { team: attackers, left };
-        return events.push(Event::Goal { team: attackers, by: ball.played });
-    }
-    let over_end = at.x.abs() > pitch.half_length + radius || goal::is_lodged(pitch, &ball);
-    if !over_end && at.z.abs() <= pitch.half_width + radius {
-        return;
-    }
-    let awarded = ball.toucher.map_or(attackers, |player| game.place(player).team).other();
-    let (kind, spot) = match (over_end, awarded == attackers) {
-        (false, _) => (Restart::KickIn, flat(at)),
-        (true, true) => (Restart::Corner, Vec3::new(at.x, 0.0, pitch.half_width.copysign(at.z))),
-        (true, false) => (
-            Restart::GoalKick,
-            pitch.goal_of(awarded) + Vec3::X * (awarded.attack() * pitch.area_length / 2.0),
-        ),
-    };
-    let team = restart(game, state, kind, awarded, pitch.inside(spot, 2.0));
-    events.push(Event::Restart(kind, team));
-}
-
-/// Places the ball for `team`, or for the other if `team` has no players, and says which.
-fn restart(game: &Game, state: &mut State, kind: Restart, team: Team, spot: Vec3) -> Team {
-    let present = game.setup().lineup.iter().any(|place| place.team == team);
-    let team = if present { team } else { team.other() };
-    state.balls[0] = Ball::new(spot + Vec3::Y * game.physics.radius, Vec3::ZERO);
-    let left = Ticks::from_seconds(game.rules().referee.restart_limit).0 as u16;
-    state.phase = Phase::Restart { kind, team, left };
-    team
-}
-
-/// Lines both teams up, with one player at the ball, and says whose kick-off it is.
-pub(crate) fn kick_off(game: &Game, state: &mut State, team: Team) -> Team {
-    const BEHIND_BALL: f32 = 3.0;
-    let team = restart(game, state, Restart::KickOff, team, Vec3::ZERO);
-    let own = game.setup().players().filter(|each| each.1.team == team);
-    let taker = own.max_by_key(|&(id, place)| (!place.keeper, id)).map(|each| each.0);
-    for (player, (id, place)) in state.players.iter_mut().zip(game.setup().players()) {
-        let forward = Vec3::X * place.team.attack();
-        let spot = if Some(id) == taker {
-            forward * -(BEHIND_BALL + game.physics.radius)
-        } else {
-            game.station(id)
-        };
-        player.body = Body::new(spot, Vec3::ZERO, Heading::of(forward));
-        player.rig = Rig::default();
-        player.moves.reset();
-    }
-    team
 }

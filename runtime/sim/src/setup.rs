@@ -2,6 +2,8 @@
 
 use setpiece_playbook::{MoveId, TICK_RATE, Ticks};
 
+use crate::Mode;
+
 /// Players in a team.
 pub const MAX_TEAM_SIZE: usize = 11;
 /// Players in a match.
@@ -54,7 +56,7 @@ impl PlayerId {
 pub struct Place {
     /// The player's side.
     pub team: Team,
-    /// Whether they keep goal.
+    /// Whether they start in goal.
     pub keeper: bool,
 }
 
@@ -64,8 +66,12 @@ pub struct Place {
 pub struct Setup {
     /// Decides who kicks off, how kicks stray and who wins a dead heat.
     pub seed: u64,
-    /// The length of the match.
+    /// The length of the match on its clock, which stands still while officials or voters decide.
     pub length: Ticks,
+    /// Whether the match has a half-time, after which the other team kicks off.
+    pub halves: bool,
+    /// How much the referee decides alone.
+    pub mode: Mode,
     /// The players. A team may be empty, and the larger one sets the size of the pitch.
     pub lineup: Vec<Place>,
     /// The moves that the home team, then the away team, may not use.
@@ -73,9 +79,16 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A ten-minute match for these players, with every move allowed.
+    /// Two halves of five minutes for these players, in full mode, with every move allowed.
     pub fn new(lineup: Vec<Place>) -> Self {
-        Self { seed: 0, length: Ticks(600 * TICK_RATE), lineup, denied: [Vec::new(), Vec::new()] }
+        Self {
+            seed: 0,
+            length: Ticks(600 * TICK_RATE),
+            halves: true,
+            mode: Mode::Full,
+            lineup,
+            denied: [Vec::new(), Vec::new()],
+        }
     }
 
     /// Two teams of one size, home first. In a team of two or more, the first keeps goal.
@@ -106,6 +119,13 @@ impl Setup {
             Some(&id) => Err(SetupError::UnknownMove(id)),
             None => Ok(()),
         }
+    }
+}
+
+impl Default for Setup {
+    /// Five a side.
+    fn default() -> Self {
+        Self::even(5)
     }
 }
 

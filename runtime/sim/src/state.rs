@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use setpiece_playbook::Ticks;
 
-use crate::{Ball, Body, Heading, MAX_PLAYERS, Phase, Player, PlayerId};
+use crate::{Ball, Body, Heading, MAX_PLAYERS, Phase, Player, PlayerId, Referee};
 
 /// Balls in play at once: the match ball, and twelve more for training.
 pub const MAX_BALLS: usize = 13;
@@ -17,6 +17,7 @@ pub struct State {
     pub(crate) tick: Ticks,
     pub(crate) score: [u16; 2],
     pub(crate) phase: Phase,
+    pub(crate) referee: Referee,
     pub(crate) players: ArrayVec<Player, MAX_PLAYERS>,
     /// Never empty. The first is the match ball.
     pub(crate) balls: ArrayVec<Ball, MAX_BALLS>,
@@ -26,6 +27,16 @@ impl State {
     /// How many steps have been taken.
     pub fn tick(&self) -> Ticks {
         self.tick
+    }
+
+    /// The time on the match clock: the ticks, less those spent waiting for a decision.
+    pub fn clock(&self) -> Ticks {
+        Ticks(self.tick.0.saturating_sub(self.referee.stopped))
+    }
+
+    /// The half, the call in hand and any vote.
+    pub fn referee(&self) -> &Referee {
+        &self.referee
     }
 
     /// The home team's goals, then the away team's.
@@ -74,6 +85,9 @@ impl State {
         self.balls[0] = Ball::spinning(ball.position, ball.velocity, ball.spin);
         if !self.is_over() {
             self.phase = Phase::Playing;
+            let referee = &mut self.referee;
+            (referee.call, referee.ballot, referee.undo) = (None, None, None);
+            (referee.offside, referee.purpose) = (0, None);
         }
     }
 

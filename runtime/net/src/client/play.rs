@@ -97,7 +97,7 @@ impl Play {
     pub fn read_events(&self, payload: &[u8]) -> Result<Option<Event>, Violation> {
         let (stamp, events) = wire::read_events(payload)?;
         let Some(game) = self.schedule.game(stamp.epoch) else { return Ok(None) };
-        if !events.iter().all(|event| wire::is_about(event, game)) {
+        if !events.iter().all(|event| event.fits(game)) {
             return Err(Violation::Unexpected("an event names an unknown player or move"));
         }
         let (tick, playbook) = (Ticks(stamp.tick.max(0) as u32), Arc::clone(game.playbook()));

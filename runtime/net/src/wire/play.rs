@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use setpiece_sim::wire::{BitReader, BitWriter, Coder, Wire, WireError};
-use setpiece_sim::{Event, Events, Game, Play, PlayerId};
+use setpiece_sim::{Event, Events};
 
 use super::frame::{self, Channel};
 use super::put;
@@ -133,18 +133,6 @@ fn code_events(events: &mut Vec<Event>, coder: &mut impl Coder) -> Result<(), Wi
     }
     events.resize(count.into(), Event::default());
     events.iter_mut().try_for_each(|event| event.code(coder))
-}
-
-/// Whether every player and move that an event names is in `game`, and so safe to index with.
-pub(crate) fn is_about(event: &Event, game: &Game) -> bool {
-    let is_player = |player: PlayerId| player.index() < game.setup().lineup.len();
-    let is_play = |play: Play| is_player(play.player) && game.playbook().get(play.id).is_some();
-    match *event {
-        Event::Move(play, _) | Event::Goal { by: Some(play), .. } => is_play(play),
-        Event::Foul { by, on } => is_play(by) && is_player(on),
-        Event::Deflected(player) => is_player(player),
-        _ => true,
-    }
 }
 
 pub(super) fn expect_end(reader: &BitReader<'_>) -> Result<(), Violation> {

@@ -15,6 +15,9 @@ pub(crate) use physics::Physics;
 use crate::PlayerId;
 use crate::grid::Grid;
 
+/// Ticks for which a ball passes through the body that it has just left. A backheel needs these.
+const CLEARING_TICKS: u8 = 12;
+
 /// A player's use of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Play {
@@ -74,6 +77,11 @@ impl Ball {
     pub(crate) fn send(&mut self, velocity: Vec3, spin: Vec3) {
         self.velocity = velocity.clamp_length_max(MAX_BALL_SPEED);
         self.spin = spin.clamp_length_max(MAX_SPIN * TAU);
+    }
+
+    /// Notes that it has just come off a player.
+    pub(crate) fn leave(&mut self, player: PlayerId) {
+        (self.toucher, self.clearing) = (Some(player), CLEARING_TICKS);
     }
 
     pub(crate) fn round(&mut self) {

@@ -9,10 +9,12 @@ use crate::player::{BODY_EXTENT, LEG_RADIUS, TRUNK_RADIUS};
 use crate::{Event, Events, Game, MovePhase, Phase, Play, PlayerId, State};
 
 /// Finds when each slide would meet an opponent. It has until then to reach the ball.
-pub(super) fn foresee(game: &Game, state: &State, motions: &mut [Motion]) {
+/// Says whether any would.
+pub(super) fn foresee(game: &Game, state: &State, motions: &mut [Motion]) -> bool {
     if state.phase != Phase::Playing {
-        return;
+        return false;
     }
+    let mut any = false;
     for (slider, place) in game.setup().players() {
         let Some(running) = &state[slider].moves.current else { continue };
         let sliding = game.playbook()[running.id].kind() == Kind::Slide
@@ -20,13 +22,15 @@ pub(super) fn foresee(game: &Game, state: &State, motions: &mut [Motion]) {
         if !sliding || running.landed || !motions[slider.index()].known {
             continue;
         }
-        let opponents = game.setup().players().filter(|other| other.1.team != place.team);
-        let met = opponents.filter_map(|(other, _)| {
+        let opponents = game.side(state, place.team.other());
+        let met = opponents.filter_map(|other| {
             Some((meeting(state, motions, running.limbs(game), slider, other)?, other))
         });
         motions[slider.index()].foul =
             met.min_by_key(|&(time, other)| (time.to_bits(), game.luck(state.tick, other)));
+        any |= motions[slider.index()].foul.is_some();
     }
+    any
 }
 
 /// When the slider's armed limbs, at their real thickness, meet another player's body.
@@ -56,8 +60,13 @@ fn meeting(
     })
 }
 
-/// Brings down whoever was met by a slide that had not reached the ball.
-pub(super) fn apply(game: &Game, state: &mut State, motions: &mut [Motion], events: &mut Events) {
+/// Brings down whoever was met by a slide that had not reached the ball, and gives the first such.
+pub(super) fn apply(
+    game: &Game,
+    state: &mut State,
+    motions: &mut [Motion],
+    events: &mut Events,
+) -> Option<(PlayerId, PlayerId)> {
     // Every foul is called before anyone falls, so that two slides into each other are both fouls.
     for (at, (player, motion)) in state.players.iter_mut().zip(motions.iter_mut()).enumerate() {
         let Some((_, on)) = motion.foul else { continue };
@@ -76,4 +85,12 @@ pub(super) fn apply(game: &Game, state: &mut State, motions: &mut [Motion], even
     for (_, on) in motions.iter().filter_map(|motion| motion.foul) {
         state.players[on.index()].moves.trip(Ticks::from_seconds(game.rules().body.tripped));
     }
+    let fouls = game
+        .setup()
+        .players()
+        .zip(&*motions)
+        .filter_map(|((by, _), motion)| Some((by, motion.foul?)));
+    fouls
+        .min_by_key(|&(by, (time, _))| (time.to_bits(), game.luck(state.tick, by)))
+        .map(|(by, (_, on))| (by, on))
 }

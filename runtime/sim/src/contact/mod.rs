@@ -16,8 +16,10 @@ pub(crate) use parry::parry_direction;
 
 use crate::ball::goal;
 use crate::player::Stance;
+use crate::runners::Control;
 use crate::{
-    Ball, DT, Event, Events, Game, Luck, MAX_PLAYERS, MoveEvent, Phase, Player, PlayerId, State,
+    Ball, DT, Event, Events, Game, Luck, MAX_PLAYERS, MoveEvent, Phase, Play, Player, PlayerId,
+    State,
 };
 use sweep::{Hit, Path};
 
@@ -40,15 +42,53 @@ impl Motion {
     }
 }
 
-/// Moves every ball through the tick, and settles all that it touches.
-pub(crate) fn settle(game: &Game, state: &mut State, motions: &mut [Motion], events: &mut Events) {
-    foul::foresee(game, state, motions);
-    for (at, ball) in state.balls.iter_mut().enumerate() {
-        let phase = if at == 0 { state.phase } else { Phase::Playing };
-        let (tick, players) = (state.tick, &mut state.players[..]);
-        Scene { game, tick, phase, players, motions, events, ball, now: 0.0 }.play();
+/// The match ball meeting a player.
+pub(crate) struct Touch {
+    pub player: PlayerId,
+    /// The move that played it, unless it only hit them.
+    pub play: Option<(Play, Control)>,
+    /// Where the ball was.
+    pub at: Vec3,
+    /// The ball as it would end the tick if it met nothing else.
+    pub ball: Ball,
+}
+
+impl Touch {
+    /// Whether the player meant it. A block, a parry and a spill are only in the way.
+    pub fn is_deliberate(&self) -> bool {
+        self.play.is_some_and(|play| play.1 != Control::Deflect)
     }
-    foul::apply(game, state, motions, events);
+}
+
+/// One for each leg of the ball's tick, and one for a throw.
+type Touches = ArrayVec<Touch, { MAX_LEGS + 1 }>;
+
+/// What the referee needs to know of a tick's contacts.
+pub(crate) struct Incidents {
+    pub touches: Touches,
+    /// The first foul's offender and victim.
+    pub foul: Option<(PlayerId, PlayerId)>,
+}
+
+/// Moves every ball through the tick, and settles all that it touches.
+pub(crate) fn settle(
+    game: &Game,
+    state: &mut State,
+    motions: &mut [Motion],
+    events: &mut Events,
+) -> Incidents {
+    let sliding = foul::foresee(game, state, motions);
+    let mut touches = Touches::new();
+    for (at, ball) in state.balls.iter_mut().enumerate() {
+        let (phase, touches) =
+            if at == 0 { (state.phase, Some(&mut touches)) } else { (Phase::Playing, None) };
+        let (tick, players) = (state.tick, &mut state.players[..]);
+        Scene { game, tick, phase, players, motions, events, ball, touches, now: 0.0 }.play();
+    }
+    Incidents {
+        touches,
+        foul: sliding.then(|| foul::apply(game, state, motions, events)).flatten(),
+    }
 }
 
 /// One ball's tick.
@@ -60,6 +100,8 @@ struct Scene<'a> {
     motions: &'a [Motion],
     events: &'a mut Events,
     ball: &'a mut Ball,
+    /// Where the match ball's touches go.
+    touches: Option<&'a mut Touches>,
     /// How much of the tick has been played, from 0 to 1.
     now: f32,
 }

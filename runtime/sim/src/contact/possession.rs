@@ -4,7 +4,7 @@ use glam::Vec3;
 use setpiece_playbook::{Kind, Part, Ticks};
 
 use super::Scene;
-use crate::{Pitch, PlayerId, flat};
+use crate::{Phase, Pitch, PlayerId, flat};
 
 /// Where a held ball is: this far in front of the middle of the torso.
 const HELD_AHEAD: f32 = 1.2;
@@ -26,12 +26,12 @@ impl Scene<'_> {
             u32::from(self.ball.timer) >= Ticks::from_seconds(game.rules().keeper.hold_limit).0;
         let outside =
             !game.pitch().in_area(game.place(owner).team, player.body.position - self.slack(owner));
-        if self
+        let throws = self
             .armed(owner)
-            .is_some_and(|running| game.playbook()[running.id].kind() == Kind::Throw)
-        {
+            .is_some_and(|running| game.playbook()[running.id].kind() == Kind::Throw);
+        if throws && self.may_play(owner) {
             self.touch(owner, Vec3::ZERO);
-        } else if overdue || outside {
+        } else if (overdue || outside) && self.phase == Phase::Playing {
             (self.ball.held, self.ball.timer) = (false, 0);
             self.ball.velocity = flat(self.ball.velocity);
         }
@@ -55,7 +55,7 @@ impl Scene<'_> {
             self.ball.timer = 0;
             return;
         }
-        self.ball.timer = self.ball.timer.saturating_add(1);
+        self.ball.timer += u16::from(self.phase == Phase::Playing);
         if !self.ball.held && u32::from(self.ball.timer) >= Ticks::from_seconds(rules.loose_after).0
         {
             (self.ball.owner, self.ball.timer) = (None, 0);

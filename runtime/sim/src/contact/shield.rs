@@ -13,9 +13,10 @@ const SIDES: [f32; 3] = [-0.9, 0.0, 0.9];
 
 impl Scene<'_> {
     pub(super) fn is_shielded(&self, challenger: PlayerId, hit: &Hit) -> bool {
-        let place = self.game.place(challenger);
+        let (team, keeper) =
+            (self.game.place(challenger).team, self.players[challenger.index()].is_keeper());
         self.ball.owner.is_some_and(|owner| {
-            !place.keeper && self.game.place(owner).team != place.team && {
+            !keeper && self.game.place(owner).team != team && {
                 let trunk = self.stance(owner, hit.time).skeleton().trunk();
                 let from = self.stance(challenger, hit.time).position;
                 rays(from, hit.at, self.game.physics.radius)

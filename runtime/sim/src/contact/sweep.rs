@@ -6,7 +6,7 @@ use super::{Claim, Scene};
 use crate::ball::goal;
 use crate::geometry::first_touch;
 use crate::player::{BODY_EXTENT, Skeleton, Stance, TRUNK_RADIUS};
-use crate::{MovePhase, PlayerId, Running, Segment, flat, runners};
+use crate::{MovePhase, Phase, PlayerId, Running, Segment, flat, runners};
 
 /// The most that a part turns while it is treated as moving in a straight line. At the end of an
 /// outstretched arm, that line is within a twentieth of a stud of the arc.
@@ -137,11 +137,13 @@ impl Scene<'_> {
     }
 
     fn claim_nearby(&self, player: PlayerId, path: &Path) -> Option<Claim> {
-        if self.ball.in_goal || !self.phase.lets_play(self.game.place(player).team) {
+        if self.ball.in_goal || !self.may_play(player) {
             return None;
         }
         let armed = self.armed(player).and_then(|running| self.sweep_limbs(player, running, path));
-        let unarmed = self.is_solid(player).then(|| self.sweep_trunk(player, path)).flatten();
+        let unarmed = (self.phase == Phase::Playing && self.is_solid(player))
+            .then(|| self.sweep_trunk(player, path))
+            .flatten();
         let claim = match (armed, unarmed) {
             (Some(limb), Some(trunk)) if trunk.time < limb.time => {
                 Claim { player, armed: false, hit: trunk }
@@ -151,6 +153,11 @@ impl Scene<'_> {
         };
         // It is a goal the moment that the ball is in, whoever is waiting behind the line.
         (!goal::holds(self.game.pitch(), self.game.physics.radius, claim.hit.at)).then_some(claim)
+    }
+
+    pub(super) fn may_play(&self, player: PlayerId) -> bool {
+        self.players[player.index()].is_playing()
+            && self.phase.lets_play(player, self.game.place(player).team)
     }
 
     /// The move with which a player can play the ball on this tick.

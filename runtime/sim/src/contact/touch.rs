@@ -2,14 +2,11 @@
 
 use glam::Vec3;
 
-use super::Scene;
+use super::{Scene, Touch};
 use crate::ball::launch::Launcher;
 use crate::geometry::rebound;
 use crate::runners::{self, Contact, Control};
-use crate::{Event, MoveEvent, Play, PlayerId};
-
-/// Ticks for which a ball passes through the body that it has just left. A backheel needs these.
-const CLEARING_TICKS: u8 = 12;
+use crate::{Ball, Event, MoveEvent, Play, PlayerId};
 
 impl Scene<'_> {
     /// Lets a player's running move play the ball.
@@ -43,6 +40,7 @@ impl Scene<'_> {
             self.ball.played = Some(Play { player, id: running.id });
         }
         self.spend(player, MoveEvent::Touched);
+        self.report(player, Some((Play { player, id: running.id }, outcome.control)));
     }
 
     /// Bounces the ball off a player's unarmed body. That takes it from no owner.
@@ -52,11 +50,19 @@ impl Scene<'_> {
             body + rebound(self.ball.velocity - body, normal, self.game.rules().ball.body_bounce);
         self.leave(player, velocity, self.ball.spin * 0.5);
         self.events.push(Event::Deflected(player));
+        self.report(player, None);
+    }
+
+    fn report(&mut self, player: PlayerId, play: Option<(Play, Control)>) {
+        let ball = Ball { position: self.ahead(1.0 - self.now), ..*self.ball };
+        if let Some(touches) = &mut self.touches {
+            touches.push(Touch { player, play, at: self.ball.position, ball });
+        }
     }
 
     fn leave(&mut self, player: PlayerId, velocity: Vec3, spin: Vec3) {
         self.ball.send(velocity, spin);
-        (self.ball.toucher, self.ball.clearing) = (Some(player), CLEARING_TICKS);
+        self.ball.leave(player);
     }
 
     /// Takes the touch from a move that got to the ball too late, unless it is only in the way.

@@ -14,7 +14,7 @@ pub(super) fn holding(player: &Player, turn: &Turn<'_>) -> Set<Condition> {
     let either = |truth: bool, yes, no| if truth { yes } else { no };
     let facts = Set::of(&[
         either(player.body.is_grounded(), Grounded, Airborne),
-        either(turn.place.keeper, Keeper, Outfield),
+        either(player.is_keeper(), Keeper, Outfield),
         either(turn.ball(&player.body).position.y < HIP_HEIGHT, BallLow, BallHigh),
         either(owned.clone().next().is_some(), WithBall, WithoutBall),
         either(owned.any(|ball| ball.held), Holding, EmptyHanded),

@@ -20,7 +20,7 @@ use setpiece_playbook::{Face, Kind, MoveId, Part, Ticks};
 
 use crate::runners::{self, Stage};
 use crate::{
-    Aim, Ball, Event, Events, Foot, Game, Heading, Input, MoveEvent, Place, Play, PlayerId,
+    Aim, Ball, Event, Events, Foot, Game, Heading, Input, MoveEvent, Place, Play, PlayerId, Record,
     Segment, Team, flat,
 };
 
@@ -34,13 +34,30 @@ pub struct Player {
     pub rig: Rig,
     /// What they are doing, and what they may do next.
     pub moves: MoveState,
+    /// Whether they are in goal, out of it, or sent off.
+    pub duty: Duty,
+    /// Their fouls and cards.
+    pub record: Record,
+}
+
+/// A player's part in the match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Duty {
+    /// On the pitch, and not in goal.
+    #[default]
+    Outfield,
+    /// In goal.
+    Keeper,
+    /// Beside the pitch, with no further part.
+    SentOff,
 }
 
 /// What a player's step can see. It holds no other player, which is what lets a client predict it.
 pub(crate) struct Turn<'a> {
     pub game: &'a Game,
     pub id: PlayerId,
-    pub place: Place,
+    pub team: Team,
     pub input: Input,
     pub balls: &'a [Ball],
 }
@@ -60,10 +77,23 @@ impl Turn<'_> {
 }
 
 impl Player {
-    pub(crate) fn new(game: &Game, team: Team) -> Self {
-        let mut player = Self::default();
-        player.moves.aim = Aim::at(game.pitch().goal_of(team.other()));
+    pub(crate) fn new(game: &Game, place: Place) -> Self {
+        let mut player = Self {
+            duty: if place.keeper { Duty::Keeper } else { Duty::Outfield },
+            ..Self::default()
+        };
+        player.moves.aim = Aim::at(game.pitch().goal_of(place.team.other()));
         player
+    }
+
+    /// Whether they are in goal.
+    pub fn is_keeper(&self) -> bool {
+        self.duty == Duty::Keeper
+    }
+
+    /// Whether they have not been sent off.
+    pub fn is_playing(&self) -> bool {
+        self.duty != Duty::SentOff
     }
 
     /// The core of the hitbox that a part has when it is armed.
@@ -153,8 +183,9 @@ impl Player {
         });
         free && game.playbook().get(id).is_some()
             && self.moves.prone == 0
+            && self.is_playing()
             && self.moves.cooldown(id) == Ticks(0)
-            && !game.setup().denied[turn.place.team.index()].contains(&id)
+            && !game.setup().denied[turn.team.index()].contains(&id)
             && conditions::holding(self, turn).includes(game.script(id).conditions)
     }
 

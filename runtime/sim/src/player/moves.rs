@@ -208,6 +208,11 @@ impl MoveState {
         (self.current, self.pressed, self.prone) = (None, None, self.prone.max(ticks.0 as u16));
     }
 
+    /// Ends whatever the player is doing. Their cooldowns run on.
+    pub(crate) fn stop(&mut self) {
+        (self.current, self.pressed, self.prone) = (None, None, 0);
+    }
+
     /// Forgets every move, and keeps the player's choices.
     pub(crate) fn reset(&mut self) {
         *self = Self {

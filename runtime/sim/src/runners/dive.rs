@@ -20,7 +20,7 @@ fn flight(stage: &Stage<'_>) -> Vec3 {
 
 impl Runner for Dive {
     fn start(&self, stage: &mut Stage<'_>) {
-        stage.running.heading = Heading::of(Vec3::X * stage.turn.place.team.attack());
+        stage.running.heading = Heading::of(Vec3::X * stage.turn.team.attack());
         stage.running.mirrored = match self.side {
             DiveSide::Aim => {
                 (stage.aim - stage.body.position).dot(stage.running.heading.right()) < 0.0

@@ -37,7 +37,7 @@ fn receiver<'a>(pass: &Pass, contact: &Contact<'a>) -> Option<&'a Body> {
         .players()
         .filter(|&(id, place)| place.team == team && id != contact.player);
     let fits = mates.filter_map(|(id, _)| {
-        let body = &contact.players[id.index()].body;
+        let body = &Some(&contact.players[id.index()]).filter(|mate| mate.is_playing())?.body;
         let off = libm::acosf(contact.launcher.bearing(body.position).0.dot(line).clamp(-1.0, 1.0));
         (off <= pass.cone.to_radians())
             .then(|| (off * STUDS_PER_RADIAN + flat(body.position - contact.aim).length(), body))

@@ -4,8 +4,10 @@ use setpiece_playbook::limits::MAX_MOVES;
 use setpiece_playbook::{MoveId, MovesetId};
 
 use super::{Coded, Coder, Wire, variant};
+use crate::referee::Purpose;
 use crate::{
-    Aim, Event, Foot, Heading, Input, MAX_PLAYERS, MoveEvent, Play, PlayerId, Restart, Team,
+    Aim, Call, Card, Decision, Duty, Event, Foot, Heading, Input, MAX_PLAYERS, Mode, MoveEvent,
+    Panel, Play, PlayerId, Restart, Team, Verdict,
 };
 
 const MOVE_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
@@ -38,7 +40,14 @@ macro_rules! choices {
 choices! {
     Team: "team" [Home, Away];
     Foot: "foot" [Right, Left];
-    Restart: "restart" [KickOff, KickIn, Corner, GoalKick];
+    Restart: "restart" [KickOff, ThrowIn, Corner, GoalKick, FreeKick, Penalty, DropBall];
+    Decision: "decision" [Goal, ThrowIn, Corner, GoalKick, Offside, Foul, Penalty];
+    Card: "card" [Yellow, SecondYellow, Red];
+    Verdict: "verdict" [Advised, Referred, Unattended, Given, Dismissed, Reviewing, Upheld, Overturned];
+    Panel: "panel" [Officials, Public];
+    Mode: "mode" [Full, Semi, Manual];
+    Duty: "duty" [Outfield, Keeper, SentOff];
+    Purpose: "purpose" [Pass, Wide, OnTarget];
     MoveEvent: "move event" [Started, Cancelled, Braked, Touched, Beaten, Shielded];
 }
 
@@ -86,17 +95,28 @@ impl Wire for Event {
             Self::Goal { team, by: None },
             Self::Restart(Restart::KickOff, team),
             Self::FullTime,
+            Self::Shot { by: play, on_target: false },
+            Self::Pass(play),
+            Self::Received(player),
+            Self::Save(player),
+            Self::Referee(Call::default(), Verdict::Given),
+            Self::HalfTime,
         ];
         variant(coder, self, &blanks, "event")?;
         match self {
             Self::Move(play, what) => play.code(coder).and_then(|()| what.code(coder)),
             Self::Foul { by, on } => by.code(coder).and_then(|()| on.code(coder)),
-            Self::Deflected(player) => player.code(coder),
+            Self::Deflected(player) | Self::Received(player) | Self::Save(player) => {
+                player.code(coder)
+            }
+            Self::Shot { by, on_target } => by.code(coder).and_then(|()| coder.flag(on_target)),
+            Self::Pass(play) => play.code(coder),
+            Self::Referee(call, verdict) => call.code(coder).and_then(|()| verdict.code(coder)),
             Self::Goal { team, by } => {
                 team.code(coder).and_then(|()| coder.optional(by, play, Wire::code))
             }
             Self::Restart(kind, team) => kind.code(coder).and_then(|()| team.code(coder)),
-            Self::Woodwork | Self::FullTime => Ok(()),
+            Self::Woodwork | Self::HalfTime | Self::FullTime => Ok(()),
         }
     }
 }

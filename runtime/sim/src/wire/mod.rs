@@ -6,6 +6,7 @@
 
 mod bits;
 mod messages;
+mod referee;
 mod snapshot;
 mod state;
 

@@ -52,6 +52,7 @@ impl Game {
             tick: Default::default(),
             score: [0, 0],
             phase: Phase::Playing,
+            referee: Default::default(),
             players,
             balls,
         };
@@ -125,7 +126,15 @@ impl Game {
                 && usize::from(moves.equipped.0) < playbook.movesets().len()
                 && moves.current.is_none_or(is_possible)
         });
+        let referee = &state.referee;
+        let named = [
+            state.phase.set_piece().map(|piece| piece.taker),
+            referee.call.and_then(|call| call.0.offender),
+            referee.purpose.map(|purpose| purpose.1),
+            referee.undo.and_then(|undo| undo.stand_in),
+        ];
         let checks = [
+            (named.into_iter().flatten().all(|player| player.index() < players), "player"),
             (state.players.len() == players, "line-up"),
             (balls && !state.balls.is_empty(), "ball"),
             (moves, "move"),

@@ -6,12 +6,11 @@ use arrayvec::ArrayVec;
 use setpiece_playbook::{Category, MoveId, Named};
 
 use super::messages::PLAYER_BITS;
-use super::{Coded, Coder, Wire, WireError, variant};
+use super::{Coded, Coder, Wire, WireError};
 use crate::grid::Grid;
 use crate::player::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 use crate::{
-    Ball, Body, Heading, MAX_BALLS, MoveState, Phase, Play, Player, PlayerId, Restart, Rig,
-    Running, State, Team,
+    Ball, Body, Heading, MAX_BALLS, MoveState, Play, Player, PlayerId, Rig, Running, State,
 };
 
 /// Bits for the ticks of a move, which lasts up to ten seconds.
@@ -21,7 +20,7 @@ const WAIT_BITS: u32 = 13;
 const _: () = assert!(600 < 1 << AGE_BITS && 10 * 600 + OVERHOLD < 1 << WAIT_BITS);
 
 /// Codes a count of ticks that is usually zero.
-fn wait(coder: &mut impl Coder, ticks: &mut u16) -> Coded {
+pub(super) fn wait(coder: &mut impl Coder, ticks: &mut u16) -> Coded {
     let mut some = Some(*ticks).filter(|&ticks| ticks > 0);
     coder.optional(&mut some, 0, |ticks, coder| coder.number(ticks, WAIT_BITS))?;
     *ticks = some.unwrap_or(0);
@@ -47,14 +46,17 @@ fn length<T: Clone, const MAX: usize>(
 
 /// Everything but what [`private`] codes.
 pub(super) fn shared(state: &mut State, coder: &mut impl Coder) -> Coded {
-    let State { tick, score, phase, players, balls } = state;
+    let State { tick, score, phase, referee, players, balls } = state;
     coder.bits(&mut tick.0, u32::BITS)?;
     score.iter_mut().try_for_each(|goals| coder.number(goals, u16::BITS))?;
     phase.code(coder)?;
+    referee.code(coder)?;
     length(coder, balls, MAX_BALLS.ilog2() + 1, Ball::default())?;
     balls.iter_mut().try_for_each(|ball| ball.code(coder))?;
     length(coder, players, PLAYER_BITS, Player::default())?;
-    players.iter_mut().try_for_each(|Player { body, rig: _, moves }| {
+    players.iter_mut().try_for_each(|Player { body, rig: _, moves, duty, record }| {
+        duty.code(coder)?;
+        coder.flag(&mut record.booked)?;
         body.code(coder)?;
         coder.optional(
             &mut moves.current,
@@ -81,29 +83,8 @@ pub(super) fn private(player: &mut Player, coder: &mut impl Coder) -> Coded {
         id.code(coder)?;
         coder.number(left, u16::BITS)?;
     }
+    player.record.code(coder)?;
     player.rig.code(coder)
-}
-
-impl Wire for Phase {
-    fn code(&mut self, coder: &mut impl Coder) -> Coded {
-        let (team, left) = (Team::Home, 0);
-        let blanks = [
-            Self::Playing,
-            Self::Restart { kind: Restart::KickOff, team, left },
-            Self::Goal { team, left },
-            Self::FullTime,
-        ];
-        variant(coder, self, &blanks, "phase")?;
-        if let Self::Restart { kind, .. } = self {
-            kind.code(coder)?;
-        }
-        match self {
-            Self::Restart { team, left, .. } | Self::Goal { team, left } => {
-                team.code(coder).and_then(|()| wait(coder, left))
-            }
-            Self::Playing | Self::FullTime => Ok(()),
-        }
-    }
 }
 
 impl Wire for Ball {

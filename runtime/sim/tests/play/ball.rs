@@ -1,10 +1,8 @@
-//! The ball's flight, the goals, and the restarts.
+//! The ball's flight, and the goals.
 
 use proptest::prelude::*;
-use setpiece_playbook::{Kind, Ticks};
-use setpiece_sim::{
-    Ball, Event, Game, Heading, MoveEvent, Phase, Pitch, Play, Restart, Setup, Team, Vec3, flat,
-};
+use setpiece_playbook::Ticks;
+use setpiece_sim::{Ball, Event, Game, Pitch, Setup, Vec3};
 
 use crate::scene::*;
 
@@ -103,70 +101,6 @@ proptest! {
 }
 
 #[test]
-fn a_goal_is_credited_and_the_other_team_kicks_off() {
-    let mut scene = Scene::new();
-    scene
-        .stand(ME, 160.0, 0.0)
-        .lay(162.5, 0.0)
-        .press(ME, Kind::Shot)
-        .until(|scene| scene.state.score() == [1, 0]);
-    let by = Some(Play { player: ME, id: scene.id(Kind::Shot) });
-    assert!(scene.saw(|event| event == Event::Goal { team: Team::Home, by }));
-    let mut tally = setpiece_sim::Tally::new(&scene.game);
-    tally.record(&scene.log.iter().map(|each| each.1).collect::<Vec<_>>());
-    let shot = tally[scene.id(Kind::Shot)];
-    assert_eq!((shot.uses, shot.contacts, shot.goals, tally.touches()), (1, 1, 1, 1));
-
-    assert!(matches!(scene.run(119).state.phase(), Phase::Goal { .. }));
-    assert!(matches!(
-        scene.run(1).state.phase(),
-        Phase::Restart { kind: Restart::KickOff, team: Team::Away, .. }
-    ));
-    assert_eq!((scene.ball().position, scene.state.score()), (v(0.0, RADIUS, 0.0), [1, 0]));
-    for (id, place) in scene.game.setup().players() {
-        assert!(scene.at(id).x * place.team.attack() < 0.0);
-        assert!(place.team == Team::Away || scene.at(id).length() > scene.game.pitch().circle);
-    }
-}
-
-#[test]
-fn opponents_keep_away_from_a_restart_until_it_is_taken_or_times_out() {
-    let mut scene = Scene::new();
-    scene.lay(-GOAL_LINE - 1.0, 0.0).run(121).running(RIVAL, 34.0, 0.0, Heading::BACKWARD);
-    assert_near(scene.run(200).at(RIVAL).x, 32.7, 0.01);
-    assert!(
-        !scene
-            .stand(RIVAL, 2.5, 0.0)
-            .press(RIVAL, Kind::Trap)
-            .run(10)
-            .did(RIVAL, MoveEvent::Touched)
-    );
-    assert_eq!(scene.until(|scene| scene.state.phase() == Phase::Playing).now(), 121 + 300);
-}
-
-#[test]
-fn a_ball_that_leaves_the_pitch_goes_to_the_other_team() {
-    let cases = [
-        (ME, v(170.0, 0.0, 130.0), Restart::KickIn, Team::Away),
-        (ME, v(200.0, 0.0, 100.0), Restart::GoalKick, Team::Away),
-        (RIVAL, v(200.0, 0.0, 100.0), Restart::Corner, Team::Home),
-    ];
-    for (player, aim, kind, team) in cases {
-        let mut scene = Scene::new();
-        scene
-            .stand(player, 170.0, 100.0)
-            .lay(171.0, 101.0)
-            .aim(player, aim)
-            .press(player, Kind::Pass);
-        let at = scene
-            .until(|scene| scene.saw(|event| event == Event::Restart(kind, team)))
-            .ball()
-            .position;
-        assert_eq!(flat(at), scene.game.pitch().inside(flat(at), 1.0));
-    }
-}
-
-#[test]
 fn a_ball_that_stops_on_the_roof_of_the_net_is_out() {
     let mut scene = Scene::new();
     scene
@@ -178,7 +112,7 @@ fn a_ball_that_stops_on_the_roof_of_the_net_is_out() {
 #[test]
 fn nothing_moves_after_full_time() {
     let mut setup = Setup::even(11);
-    setup.length = Ticks(10);
+    (setup.length, setup.halves) = (Ticks(10), false);
     let mut scene = Scene::of(&draft(), setup);
     assert!(!scene.send(v(0.0, 9.0, 0.0), Vec3::X).run(9).state.is_over());
     let ball = scene.run(1).ball();

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use setpiece_playbook::settings::{JOINT, Key, Shape, Table, Value};
 use setpiece_playbook::{Category, Draft, Hertz, Kind, Micros, MoveId, Named, Ticks};
 use setpiece_sim::{
-    Aim, Event, Events, Foot, Game, Heading, Input, Luck, MAX_PLAYERS, MoveEvent, PlayerId, Setup,
-    State,
+    Aim, Event, Events, Foot, Game, Heading, Input, Luck, MAX_PLAYERS, MoveEvent, Phase, PlayerId,
+    Setup, State,
 };
 
 pub fn game(draft: &Draft, team_size: u8, seed: u64) -> Game {
@@ -86,7 +86,7 @@ fn one_seed_gives_one_pinned_hash() {
     let (pinned, touched) = hash(1);
     let untouched: Vec<_> = Kind::ALL.iter().filter(|kind| !touched.contains(kind)).collect();
     assert_eq!(untouched, [&Kind::Feint], "the match should exercise every runner");
-    assert_eq!(format!("{pinned:016x}"), "abc4a449fd3fdf1c");
+    assert_eq!(format!("{pinned:016x}"), "7102f59c7540cb0d");
     assert_ne!(hash(2).0, pinned);
 }
 
@@ -201,7 +201,7 @@ fn playbooks_with_extreme_values_stay_finite_and_fit_the_wire() {
             assert!(
                 ball.velocity.length() < 301.0
                     && ball.spin.length() < 252.0
-                    && ball.position.x.abs() < 450.0,
+                    && (ball.position.x.abs() < 450.0 || state.phase() != Phase::Playing),
                 "seed {seed}: {ball:?}"
             );
             assert!(

@@ -8,6 +8,7 @@ mod defending;
 mod determinism;
 mod keeping;
 mod passing;
+mod referee;
 mod scene;
 mod snapshots;
 mod striking;

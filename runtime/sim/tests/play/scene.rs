@@ -3,7 +3,8 @@
 use proptest::test_runner::{Config, RngSeed};
 use setpiece_playbook::{Action, Draft, Kind, MoveDraft, MoveId, Named};
 use setpiece_sim::{
-    Aim, Ball, Event, Events, Game, Heading, Input, MoveEvent, Player, PlayerId, Setup, State, Vec3,
+    Aim, Ball, Event, Events, Game, Heading, Input, MoveEvent, Player, PlayerId, Ruling, Setup,
+    State, Vec3,
 };
 
 /// Home outfielders, who attack +X.
@@ -156,13 +157,20 @@ impl Scene {
     }
 
     pub fn run(&mut self, ticks: u32) -> &mut Self {
-        let mut events = Events::default();
-        for _ in 0..ticks {
-            let tick = self.now();
-            self.game.step(&mut self.state, &self.inputs, &mut events);
-            self.log.extend(events.iter().map(|&event| (tick, event)));
-        }
+        (0..ticks).for_each(|_| self.step(&[]));
         self
+    }
+
+    /// Plays one tick, after telling the referee something.
+    pub fn rule(&mut self, ruling: Ruling) -> &mut Self {
+        self.step(&[ruling]);
+        self
+    }
+
+    fn step(&mut self, rulings: &[Ruling]) {
+        let (tick, mut events) = (self.now(), Events::default());
+        self.game.step_ruled(&mut self.state, &self.inputs, rulings, &mut events);
+        self.log.extend(events.iter().map(|&event| (tick, event)));
     }
 
     /// Plays until something is true, which must be within ten seconds.

@@ -1,0 +1,127 @@
+//! The referee: watches each tick, makes calls, and stops and starts play.
+
+mod call;
+mod clock;
+mod desk;
+mod discipline;
+mod lines;
+mod offside;
+mod projection;
+mod restart;
+mod review;
+
+pub use call::{Call, Card, Decision, Mode, Panel, Ruling, Verdict};
+pub use discipline::Record;
+pub(crate) use discipline::Undo;
+pub use projection::Crossing;
+pub(crate) use projection::Purpose;
+pub(crate) use restart::keep_distance;
+pub use review::{Ballot, MAX_SEATS};
+
+use setpiece_playbook::Ticks;
+use setpiece_playbook::rules::RefereeRules;
+
+use crate::contact::Incidents;
+use crate::{Event, Events, Game, Phase, PlayerId, Restart, State, Team};
+
+/// What the referee remembers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Referee {
+    /// Whether half-time has passed.
+    pub second_half: bool,
+    /// The call that is in hand, or that led to this stoppage, and where it has got to.
+    pub call: Option<(Call, Verdict)>,
+    /// The vote that is open.
+    pub ballot: Option<Ballot>,
+    /// How many officials are at the desk.
+    pub officials: u8,
+    /// How many people can take part in a public vote.
+    pub everyone: u8,
+    /// Ticks for which the clock has stood still.
+    pub(crate) stopped: u32,
+    /// Ticks for which an advised call can still be confirmed.
+    pub(crate) advice: u16,
+    /// Ticks for which a penalty that has just been taken holds up the end of a half.
+    pub(crate) overtime: u16,
+    /// A bit for each player who was in an offside position at their team's last touch.
+    pub(crate) offside: u32,
+    /// What the ball in flight was played for.
+    pub(crate) purpose: Option<(Purpose, PlayerId)>,
+    /// What the call in hand changed for its offender.
+    pub(crate) undo: Option<Undo>,
+}
+
+impl Referee {
+    /// Whether a player would be penalised for playing the ball now.
+    pub fn is_offside(&self, player: PlayerId) -> bool {
+        self.offside.checked_shr(player.0.into()).is_some_and(|bits| bits & 1 == 1)
+    }
+}
+
+/// The referee at work on one state.
+pub(crate) struct Whistle<'a> {
+    pub game: &'a Game,
+    pub state: &'a mut State,
+    pub events: &'a mut Events,
+}
+
+impl Whistle<'_> {
+    /// Judges the tick that has just been played.
+    pub fn watch(&mut self, incidents: &Incidents) {
+        match self.state.phase {
+            Phase::Restart(piece) if !incidents.touches.is_empty() => {
+                self.resume(piece);
+                self.watch_play(incidents, Some(piece.kind));
+            }
+            Phase::Restart(piece) => self.await_restart(piece),
+            Phase::Playing => self.watch_play(incidents, None),
+            Phase::Goal { team, left: 0 | 1 } => self.kick_off(team.other()),
+            Phase::Goal { team, left } => self.state.phase = Phase::Goal { team, left: left - 1 },
+            Phase::Deciding { left } => self.await_desk(left),
+            Phase::Review { left } => self.await_votes(left),
+            Phase::FullTime => {}
+        }
+        self.keep_time();
+    }
+
+    fn watch_play(&mut self, incidents: &Incidents, mut restart: Option<Restart>) {
+        self.age_advice();
+        let mut offside = None;
+        for touch in &incidents.touches {
+            offside = offside.or(self.judge_touch(touch, restart.take()));
+            self.classify(touch);
+        }
+        let foul = incidents.foul.map(|(by, on)| self.judge_foul(by, on));
+        // In manual mode an offence is only advice, and the ball can still have gone out.
+        if let Some(call) = offside.or_else(|| self.judge_challenges()).or(foul) {
+            self.raise(call);
+        }
+        if let Some(call) = self.judge_lines().filter(|_| self.state.phase == Phase::Playing) {
+            self.raise(call);
+        }
+    }
+
+    fn rules(&self) -> &RefereeRules {
+        &self.game.rules().referee
+    }
+
+    fn team(&self, player: PlayerId) -> Team {
+        self.game.place(player).team
+    }
+
+    /// The players of a team who have not been sent off.
+    fn side(&self, team: Team) -> impl Iterator<Item = PlayerId> + Clone {
+        self.game.side(self.state, team)
+    }
+
+    fn announce(&mut self, call: Call, verdict: Verdict) {
+        self.state.referee.call = Some((call, verdict));
+        self.events.push(Event::Referee(call, verdict));
+    }
+}
+
+/// A pause in the rules, which is at most a minute, in ticks.
+fn pause(seconds: f32) -> u16 {
+    Ticks::from_seconds(seconds).0 as u16
+}

@@ -1,0 +1,106 @@
+//! Projects the ball to the goal plane, which tells a shot from a pass.
+
+use glam::Vec3;
+use setpiece_playbook::{Kind, TICK_RATE, Ticks};
+
+use super::Whistle;
+use crate::contact::Touch;
+use crate::runners::Control;
+use crate::{Ball, Event, Game, Pitch, Team};
+
+/// A ball that takes longer than this to reach the goal line is no threat yet.
+const HORIZON: u32 = 5 * TICK_RATE / 2;
+/// A ball within this many goal widths and heights of the goal's middle was meant for it.
+const NEAR_MISS: f32 = 2.0;
+
+/// Where and when a ball reaches a goal line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Crossing {
+    /// Its centre as it does.
+    pub at: Vec3,
+    /// From now.
+    pub after: Ticks,
+}
+
+impl Crossing {
+    /// Whether it is between the posts and under the bar.
+    pub fn is_on_target(&self, pitch: &Pitch) -> bool {
+        self.is_within(pitch, 1.0)
+    }
+
+    fn is_within(&self, pitch: &Pitch, goals: f32) -> bool {
+        self.at.z.abs() <= pitch.goal_half_width * goals && self.at.y <= pitch.goal_height * goals
+    }
+}
+
+/// What a ball was played for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Pass,
+    Wide,
+    OnTarget,
+}
+
+impl Game {
+    /// Where a ball that nobody touches reaches the line of the goal that `team` attacks, if it does
+    /// so within two and a half seconds.
+    pub fn project(&self, ball: &Ball, team: Team) -> Option<Crossing> {
+        let left = |ball: &Ball| self.pitch().depth(team.other(), ball.position);
+        if ball.velocity.x * team.attack() <= 0.0
+            || left(ball) > ball.velocity.length() * Ticks(HORIZON).seconds()
+        {
+            return None;
+        }
+        let mut before = *ball;
+        (1..=HORIZON).zip(self.flight(ball)).find_map(|(after, now)| {
+            let before = std::mem::replace(&mut before, now);
+            let share = (left(&before) / (left(&before) - left(&now)).max(1e-6)).max(0.0);
+            (left(&now) <= 0.0).then(|| Crossing {
+                at: before.position.lerp(now.position, share),
+                after: Ticks(after),
+            })
+        })
+    }
+}
+
+impl Whistle<'_> {
+    /// Says what became of the last ball that was played, and what this touch is for.
+    pub(super) fn classify(&mut self, touch: &Touch) {
+        let (team, purpose) = (self.team(touch.player), self.state.referee.purpose);
+        let keeper = self.state[touch.player].is_keeper();
+        match purpose {
+            Some((Purpose::OnTarget, by)) if keeper && self.team(by) != team => {
+                self.events.push(Event::Save(touch.player))
+            }
+            Some((Purpose::Pass, by)) if by != touch.player && self.team(by) == team => {
+                self.events.push(Event::Received(touch.player));
+            }
+            _ => {}
+        }
+        self.state.referee.purpose = None;
+        let Some((play, Control::Release)) = touch.play else { return };
+        if matches!(self.game.playbook()[play.id].kind(), Kind::Tackle | Kind::Slide) {
+            return;
+        }
+        let pitch = self.game.pitch();
+        let purpose = match self.game.project(&touch.ball, team) {
+            Some(crossing) if crossing.is_on_target(pitch) => Purpose::OnTarget,
+            Some(crossing) if crossing.is_within(pitch, NEAR_MISS) => Purpose::Wide,
+            _ => Purpose::Pass,
+        };
+        self.state.referee.purpose = Some((purpose, play.player));
+        self.events.push(match purpose {
+            Purpose::Pass => Event::Pass(play),
+            _ => Event::Shot { by: play, on_target: purpose == Purpose::OnTarget },
+        });
+    }
+
+    /// Whether a ball that carried straight on would reach the goal line inside the penalty area.
+    pub(super) fn is_goalward(&self, team: Team, from: Vec3, direction: Vec3) -> bool {
+        let (pitch, toward) = (self.game.pitch(), direction.x * team.attack());
+        toward > 0.0
+            && (from.z + direction.z * pitch.depth(team.other(), from) / toward).abs()
+                <= pitch.area_half_width
+    }
+}

@@ -1,0 +1,149 @@
+//! The wire form of the phase, the referee's memory, and rulings.
+
+use super::state::wait;
+use super::{Coded, Coder, Wire, variant};
+use crate::referee::{Purpose, Undo};
+use crate::{
+    Aim, Ballot, Call, Card, MAX_PLAYERS, Panel, Phase, PlayerId, Record, Referee, Restart, Ruling,
+    SetPiece, Team, Verdict,
+};
+
+/// Codes a number that is usually zero.
+fn rare(coder: &mut impl Coder, value: &mut u32, bits: u32) -> Coded {
+    let mut some = Some(*value).filter(|&value| value > 0);
+    coder.optional(&mut some, 0, |value, coder| coder.bits(value, bits))?;
+    *value = some.unwrap_or(0);
+    Ok(())
+}
+
+impl Wire for Phase {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let (team, left) = (Team::Home, 0);
+        let piece = SetPiece {
+            kind: Restart::KickOff,
+            team,
+            taker: PlayerId(0),
+            spot: Aim::default(),
+            placed: false,
+            wait: 0,
+            left,
+        };
+        let blanks = [
+            Self::Playing,
+            Self::Restart(piece),
+            Self::Goal { team, left },
+            Self::Deciding { left },
+            Self::Review { left },
+            Self::FullTime,
+        ];
+        variant(coder, self, &blanks, "phase")?;
+        match self {
+            Self::Restart(SetPiece { kind, team, taker, spot, placed, wait: pause, left }) => {
+                coder.flag(placed)?;
+                kind.code(coder)?;
+                team.code(coder)?;
+                taker.code(coder)?;
+                spot.code(coder)?;
+                [pause, left].into_iter().try_for_each(|ticks| wait(coder, ticks))
+            }
+            Self::Goal { team, left } => team.code(coder).and_then(|()| wait(coder, left)),
+            Self::Deciding { left } | Self::Review { left } => wait(coder, left),
+            Self::Playing | Self::FullTime => Ok(()),
+        }
+    }
+}
+
+impl Wire for Call {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self { decision, team, spot, offender, card } = self;
+        decision.code(coder)?;
+        team.code(coder)?;
+        spot.code(coder)?;
+        // An id too large for any line-up must not be cut down to one that is in it.
+        offender.iter_mut().for_each(|player| player.0 = player.0.min(MAX_PLAYERS as u8));
+        coder.optional(offender, PlayerId(0), Wire::code)?;
+        coder.optional(card, Card::Yellow, Wire::code)
+    }
+}
+
+impl Wire for Record {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self { booked, fouls, recent } = self;
+        coder.flag(booked)?;
+        coder.number(fouls, 2)?;
+        recent
+            .iter_mut()
+            .try_for_each(|then| coder.optional(then, 0, |then, coder| coder.bits(then, u32::BITS)))
+    }
+}
+
+impl Wire for Referee {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self {
+            second_half,
+            call,
+            ballot,
+            officials,
+            everyone,
+            stopped,
+            advice,
+            overtime,
+            offside,
+            purpose,
+            undo,
+        } = self;
+        coder.flag(second_half)?;
+        coder.optional(call, (Call::default(), Verdict::Given), |(call, verdict), coder| {
+            call.code(coder).and_then(|()| verdict.code(coder))
+        })?;
+        coder.optional(
+            ballot,
+            Ballot::default(),
+            |Ballot { panel, uphold, overturn, voted }, coder| {
+                panel.code(coder)?;
+                [uphold, overturn]
+                    .into_iter()
+                    .try_for_each(|count| coder.number(count, u8::BITS))?;
+                voted.iter_mut().try_for_each(|word| rare(coder, word, u32::BITS))
+            },
+        )?;
+        [officials, everyone].into_iter().try_for_each(|count| coder.number(count, u8::BITS))?;
+        rare(coder, stopped, u32::BITS)?;
+        [advice, overtime].into_iter().try_for_each(|ticks| wait(coder, ticks))?;
+        rare(coder, offside, MAX_PLAYERS as u32)?;
+        coder.optional(purpose, (Purpose::Pass, PlayerId(0)), |(purpose, by), coder| {
+            purpose.code(coder).and_then(|()| by.code(coder))
+        })?;
+        coder.optional(undo, Undo::default(), |Undo { record, duty, stand_in }, coder| {
+            record.code(coder)?;
+            duty.code(coder)?;
+            coder.optional(stand_in, PlayerId(0), Wire::code)
+        })
+    }
+}
+
+impl Wire for Ruling {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let blanks = [
+            Self::Attendance { officials: 0, everyone: 0 },
+            Self::Confirm,
+            Self::Dismiss,
+            Self::Whistle(Call::default()),
+            Self::Review(Panel::Officials),
+            Self::Vote { seat: 0, official: false, overturn: false },
+        ];
+        variant(coder, self, &blanks, "ruling")?;
+        match self {
+            Self::Attendance { officials, everyone } => [officials, everyone]
+                .into_iter()
+                .try_for_each(|count| coder.number(count, u8::BITS)),
+            Self::Confirm | Self::Dismiss => Ok(()),
+            Self::Whistle(call) => call.code(coder),
+            Self::Review(panel) => panel.code(coder),
+            Self::Vote { seat, official, overturn } => {
+                coder.number(seat, u8::BITS)?;
+                [official, overturn].into_iter().try_for_each(|flag| coder.flag(flag))
+            }
+        }
+    }
+}
