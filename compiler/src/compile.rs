@@ -33,7 +33,7 @@ pub fn compile(sources: &Sources) -> Compilation {
     let mut report = Report::default();
     let files = files::open(sources, &mut report);
     // The trees are gone by the time the binary is built, which keeps the peak of memory down.
-    let draft = draft(&files, &mut report).filter(|_| !report.has_errors());
+    let draft = draft(&files, &mut report, |_| {}).filter(|_| !report.has_errors());
     let playbook = draft.and_then(|draft| match draft.build() {
         Ok(playbook) => Some(playbook),
         Err(error) => {
@@ -44,7 +44,18 @@ pub fn compile(sources: &Sources) -> Compilation {
     Compilation { playbook, diagnostics: report.finish(&files) }
 }
 
-fn draft(files: &[File<'_>], report: &mut Report) -> Option<Draft> {
+/// Compiles far enough to show `inspect` what every name means and where it is written.
+pub(crate) fn trace(sources: &Sources, inspect: impl FnOnce(&[File<'_>], &Scope<'_>)) {
+    let mut report = Report::default();
+    let files = files::open(sources, &mut report);
+    draft(&files, &mut report, |scope| inspect(&files, scope));
+}
+
+fn draft(
+    files: &[File<'_>],
+    report: &mut Report,
+    inspect: impl FnOnce(&Scope<'_>),
+) -> Option<Draft> {
     // Each file is parsed as its turn comes, so that a playbook past its limit is refused early.
     let spares: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
     let documents: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
@@ -77,6 +88,7 @@ fn draft(files: &[File<'_>], report: &mut Report) -> Option<Draft> {
     let balance = Balance::read(balance, &roster, report);
     let rules = StatedRules::read(rules, report);
     let scope = Scope::resolve(&roster, &balance, &rules, report);
+    inspect(&scope);
 
     let mut draft = Draft::default();
     let failed;

@@ -78,10 +78,15 @@ fn escape(text: &str) -> String {
     text.replace('%', "%25").replace('\n', "%0A")
 }
 
+/// The root of the repository that holds `folder`, which must be an absolute path.
+pub fn git_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|it| it.join(".git").exists())
+}
+
 /// `folder` from the root of its repository. A checkout made without git has only the workspace.
 fn in_repository(folder: &Path) -> Option<PathBuf> {
     let folder = folder.canonicalize().ok()?;
-    let root = match folder.ancestors().find(|it| it.join(".git").exists()) {
+    let root = match git_root(&folder) {
         Some(root) => root.to_owned(),
         None => Path::new(&std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?,
     };

@@ -3,6 +3,7 @@
 mod commands;
 mod diagnostics;
 mod output;
+mod scaffold;
 mod source;
 mod squad;
 
@@ -25,6 +26,12 @@ enum Command {
     New(commands::new::Args),
     /// Report every problem in a playbook
     Check(commands::check::Args),
+    /// Show a move's values, the line that each came from, and its frame data
+    Explain(commands::explain::Args),
+    /// Show what changed in meaning between two playbooks
+    Diff(commands::diff::Args),
+    /// Record every move's values and frame data in playbook.snap
+    Snapshot(commands::snapshot::Args),
     /// Compile a playbook into the binary file that a server loads
     Build(commands::build::Args),
     /// Write a playbook's resolved values for other tools
@@ -35,6 +42,8 @@ enum Command {
     Serve(commands::serve::Args),
     /// Fill a server's rooms with bots, and measure their traffic
     Bots(commands::bots::Args),
+    /// Print the script that lets a shell complete these commands
+    Completions(commands::completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +52,13 @@ fn main() -> ExitCode {
         Command::Demo(args) => commands::demo::run(&args),
         Command::New(args) => commands::new::run(&args),
         Command::Check(args) => commands::check::run(&args),
+        Command::Explain(args) => commands::explain::run(&args),
+        Command::Diff(args) => match commands::diff::run(&args) {
+            Ok(status) => return status,
+            Err(error) => Err(error),
+        },
+        Command::Snapshot(args) => commands::snapshot::run(&args),
+        Command::Completions(args) => commands::completions::run(&args),
         Command::Build(args) => commands::build::run(&args),
         Command::Export(args) => commands::export::run(&args),
         Command::Schema(args) => commands::schema::run(&args),

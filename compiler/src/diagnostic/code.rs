@@ -115,6 +115,14 @@ codes! {
         EmptyWindow = "empty-window",
         /// Values that are each in range do not fit together.
         Inconsistent = "inconsistent",
+        /// With `--locked`: there is no `playbook.snap`.
+        MissingSnapshot = "missing-snapshot",
+        /// With `--locked`: `playbook.snap` is damaged, half merged or in another format.
+        BadSnapshot = "bad-snapshot",
+        /// With `--locked`: the playbook has changed since `playbook.snap` was written.
+        StaleSnapshot = "stale-snapshot",
+        /// With `--locked`: another version of the simulation measures unchanged moves differently.
+        SimulationChanged = "simulation-changed",
     }
     Warning {
         /// A move has no input, so only bots can use it.

@@ -38,7 +38,7 @@ impl Mark {
     }
 }
 
-pub(super) struct Locator<'a> {
+pub(crate) struct Locator<'a> {
     files: &'a [File<'a>],
     marks: HashMap<usize, Vec<Mark>>,
 }

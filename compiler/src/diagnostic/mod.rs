@@ -9,10 +9,12 @@ mod spelling;
 use std::ops::Range;
 
 pub use code::{Code, Severity};
+pub(crate) use locate::Locator;
 pub use render::Renderer;
 pub(crate) use report::{Place, Report, Shown, one_of};
 
-/// One problem with a playbook's source. Its text holds no control characters.
+/// One problem with a playbook's source. Its text holds no control characters, but `help` may
+/// have several lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -48,6 +50,13 @@ pub struct Label {
     /// What to say about this stretch. It may be empty.
     pub note: String,
     excerpt: Option<Excerpt>,
+}
+
+impl Label {
+    /// The start of a line in a file that is not source.
+    pub(crate) fn line(file: &str, line: usize) -> Self {
+        Self { file: file.to_owned(), line, column: 1, note: String::new(), excerpt: None }
+    }
 }
 
 /// The source that a label underlines, so that a diagnostic can be shown without its files.

@@ -114,6 +114,11 @@ impl<'a> Balance<'a> {
         self.listings[member].listed.map(|(category, _)| category).or(unlisted)
     }
 
+    /// Where a category lists a move.
+    pub fn listed(&self, member: usize) -> Option<Place> {
+        self.listings[member].listed.map(|(_, place)| place)
+    }
+
     /// Whether it is certain that no category lists a move.
     pub fn is_unlisted(&self, member: usize) -> bool {
         let listing = &self.listings[member];

@@ -127,8 +127,14 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// What a formula refers to.
+    pub fn inputs(&self, entry: Entry<'a>) -> Vec<Symbol> {
+        let bound = self.bind(entry, &mut Report::default());
+        bound.into_iter().flat_map(|bound| bound.inputs).map(|(symbol, _)| symbol).collect()
+    }
+
     /// How a formula would refer to `symbol`.
-    fn name(&self, symbol: Symbol) -> String {
+    pub fn name(&self, symbol: Symbol) -> String {
         match symbol {
             Symbol::Timing(category, field) => format!("{category}.{}", field.name()),
             Symbol::Cooldown(member) => {

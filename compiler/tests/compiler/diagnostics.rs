@@ -2,7 +2,7 @@
 
 use setpiece_compiler::{Code, Severity, Sources, compile};
 
-use crate::support::{SHOOT, balance, playbook_with, rendered};
+use crate::support::{SHOOT, balance, measured, playbook_with, rendered};
 
 const BALANCE: &str = "balance.toml";
 const ATTACK: &str = "movesets/Attack.toml";
@@ -90,6 +90,8 @@ fn case(code: Code) -> Vec<(&'static str, String)> {
         .concat(),
         Code::EmptyMoveset => file("movesets/Tricks.toml", "# To do.\n"),
         Code::StrayFile => [file("rule.toml", ""), file("movesets/Tricks.toml.txt", "")].concat(),
+        Code::StaleSnapshot => cooldown("\"700ms\""),
+        Code::MissingSnapshot | Code::BadSnapshot | Code::SimulationChanged => Vec::new(),
         _ => panic!("`{code}` needs a case here, and its snapshot"),
     }
 }
@@ -119,6 +121,21 @@ fn special(code: Code, sources: &mut Sources) -> &'static str {
     }
 }
 
+/// For a code that only `--locked` gives, the snapshot that the sources are held to.
+fn lock(code: Code) -> Option<(&'static str, Option<String>)> {
+    let written = |simulation| measured(&playbook_with(&[]), simulation).snapshot();
+    Some(match code {
+        Code::MissingSnapshot => ("(no snapshot)\n", None),
+        Code::BadSnapshot => {
+            let conflict = written(2).replacen("  cooldown", "<<<<<<< HEAD\n  cooldown", 1);
+            ("(a snapshot in the middle of a merge)\n", Some(conflict))
+        }
+        Code::StaleSnapshot => ("(a snapshot from before this edit)\n", Some(written(2))),
+        Code::SimulationChanged => ("(a snapshot from an older simulation)\n", Some(written(1))),
+        _ => return None,
+    })
+}
+
 #[test]
 fn each_code_has_a_snapshot() {
     for &code in Code::ALL {
@@ -128,13 +145,19 @@ fn each_code_has_a_snapshot() {
         let mut shown = special(code, &mut sources).to_owned();
         files.iter().for_each(|(path, text)| shown += &format!("----- {path}\n{text}"));
 
-        let compilation = compile(&sources);
+        let mut compilation = compile(&sources);
+        if let Some((about, snapshot)) = lock(code) {
+            shown += about;
+            let snapshot = snapshot.as_ref().map(String::as_bytes);
+            compilation.diagnostics = measured(&sources, 2).check_snapshot(snapshot);
+        } else {
+            assert_eq!(compilation.playbook.is_some(), code.severity() == Severity::Warning);
+        }
         let output = rendered(&compilation);
         let mut as_severe =
             compilation.diagnostics.iter().filter(|it| it.severity() <= code.severity());
         assert!(as_severe.next().is_some_and(|it| it.code == code), "{code}:\n{output}");
         assert!(as_severe.all(|it| it.code == code), "{code} brought others:\n{output}");
-        assert_eq!(compilation.playbook.is_some(), code.severity() == Severity::Warning);
         insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
             insta::assert_snapshot!(code.name(), format!("{shown}\n===== output\n{output}"));
         });

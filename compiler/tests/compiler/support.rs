@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use setpiece_compiler::{Code, Compilation, Renderer, Sources, compile};
-use setpiece_playbook::{Category, Move, Named, Playbook, football};
+use setpiece_compiler::{Code, Compilation, Renderer, Resolved, Sources, compile};
+use setpiece_playbook::{Category, FrameData, Move, Named, Playbook, football};
 
 pub type Files = BTreeMap<String, String>;
 
@@ -80,6 +80,19 @@ pub fn built(sources: &Sources) -> Playbook {
 #[track_caller]
 pub fn built_from(files: Files) -> Playbook {
     built(&files.into_iter().collect())
+}
+
+/// With source lines, and frame data that stands in for the simulation's, which the compiler
+/// cannot call: a move's wind-up, and a reach that is the simulation's version.
+#[track_caller]
+pub fn measured(sources: &Sources, simulation: u32) -> Resolved {
+    let playbook = built(sources);
+    Resolved::of(&playbook).traced(sources).measured(&playbook, simulation, |id| {
+        let (each, mut data): (&Move, _) = (&playbook[id], FrameData::default());
+        (data.drill, data.starts, data.reach) = ("a test", true, simulation as f32);
+        data.windup = each.timing.duration.ticks().times(each.form.windup);
+        data
+    })
 }
 
 pub fn codes(sources: &Sources) -> Vec<Code> {

@@ -1,9 +1,10 @@
 //! `setpiece check`: reports every problem in a playbook and writes nothing.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use setpiece_compiler::compile;
+use setpiece_compiler::{SNAPSHOT_FILE, compile};
 
 use crate::output::{self, counted};
 use crate::{diagnostics, source};
@@ -19,6 +20,9 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Fail if playbook.snap is missing or out of date, and show what changed
+    #[arg(long)]
+    locked: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -32,22 +36,36 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let compilation = compile(&source::read_folder(&args.dir)?);
-    let (found, prefix) = (&compilation.diagnostics, diagnostics::prefix(&args.dir));
-    match args.format {
-        Format::Human => diagnostics::show(found, &prefix),
-        Format::Json => output::stdout(&diagnostics::json(found, &prefix))?,
-        Format::Github => output::stdout(&diagnostics::github(found, &args.dir))?,
-    }
+    let sources = source::read_folder(&args.dir)?;
+    let mut compilation = compile(&sources);
     let tally = diagnostics::tally(&compilation);
-    let Some(playbook) = &compilation.playbook else { bail!("the playbook has {tally}") };
+    let playbook = compilation.playbook.take().map(Arc::new);
+    let mut unlocked = Vec::new();
+    if let Some(playbook) = playbook.as_ref().filter(|_| args.locked) {
+        let snapshot = super::snapshot::read(&args.dir)?;
+        unlocked = source::measured(playbook).traced(&sources).check_snapshot(snapshot.as_deref());
+    }
+
+    // The snapshot's are errors, and so come first.
+    let found = [&unlocked[..], &compilation.diagnostics].concat();
+    let prefix = diagnostics::prefix(&args.dir);
+    match args.format {
+        Format::Human => diagnostics::show(&found, &prefix),
+        Format::Json => output::stdout(&diagnostics::json(&found, &prefix))?,
+        Format::Github => output::stdout(&diagnostics::github(&found, &args.dir))?,
+    }
+    let Some(playbook) = playbook else { bail!("the playbook has {tally}") };
+    if !unlocked.is_empty() {
+        bail!("`--locked` needs `{prefix}{SNAPSHOT_FILE}` to be up to date");
+    }
     if args.deny_warnings && !found.is_empty() {
         bail!("the playbook has {tally}, and `--deny-warnings` allows none");
     }
     if args.format == Format::Human {
         let moves = counted(playbook.moves().len(), "move");
         let movesets = counted(playbook.movesets().len(), "moveset");
-        output::stdout(&format!("Checked {moves} in {movesets}: {tally}\n"))?;
+        let locked = if args.locked { ", and the snapshot is up to date" } else { "" };
+        output::stdout(&format!("Checked {moves} in {movesets}: {tally}{locked}\n"))?;
     }
     Ok(())
 }

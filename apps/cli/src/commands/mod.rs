@@ -3,11 +3,15 @@
 pub mod bots;
 pub mod build;
 pub mod check;
+pub mod completions;
 pub mod demo;
+pub mod diff;
+pub mod explain;
 pub mod export;
 pub mod new;
 pub mod schema;
 pub mod serve;
+pub mod snapshot;
 
 use std::path::PathBuf;
 

@@ -1,12 +1,12 @@
-//! `setpiece new`: starts a playbook from the shipped one, with schemas for an editor.
+//! `setpiece new`: starts a playbook from the shipped one, ready for an editor and for CI.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use setpiece_compiler::Sources;
+use setpiece_compiler::{SNAPSHOT_FILE, Sources};
 use setpiece_playbook::{Printable, football};
 
-use crate::output;
+use crate::{output, scaffold, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,21 +17,29 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let sources =
         football::FILES.iter().map(|&(path, text)| (path.to_owned(), with_schema(path, text)));
+    let playbook = source::compiled(&sources.clone().collect(), "")?.into();
+    let snapshot = [(SNAPSHOT_FILE.to_owned(), source::measured(&playbook).snapshot())];
     let schemas = setpiece_compiler::schemas().into_iter();
     let schemas = schemas.map(|schema| (format!("schemas/{}", schema.file_name), schema.text));
-    let files: Vec<_> =
-        sources.chain(schemas).map(|(path, text)| (args.dir.join(path), text)).collect();
+    let files = sources.chain(snapshot).chain(schemas);
+    let files: Vec<_> = files.map(|(path, text)| (args.dir.join(path), text)).collect();
 
     let dir = args.dir.to_string_lossy();
     if Sources::from_folder(&args.dir).is_ok_and(|sources| sources.is_playbook()) {
         bail!("`{dir}` already holds a playbook; choose another folder");
     }
-    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+    if let Some((path, _)) = files.iter().find(|(path, _)| scaffold::is_taken(path)) {
         bail!("`{}` already exists; choose another folder", path.display());
     }
     for (path, text) in &files {
         output::write_file(path, text.as_bytes())?;
     }
+    scaffold::editor_settings(&args.dir)?;
+    let workflow = scaffold::workflow(&args.dir)?.map_or(String::new(), |path| {
+        let here = std::path::Path::new(".").canonicalize().unwrap_or_default();
+        let path = path.strip_prefix(here).unwrap_or(&path).to_string_lossy();
+        format!("On GitHub:      {} (its first lines say what to set)\n", Printable(&path))
+    });
 
     let dir = Printable(&dir).to_string();
     let argument = if dir.contains([' ', '\'', '(', '&']) { format!("\"{dir}\"") } else { dir };
@@ -41,12 +49,14 @@ pub fn run(args: &Args) -> Result<()> {
   balance.toml   every move's timing, by category: start here
   movesets/      the moves, one file for each of a player's tools
   rules.toml     the pitch, the ball and the bodies
+  playbook.snap  every move as it is played, for review and CI
   schemas/       help for editors that understand TOML
 
 After an edit:  setpiece check {argument}
+What it did:    setpiece check {argument} --locked
+To accept it:   setpiece snapshot {argument}
 To watch it:    setpiece demo {argument}
-In CI:          setpiece check {argument} --deny-warnings --format github
-"
+{workflow}"
     ))
 }
 

@@ -7,9 +7,9 @@ use setpiece_compiler::Sources;
 
 const SYMBOLIC_LINK: &str = "120000";
 
-/// The files of `folder` at `revision`. The folder is looked for from the current one, as any other
-/// path is, and then from the repository's root, as git does.
-pub fn sources(revision: &str, folder: &str) -> Result<Sources> {
+/// The files of `folder` at `revision`, unless the revision has no such folder. It is looked for
+/// from the current one, as any other path is, and then from the repository's root, as git does.
+pub fn sources(revision: &str, folder: &str) -> Result<Option<Sources>> {
     let resolve = |name: &str| {
         let id = git(&["rev-parse", "--verify", "--end-of-options", name])?;
         anyhow::Ok(String::from_utf8_lossy(&id).trim().to_owned())
@@ -17,13 +17,10 @@ pub fn sources(revision: &str, folder: &str) -> Result<Sources> {
     let root = resolve(&format!("{revision}^{{tree}}")).with_context(|| {
         format!("`{revision}:{folder}` is not a folder, a file or a folder in a git revision")
     })?;
-    let list = |folder: &str| {
-        let tree = resolve(&format!("{root}:{folder}"))?;
-        git(&["ls-tree", "-r", "-l", "-z", "--full-tree", &tree])
-    };
-    let Ok(listing) = list(&format!("./{folder}")).or_else(|_| list(folder)) else {
-        bail!("the git revision `{revision}` has no folder `{folder}`");
-    };
+    let find = |folder: &str| resolve(&format!("{root}:{folder}"));
+    let Ok(tree) = find(&format!("./{folder}")).or_else(|_| find(folder)) else { return Ok(None) };
+    let listing = git(&["ls-tree", "-r", "-l", "-z", "--full-tree", &tree])
+        .with_context(|| format!("`{folder}` is not a folder in the git revision `{revision}`"))?;
 
     let mut sources = Sources::default();
     for line in String::from_utf8_lossy(&listing).split('\0') {
@@ -36,7 +33,7 @@ pub fn sources(revision: &str, folder: &str) -> Result<Sources> {
             _ => git(&["cat-file", "blob", id]),
         });
     }
-    Ok(sources)
+    Ok(Some(sources))
 }
 
 fn git(args: &[&str]) -> Result<Vec<u8>> {

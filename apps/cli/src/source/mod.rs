@@ -7,9 +7,10 @@ mod git;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use setpiece_compiler::{Sources, compile};
+use setpiece_compiler::{Compilation, Resolved, Sources, compile};
 use setpiece_playbook::Playbook;
 use setpiece_playbook::limits::MAX_BINARY_BYTES;
 
@@ -17,20 +18,88 @@ use crate::{diagnostics, output};
 
 const BUILTIN: &str = "builtin";
 
-/// The playbook that `source` names.
-pub fn load(source: &Path) -> Result<Playbook> {
+/// A playbook, with its source if it came from one.
+pub struct Opened {
+    playbook: Arc<Playbook>,
+    sources: Option<Sources>,
+    /// What goes before a source file's path when it is shown.
+    pub prefix: String,
+}
+
+impl Opened {
+    /// Its values, with their source lines and its frame data.
+    pub fn resolved(&self) -> Resolved {
+        self.sources.iter().fold(measured(&self.playbook), Resolved::traced)
+    }
+}
+
+/// A playbook's values and frame data.
+pub fn measured(playbook: &Arc<Playbook>) -> Resolved {
+    let measure = |id| setpiece_sim::frame_data(playbook, id);
+    Resolved::of(playbook).measured(playbook, setpiece_sim::VERSION, measure)
+}
+
+/// What a `SOURCE` turned out to be.
+enum Found {
+    Binary(Box<Playbook>),
+    /// Files, and the prefix of their paths.
+    Text(Sources, String),
+    /// A revision that has no playbook there, and how to say so.
+    Absent(anyhow::Error),
+}
+
+fn find(source: &Path) -> Result<Found> {
     if source.as_os_str() == BUILTIN {
-        builtin()
-    } else if source.is_dir() {
-        folder(source)
+        Ok(Found::Text(Sources::builtin(), format!("{BUILTIN}/")))
+    } else if source.is_dir() || (source.exists() && is_toml(source)) {
+        Ok(Found::Text(read_folder(source)?, diagnostics::prefix(source)))
     } else if source.exists() {
-        binary(source)
+        Ok(Found::Binary(binary(source)?.into()))
     } else if let Some((revision, inside)) = source.to_str().and_then(|it| it.split_once(':')) {
         let prefix = format!("{revision}:{}", diagnostics::prefix(Path::new(inside)));
-        compiled(&git::sources(revision, inside)?, &prefix)
+        let lacks =
+            |what| Found::Absent(anyhow!("the git revision `{revision}` has no {what} `{inside}`"));
+        Ok(match git::sources(revision, inside)? {
+            Some(sources) if sources.is_playbook() => Found::Text(sources, prefix),
+            Some(_) => lacks("playbook in"),
+            None => lacks("folder"),
+        })
     } else {
         bail!("there is no folder or file `{}`", source.display())
     }
+}
+
+/// The playbook that `source` names.
+pub fn load(source: &Path) -> Result<Playbook> {
+    match find(source)? {
+        Found::Binary(playbook) => Ok(*playbook),
+        Found::Text(sources, prefix) => compiled(&sources, &prefix),
+        Found::Absent(why) => Err(why),
+    }
+}
+
+/// As [`load`], for a command that only looks at a playbook, and so leaves its warnings to `check`.
+pub fn open(source: &Path) -> Result<Opened> {
+    opened(find(source)?)
+}
+
+/// As [`open`], but a git revision may have no playbook.
+pub fn open_if_any(source: &Path) -> Result<Option<Opened>> {
+    match find(source)? {
+        Found::Absent(_) => Ok(None),
+        found => opened(found).map(Some),
+    }
+}
+
+fn opened(found: Found) -> Result<Opened> {
+    let (playbook, sources, prefix) = match found {
+        Found::Binary(playbook) => (*playbook, None, String::new()),
+        Found::Text(sources, prefix) => {
+            (compiled_quietly(&sources, &prefix)?, Some(sources), prefix)
+        }
+        Found::Absent(why) => return Err(why),
+    };
+    Ok(Opened { playbook: playbook.into(), sources, prefix })
 }
 
 /// As [`load`]. With no `source` it is the current folder or, if that is no playbook, the shipped
@@ -50,7 +119,7 @@ pub fn load_or_builtin(source: Option<&Path>) -> Result<Playbook> {
 
 /// The shipped playbook.
 pub fn builtin() -> Result<Playbook> {
-    compiled(&Sources::builtin(), "builtin/")
+    load(Path::new(BUILTIN))
 }
 
 /// The playbook whose source is in `path`.
@@ -67,9 +136,6 @@ pub fn read_folder(path: &Path) -> Result<Sources> {
 }
 
 fn binary(path: &Path) -> Result<Playbook> {
-    if is_toml(path) {
-        return folder(path);
-    }
     let context = || format!("cannot load `{}`", path.display());
     let mut bytes = Vec::new();
     // One byte past the limit is enough for the loader to refuse it by name.
@@ -83,8 +149,18 @@ pub fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-fn compiled(sources: &Sources, prefix: &str) -> Result<Playbook> {
-    let compilation = compile(sources);
+/// Compiles `sources` and shows their diagnostics, with `prefix` before each path.
+pub fn compiled(sources: &Sources, prefix: &str) -> Result<Playbook> {
+    reported(compile(sources), prefix)
+}
+
+/// As [`compiled`], but it shows nothing unless there is an error.
+pub fn compiled_quietly(sources: &Sources, prefix: &str) -> Result<Playbook> {
+    let mut compilation = compile(sources);
+    compilation.playbook.take().map_or_else(|| reported(compilation, prefix), Ok)
+}
+
+fn reported(compilation: Compilation, prefix: &str) -> Result<Playbook> {
     diagnostics::show(&compilation.diagnostics, prefix);
     let tally = diagnostics::tally(&compilation);
     compilation.playbook.ok_or_else(|| anyhow!("the playbook has {tally}"))

@@ -1,0 +1,57 @@
+//! `setpiece diff`: what changed in meaning between two playbooks.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use setpiece_compiler::diff;
+
+use crate::output;
+use crate::source::{self, Opened};
+
+/// The exit status that `--exit-code` gives a change, as 1 and 2 are failures.
+const CHANGED: u8 = 3;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The playbook before: a folder, a .pbk file, GITREV:DIR (such as main:club), or builtin
+    old: PathBuf,
+    /// The playbook after, in any of the same forms
+    new: PathBuf,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    /// Exit with status 3 if anything changed
+    #[arg(long)]
+    exit_code: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Grouped by cause
+    Human,
+    /// One entry for each value of each move, for a script
+    Json,
+    /// Grouped by cause, for a pull request
+    Markdown,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let [old, new] = [source::open_if_any(&args.old)?, source::open_if_any(&args.new)?];
+    if old.is_none() && new.is_none() {
+        bail!("neither `{}` nor `{}` holds a playbook", args.old.display(), args.new.display());
+    }
+    let [old, new] = [(old, &args.old), (new, &args.new)].map(|(opened, name)| {
+        if opened.is_none() {
+            output::note(&format!("`{}` has no playbook, so it counts as empty", name.display()));
+        }
+        opened.as_ref().map(Opened::resolved).unwrap_or_default()
+    });
+    let changes = diff(&old, &new);
+    output::stdout(&match args.format {
+        Format::Human => format!("{changes:#}"),
+        Format::Json => changes.json(),
+        Format::Markdown => changes.markdown(),
+    })?;
+    Ok(if args.exit_code && !changes.is_empty() { CHANGED.into() } else { ExitCode::SUCCESS })
+}

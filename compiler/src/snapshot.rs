@@ -1,0 +1,222 @@
+//! `playbook.snap`: writes it, reads it back, and holds a playbook to it.
+//!
+//! A block's heading starts its line and its values are indented, so that git names the move
+//! above each hunk of a diff. Nothing in the file sums up the rest, such as a hash, so an edit
+//! changes only the lines of the moves that it reaches and two branches' edits can merge.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use setpiece_playbook::{Category, Named, fold_case};
+
+use crate::diagnostic::{Code, Diagnostic, Label};
+use crate::diff::{Cause, Diff, Markup, diff};
+use crate::resolved::{Block, Line, Resolved, TIMING, find, spelt, unspelt};
+
+/// The name of the snapshot in a playbook's folder.
+pub const SNAPSHOT_FILE: &str = "playbook.snap";
+
+const FORMAT: u32 = 1;
+const PREAMBLE: &str = "\
+# Every move as it is played: its resolved values, and frame data measured in the simulation.
+# `setpiece snapshot` writes this file. `setpiece check --locked` fails when it is out of date.
+";
+const OVERRIDE: &str = ", its own";
+const MEASURED: &str = "measured.";
+const REFRESH: &str = "run `setpiece snapshot` and commit the result";
+/// More lines than a move or the rules can have. It bounds the cost of looking a key up.
+const MAX_LINES: usize = 512;
+
+impl Resolved {
+    /// The text of `playbook.snap`.
+    pub fn snapshot(&self) -> String {
+        self.write(self.simulation.unwrap_or(0))
+    }
+
+    fn write(&self, simulation: u32) -> String {
+        let mut text = format!("{PREAMBLE}\nformat {FORMAT}\nsimulation {simulation}\n");
+        let mut block = |heading: &str, parts: &[(&str, &[Line])]| {
+            let _ = writeln!(text, "\n{heading}");
+            for (prefix, lines) in parts {
+                for line in *lines {
+                    let own = if line.overrides { OVERRIDE } else { "" };
+                    let _ = writeln!(text, "  {prefix}{} = {}{own}", line.key, line.with_ticks());
+                }
+            }
+        };
+        for Block { name, values, frames } in self.moves.values() {
+            // The first value is the name, which the heading gives.
+            let values = values.get(1..).unwrap_or_default();
+            block(&format!("move {}", spelt(name)), &[("", values), (MEASURED, frames)]);
+        }
+        let taken = self.inherited();
+        let unused = self.categories.iter().filter(|line| !taken.contains_key(&line.key));
+        let unused: Vec<_> = unused.cloned().collect();
+        if !unused.is_empty() {
+            block("unused", &[("", &unused)]);
+        }
+        block("rules", &[("", &self.rules)]);
+        text
+    }
+
+    /// Each category's value that a move takes, as the first such move has it.
+    fn inherited(&self) -> BTreeMap<String, &Line> {
+        let blocks = self.moves.values().rev();
+        let lines = blocks.flat_map(|block| block.values.iter().map(move |line| (block, line)));
+        lines.filter_map(|(block, line)| Some((block.inherits(line)?, line))).collect()
+    }
+
+    /// Holds this playbook, which must be [measured](Self::measured), to the bytes of its
+    /// snapshot, or to there being none. It gives no diagnostics if the snapshot is up to date.
+    ///
+    /// Line ends, a byte order mark, comments and empty lines make no difference. Nor does another
+    /// version of the simulation, if no frame data moved.
+    pub fn check_snapshot(&self, bytes: Option<&[u8]>) -> Vec<Diagnostic> {
+        let in_snapshot = |code, line, message: String| {
+            let at = Label::line(SNAPSHOT_FILE, line);
+            vec![Diagnostic { code, message, at, related: Vec::new(), help: Some(REFRESH.into()) }]
+        };
+        let Some(bytes) = bytes else {
+            return in_snapshot(Code::MissingSnapshot, 1, format!("there is no `{SNAPSHOT_FILE}`"));
+        };
+        let old = match read(bytes) {
+            Ok(old) => old,
+            Err((line, why)) => {
+                return in_snapshot(
+                    Code::BadSnapshot,
+                    line,
+                    format!("line {line} of the snapshot {why}"),
+                );
+            }
+        };
+        let changes = diff(&old, self);
+        if changes.is_empty() && old.write(0) != self.write(0) {
+            let message = "the snapshot has been altered since it was written".to_owned();
+            return in_snapshot(Code::BadSnapshot, 1, message);
+        }
+        stale(&changes)
+    }
+}
+
+/// A diagnostic for each cause, on the line of source that it comes from where there is one.
+fn stale(changes: &Diff<'_>) -> Vec<Diagnostic> {
+    let diagnostic = |(cause, group)| {
+        let words = changes.paragraph(cause, group, Markup::Plain);
+        let origin = group.head.iter().chain(&group.changes).find_map(|it| it.new?.origin.as_ref());
+        let (code, lead) = match cause {
+            Cause::Drifted if changes.simulations.is_some() => (Code::SimulationChanged, ""),
+            _ => (Code::StaleSnapshot, "if that is meant, "),
+        };
+        let details = words.lines.iter().map(|line| format!("{line}\n")).collect::<String>();
+        Diagnostic {
+            code,
+            message: words.title,
+            at: origin.map_or(Label::line(SNAPSHOT_FILE, 1), |origin| origin.at.clone()),
+            related: Vec::new(),
+            help: Some(format!("{details}{lead}{REFRESH}")),
+        }
+    };
+    changes.groups.iter().map(diagnostic).collect()
+}
+
+/// Gives the snapshot's values, or the number of a line and what is wrong with it.
+fn read(bytes: &[u8]) -> Result<Resolved, (usize, String)> {
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+    let mut reader = Reader::default();
+    let mut last = 1;
+    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').split(['\n', '\r'])) {
+        if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
+            reader.line(line.trim_end()).map_err(|why| (number, why))?;
+            last = number;
+        }
+    }
+    let mut resolved = reader.resolved;
+    if resolved.simulation.is_none() || resolved.moves.is_empty() || resolved.rules.is_empty() {
+        return Err((last, "is its last, but the file is not complete".to_owned()));
+    }
+    let taken = resolved.inherited();
+    let keys = Category::NAMES.iter().flat_map(|name| TIMING.map(|key| format!("{name}.{key}")));
+    let categories = keys.filter_map(|key| {
+        let line = taken.get(&key).copied().or_else(|| find(&resolved.categories, &key))?;
+        Some(Line { key, ..line.clone() })
+    });
+    resolved.categories = categories.collect();
+    Ok(resolved)
+}
+
+#[derive(Default)]
+struct Reader {
+    resolved: Resolved,
+    has_format: bool,
+    section: Option<Section>,
+}
+
+enum Section {
+    /// By its folded name.
+    Move(String),
+    Unused,
+    Rules,
+}
+
+impl Reader {
+    fn line(&mut self, text: &str) -> Result<(), String> {
+        let foreign = || "is not one that `setpiece snapshot` writes".to_owned();
+        if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| text.starts_with(mark)) {
+            return Err("is the mark of a merge conflict".to_owned());
+        }
+        if text.contains('\0') {
+            return Err("is not UTF-8 text".to_owned());
+        }
+        if text.chars().any(|c| c.is_control() && c != '\t') {
+            return Err(foreign());
+        }
+        let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+        match word {
+            "format" if rest.parse() == Ok(FORMAT) => self.has_format = true,
+            "format" if rest.parse::<u32>().is_ok() => {
+                return Err(format!("gives the format {rest}, and this Setpiece has {FORMAT}"));
+            }
+            _ if !self.has_format => return Err(foreign()),
+            "simulation" => self.resolved.simulation = Some(rest.parse().map_err(|_| foreign())?),
+            "move" => self.start_move(unspelt(rest).ok_or_else(foreign)?)?,
+            "unused" => self.section = Some(Section::Unused),
+            "rules" => self.section = Some(Section::Rules),
+            _ if text.starts_with([' ', '\t']) => self.value(text.trim()).ok_or_else(foreign)??,
+            _ => return Err(foreign()),
+        }
+        Ok(())
+    }
+
+    fn start_move(&mut self, name: String) -> Result<(), String> {
+        let (key, values) = (fold_case(&name), vec![Line::word("name", &name)]);
+        self.section = Some(Section::Move(key.clone()));
+        match self.resolved.moves.insert(key, Block { name, values, frames: Vec::new() }) {
+            Some(first) => Err(format!("gives the move {} again", spelt(&first.name))),
+            None => Ok(()),
+        }
+    }
+
+    fn value(&mut self, text: &str) -> Option<Result<(), String>> {
+        let (key, text) = text.split_once(" = ")?;
+        let (lines, key) = match (self.section.as_ref()?, key.strip_prefix(MEASURED)) {
+            (Section::Move(name), Some(key)) => {
+                (&mut self.resolved.moves.get_mut(name)?.frames, key)
+            }
+            (Section::Move(name), None) => (&mut self.resolved.moves.get_mut(name)?.values, key),
+            (Section::Unused, _) => (&mut self.resolved.categories, key),
+            (Section::Rules, _) => (&mut self.resolved.rules, key),
+        };
+        if find(lines, key).is_some() {
+            return Some(Err(format!("gives `{key}` again")));
+        }
+        let own = text.strip_suffix(OVERRIDE);
+        let mut line = Line::new(key, own.unwrap_or(text).to_owned(), Default::default());
+        line.overrides = own.is_some();
+        // A moveset's name is in quotes, and may hold anything.
+        if let Some((time, ticks)) = line.text.split_once(" ms (").filter(|_| key != "moveset") {
+            line.ticks = Some(ticks.split_once(' ')?.0.parse().ok()?);
+            line.text = format!("{time} ms");
+        }
+        (lines.len() < MAX_LINES).then(|| lines.push(line)).map(Ok)
+    }
+}
