@@ -1,0 +1,178 @@
+//! The replay booth: it runs the ring buffer, and freezes a clip of each goal and reviewed call.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use setpiece_sim::{self as sim, Call, Verdict};
+
+use crate::limits::{CLIP_AFTERMATH, CLIP_LEAD_IN, MAX_CLIPS};
+use crate::{Actor, Event, Header, Looks, Replay, Ring, Take};
+
+/// One clip of a match. They count up from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ClipId(pub u32);
+
+/// Why a clip is worth watching now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Reason {
+    /// It shows a goal.
+    Goal,
+    /// It shows the call that is being voted on.
+    Review,
+}
+
+/// A few seconds that have been frozen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clip {
+    /// Which clip.
+    pub id: ClipId,
+    /// What it was last wanted for.
+    pub reason: Reason,
+    /// The clip as a replay file.
+    pub file: Arc<[u8]>,
+}
+
+/// The latest thing that the referee made a call about.
+#[derive(Debug)]
+struct Incident {
+    tick: u32,
+    call: Call,
+    verdict: Verdict,
+    /// Set aside once the aftermath is in, since officials can take longer than the ring lasts.
+    footage: Option<Ring>,
+    /// What to call its clip after: the call as it was given.
+    subject: Option<Event>,
+    wanted: Option<Reason>,
+    clip: Option<ClipId>,
+}
+
+impl Incident {
+    /// Whether a call is a later step of this incident, and not the start of another.
+    fn goes_on_with(&self, call: Call, verdict: Verdict) -> bool {
+        let is_alike = (call.decision, call.spot) == (self.call.decision, self.call.spot);
+        match (self.verdict, verdict) {
+            (Verdict::Advised, Verdict::Given | Verdict::Unattended) => is_alike,
+            (Verdict::Referred, Verdict::Given) => true,
+            (Verdict::Referred | Verdict::Unattended, _) if verdict != Verdict::Advised => is_alike,
+            (_, Verdict::Advised | Verdict::Referred | Verdict::Unattended | Verdict::Given) => {
+                false
+            }
+            _ => true,
+        }
+    }
+}
+
+/// The ring buffer, the looks and the clips of one match.
+#[derive(Debug)]
+pub struct Booth {
+    header: Header,
+    actors: Vec<Actor>,
+    looks: Looks,
+    ring: Ring,
+    incident: Option<Incident>,
+    clips: VecDeque<Clip>,
+}
+
+impl Booth {
+    /// A booth for a match, with one actor for each of the header's cast.
+    pub fn new(mut header: Header, actors: Vec<Actor>) -> Self {
+        let mut looks = Looks::default();
+        for (&actor, look) in actors.iter().zip(&mut header.cast) {
+            looks.arrive(actor, look.clone());
+            // What is left in the header stands in for anyone who has been forgotten.
+            look.name = format!("No. {}", look.number);
+        }
+        let (ring, clips) = Default::default();
+        Self { header, actors, looks, ring, incident: None, clips }
+    }
+
+    /// Who has come and gone.
+    pub fn looks(&mut self) -> &mut Looks {
+        &mut self.looks
+    }
+
+    /// The clips that are kept, the oldest first.
+    pub fn clips(&self) -> impl Iterator<Item = &Clip> {
+        self.clips.iter()
+    }
+
+    /// All that the ring buffer holds, for an instant replay.
+    pub fn recent(&self) -> Option<Replay> {
+        self.ring.cut(self.cast(), 0, None)
+    }
+
+    /// Takes in one tick, with the events that it was shot from. Returns the clips to show now.
+    pub fn watch(&mut self, take: Take, events: &[sim::Event]) -> Vec<Clip> {
+        let (tick, mut shown) = (take.tick, Vec::new());
+        let subject =
+            take.events.iter().find(|event| event.side.is_some() && event.verdict.is_none());
+        let subject = subject.cloned();
+        let has_frame = take.frame.is_some();
+        self.ring.add(take);
+        for &event in events {
+            let sim::Event::Referee(call, verdict) = event else { continue };
+            if !self.incident.as_ref().is_some_and(|it| it.goes_on_with(call, verdict)) {
+                shown.extend(self.freeze());
+                let (footage, subject, wanted, clip) = Default::default();
+                self.incident =
+                    Some(Incident { tick, call, verdict, footage, subject, wanted, clip });
+            }
+            let Some(incident) = &mut self.incident else { continue };
+            (incident.call, incident.verdict) = (call, verdict);
+            if verdict == Verdict::Given {
+                incident.subject.clone_from(&subject);
+                incident.wanted = subject.as_ref().filter(|it| it.is_goal()).map(|_| Reason::Goal);
+            } else if verdict == Verdict::Reviewing {
+                incident.wanted = Some(Reason::Review);
+            }
+        }
+
+        let Some(incident) = &mut self.incident else { return shown };
+        if has_frame && incident.footage.is_none() && tick >= incident.tick + CLIP_AFTERMATH {
+            let is_settled = incident.verdict == Verdict::Given && !incident.call.is_reviewable();
+            incident.footage = (!is_settled).then(|| self.ring.clone());
+        }
+        if incident.footage.is_some() {
+            shown.extend(self.freeze());
+        }
+        shown
+    }
+
+    /// Freezes the clip that is wanted, if one is, without waiting for the rest of its aftermath.
+    pub fn freeze(&mut self) -> Option<Clip> {
+        let reason = self.incident.as_mut()?.wanted.take()?;
+        let mut header = self.cast();
+        let incident = self.incident.as_mut()?;
+        if let Some(clip) = self.clips.iter_mut().find(|clip| Some(clip.id) == incident.clip) {
+            clip.reason = reason;
+            return Some(clip.clone());
+        }
+        header.title =
+            incident.subject.as_ref().map_or(header.title.clone(), |it| header.describe(it));
+        // A call that was given after the footage ends is shown where it happened.
+        let subject =
+            incident.subject.clone().filter(|it| it.tick > incident.tick + CLIP_AFTERMATH);
+        let subject = subject.map(|subject| Event { tick: incident.tick, ..subject });
+        let ring = incident.footage.as_ref().unwrap_or(&self.ring);
+        let replay = ring.cut(header, incident.tick.saturating_sub(CLIP_LEAD_IN), subject)?;
+
+        let id = ClipId(self.clips.back().map_or(1, |clip| clip.id.0 + 1));
+        incident.clip = Some(id);
+        if self.clips.len() == MAX_CLIPS {
+            self.clips.pop_front();
+        }
+        self.clips.push_back(Clip { id, reason, file: replay.to_bytes().into() });
+        self.clips.back().cloned()
+    }
+
+    fn cast(&self) -> Header {
+        let mut header = self.header.clone();
+        for (look, &actor) in header.cast.iter_mut().zip(&self.actors) {
+            self.looks.get(actor).inspect(|kept| look.clone_from(kept));
+        }
+        header
+    }
+}

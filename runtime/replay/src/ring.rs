@@ -1,0 +1,40 @@
+//! The last 32 seconds of a match.
+
+use std::collections::VecDeque;
+
+use crate::limits::{MAX_RING_EVENTS, RING_TICKS};
+use crate::{Event, Frame, Header, Replay, Sound, Take};
+
+/// A buffer of frames, events and sounds that forgets the oldest as the newest arrive.
+#[derive(Clone, Debug, Default)]
+pub struct Ring {
+    frames: VecDeque<Frame>,
+    events: VecDeque<Event>,
+    sounds: VecDeque<Sound>,
+}
+
+impl Ring {
+    /// Adds the next tick of the match.
+    pub fn add(&mut self, take: Take) {
+        self.frames.extend(take.frame);
+        self.events.extend(take.events);
+        self.sounds.extend(take.sounds);
+        let newest = self.frames.back().map_or(0, |frame| frame.tick);
+        let oldest = newest.saturating_sub(RING_TICKS);
+        while self.frames.pop_front_if(|frame| frame.tick < oldest).is_some() {}
+        forget(&mut self.events, |event| event.tick < oldest);
+        forget(&mut self.sounds, |sound| sound.tick < oldest);
+    }
+
+    /// A copy of what there is from a tick on, with `extra` added to the events.
+    pub fn cut(&self, header: Header, from: u32, extra: Option<Event>) -> Option<Replay> {
+        let frames = self.frames.iter().filter(|frame| frame.tick >= from).cloned().collect();
+        let events = self.events.iter().cloned().chain(extra).collect();
+        Replay::new(header, frames, events, self.sounds.iter().cloned().collect())
+    }
+}
+
+fn forget<T>(items: &mut VecDeque<T>, is_old: impl Fn(&T) -> bool) {
+    let old = items.iter().take_while(|item| is_old(item)).count();
+    items.drain(..old.max(items.len().saturating_sub(MAX_RING_EVENTS)));
+}
