@@ -32,6 +32,7 @@ mod read;
 mod resolved;
 mod schema;
 mod scope;
+pub mod sheet;
 mod snapshot;
 mod syntax;
 

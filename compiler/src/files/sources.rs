@@ -11,13 +11,13 @@ use super::layout::{Role, role};
 /// A playbook's files, by their paths inside its folder, such as `movesets/Shoot.toml`.
 ///
 /// Give it every file there is. It keeps those that are part of a playbook or look meant to be.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
     files: BTreeMap<String, (Role, Contents)>,
     fetched: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Contents {
     Bytes(Vec<u8>),
     /// Only its size is known: it is a stray, or past a limit.
@@ -73,6 +73,27 @@ impl Sources {
     /// among them.
     pub fn is_playbook(&self) -> bool {
         self.has(|role| matches!(role, Role::Balance | Role::Moveset(_)))
+    }
+
+    /// The path and the bytes of `balance.toml`.
+    pub(crate) fn balance(&self) -> Option<(&str, &[u8])> {
+        self.iter().find_map(|file| match file {
+            (path, Role::Balance, Contents::Bytes(bytes)) => Some((path, bytes.as_slice())),
+            _ => None,
+        })
+    }
+
+    /// Whether a file at this path inside a playbook's folder would be kept.
+    pub fn reads(path: &str) -> bool {
+        role(path).is_some()
+    }
+
+    /// The path and bytes of each file that could be read, in order of path.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.iter().filter_map(|(path, _, contents)| match contents {
+            Contents::Bytes(bytes) => Some((path, &bytes[..])),
+            _ => None,
+        })
     }
 
     pub(super) fn has(&self, wanted: impl Fn(&Role) -> bool) -> bool {

@@ -9,7 +9,7 @@ use std::ops::Range;
 pub(crate) use evaluate::round;
 pub(crate) use parse::could_be_thousands;
 use setpiece_playbook::limits::MAX_FORMULA_CHARS;
-pub(crate) use units::Quantity;
+pub(crate) use units::{Quantity, unit_size};
 
 use crate::diagnostic::{Code, Place, Report};
 use crate::syntax::{Entry, Node};

@@ -126,6 +126,11 @@ pub(super) fn named(name: &str) -> Option<Quantity> {
     Some(Quantity { value, dimension, bare: false })
 }
 
+/// The size of the unit spelt `name`, if it measures what `unit` does.
+pub(crate) fn unit_size(name: &str, unit: Unit) -> Option<f64> {
+    named(name).filter(|one| one.dimension == Dimension::of(unit)).map(|one| one.value)
+}
+
 /// The spelling that an unknown unit is one slip away from.
 pub(super) fn nearest(name: &str) -> Option<&'static str> {
     let name = name.to_lowercase();

@@ -8,4 +8,5 @@ mod limits;
 mod mistakes;
 mod robustness;
 mod schemas;
+mod sheets;
 mod support;

@@ -24,12 +24,21 @@ pub struct Args {
 enum Format {
     /// Every move, category and rule, with all defaults filled in
     Json,
+    /// Timing, as a typed ModuleScript for Roblox
+    Luau,
+    /// Timing, as a script for Godot 4
+    Gdscript,
+    /// Timing, as a sheet that `import` reads back
+    Csv,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let playbook = source::load(&args.source)?;
     let text = match args.to {
         Format::Json => export::json(&playbook),
+        Format::Luau => export::luau(&playbook),
+        Format::Gdscript => export::gdscript(&playbook),
+        Format::Csv => export::csv(&playbook),
     };
     match &args.output {
         Some(path) => output::write_file(path, text.as_bytes()),

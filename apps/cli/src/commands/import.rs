@@ -1,0 +1,51 @@
+//! `setpiece import`: applies an edited sheet to `balance.toml`, and shows what that changed.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use setpiece_compiler::sheet::import;
+use setpiece_compiler::{SNAPSHOT_FILE, diff};
+use setpiece_playbook::Printable;
+
+use crate::{diagnostics, output, sheet, source};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A CSV or xlsx file, as `export --to csv` wrote it and a spreadsheet saved it
+    sheet: PathBuf,
+    /// The playbook's folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// The workbook's tab to read, if several list moves
+    #[arg(long, value_name = "NAME")]
+    tab: Option<String>,
+    /// Show the changes, but write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let sheet = sheet::read(&args.sheet, args.tab.as_deref())?;
+    let (mut sources, prefix) = (source::read_folder(&args.dir)?, diagnostics::prefix(&args.dir));
+    let old = source::compiled_quietly(&sources, &prefix)?.into();
+    let import = import(&sheet, &sources).map_err(|it| sheet::refused(&args.sheet, &it))?;
+    sheet::show_notes(&import.notes);
+    let file = Printable(&format!("{prefix}{}", import.path)).to_string();
+    let Some(contents) = import.contents else {
+        return output::stdout(&format!("No changes: {file} is as it was\n"));
+    };
+
+    let old = source::measured(&old).traced(&sources);
+    sources.add(&import.path, contents.as_slice());
+    let new = source::measured(&source::compiled(&sources, &prefix)?.into()).traced(&sources);
+    let outcome = if args.dry_run {
+        format!("A dry run: {file} is as it was")
+    } else {
+        output::write_file(&args.dir.join(&import.path), &contents)?;
+        match args.dir.join(SNAPSHOT_FILE).exists() {
+            true => format!("Updated {file}; `setpiece snapshot` records the change"),
+            false => format!("Updated {file}"),
+        }
+    };
+    output::stdout(&format!("{:#}\n{outcome}\n", diff(&old, &new)))
+}

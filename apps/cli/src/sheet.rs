@@ -1,0 +1,54 @@
+//! Reads a spreadsheet's file, and shows what the compiler has to say about it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use setpiece_compiler::sheet::{self, Refusal, Remark, Sheet};
+use setpiece_playbook::limits::MAX_SOURCE_BYTES;
+
+use crate::output::{self, counted};
+
+/// As many as a terminal shows of a playbook's diagnostics.
+const MAX_SHOWN: usize = 50;
+
+/// The table of moves in the file at `path`.
+pub fn read(path: &Path, tab: Option<&str>) -> Result<Sheet> {
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough for it to be refused by name.
+    File::open(path)
+        .and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read `{}`", path.display()))?;
+    Sheet::read(&bytes, tab).map_err(|refusal| refused(path, &refusal))
+}
+
+/// The source files of a playbook of the moves in the sheet at `path`.
+pub fn playbook(path: &Path, tab: Option<&str>) -> Result<Vec<(String, String)>> {
+    let start = sheet::start(&read(path, tab)?).map_err(|refusal| refused(path, &refusal))?;
+    show_notes(&start.notes);
+    Ok(start.files)
+}
+
+pub fn show_notes(notes: &[Remark]) {
+    show(notes, |note| output::note(&note.to_string()));
+}
+
+/// Shows each problem, and returns the error to end with.
+pub fn refused(path: &Path, refusal: &Refusal) -> anyhow::Error {
+    show(&refusal.problems, |problem| output::error(&anyhow!("{problem}")));
+    let problems = counted(refusal.problems.len(), "problem");
+    anyhow!("`{}` has {problems}, so nothing was written", path.display())
+}
+
+fn show(remarks: &[Remark], headline: impl Fn(&Remark)) {
+    for remark in remarks.iter().take(MAX_SHOWN) {
+        headline(remark);
+        if let Some(help) = &remark.help {
+            output::stderr(&format!("  help: {help}\n"));
+        }
+    }
+    if remarks.len() > MAX_SHOWN {
+        output::stderr(&format!("… and {} more\n", remarks.len() - MAX_SHOWN));
+    }
+}

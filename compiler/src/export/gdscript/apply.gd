@@ -1,0 +1,20 @@
+## A move's values, by its name in any letter case. An unknown name gets the light category's.
+static func timing(move_name: String) -> Dictionary:
+	if MOVES.has(move_name):
+		return MOVES[move_name]
+	for known: String in MOVES:
+		if known.nocasecmp_to(move_name) == 0:
+			return MOVES[known]
+	return CATEGORIES["light"]
+
+
+## Sets the timing of every move in a game's own { moveset: { move name: definition } }.
+## A definition is a Dictionary, or an Object such as a Resource with properties of these names.
+static func apply(playbook: Dictionary) -> void:
+	for moveset: Dictionary in playbook.values():
+		for move_name: Variant in moveset:
+			var values: Dictionary = timing(str(move_name))
+			var definition: Variant = moveset[move_name]
+			for key: String in CATEGORIES["light"]:
+				if definition is Dictionary or (definition is Object and key in definition):
+					definition[key] = values[key]

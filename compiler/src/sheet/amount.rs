@@ -1,0 +1,131 @@
+//! A timing value as a cell or `balance.toml` spells it: a number, perhaps with a unit.
+
+use std::fmt;
+
+use setpiece_playbook::{Category, Move, Named, Timing};
+
+use super::Remark;
+use crate::diagnostic::Shown;
+use crate::formula::{could_be_thousands, round, unit_size};
+use crate::read::Field;
+
+/// A unit, as it was spelt.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Scale {
+    /// With any space that came before it.
+    pub spelling: String,
+    /// In seconds or hertz.
+    pub size: f64,
+}
+
+impl Scale {
+    pub fn named(spelling: &str, field: Field) -> Option<Self> {
+        let size = unit_size(spelling.trim(), field.range().unit)?;
+        Some(Self { spelling: spelling.to_owned(), size })
+    }
+
+    /// `value` in this unit, if it takes few enough decimals to read well and come back the same.
+    pub fn spell(&self, value: f64) -> Option<String> {
+        let is_ticks = self.spelling.to_lowercase().contains("tick");
+        let number = if is_ticks { (value / self.size).round() } else { round(value / self.size) };
+        (round(number * self.size) == value).then(|| format!("{number}{}", self.spelling))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Amount {
+    /// In seconds or hertz, to a playbook's precision.
+    pub value: f64,
+    /// The unit after the number, if there is one.
+    pub unit: Option<Scale>,
+    /// The digits after the point.
+    pub decimals: String,
+}
+
+impl Amount {
+    /// Reads `text`, where a bare number is in `bare`, or else in seconds or hertz.
+    pub fn read(text: &str, field: Field, bare: Option<&Scale>) -> Result<Self, Remark> {
+        let text = text.trim().trim_start_matches('\'');
+        let end = text.rfind(|c: char| c.is_ascii_digit()).map_or(0, |at| at + 1);
+        let (digits, word) = text.split_at(end);
+        let pointed = digits.replace(',', ".").replace('−', "-");
+        let unit = Scale::named(word, field);
+        let understood = unit.is_some() || word.is_empty() || word == ".";
+        let Some(number) = pointed.parse::<f64>().ok().filter(|_| understood) else {
+            let example = if field == Field::Frequency { "6 or 6Hz" } else { "0.35 or 350ms" };
+            let message = format!("`{}` is not a {}", Shown(text), field.name());
+            return Err(Remark::new(message).help(format!("write a number, such as {example}")));
+        };
+        let size = unit.as_ref().or(bare).map_or(1.0, |scale| scale.size);
+        // A thousand seconds or hertz is out of range, so there a comma can only mark decimals.
+        let is_grouped = could_be_thousands(&digits.replace('.', ","))
+            && (digits.contains(',') || digits.ends_with('0'));
+        if is_grouped && size < 1.0 {
+            let message =
+                format!("`{digits}` is ambiguous: the mark can be for decimals or thousands");
+            let whole = digits.replace([',', '.'], "");
+            return Err(Remark::new(message).help(format!("write {whole} or {number}")));
+        }
+        let decimals = pointed.split_once('.').map_or("", |(_, decimals)| decimals).to_owned();
+        Ok(Self { value: round(number * size), unit, decimals })
+    }
+
+    /// Refuses a value that a playbook cannot hold.
+    pub fn within_range(self, field: Field) -> Result<Self, Remark> {
+        let (range, value) = (field.range(), self.value);
+        if range.holds(value) {
+            return Ok(self);
+        }
+        let problem =
+            Remark::new(format!("{} is outside the range of {range}", show(field, value)));
+        Err(match field != Field::Frequency && value > range.max && range.holds(value / 1e3) {
+            true => problem.help(format!(
+                "for milliseconds write {value}ms, or head the column `{} (ms)`",
+                field.name()
+            )),
+            false => problem,
+        })
+    }
+}
+
+/// `0.35 s` or `6 Hz`.
+pub(super) fn show(field: Field, value: f64) -> String {
+    field.range().unit.show(value)
+}
+
+/// One of a timing's values, in seconds or hertz.
+pub(super) fn value_of(timing: Timing, field: Field) -> f64 {
+    [timing.cooldown.seconds(), timing.duration.seconds(), timing.frequency.get()][field.index()]
+}
+
+/// What a row held when it was exported, such as `dribble 0.4s 0.25s 7Hz`. It tells a cell that
+/// was left alone from one that was edited, after the playbook has moved on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Exported {
+    pub category: Category,
+    pub values: [f64; 3],
+}
+
+impl Exported {
+    pub fn of(each: &Move) -> Self {
+        let values = std::array::from_fn(|at| value_of(each.timing, Field::ALL[at]));
+        Self { category: each.category, values }
+    }
+
+    pub(super) fn read(text: &str) -> Option<Self> {
+        let mut words = text.split_whitespace();
+        let category = Category::from_name(&words.next()?.to_lowercase())?;
+        let mut values = [0.0; 3];
+        for (value, &field) in values.iter_mut().zip(Field::ALL) {
+            *value = Amount::read(words.next()?, field, None).ok()?.value;
+        }
+        Some(Self { category, values })
+    }
+}
+
+impl fmt::Display for Exported {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [cooldown, duration, frequency] = self.values;
+        write!(f, "{} {cooldown}s {duration}s {frequency}Hz", self.category)
+    }
+}

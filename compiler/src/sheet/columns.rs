@@ -1,0 +1,101 @@
+//! The columns that mean something, and the headings that teams give them.
+
+use setpiece_playbook::Named;
+
+use super::amount::Scale;
+use crate::read::Field;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Column {
+    Move,
+    Moveset,
+    Kind,
+    Category,
+    Timing(Field),
+    /// What the row said when it was exported.
+    AsExported,
+    /// Only a new playbook takes it.
+    Input,
+}
+
+/// What a heading says.
+pub(super) struct Heading {
+    pub column: Column,
+    /// The unit of its bare numbers, or the word that stands where a unit should.
+    pub scale: Result<Option<Scale>, String>,
+    /// Whether it is the export's own word, which wins over a synonym in another column.
+    pub exact: bool,
+}
+
+impl Column {
+    pub const EXPORTED: [Self; 8] = [
+        Self::Move,
+        Self::Moveset,
+        Self::Kind,
+        Self::Category,
+        Self::Timing(Field::Cooldown),
+        Self::Timing(Field::Duration),
+        Self::Timing(Field::Frequency),
+        Self::AsExported,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Move => "move",
+            Self::Moveset => "moveset",
+            Self::Kind => "kind",
+            Self::Category => "category",
+            Self::Timing(field) => field.name(),
+            Self::AsExported => "as_exported",
+            Self::Input => "input",
+        }
+    }
+
+    /// In lower case, with nothing between words.
+    fn spellings(self) -> &'static [&'static str] {
+        match self {
+            Self::Move => &["move", "moves", "movename", "name", "ability", "action", "skill"],
+            Self::Moveset => &["moveset", "movesets", "tool", "set"],
+            Self::Kind => &["kind", "movekind", "type", "movetype"],
+            Self::Category => &["category", "timingcategory", "class", "family", "group", "tier"],
+            Self::Timing(Field::Cooldown) => &["cooldown", "cooldowntime", "cd", "recharge"],
+            Self::Timing(Field::Duration) => &["duration", "length", "time", "animationlength"],
+            Self::Timing(Field::Frequency) => &["frequency", "freq", "springfrequency", "spring"],
+            Self::AsExported => &["asexported"],
+            Self::Input => &["input", "key", "keybind", "binding", "button"],
+        }
+    }
+}
+
+impl Heading {
+    /// Reads `Cooldown (ms)`, `cooldown_ms`, `CD in ms` and the like.
+    pub fn read(text: &str) -> Option<Self> {
+        const MAX_BYTES: usize = 80;
+        if text.len() > MAX_BYTES {
+            return None;
+        }
+        let text = text.to_lowercase();
+        let (label, bracketed) = text.split_once(['(', '[']).unwrap_or((&text, ""));
+        let label: String = label.chars().filter(|c| c.is_alphanumeric()).collect();
+        let bracketed = bracketed.trim_matches(|c: char| !c.is_alphanumeric());
+        let columns = Column::EXPORTED.into_iter().chain([Column::Input]);
+        let mut spellings = columns.flat_map(|it| it.spellings().iter().map(move |&s| (it, s)));
+        spellings.find_map(|(column, spelling)| {
+            let suffix = label.strip_prefix(spelling)?;
+            let exact = spelling == column.spellings()[0] && suffix.is_empty();
+            let Column::Timing(field) = column else {
+                return suffix.is_empty().then_some(Self { column, scale: Ok(None), exact });
+            };
+            let word = if suffix.is_empty() { bracketed } else { suffix };
+            let word = word.strip_prefix("in").unwrap_or(word).trim();
+            let scale = match Scale::named(word, field) {
+                None if word.is_empty() => Ok(None),
+                // `cooldown notes` is some other column, but `cooldown (frames)` is this one.
+                None if !suffix.is_empty() && word != "frames" => return None,
+                None => Err(word.to_owned()),
+                scale => Ok(scale),
+            };
+            Some(Self { column, scale, exact })
+        })
+    }
+}
