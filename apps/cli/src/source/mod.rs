@@ -49,7 +49,7 @@ enum Found {
 }
 
 fn find(source: &Path) -> Result<Found> {
-    if source.as_os_str() == BUILTIN {
+    if is_builtin(source) {
         Ok(Found::Text(Sources::builtin(), format!("{BUILTIN}/")))
     } else if source.is_dir() || (source.exists() && is_toml(source)) {
         Ok(Found::Text(read_folder(source)?, diagnostics::prefix(source)))
@@ -135,13 +135,19 @@ pub fn read_folder(path: &Path) -> Result<Sources> {
     Ok(Sources::from_folder(path)?)
 }
 
-fn binary(path: &Path) -> Result<Playbook> {
+/// The playbook in a `.pbk` file.
+pub fn binary(path: &Path) -> Result<Playbook> {
     let context = || format!("cannot load `{}`", path.display());
     let mut bytes = Vec::new();
     // One byte past the limit is enough for the loader to refuse it by name.
     let mut file = File::open(path).with_context(context)?.take(MAX_BINARY_BYTES as u64 + 1);
     file.read_to_end(&mut bytes).with_context(context)?;
     Playbook::from_bytes(&bytes).with_context(context)
+}
+
+/// Whether `source` names the shipped playbook.
+pub fn is_builtin(source: &Path) -> bool {
+    source.as_os_str() == BUILTIN
 }
 
 /// Whether `path` is named as a source file is.
