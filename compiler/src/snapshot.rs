@@ -214,7 +214,8 @@ impl Reader {
         line.overrides = own.is_some();
         // A moveset's name is in quotes, and may hold anything.
         if let Some((time, ticks)) = line.text.split_once(" ms (").filter(|_| key != "moveset") {
-            line.ticks = Some(ticks.split_once(' ')?.0.parse().ok()?);
+            let ticks = ticks.strip_suffix(" ticks)").or_else(|| ticks.strip_suffix(" tick)"))?;
+            line.ticks = Some(ticks.parse().ok()?);
             line.text = format!("{time} ms");
         }
         (lines.len() < MAX_LINES).then(|| lines.push(line)).map(Ok)

@@ -1,5 +1,6 @@
 //! The compiler through its public interface, in one test binary so that it links once.
 
+mod changes;
 mod diagnostics;
 mod files;
 mod formulas;
