@@ -2,157 +2,170 @@
 
 use std::ops::Range;
 
-use setpiece_playbook::{Action, Kind, Move, MoveId};
-use setpiece_sim::{Aim, Event, Events, Heading, Input, Luck, MoveEvent, PlayerId, Vec3, flat};
+use arrayvec::ArrayVec;
+use setpiece_playbook::{Action, Kind, MoveId, TICK_RATE};
+use setpiece_sim::{Aim, Ball, Game, Heading, Input, Player, Vec3, flat};
 
-use crate::approach::{Approach, FORESIGHT};
+use crate::merit::{Occasion, Wish};
 use crate::positioning::close_in;
+use crate::repertoire::Entry;
 use crate::view::View;
 
-/// Moves that a bot plays forward on one tick, at most.
-const MAX_TRIALS: usize = 4;
+/// Moves that a bot has in mind at once. A keeper needs a dive for each side and height.
+const SHORTLIST: usize = 8;
+/// How much merit a bot will give up to play a move that is ready, in place of one that is not.
+const COMPROMISE: f32 = 1.2;
 /// The longest that it charges a shot, in ticks.
-const MAX_CHARGE: f32 = 24.0;
-
-/// Something that a bot would like to do with the ball.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Wish {
-    /// The kinds that would do it, the best first.
-    pub kinds: &'static [Kind],
-    pub aim: Vec3,
-    /// Chooses among the moves of a kind, and stays the same until the next plan.
-    pub taste: Luck,
-}
+const MAX_CHARGE: f32 = 20.0;
+/// The most ticks that a move is rehearsed for.
+const MAX_REHEARSAL: u32 = 60;
 
 /// A move, and how to press it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attempt {
     pub id: MoveId,
     aim: Vec3,
-    /// Ticks for which the input is held.
+    /// Ticks for which the input is held after the press.
     hold: u32,
 }
 
-impl Wish {
-    pub fn new(view: &View<'_>, kinds: &'static [Kind], aim: Vec3) -> Self {
-        Self { kinds, aim, taste: view.luck }
+#[derive(Clone, Debug)]
+struct Candidate {
+    attempt: Attempt,
+    merit: f32,
+    entry: Entry,
+}
+
+/// The moves that would grant a bot's wish, the best first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shortlist(ArrayVec<Candidate, SHORTLIST>);
+
+impl Shortlist {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// The best move for this wish that can start now and would come off.
-    pub fn attempt(self, view: &View<'_>) -> Option<Attempt> {
-        let (ball, body) = (view.ball(), &view.me.body);
-        let closing = (ball.velocity - body.velocity).length();
-        if flat(ball.position - body.position).length() > 12.0 + closing * 0.6
+    pub fn draw_up(&mut self, view: &View<'_>, wish: Option<Wish>) {
+        self.0.clear();
+        let Some(wish) = wish else { return };
+        let (occasion, taste) = (Occasion::new(view, wish), view.whim());
+        for (rank, &kind) in wish.kinds.iter().enumerate() {
+            for entry in view.picture.repertoire.of_kind(kind) {
+                let denied = view.game.setup().denied[view.team.index()].contains(&entry.id);
+                if denied || view.me.moves.cooldown(entry.id).0 > 2 * crate::picture::GLANCE {
+                    continue;
+                }
+                let merit = occasion.merit(view, entry, &view.game.playbook()[entry.id])
+                    - rank as f32 * 0.4
+                    + taste.share(entry.id.0.into());
+                let at = self.0.partition_point(|other| other.merit >= merit);
+                if at < SHORTLIST {
+                    let charge = (taste.share(u64::MAX) * MAX_CHARGE) as u32;
+                    let hold = if kind == Kind::Shot { entry.window.start + charge } else { 0 };
+                    self.0.truncate(SHORTLIST - 1);
+                    self.0.insert(
+                        at,
+                        Candidate {
+                            attempt: Attempt { id: entry.id, aim: wish.aim, hold },
+                            merit,
+                            entry: Entry {
+                                always: entry.always || wish.in_advance,
+                                ..entry.clone()
+                            },
+                        },
+                    );
+                }
+            }
+        }
+    }
+
+    /// The best move that can start now and would come off.
+    pub fn ready(&self, view: &View<'_>) -> Option<Attempt> {
+        // A keeper has no ticks to spare, and tries anything. Anyone else can wait one.
+        let desperate = view.me.is_keeper();
+        if self.is_empty()
             || view.me.moves.current.is_some()
+            || !desperate && view.state.tick().0 % 2 == 1
         {
             return None;
         }
-        let approach = Approach::new(view);
-        let mut ranked: Vec<_> = (view.game.playbook().iter())
-            .filter_map(|(id, each)| {
-                Some((self.kinds.iter().position(|&kind| kind == each.kind())?, id, each))
-            })
-            .map(|(rank, id, each)| (rank, self.with(id, each), each))
-            .filter(|&(_, attempt, each)| approach.allows(view, each, attempt.ticks(each)))
-            .filter(|(_, attempt, _)| view.game.can_start(view.state, view.id, attempt.id))
-            .map(|(rank, attempt, each)| {
-                (
-                    rank as f32
-                        + self.taste.share(attempt.id.0.into()) * 1.5
-                        + self.misfit(view, each),
-                    attempt,
-                )
-            })
-            .collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked
-            .into_iter()
-            .take(MAX_TRIALS)
-            .map(|each| each.1)
-            .find(|attempt| attempt.comes_off(view))
-    }
-
-    fn with(&self, id: MoveId, each: &Move) -> Attempt {
-        let windup = each.form.window(each.timing.duration.ticks()).start;
-        let charge = windup + (self.taste.share(u64::MAX) * MAX_CHARGE) as u32;
-        Attempt { id, aim: self.aim, hold: if each.kind() == Kind::Shot { 1 + charge } else { 1 } }
-    }
-
-    /// How badly a move's values suit this wish.
-    fn misfit(&self, view: &View<'_>, each: &Move) -> f32 {
-        let (wanted, gravity) =
-            (flat(self.aim - view.ball().position), view.game.playbook().rules().ball.gravity);
-        let short_by = |speed: f32| {
-            (wanted.length() * gravity / (speed * speed).max(1.0) - 0.6).max(0.0) * 8.0
-        };
-        match &each.action {
-            Action::Knock(knock) => {
-                let natural = view.me.body.facing.turned(knock.direction).forward();
-                let runs_loose =
-                    knock.speed * knock.carry / view.room(view.at(), self.aim).max(1.0);
-                3.0 * (1.0 - natural.dot(wanted.normalize_or_zero())) + runs_loose - knock.carry
+        let (mut bar, mut rehearsals) = (f32::MIN, if desperate { SHORTLIST } else { 2 });
+        for Candidate { attempt, merit, entry } in &self.0 {
+            let charge = attempt.hold.saturating_sub(entry.window.start);
+            let ticks = charge + entry.window.start..charge + entry.window.end;
+            if *merit < bar || rehearsals == 0 {
+                break;
             }
-            Action::Pass(pass) => short_by(pass.speed),
-            Action::Lob(lob) => short_by(lob.speed) + lob.spread / 10.0,
-            Action::Throw(throw) => short_by(throw.speed),
-            _ => 0.0,
+            let near = if entry.always { Nearness::Now } else { nearness(view, entry, &ticks) };
+            if near == Nearness::Never || !view.game.can_start(view.state, view.id, attempt.id) {
+                continue;
+            }
+            if !desperate {
+                bar = bar.max(merit - COMPROMISE);
+            }
+            if near == Nearness::Now {
+                rehearsals -= 1;
+                let input =
+                    |tick, me: &Player, ball: &Ball| attempt.input(view.game, me, ball, tick);
+                if entry.always
+                    || view.game.rehearse(view.state, view.id, ticks.end.min(MAX_REHEARSAL), input)
+                {
+                    return Some(*attempt);
+                }
+            }
         }
+        None
+    }
+}
+
+#[derive(PartialEq, Eq)]
+enum Nearness {
+    /// The ball will be at the wrong height.
+    Never,
+    Later,
+    Now,
+}
+
+/// A rough test of whether a move could meet the ball, which saves rehearsing most.
+fn nearness(view: &View<'_>, entry: &Entry, ticks: &Range<u32>) -> Nearness {
+    let (rules, ball, body) = (view.game.playbook().rules(), view.ball(), &view.me.body);
+    let (offset, closing) =
+        (flat(ball.position - body.position), flat(ball.velocity - body.velocity));
+    let [first, last] = [ticks.start + 1, ticks.end].map(|tick| tick as f32 / TICK_RATE as f32);
+    let time = (-offset.dot(closing) / closing.length_squared().max(1.0)).min(last).max(first);
+    // A bounce is taken as a mirror, which is near enough.
+    let height = (ball.position.y + (ball.velocity.y - rules.ball.gravity * time / 2.0) * time)
+        .max(-ball.velocity.y * time * 0.3);
+    let reach = rules.possession.reach * 0.8
+        + entry.thrown * last
+        + rules.body.acceleration * last * last / 10.0;
+    if !entry.heights.contains(&(height - body.position.y)) {
+        Nearness::Never
+    } else if (offset + closing * time).length_squared() < reach * reach {
+        Nearness::Now
+    } else {
+        Nearness::Later
     }
 }
 
 impl Attempt {
     /// The input for a tick of this attempt, counted from the press.
-    pub fn input(&self, view: &View<'_>, tick: u32) -> Input {
-        let Some(each) = view.game.playbook().get(self.id) else { return Input::default() };
-        let toward = Heading::of(self.aim - view.ball().position);
-        let mut input = close_in(view);
-        // These kinds go by the way that the player sets out, and not by the aim.
-        match &each.action {
-            Action::Knock(knock) if tick == 0 => input.run = Some(toward.turned(-knock.direction)),
-            Action::Flick(_) | Action::Skill(_) if tick == 0 => input.run = Some(toward),
-            Action::Dive(_) | Action::Throw(_) | Action::Block(_) => input.run = None,
-            _ => {}
+    pub fn input(&self, game: &Game, me: &Player, ball: &Ball, tick: u32) -> Input {
+        let mut input = Input::default();
+        let Some(each) = game.playbook().get(self.id) else { return input };
+        let toward = || Heading::of(self.aim - ball.position);
+        input.sprint = true;
+        input.run = match &each.action {
+            // These kinds go by the way that the player sets out, and not by the aim.
+            Action::Knock(knock) if tick == 0 => Some(toward().turned(-knock.direction)),
+            Action::Flick(_) | Action::Skill(_) if tick == 0 => Some(toward()),
+            Action::Dive(_) | Action::Throw(_) | Action::Block(_) => None,
+            _ => close_in(game, &me.body, ball),
+        };
+        if tick == 0 {
+            (input.equip, input.aim) = (Some(each.moveset), Some(Aim::at(self.aim)));
         }
-        input.equip = (tick == 0).then_some(each.moveset);
-        input.aim = (tick == 0).then(|| Aim::at(self.aim));
-        input.held = (tick < self.hold).then_some(self.id);
+        input.held = (tick <= self.hold).then_some(self.id);
         input
-    }
-
-    /// The ticks after the press on which it should meet the ball.
-    fn ticks(&self, each: &Move) -> Range<u32> {
-        // A touch on the last ticks of the window is the first thing that a surprise undoes.
-        let window = each.form.window(each.timing.duration.ticks());
-        let charge = (self.hold - 1).saturating_sub(window.start);
-        charge + window.start
-            ..(charge + window.end - (window.end - window.start) / 4).min(FORESIGHT as u32)
-    }
-
-    /// Plays the attempt forward, with everyone else carrying on as they are.
-    fn comes_off(&self, view: &View<'_>) -> bool {
-        let each = &view.game.playbook()[self.id];
-        if each.form.limbs.is_empty() {
-            return true;
-        }
-        let (mut state, mut events) = (view.state.clone(), Events::default());
-        for tick in 0..self.ticks(each).end {
-            let input = self.input(&View { state: &state, me: &state[view.id], ..*view }, tick);
-            view.game.predict(&mut state, view.id, input, &mut events);
-            if let Some(verdict) = events.iter().find_map(|event| verdict(event, view.id)) {
-                return verdict;
-            }
-        }
-        false
-    }
-}
-
-/// Whether an event shows that an attempt has worked, or that it has failed.
-fn verdict(event: &Event, me: PlayerId) -> Option<bool> {
-    match *event {
-        Event::Move(play, MoveEvent::Touched) if play.player == me => Some(true),
-        Event::Move(_, MoveEvent::Shielded) | Event::Foul { .. } | Event::Goal { .. } => {
-            Some(false)
-        }
-        _ => None,
     }
 }

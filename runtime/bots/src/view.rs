@@ -1,102 +1,79 @@
 //! The match as one bot sees it.
 
-use setpiece_playbook::{TICK_RATE, Ticks};
-use setpiece_sim::{Ball, Game, Luck, Place, Player, PlayerId, Segment, State, Team, Vec3, flat};
+use setpiece_playbook::Ticks;
+use setpiece_sim::{Ball, Game, Luck, Player, PlayerId, State, Team, Vec3, flat};
 
-/// How far ahead a bot follows the ball, in ticks.
-const FORESIGHT: usize = 150;
+use crate::picture::{Figure, Picture, Side};
 
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
     pub game: &'a Game,
     pub state: &'a State,
+    pub picture: &'a Picture,
     pub id: PlayerId,
-    pub place: Place,
+    pub team: Team,
     pub me: &'a Player,
     pub seed: u64,
-    pub luck: Luck,
 }
 
-/// Who gets to the ball first, and where.
-#[derive(Clone, Copy)]
-pub(crate) struct Race {
-    pub winner: PlayerId,
-    pub spot: Vec3,
-    pub ticks: usize,
-}
-
-impl View<'_> {
+impl<'a> View<'a> {
     pub fn at(&self) -> Vec3 {
-        self.me.body.position
+        flat(self.me.body.position)
     }
 
-    /// Luck that stays the same for most of a second.
-    pub fn mood(&self) -> Luck {
-        Luck::new(self.seed, Ticks(self.state.tick().0 / 48), self.id)
+    /// Luck that stays the same for a spell of this many ticks.
+    pub fn mood(&self, spell: u32) -> Luck {
+        Luck::new(self.seed ^ u64::from(spell) << 48, Ticks(self.state.tick().0 / spell), self.id)
     }
 
-    pub fn ball(&self) -> &Ball {
+    /// Luck that stays the same until the ball is next played, so that a bot does not dither.
+    pub fn whim(&self) -> Luck {
+        Luck::new(self.seed, Ticks(self.picture.played.0 + self.state.tick().0 / 90), self.id)
+    }
+
+    pub fn ball(&self) -> &'a Ball {
         self.state.ball()
     }
 
     pub fn upfield(&self) -> Vec3 {
-        Vec3::X * self.place.team.attack()
+        Vec3::X * self.team.attack()
     }
 
     pub fn own_goal(&self) -> Vec3 {
-        self.game.pitch().goal_of(self.place.team)
+        self.game.pitch().goal_of(self.team)
     }
 
     pub fn their_goal(&self) -> Vec3 {
-        self.game.pitch().goal_of(self.place.team.other())
+        self.game.pitch().goal_of(self.team.other())
     }
 
-    /// A team's players, and where they are.
-    pub fn side(&self, team: Team) -> impl Iterator<Item = (PlayerId, Place, Vec3)> + Clone {
-        let players = self.game.setup().players().filter(move |each| each.1.team == team);
-        players.map(|(id, place)| (id, place, flat(self.state[id].body.position)))
+    pub fn ours(&self) -> &'a Side {
+        &self.picture.sides[self.team.index()]
     }
 
-    pub fn opponents(&self) -> impl Iterator<Item = Vec3> + Clone {
-        self.side(self.place.team.other()).map(|each| each.2)
+    pub fn theirs(&self) -> &'a Side {
+        &self.picture.sides[self.team.other().index()]
     }
 
-    /// How far the nearest opponent is from a line along the ground.
-    pub fn room(&self, from: Vec3, to: Vec3) -> f32 {
-        let line = Segment::new(flat(from), flat(to));
-        self.opponents().map(|at| line.distance(at)).fold(f32::INFINITY, f32::min)
+    /// The outfield opponent who is nearest to a spot, and how far from it they are.
+    pub fn nearest_opponent(&self, spot: Vec3) -> (Option<&'a Figure>, f32) {
+        let mut nearest = (None, 1e6);
+        for figure in &self.theirs().figures {
+            let distance = figure.at.distance_squared(spot);
+            if distance < nearest.1 && !figure.keeper {
+                nearest = (Some(figure), distance);
+            }
+        }
+        (nearest.0, nearest.1.sqrt())
+    }
+
+    /// How far the nearest outfield opponent is from a spot.
+    pub fn room(&self, spot: Vec3) -> f32 {
+        self.nearest_opponent(spot).1
     }
 
     /// The team whose player owns the ball.
     pub fn owners(&self) -> Option<Team> {
         self.ball().owner.map(|owner| self.game.place(owner).team)
-    }
-
-    /// Which of a team is first to the ball. A keeper races only for a ball in their area.
-    pub fn race(&self, team: Team) -> Option<Race> {
-        /// The height under which a player can get to the ball.
-        const PLAYABLE: f32 = 7.0;
-        const EVERY: usize = 5;
-        let speed = self.game.playbook().rules().body.sprint_speed / TICK_RATE as f32;
-        let alone = self.side(team).all(|each| each.1.keeper);
-        let mut best = None;
-        for (ticks, ball) in
-            self.game.flight(self.ball()).enumerate().step_by(EVERY).take(FORESIGHT / EVERY)
-        {
-            let spot = self.game.pitch().inside(flat(ball.position), 0.0);
-            let runners = self.side(team).filter(|&(id, place, _)| {
-                self.state[id].moves.prone == 0
-                    && (!place.keeper || alone || self.game.pitch().in_area(team, spot))
-            });
-            let nearest = runners
-                .map(|(id, _, at)| (at.distance(spot), id))
-                .min_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((distance, winner)) = nearest else { continue };
-            best = Some(Race { winner, spot, ticks });
-            if ball.position.y < PLAYABLE && distance < 2.0 + speed * ticks as f32 {
-                break;
-            }
-        }
-        best
     }
 }

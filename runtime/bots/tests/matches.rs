@@ -1,7 +1,7 @@
 //! Whole matches between bots, with no network.
 
-use setpiece_bots::Bot;
-use setpiece_playbook::{Draft, Kind, Ticks};
+use setpiece_bots::{Bot, Squad};
+use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Ticks};
 use setpiece_sim::{Event, Events, Game, MoveEvent, Setup, State, Tally};
 
 struct Played {
@@ -16,12 +16,12 @@ fn play(draft: &Draft, team_size: u8, minutes: u32) -> Played {
     let mut setup = Setup::even(team_size);
     setup.length = Ticks(minutes * 3600);
     let game = Game::new(draft.build().unwrap().into(), setup).unwrap();
-    let mut bots: Vec<_> = game.setup().players().map(|(id, _)| Bot::new(id, 1)).collect();
+    let mut squad = Squad::new(&game);
     let (mut state, mut events, mut tally) = (game.start(), Events::default(), Tally::new(&game));
     let (mut last_touch, mut longest_wait) = (0, 0);
     while !state.is_over() {
-        let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.think(&game, &state)).collect();
-        game.step(&mut state, &inputs, &mut events);
+        let inputs = squad.think(&game, &state);
+        game.step(&mut state, inputs, &mut events);
         tally.record(&events);
         longest_wait = longest_wait.max(state.tick().0 - last_touch);
         if events.iter().any(|event| matches!(event, Event::Move(_, MoveEvent::Touched))) {
@@ -67,4 +67,56 @@ fn bots_play_with_whatever_moves_there_are() {
     let mut draft = Draft::one_of_each_kind();
     draft.moves.retain(|each| each.action.kind() == Kind::Lob);
     assert!(play(&draft, 2, 1).tally.touches() > 10);
+}
+
+#[test]
+fn a_squad_plays_as_separate_bots_would() {
+    let game =
+        Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::even(4)).unwrap();
+    let mut bots: Vec<_> =
+        game.setup().players().map(|(id, _)| Bot::new(id, game.setup().seed)).collect();
+    let (mut squad, mut state, mut events) = (Squad::new(&game), game.start(), Events::default());
+    for _ in 0..3000 {
+        let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.think(&game, &state)).collect();
+        assert_eq!(squad.think(&game, &state), inputs);
+        game.step(&mut state, &inputs, &mut events);
+    }
+}
+
+#[test]
+fn a_plainly_better_move_is_used_more_and_a_worse_one_less() {
+    let mut draft = Draft::one_of_each_kind();
+    for (name, speed, spread) in [("Better", 160.0, 0.5), ("Worse", 55.0, 12.0)] {
+        let mut new = MoveDraft::new(name, "new", Kind::Shot, Category::Signature);
+        let Action::Shot(shot) = &mut new.action else { unreachable!() };
+        (shot.speed, shot.spread) = (speed, spread);
+        draft.moves.push(new);
+    }
+    let Played { game, tally, .. } = play(&draft, 3, 20);
+    let [better, usual, worse] =
+        ["Better", "shot", "Worse"].map(|name| tally[game.playbook().find(name).unwrap()]);
+    assert!(
+        better.uses > usual.uses && usual.uses > worse.uses,
+        "{better:?}, {usual:?}, {worse:?}"
+    );
+    assert!(better.goals > usual.goals + worse.goals);
+}
+
+#[test]
+fn bots_take_every_restart_themselves() {
+    let game =
+        Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::even(4)).unwrap();
+    let (mut squad, mut state, mut events) = (Squad::new(&game), game.start(), Events::default());
+    let mut restarts = 0;
+    while !state.is_over() {
+        let inputs = squad.think(&game, &state);
+        game.step(&mut state, inputs, &mut events);
+        restarts += events.iter().filter(|event| matches!(event, Event::Restart(..))).count();
+        assert!(
+            state.phase().set_piece().is_none_or(|piece| piece.left > 1),
+            "{:?}",
+            state.phase()
+        );
+    }
+    assert!(restarts > 15);
 }

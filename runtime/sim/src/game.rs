@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
 use glam::Vec3;
 use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 
 use crate::ball::Physics;
-use crate::contact::{self, Motion};
-use crate::player::{self, Spring, Turn};
+use crate::contact::{self, Motions};
+use crate::player::{self, Legs, Spring, Turn};
 use crate::referee::Whistle;
 use crate::script::Script;
 use crate::{
-    Ball, Events, Input, Luck, MAX_PLAYERS, Phase, Pitch, Place, Player, PlayerId, Referee, Ruling,
-    Setup, SetupError, State, Team,
+    Ball, Events, Input, Luck, Phase, Pitch, Place, Player, PlayerId, Referee, Ruling, Setup,
+    SetupError, State, Team,
 };
 
 /// A playbook and a set-up, with the tables that are derived from them.
@@ -24,14 +23,19 @@ pub struct Game {
     scripts: Vec<Script>,
     pub(crate) springs: [Spring; Category::COUNT],
     pub(crate) physics: Physics,
+    pub(crate) legs: Legs,
+    stations: Vec<Vec3>,
 }
 
 impl Game {
     /// Prepares a match.
     pub fn new(playbook: Arc<Playbook>, setup: Setup) -> Result<Self, SetupError> {
         setup.check(playbook.moves().len())?;
+        let pitch = Pitch::new(&playbook.rules().pitch, setup.team_size());
         Ok(Self {
-            pitch: Pitch::new(&playbook.rules().pitch, setup.team_size()),
+            pitch,
+            legs: Legs::new(&playbook.rules().body, &pitch),
+            stations: setup.players().map(|(id, _)| pitch.station(&setup, id)).collect(),
             scripts: playbook.moves().iter().map(Script::new).collect(),
             springs: std::array::from_fn(|at| {
                 Spring::new(playbook.timing(Category::ALL[at]).frequency)
@@ -64,7 +68,7 @@ impl Game {
 
     /// Where a player stands in the formation, with the team in its own half.
     pub fn station(&self, player: PlayerId) -> Vec3 {
-        self.pitch.station(&self.setup, player)
+        self.stations[player.index()]
     }
 
     /// The players of a team who have not been sent off.
@@ -112,10 +116,9 @@ impl Game {
         events: &mut Events,
     ) {
         events.clear();
+        let nothing = Input::default();
         rulings.iter().for_each(|&ruling| Whistle { game: self, state, events }.hear(ruling));
-        self.advance(state, events, |player| {
-            Some(inputs.get(player.index()).copied().unwrap_or_default())
-        });
+        self.advance(state, events, |player| Some(inputs.get(player.index()).unwrap_or(&nothing)));
     }
 
     /// Plays one tick knowing only one player's input. The others carry on as they were going.
@@ -123,29 +126,39 @@ impl Game {
     /// While nobody else gets involved, that player and the ball end exactly as in [`Self::step`].
     pub fn predict(&self, state: &mut State, player: PlayerId, input: Input, events: &mut Events) {
         events.clear();
-        self.advance(state, events, |each| (each == player).then_some(input));
+        self.advance(state, events, |each| (each == player).then_some(&input));
     }
 
-    fn advance(
+    fn advance<'a>(
         &self,
         state: &mut State,
         events: &mut Events,
-        input_of: impl Fn(PlayerId) -> Option<Input>,
+        input_of: impl Fn(PlayerId) -> Option<&'a Input>,
     ) {
         if state.is_over() {
             state.tick.0 = state.tick.0.saturating_add(1);
             return;
         }
-        let mut motions = ArrayVec::<Motion, MAX_PLAYERS>::new();
-        for (player, (id, place)) in state.players.iter_mut().zip(self.setup.players()) {
-            let input = input_of(id);
-            motions.push(Motion::new(player, input.is_some()));
+        let (mut motions, notice) = (Motions::default(), contact::notice(self));
+        for (at, player) in state.players.iter_mut().enumerate().filter(|each| each.1.is_playing())
+        {
+            let (id, input) = (PlayerId(at as u8), input_of(PlayerId(at as u8)));
+            motions.note(id, player, input.is_some(), &state.balls, notice);
             match input {
-                _ if !player.is_playing() => {}
-                Some(input) => player.step(
-                    &Turn { game: self, id, team: place.team, input, balls: &state.balls },
-                    events,
-                ),
+                Some(input) if player.only_run(self, input) => {}
+                Some(&input) => {
+                    player.step(
+                        &Turn {
+                            game: self,
+                            id,
+                            team: self.place(id).team,
+                            input,
+                            balls: &state.balls,
+                        },
+                        events,
+                    );
+                    motions.note_slide(self, id, player);
+                }
                 None => player.body.coast(self),
             }
         }
@@ -162,7 +175,7 @@ impl Game {
         for (player, place) in state.players.iter_mut().zip(&self.setup.lineup) {
             player.moves.reset();
             (player.moves.equipped, player.moves.held) = Default::default();
-            player.body.position = player::on_field(&self.pitch, player.body.position);
+            player.body.shift(self, Vec3::ZERO);
             player.moves.aim = Player::new(self, *place).moves.aim;
         }
         for ball in &mut state.balls {

@@ -31,19 +31,30 @@ impl Grid {
     /// The nearest value on the grid. Anything outside it, NaN too, goes to an end.
     #[inline]
     pub fn round(self, value: f32) -> f32 {
-        // A float this large has no fraction, so adding it rounds to even with no call and no -0.
-        const WHOLE: f32 = (3 << 22) as f32;
-        let most = ((1 << (self.bits - 1)) - 1) as f32;
-        let steps = value * self.steps;
-        let steps = if steps < most { steps } else { most };
-        let steps = if steps > -most { steps } else { -most };
-        (steps + WHOLE - WHOLE) / self.steps
+        let most = ((1 << (self.bits - 1)) - 1) as f32 / self.steps;
+        self.snap(within(value, most))
+    }
+
+    /// The nearest value on the grid, for a value that is known to be inside it.
+    #[inline]
+    pub fn snap(self, value: f32) -> f32 {
+        // The last bit of a float this large is one step, so adding it rounds to even, with no -0.
+        let coarse = (3 << 22) as f32 / self.steps;
+        value + coarse - coarse
     }
 
     #[inline]
     pub fn round3(self, value: Vec3) -> Vec3 {
         Vec3::new(self.round(value.x), self.round(value.y), self.round(value.z))
     }
+}
+
+/// `value` kept between `-most` and `most`. Unlike `f32::clamp`, this is two instructions, and it
+/// turns NaN into `most`.
+#[inline]
+pub(crate) fn within(value: f32, most: f32) -> f32 {
+    let value = if value < most { value } else { most };
+    if value > -most { value } else { -most }
 }
 
 #[cfg(test)]

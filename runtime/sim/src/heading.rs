@@ -37,11 +37,21 @@ impl Heading {
     pub(crate) const RADIANS_PER_STEP: f32 = TAU / 256.0;
 
     /// The heading nearest to a vector's direction along the ground.
+    #[inline]
     pub fn of(direction: Vec3) -> Self {
-        Self::FORWARD.turned(libm::atan2f(direction.z, direction.x).to_degrees())
+        let (x, z) = (direction.x.abs(), direction.z.abs());
+        let ratio = if x > z { z / x } else { x / (z + f32::MIN_POSITIVE) };
+        // An arctangent on 0 to 1 that is good to a fortieth of a step, and far quicker than libm's.
+        let squared = ratio * ratio;
+        let radians = ratio * (0.995_354 + squared * (-0.288_679 + squared * 0.079_331));
+        let steps = ((radians / Self::RADIANS_PER_STEP + 0.5) as u8).min(32);
+        let steps = if x < z { 64 - steps } else { steps };
+        let steps = if direction.x < 0.0 { 128 - steps } else { steps };
+        Self(if direction.z < 0.0 { steps.wrapping_neg() } else { steps })
     }
 
     /// The unit vector along this heading.
+    #[inline]
     pub fn forward(self) -> Vec3 {
         Vec3::new(SINES[usize::from(self.0.wrapping_add(64))], 0.0, SINES[usize::from(self.0)])
     }
@@ -77,7 +87,10 @@ mod tests {
             let angle = f32::from(heading.0) * Heading::RADIANS_PER_STEP;
             let exact = Vec3::new(libm::cosf(angle), 0.0, libm::sinf(angle));
             assert!(heading.forward().abs_diff_eq(exact, 1e-6));
-            assert_eq!(Heading::of(exact), heading);
+            for off in [-0.47, 0.0, 0.47] {
+                let near = crate::geometry::turn_right(exact, off * Heading::RADIANS_PER_STEP);
+                assert_eq!(Heading::of(near * 37.0), heading);
+            }
             assert_eq!(heading.turned(180.0).forward(), -heading.forward());
             assert_eq!(heading.right(), heading.forward().cross(Vec3::Y));
         }

@@ -65,6 +65,13 @@ pub struct Input {
 }
 
 impl Input {
+    /// Whether it does nothing but run or stand.
+    #[inline]
+    pub(crate) fn only_steers(&self) -> bool {
+        let Self { run: _, sprint: _, jump, aim, held, equip, foot, cancel, brake: _ } = self;
+        !(jump | cancel | aim.is_some() | held.is_some() | equip.is_some() | foot.is_some())
+    }
+
     /// What to use after this input when the next one is missing.
     ///
     /// The player keeps running and keeps holding what they held, which is not a new press.

@@ -1,8 +1,10 @@
 //! The ball's step: it travels through the tick, and whatever it meets first decides where it goes.
 
 mod foul;
+mod motion;
 mod parry;
 mod possession;
+mod rehearsal;
 mod shield;
 mod sweep;
 mod touch;
@@ -11,6 +13,8 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use setpiece_playbook::Ticks;
 
+use motion::Motion;
+pub(crate) use motion::{Motions, notice};
 pub use parry::parry;
 pub(crate) use parry::parry_direction;
 
@@ -26,21 +30,6 @@ use sweep::{Hit, Path};
 /// The straight stretches that a ball can travel in one tick. It waits out the rest of a tick that
 /// has more, so that running out can never take it through anything.
 const MAX_LEGS: usize = 8;
-
-/// What the settling needs to know of a player's tick, beyond how it ended.
-pub(crate) struct Motion {
-    before: Stance,
-    /// Whether their input is known. A prediction does not guess at other players' moves.
-    known: bool,
-    /// When their slide meets an opponent, and whom.
-    foul: Option<(f32, PlayerId)>,
-}
-
-impl Motion {
-    pub fn new(player: &Player, known: bool) -> Self {
-        Self { before: player.stance(), known, foul: None }
-    }
-}
 
 /// The match ball meeting a player.
 pub(crate) struct Touch {
@@ -74,10 +63,10 @@ pub(crate) struct Incidents {
 pub(crate) fn settle(
     game: &Game,
     state: &mut State,
-    motions: &mut [Motion],
+    motions: &mut Motions,
     events: &mut Events,
 ) -> Incidents {
-    let sliding = foul::foresee(game, state, motions);
+    foul::foresee(game, state, motions);
     let mut touches = Touches::new();
     for (at, ball) in state.balls.iter_mut().enumerate() {
         let (phase, touches) =
@@ -85,10 +74,7 @@ pub(crate) fn settle(
         let (tick, players) = (state.tick, &mut state.players[..]);
         Scene { game, tick, phase, players, motions, events, ball, touches, now: 0.0 }.play();
     }
-    Incidents {
-        touches,
-        foul: sliding.then(|| foul::apply(game, state, motions, events)).flatten(),
-    }
+    Incidents { touches, foul: foul::apply(game, state, motions, events) }
 }
 
 /// One ball's tick.
@@ -97,7 +83,7 @@ struct Scene<'a> {
     tick: Ticks,
     phase: Phase,
     players: &'a mut [Player],
-    motions: &'a [Motion],
+    motions: &'a Motions,
     events: &'a mut Events,
     ball: &'a mut Ball,
     /// Where the match ball's touches go.
@@ -167,8 +153,11 @@ impl Scene<'_> {
     fn contest(&mut self, ticks: f32) -> bool {
         let path = Path::new(self.now, self.ball.position, ticks, self.ahead(ticks));
         let mut claims = ArrayVec::<Claim, MAX_PLAYERS>::new();
-        for at in 0..self.players.len() {
-            claims.extend(self.claim(PlayerId(at as u8), &path));
+        for motion in self.motions.near() {
+            claims.extend(self.claim(motion, &path));
+        }
+        if claims.is_empty() {
+            return false;
         }
         claims.sort_unstable_by_key(|claim| self.precedence(claim));
         let mut claims = claims.iter();
@@ -207,6 +196,7 @@ impl Scene<'_> {
 
     /// A player's body at a time within the tick.
     fn stance(&self, player: PlayerId, time: f32) -> Stance {
-        self.motions[player.index()].before.toward(&self.players[player.index()].stance(), time)
+        let after = self.players[player.index()].stance();
+        self.motions.of(player).map_or(after, |motion| motion.before.toward(&after, time))
     }
 }

@@ -49,9 +49,9 @@ impl Scene<'_> {
     pub(super) fn age_ownership(&mut self) {
         let Some(owner) = self.ball.owner else { return };
         let rules = &self.game.rules().possession;
-        let distance =
-            self.players[owner.index()].stance().skeleton().axis().distance(self.ball.position);
-        if !self.ball.held && distance <= rules.reach {
+        if !self.ball.held
+            && self.players[owner.index()].stance().reaches(self.ball.position, rules.reach)
+        {
             self.ball.timer = 0;
             return;
         }

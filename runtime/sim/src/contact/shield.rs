@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Scene;
 use super::sweep::Hit;
-use crate::player::TRUNK_RADIUS;
+use crate::player::{Stance, TRUNK_RADIUS};
 use crate::{PlayerId, Segment, flat};
 
 /// Where the rays start on the challenger: above their feet, and to the side of their line to the ball.
@@ -15,15 +15,19 @@ impl Scene<'_> {
     pub(super) fn is_shielded(&self, challenger: PlayerId, hit: &Hit) -> bool {
         let (team, keeper) =
             (self.game.place(challenger).team, self.players[challenger.index()].is_keeper());
-        self.ball.owner.is_some_and(|owner| {
-            !keeper && self.game.place(owner).team != team && {
-                let trunk = self.stance(owner, hit.time).skeleton().trunk();
+        self.ball.owner.filter(|&owner| !keeper && self.game.place(owner).team != team).is_some_and(
+            |owner| {
                 let from = self.stance(challenger, hit.time).position;
-                rays(from, hit.at, self.game.physics.radius)
-                    .any(|ray| ray.separation(trunk) < TRUNK_RADIUS)
-            }
-        })
+                is_screened(&self.stance(owner, hit.time), from, hit.at, self.game.physics.radius)
+            },
+        )
     }
+}
+
+/// Whether any ray from a challenger's position meets the owner before the ball.
+pub(super) fn is_screened(owner: &Stance, from: Vec3, ball: Vec3, radius: f32) -> bool {
+    let trunk = owner.skeleton().trunk();
+    rays(from, ball, radius).any(|ray| ray.separation(trunk) < TRUNK_RADIUS)
 }
 
 /// The rays from a challenger's position, each ending where it meets the ball.

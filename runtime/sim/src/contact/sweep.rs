@@ -2,16 +2,18 @@
 
 use glam::Vec3;
 
-use super::{Claim, Scene};
+use super::{Claim, Motion, Scene};
 use crate::ball::goal;
 use crate::geometry::first_touch;
-use crate::player::{BODY_EXTENT, Skeleton, Stance, TRUNK_RADIUS};
-use crate::{MovePhase, Phase, PlayerId, Running, Segment, flat, runners};
+use crate::player::{Skeleton, Stance, TRUNK_RADIUS};
+use crate::{Game, MovePhase, Phase, PlayerId, Running, Segment, flat, runners};
 
 /// The most that a part turns while it is treated as moving in a straight line. At the end of an
 /// outstretched arm, that line is within a twentieth of a stud of the arc.
 const SLICE_RADIANS: f32 = 0.3;
 const MAX_SLICES: u32 = 64;
+/// A slower ball waits for the kick that a player has begun, instead of bouncing off them.
+pub(super) const WAITS: f32 = 12.0;
 
 /// Something going in a straight line between two times within the tick.
 pub(super) struct Path {
@@ -23,6 +25,15 @@ pub(super) struct Path {
 impl Path {
     pub fn new(start: f32, from: Vec3, ticks: f32, to: Vec3) -> Self {
         Self { start, end: start + ticks, line: Segment::new(from, to) }
+    }
+
+    /// A distance that a body's axis keeps from this path, at least, as it goes between two stances.
+    #[inline]
+    pub fn clearance(&self, [before, after]: [&Stance; 2]) -> f32 {
+        let moved = flat(after.position - before.position).length();
+        let passing =
+            Segment::new(flat(self.line.from), flat(self.line.to)).distance(flat(after.position));
+        passing - moved - before.extent().max(after.extent())
     }
 
     fn at(&self, time: f32) -> Vec3 {
@@ -64,15 +75,17 @@ pub(super) fn slices(
     end: f32,
 ) -> impl Iterator<Item = Slice> {
     let count = ((before.swing(after) * (end - start) / SLICE_RADIANS) as u32 + 1).min(MAX_SLICES);
-    let time = move |slice: u32| start + (end - start) * (slice as f32 / count as f32);
-    (0..count).map(move |slice| {
-        let (start, end) = (time(slice), time(slice + 1));
-        Slice {
-            start,
-            end,
-            first: before.toward(after, start).skeleton(),
-            last: before.toward(after, end).skeleton(),
-        }
+    // A tick's two ends are its stances as they stand, and each slice starts where the last ended.
+    let skeleton = move |time: f32| match time {
+        ..=0.0 => before.skeleton(),
+        1.0.. => after.skeleton(),
+        _ => before.toward(after, time).skeleton(),
+    };
+    (1..=count).scan((start, skeleton(start)), move |previous, slice| {
+        let end = start + (end - start) * (slice as f32 / count as f32);
+        let last = skeleton(end);
+        let (start, first) = std::mem::replace(previous, (end, last));
+        Some(Slice { start, end, first, last })
     })
 }
 
@@ -117,32 +130,64 @@ impl Hitbox {
     }
 }
 
+/// The first of a move's armed limbs to meet a ball that the move can play.
+pub(super) fn sweep_limbs(
+    game: &Game,
+    [before, after]: [&Stance; 2],
+    running: Running,
+    path: &Path,
+    velocity: Vec3,
+) -> Option<Hit> {
+    let (runner, limbs) = (runners::of(game, running.id), running.limbs(game));
+    let hitbox = Hitbox {
+        radius: game.playbook()[running.id].form.hitbox + game.physics.radius,
+        width: runner.width(),
+        reach: game.rules().possession.reach,
+    };
+    let hit = slices(before, after, path.start, path.end).find_map(|slice| {
+        let hits =
+            limbs.iter().filter_map(|part| hitbox.sweep(&slice, |body| body.limb(part), path));
+        hits.min_by(|a, b| a.time.total_cmp(&b.time))
+    })?;
+    runner.accepts(hit.at.y - game.physics.radius, velocity.dot(hit.normal) < 0.0).then_some(hit)
+}
+
+/// Where a ball that is moving at `closing`, relative to a body, runs into it.
+pub(super) fn sweep_trunk(
+    game: &Game,
+    [before, after]: [&Stance; 2],
+    path: &Path,
+    closing: Vec3,
+) -> Option<Hit> {
+    let hitbox =
+        Hitbox { radius: TRUNK_RADIUS + game.physics.radius, width: 0.0, reach: f32::INFINITY };
+    let hit = slices(before, after, path.start, path.end)
+        .find_map(|slice| hitbox.sweep(&slice, Skeleton::trunk, path))?;
+    (closing.dot(hit.normal) < 0.0).then_some(hit)
+}
+
 impl Scene<'_> {
     /// The first way in which a player meets the ball along `path`.
-    #[inline]
-    pub(super) fn claim(&self, player: PlayerId, path: &Path) -> Option<Claim> {
-        let (before, after) = (
-            self.motions[player.index()].before.position,
-            self.players[player.index()].body.position,
-        );
-        let reach = self.game.rules().possession.reach.max(TRUNK_RADIUS + self.game.physics.radius);
-        // The sum of a displacement's parts is at least its length, and needs no square root.
-        let closing = (after - before).abs().element_sum()
-            + (path.line.to - path.line.from).abs().element_sum();
-        let near = BODY_EXTENT + reach + closing;
-        if flat(path.line.from - after).length_squared() > near * near {
+    pub(super) fn claim(&self, motion: &Motion, path: &Path) -> Option<Claim> {
+        let (player, before, after) =
+            (motion.player, &motion.before, &self.players[motion.player.index()]);
+        let stances = [before, &after.stance()];
+        let gap = path.clearance(stances);
+        let armed = self.armed(player).filter(|_| gap <= self.game.rules().possession.reach);
+        let solid = gap <= TRUNK_RADIUS + self.game.physics.radius
+            && self.phase == Phase::Playing
+            && self.is_solid(player);
+        if armed.is_none() && !solid || self.ball.in_goal || !self.may_play(player) {
             return None;
         }
-        self.claim_nearby(player, path)
-    }
-
-    fn claim_nearby(&self, player: PlayerId, path: &Path) -> Option<Claim> {
-        if self.ball.in_goal || !self.may_play(player) {
-            return None;
-        }
-        let armed = self.armed(player).and_then(|running| self.sweep_limbs(player, running, path));
-        let unarmed = (self.phase == Phase::Playing && self.is_solid(player))
-            .then(|| self.sweep_trunk(player, path))
+        let armed = armed
+            .and_then(|running| sweep_limbs(self.game, stances, running, path, self.ball.velocity));
+        let armed =
+            armed.filter(|hit| self.motions.foul_time(player).is_none_or(|time| hit.time <= time));
+        let unarmed = solid
+            .then(|| {
+                sweep_trunk(self.game, stances, path, self.ball.velocity - after.body.velocity)
+            })
             .flatten();
         let claim = match (armed, unarmed) {
             (Some(limb), Some(trunk)) if trunk.time < limb.time => {
@@ -163,13 +208,12 @@ impl Scene<'_> {
     /// The move with which a player can play the ball on this tick.
     pub(super) fn armed(&self, player: PlayerId) -> Option<Running> {
         let running = self.players[player.index()].moves.current?;
-        (self.motions[player.index()].known && running.is_armed(self.game)).then_some(running)
+        (running.is_armed(self.game) && self.motions.of(player).is_some_and(|motion| motion.known))
+            .then_some(running)
     }
 
     /// Whether the ball comes off a player's unarmed body.
     fn is_solid(&self, player: PlayerId) -> bool {
-        /// A slower ball waits for the kick that a player has begun, instead of bouncing off them.
-        const WAITS: f32 = 12.0;
         let (ball, current) = (&*self.ball, self.players[player.index()].moves.current);
         let about_to_play = current.is_some_and(|running| {
             running.spent == 0
@@ -178,37 +222,5 @@ impl Scene<'_> {
         });
         let clearing = ball.clearing > 0 && ball.toucher == Some(player);
         !(ball.owner == Some(player) || clearing || about_to_play && ball.velocity.length() < WAITS)
-    }
-
-    fn sweep_limbs(&self, player: PlayerId, running: Running, path: &Path) -> Option<Hit> {
-        let (id, limbs) = (running.id, running.limbs(self.game));
-        let (motion, runner) = (&self.motions[player.index()], runners::of(self.game, id));
-        let hitbox = Hitbox {
-            radius: self.game.playbook()[id].form.hitbox + self.game.physics.radius,
-            width: runner.width(),
-            reach: self.game.rules().possession.reach,
-        };
-        let after = self.players[player.index()].stance();
-        let hit = slices(&motion.before, &after, path.start, path.end).find_map(|slice| {
-            let hits =
-                limbs.iter().filter_map(|part| hitbox.sweep(&slice, |body| body.limb(part), path));
-            hits.min_by(|a, b| a.time.total_cmp(&b.time))
-        })?;
-        let before_foul = motion.foul.is_none_or(|foul| hit.time <= foul.0);
-        let clearance = hit.at.y - self.game.physics.radius;
-        (before_foul && runner.accepts(clearance, self.ball.velocity.dot(hit.normal) < 0.0))
-            .then_some(hit)
-    }
-
-    fn sweep_trunk(&self, player: PlayerId, path: &Path) -> Option<Hit> {
-        let hitbox = Hitbox {
-            radius: TRUNK_RADIUS + self.game.physics.radius,
-            width: 0.0,
-            reach: f32::INFINITY,
-        };
-        let (before, after) = (&self.motions[player.index()].before, &self.players[player.index()]);
-        let hit = slices(before, &after.stance(), path.start, path.end)
-            .find_map(|slice| hitbox.sweep(&slice, Skeleton::trunk, path))?;
-        ((self.ball.velocity - after.body.velocity).dot(hit.normal) < 0.0).then_some(hit)
     }
 }

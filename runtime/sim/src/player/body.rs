@@ -1,11 +1,11 @@
 //! Running, jumping and turning.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use setpiece_playbook::limits::{MAX_BODY_SPEED, MAX_VERTICAL_SPEED};
 use setpiece_playbook::rules::BodyRules;
 
-use crate::grid::Grid;
-use crate::{DT, Game, Heading, Input, Pitch, flat};
+use crate::grid::{Grid, within};
+use crate::{DT, Game, Heading, Input, Pitch};
 
 /// A player's place on the pitch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,28 +25,51 @@ pub(crate) struct Drive {
     /// The velocity along the ground to work toward. Without one, the body keeps what it has.
     pub wanted: Option<Vec3>,
     pub face: Option<Heading>,
-    /// A velocity that moves the body on this tick and leaves no momentum.
-    pub drift: Vec3,
 }
 
 impl Default for Drive {
     /// Comes to a stop.
     fn default() -> Self {
-        Self { wanted: Some(Vec3::ZERO), face: None, drift: Vec3::ZERO }
+        Self { wanted: Some(Vec3::ZERO), face: None }
     }
 }
 
 impl Drive {
-    pub fn steering(rules: &BodyRules, input: Input) -> Self {
+    #[inline]
+    pub fn steering(rules: &BodyRules, input: &Input) -> Self {
         let speed = if input.sprint { rules.sprint_speed } else { rules.run_speed };
         let wanted = input.run.map_or(Vec3::ZERO, |heading| heading.forward() * speed);
-        Self { wanted: Some(wanted), face: input.run, drift: Vec3::ZERO }
+        Self { wanted: Some(wanted), face: input.run }
     }
 }
 
-/// The nearest position that a body can have.
-pub(crate) fn on_field(pitch: &Pitch, position: Vec3) -> Vec3 {
-    Grid::BODY_POSITION.round3(pitch.inside(position, -Pitch::RUN_OFF).with_y(position.y.max(0.0)))
+/// The body's rules, in the form that a tick uses.
+pub(crate) struct Legs {
+    /// The most that a tick changes the velocity, on the ground and in the air.
+    grip: f32,
+    air_grip: f32,
+    /// The most steps of heading that a body turns in a tick.
+    turn: i32,
+    /// How far a body can go from the centre spot, along the pitch and across it.
+    field: Vec2,
+}
+
+impl Legs {
+    pub fn new(rules: &BodyRules, pitch: &Pitch) -> Self {
+        Self {
+            grip: rules.acceleration * DT,
+            air_grip: rules.acceleration * rules.air_control * DT,
+            turn: (rules.turn_rate.to_radians() * DT / Heading::RADIANS_PER_STEP + 0.5) as i32,
+            field: Vec2::new(pitch.half_length, pitch.half_width) + Pitch::RUN_OFF,
+        }
+    }
+
+    /// The nearest place that a body can be.
+    #[inline(always)]
+    fn on_field(&self, at: Vec2) -> Vec2 {
+        Vec2::new(within(at.x, self.field.x), within(at.y, self.field.y))
+            .map(|value| Grid::BODY_POSITION.snap(value))
+    }
 }
 
 impl Body {
@@ -89,24 +112,45 @@ impl Body {
         self.step(game, Drive { wanted: None, ..Drive::default() });
     }
 
+    #[inline(always)]
     pub(crate) fn step(&mut self, game: &Game, drive: Drive) {
-        let (rules, grounded) = (&game.rules().body, self.is_grounded());
-        let mut along = flat(self.velocity);
+        let (legs, grounded) = (&game.legs, self.is_grounded());
+        let mut along = Vec2::new(self.velocity.x, self.velocity.z);
         if let Some(wanted) = drive.wanted {
-            let grip = if grounded { 1.0 } else { rules.air_control };
-            along += (wanted - along).clamp_length_max(rules.acceleration * grip * DT);
+            let change = Vec2::new(wanted.x, wanted.z) - along;
+            along += shorten(change, if grounded { legs.grip } else { legs.air_grip });
         }
-        let up = if grounded { 0.0 } else { self.velocity.y - rules.gravity * DT };
-        let up = up.clamp(-MAX_VERTICAL_SPEED, MAX_VERTICAL_SPEED);
-        self.velocity =
-            Grid::BODY_VELOCITY.round3(along.clamp_length_max(MAX_BODY_SPEED).with_y(up));
-        self.position = on_field(game.pitch(), self.position + (self.velocity + drive.drift) * DT);
-        if self.position.y == 0.0 {
+        let along = shorten(along, MAX_BODY_SPEED).map(|speed| Grid::BODY_VELOCITY.snap(speed));
+        let to = Vec2::new(self.position.x, self.position.z) + along * DT;
+        (self.velocity.x, self.velocity.z) = along.into();
+        (self.position.x, self.position.z) = legs.on_field(to).into();
+        if grounded {
             self.velocity.y = 0.0;
+        } else {
+            self.fall(game.rules().body.gravity);
         }
         if let Some(face) = drive.face {
-            let most = (rules.turn_rate.to_radians() * DT / Heading::RADIANS_PER_STEP + 0.5) as i32;
-            self.facing = self.facing.stepped(self.facing.steps_to(face).clamp(-most, most));
+            self.facing =
+                self.facing.stepped(self.facing.steps_to(face).max(-legs.turn).min(legs.turn));
         }
     }
+
+    fn fall(&mut self, gravity: f32) {
+        let up =
+            Grid::BODY_VELOCITY.snap(within(self.velocity.y - gravity * DT, MAX_VERTICAL_SPEED));
+        self.position.y = Grid::BODY_POSITION.round((self.position.y + up * DT).max(0.0));
+        self.velocity.y = if self.position.y == 0.0 { 0.0 } else { up };
+    }
+
+    /// Moves the body along the ground, and leaves no momentum.
+    pub(crate) fn shift(&mut self, game: &Game, by: Vec3) {
+        let to = self.position + by;
+        (self.position.x, self.position.z) = game.legs.on_field(Vec2::new(to.x, to.z)).into();
+    }
+}
+
+#[inline(always)]
+fn shorten(vector: Vec2, most: f32) -> Vec2 {
+    let squared = vector.length_squared();
+    if squared > most * most { vector * (most / squared.sqrt()) } else { vector }
 }

@@ -2,51 +2,70 @@
 
 use glam::Vec3;
 
-use super::on_field;
 use super::skeleton::HEAD_HEIGHT;
 use crate::referee::keep_distance;
 use crate::{DT, Game, Heading, MAX_PLAYERS, Player, PlayerId, State, Team, flat};
 
 /// The farthest that a tick's pushes move a body. It is more than a sprint covers.
-const MAX_PUSH: f32 = 2.0;
-/// Places in the arrays of positions: a whole number of vector registers.
-const LANES: usize = MAX_PLAYERS.next_multiple_of(8);
+pub(crate) const MAX_PUSH: f32 = 2.0;
+/// Strips along the pitch and across it. They repeat, which only adds a few pairs to look at.
+const STRIPS: usize = 64;
 
 /// Every push is worked out from the same positions, so no place in the line-up is favoured.
 pub(crate) fn push_apart(game: &Game, state: &mut State) {
     let apart = 2.0 * game.rules().body.radius;
-    let (mut xs, mut zs) = ([f32::INFINITY; LANES], [f32::INFINITY; LANES]);
-    for ((x, z), player) in xs.iter_mut().zip(&mut zs).zip(&state.players) {
-        (*x, *z) = (player.body.position.x, player.body.position.z);
-    }
-    let mut pushes = [Vec3::ZERO; MAX_PLAYERS];
-    for (a, push) in pushes.iter_mut().enumerate().take(state.players.len()) {
-        // Counting has no branch, so it runs several lanes at a time. A body is near itself.
-        let is_near = |b: usize| {
-            (xs[b] - xs[a]) * (xs[b] - xs[a]) + (zs[b] - zs[a]) * (zs[b] - zs[a]) < apart * apart
-        };
-        if (0..LANES).map(|b| u32::from(is_near(b))).sum::<u32>() > 1 {
-            *push = (0..LANES)
-                .filter(|&b| b != a && is_near(b))
-                .map(|b| shove(game, state, a, b))
-                .sum();
+    // Each body is entered in two neighbouring strips each way, so bodies that overlap share one.
+    let (mut along, mut across, per_stud) = ([0u32; STRIPS], [0u32; STRIPS], 0.99 / apart);
+    let (mut pushes, mut pushed) = ([Vec3::ZERO; MAX_PLAYERS], 0u32);
+    for (a, player) in state.players.iter().enumerate() {
+        let [x, z] =
+            [player.body.position.x, player.body.position.z].map(|at| whole(at * per_stud));
+        let [x, z] = [x, z].map(|strip| [strip % STRIPS, strip.wrapping_add(1) % STRIPS]);
+        for b in members((along[x[0]] | along[x[1]]) & (across[z[0]] | across[z[1]])) {
+            if flat(player.body.position - state.players[b].body.position).length_squared()
+                < apart * apart
+            {
+                let push = shove(game, state, a, b);
+                pushes[a] += push;
+                pushes[b] -= push;
+                pushed |= 1 << a | 1 << b;
+            }
         }
+        x.into_iter().for_each(|strip| along[strip] |= 1 << a);
+        z.into_iter().for_each(|strip| across[strip] |= 1 << a);
     }
-    let piece = state.phase.set_piece();
-    for ((player, mut push), (id, place)) in
-        state.players.iter_mut().zip(pushes).zip(game.setup().players())
-    {
-        if let Some(piece) = piece {
-            // A little faster than the player can come the other way.
+    if let Some(piece) = state.phase.set_piece() {
+        for (player, (id, place)) in state.players.iter().zip(game.setup().players()) {
             let way = keep_distance(game, piece, id, place.team, player);
-            let against = (-player.body.velocity.dot(way.normalize_or_zero())).max(0.0);
-            push += way.clamp_length_max((game.rules().body.run_speed + against) * DT);
-        }
-        if push != Vec3::ZERO && player.is_playing() {
-            let push = out_of_goal(game, player, place.team, push.clamp_length_max(MAX_PUSH));
-            player.body.position = on_field(game.pitch(), player.body.position + push);
+            if way != Vec3::ZERO {
+                // A little faster than the player can come the other way.
+                let against = (-player.body.velocity.dot(way.normalize_or_zero())).max(0.0);
+                pushes[id.index()] +=
+                    way.clamp_length_max((game.rules().body.run_speed + against) * DT);
+                pushed |= 1 << id.0;
+            }
         }
     }
+    for at in members(pushed) {
+        let (player, team) = (&mut state.players[at], game.setup().lineup[at].team);
+        if player.is_playing() {
+            player.body.shift(
+                game,
+                out_of_goal(game, player, team, pushes[at].clamp_length_max(MAX_PUSH)),
+            );
+        }
+    }
+}
+
+/// The nearest whole number to `value`, plus a constant: the low bits of a large float.
+fn whole(value: f32) -> usize {
+    (value + (3 << 22) as f32).to_bits() as usize
+}
+
+/// The positions of a number's set bits.
+fn members(bits: u32) -> impl Iterator<Item = usize> {
+    let rest = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+    rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
 }
 
 /// How far body `a` is pushed by body `b`, which overlaps it as seen from above.
@@ -56,8 +75,8 @@ fn shove(game: &Game, state: &State, a: usize, b: usize) -> Vec3 {
         return Vec3::ZERO;
     }
     let anywhere = || {
-        let share = game.luck(state.tick, PlayerId(a.max(b) as u8)).share(a.min(b) as u64);
-        Heading((share * 256.0) as u8).forward() * if a > b { 1.0 } else { -1.0 }
+        let share = game.luck(state.tick, PlayerId(a as u8)).share(b as u64);
+        Heading((share * 256.0) as u8).forward()
     };
     flat(offset).try_normalize().unwrap_or_else(anywhere)
         * (game.rules().body.radius - flat(offset).length() / 2.0)

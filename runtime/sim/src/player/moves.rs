@@ -176,11 +176,18 @@ impl MoveState {
         self.pressed = self
             .pressed
             .and_then(|press| Some(Press { left: press.left.checked_sub(1)?, ..press }));
-        if !self.cooldowns.is_empty() {
-            self.cooldowns.retain(|each| {
-                each.left = each.left.saturating_sub(1);
-                each.left > 0
-            });
+        self.cool_down();
+    }
+
+    #[inline]
+    pub(crate) fn cool_down(&mut self) {
+        let mut ended = false;
+        for each in &mut self.cooldowns {
+            each.left = each.left.saturating_sub(1);
+            ended |= each.left == 0;
+        }
+        if ended {
+            self.cooldowns.retain(|each| each.left > 0);
         }
     }
 

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use setpiece_playbook::{Category, Hertz, Named, Part, TICK_RATE};
 
-use crate::grid::Grid;
+use crate::grid::{Grid, within};
 
 /// Each part's two angles, in radians, in the order of [`Part`].
 pub(crate) type Angles = [[f32; 2]; Part::COUNT];
@@ -82,26 +82,27 @@ impl Rig {
         }
     }
 
-    fn pull(&mut self, spring: &Spring, targets: Option<&Angles>) {
+    fn pull(&mut self, &spring: &Spring, targets: Option<&Angles>) {
         const SETTLED_ANGLE: f32 = 0.004;
         const SETTLED_SPEED: f32 = 0.1;
-        let mut settled = targets.is_none();
+        // Nothing in this loop branches, so it runs several joints at a time.
+        let mut unsettled = u32::from(targets.is_some());
+        let pulls = *targets.unwrap_or(&REST);
         let joints = self.angles.as_flattened_mut().iter_mut().zip(self.speeds.as_flattened_mut());
-        for ((angle, speed), &target) in joints.zip(targets.unwrap_or(&REST).as_flattened()) {
+        for ((angle, speed), &target) in joints.zip(pulls.as_flattened()) {
             let [offset, rate] = spring.step(*angle - target, *speed);
             // A soft spring that takes over from a stiff one would overshoot by whole turns.
-            let bent = (target + offset).clamp(-PI, PI);
-            let next = (
-                Grid::JOINT_ANGLE.round(bent),
-                Grid::JOINT_SPEED.round(if bent.abs() < PI { rate } else { 0.0 }),
-            );
+            let bent = within(target + offset, PI);
+            let rate = Grid::JOINT_SPEED.round(if bent.abs() < PI { rate } else { 0.0 });
+            let bent = Grid::JOINT_ANGLE.snap(bent);
             // A very soft spring's last pull is less than a step of the grid, so it sticks.
-            let stuck = next == (*angle, *speed);
-            settled &= stuck | (next.0.abs() < SETTLED_ANGLE) & (next.1.abs() < SETTLED_SPEED);
-            (*angle, *speed) = next;
+            let stuck = (bent == *angle) & (rate == *speed);
+            unsettled |=
+                u32::from(!(stuck | (bent.abs() < SETTLED_ANGLE) & (rate.abs() < SETTLED_SPEED)));
+            (*angle, *speed) = (bent, rate);
         }
         self.moving = true;
-        if settled {
+        if unsettled == 0 {
             *self = Self::default();
         }
     }

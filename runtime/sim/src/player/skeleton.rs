@@ -8,6 +8,8 @@ use crate::{Heading, Segment};
 
 pub(crate) const HIP_HEIGHT: f32 = 3.0;
 pub(crate) const HEAD_HEIGHT: f32 = HIP_HEIGHT + NECK + HEAD;
+/// From the body's axis to each leg.
+pub(crate) const HIP_WIDTH: f32 = 0.45;
 /// The thickness of an unarmed body, which a ball comes off and which shields it.
 pub(crate) const TRUNK_RADIUS: f32 = 0.75;
 /// The thickness of a leg, as it meets a body.
@@ -20,7 +22,7 @@ const HIP_LYING: f32 = 0.8;
 // From the hips, along and across the torso.
 const NECK: f32 = 2.2;
 const SHOULDER: [f32; 2] = [2.0, 1.1];
-const HIP: [f32; 2] = [0.0, 0.45];
+const HIP: [f32; 2] = [0.0, HIP_WIDTH];
 // From a part's joint: the middle of the head, and the two ends of a limb's hitbox.
 const HEAD: f32 = 0.6;
 const ARM: [f32; 2] = [0.0, 2.6];
@@ -47,6 +49,23 @@ impl Stance {
             facing: self.facing.stepped(turn),
             angles,
         }
+    }
+
+    /// At least the distance along the ground that the body's axis gets from its position.
+    pub fn extent(&self) -> f32 {
+        let [lean, tilt] = self.angles[Part::Torso.index()];
+        BODY_EXTENT * (lean.abs() + tilt.abs()).min(1.0)
+    }
+
+    /// Whether a point is within `reach` of the body's axis.
+    pub fn reaches(&self, point: Vec3, reach: f32) -> bool {
+        let upright = Segment::new(self.position, self.position + Vec3::Y * HEAD_HEIGHT);
+        let axis = if self.angles[Part::Torso.index()] == [0.0; 2] {
+            upright
+        } else {
+            self.skeleton().axis()
+        };
+        axis.nearest(point).distance_squared(point) <= reach * reach
     }
 
     /// At least the angle that any part turns through on the way to `later`.
@@ -81,6 +100,7 @@ fn sin_cos(angle: f32) -> (f32, f32) {
 }
 
 /// A stance with its torso's axes worked out.
+#[derive(Clone, Copy)]
 pub(crate) struct Skeleton {
     hips: Vec3,
     forward: Vec3,

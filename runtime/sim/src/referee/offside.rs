@@ -4,10 +4,15 @@ use setpiece_playbook::Part;
 
 use super::{Call, Decision, Whistle};
 use crate::contact::Touch;
+use crate::player::HIP_WIDTH;
 use crate::{Aim, Player, PlayerId, Restart, Team, flat};
 
 /// How far toward `team`'s target a player's foremost part is. Arms do not count.
 fn foremost(player: &Player, team: Team) -> f32 {
+    if player.rig.is_at_rest() {
+        return player.body.position.x * team.attack()
+            + HIP_WIDTH * player.body.facing.right().x.abs();
+    }
     let skeleton = player.stance().skeleton();
     let parts =
         [Part::Head, Part::Torso, Part::LeftLeg, Part::RightLeg].map(|part| skeleton.limb(part));
@@ -38,14 +43,15 @@ impl Whistle<'_> {
         }
         let (ball, reach) = (self.state.ball().position, self.game.rules().possession.reach);
         let challenger = self.game.setup().players().map(|each| each.0).find(|&id| {
+            if !self.state.referee.is_offside(id) {
+                return false;
+            }
             let player = &self.state[id];
             let goes_for_it = player.moves.current.is_some_and(|running| {
                 running.phase(self.game) == crate::MovePhase::Active
                     && !running.limbs(self.game).is_empty()
             });
-            self.state.referee.is_offside(id)
-                && goes_for_it
-                && player.stance().skeleton().axis().distance(ball) <= reach
+            goes_for_it && player.stance().reaches(ball, reach)
         })?;
         Some(self.offence(challenger))
     }

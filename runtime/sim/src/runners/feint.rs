@@ -3,15 +3,17 @@
 use setpiece_playbook::kinds::Feint;
 
 use super::{Contact, Control, Outcome, Runner, Stage};
+use crate::DT;
 use crate::player::Drive;
 
 impl Runner for Feint {
-    fn drive(&self, stage: &mut Stage<'_>, drive: &mut Drive) {
+    fn drive(&self, stage: &mut Stage<'_>, _: &mut Drive) {
         // As many ticks out as back, with a still one between if the duration is odd.
         let outward =
             (i32::from(stage.script.duration) - 1 - 2 * i32::from(stage.running.age)).signum();
-        drive.drift =
+        let sway =
             stage.running.heading.right() * (self.sway * stage.running.side() * outward as f32);
+        stage.body.shift(stage.turn.game, sway * DT);
     }
 
     /// A playbook cannot give a feint a limb, so nothing leads here.

@@ -41,12 +41,19 @@ pub fn scramble(game: &Game, state: &State) -> [Input; MAX_PLAYERS] {
             (Kind::Throw, state.ball().held),
             (Kind::Dive, place.keeper && luck.share(9) < 0.5),
             (Kind::Catch, place.keeper),
-            (Kind::Acrobatic, ball.y > 5.0),
+            (Kind::Acrobatic, ball.y > 5.0 && luck.share(9) < 0.5),
+            (Kind::Header, ball.y > 4.0),
+            (Kind::Volley, ball.y > 1.5),
         ];
         if let Some((kind, _)) = rare.into_iter().find(|each| each.1 && luck.share(8) < 0.5) {
             input.held =
                 game.playbook().iter().find(|each| each.1.kind() == kind).map(|each| each.0);
         }
+        // Sliding as often as anything else would soon have everyone sent off.
+        input.held.take_if(|&mut id| {
+            game.playbook().get(id).is_some_and(|each| each.kind() == Kind::Slide)
+                && luck.share(10) < 0.9
+        });
         input.equip = input.held.and_then(|id| game.playbook().get(id)).map(|each| each.moveset);
     }
     inputs
@@ -69,11 +76,11 @@ fn play(game: &Game, ticks: u32, mut each: impl FnMut(&State, &[Event])) -> Stat
 /// A change to the physics or to a default changes this hash. A change of build or machine must not.
 #[test]
 fn one_seed_gives_one_pinned_hash() {
-    let hash = |seed| {
-        let (game, mut touched, mut hash) =
-            (game(&Draft::one_of_each_kind(), 4, seed), BTreeSet::new(), 0u64);
+    let mut touched = BTreeSet::new();
+    let hashes = [1, 2, 3].map(|seed| {
+        let (game, mut hash) = (game(&Draft::one_of_each_kind(), 4, seed), 0u64);
         play(&game, 36_000, |state, events| {
-            if state.tick().0 % 60 == 0 {
+            if state.tick().0 % 120 == 0 {
                 hash = hash.rotate_left(1) ^ state.hash();
             }
             touched.extend(events.iter().filter_map(|event| match event {
@@ -81,13 +88,11 @@ fn one_seed_gives_one_pinned_hash() {
                 _ => None,
             }));
         });
-        (hash, touched)
-    };
-    let (pinned, touched) = hash(1);
+        format!("{hash:016x}")
+    });
     let untouched: Vec<_> = Kind::ALL.iter().filter(|kind| !touched.contains(kind)).collect();
-    assert_eq!(untouched, [&Kind::Feint], "the match should exercise every runner");
-    assert_eq!(format!("{pinned:016x}"), "7102f59c7540cb0d");
-    assert_ne!(hash(2).0, pinned);
+    assert_eq!(untouched, [&Kind::Feint], "the matches should exercise every runner");
+    assert_eq!(hashes, ["b090a03d9eb43f98", "1abb3f8dd6d75cdc", "5d695fa55dd02eea"]);
 }
 
 /// Goes back eight ticks after every tick, plays them again, and gives the first tick that differs.

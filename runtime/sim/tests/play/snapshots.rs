@@ -79,6 +79,52 @@ fn an_undisturbed_prediction_is_exact_for_every_kind() {
 }
 
 #[test]
+fn a_rehearsal_says_whether_a_press_would_play_the_ball() {
+    let mut outcomes = [0; 2];
+    for (kind, case) in [Kind::Shot, Kind::Header, Kind::Knock, Kind::Tackle]
+        .into_iter()
+        .flat_map(|kind| (0..60).map(move |n| (kind, n)))
+    {
+        let (mut scene, luck) =
+            (Scene::new(), setpiece_sim::Luck::new(2, setpiece_playbook::Ticks(case), ME));
+        let from = v(
+            3.0 + luck.share(0) * 8.0,
+            RADIUS + luck.share(1) * luck.share(2) * 9.0,
+            luck.signed(3) * 3.0,
+        );
+        scene.stand(ME, 0.0, 0.0).send(from, v(-luck.share(4) * 20.0, 0.0, 0.0)).hold(ME, kind);
+        let press = |tick| if tick == 0 { scene.inputs[ME.index()] } else { Input::default() };
+        let expected = scene.game.rehearse(&scene.state, ME, 40, |tick, _, _| press(tick));
+        let first = scene.press(ME, kind).run(39).log.iter().find_map(|each| match each.1 {
+            Event::Move(_, MoveEvent::Touched) => Some(true),
+            Event::Deflected(_) => Some(false),
+            _ => None,
+        });
+        assert_eq!(first.unwrap_or(false), expected, "{kind}, case {case}");
+        outcomes[usize::from(expected)] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 40), "{outcomes:?}");
+}
+
+#[test]
+fn a_player_who_only_runs_takes_the_same_step_as_one_who_also_aims() {
+    let after = |aims: bool| {
+        let mut scene = Scene::new();
+        scene.at_feet().press(ME, Kind::Pass).input(ME).equip = None;
+        for tick in 0..200u32 {
+            let aim = scene.player(ME).moves.aim;
+            let input = scene.input(ME);
+            (input.run, input.aim) =
+                ((tick % 50 < 30).then_some(Heading(tick as u8)), aims.then_some(aim));
+            (input.sprint, input.jump) = (tick > 100, tick == 70);
+            scene.run(1);
+        }
+        scene.state
+    };
+    assert_eq!(after(false), after(true));
+}
+
+#[test]
 fn a_watcher_springs_the_same_kick_from_snapshots_alone() {
     let mut scene = Scene::new();
     let mut seen = round_trip(&scene.game, &scene.state, RIVAL, None);

@@ -1,0 +1,89 @@
+//! What the settling needs to know of the players' tick, beyond how it ended.
+
+use arrayvec::ArrayVec;
+use setpiece_playbook::Kind;
+use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_BODY_SPEED};
+
+use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS};
+use crate::{Ball, DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId, flat};
+
+/// How a player who is near a ball began the tick.
+pub(super) struct Motion {
+    pub player: PlayerId,
+    pub before: Stance,
+    /// Whether their input is known. A prediction does not guess at other players' moves.
+    pub known: bool,
+}
+
+/// A slide that has met nothing yet.
+pub(super) struct Slide {
+    pub player: PlayerId,
+    /// When it meets an opponent in this tick, and whom.
+    pub foul: Option<(f32, PlayerId)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Motions {
+    near: ArrayVec<Motion, MAX_PLAYERS>,
+    pub(super) slides: ArrayVec<Slide, MAX_PLAYERS>,
+}
+
+/// How far along the ground a player can start from a ball, and still touch it within the tick.
+pub(crate) fn notice(game: &Game) -> f32 {
+    /// A run, a feint's sway on top of it, and a push.
+    const BODY_TRAVEL: f32 = 1.5 * MAX_BODY_SPEED * DT + MAX_PUSH;
+    let reach = game.rules().possession.reach.max(TRUNK_RADIUS + game.physics.radius);
+    BODY_EXTENT + reach + BODY_TRAVEL + MAX_BALL_SPEED * DT
+}
+
+impl Motions {
+    /// Remembers how a player stands before their step, if they hold a ball or are near one.
+    #[inline(always)]
+    pub fn note(
+        &mut self,
+        id: PlayerId,
+        player: &Player,
+        known: bool,
+        balls: &[Ball],
+        notice: f32,
+    ) {
+        let near = |ball: &Ball| {
+            flat(ball.position - player.body.position).length_squared() <= notice * notice
+        };
+        if balls.iter().any(|ball| near(ball) | (ball.owner == Some(id))) {
+            self.near.push(Motion { player: id, before: player.stance(), known });
+        }
+    }
+
+    /// Remembers a player who, after their step, is in a slide that could still foul.
+    pub fn note_slide(&mut self, game: &Game, id: PlayerId, player: &Player) {
+        let sliding = player.moves.current.is_some_and(|running| {
+            game.playbook()[running.id].kind() == Kind::Slide
+                && running.phase(game) == MovePhase::Active
+                && !running.landed
+        });
+        self.slides.extend(sliding.then_some(Slide { player: id, foul: None }));
+    }
+
+    pub(super) fn near(&self) -> &[Motion] {
+        &self.near
+    }
+
+    pub(super) fn of(&self, player: PlayerId) -> Option<&Motion> {
+        self.near.iter().find(|motion| motion.player == player)
+    }
+
+    /// How a player began the tick. One who is far from every ball is taken to have had their limbs
+    /// where they are now.
+    pub(super) fn before(&self, id: PlayerId, player: &Player) -> Stance {
+        let estimate = || Stance {
+            position: player.body.position - player.body.velocity * DT,
+            ..player.stance()
+        };
+        self.of(id).map_or_else(estimate, |motion| motion.before)
+    }
+
+    pub(super) fn foul_time(&self, player: PlayerId) -> Option<f32> {
+        Some(self.slides.iter().find(|slide| slide.player == player)?.foul?.0)
+    }
+}
