@@ -3,9 +3,14 @@
 mod commands;
 mod diagnostics;
 mod output;
+mod pages;
+mod reload;
 mod scaffold;
+mod sheet;
 mod source;
 mod squad;
+mod table;
+mod watcher;
 
 use std::process::ExitCode;
 
@@ -34,14 +39,24 @@ enum Command {
     Snapshot(commands::snapshot::Args),
     /// Compile a playbook into the binary file that a server loads
     Build(commands::build::Args),
+    /// Rebuild the binary file on each save, and show what the save changed
+    Watch(commands::watch::Args),
     /// Write a playbook's resolved values for other tools
     Export(commands::export::Args),
+    /// Apply an edited spreadsheet to balance.toml
+    Import(commands::import::Args),
+    /// Write a playbook's tables and charts as one page for a browser
+    Report(commands::report::Args),
     /// Write the JSON Schemas that let an editor check and complete a playbook
     Schema(commands::schema::Args),
+    /// Play many matches between bots, and show what each move did
+    Simulate(commands::simulate::Args),
     /// Run a dedicated server
     Serve(commands::serve::Args),
     /// Fill a server's rooms with bots, and measure their traffic
     Bots(commands::bots::Args),
+    /// Summarise a replay, write a page that plays it, or check an input log
+    Replay(commands::replay::Args),
     /// Print the script that lets a shell complete these commands
     Completions(commands::completions::Args),
 }
@@ -60,10 +75,15 @@ fn main() -> ExitCode {
         Command::Snapshot(args) => commands::snapshot::run(&args),
         Command::Completions(args) => commands::completions::run(&args),
         Command::Build(args) => commands::build::run(&args),
+        Command::Watch(args) => commands::watch::run(&args),
         Command::Export(args) => commands::export::run(&args),
+        Command::Import(args) => commands::import::run(&args),
+        Command::Report(args) => commands::report::run(&args),
         Command::Schema(args) => commands::schema::run(&args),
+        Command::Simulate(args) => commands::simulate::run(&args),
         Command::Serve(args) => commands::serve::run(&args),
         Command::Bots(args) => commands::bots::run(&args),
+        Command::Replay(args) => commands::replay::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

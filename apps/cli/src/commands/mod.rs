@@ -8,10 +8,15 @@ pub mod demo;
 pub mod diff;
 pub mod explain;
 pub mod export;
+pub mod import;
 pub mod new;
+pub mod replay;
+pub mod report;
 pub mod schema;
 pub mod serve;
+pub mod simulate;
 pub mod snapshot;
+pub mod watch;
 
 use std::path::PathBuf;
 

@@ -1,0 +1,145 @@
+// Draws the players and the balls, with their shadows and names.
+import { arc } from "./lens.js";
+import { FLAGS } from "./stage.js";
+import { add, clamp, dot, mix, toward } from "./vector.js";
+
+/** @typedef {import("./vector.js").Point} Point */
+/** @typedef {import("./lens.js").Lens} Lens */
+/** @typedef {import("./stage.js").Figure} Figure */
+/** @typedef {import("./stage.js").Ball} Ball */
+/** @typedef {{name: string, number: number, shirt: string, shorts: string, keeper: string}} Kit */
+
+const SKINS = ["#f0c8a0", "#a9714b", "#d9a273", "#6e4630", "#e6b98f"];
+const HAIRS = ["#2a1c14", "#15110f", "#6b4423", "#c9a15a", "#1c1a1a", "#8a3d1c", "#3b2a1e"];
+const OUTLINE = "#0a1a10";
+const SHADOW = "#04140a55";
+
+/** @param {Figure} figure @param {Kit} kit */
+export const shirtOf = (figure, kit) => (figure.flags & FLAGS.keeper ? kit.keeper : kit.shirt);
+
+/** @param {Lens} lens @param {Figure} figure */
+export function drawShadow(lens, { position, flags, head, torso, arms, legs }) {
+  if (flags & FLAGS.onTheBall) lens.stroke([arc(position, 2.3, 0, 2 * Math.PI, 24)], "#ffffffb0", 0.14);
+  const cast = (/** @type {Point} */ [x, y, z]) => [x + y * 0.5, 0, z - y * 0.3];
+  lens.stroke([[torso[0], head], ...arms, ...legs].map((limb) => limb.map(cast)), SHADOW, 0.8);
+}
+
+/** @param {Lens} lens @param {Figure} figure @param {Kit} kit */
+export function drawFigure(lens, figure, kit) {
+  const { index, head, torso, arms, legs, forward } = figure;
+  const [shirt, skin] = [shirtOf(figure, kit), SKINS[(index * 3) % SKINS.length]];
+  /** Draws lengths of a limb, all outlined first so that they join.
+   * @param {[Point[], string, number][]} lengths */
+  const limb = (lengths) => {
+    for (const [line, , studs] of lengths) lens.stroke([line], OUTLINE, studs + 0.16);
+    for (const [line, colour, studs] of lengths) lens.stroke([line], colour, studs);
+  };
+  const up = toward(torso[0], torso[1]);
+  const parts = [
+    ...legs.map(([hip, knee, foot]) => ({
+      at: add(knee, up, -1),
+      draw: () => {
+        // A boot is at right angles to its shin.
+        const shin = toward(knee, foot);
+        const toe = toward([0, 0, 0], add(add(forward, up, dot(shin, forward)), shin, -dot(shin, forward)));
+        limb([
+          [[hip, knee, foot], skin, 0.62],
+          [[mix(knee, foot, 0.35), foot], shirt, 0.62],
+          [[foot, add(foot, toe, 0.5)], "#15181c", 0.52],
+          [[hip, mix(hip, knee, 0.55)], kit.shorts, 0.9],
+        ]);
+      },
+    })),
+    ...arms.map(([shoulder, elbow, hand]) => ({
+      at: shoulder,
+      draw: () => {
+        const root = mix(shoulder, torso[1], 0.2);
+        const isKeeper = figure.flags & FLAGS.keeper;
+        limb([[[root, elbow, hand], isKeeper ? shirt : skin, 0.48], [[root, mix(root, elbow, 0.55)], shirt, 0.64]]);
+        if (isKeeper) lens.spot(hand, 0.38, "#f4f4f0");
+      },
+    })),
+    { at: mix(arms[0][0], arms[1][0], 0.5), draw: () => drawTrunk(lens, figure, kit, up) },
+    {
+      at: add(head, up, 0.6),
+      draw: () => {
+        lens.spot(head, 0.7, OUTLINE);
+        const [hair, face] = [add(add(head, up, 0.1), forward, -0.08), add(add(head, up, -0.1), forward, 0.14)];
+        /** @type {[Point, number, string][]} */
+        const halves = [[hair, 0.58, HAIRS[index % HAIRS.length]], [face, 0.5, skin]];
+        if (dot(forward, lens.ahead) > 0.45 || dot(up, lens.ahead) < -0.9) halves.reverse();
+        for (const half of halves) lens.spot(...half);
+      },
+    },
+  ];
+  parts.sort((a, b) => lens.depth(b.at) - lens.depth(a.at)).forEach((part) => part.draw());
+}
+
+/** @param {Lens} lens @param {Figure} figure @param {Kit} kit @param {Point} up */
+function drawTrunk(lens, figure, kit, up) {
+  const { torso, arms, forward } = figure;
+  const right = toward(arms[0][0], arms[1][0]);
+  const [waist, chest] = [add(torso[0], up, 0.55), add(torso[1], up, -0.55)];
+  const outline = [add(waist, right, -0.22), add(chest, right, -0.38), add(chest, right, 0.38), add(waist, right, 0.22)];
+  lens.stroke([[...outline, outline[0]]], OUTLINE, 1.26);
+  lens.stroke([[...outline, outline[0]]], shirtOf(figure, kit), 1.1);
+
+  const [x, y, scale] = lens.project(mix(waist, chest, 0.6));
+  if (scale > 7 && up[1] > 0.85 && dot(forward, lens.ahead) > 0.5) {
+    lens.pen.font = `700 ${1.15 * scale}px system-ui, sans-serif`;
+    lens.pen.fillStyle = "#fff";
+    lens.pen.fillText(String(kit.number), x, y);
+  }
+}
+
+/** Names everyone, but leaves out a name that would cover another.
+ * @param {Lens} lens @param {Figure[]} figures @param {Kit[]} kits */
+export function drawNames(lens, figures, kits) {
+  const { pen } = lens;
+  /** @type {number[][]} */
+  const taken = [];
+  const rank = (/** @type {Figure} */ it) => (it.flags & FLAGS.onTheBall ? 2 : 0) + (it.move ? 1 : 0);
+  for (const figure of figures.toSorted((a, b) => rank(b) - rank(a))) {
+    const [x, headY, scale] = lens.project(figure.head);
+    const size = clamp(scale * 1.2, 10, 14);
+    const y = headY - scale * 0.8 - size;
+    const { name } = kits[figure.index];
+    pen.font = `600 ${size}px system-ui, sans-serif`;
+    const half = pen.measureText(name).width / 2;
+    if (taken.some((box) => Math.abs(box[0] - x) < box[2] + half + 4 && Math.abs(box[1] - y) < size)) continue;
+    taken.push([x, y, half]);
+    const write = (/** @type {string} */ text, /** @type {number} */ y, /** @type {string} */ colour) => {
+      Object.assign(pen, { lineWidth: 3, strokeStyle: "#06140bb0", fillStyle: colour });
+      pen.strokeText(text, x, y);
+      pen.fillText(text, x, y);
+    };
+    write(name, y, rank(figure) > 0 ? "#fff" : "#dbe9dd");
+    if (figure.move) {
+      write(figure.move, y - size - 2, "#ffe27a");
+      taken.push([x, y - size - 2, half]);
+    }
+    if (figure.flags & (FLAGS.booked | FLAGS.sentOff)) {
+      pen.fillStyle = figure.flags & FLAGS.sentOff ? "#ef4444" : "#facc15";
+      pen.fillRect(x + half + 4, y - size * 0.45, size * 0.55, size * 0.8);
+    }
+  }
+}
+
+/** @param {Lens} lens @param {Ball} ball @param {number} radius */
+export function drawBallShadow(lens, { position }, radius) {
+  lens.fill(arc(position, radius * (1.25 + position[1] * 0.04), 0, 2 * Math.PI, 16), "#04140a80");
+}
+
+/** @param {Lens} lens @param {Ball} ball @param {number} size */
+export function drawBall(lens, { position, trail, rolled }, size) {
+  // However far the camera is, the ball is never too small to follow.
+  const radius = Math.max(size, 3.5 / lens.project(position)[2]);
+  for (let end = 2; end <= trail.length; end++) lens.stroke([trail.slice(0, end)], "#ffffff1c", radius * 1.3);
+  lens.spot(position, radius * 1.18, OUTLINE);
+  lens.spot(position, radius, "#fff");
+  for (let panel = 0; panel < 3; panel++) {
+    const angle = (panel * 2 * Math.PI) / 3 - rolled * 0.6;
+    const offset = add(add([0, 0, 0], lens.right, Math.cos(angle)), lens.up, Math.sin(angle));
+    lens.spot(add(position, offset, radius * 0.58), radius * 0.24, "#2a3138");
+  }
+}

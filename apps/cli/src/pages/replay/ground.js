@@ -1,0 +1,147 @@
+// Draws the stadium: its stands, its grass and markings, and its goals.
+import { arc } from "./lens.js";
+import { add, mix } from "./vector.js";
+
+/** @typedef {import("./vector.js").Point} Point */
+/** @typedef {import("./lens.js").Lens} Lens */
+/** @typedef {import("./file.js").Ground} Ground */
+/** Something that stands up from the grass, and so is drawn from the back to the front.
+ * @typedef {{at: Point, draw: () => void}} Prop */
+
+const CHALK = "#eef6ee";
+/** From the lines to the boards. Players cannot get that far. */
+const SURROUND = 18;
+const TIERS = 9;
+const TIER = { depth: 3.4, rise: 2.1, seat: 2.6 };
+const CROWD = ["#39475a", "#4b5a6e", "#8792a1", "#2c3746", "#a9a08f"];
+
+/** @param {number} x0 @param {number} z0 @param {number} x1 @param {number} z1 */
+const patch = (x0, z0, x1, z1) => [[x0, 0, z0], [x1, 0, z0], [x1, 0, z1], [x0, 0, z1]];
+
+/** @param {Lens} lens @param {Ground} ground @param {string[]} shirts */
+export function drawGround(lens, ground, shirts) {
+  const [x, z] = [ground.length / 2, ground.width / 2];
+  const [outerX, outerZ] = [x + SURROUND, z + SURROUND];
+  lens.pen.fillStyle = "#0d141b";
+  lens.pen.fillRect(0, 0, lens.size[0], lens.size[1]);
+  lens.fill(patch(-outerX, -outerZ, outerX, outerZ), "#27703a");
+  lens.fill(patch(-x, -z, x, z), "#2f8443");
+  const stripes = 2 * Math.max(Math.round(ground.length / 36), 5);
+  for (let stripe = 0; stripe < stripes; stripe += 2) {
+    const from = -x + (stripe * ground.length) / stripes;
+    lens.fill(patch(from, -z, from + ground.length / stripes, z), "#36914b");
+  }
+  drawMarkings(lens, ground);
+
+  const corners = patch(-outerX, -outerZ, outerX, outerZ);
+  drawStand(lens, corners[3], corners[0], [-1, 0, 0], [shirts[0]]);
+  drawStand(lens, corners[1], corners[2], [1, 0, 0], [shirts[1]]);
+  drawStand(lens, corners[0], corners[1], [0, 0, -1], shirts);
+}
+
+/** @param {Lens} lens @param {Ground} ground */
+function drawMarkings(lens, ground) {
+  const [x, z] = [ground.length / 2, ground.width / 2];
+  const lines = [[...patch(-x, -z, x, z), [-x, 0, -z]], [[0, 0, -z], [0, 0, z]], arc([0, 0, 0], ground.circle)];
+  const spots = [[0, 0, 0]];
+  for (const end of [-1, 1]) {
+    const box = (/** @type {number} */ depth, /** @type {number} */ width) =>
+      patch(end * x, -width / 2, end * (x - depth), width / 2);
+    const third = ground.area_length / 3;
+    lines.push(box(ground.area_length, ground.area_width), box(third, ground.goal_width + 2 * third));
+    const [spot, inward] = [[end * (x - 2 * third), 0, 0], end > 0 ? Math.PI : 0];
+    spots.push(spot);
+    if (ground.circle > third) {
+      const spread = Math.acos(third / ground.circle);
+      lines.push(arc(spot, ground.circle, inward - spread, inward + spread, 20));
+    }
+    for (const side of [-1, 1]) {
+      lines.push(arc([end * x, 0, side * z], 3, inward, inward + (end * side * Math.PI) / 2, 6));
+    }
+  }
+  // Chalk lies on the grass, so each line is a strip that narrows with distance.
+  const half = Math.max(0.24, 0.6 / lens.project([0, 0, 0])[2]);
+  lens.pen.beginPath();
+  for (const line of lines) {
+    line.slice(1).forEach((to, at) => {
+      const [dx, , dz] = add(to, line[at], -1);
+      const size = half / (Math.hypot(dx, dz) || 1);
+      const [along, aside] = [[dx * size, 0, dz * size], [-dz * size, 0, dx * size]];
+      const [start, end] = [add(line[at], along, -1), add(to, along)];
+      lens.trace([add(start, aside), add(end, aside), add(end, aside, -1), add(start, aside, -1)], true);
+    });
+  }
+  lens.pen.fillStyle = CHALK;
+  lens.pen.fill();
+  for (const spot of spots) lens.fill(arc(spot, 2.4 * half, 0, 2 * Math.PI, 12), CHALK);
+}
+
+/** @param {Lens} lens @param {Point} from @param {Point} to @param {Point} outward @param {string[]} shirts */
+function drawStand(lens, from, to, outward, shirts) {
+  const length = Math.hypot(...add(to, from, -1));
+  const along = add([0, 0, 0], add(to, from, -1), 1 / length);
+  // Each tier is longer than the one below, so that two stands meet at their corner.
+  const edge = (/** @type {number} */ tier) => {
+    const lift = add([0, 2.6 + tier * TIER.rise, 0], outward, tier * TIER.depth);
+    return [add(add(from, lift), along, -tier * TIER.depth), add(add(to, lift), along, tier * TIER.depth)];
+  };
+  const colours = [...CROWD, ...shirts];
+  for (let tier = TIERS - 1; tier >= 0; tier--) {
+    const [front, back] = [edge(tier), edge(tier + 1)];
+    lens.fill([...front, back[1], back[0]], tier % 2 ? "#151e28" : "#19232f");
+    const seats = Math.floor((length + 2 * tier * TIER.depth) / TIER.seat);
+    for (let seat = 0; seat < seats && tier > 0; seat++) {
+      // The same people sit in the same seats on every frame.
+      const luck = Math.abs(Math.sin(seat * 12.9898 + tier * 78.233) * 43758.5453) % 1;
+      const place = mix(front[0], front[1], (seat + 0.3 + luck * 0.4) / seats);
+      if (luck < 0.18 || !lens.sees(place, 3)) continue;
+      lens.pen.globalAlpha = 0.6 - tier * 0.045;
+      lens.spot(add(place, [0, 0.6, 0]), 0.85, colours[Math.floor(luck * 997) % colours.length]);
+      lens.spot(add(place, [0, 1.8, 0]), 0.48, "#b8987c");
+    }
+    lens.pen.globalAlpha = 1;
+  }
+  const boards = Math.max(Math.round(length / 24), 1);
+  for (let board = 0; board < boards; board++) {
+    const [a, b] = [board, board + 1].map((end) => mix(from, to, end / boards));
+    lens.fill([a, b, add(b, [0, 2.8, 0]), add(a, [0, 2.8, 0])], board % 2 ? "#17405c" : "#102a3e");
+  }
+  lens.stroke([edge(0)], "#5d8aa8", 0.15);
+}
+
+/** The goals and the corner flags. @param {Lens} lens @param {Ground} ground @returns {Prop[]} */
+export function groundProps(lens, ground) {
+  return [-1, 1].flatMap((end) => {
+    const [line, back] = [0, ground.goal_depth].map((depth) => end * (ground.length / 2 + depth));
+    const [half, top] = [ground.goal_width / 2, ground.goal_height];
+    const bar = [[line, top, -half], [line, top, half]];
+    const props = [
+      net(lens, [back, 0, -half], [0, 0, 2 * half], [0, top, 0], [back, 0, -half]),
+      net(lens, bar[0], [0, 0, 2 * half], [back - line, 0, 0], [back, top, 0]),
+      { at: [line, top, 0], draw: () => lens.stroke([bar], "#fff", 0.5, 1.5) },
+    ];
+    for (const side of [-1, 1]) {
+      const [foot, corner] = [[line, 0, side * half], [line, 0, (side * ground.width) / 2]];
+      const flag = [[0, 5, 0], [-end * 1.8, 4.4, 0], [0, 3.8, 0]].map((point) => add(corner, point));
+      props.push(
+        net(lens, foot, [back - line, 0, 0], [0, top, 0], [back, 0, side * half]),
+        { at: foot, draw: () => lens.stroke([[foot, [line, top, side * half]]], "#fff", 0.5, 1.5) },
+        { at: corner, draw: () => lens.stroke([[corner, flag[0]]], CHALK, 0.16) },
+        { at: corner, draw: () => lens.fill(flag, "#facc15") },
+      );
+    }
+    return props;
+  });
+}
+
+/** @param {Lens} lens @param {Point} corner @param {Point} one @param {Point} other @param {Point} at */
+function net(lens, corner, one, other, at) {
+  const cords = (/** @type {Point} */ across, /** @type {Point} */ along) => {
+    const count = Math.ceil(Math.hypot(...across) / 1.1) || 1;
+    return Array.from({ length: count + 1 }, (_, cord) => {
+      const start = add(corner, across, cord / count);
+      return [start, add(start, along)];
+    });
+  };
+  return { at, draw: () => lens.stroke([...cords(one, other), ...cords(other, one)], "#ffffff55", 0.05, 0.6) };
+}

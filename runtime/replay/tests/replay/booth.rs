@@ -1,0 +1,116 @@
+//! The ring buffer, the clips that goals and reviews freeze, and the looks of those who left.
+
+use setpiece_replay::limits::{CLIP_AFTERMATH, CLIP_LEAD_IN, MAX_RING_EVENTS, RING_TICKS};
+use setpiece_replay::{Actor, Clip, ClipId, Event, Kind, Reason, Replay, Ring, Status, Take};
+use setpiece_sim::{Decision, Mode, Panel, Ruling};
+
+use crate::staged::{STRIKER, Staged, call};
+
+fn open(clip: &Clip) -> Replay {
+    Replay::from_bytes(&clip.file).unwrap()
+}
+
+fn scorer(clip: &Clip) -> String {
+    let replay = open(clip);
+    let goal = replay.events().iter().rfind(|event| event.is_goal()).unwrap();
+    replay.header().look(goal.player).unwrap().name.clone()
+}
+
+fn shown(staged: &Staged) -> Vec<(u32, Reason)> {
+    staged.shown.iter().map(|clip| (clip.id.0, clip.reason)).collect()
+}
+
+#[test]
+fn the_ring_holds_the_last_32_seconds_at_15_hz_with_their_sounds() {
+    let mut staged = Staged::new(Mode::Semi);
+    staged.whistle(call(Decision::Foul));
+    let heard = staged.tick();
+    staged.run_until(|state| state.tick().0 >= heard / 4 * 4 + 32 * 60);
+    let recent = staged.booth.recent().unwrap();
+    assert_eq!(recent.frames().len(), 32 * 15 + 1);
+    assert_eq!(recent.last_frame().tick, staged.tick());
+    assert!(recent.frames().windows(2).all(|pair| pair[1].tick - pair[0].tick == 4));
+    let has_whistle = |replay: &Replay| replay.sounds().iter().any(|sound| sound.tick == heard);
+    assert!(has_whistle(&recent));
+    staged.run(4);
+    assert!(!has_whistle(&staged.booth.recent().unwrap()));
+}
+
+#[test]
+fn a_flood_of_events_does_not_grow_the_ring() {
+    let (replay, mut ring) = (Staged::new(Mode::Full).replay(), Ring::default());
+    let events = vec![Event::new(1, Kind::Woodwork); 2 * MAX_RING_EVENTS];
+    ring.add(Take { frame: Some(replay.first_frame().clone()), events, ..Take::default() });
+    assert_eq!(ring.cut(replay.header().clone(), 0, None).unwrap().events().len(), MAX_RING_EVENTS);
+}
+
+#[test]
+fn a_goal_freezes_its_build_up_and_aftermath_which_outlast_the_ring() {
+    let mut staged = Staged::new(Mode::Full);
+    staged.run(CLIP_LEAD_IN);
+    staged.score();
+    let scored = staged.tick();
+    staged.run(RING_TICKS + 100);
+    let clip = open(staged.booth.clips().next().unwrap());
+    assert!(clip.first_frame().tick.abs_diff(scored - CLIP_LEAD_IN) < 4);
+    assert!(clip.last_frame().tick.abs_diff(scored + CLIP_AFTERMATH) < 4);
+    assert_eq!((clip.first_frame().score, clip.last_frame().score), ([0, 0], [1, 0]));
+    assert!(clip.header().title.starts_with("Goal for Home by Zoë"));
+}
+
+#[test]
+fn the_fifteenth_clip_pushes_out_the_first() {
+    let mut staged = Staged::new(Mode::Semi);
+    for goals in 1..=15 {
+        staged.whistle(call(Decision::Goal));
+        staged.run(CLIP_AFTERMATH + 4);
+        let kept: Vec<_> = staged.booth.clips().map(|clip| clip.id).collect();
+        assert_eq!(kept, (goals.max(14) - 13..=goals).map(ClipId).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn another_call_freezes_a_clip_only_when_it_is_reviewed_and_a_goal_never_freezes_two() {
+    let mut staged = Staged::new(Mode::Semi);
+    staged.whistle(call(Decision::Offside));
+    staged.run(CLIP_AFTERMATH + 4);
+    assert_eq!(shown(&staged), []);
+    staged.rule(&[Ruling::Review(Panel::Officials)]);
+    assert_eq!(shown(&staged), [(1, Reason::Review)]);
+    assert_eq!(open(&staged.shown[0]).header().title, "Free kick to Home for offside");
+
+    staged.whistle(call(Decision::Goal));
+    staged.run(CLIP_AFTERMATH + 4);
+    staged.rule(&[Ruling::Review(Panel::Public)]);
+    assert_eq!(shown(&staged)[1..], [(2, Reason::Goal), (2, Reason::Review)]);
+    assert_eq!(staged.booth.clips().count(), 2);
+}
+
+#[test]
+fn a_goal_confirmed_after_the_ring_has_turned_over_still_shows_the_shot() {
+    let mut staged = Staged::new(Mode::Manual);
+    staged.score();
+    staged.run(RING_TICKS + 100);
+    assert_eq!(shown(&staged), []);
+    staged.rule(&[Ruling::Confirm]);
+    let clip = open(&staged.shown[0]);
+    assert!(clip.events().iter().any(|event| event.kind == Kind::ShotOnTarget));
+    assert_eq!(clip.last_frame().status, Status::Deciding);
+    assert_eq!(scorer(&staged.shown[0]), staged.header.cast[1].name);
+}
+
+#[test]
+fn a_clip_shows_its_scorer_until_24_more_have_left_before_it_froze() {
+    for (later_leavers, name) in [(23, "Zoë </script>"), (24, "No. 2")] {
+        let mut staged = Staged::new(Mode::Full);
+        staged.score();
+        let looks = staged.booth.looks();
+        looks.depart(Actor(STRIKER.0.into()));
+        for actor in (100..100 + later_leavers).map(Actor) {
+            looks.arrive(actor, staged.header.cast[0].clone());
+            looks.depart(actor);
+        }
+        staged.run(CLIP_AFTERMATH + 4);
+        assert_eq!(scorer(&staged.shown[0]), name);
+    }
+}
