@@ -22,6 +22,11 @@ impl Luck {
         Self(mix(mix(seed) ^ (u64::from(tick.0) << 8 | u64::from(player.0))))
     }
 
+    /// All 64 bits of it.
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     /// A number from 0 up to 1. Each `draw` is independent of the others.
     pub fn share(self, draw: u64) -> f32 {
         (mix(self.0 ^ draw) >> 40) as f32 / (1 << 24) as f32

@@ -1,0 +1,190 @@
+//! Checks that the bots play believable football with the shipped playbook, over many whole matches.
+//!
+//! The seeds are fixed, so a run either always passes or always fails.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use setpiece_compiler::{Sources, compile};
+use setpiece_lab::{Batch, Totals};
+use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Named, Playbook};
+use setpiece_sim::Setup;
+
+const MATCHES: u32 = 200;
+/// Standard errors that chance exceeds one time in a thousand, in either direction.
+const CHANCE: f64 = 3.29;
+/// A celebration, then a restart that nobody takes, and five seconds more, in ticks.
+const STALL: u32 = (2 + 10 + 5) * 60;
+
+struct Report(bool);
+
+impl Report {
+    fn check(&mut self, holds: bool, what: &str, found: impl std::fmt::Display) {
+        self.0 &= holds;
+        let _ = writeln!(
+            std::io::stdout(),
+            "{} {what}: {found}",
+            if holds { "  ok  " } else { "FAILED" }
+        );
+    }
+}
+
+/// The shipped playbook, with each move changed.
+fn shipped(change: impl Fn(&mut MoveDraft), extra: Option<MoveDraft>) -> Playbook {
+    let playbook = compile(&Sources::builtin()).playbook.expect("the shipped playbook compiles");
+    let mut draft = Draft::default();
+    draft.rules = playbook.rules().clone();
+    Category::ALL
+        .iter()
+        .for_each(|&category| *draft.timing_mut(category) = playbook.timing(category));
+    for each in playbook.moves() {
+        let mut copy =
+            MoveDraft::new(&each.name, &playbook[each.moveset], each.kind(), each.category);
+        (copy.form, copy.action) = (each.form.clone(), each.action.clone());
+        copy.cooldown = each.overridden.then_some(each.timing.cooldown);
+        change(&mut copy);
+        draft.moves.push(copy);
+    }
+    draft.moves.extend(extra);
+    draft.build().expect("the changed playbook is valid")
+}
+
+/// The totals of each tenth of a run. Their spread measures its noise.
+fn play(playbook: &Playbook, team_size: u8, matches: u32) -> Vec<Totals> {
+    let threads = std::thread::available_parallelism().unwrap_or(std::num::NonZero::<usize>::MIN);
+    let tenth = |seed| {
+        let mut setup = Setup::even(team_size);
+        setup.seed = seed;
+        Batch { playbook: playbook.clone().into(), setup, matches: matches / 10 }
+            .run(threads, || {})
+            .expect("the batch plays")
+    };
+    (0..10).map(tenth).collect()
+}
+
+fn sum(parts: &[Totals]) -> Totals {
+    parts.iter().cloned().fold(Totals::default(), |sum, part| sum + part)
+}
+
+type Figure = (&'static str, fn(&Totals) -> f64);
+
+fn per_match(count: u64, totals: &Totals) -> f64 {
+    count as f64 / totals.matches as f64
+}
+
+const GOALS: Figure = ("goals a match", |it| per_match(it.both().goals, it));
+const COMPLETED: Figure = ("% of passes completed", |it| {
+    100.0 * it.both().passes_completed as f64 / it.both().passes as f64
+});
+const INCIDENTS: [Figure; 4] = [
+    ("fouls a match", |it| per_match(it.both().fouls, it)),
+    ("offsides a match", |it| per_match(it.both().offsides, it)),
+    ("corners a match", |it| per_match(it.both().corners, it)),
+    ("saves a match", |it| per_match(it.both().saves, it)),
+];
+
+fn believable(report: &mut Report, playbook: &Playbook, totals: &Totals) {
+    for ((name, of), range) in [(GOALS, 2.0..=8.0), (COMPLETED, 60.0..=90.0)] {
+        report.check(
+            range.contains(&of(totals)),
+            name,
+            format!("{:.2} (wanted {range:?})", of(totals)),
+        );
+    }
+    INCIDENTS
+        .iter()
+        .for_each(|(name, of)| report.check(of(totals) > 0.0, name, format!("{:.2}", of(totals))));
+
+    let used: Vec<_> = playbook
+        .moves()
+        .iter()
+        .zip(&totals.moves)
+        .filter(|each| each.1.uses > 0)
+        .map(|each| each.0.kind())
+        .collect();
+    let kinds = Kind::ALL.iter().filter(|kind| used.contains(kind)).count();
+    report.check(kinds == Kind::ALL.len(), "kinds used", kinds);
+    report.check(
+        used.len() * 10 >= totals.moves.len() * 9,
+        "moves used",
+        format!("{} of {}", used.len(), totals.moves.len()),
+    );
+
+    let [home, away] = totals.teams.map(|team| team.wins as f64);
+    report.check(
+        (home - away).abs() < CHANCE * (home + away).sqrt(),
+        "wins",
+        format!("{home} home, {away} away"),
+    );
+    report.check(
+        totals.longest_lull.0 < STALL,
+        "longest time with no touch",
+        format!("{:.1} s", totals.longest_lull.seconds()),
+    );
+}
+
+/// How many standard errors apart a figure is in two runs.
+fn distance(of: fn(&Totals) -> f64, runs: [&[Totals]; 2]) -> f64 {
+    let [(a, a_variance), (b, b_variance)] = runs.map(|parts| {
+        let (count, mean) =
+            (parts.len() as f64, parts.iter().map(of).sum::<f64>() / parts.len() as f64);
+        (
+            mean,
+            parts.iter().map(|part| (of(part) - mean).powi(2)).sum::<f64>() / (count - 1.0) / count,
+        )
+    });
+    (a - b).abs() / (a_variance + b_variance).sqrt()
+}
+
+fn main() -> ExitCode {
+    /// Student's t that chance exceeds one time in a thousand, for two runs of ten parts.
+    const NOISE: f64 = 3.92;
+    let (mut report, playbook) = (Report(true), shipped(|_| {}, None));
+    // Spelt backward, the moves sort into another order and so get other ids.
+    let renamed = shipped(|each| each.name = each.name.chars().rev().collect(), None);
+    let mut five = Vec::new();
+    for team_size in [11, 5] {
+        let _ = writeln!(
+            std::io::stdout(),
+            "{MATCHES} ten-minute matches of {team_size} v {team_size}"
+        );
+        five = play(&playbook, team_size, MATCHES);
+        believable(&mut report, &playbook, &sum(&five));
+        let again = play(&renamed, team_size, MATCHES);
+        for (name, of) in [GOALS, COMPLETED].into_iter().chain(INCIDENTS) {
+            let apart = distance(of, [&five, &again]);
+            report.check(
+                apart < NOISE,
+                &format!("renamed, {name}"),
+                format!("{:.2}, {apart:.1} standard errors off", of(&sum(&again))),
+            );
+        }
+    }
+
+    let _ = writeln!(
+        std::io::stdout(),
+        "5 v 5 with a new shot that is faster and truer than any other"
+    );
+    let mut cannon = MoveDraft::new("New", "Shoot", Kind::Shot, Category::Signature);
+    if let Action::Shot(shot) = &mut cannon.action {
+        (shot.speed, shot.charge, shot.spread) = (170.0, 0.0, 0.5);
+    }
+    let better = shipped(|_| {}, Some(cannon));
+    let run = play(&better, 5, MATCHES / 4);
+    let shots =
+        better.moves().iter().zip(sum(&run).moves).filter(|each| each.0.kind() == Kind::Shot);
+    let (favourite, did) = shots.max_by_key(|each| each.1.uses).expect("the playbook has shots");
+    report.check(
+        favourite.name == "New",
+        "most used shot",
+        format!("{}, {:.1} a match", favourite.name, per_match(did.uses, &sum(&run))),
+    );
+    // This is also the control for the renaming: a real change does stand out from the noise.
+    let apart = distance(GOALS.1, [&five, &run]);
+    report.check(
+        apart > NOISE,
+        GOALS.0,
+        format!("{:.2}, {apart:.1} standard errors off", GOALS.1(&sum(&run))),
+    );
+    if report.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
