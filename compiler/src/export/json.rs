@@ -26,7 +26,8 @@ pub fn json(playbook: &Playbook) -> String {
     document["categories"] = categories.into();
     document["moves"] = moves.into();
     document["rules"] = rules.into();
-    format!("{document:#}\n")
+    // JSON lets DEL through as it is, but what keeps colour out of a pipe would drop it from a name.
+    format!("{document:#}\n").replace('\u{7f}', "\\u007f")
 }
 
 fn one_move(playbook: &Playbook, each: &Move) -> Map<String, Json> {

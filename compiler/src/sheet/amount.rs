@@ -45,6 +45,8 @@ pub(super) struct Amount {
 impl Amount {
     /// Reads `text`, where a bare number is in `bare`, or else in seconds or hertz.
     pub fn read(text: &str, field: Field, bare: Option<&Scale>) -> Result<Self, Remark> {
+        // An input method may have typed it in full-width digits.
+        let text: String = text.chars().map(narrow).collect();
         let text = text.trim().trim_start_matches('\'');
         let end = text.rfind(|c: char| c.is_ascii_digit()).map_or(0, |at| at + 1);
         let (digits, word) = text.split_at(end);
@@ -86,6 +88,11 @@ impl Amount {
             false => problem,
         })
     }
+}
+
+fn narrow(c: char) -> char {
+    let ascii = u32::from(c).checked_sub(0xFEE0).filter(|code| (0x21..0x7F).contains(code));
+    ascii.and_then(char::from_u32).unwrap_or(c)
 }
 
 /// `0.35 s` or `6 Hz`.

@@ -81,9 +81,29 @@ impl Sheet {
         }
         // A long sheet may repeat its header, for printing.
         self.rows.retain(|row| row.cells != header.cells);
+        self.take_units_row();
         problems.extend(self.rows.iter().filter_map(|row| spills(row, header)));
         self.note_unread(header);
         Refusal::if_any(&mut problems)
+    }
+
+    /// Reads the row under the header as units, if it has some and no numbers.
+    fn take_units_row(&mut self) {
+        let Some(row) = self.rows.first() else { return };
+        let unit = |found: &Found| match (found.column, row.cells.get(&found.index)) {
+            (Column::Timing(field), Some(Cell::Text(text))) => {
+                Scale::named(text.trim_matches(['(', ')', '[', ']']), field)
+            }
+            _ => None,
+        };
+        let units: Vec<_> = self.columns.iter().map(unit).collect();
+        let has_number = |&field| matches!(self.amount(row, field), Ok(Some(_)));
+        if units.iter().any(Option::is_some) && !Field::ALL.iter().any(has_number) {
+            for (found, unit) in self.columns.iter_mut().zip(units) {
+                found.scale = unit.or(found.scale.take());
+            }
+            self.rows.remove(0);
+        }
     }
 
     fn note_unread(&mut self, header: &Row) {
@@ -141,9 +161,13 @@ impl Sheet {
         Ok(cell)
     }
 
-    /// Whether a row holds nothing but one piece of text, as a caption does.
+    /// Whether a row is one piece of text on its own, or sums up the rows above it.
     pub(super) fn is_caption(&self, row: &Row) -> bool {
-        self.columns.iter().filter(|found| row.cells.contains_key(&found.index)).count() <= 1
+        const SUMMARIES: [&str; 6] = ["total", "totals", "sum", "average", "mean", "grand total"];
+        let name = self.text(row, Column::Move).ok().flatten().unwrap_or_default();
+        let sums_up = SUMMARIES.contains(&fold_case(name).trim_end_matches(':'));
+        let mut filled = self.columns.iter().filter(|found| row.cells.contains_key(&found.index));
+        filled.all(|found| found.column == Column::Move || (sums_up && found.is_timing()))
     }
 
     /// A timing value, which may yet be out of range.

@@ -22,13 +22,15 @@ fn csv_is_read_in_every_dialect() {
     reversed.0.iter_mut().for_each(|row| row.reverse());
     let continental = edited().joined(";").replace('.', ",");
     let utf16 = format!("\u{feff}{}", edited().joined("\t"));
-    let dialects: [Vec<u8>; 9] = [
+    let dialects: [Vec<u8>; 11] = [
         format!("\u{feff}{}", continental.replace('\n', "\r\n")).into(),
         format!("sep=;\nMoves, by name;;\n;;\n\n{}", continental.replace('\n', "\n;;;\n")).into(),
         format!("\"{}\"", edited().joined("\",\"").trim_end().replace('\n', "\"\r\"")).into(),
         edited().joined(" , ").into(),
         plain.to_uppercase().into(),
         reversed.csv().into(),
+        format!("{plain}Total,,,,19.6,9.5,94.5,\n").into(),
+        plain.replace("2.25", "２．２５").into(),
         format!("{plain}{plain}").into(),
         [b"Caf\xe9 timings\n", plain.as_bytes()].concat(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -47,7 +49,7 @@ fn what_libreoffice_saves_is_read() {
 
 #[test]
 fn a_heading_gives_its_column_a_unit() {
-    for heading in ["Cooldown (ms)", "cooldown_ms", "CD in milliseconds"] {
+    for heading in ["Cooldown (ms)", "cooldown_ms", "CD in milliseconds", "cooldown\n;[ms]"] {
         assert_edits(format!("Name;{heading}\nSlide;2250\n"), &minimal(), &CHANGES[1..]);
     }
     for (sheet, expected) in [

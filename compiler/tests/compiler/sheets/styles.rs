@@ -17,11 +17,11 @@ fn edited_sheet() -> String {
 fn line_ends_and_encodings_are_kept() {
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-    let savers: [&dyn Fn(&str) -> Vec<u8>; 4] = [
-        &|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
-        &|text| text.replace('\n', "\r").into(),
-        &|text| text.trim_end().into(),
-        &utf16,
+    let savers: [fn(&str) -> Vec<u8>; 4] = [
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        |text| text.replace('\n', "\r").into(),
+        |text| text.trim_end().into(),
+        utf16,
     ];
     let sheet = Sheet::read(edited_sheet().as_bytes(), None).unwrap();
     let expected = imported(edited_sheet(), &shipped());
