@@ -1,0 +1,41 @@
+// The schemas, as an editor's TOML tool applies them to what `setpiece new` writes.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { playbook } from "../support/awkward.js";
+
+function tombi(folder, ...files) {
+  const flags = ["lint", "--offline", "--no-cache"];
+  const { status, stdout, stderr, error } = spawnSync("tombi", [...flags, ...files], { cwd: folder });
+  assert.ifError(error);
+  return { status, said: `${stdout}${stderr}` };
+}
+
+test("tombi accepts the shipped files, and awkward names", (t) => {
+  for (const awkward of [false, true]) {
+    const folder = playbook(t, awkward);
+    const movesets = readdirSync(join(folder, "movesets")).map((name) => join("movesets", name));
+    const { status, said } = tombi(folder, "balance.toml", "rules.toml", ...movesets);
+    assert.equal(status, 0, said);
+    // It discourages the empty name.
+    assert.equal(said.includes("Warning"), awkward, said);
+    assert.match(said, new RegExp(`${movesets.length + 2} files linted successfully`));
+  }
+});
+
+test("tombi rejects a misspelt key in each sort of file", (t) => {
+  const folder = playbook(t, false);
+  for (const [file, key, slip] of [
+    ["balance.toml", "moves", "mvoes"],
+    ["rules.toml", "gravity", "gravty"],
+    ["movesets/Pass.toml", "arrival_speed", "arival_speed"],
+  ]) {
+    const path = join(folder, file);
+    writeFileSync(path, readFileSync(path, "utf8").replace(`\n${key} =`, `\n${slip} =`));
+    const { status, said } = tombi(folder, file);
+    assert.equal(status, 1, said);
+    assert.match(said, new RegExp(`${slip}.* not allowed`));
+  }
+});
