@@ -1,0 +1,33 @@
+//! `setpiece report`: writes a playbook as one page that needs no network.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use setpiece_playbook::Printable;
+
+use crate::output::{self, counted};
+use crate::{pages, source};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A playbook folder, a .pbk file, GITREV:DIR, or `builtin` for the shipped playbook
+    #[arg(default_value = ".")]
+    source: PathBuf,
+    /// The file to write, such as report.html
+    #[arg(short, long, value_name = "FILE", value_parser = super::output_file())]
+    output: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let playbook = source::load(&args.source)?.into();
+    let page = pages::report::render(&title(&args.source), &playbook)?;
+    output::write_file(&args.output, page.as_bytes())?;
+    let (file, moves) = (args.output.to_string_lossy(), counted(playbook.moves().len(), "move"));
+    output::stdout(&format!("Wrote {}: {moves}\n", Printable(&file)))
+}
+
+/// The last part of a path: the page gets passed around, and the rest is its author's business.
+fn title(source: &Path) -> String {
+    let path = source.canonicalize().unwrap_or_else(|_| source.to_owned());
+    Printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()).to_string()
+}
