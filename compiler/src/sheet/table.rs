@@ -234,9 +234,16 @@ fn header(grid: &Grid) -> Option<usize> {
 fn choose_separator(text: &str) -> Result<Option<Headed>, Remark> {
     for separator in *b",;\t|" {
         let grid = grid::split(text, separator)?;
-        if let Some(at) = header(&grid) {
-            return Ok(Some((grid.rows, at)));
+        let Some(at) = header(&grid) else { continue };
+        // Its last value may have lost digits too.
+        let is_cut = |row: &&Row| {
+            !text.ends_with('\n') && row.cells.len() > 1 && row.width < grid.rows[at].width
+        };
+        if let Some(row) = grid.rows.last().filter(is_cut) {
+            let problem = Remark::new("the file ends in the middle of this row");
+            return Err(problem.help("save or copy it again").in_row(row.number));
         }
+        return Ok(Some((grid.rows, at)));
     }
     Ok(None)
 }

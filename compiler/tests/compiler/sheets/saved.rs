@@ -122,6 +122,7 @@ fn a_file_that_cannot_be_used_is_refused_by_its_cause() {
         (b"\xd0\xcf\x11\xe0\xa1\xb1".to_vec(), "an old .xls workbook"),
         (b"\x89PNG\0\0".to_vec(), "neither a workbook nor text"),
         (Vec::new(), "no header row"),
+        (b"move,cooldown,duration\nSlide,1".to_vec(), "row 2: the file ends in the middle"),
         (b"move,cooldown\n".to_vec(), "lists no moves"),
         (b"move,kind\nSlide,slide\n".to_vec(), "no `category`, `cooldown`"),
     ] {

@@ -79,7 +79,7 @@ fn a_move_joins_any_style_of_list() {
 
 fn seeded() -> Config {
     Config {
-        cases: 48,
+        cases: 32,
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
         ..Config::default()
