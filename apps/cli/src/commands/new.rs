@@ -6,17 +6,26 @@ use anyhow::{Result, bail};
 use setpiece_compiler::{SNAPSHOT_FILE, Sources};
 use setpiece_playbook::{Printable, football};
 
-use crate::{output, scaffold, source};
+use crate::{output, scaffold, sheet, source};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder to write it in, which need not exist yet
     dir: PathBuf,
+    /// Take the moves and their timing from a CSV or xlsx file of your own
+    #[arg(long, value_name = "SHEET")]
+    from: Option<PathBuf>,
+    /// The workbook's tab to read, if several list moves
+    #[arg(long, value_name = "NAME", requires = "from")]
+    tab: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let sources =
-        football::FILES.iter().map(|&(path, text)| (path.to_owned(), with_schema(path, text)));
+    let texts = match &args.from {
+        Some(path) => sheet::playbook(path, args.tab.as_deref())?,
+        None => football::FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect(),
+    };
+    let sources = texts.iter().map(|(path, text)| (path.clone(), with_schema(path, text)));
     let playbook = source::compiled(&sources.clone().collect(), "")?.into();
     let snapshot = [(SNAPSHOT_FILE.to_owned(), source::measured(&playbook).snapshot())];
     let schemas = setpiece_compiler::schemas().into_iter();
