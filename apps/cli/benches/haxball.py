@@ -6,11 +6,13 @@ and `pip install haxball-core numpy`.
 """
 
 import os
+import statistics
 import time
 
 SIDE = 11
 PITCHES = 256
-TICKS = 3000
+TICKS = 600
+ROUNDS = 5
 # Random players change their minds four times a second.
 HOLD = 15
 
@@ -38,4 +40,4 @@ def measure() -> float:
 
 
 if __name__ == "__main__":
-    print(round(measure()))
+    print(round(statistics.median(measure() for _ in range(ROUNDS))))
