@@ -61,6 +61,11 @@ impl Resolved {
         Ok(page)
     }
 
+    /// The playbook's spelling of a move's name, whatever its letter case or its form of accents.
+    pub fn find(&self, name: &str) -> Result<&str, UnknownMove> {
+        self.block(name).map(|block| block.name.as_str())
+    }
+
     fn block(&self, name: &str) -> Result<&Block, UnknownMove> {
         let (key, mut blocks) = (name_key(name), self.moves.values());
         let found = self.moves.get(&fold_case(name));

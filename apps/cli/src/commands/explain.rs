@@ -17,6 +17,5 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let opened = source::open(&args.source)?;
-    output::stdout(&opened.resolved().explain(&args.name, &opened.prefix)?)
+    output::stdout(&source::open(&args.source)?.explain(&args.name)?)
 }

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use setpiece_compiler::{Compilation, Resolved, Sources, compile};
-use setpiece_playbook::Playbook;
 use setpiece_playbook::limits::MAX_BINARY_BYTES;
+use setpiece_playbook::{FrameData, Playbook};
 
 use crate::{diagnostics, output};
 
@@ -23,13 +23,25 @@ pub struct Opened {
     playbook: Arc<Playbook>,
     sources: Option<Sources>,
     /// What goes before a source file's path when it is shown.
-    pub prefix: String,
+    prefix: String,
 }
 
 impl Opened {
     /// Its values, with their source lines and its frame data.
     pub fn resolved(&self) -> Resolved {
         self.sources.iter().fold(measured(&self.playbook), Resolved::traced)
+    }
+
+    /// The page about one move. Only that move is measured.
+    pub fn explain(&self, name: &str) -> Result<String> {
+        let values = self.sources.iter().fold(Resolved::of(&self.playbook), Resolved::traced);
+        let wanted = self.playbook.find(values.find(name)?);
+        let measure = |id| match Some(id) == wanted {
+            true => setpiece_sim::frame_data(&self.playbook, id),
+            false => FrameData::default(),
+        };
+        let values = values.measured(&self.playbook, setpiece_sim::VERSION, measure);
+        Ok(values.explain(name, &self.prefix)?)
     }
 }
 
