@@ -1,91 +1,18 @@
-//! `new`, `check`, `build`, `export` and `schema`, run as a designer or a script runs them.
+//! The commands that work on a playbook, run as a designer or a script runs them.
+
+mod desk;
+mod review;
+mod saving;
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::Stdio;
 
 use serde_json::Value;
-use tempfile::TempDir;
+
+use crate::desk::{Desk, ran};
 
 const BAD_MOVE: &str = "[moves.Screamer]\nkind = \"voley\"\ninput = \"E\"\n";
-
-/// A temporary folder with a new playbook in `club`.
-struct Desk(TempDir);
-
-struct Ran {
-    status: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.succeeds("new club");
-        desk
-    }
-
-    fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
-    }
-
-    fn write(&self, path: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.path(path), text).unwrap();
-    }
-
-    fn read(&self, path: &str) -> Vec<u8> {
-        fs::read(self.path(path)).unwrap()
-    }
-
-    /// With none of the caller's settings for colour or git.
-    fn command(&self, program: &str, folder: &str, args: &str) -> Command {
-        let mut command = Command::new(program);
-        for (name, _) in std::env::vars_os() {
-            if ["GIT", "CLICOLOR", "NO_COLOR"]
-                .iter()
-                .any(|it| name.to_string_lossy().starts_with(it))
-            {
-                command.env_remove(name);
-            }
-        }
-        command.args(args.split_whitespace()).current_dir(self.path(folder));
-        command
-    }
-
-    fn setpiece(&self, folder: &str, args: &str) -> Command {
-        self.command(env!("CARGO_BIN_EXE_setpiece"), folder, args)
-    }
-
-    fn git(&self, args: &str) {
-        let args =
-            format!("-c user.name=T -c user.email=t@example.com -c commit.gpgsign=false {args}");
-        assert_eq!(ran(&mut self.command("git", "", &args)).status, Some(0));
-    }
-
-    #[track_caller]
-    fn exits(&self, status: i32, folder: &str, args: &str) -> Ran {
-        let ran = ran(&mut self.setpiece(folder, args));
-        assert_eq!(ran.status, Some(status), "{args}\n{}", ran.stderr);
-        ran
-    }
-
-    #[track_caller]
-    fn succeeds(&self, args: &str) -> String {
-        self.exits(0, "", args).stdout
-    }
-
-    #[track_caller]
-    fn refuses(&self, args: &str, reason: &str) {
-        let Ran { stdout, stderr, .. } = self.exits(1, "", args);
-        assert!(stdout.is_empty() && stderr.contains(reason), "{args}\n{stdout}{stderr}");
-    }
-}
-
-fn ran(command: &mut Command) -> Ran {
-    let output = command.output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    Ran { status: output.status.code(), stdout, stderr }
-}
 
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap();

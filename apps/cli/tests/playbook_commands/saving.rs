@@ -1,0 +1,249 @@
+//! `watch` and a server's reload, under each way that a file gets saved.
+//!
+//! Nothing here is timed. Each step waits for the line that the command prints when it has decided.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use setpiece_client::sim::{Input, PlayerId};
+use setpiece_client::{Client, Options, RoomSettings};
+use setpiece_playbook::{Category, Playbook, Ticks};
+
+use crate::desk::Desk;
+
+/// Only there so that a broken test ends.
+const PATIENCE: Duration = Duration::from_secs(90);
+const BALANCE: &str = "club/balance.toml";
+const RULES: &str = "club/rules.toml";
+const WATCH: &str = "watch club -o club.pbk";
+const SERVE: &str = "serve --listen 127.0.0.1:0 --data data --playbook";
+
+/// A command that runs until it is dropped, with the lines of both its outputs.
+struct Running {
+    process: Child,
+    lines: Receiver<String>,
+}
+
+impl Running {
+    fn start(desk: &Desk, args: &str) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let mut command = desk.setpiece("", args);
+        let process = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        let mut printed = BufReader::new(reader).lines().map_while(Result::ok);
+        std::thread::spawn(move || printed.try_for_each(|line| sender.send(line)));
+        Self { process, lines }
+    }
+
+    /// Everything printed up to the next line that holds `wanted`, and that line.
+    #[track_caller]
+    fn until(&self, wanted: &str) -> String {
+        let mut printed = String::new();
+        while !printed.contains(wanted) {
+            match self.lines.recv_timeout(PATIENCE) {
+                Ok(line) => printed += &format!("{line}\n"),
+                Err(_) => panic!("it never said `{wanted}`, only:\n{printed}"),
+            }
+        }
+        printed
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn watching() -> (Desk, Running) {
+    let desk = Desk::new();
+    let watch = Running::start(&desk, WATCH);
+    watch.until("Built");
+    (desk, watch)
+}
+
+impl Desk {
+    fn built(&self) -> Playbook {
+        Playbook::from_bytes(&self.read("club.pbk")).unwrap()
+    }
+}
+
+/// The shipped `balance.toml` with this many ticks for a dribble's cooldown.
+fn with_cooldown(original: &str, ticks: u32) -> String {
+    assert!(original.contains("\"400ms\""));
+    original.replacen("\"400ms\"", &format!("\"{ticks} ticks\""), 1)
+}
+
+fn cooldown(playbook: &Playbook) -> u32 {
+    playbook.timing(Category::Dribble).cooldown.ticks().0
+}
+
+#[test]
+fn every_way_of_saving_rebuilds() {
+    let (desk, watch) = watching();
+    let (original, path) = (desk.text(BALANCE), desk.path(BALANCE));
+    let ways: [&dyn Fn(&str); 4] = [
+        &|text| desk.write(BALANCE, text),
+        &|text| {
+            desk.write("club/.balance.toml.tmp", text);
+            fs::rename(desk.path("club/.balance.toml.tmp"), &path).unwrap();
+        },
+        &|text| {
+            fs::remove_file(&path).unwrap();
+            desk.write(BALANCE, text);
+        },
+        &|text| {
+            fs::rename(&path, desk.path("club/balance.toml~")).unwrap();
+            desk.write("club/movesets/.Shoot.toml.swp", "\0");
+            desk.write(BALANCE, text);
+        },
+    ];
+    for (ticks, save) in (30..).zip(ways) {
+        save(&with_cooldown(&original, ticks));
+        assert!(watch.until("Built").contains(&format!("→ {ticks} ticks)")));
+        assert_eq!(cooldown(&desk.built()), ticks);
+    }
+}
+
+#[test]
+fn a_mistake_or_an_emptied_file_leaves_the_last_good_binary() {
+    let (desk, watch) = watching();
+    let (good, original, rules) = (desk.read("club.pbk"), desk.text(BALANCE), desk.text(RULES));
+    desk.edit(BALANCE, "\"400ms\"", "\"400 parsecs\"");
+    assert!(watch.until("is unchanged").contains("unknown-unit"));
+    // With no rules at all the playbook would compile, to the defaults.
+    desk.write(RULES, "");
+    desk.write(BALANCE, with_cooldown(&original, 30));
+    assert!(!watch.until("is unchanged: `rules.toml` is now empty").contains("Built"));
+    assert_eq!(desk.read("club.pbk"), good);
+
+    desk.write(RULES, rules);
+    watch.until("Built");
+    assert_eq!(cooldown(&desk.built()), 30);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_pause_in_mid_write_is_waited_out_though_the_first_half_compiles() {
+    use std::io::Write;
+
+    let (desk, watch) = watching();
+    let good = desk.read("club.pbk");
+    let text = with_cooldown(&desk.text(BALANCE), 30);
+    let (first, second) = text.split_at(text.find("\n[cooldowns]").unwrap());
+    let mut file = fs::File::create(desk.path(BALANCE)).unwrap();
+    file.write_all(first.as_bytes()).unwrap();
+    assert!(!watch.until("`balance.toml` is still open for writing").contains("Built"));
+    desk.succeeds("check club");
+    assert_eq!(desk.read("club.pbk"), good);
+
+    file.write_all(second.as_bytes()).unwrap();
+    drop(file);
+    assert!(watch.until("Built").contains("DragBack keeps its override"));
+}
+
+#[test]
+fn a_deleted_file_is_believed_in_the_end_and_a_replaced_folder_is_followed() {
+    let (desk, watch) = watching();
+    desk.write(RULES, "[ball]\nbounce = 0.25\n");
+    watch.until("Built");
+    assert_eq!(desk.built().rules().ball.bounce, 0.25);
+
+    fs::remove_file(desk.path(RULES)).unwrap();
+    watch.until("Built");
+    assert_ne!(desk.built().rules().ball.bounce, 0.25);
+
+    desk.succeeds("new next");
+    desk.write("next/balance.toml", with_cooldown(&desk.text(BALANCE), 30));
+    fs::rename(desk.path("club"), desk.path("old")).unwrap();
+    fs::rename(desk.path("next"), desk.path("club")).unwrap();
+    watch.until("Built");
+    assert_eq!(cooldown(&desk.built()), 30);
+}
+
+#[test]
+fn a_server_keeps_its_playbook_through_a_bad_file() {
+    let desk = Desk::new();
+    desk.succeeds("build club -o club.pbk");
+    let server = Running::start(&desk, &format!("{SERVE} club.pbk"));
+    server.until("Data folder");
+    let old = desk.built().hash();
+    desk.edit(BALANCE, "\"400ms\"", "\"350ms\"");
+    desk.succeeds("build club -o next.pbk");
+    let next = desk.read("next.pbk");
+
+    desk.write("club.pbk", &next[..next.len() / 2]);
+    assert!(server.until("truncated").contains(&format!("keeping the playbook {old:.12}")));
+    desk.write("club.pbk", next);
+    assert!(server.until("reloaded").contains(&desk.built().hash().to_string()));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hangup_reloads_what_is_not_followed() {
+    let desk = Desk::new();
+    ["init", "add club", "commit -m First"].into_iter().for_each(|args| desk.git(args));
+    let server = Running::start(&desk, &format!("{SERVE} HEAD:club"));
+    server.until("Data folder");
+    desk.edit(BALANCE, "\"400ms\"", "\"350ms\"");
+    desk.git("commit -a -m Second");
+    desk.succeeds("build club -o club.pbk");
+
+    let kill = format!("kill -s HUP {}", server.process.id());
+    assert!(desk.command("sh", "", "-c").arg(kill).status().unwrap().success());
+    assert!(server.until("reloaded").contains(&desk.built().hash().to_string()));
+}
+
+/// Presses `Dribble` again and again, until the server is seen to start a cooldown of these ticks.
+async fn dribble_until_cooldown(client: &mut Client, wanted: std::ops::RangeInclusive<u32>) {
+    let mut tick = 0;
+    let play = async {
+        loop {
+            let ticked = client.tick(|view| {
+                let (playbook, mut input) = (view.game.playbook(), Input::default());
+                let id = playbook.find("Dribble").unwrap();
+                tick += 1;
+                (input.equip, input.held) =
+                    (Some(playbook[id].moveset), (tick % 4 < 2).then_some(id));
+                input
+            });
+            ticked.await.unwrap();
+            while client.poll_event().is_some() {}
+            let left = client.confirmed().map(|view| {
+                view.state[PlayerId(0)]
+                    .moves
+                    .cooldown(view.game.playbook().find("Dribble").unwrap())
+            });
+            if left.is_some_and(|left| wanted.contains(&left.0)) {
+                return;
+            }
+        }
+    };
+    tokio::time::timeout(PATIENCE, play).await.expect("no such cooldown was ever running");
+}
+
+#[tokio::test]
+async fn a_client_in_a_tuning_room_plays_with_a_saved_value_without_reconnecting() {
+    let (desk, _watch) = watching();
+    let server = Running::start(&desk, &format!("{SERVE} club.pbk"));
+    let invite = server.until("Invite").split_whitespace().last().unwrap().parse().unwrap();
+    let mut options = Options::new("Ada".parse().unwrap());
+    options.timeout = PATIENCE;
+    let mut client = Client::connect(&invite, options).await.unwrap();
+    let mut settings = RoomSettings::new(1);
+    (settings.min_players, settings.length, settings.tuning) = (1, Ticks(100_000), true);
+    client.create_room(settings, None);
+    client.set_ready(true);
+    dribble_until_cooldown(&mut client, 1..=24).await;
+    let (peer, tick) = (client.peer(), client.confirmed().unwrap().state.tick());
+
+    desk.write(BALANCE, with_cooldown(&desk.text(BALANCE), 600));
+    dribble_until_cooldown(&mut client, 25..=600).await;
+    let view = client.confirmed().unwrap();
+    assert_eq!((client.peer(), cooldown(view.game.playbook())), (peer, 600));
+    assert!(view.state.tick() > tick, "it is the same match");
+}
