@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use quinn::{RecvStream, SendStream};
 use setpiece_net::{
-    Close, CloseCode, Event, Fingerprint, Invite, Name, PeerId, PlayStats, Request, Role, RoomId,
-    RoomSettings, Roster, View,
+    Appeal, Close, CloseCode, Event, Fingerprint, Invite, Name, PeerId, PlayStats, Request, Role,
+    RoomId, RoomSettings, Roster, View,
 };
 use setpiece_playbook::Playbook;
 use setpiece_sim::Input;
@@ -164,6 +164,18 @@ impl Client {
     /// Asks to leave the room, and stays connected.
     pub fn leave_room(&mut self) {
         self.core.request(&Request::Leave);
+    }
+
+    /// Puts something to the referee. The answer is the call's next step, or [`Event::Refused`].
+    pub fn appeal(&mut self, appeal: Appeal) {
+        self.core.request(&Request::Appeal(appeal));
+    }
+
+    /// Asks for an [`Event::Clip`] of each clip that is kept of the room's latest match.
+    ///
+    /// Clips that are frozen while this client is in the room come without asking.
+    pub fn fetch_clips(&mut self) {
+        self.core.request(&Request::Clips);
     }
 
     /// Says goodbye, so that the server frees this client's place at once.

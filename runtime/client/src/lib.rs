@@ -34,6 +34,23 @@
 //! }
 //! # }
 //! ```
+//!
+//! The referee's calls arrive in [`Event::Played`], and the one in hand is in the confirmed state.
+//! This official agrees with every call that is sent to the desk:
+//!
+//! ```
+//! use setpiece_client::sim::{self, Verdict};
+//! use setpiece_client::{Appeal, Client, Event};
+//!
+//! fn officiate(client: &mut Client, event: &Event) {
+//!     let Event::Played { events, .. } = event else { return };
+//!     for event in events {
+//!         if let sim::Event::Referee(call, Verdict::Referred) = event {
+//!             client.appeal(Appeal::Confirm(*call));
+//!         }
+//!     }
+//! }
+//! ```
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod client;
@@ -45,8 +62,8 @@ pub use client::{Client, Options, Traffic};
 pub use error::Error;
 #[doc(inline)]
 pub use setpiece_net::{
-    Close, CloseCode, DEFAULT_PORT, Event, Fingerprint, Invite, InviteError, Listing, Member, Name,
-    NameError, Outcome, PeerId, Phase, PlayStats, Refusal, Role, RoomId, RoomSettings, Roster,
-    Starter, View,
+    Appeal, Close, CloseCode, DEFAULT_PORT, Event, Fingerprint, Invite, InviteError, Listing,
+    Member, Name, NameError, Outcome, PeerId, Phase, PlayStats, Refusal, Role, RoomId,
+    RoomSettings, Roster, Starter, View,
 };
-pub use {setpiece_playbook as playbook, setpiece_sim as sim};
+pub use {setpiece_playbook as playbook, setpiece_replay as replay, setpiece_sim as sim};

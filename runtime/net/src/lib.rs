@@ -25,7 +25,7 @@ mod tests;
 
 pub use client::{Client, Event, PlayStats, View};
 pub use close::{Close, CloseCode};
-pub use hub::{Hub, HubConfig, HubEvent, InputCounts};
+pub use hub::{Hub, HubConfig, HubEvent, InputCounts, Reel};
 pub use invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError};
 pub use lobby::{
     Listing, Member, Outcome, PeerId, Phase, Refusal, Role, RoomId, RoomSettings, Roster,
@@ -33,5 +33,5 @@ pub use lobby::{
 pub use name::{Name, NameError};
 pub use outbox::Outbox;
 pub use time::TICK;
-pub use wire::control::{Request, Starter};
+pub use wire::control::{Appeal, Request, Starter};
 pub use wire::preamble::PROTOCOL_VERSION;

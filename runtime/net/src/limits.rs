@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use setpiece_playbook::{TICK_RATE, Ticks};
+use setpiece_replay::limits as replay;
 use setpiece_sim::MAX_PLAYERS;
 
 const KIB: usize = 1024;
@@ -36,8 +37,9 @@ pub const MAX_MEMBERS: usize = MAX_PLAYERS + MAX_SPECTATORS + MAX_OFFICIALS;
 pub const MAX_NAME_CHARS: usize = 32;
 /// The length of a match.
 pub const MAX_MATCH_LENGTH: Ticks = Ticks(3 * 60 * 60 * TICK_RATE);
-/// The highest tick that a message may name, which is well past the end of any match.
-pub const MAX_TICK: i32 = 2 * MAX_MATCH_LENGTH.0 as i32;
+/// The highest tick that a message may name, which is past the end of any match: the clock can
+/// stand still for as long as the match is, and each half can run over.
+pub const MAX_TICK: i32 = (2 * MAX_MATCH_LENGTH.0 + 30 * 60 * TICK_RATE) as i32;
 /// How long a new connection has to introduce itself.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 /// The least time between two lists of rooms to one peer. A request that is sooner waits.
@@ -66,6 +68,20 @@ pub const MAX_SWAP_WAIT: i32 = 5 * TICK_RATE as i32;
 /// Ticks between naming the tick of a swap and that tick, so that clients predict across it.
 pub const SWAP_NOTICE: i32 = 30;
 
+/// Reviews that one team's players may ask for in a match.
+pub const MAX_CHALLENGES: u8 = 2;
+/// One member's appeals that wait for the referee. One more is refused.
+pub const MAX_WAITING_APPEALS: usize = 4;
+/// Rulings in one tick. The appeals that are left wait for the next.
+pub const MAX_RULINGS_PER_TICK: usize = 32;
+/// Bytes in a clip.
+pub const MAX_CLIP_BYTES: usize = 512 * KIB;
+/// Bytes of a clip that go to one peer in a tick.
+pub const CLIP_BYTES_PER_TICK: usize = 512;
+/// Seconds of recording, over all matches, that wait for the disk. Past this, each recording adds
+/// its last and stops.
+pub const MAX_QUEUED_REELS: usize = 8 * MAX_ROOMS;
+
 /// A name in four-byte characters, with room for the numbers that go with it.
 const LIST_ENTRY_BYTES: usize = 4 * MAX_NAME_CHARS + 32;
 
@@ -73,4 +89,6 @@ const _: () = assert!(MAX_ROOMS * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
 const _: () = assert!((MAX_MEMBERS + 1) * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
 // An honest download, with the largest message behind it, must not look like a stalled peer.
 const _: () = assert!(CHUNKS_IN_FLIGHT * CHUNK_BYTES + MAX_MESSAGE_BYTES < MAX_BACKLOG_BYTES);
+const _: () = assert!(MAX_RULINGS_PER_TICK <= replay::MAX_RULINGS);
+const _: () = assert!(MAX_TICK as u32 <= replay::MAX_TICKS);
 const _: () = assert!(CHUNK_BYTES < MAX_MESSAGE_BYTES);

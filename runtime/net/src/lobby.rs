@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use setpiece_playbook::{TICK_RATE, Ticks};
-use setpiece_sim::{MAX_TEAM_SIZE, Team};
+use setpiece_sim::{MAX_TEAM_SIZE, Mode, Team};
 
 use crate::Name;
-use crate::limits::{MAX_MATCH_LENGTH, MAX_OFFICIALS, MAX_ROOMS, MAX_SPECTATORS};
+use crate::limits::{MAX_CHALLENGES, MAX_MATCH_LENGTH, MAX_OFFICIALS, MAX_ROOMS, MAX_SPECTATORS};
 
 /// One connection to a server. The server assigns it, and never gives it out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub enum Role {
     },
     /// Watches, and may come and go during a match.
     Spectator,
-    /// Watches as a spectator does, from a place kept for officials.
+    /// Watches as a spectator does, answers the referee's calls and opens reviews.
     Official,
 }
 
@@ -66,18 +66,38 @@ pub struct RoomSettings {
     pub team_size: u8,
     /// Players needed before a match can start.
     pub min_players: u8,
-    /// How long a match lasts.
+    /// How long a match lasts on its clock, with both halves together.
     #[serde(with = "TicksOnWire")]
     pub length: Ticks,
     /// Whether a running match changes over when the server gets a new playbook.
     pub tuning: bool,
+    /// Whether a match has a half-time.
+    pub halves: bool,
+    /// How much the referee decides without the officials.
+    #[serde(with = "crate::wire::bits")]
+    pub referee: Mode,
+}
+
+impl Default for RoomSettings {
+    /// Five a side.
+    fn default() -> Self {
+        Self::new(5)
+    }
 }
 
 impl RoomSettings {
-    /// A room for ten-minute matches that starts with two players.
+    /// A room for two halves of five minutes, in full mode, that starts with two players.
     pub fn new(team_size: u8) -> Self {
         let (name, length) = (Name::of_fixture(team_size), Ticks(10 * 60 * TICK_RATE));
-        Self { name, team_size, min_players: 2, length, tuning: false }
+        Self {
+            name,
+            team_size,
+            min_players: 2,
+            length,
+            tuning: false,
+            halves: true,
+            referee: Mode::Full,
+        }
     }
 
     /// Places for players, in both teams together.
@@ -171,7 +191,7 @@ pub struct Listing {
 pub struct Outcome {
     /// Goals for home and away.
     pub score: [u16; 2],
-    /// How long was played.
+    /// How long was played, with any time that the clock stood still or ran over.
     #[serde(with = "TicksOnWire")]
     pub ticks: Ticks,
     /// Whether it stopped early, because every player had left.
@@ -224,6 +244,45 @@ pub enum Refusal {
     /// [`RoomSettings::length`] is out of range.
     #[error("a match lasts from one tick to {} minutes", MAX_MATCH_LENGTH.0 / TICK_RATE / 60)]
     Length,
+    /// The referee works only during a match.
+    #[error("no match is on")]
+    NoMatch,
+    /// The sender has appeals that are not answered yet.
+    #[error("too many of your appeals are waiting; let the referee answer them first")]
+    TooManyAppeals,
+    /// The appeal is for officials.
+    #[error("only an official can do that; with none present, a player can ask for a public vote")]
+    NotAnOfficial,
+    /// The room's [`RoomSettings::referee`] leaves nothing to the desk.
+    #[error("the referee is in full mode, where officials can only review")]
+    FullMode,
+    /// The call has been settled, or has lapsed.
+    #[error("that call is no longer waiting for an official")]
+    NotWaiting,
+    /// An official's own call does not hang together.
+    #[error("an offender must be playing for the other team, and only a foul by one earns a card")]
+    BadCall,
+    /// An official's own call came during a restart, a celebration or a review.
+    #[error("play is already stopped; make the call once the ball is in play")]
+    PlayStopped,
+    /// The call is of another kind, or its moment has passed.
+    #[error("only a goal, penalty, offside or red card is reviewed, once and before play restarts")]
+    NotReviewable,
+    /// The team has used up its reviews.
+    #[error("a team can ask for {MAX_CHALLENGES} reviews in a match, and yours has none left")]
+    NoChallengesLeft,
+    /// The review has closed, or never opened.
+    #[error("no vote is open on that call")]
+    NoVote,
+    /// The sender is not on the panel.
+    #[error("this vote is for those who were on its panel when it opened")]
+    NotAVoter,
+    /// Each has one vote.
+    #[error("you have already voted in this review")]
+    AlreadyVoted,
+    /// Nothing has been frozen.
+    #[error("the room's latest match has no clips")]
+    NoClips,
 }
 
 impl fmt::Display for PeerId {

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quinn::{Connection, Endpoint, Incoming};
-use setpiece_net::{CloseCode, Hub, HubEvent, PeerId};
+use setpiece_net::{CloseCode, Hub, HubEvent, PeerId, Reel};
 use setpiece_playbook::Playbook;
-use tokio::sync::watch;
-use tokio::task::JoinSet;
+use tokio::sync::{mpsc, watch};
+use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::{info, warn};
 
+use crate::Archive;
 use crate::link::Link;
 
 /// Handshakes under way at once.
@@ -22,6 +23,10 @@ const UNPROVEN_HANDSHAKES: usize = 32;
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a stopping server stays to repeat its goodbye to clients that missed it.
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
+/// Reels on their way to the archive's thread: one from every room. Any more wait in the hub.
+const REELS_IN_TRANSIT: usize = setpiece_net::limits::MAX_ROOMS;
+/// How long a stopping server waits for its recordings to reach the disk.
+const ARCHIVE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What the server's owner wants now.
 #[derive(Debug)]
@@ -37,12 +42,20 @@ pub(crate) struct Driver {
     started: Instant,
     handshakes: JoinSet<Option<Connection>>,
     links: BTreeMap<PeerId, Link>,
+    archive: Option<(mpsc::Sender<Reel>, JoinHandle<()>)>,
 }
 
 impl Driver {
-    pub fn new(endpoint: Endpoint, hub: Hub) -> Self {
+    pub fn new(endpoint: Endpoint, hub: Hub, archive: Option<Archive>) -> Self {
+        let archive = archive.map(|mut archive| {
+            let (reels, mut inbox) = mpsc::channel(REELS_IN_TRANSIT);
+            let store = move || {
+                std::iter::from_fn(|| inbox.blocking_recv()).for_each(|reel| archive.store(&reel));
+            };
+            (reels, tokio::task::spawn_blocking(store))
+        });
         let (handshakes, links) = (JoinSet::new(), BTreeMap::new());
-        Self { endpoint, hub, started: Instant::now(), handshakes, links }
+        Self { endpoint, hub, started: Instant::now(), handshakes, links, archive }
     }
 
     pub async fn run(mut self, mut orders: watch::Receiver<Orders>) {
@@ -69,6 +82,19 @@ impl Driver {
         };
         self.endpoint.close(CloseCode::SHUTDOWN.0.into(), reason.as_bytes());
         let _ = timeout(GOODBYE_TIMEOUT, self.endpoint.wait_idle()).await;
+        if timeout(ARCHIVE_TIMEOUT, self.end_recordings()).await.is_err() {
+            warn!("the disk is not keeping up; some recordings are cut short");
+        }
+    }
+
+    async fn end_recordings(&mut self) {
+        let Some((reels, writer)) = self.archive.take() else { return };
+        self.links.keys().for_each(|&peer| self.hub.disconnect(peer));
+        while let Some(reel) = self.hub.poll_reel()
+            && reels.send(reel).await.is_ok()
+        {}
+        drop(reels);
+        let _ = writer.await;
     }
 
     fn greet(&mut self, incoming: Incoming) {
@@ -111,6 +137,12 @@ impl Driver {
         });
         while let Some(event) = self.hub.poll_event() {
             log(&event);
+        }
+        while let Some((reels, _)) = &self.archive
+            && let Ok(place) = reels.try_reserve()
+            && let Some(reel) = self.hub.poll_reel()
+        {
+            place.send(reel);
         }
     }
 }

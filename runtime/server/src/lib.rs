@@ -5,8 +5,10 @@
 //!
 //! One task owns the hub and every connection. On each tick it takes what has arrived, steps the
 //! rooms, and hands over what each connection will accept, without ever waiting on one of them.
+//! Recordings are written by another thread, so it never waits on the disk either.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
+mod archive;
 mod driver;
 mod endpoint;
 mod identity;
@@ -22,6 +24,7 @@ use setpiece_playbook::Playbook;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
+pub use self::archive::{Archive, ArchiveError};
 use self::driver::{Driver, Orders};
 pub use self::endpoint::{Listen, ListenError};
 pub use self::identity::{Identity, IdentityError};
@@ -55,10 +58,23 @@ impl Server {
         playbook: Arc<Playbook>,
         config: &HubConfig,
     ) -> Result<Self, ListenError> {
+        Self::start_recording(listen, identity, playbook, config, None)
+    }
+
+    /// As [`start`](Self::start), and records every match if there is an archive.
+    pub fn start_recording(
+        listen: Listen,
+        identity: &Identity,
+        playbook: Arc<Playbook>,
+        config: &HubConfig,
+        archive: Option<Archive>,
+    ) -> Result<Self, ListenError> {
+        let mut config = config.clone();
+        config.record = archive.is_some();
         let (endpoint, address) = endpoint::bind(listen, identity)?;
-        let hub = Hub::new(Arc::clone(&playbook), config, std::time::Duration::ZERO);
+        let hub = Hub::new(Arc::clone(&playbook), &config, std::time::Duration::ZERO);
         let (orders, inbox) = watch::channel(Orders { playbook, stop: None });
-        let task = tokio::spawn(Driver::new(endpoint, hub).run(inbox));
+        let task = tokio::spawn(Driver::new(endpoint, hub, archive).run(inbox));
         Ok(Self { address, fingerprint: identity.fingerprint(), orders, task })
     }
 
@@ -88,6 +104,8 @@ impl Server {
     }
 
     /// Closes every connection with `reason`, and gives the clients a moment to hear it.
+    ///
+    /// Running matches are abandoned, and their recordings are ended.
     pub async fn stop(self, reason: &str) -> Result<(), Crashed> {
         self.orders.send_modify(|orders| orders.stop = Some(reason.to_owned()));
         self.task.await.map_err(|error| Crashed(Some(error)))

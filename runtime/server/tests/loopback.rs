@@ -139,7 +139,7 @@ async fn two_clients_play_a_match_and_hear_the_same_result() {
     let (at_home, away_from_home) = tokio::join!(result(&mut home), result(&mut away));
     assert_eq!(at_home, away_from_home);
     let (outcome, happenings) = at_home;
-    assert_eq!((outcome.ticks, outcome.abandoned), (Ticks(240), false));
+    assert!(outcome.ticks >= Ticks(240) && !outcome.abandoned);
     assert!(happenings > 0 && home.stats().snapshots > 0);
     assert_ne!(home.peer(), away.peer());
 }

@@ -1,5 +1,6 @@
 //! The client's side of the protocol: the handshake, the lobby, and the match that it is in.
 
+mod clips;
 mod clock;
 mod library;
 mod play;
@@ -10,15 +11,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_playbook::{Playbook, Ticks};
+use setpiece_replay::{ClipId, Reason, Replay};
 use setpiece_sim::Input;
 
+use self::clips::ClipInbox;
 use self::library::Library;
 use self::play::Play;
 pub use self::play::{PlayStats, View};
 use crate::close::Violation;
 use crate::outbox::EventQueue;
 use crate::time::TICK;
-use crate::wire::control::{Control, Hello, LobbyNews, MatchNews, PlaybookNews, Welcome};
+use crate::wire::control::{ClipNews, Control, Hello, LobbyNews, MatchNews, PlaybookNews, Welcome};
 use crate::wire::frame::{self, Channel, Frame, Inbox};
 use crate::wire::play::Snapshot;
 use crate::wire::preamble::{PROTOCOL_VERSION, preamble};
@@ -46,7 +49,7 @@ pub enum Event {
     Refused(Refusal),
     /// The room has a match on: it has just locked, or the client came to watch.
     MatchStarted,
-    /// One tick's moves, touches and goals, as the server settled them.
+    /// One tick's moves, touches, goals and calls, as the server settled them.
     #[non_exhaustive]
     Played {
         /// The tick.
@@ -58,6 +61,16 @@ pub enum Event {
     },
     /// The match is over, and the room is gathering again.
     MatchEnded(Outcome),
+    /// A clip has arrived: of a goal, of a call under review, or one that was asked for.
+    #[non_exhaustive]
+    Clip {
+        /// Which clip of its match. A goal's comes again if the goal is reviewed.
+        id: ClipId,
+        /// Why it is worth watching.
+        reason: Reason,
+        /// The clip, to play on a stage of its own.
+        replay: Arc<Replay>,
+    },
 }
 
 /// A client: takes what the server sent and the time, and fills its outbox.
@@ -70,6 +83,7 @@ pub struct Client {
     library: Library,
     roster: Option<Roster>,
     play: Option<Play>,
+    clips: ClipInbox,
     stats: PlayStats,
     advanced_at: Duration,
 }
@@ -88,6 +102,7 @@ impl Client {
             library: Library::new(playbook),
             roster: None,
             play: None,
+            clips: ClipInbox::default(),
             stats: PlayStats::default(),
             advanced_at: Duration::ZERO,
         }
@@ -189,6 +204,11 @@ impl Client {
             (Channel::Events, _) => {
                 let play = self.play.as_ref().ok_or(Violation::Unexpected("no match is on"))?;
                 if let Some(event) = play.read_events(payload)? {
+                    self.events.push(event);
+                }
+            }
+            (Channel::Clips, _) => {
+                if let Some(event) = self.clips.receive(&ClipNews::decode(payload)?)? {
                     self.events.push(event);
                 }
             }

@@ -1,13 +1,16 @@
 //! The server's side of the protocol: every connection and every room, on one clock.
 
+mod clips;
+mod desk;
 mod inputs;
 mod peer;
 mod play;
 mod requests;
 mod room;
 mod seating;
+mod studio;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +19,7 @@ use setpiece_playbook::{Hash, Playbook, TICK_RATE, Ticks};
 pub use self::inputs::InputCounts;
 use self::peer::{Peer, Peers};
 use self::room::{Room, Shared};
+pub use self::studio::Reel;
 use crate::close::Violation;
 use crate::limits::{MAX_CATCH_UP, MAX_PEERS};
 use crate::outbox::EventQueue;
@@ -35,11 +39,13 @@ pub struct HubConfig {
     pub countdown: Ticks,
     /// Connections to accept, up to [`MAX_PEERS`].
     pub max_peers: usize,
+    /// Whether to record matches, for [`Hub::poll_reel`].
+    pub record: bool,
 }
 
 impl Default for HubConfig {
     fn default() -> Self {
-        Self { seed: 0, countdown: Ticks(3 * TICK_RATE), max_peers: MAX_PEERS }
+        Self { seed: 0, countdown: Ticks(3 * TICK_RATE), max_peers: MAX_PEERS, record: false }
     }
 }
 
@@ -106,6 +112,8 @@ impl Hub {
             seed: config.seed,
             epoch: Epoch::default(),
             events: EventQueue::new(),
+            record: config.record,
+            reels: VecDeque::new(),
         };
         Self {
             peers: Peers::new(),
@@ -201,6 +209,11 @@ impl Hub {
         self.shared.events.pop()
     }
 
+    /// The oldest piece of a recording that has not been taken.
+    pub fn poll_reel(&mut self) -> Option<Reel> {
+        self.shared.reels.pop_front()
+    }
+
     /// Makes this the playbook of every new match, and of the running ones in tuning rooms.
     pub fn set_playbook(&mut self, playbook: Arc<Playbook>) {
         self.shared.playbook = playbook;
@@ -224,6 +237,7 @@ impl Hub {
                 let rooms = || LobbyNews::Rooms(self.rooms.values().map(Room::listing).collect());
                 peer.outbox.send_bytes(list.get_or_insert_with(|| rooms().to_frame()));
             }
+            peer.clips.send(&mut peer.outbox);
             failed.extend(peer.check(now).err().map(|close| (id, close)));
         }
         for (id, close) in failed {
@@ -241,15 +255,21 @@ impl Hub {
 
     /// Takes a peer out of its room, and removes the room if that empties it.
     fn vacate(&mut self, id: PeerId) {
-        let Some(room_id) = self.peers.get_mut(&id).and_then(|peer| peer.room.take()) else {
-            return;
-        };
+        let Some(peer) = self.peers.get_mut(&id) else { return };
+        let Some(room_id) = peer.room.take() else { return };
+        peer.clips = clips::ClipQueue::default();
         if let Some(room) = self.rooms.get_mut(&room_id) {
             room.leave(id, &mut self.peers, &mut self.shared);
             if room.roster.members.is_empty() {
                 self.rooms.remove(&room_id);
             }
         }
+    }
+
+    /// The reels that wait, for tests to fill as a stalled disk would.
+    #[cfg(test)]
+    pub(crate) fn reels(&mut self) -> &mut VecDeque<Reel> {
+        &mut self.shared.reels
     }
 
     /// The authoritative state of a room's match, for tests to hold clients against.

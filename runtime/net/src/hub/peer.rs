@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use setpiece_playbook::Playbook;
 
+use super::clips::ClipQueue;
 use crate::close::Violation;
 use crate::limits::{CHUNK_BYTES, HELLO_TIMEOUT, LIST_INTERVAL};
 use crate::wire::control::{HashBytes, Offer, PlaybookNews};
@@ -27,6 +28,7 @@ pub(super) struct Peer {
     pub wants_list: bool,
     /// Whether its room has changed since it was last sent the roster.
     pub roster_is_stale: bool,
+    pub clips: ClipQueue,
     pub closed: Option<Close>,
     connected_at: Duration,
     preamble: Vec<u8>,

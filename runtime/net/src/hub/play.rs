@@ -1,21 +1,28 @@
 //! A running match on the server: the authoritative state, and what is sent about it.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use setpiece_playbook::{Playbook, Ticks};
+use setpiece_replay::Clip;
 use setpiece_sim::{Events, Game, Input, SetupError, State};
 
+use super::desk::{Desk, Sitting};
 use super::inputs::{InputCounts, InputQueue};
 use super::peer::Peers;
+use super::room::Shared;
+use super::studio::{Reel, Step, Studio};
 use crate::limits::{MAX_DATAGRAM_BYTES, MAX_SWAP_WAIT, SNAPSHOT_INTERVAL, SWAP_NOTICE, WARM_UP};
 use crate::time::{Epoch, Tick};
-use crate::wire::control::{Control, Era, Fixture, MatchNews};
+use crate::wire::control::{Control, Era, Fixture, LobbyNews, MatchNews};
 use crate::wire::inputs::Inputs;
 use crate::wire::play::{self as wire, Stamp};
-use crate::{Member, Outbox, Outcome, PeerId};
+use crate::{Member, Outbox, Outcome, PeerId, Roster};
 
 #[derive(Debug)]
 pub(super) struct Play {
+    pub desk: Desk,
+    studio: Studio,
     fixture: Fixture,
     game: Game,
     era: Era,
@@ -36,13 +43,12 @@ pub(super) struct Play {
 }
 
 impl Play {
-    pub fn new(
-        fixture: Fixture,
-        playbook: &Arc<Playbook>,
-        epoch: Epoch,
-    ) -> Result<Self, SetupError> {
+    pub fn new(fixture: Fixture, roster: &Roster, shared: &mut Shared) -> Result<Self, SetupError> {
+        let (playbook, epoch) = (&shared.playbook, shared.epoch.advance());
         let game = fixture.game(playbook)?;
         Ok(Self {
+            desk: Desk::default(),
+            studio: Studio::new(&game, roster, &fixture.lineup, shared.record),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             next: None,
             previous_epoch: None,
@@ -94,9 +100,23 @@ impl Play {
     }
 
     pub fn leave(&mut self, peer: PeerId) {
-        if let Some(player) = self.fixture.player(peer) {
-            self.queues[player.index()] = None;
+        self.desk.forget(peer);
+        if let Some(player) = self.fixture.player(peer)
+            && self.queues[player.index()].take().is_some()
+        {
+            self.studio.on_leave(peer, player);
         }
+    }
+
+    /// The clips that are kept, the oldest first.
+    pub fn clips(&self) -> Vec<Clip> {
+        self.studio.booth.clips().cloned().collect()
+    }
+
+    /// Ends the recording, and returns the clip of a goal that came too late for its aftermath.
+    pub fn finish(&mut self, reels: &mut VecDeque<Reel>) -> Option<Clip> {
+        self.studio.finish(&self.state, reels);
+        self.studio.booth.freeze()
     }
 
     pub fn receive(&mut self, peer: PeerId, inputs: &Inputs) {
@@ -134,13 +154,23 @@ impl Play {
     pub fn swap_if_due(&mut self) -> Option<Ticks> {
         let (era, game) = self.next.take_if(|(era, _)| era.from == self.tick)?;
         game.adopt(&mut self.state);
+        self.studio.on_swap(game.playbook());
         self.previous_epoch = Some(self.era.epoch);
         (self.era, self.game) = (era, game);
         Some(self.state.tick())
     }
 
     /// Takes one step, or one tick of the warm-up, and appends what happened to `news`.
-    pub fn step(&mut self, news: &mut Vec<u8>) {
+    ///
+    /// Returns the clips that the room should see.
+    pub fn step(
+        &mut self,
+        members: &[Member],
+        peers: &mut Peers,
+        reels: &mut VecDeque<Reel>,
+        news: &mut Vec<u8>,
+    ) -> Vec<Clip> {
+        let mut clips = Vec::new();
         if self.tick >= 0 {
             let Stamp { epoch, tick } = self.stamp();
             self.inputs.clear();
@@ -148,12 +178,20 @@ impl Play {
                 Some(queue) => queue.take(tick, epoch, &mut self.counts),
                 None => Input::default(),
             }));
-            self.game.step(&mut self.state, &self.inputs, &mut self.events);
+            let Self { game, state, inputs, events, .. } = self;
+            let rulings = &self.desk.sit(Sitting { game, state, members }, |peer, refusal| {
+                if let Some(peer) = peers.get_mut(&peer) {
+                    peer.outbox.send(&LobbyNews::Refused(refusal));
+                }
+            });
+            game.step_ruled(state, inputs, rulings, events);
+            clips = self.studio.on_step(Step { game, inputs, rulings, state, events }, reels);
             if !self.events.is_empty() {
                 wire::write_events(self.stamp(), &self.events, news);
             }
         }
         self.tick += 1;
+        clips
     }
 
     /// On a snapshot's tick, gives everyone the same bytes and each player their own part as well.

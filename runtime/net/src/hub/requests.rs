@@ -1,5 +1,7 @@
 //! What the hub does with each message on a peer's reliable lane.
 
+use setpiece_sim::Mode;
+
 use super::room::Room;
 use super::{Hub, HubEvent};
 use crate::close::Violation;
@@ -61,9 +63,14 @@ impl Hub {
                 self.offer_playbook(id);
                 Ok(())
             }
-            (Request::SetRole(_) | Request::SetReady(_) | Request::Leave, None) => {
-                Err(Refusal::NotInRoom)
+            (Request::Appeal(appeal), Some(room)) => {
+                room.play.as_mut().ok_or(Refusal::NoMatch)?.desk.receive(id, appeal)
             }
+            (Request::Clips, Some(room)) => {
+                room.clips.iter().for_each(|clip| peer.clips.push(clip));
+                if room.clips.is_empty() { Err(Refusal::NoClips) } else { Ok(()) }
+            }
+            (_, None) => Err(Refusal::NotInRoom),
         }
     }
 
@@ -97,11 +104,13 @@ impl Hub {
     }
 
     /// The open room that is nearest to full, and the oldest of those. Nobody is put into a tuning
-    /// room unasked, since its rules change under them.
+    /// room unasked, since its rules change under them, nor into one that cannot play without an
+    /// official.
     fn best_room(&self, team_size: u8) -> Option<RoomId> {
         let rosters = self.rooms.values().map(|room| &room.roster);
         rosters
             .filter(|roster| roster.settings.team_size == team_size && !roster.settings.tuning)
+            .filter(|roster| roster.settings.referee != Mode::Manual)
             .filter(|roster| roster.seat(None, None).is_ok())
             .min_by_key(|roster| std::cmp::Reverse(roster.players().count()))
             .map(|roster| roster.room)

@@ -1,12 +1,14 @@
 //! A room's life: gathering, the countdown, the lock, its match, and back again.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use setpiece_playbook::{Playbook, Ticks};
+use setpiece_replay::Clip;
 
-use super::HubEvent;
 use super::peer::Peers;
 use super::play::Play;
+use super::{HubEvent, Reel};
 use crate::limits::CHUNK_BYTES;
 use crate::outbox::EventQueue;
 use crate::time::Epoch;
@@ -25,19 +27,23 @@ pub(super) struct Shared {
     pub seed: u64,
     pub epoch: Epoch,
     pub events: EventQueue<HubEvent>,
+    pub record: bool,
+    pub reels: VecDeque<Reel>,
 }
 
 #[derive(Debug)]
 pub(super) struct Room {
     pub roster: Roster,
     pub play: Option<Play>,
+    /// Those of the latest match, which outlast it until the next one starts.
+    pub clips: Vec<Clip>,
     changed: bool,
 }
 
 impl Room {
     pub fn new(room: RoomId, settings: RoomSettings) -> Self {
         let roster = Roster { room, settings, phase: Phase::Gathering, members: Vec::new() };
-        Self { roster, play: None, changed: false }
+        Self { roster, play: None, clips: Vec::new(), changed: false }
     }
 
     pub fn listing(&self) -> Listing {
@@ -157,12 +163,14 @@ impl Room {
     fn start_match(&mut self, peers: &mut Peers, shared: &mut Shared) {
         let lineup = self.roster.lineup();
         let (room, players) = (self.roster.room, lineup.len());
-        let fixture = Fixture { seed: shared.seed, length: self.roster.settings.length, lineup };
+        let RoomSettings { length, halves, referee, .. } = self.roster.settings;
+        let fixture = Fixture { seed: shared.seed, length, halves, referee, lineup };
         shared.seed = shared.seed.wrapping_add(1);
-        let Ok(play) = Play::new(fixture, &shared.playbook, shared.epoch.advance()) else {
+        let Ok(play) = Play::new(fixture, &self.roster, shared) else {
             // Seating allows no line-up that the simulation refuses, but a hub outlives that bug.
             return self.reopen(peers, shared);
         };
+        self.clips.clear();
         self.broadcast(&play.start_frame(), peers);
         let playbook = shared.playbook.hash();
         shared.events.push(HubEvent::MatchStarted { room, players, playbook });
@@ -182,9 +190,13 @@ impl Room {
             let (room, playbook) = (self.roster.room, play.playbook().hash());
             shared.events.push(HubEvent::Swapped { room, tick, playbook });
         }
-        play.step(&mut news);
+        let clips = play.step(&self.roster.members, peers, &mut shared.reels, &mut news);
         play.send_snapshots(&self.roster.members, peers);
         let is_over = play.state().is_over();
+        if !clips.is_empty() {
+            self.clips = play.clips();
+            self.show(&clips, peers);
+        }
 
         self.broadcast(&news, peers);
         if is_over {
@@ -196,7 +208,9 @@ impl Room {
     }
 
     fn end_match(&mut self, peers: &mut Peers, shared: &mut Shared) {
-        let Some(play) = self.play.take() else { return };
+        let Some(mut play) = self.play.take() else { return };
+        self.show(play.finish(&mut shared.reels).as_slice(), peers);
+        self.clips = play.clips();
         let (outcome, inputs) = (play.outcome(), play.input_counts());
         self.broadcast(&MatchNews::End(outcome).to_frame(), peers);
         shared.events.push(HubEvent::MatchEnded { room: self.roster.room, outcome, inputs });
@@ -208,6 +222,14 @@ impl Room {
         self.roster.members.iter_mut().for_each(|member| member.ready = false);
         self.offer_playbook(peers, shared);
         self.on_change(shared);
+    }
+
+    fn show(&self, clips: &[Clip], peers: &mut Peers) {
+        for member in &self.roster.members {
+            if let Some(peer) = peers.get_mut(&member.peer) {
+                clips.iter().for_each(|clip| peer.clips.push(clip));
+            }
+        }
     }
 
     fn broadcast(&self, frames: &[u8], peers: &mut Peers) {

@@ -8,13 +8,16 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use setpiece_playbook::MoveId;
-use setpiece_sim::{Aim, Event as Happening, Heading, MoveEvent, Play, PlayerId, Vec3};
+use setpiece_sim::{
+    Aim, Call, Decision, Event as Happening, Heading, Mode, MoveEvent, Panel, Play, PlayerId, Team,
+    Vec3,
+};
 
 use super::*;
 use crate::limits::{INPUT_BUDGET_BYTES, MAX_LEAD, MAX_TICK, MIN_INPUT_RUNS, WARM_UP};
 use crate::time::Epoch;
 use crate::wire::control::{
-    Control, Hello, LobbyNews, MatchNews, PlaybookNews, PlaybookRequest, Welcome,
+    ClipNews, Control, Hello, LobbyNews, MatchNews, PlaybookNews, PlaybookRequest, Welcome,
 };
 use crate::wire::frame::{self, Channel, Inbox};
 use crate::wire::inputs::{Inputs, Intent};
@@ -44,14 +47,24 @@ fn inputs() -> impl Strategy<Value = Input> {
 
 fn requests() -> impl Strategy<Value = Request> {
     let roles = || of(select(vec![Role::Spectator, Role::Official]));
-    let room = ("\\w{1,32}", any::<(u8, u8, u32, bool)>()).prop_map(|(name, rest)| {
-        let (team_size, min_players, length, tuning) = rest;
-        let (name, length) = (name.parse().unwrap(), Ticks(length));
-        RoomSettings { name, team_size, min_players, length, tuning }
+    let modes = select(vec![Mode::Full, Mode::Semi, Mode::Manual]);
+    let room = ("\\w{1,32}", modes, any::<(u8, u8, u32, bool, bool)>()).prop_map(
+        |(name, referee, rest)| {
+            let (team_size, min_players, length, tuning, halves) = rest;
+            let (name, length) = (name.parse().unwrap(), Ticks(length));
+            RoomSettings { name, team_size, min_players, length, tuning, halves, referee }
+        },
+    );
+    let appeal = (-500.0..500.0_f32, of(0..22_u8)).prop_flat_map(|(at, offender)| {
+        let mut call = Call::new(Decision::Penalty, Team::Away, Aim::at(Vec3::splat(at)));
+        call.offender = offender.map(PlayerId);
+        let vote = Appeal::Vote { call, overturn: true };
+        select(vec![Appeal::Whistle(call), Appeal::Review(call, Panel::Public), vote])
     });
     prop_oneof![
         (room, roles()).prop_map(|(room, role)| Request::Create(room, role)),
         (any::<u64>(), roles()).prop_map(|(room, role)| Request::Join(RoomId(room), role)),
+        appeal.prop_map(Request::Appeal),
         any::<u8>().prop_map(Request::QuickJoin),
         any::<bool>().prop_map(Request::SetReady),
     ]
@@ -215,7 +228,7 @@ proptest! {
         }
         for bytes in &samples {
             check!(bytes, Hello, Request, PlaybookRequest);
-            check!(bytes, Welcome, LobbyNews, PlaybookNews, MatchNews);
+            check!(bytes, Welcome, LobbyNews, PlaybookNews, MatchNews, ClipNews);
             if let Ok(inputs) = Inputs::decode(bytes) {
                 prop_assert!((1..=128).contains(&inputs.newest_first().count()));
             }

@@ -4,7 +4,9 @@ mod decoders;
 mod handshake;
 mod link;
 mod misbehaving;
+mod officials;
 mod play;
+mod recording;
 mod rooms;
 mod swaps;
 
@@ -80,6 +82,12 @@ impl Seat {
         self.events.iter().filter_map(outcome).collect()
     }
 
+    fn refusals(&self) -> Vec<Refusal> {
+        let refusal =
+            |event: &Event| if let Event::Refused(why) = event { Some(*why) } else { None };
+        self.events.iter().filter_map(refusal).collect()
+    }
+
     /// Puts bytes on the reliable lane that the client would never send.
     fn send_raw(&mut self, bytes: &[u8]) {
         self.client.outbox().unwrap().send_bytes(bytes);
@@ -115,7 +123,11 @@ struct Net {
 
 impl Net {
     fn new(seed: u64) -> Self {
-        let config = HubConfig { seed, countdown: COUNTDOWN, ..HubConfig::default() };
+        Self::recording(seed, false)
+    }
+
+    fn recording(seed: u64, record: bool) -> Self {
+        let config = HubConfig { seed, countdown: COUNTDOWN, record, ..HubConfig::default() };
         let hub = Hub::new(playbook(), &config, Duration::ZERO);
         Self { seed, now: Duration::ZERO, hub, frozen: false, seats: Vec::new(), log: Vec::new() }
     }
@@ -171,14 +183,11 @@ impl Net {
 
     /// Makes a request, and waits long enough for any refusal.
     fn ask(&mut self, seat: usize, request: Request) -> Result<(), Refusal> {
-        let heard = self[seat].events.len();
+        let heard = self[seat].refusals().len();
         self[seat].client.request(&request);
         let Faults { ping, jitter, .. } = self[seat].up.faults;
         self.run(60 + 3 * (ping + jitter));
-        self[seat].events[heard..].iter().try_for_each(|event| match event {
-            Event::Refused(refusal) => Err(*refusal),
-            _ => Ok(()),
-        })
+        self[seat].refusals().get(heard).map_or(Ok(()), |&refusal| Err(refusal))
     }
 
     fn disconnect(&mut self, seat: usize) {

@@ -58,7 +58,7 @@ fn missed(faults: Faults, trouble: impl FnOnce(&mut Net)) -> u64 {
 #[test]
 fn the_server_plays_each_input_on_the_tick_that_it_was_made_for() {
     let mut net = Net::ready(5, settings(4, 15), &[0, 40, 120, 250].map(Faults::ping));
-    let sent = Rc::new(RefCell::new(vec![[Input::default(); 4]; 16 * 60]));
+    let sent = Rc::new(RefCell::new(vec![[Input::default(); 4]; 120 * 60]));
     for (seed, seat) in (0..).zip(&mut net.seats) {
         let (sent, mut bot) = (Rc::clone(&sent), bot(seed));
         seat.pilot = Box::new(move |view| {
@@ -72,12 +72,14 @@ fn the_server_plays_each_input_on_the_tick_that_it_was_made_for() {
     // With no network at all, the same inputs give the same match.
     let game = game(&net);
     let (mut state, mut events) = (game.start(), Events::default());
+    let present = [setpiece_sim::Ruling::Attendance { officials: 0, everyone: 4 }];
     for inputs in &sent.borrow()[..14 * 60] {
-        game.step(&mut state, inputs, &mut events);
+        game.step_ruled(&mut state, inputs, &present, &mut events);
     }
     assert_eq!(&state, net.state());
     assert!(tally(&net[0], &game).touches() > 0);
-    assert_eq!(net.finish(), InputCounts { on_time: 4 * 15 * 60, missed: 0 });
+    let (counts, ticks) = (net.finish(), u64::from(net[0].outcomes()[0].ticks.0));
+    assert_eq!(counts, InputCounts { on_time: 4 * ticks, missed: 0 });
 }
 
 #[test]
@@ -99,7 +101,7 @@ fn eleven_a_side_on_rough_links_all_hear_the_same_match_and_can_play_another() {
         assert!(seat.roster().players().all(|player| !player.ready));
         assert!(seat.client.view().is_none());
     }
-    assert_eq!(net[0].outcomes()[0].ticks, Ticks(12 * 60));
+    assert!(net[0].outcomes()[0].ticks >= Ticks(12 * 60));
 
     net.seats.iter_mut().for_each(|seat| seat.client.request(&Request::SetReady(true)));
     net.run_to_tick(60);

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use setpiece_playbook::limits::MAX_BINARY_BYTES;
 use setpiece_playbook::{Playbook, Ticks};
-use setpiece_sim::{Game, MAX_PLAYERS, Place, PlayerId, Setup, SetupError};
+use setpiece_replay::{ClipId, Reason};
+use setpiece_sim::{Call, Game, MAX_PLAYERS, Mode, Panel, Place, PlayerId, Setup, SetupError};
 
+use super::bits;
 use super::frame::{self, Channel};
 use crate::close::Violation;
-use crate::limits::{CHUNK_BYTES, MAX_MATCH_LENGTH, MAX_MEMBERS, MAX_ROOMS};
+use crate::limits::{CHUNK_BYTES, MAX_CLIP_BYTES, MAX_MATCH_LENGTH, MAX_MEMBERS, MAX_ROOMS};
 use crate::lobby::TicksOnWire;
 use crate::time::{Epoch, Tick};
 use crate::{Listing, Name, Outcome, PeerId, Refusal, Role, RoomId, RoomSettings, Roster};
@@ -80,6 +82,34 @@ pub enum Request {
     SetReady(bool),
     /// Leave the room and stay connected.
     Leave,
+    /// Put something to the referee.
+    Appeal(Appeal),
+    /// Send every clip that is kept of the room's latest match, the newest first.
+    Clips,
+}
+
+/// What a member of a room can put to the referee.
+///
+/// Each names the call that its sender saw, so one that arrives late is never applied to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Appeal {
+    /// From an official: apply this call, which is advised or at the desk.
+    Confirm(#[serde(with = "bits")] Call),
+    /// From an official: refuse this call, which is advised or at the desk.
+    Dismiss(#[serde(with = "bits")] Call),
+    /// From an official: make this call of their own.
+    Whistle(#[serde(with = "bits")] Call),
+    /// Put this call to a vote. With no official present, a player may ask for a public one.
+    Review(#[serde(with = "bits")] Call, #[serde(with = "bits")] Panel),
+    /// Vote in the review of a call.
+    Vote {
+        /// The call under review.
+        #[serde(with = "bits")]
+        call: Call,
+        /// Whether to undo it.
+        overturn: bool,
+    },
 }
 
 impl Control<'_> for Request {
@@ -144,6 +174,28 @@ impl<'a> Control<'a> for PlaybookNews<'a> {
     }
 }
 
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum ClipNews<'a> {
+    /// The chunks that follow add up to a replay file of this many bytes.
+    Start {
+        id: ClipId,
+        reason: Reason,
+        bytes: u32,
+    },
+    Chunk(&'a [u8]),
+}
+
+impl<'a> Control<'a> for ClipNews<'a> {
+    const CHANNEL: Channel = Channel::Clips;
+
+    fn is_within_limits(&self) -> bool {
+        match self {
+            Self::Start { bytes, .. } => (1..=MAX_CLIP_BYTES).contains(&(*bytes as usize)),
+            Self::Chunk(_) => true,
+        }
+    }
+}
+
 /// A stretch of a match on one playbook.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Era {
@@ -171,6 +223,9 @@ pub(crate) struct Fixture {
     pub seed: u64,
     #[serde(with = "TicksOnWire")]
     pub length: Ticks,
+    pub halves: bool,
+    #[serde(with = "bits")]
+    pub referee: Mode,
     pub lineup: Vec<Starter>,
 }
 
@@ -187,6 +242,7 @@ impl Fixture {
         };
         let mut setup = Setup::new(self.lineup.iter().filter_map(place).collect());
         (setup.seed, setup.length) = (self.seed, self.length);
+        (setup.halves, setup.mode) = (self.halves, self.referee);
         Game::new(Arc::clone(playbook), setup)
     }
 }

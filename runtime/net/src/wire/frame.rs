@@ -7,7 +7,7 @@ use crate::limits::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES};
 const MAX_LENGTH_BYTES: usize = 3;
 const _: () = assert!(MAX_MESSAGE_BYTES < 1 << (7 * MAX_LENGTH_BYTES));
 
-/// A topic. The first five belong to the reliable lane and the rest to the unreliable one.
+/// A topic. Inputs, snapshots and own parts go by the unreliable lane, and the rest by the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Channel {
     Session = 0,
@@ -18,10 +18,11 @@ pub(crate) enum Channel {
     Inputs = 5,
     Snapshot = 6,
     Own = 7,
+    Clips = 8,
 }
 
 impl Channel {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Session,
         Self::Lobby,
         Self::Playbook,
@@ -30,6 +31,7 @@ impl Channel {
         Self::Inputs,
         Self::Snapshot,
         Self::Own,
+        Self::Clips,
     ];
 }
 

@@ -1,5 +1,6 @@
 //! The bytes on both lanes. `docs/network.md` describes them for someone writing another client.
 
+pub(crate) mod bits;
 pub(crate) mod control;
 pub(crate) mod frame;
 pub(crate) mod inputs;

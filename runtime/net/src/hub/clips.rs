@@ -1,0 +1,48 @@
+//! Sends one peer its clips a little at a time, so that they never hold up the match.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use setpiece_replay::Clip;
+use setpiece_replay::limits::MAX_CLIPS;
+
+use crate::Outbox;
+use crate::limits::{CLIP_BYTES_PER_TICK, MAX_CLIP_BYTES};
+use crate::wire::control::ClipNews;
+
+/// The bytes are the booth's own, shared by everyone who waits for them.
+#[derive(Debug, Default)]
+pub(super) struct ClipQueue {
+    /// A clip that has been announced, and how much of it has gone.
+    sending: Option<(Arc<[u8]>, usize)>,
+    waiting: VecDeque<Clip>,
+}
+
+impl ClipQueue {
+    /// Puts a clip ahead of those that wait, since the newest is the one being talked about.
+    pub fn push(&mut self, clip: &Clip) {
+        if clip.file.len() <= MAX_CLIP_BYTES {
+            self.waiting.retain(|other| !Arc::ptr_eq(&other.file, &clip.file));
+            self.waiting.push_front(clip.clone());
+            self.waiting.truncate(MAX_CLIPS);
+        }
+    }
+
+    /// Sends this tick's share, unless the peer is behind with its reading.
+    pub fn send(&mut self, outbox: &mut Outbox) {
+        if outbox.backlog() > CLIP_BYTES_PER_TICK {
+            return;
+        }
+        if self.sending.is_none()
+            && let Some(Clip { id, reason, file, .. }) = self.waiting.pop_front()
+        {
+            outbox.send(&ClipNews::Start { id, reason, bytes: file.len() as u32 });
+            self.sending = Some((file, 0));
+        }
+        if let Some((file, sent)) = self.sending.take() {
+            let end = file.len().min(sent + CLIP_BYTES_PER_TICK);
+            outbox.send(&ClipNews::Chunk(&file[sent..end]));
+            self.sending = (end < file.len()).then_some((file, end));
+        }
+    }
+}

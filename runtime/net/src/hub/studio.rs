@@ -1,0 +1,124 @@
+//! Films a match on the server: its clips for the room, and its two files for the archive.
+
+use std::collections::VecDeque;
+
+use setpiece_playbook::Playbook;
+use setpiece_replay::limits::FLUSH_TICKS;
+use setpiece_replay::{Actor, Booth, Camera, Clip, Header, InputLog, Kind, Writer};
+use setpiece_sim::{Event, Game, Input, PlayerId, Ruling, State};
+
+use crate::limits::MAX_QUEUED_REELS;
+use crate::{PeerId, RoomId, Roster, Starter};
+
+/// The next second of one match's files. Each is to be appended to what came before.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reel {
+    /// Where the match is played.
+    pub room: RoomId,
+    /// The match's seed, which no other match of this hub has.
+    pub seed: u64,
+    /// Whether the files start here.
+    pub is_first: bool,
+    /// Whether no more will come.
+    pub is_last: bool,
+    /// Bytes of the replay.
+    pub replay: Vec<u8>,
+    /// Bytes of the input log.
+    pub inputs: Vec<u8>,
+}
+
+#[derive(Debug)]
+struct Tape {
+    room: RoomId,
+    seed: u64,
+    /// Whether any of it has been handed over.
+    is_started: bool,
+    replay: Writer,
+    inputs: InputLog,
+}
+
+impl Tape {
+    fn reel(&mut self, is_last: bool) -> Reel {
+        let is_first = !std::mem::replace(&mut self.is_started, true);
+        let (replay, inputs) = (self.replay.drain(), self.inputs.drain());
+        Reel { room: self.room, seed: self.seed, is_first, is_last, replay, inputs }
+    }
+}
+
+/// What went into one step, and what came out.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub game: &'a Game,
+    pub inputs: &'a [Input],
+    pub rulings: &'a [Ruling],
+    pub state: &'a State,
+    pub events: &'a [Event],
+}
+
+#[derive(Debug)]
+pub(super) struct Studio {
+    pub booth: Booth,
+    camera: Camera,
+    tape: Option<Tape>,
+}
+
+impl Studio {
+    pub fn new(game: &Game, roster: &Roster, lineup: &[Starter], record: bool) -> Self {
+        let mut header = Header::new(game);
+        header.title = roster.settings.name.to_string();
+        for (look, starter) in header.cast.iter_mut().zip(lineup) {
+            look.name = starter.name.to_string();
+        }
+        let tape = record.then(|| Tape {
+            room: roster.room,
+            seed: game.setup().seed,
+            is_started: false,
+            replay: Writer::new(&header),
+            inputs: InputLog::new(game),
+        });
+        let actors = lineup.iter().map(|starter| Actor(starter.peer.0)).collect();
+        Self { booth: Booth::new(header, actors), camera: Camera::default(), tape }
+    }
+
+    pub fn on_leave(&mut self, peer: PeerId, player: PlayerId) {
+        self.booth.looks().depart(Actor(peer.0));
+        self.camera.note(Kind::Left, Some(player));
+    }
+
+    pub fn on_swap(&mut self, playbook: &Playbook) {
+        self.camera.note(Kind::NewPlaybook, None);
+        if let Some(tape) = &mut self.tape {
+            tape.inputs.swap(playbook);
+        }
+    }
+
+    /// Returns the clips that the room should see now.
+    pub fn on_step(&mut self, step: Step<'_>, reels: &mut VecDeque<Reel>) -> Vec<Clip> {
+        let take = self.camera.shoot(step.game, step.state, step.events);
+        if let Some(tape) = &mut self.tape {
+            tape.replay.add(&take);
+            tape.inputs.record(step.inputs, step.rulings, step.state);
+            if take.tick.is_multiple_of(FLUSH_TICKS) {
+                // With the disk this far behind, the files stop here: cut short, but with no gap.
+                let is_jammed = reels.len() >= MAX_QUEUED_REELS;
+                if tape.is_started || !is_jammed {
+                    reels.push_back(tape.reel(is_jammed));
+                }
+                self.tape.take_if(|_| is_jammed);
+            }
+        }
+        self.booth.watch(take, step.events)
+    }
+
+    /// Ends the files, unless the match never kicked off.
+    pub fn finish(&mut self, state: &State, reels: &mut VecDeque<Reel>) {
+        let has_room = reels.len() < MAX_QUEUED_REELS;
+        let is_wanted = |tape: &Tape| tape.is_started || has_room && state.tick().0 > 0;
+        if let Some(mut tape) = self.tape.take().filter(is_wanted) {
+            let mut reel = tape.reel(true);
+            reel.replay.extend(tape.replay.finish());
+            reel.inputs.extend(tape.inputs.finish());
+            reels.push_back(reel);
+        }
+    }
+}
