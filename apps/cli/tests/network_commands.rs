@@ -16,6 +16,9 @@ const MINIMAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../compiler/tests
 /// Runs in `folder`, checks the exit status, and returns standard output and standard error.
 fn run(folder: &Path, status: i32, args: &[&str]) -> (String, String) {
     let mut command = Command::new(SETPIECE);
+    // The demo's page goes to the cache folder, which must not be the user's own.
+    let home = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    command.env("HOME", home).env("XDG_CACHE_HOME", home);
     let finished =
         command.current_dir(folder).args(args).timeout(Duration::from_secs(120)).assert();
     let output = finished.code(status).get_output().clone();
@@ -67,10 +70,15 @@ impl Drop for Serving {
 #[test]
 fn the_minimal_playbook_plays_through_the_demo() {
     let folder = tempfile::tempdir().unwrap();
-    let played = json(folder.path(), &["demo", MINIMAL, "--seconds", "6", "--json"]);
+    let played =
+        json(folder.path(), &["demo", MINIMAL, "--seconds", "6", "--json", "--html=match.html"]);
     let exported = json(folder.path(), &["export", MINIMAL, "--to", "json"]);
     assert_eq!(played["playbook_hash"], exported["hash"]);
-    assert_eq!((&played["clients"], &played["ticks"]), (&10.into(), &360.into()));
+    // A celebration or a penalty can take a match past its length.
+    assert!(played["clients"] == 10 && played["ticks"].as_u64().unwrap() >= 360);
+    let page = Path::new(played["replay"].as_str().unwrap());
+    assert!(page.is_absolute() && page.ends_with("match.html") && page.is_file());
+    assert_eq!(played["teams"]["passes"].as_array().unwrap().len(), 2);
     assert_eq!(played["score"].as_array().unwrap().len(), 2);
 
     let moves = played["moves"].as_object().unwrap();
@@ -85,6 +93,9 @@ fn outside_a_playbook_the_demo_plays_the_shipped_one_and_leaves_nothing_behind()
     let (out, err) = run(folder.path(), 0, &["demo", "--seconds", "5", "--team-size", "2"]);
     assert!(err.contains("the shipped one is used") && err.contains("4 bots over QUIC"), "{err}");
     assert!(out.contains("Full time: Home ") && out.contains("Uses  Touches  Goals"), "{out}");
+    assert!(out.contains("Home  Away\nShots "), "{out}");
+    let page = out.split_once("Watch the match: ").unwrap().1.trim_end();
+    assert!(fs::read_to_string(page).unwrap().contains("<title>2 v 2"));
     assert!(!(out + &err).contains('\x1b'));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
@@ -102,10 +113,37 @@ fn bots_fill_a_servers_rooms_and_measure_their_traffic() {
     let measured = json(folder.path(), &args);
     let number = |field: &str| measured[field].as_f64().unwrap();
     assert_eq!(["clients", "connected", "finished"].map(number), [5.0; 3]);
-    // Each match is a second of warm-up and two of play, at 30 snapshots a second.
-    assert!((5.0..=5.0 * 90.0).contains(&number("snapshots")), "{measured}");
+    // Each match is a second of warm-up and two of play, at 30 snapshots a second, and a goal
+    // at the very end is celebrated for two more.
+    assert!((5.0..=5.0 * 150.0).contains(&number("snapshots")), "{measured}");
     assert!(number("bytes_down") > 28.0 * number("snapshots") && number("bytes_up") > 0.0);
     assert!(number("client_seconds") > 0.0);
+}
+
+#[test]
+fn a_killed_server_leaves_a_replay_that_plays_and_a_log_that_checks() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, server) = (folder.path(), Serving::start(folder.path(), &[]));
+    let bots = std::process::Command::new(SETPIECE)
+        .args(["bots", "--connect", server.value("Invite"), "--count=2", "--seconds=100"])
+        .stderr(Stdio::null())
+        .spawn();
+    let bots = Serving { process: bots.unwrap(), banner: Vec::new() };
+    let recording = (0..900).find_map(|_| {
+        std::thread::sleep(Duration::from_millis(100));
+        let file = fs::read_dir(folder.join("data/matches")).ok()?.next()?.ok()?.path();
+        let log = fs::read(file.with_extension("inputs")).ok()?;
+        setpiece_replay::InputLog::check(&log).is_ok_and(|it| it.ticks > 0).then_some(file)
+    });
+    drop([server, bots]);
+
+    let recording = recording.unwrap();
+    let [replay, log] = ["replay", "inputs"].map(|extension| {
+        json(folder, &["replay", recording.with_extension(extension).to_str().unwrap(), "--json"])
+    });
+    assert!(replay["cut_short"] == true && replay["ticks"].as_u64().unwrap() >= 60, "{replay}");
+    assert!(replay["players"][0]["name"].as_str().unwrap().starts_with("Bot "));
+    assert!(log["cut_short"] == true && log["difference"].is_null(), "{log}");
 }
 
 #[test]
@@ -122,7 +160,8 @@ fn a_certificate_outlives_a_restart_and_no_other_is_accepted() {
     let (out, _) = bots(&Serving::start(folder.path(), &[]), 0);
     assert!(out.contains("1 connected and 1 played to the end"), "{out}");
 
-    let stranger = Serving::start(elsewhere.path(), &[]);
+    let stranger = Serving::start(elsewhere.path(), &["--no-record"]);
+    assert!(!elsewhere.path().join("data/matches").exists());
     let (_, err) = bots(&stranger, 1);
     assert!(err.contains(&pin) && err.contains(stranger.value("Fingerprint")), "{err}");
 }
@@ -178,6 +217,7 @@ fn values_out_of_range_are_wrong_usage() {
         &["demo", "--seconds", "0"][..],
         &["demo", "--team-size", "12"],
         &["serve", "--listen", "nowhere"],
+        &["serve", "--record-limit", "0"],
         &["bots"],
         &["bots", "--connect", "127.0.0.1:0"],
         &["bots", "--connect", "", "--fingerprint", "abc"],

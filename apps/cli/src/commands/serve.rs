@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use setpiece_playbook::Printable;
-use setpiece_server::{Identity, Listen, Server};
+use setpiece_server::{Archive, Identity, Listen, Server};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::output::{self, counted};
+use crate::reload::Reloads;
 use crate::source;
 
 /// Lines of log that wait for a slow reader. More are dropped, so that a tick never waits.
@@ -19,15 +20,22 @@ const LOG_LINES: usize = 4096;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The binary playbook, from `setpiece build` [default: the shipped one]
+    /// The binary playbook, from `setpiece build`. It is reloaded when it changes [default: the shipped one]
     #[arg(long, value_name = "FILE")]
     playbook: Option<PathBuf>,
     /// The UDP address: IP:PORT, an IP address or a port [default: 8910 on all interfaces]
     #[arg(long, value_name = "ADDR")]
     listen: Option<Listen>,
-    /// Where the server keeps its certificate [default: setpiece/server in your data folder]
+    /// Where the server keeps its certificate and recordings [default: setpiece/server in your data folder]
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
+    /// The most disk that recorded matches may take; the oldest are deleted to stay within it
+    #[arg(long, value_name = "MIB", default_value_t = 1024)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    record_limit: u32,
+    /// Record no matches
+    #[arg(long, conflicts_with = "record_limit")]
+    no_record: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -41,14 +49,20 @@ pub fn run(args: &Args) -> Result<()> {
     let data = args.data.clone().or_else(|| Some(dirs::data_local_dir()?.join("setpiece/server")));
     let data = data.context("this user has no data folder; name one with --data")?;
     let identity = Identity::load_or_create(&data)?;
+    let limit = u64::from(args.record_limit) << 20;
+    let archive =
+        (!args.no_record).then(|| Archive::open(&data.join("matches"), limit)).transpose()?;
     let _log = start_log();
 
     // The hub is one task, and its packets cost least on the thread that made them.
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         // Before the banner, since a script may signal as soon as it has read that.
         let stop = stop_signal().context("cannot listen for signals")?;
+        let reloads = Reloads::start(args.playbook.as_deref(), playbook.hash())
+            .context("cannot follow the playbook")?;
         let (listen, config) = (args.listen.unwrap_or_default(), setpiece_server::config());
-        let server = Server::start(listen, &identity, Arc::clone(&playbook), &config)?;
+        let server =
+            Server::start_recording(listen, &identity, Arc::clone(&playbook), &config, archive)?;
 
         let (address, everywhere) = (server.address(), server.address().ip().is_unspecified());
         let listening = match everywhere {
@@ -70,6 +84,7 @@ pub fn run(args: &Args) -> Result<()> {
 
         tokio::select! {
             () = stop => tracing::info!("stopping"),
+            never = reloads.serve(&server) => match never {},
             crashed = server.crashed() => return Err(crashed.into()),
         }
         Ok(server.stop("its operator stopped it").await?)

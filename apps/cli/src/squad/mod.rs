@@ -16,6 +16,8 @@ pub use self::player::Report;
 
 /// Handshakes under way at once, so that a large squad does not arrive as a flood.
 const DIALS_AT_ONCE: usize = 16;
+/// A shorter match is better without a second kick-off.
+const MIN_SECONDS_FOR_HALVES: u32 = 120;
 const MAX_SECONDS: i64 = (MAX_MATCH_LENGTH.0 / TICK_RATE) as i64;
 
 /// The match that bots are to play.
@@ -103,6 +105,7 @@ pub async fn play(scout: Client, invite: &Invite, count: usize, fixture: Fixture
         let room: Vec<_> = clients.drain(..fixture.players().min(clients.len())).collect();
         let mut settings = RoomSettings::new(fixture.team_size);
         (settings.min_players, settings.length) = (room.len() as u8, fixture.length());
+        settings.halves = fixture.seconds >= MIN_SECONDS_FOR_HALVES;
         // The matches run side by side, so the first stands for them all.
         let bar = if rooms.is_empty() { bar.clone() } else { ProgressBar::hidden() };
         rooms.spawn(player::play_room(room, settings, bar));

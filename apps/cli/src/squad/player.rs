@@ -124,7 +124,7 @@ fn think(bot: &mut Option<Bot>, view: &View<'_>) -> Input {
 }
 
 fn show(bar: &ProgressBar, view: &View<'_>) {
-    let tick = view.state.tick().0;
+    let tick = view.state.clock().0;
     if !bar.is_hidden() && u64::from(tick) > bar.position() {
         let ([home, away], seconds) = (view.state.score(), tick / TICK_RATE);
         bar.set_position(tick.into());
