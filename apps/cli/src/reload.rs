@@ -86,7 +86,7 @@ fn on_hangup(source: Option<PathBuf>, sender: Sender) -> io::Result<()> {
         while hangups.recv().await.is_some() {
             let (source, sender) = (source.clone(), sender.clone());
             let load = move || source.as_deref().map_or_else(source::builtin, source::load);
-            let _ = tokio::task::spawn_blocking(move || sender.blocking_send(load())).await;
+            let _ = tokio::task::spawn_blocking(move || drop(sender.blocking_send(load()))).await;
         }
     });
     Ok(())
