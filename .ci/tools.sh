@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the checks of pages and exports share. Source it from the repository's root.
+# What the checks share. Source it from the repository's root.
 
 step() {
   printf '\n==> %s\n' "$*"
@@ -32,4 +32,17 @@ need_setpiece() {
 
 need_node() {
   have npm || { echo "install Node.js 20.19 or later, then run this again" >&2; exit 1; }
+}
+
+tools=$(realpath -m "${CARGO_TARGET_DIR:-target}/tools")
+
+# Puts the programs of requirements.txt on PATH.
+need_python() {
+  python3 -c 'import ensurepip' 2>/dev/null || debian python3-venv
+  if ! cmp -s .ci/requirements.txt "$tools/python/requirements.txt"; then
+    step python3 -m venv --clear "$tools/python"
+    step "$tools/python/bin/pip" install -q --disable-pip-version-check -r .ci/requirements.txt
+    cp .ci/requirements.txt "$tools/python"
+  fi
+  PATH=$tools/python/bin:$PATH
 }
