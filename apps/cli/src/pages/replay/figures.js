@@ -80,9 +80,10 @@ function drawTrunk(lens, figure, kit, up) {
   const { torso, arms, forward } = figure;
   const right = toward(arms[0][0], arms[1][0]);
   const [waist, chest] = [add(torso[0], up, 0.55), add(torso[1], up, -0.55)];
-  const outline = [add(waist, right, -0.22), add(chest, right, -0.38), add(chest, right, 0.38), add(waist, right, 0.22)];
-  lens.stroke([[...outline, outline[0]]], OUTLINE, 1.26);
-  lens.stroke([[...outline, outline[0]]], shirtOf(figure, kit), 1.1);
+  const [near, far] = [-1, 1].map((side) => [add(waist, right, 0.22 * side), add(chest, right, 0.38 * side)]);
+  const outline = [...near, ...far.reverse(), near[0]];
+  lens.stroke([outline], OUTLINE, 1.26);
+  lens.stroke([outline], shirtOf(figure, kit), 1.1);
 
   const [x, y, scale] = lens.project(mix(waist, chest, 0.6));
   if (scale > 7 && up[1] > 0.85 && dot(forward, lens.ahead) > 0.5) {
@@ -92,17 +93,35 @@ function drawTrunk(lens, figure, kit, up) {
   }
 }
 
+/** A counter's radius, in studs. @param {Lens} lens @param {Figure} figure */
+const counterSize = (lens, figure) => Math.max(1.6, Math.min(8, lens.size[0] / 70) / lens.project(figure.position)[2]);
+
+/** From straight above a body is a speck, so a player is a counter with a number and a nose.
+ * @param {Lens} lens @param {Figure} figure @param {Kit} kit */
+export function drawCounter(lens, figure, kit) {
+  const { position, forward, flags } = figure;
+  const [radius, [x, y, scale]] = [counterSize(lens, figure), lens.project(position)];
+  const rim = flags & FLAGS.onTheBall ? "#fff" : OUTLINE;
+  const side = [-forward[2], 0, forward[0]];
+  lens.fill([add(position, side, radius), add(position, forward, radius * 1.7), add(position, side, -radius)], rim);
+  lens.spot(position, radius * 1.16, rim);
+  lens.spot(position, radius, shirtOf(figure, kit));
+  lens.pen.font = `700 ${1.15 * radius * scale}px system-ui, sans-serif`;
+  lens.pen.fillStyle = flags & FLAGS.keeper ? OUTLINE : "#fff";
+  lens.pen.fillText(String(kit.number), x, y + 0.5);
+}
+
 /** Names everyone, but leaves out a name that would cover another.
- * @param {Lens} lens @param {Figure[]} figures @param {Kit[]} kits */
-export function drawNames(lens, figures, kits) {
+ * @param {Lens} lens @param {Figure[]} figures @param {Kit[]} kits @param {boolean} asCounters */
+export function drawNames(lens, figures, kits, asCounters) {
   const { pen } = lens;
   /** @type {number[][]} */
   const taken = [];
   const rank = (/** @type {Figure} */ it) => (it.flags & FLAGS.onTheBall ? 2 : 0) + (it.move ? 1 : 0);
   for (const figure of figures.toSorted((a, b) => rank(b) - rank(a))) {
-    const [x, headY, scale] = lens.project(figure.head);
+    const [x, headY, scale] = lens.project(asCounters ? figure.position : figure.head);
     const size = clamp(scale * 1.2, 10, 14);
-    const y = headY - scale * 0.8 - size;
+    const y = headY - scale * (asCounters ? counterSize(lens, figure) : 0.8) - size;
     const { name } = kits[figure.index];
     pen.font = `600 ${size}px system-ui, sans-serif`;
     const half = pen.measureText(name).width / 2;

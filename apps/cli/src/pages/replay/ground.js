@@ -37,6 +37,8 @@ export function drawGround(lens, ground, shirts) {
   drawStand(lens, corners[3], corners[0], [-1, 0, 0], [shirts[0]]);
   drawStand(lens, corners[1], corners[2], [1, 0, 0], [shirts[1]]);
   drawStand(lens, corners[0], corners[1], [0, 0, -1], shirts);
+  // The other cameras are in the fourth stand.
+  if (lens.ahead[1] < -0.99) drawStand(lens, corners[2], corners[3], [0, 0, 1], shirts);
 }
 
 /** @param {Lens} lens @param {Ground} ground */
@@ -53,7 +55,7 @@ function drawMarkings(lens, ground) {
     spots.push(spot);
     if (ground.circle > third) {
       const spread = Math.acos(third / ground.circle);
-      lines.push(arc(spot, ground.circle, inward - spread, inward + spread, 20));
+      lines.push(arc(spot, ground.circle, inward - spread, inward + spread, 40));
     }
     for (const side of [-1, 1]) {
       lines.push(arc([end * x, 0, side * z], 3, inward, inward + (end * side * Math.PI) / 2, 6));

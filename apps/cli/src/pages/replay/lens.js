@@ -5,6 +5,8 @@ import { add, clamp, dot, mix, toward } from "./vector.js";
 
 /** Anything nearer than this many studs is cut off. */
 const NEAR = 4;
+/** Pixels above and below the pitch from overhead, for the scoreboard and the caption. */
+const OVERHEAD_MARGIN = 62;
 
 export class Lens {
   /**
@@ -17,8 +19,9 @@ export class Lens {
     /** Studs from the camera to its target, and across the picture there. */
     let distance, across;
     if (camera === "overhead") {
-      across = Math.max(ground.length + 2 * ground.goal_depth + 14, ((ground.width + 30) * width) / height);
-      distance = across * 1.2;
+      const down = Math.max(height - 2 * OVERHEAD_MARGIN, height / 2);
+      across = Math.max(ground.length + 2 * ground.goal_depth + 14, (ground.width * width) / down);
+      distance = across * 3;
     } else {
       const close = camera === "close";
       const [x, z] = close ? [0, 0] : [22, 12];
@@ -56,7 +59,7 @@ export class Lens {
   /** Whether a point is in view, or within `margin` studs of it. @param {Point} point */
   sees(point, margin = 0) {
     const [x, y, scale] = this.project(point);
-    const inside = [x, y].every((at, axis) => Math.abs(at - this.size[axis] / 2) < this.size[axis] / 2 + margin * scale);
+    const inside = [x, y].every((at, axis) => at > -margin * scale && at < this.size[axis] + margin * scale);
     return inside && this.depth(point) > NEAR;
   }
 
@@ -109,7 +112,7 @@ export class Lens {
 }
 
 /** Points on the grass along part of a circle. @param {Point} centre @param {number} radius */
-export function arc(centre, radius, from = 0, to = 2 * Math.PI, steps = 48) {
+export function arc(centre, radius, from = 0, to = 2 * Math.PI, steps = 120) {
   return Array.from({ length: steps + 1 }, (_, step) => {
     const angle = from + ((to - from) * step) / steps;
     return [centre[0] + Math.cos(angle) * radius, 0, centre[2] + Math.sin(angle) * radius];

@@ -1,6 +1,6 @@
 // The player: it keeps the position, answers the controls and the keys, and redraws.
 import { TICKS_PER_SECOND, countUpTo, readReplay } from "./file.js";
-import { Picture, cssColour } from "./picture.js";
+import { Picture } from "./picture.js";
 import { Speaker } from "./sound.js";
 import { Stage } from "./stage.js";
 import { Timeline, byId } from "./timeline.js";
@@ -62,7 +62,8 @@ function minutes(ticks) {
 
 /** @param {import("./file.js").Frame} frame */
 function showControls({ score, clock, status, half }) {
-  const elapsed = `${minutes(now.tick - firstTick)} / ${minutes(lastTick - firstTick)}`;
+  // The first frame shows the end of its tick.
+  const elapsed = [now.tick, lastTick].map((tick) => minutes(tick - firstTick + 1)).join(" / ");
   const texts = {
     score: score.join(" – "),
     clock: `${minutes(clock)} ${STATUS_LABELS[status] || (HALF_LABELS[half] ?? "")}`.trim(),
@@ -139,13 +140,12 @@ addEventListener("click", ({ detail, target }) => {
   // After a click with a pointer, the space bar goes back to being play and pause.
   if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
 });
-for (const [id, action] of Object.entries({ play: togglePlay, canvas: togglePlay, names: toggleNames, sound: toggleSound })) {
-  byId(id).addEventListener("click", action);
-}
+const clicks = { play: togglePlay, canvas: togglePlay, names: toggleNames, sound: toggleSound };
+for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
 Object.assign(seekBar, { min: firstTick, max: lastTick });
 seekBar.addEventListener("input", () => change({ tick: seekBar.valueAsNumber }));
 new ResizeObserver(() => change({})).observe(byId("screen"));
-["--home", "--away"].forEach((side, at) => document.body.style.setProperty(side, cssColour(replay.header.clubs[at].shirt)));
+["--home", "--away"].forEach((side, at) => document.body.style.setProperty(side, picture.shirts[at]));
 
 const keepsStill = link.has("t") || matchMedia("(prefers-reduced-motion: reduce)").matches;
 change({ tick: firstTick + (Number(link.get("t")) || 0) * TICKS_PER_SECOND, playing: !keepsStill });

@@ -1,5 +1,5 @@
 // Puts one scene on the canvas, from the back to the front.
-import { drawBall, drawBallShadow, drawFigure, drawNames, drawShadow, shirtOf } from "./figures.js";
+import { drawBall, drawBallShadow, drawCounter, drawFigure, drawNames, drawShadow, shirtOf } from "./figures.js";
 import { drawGround, groundProps } from "./ground.js";
 import { Lens } from "./lens.js";
 
@@ -7,7 +7,7 @@ import { Lens } from "./lens.js";
 const MAP_WIDTH = 160;
 
 /** @param {number[]} channels */
-export const cssColour = (channels) => `rgb(${channels.join(" ")})`;
+const cssColour = (channels) => `rgb(${channels.join(" ")})`;
 
 export class Picture {
   /** @param {HTMLCanvasElement} canvas @param {import("./file.js").Header} header */
@@ -37,22 +37,18 @@ export class Picture {
     const figures = scene.figures.filter((figure) => lens.sees(figure.position, 9));
     const balls = scene.balls.filter((ball) => lens.sees(ball.position, 60));
     drawGround(lens, ground, this.shirts);
-    for (const figure of figures) drawShadow(lens, figure);
-    for (const ball of balls) drawBallShadow(lens, ball, ground.ball);
     const isOverhead = camera === "overhead";
-    // From straight above a body is a speck, so each stands on a disc of its colour.
-    for (const figure of isOverhead ? figures : []) {
-      const radius = Math.max(1.7, 6 / lens.project(figure.position)[2]);
-      lens.spot(figure.position, radius * 1.2, "#ffffffd0");
-      lens.spot(figure.position, radius, shirtOf(figure, kits[figure.index]));
-    }
+    for (const figure of isOverhead ? [] : figures) drawShadow(lens, figure);
+    for (const ball of balls) drawBallShadow(lens, ball, ground.ball);
+    for (const figure of isOverhead ? figures : []) drawCounter(lens, figure, kits[figure.index]);
+    const bodies = isOverhead ? [] : figures;
     const props = [
       ...groundProps(lens, ground).filter((prop) => lens.sees(prop.at, ground.goal_width)),
-      ...figures.map((it) => ({ at: it.position, draw: () => drawFigure(lens, it, kits[it.index]) })),
+      ...bodies.map((it) => ({ at: it.position, draw: () => drawFigure(lens, it, kits[it.index]) })),
       ...balls.map((it) => ({ at: it.position, draw: () => drawBall(lens, it, ground.ball) })),
     ];
     props.sort((a, b) => lens.depth(b.at) - lens.depth(a.at)).forEach((prop) => prop.draw());
-    if (named) drawNames(lens, figures, kits);
+    if (named) drawNames(lens, figures, kits, isOverhead);
     if (!isOverhead && width >= 4 * MAP_WIDTH) this.drawMap(scene, width, height);
   }
 

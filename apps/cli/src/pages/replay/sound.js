@@ -25,7 +25,7 @@ const VOICES = new Map([
   ["whoosh", [{ noise: true, hertz: [400, 1500], seconds: 0.25, gain: 0.18, attack: 0.1 }]],
   ["scrape", [{ noise: true, hertz: [2600, 900], seconds: 0.45, gain: 0.2, attack: 0.05 }]],
   ["post", [520, 1310, 2140].map((hertz) => ({ hertz: [hertz, hertz], seconds: 0.7, gain: 0.14 }))],
-  ["cheer", [500, 1100].map((hertz) => ({ noise: true, hertz: [hertz, hertz * 1.3], seconds: 3.5, gain: 0.45, attack: 0.4 }))],
+  ["cheer", [[500, 650], [1100, 1400]].map((hertz) => ({ noise: true, hertz, seconds: 3.5, gain: 0.45, attack: 0.4 }))],
   ["whistle", blow(0.4)],
   ["final_whistle", [...blow(0.25), ...blow(0.25, 0.35), ...blow(0.8, 0.7)]],
 ]);

@@ -10,7 +10,8 @@ const CAPTION_TICKS = 2.5 * TICKS_PER_SECOND;
 export const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @param {string} tag @param {string} className */
-const make = (tag, className, textContent = "") => Object.assign(document.createElement(tag), { className, textContent });
+const make = (tag, className, textContent = "") =>
+  Object.assign(document.createElement(tag), { className, textContent });
 
 export class Timeline {
   /** @param {Line[]} lines @param {number} first @param {number} last @param {(tick: number) => void} watch */
@@ -43,7 +44,8 @@ export class Timeline {
     byId("timeline").replaceChildren();
     for (const line of this.listed) {
       const button = this.button(line, line.major ? "major" : "");
-      button.append(make("time", "", line.clock), make("span", `mark ${line.kind} ${line.side}`), make("span", "", line.text));
+      const mark = make("span", `mark ${line.kind} ${line.side}`);
+      button.append(make("time", "", line.clock), mark, make("span", "", line.text));
       byId("timeline").appendChild(make("li", "")).append(button);
     }
   }

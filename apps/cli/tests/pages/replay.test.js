@@ -1,0 +1,175 @@
+// The replay page, on the first release's file and on a match that the demo has just played.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { readReplay } from "../../src/pages/replay/file.js";
+import { Stage } from "../../src/pages/replay/stage.js";
+import { open } from "../support/browser.js";
+import { scratch, setpiece } from "../support/setpiece.js";
+
+const fixture = readFileSync(
+  fileURLToPath(new URL("../../../../runtime/replay/tests/fixtures/version-1.replay", import.meta.url)),
+);
+
+/** Opens the page of a replay. It starts paused, as it does for anyone who asks for less motion. */
+async function watch(t, bytes = fixture, options = {}) {
+  const [file, html] = ["match.replay", "match.html"].map((name) => join(scratch(t), name));
+  writeFileSync(file, bytes);
+  setpiece("replay", file, "--html", html);
+  const page = await open(t, html, { reducedMotion: "reduce", ...options });
+  await drawn(page);
+  return page;
+}
+
+const drawn = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+const position = async (page) => Number(await page.inputValue("#seek"));
+const picture = (page) => page.$eval("canvas", (canvas) => canvas.toDataURL());
+
+async function seek(page, tick) {
+  await page.fill("#seek", String(tick));
+  await drawn(page);
+}
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await drawn(page);
+}
+
+/** How many of the canvas's pixels are exactly this colour. */
+const pixels = (page, colour) =>
+  page.$eval(
+    "canvas",
+    (canvas, colour) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) {
+        count += colour.every((value, channel) => data[at + channel] === value);
+      }
+      return count;
+    },
+    colour,
+  );
+
+test("the page's decoder reads what the crate's does, and a kicking leg is shown as recorded", () => {
+  const replay = readReplay(fixture);
+  assert.equal(replay.frames.length, 120);
+  const stage = new Stage(replay);
+  const { figures, balls } = stage.at(76);
+  assert.deepEqual(balls[0].position, [2045 / 32, 48 / 32, 4 / 32]);
+  const [x, y, z] = figures[1].legs[1][2];
+  assert.equal(y, 24 / 16);
+  assert.ok(Math.abs(Math.hypot(x - 1772 / 32, z) - Math.hypot(38, 7) / 16) < 1e-9 && x > 57 && z > 0);
+  assert.equal(figures[1].move, "shot");
+  assert.equal(stage.at(78).balls[0].position[0], (balls[0].position[0] + stage.at(80).balls[0].position[0]) / 2);
+});
+
+test("seeking shows that moment's score, caption and picture, the same every time", async (t) => {
+  const page = await watch(t);
+  assert.deepEqual([await page.textContent("#score"), await page.textContent("#clock")], ["0 – 0", "0:00 1st"]);
+  await seek(page, 76);
+  const kick = await picture(page);
+  await seek(page, 120);
+  assert.deepEqual([await page.textContent("#score"), await page.textContent("#clock")], ["1 – 0", "0:01 Review"]);
+  assert.equal(await page.textContent("#caption"), "Under review: Goal for Home");
+  assert.notEqual(await picture(page), kick);
+  await seek(page, 76);
+  assert.equal(await picture(page), kick);
+});
+
+test("each camera shows the pitch and the striker's kit, and the close one shows it largest", async (t) => {
+  const page = await watch(t);
+  await seek(page, 76);
+  const shirt = readReplay(fixture).header.clubs[0].shirt;
+  const sizes = {};
+  for (const camera of ["Follow", "Close", "Overhead"]) {
+    await page.getByRole("button", { name: camera }).click();
+    await drawn(page);
+    sizes[camera] = await pixels(page, shirt);
+    assert.ok((await pixels(page, [0x2f, 0x84, 0x43])) > 50_000 && sizes[camera] > 40, camera);
+  }
+  assert.ok(sizes.Close > 2 * sizes.Follow, JSON.stringify(sizes));
+  const named = await picture(page);
+  await press(page, "n");
+  assert.notEqual(await picture(page), named);
+});
+
+test("names stay text, and the timeline filters, follows and plays from before an event", async (t) => {
+  const page = await watch(t);
+  const rows = page.locator("#timeline button");
+  assert.equal(await rows.count(), 8);
+  await page.getByRole("button", { name: "Highlights" }).click();
+  assert.equal(await rows.count(), 5);
+  assert.equal(await rows.first().textContent(), "0:01Goal for Home by Zoë </script> (shot)");
+  await seek(page, 360);
+  assert.match(await page.textContent("#timeline [aria-current]"), /Yellow card for Away 2/);
+
+  await page.evaluate(() => addEventListener("click", () => dispatchEvent(new KeyboardEvent("keydown", { key: "." }))));
+  await rows.last().click();
+  await drawn(page);
+  // The click goes to three seconds before tick 417, and the key above stops it one frame on.
+  assert.equal(await position(page), 417 - 180 + 4);
+});
+
+test("the keys step, skip, and change the speed and the camera", async (t) => {
+  const page = await watch(t);
+  for (const [keys, tick] of [
+    [["ArrowRight"], 301],
+    [[".", ".", ","], 305],
+    [["End", "ArrowLeft"], 176],
+    [["Home", "]", "."], 180],
+  ]) {
+    await page.evaluate((keys) => keys.forEach((key) => dispatchEvent(new KeyboardEvent("keydown", { key }))), keys);
+    await drawn(page);
+    assert.equal(await position(page), tick, keys.join(" "));
+  }
+  await press(page, "-", "-", "c", "m");
+  assert.deepEqual(await page.locator("#controls [aria-pressed=true]").allTextContents(), ["0.25×", "Close", "Names"]);
+});
+
+test("slow motion takes four times as long, and sounds play once unless muted", async (t) => {
+  const page = await watch(t);
+  // The page's time is handed to it, so nothing here depends on the machine's speed.
+  await page.evaluate(() => {
+    const waiting = [];
+    let now = 0;
+    window.requestAnimationFrame = (callback) => waiting.push(callback);
+    window.pass = (frames) => {
+      for (let frame = 0; frame < frames; frame++, now += 100) waiting.splice(0).forEach((callback) => callback(now));
+    };
+    window.voices = 0;
+    const { stop } = AudioScheduledSourceNode.prototype;
+    AudioScheduledSourceNode.prototype.stop = function (when) {
+      window.voices++;
+      stop.call(this, when);
+    };
+  });
+  const play = async (keys, frames) => {
+    for (const key of keys) await page.keyboard.press(key);
+    await page.evaluate((frames) => window.pass(frames), frames);
+    return [await position(page), await page.evaluate(() => window.voices)];
+  };
+  assert.deepEqual(await play([" "], 11), [61, 0]);
+  // The shot at tick 70 is a tone and a burst of noise.
+  assert.deepEqual(await play(["-", "-"], 10), [76, 2]);
+  assert.deepEqual(await play(["m", "+", "+", "+", "+"], 20), [476, 2]);
+  assert.equal(await page.textContent("#play"), "Play");
+});
+
+test("a file cut short plays up to the cut and says so, on a phone too", async (t) => {
+  const page = await watch(t, fixture.subarray(0, fixture.length / 2), { viewport: { width: 390, height: 760 } });
+  assert.match(await page.textContent("#notice"), /cut short/);
+  await press(page, "End");
+  assert.ok((await position(page)) % 60 === 0 && (await position(page)) < 476);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+});
+
+test("the demo's page plays by itself to the score that the demo printed", async (t) => {
+  const html = join(scratch(t), "demo.html");
+  const { replay, score } = JSON.parse(setpiece("demo", "builtin", "--seconds=2", "--json", "--html", html));
+  const page = await open(t, replay);
+  await page.getByText("Full time").and(page.locator("#clock")).waitFor();
+  assert.equal(await page.textContent("#score"), score.join(" – "));
+});
