@@ -1,6 +1,7 @@
 //! `setpiece replay`, on replays and input logs that are whole, cut short and altered.
 
 use std::fs;
+use std::sync::LazyLock;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
@@ -9,7 +10,10 @@ use setpiece_replay::{Header, InputLog, Recorder};
 use setpiece_sim::{Events, Game, Heading, Input, Setup};
 use tempfile::TempDir;
 
-const VERSION_1: &[u8] = include_bytes!("../../../runtime/replay/tests/fixtures/version-1.replay");
+static VERSION_1: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../../runtime/replay/tests/fixtures");
+    fs::read(format!("{fixtures}/version-1.replay")).unwrap()
+});
 
 /// Runs the command on a file with these bytes, in a folder of its own.
 fn replay(bytes: &[u8], flags: &[&str]) -> (Assert, TempDir) {
@@ -44,16 +48,16 @@ fn record(name: &str, unlogged: Option<u32>) -> [Vec<u8>; 2] {
 
 #[test]
 fn a_summary_has_the_score_the_line_up_and_the_main_events() {
-    let [out, err] = said(VERSION_1, &[], 0);
+    let [out, err] = said(&VERSION_1, &[], 0);
     for line in ["2 v 2: Home 1 - 0 Away\n", "     2  Away 2\n", "  0:04  Yellow card for Away 2\n"]
     {
         assert!(out.contains(line), "{out}");
     }
     assert!(err.is_empty() && !out.contains("Shot on target"));
-    assert!(said(VERSION_1, &["--all"], 0)[0].contains("Shot on target"));
+    assert!(said(&VERSION_1, &["--all"], 0)[0].contains("Shot on target"));
 
     let json: serde_json::Value =
-        serde_json::from_str(&said(VERSION_1, &["--json"], 0)[0]).unwrap();
+        serde_json::from_str(&said(&VERSION_1, &["--json"], 0)[0]).unwrap();
     assert!(json["score"] == serde_json::json!([1, 0]) && json["timeline"][2]["kind"] == "goal");
 }
 
@@ -78,7 +82,7 @@ fn a_cut_file_plays_with_a_note_and_any_other_fault_is_an_error() {
         (&altered[..], &[][..], "altered or damaged"),
         (&VERSION_1[..100], &[], "cut short before"),
         (b"score = 1", &[], "not a Setpiece replay"),
-        (VERSION_1, &["--html", "./match"], "the replay itself"),
+        (&VERSION_1[..], &["--html", "./match"], "the replay itself"),
     ] {
         let [out, err] = said(bytes, flags, 1);
         assert!(out.is_empty() && err.contains(complaint), "{err}");

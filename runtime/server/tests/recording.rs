@@ -43,7 +43,7 @@ async fn play(server: &Server) {
         options.timeout = PATIENCE;
         Client::connect(&server.invite(), options).await.unwrap()
     };
-    let (player, official) = (&mut connect("Ada").await, &mut connect("Pierluigi").await);
+    let (player, official) = (&mut connect("Ada").await, &mut connect("Official").await);
     let mut settings = RoomSettings::new(1);
     (settings.min_players, settings.referee) = (1, Mode::Manual);
     official.create_room(settings, Some(Role::Official));

@@ -16,6 +16,8 @@ pub(super) struct ClipQueue {
     /// A clip that has been announced, and how much of it has gone.
     sending: Option<(Arc<[u8]>, usize)>,
     waiting: VecDeque<Clip>,
+    /// Whether those that wait include the answer to a request for all of them.
+    is_fetching: bool,
 }
 
 impl ClipQueue {
@@ -25,6 +27,14 @@ impl ClipQueue {
             self.waiting.retain(|other| !Arc::ptr_eq(&other.file, &clip.file));
             self.waiting.push_front(clip.clone());
             self.waiting.truncate(MAX_CLIPS);
+        }
+    }
+
+    /// Queues every kept clip. Asking again while some of them still wait costs nothing.
+    pub fn fetch(&mut self, kept: &[Clip]) {
+        if !self.is_fetching {
+            kept.iter().for_each(|clip| self.push(clip));
+            self.is_fetching = !self.waiting.is_empty();
         }
     }
 
@@ -38,6 +48,7 @@ impl ClipQueue {
         {
             outbox.send(&ClipNews::Start { id, reason, bytes: file.len() as u32 });
             self.sending = Some((file, 0));
+            self.is_fetching &= !self.waiting.is_empty();
         }
         if let Some((file, sent)) = self.sending.take() {
             let end = file.len().min(sent + CLIP_BYTES_PER_TICK);

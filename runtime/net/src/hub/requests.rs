@@ -67,7 +67,7 @@ impl Hub {
                 room.play.as_mut().ok_or(Refusal::NoMatch)?.desk.receive(id, appeal)
             }
             (Request::Clips, Some(room)) => {
-                room.clips.iter().for_each(|clip| peer.clips.push(clip));
+                peer.clips.fetch(&room.clips);
                 if room.clips.is_empty() { Err(Refusal::NoClips) } else { Ok(()) }
             }
             (_, None) => Err(Refusal::NotInRoom),

@@ -76,6 +76,8 @@ fn kept_clips_can_be_fetched_after_the_match_with_one_from_its_last_moment() {
     let titles = clips.iter().map(|clip| (clip.0.0, &clip.2.header().title[..13]));
     assert_eq!(titles.collect::<Vec<_>>(), [(2, "Goal for Away"), (1, "Goal for Home")]);
     assert_eq!(net[official].clips().len(), 2);
+    net.ask(fan, Request::Clips).unwrap();
+    net.run_until(|net| net[fan].clips().len() == 4);
 }
 
 #[test]
@@ -122,7 +124,8 @@ fn a_client_refuses_a_clip_that_is_too_long_overruns_or_does_not_play() {
 #[test]
 fn a_match_with_officials_a_swap_a_leaver_and_a_bad_link_plays_again_exactly() {
     let rough = Faults { ping: 90, jitter: 30, loss: 10, duplicates: 5, cut: false };
-    let settings = RoomSettings { referee: Mode::Manual, tuning: true, ..settings(4, 20) };
+    let settings =
+        RoomSettings { referee: Mode::Manual, tuning: true, halves: false, ..settings(4, 25) };
     let mut net = Net::recording(5, true);
     net.fill(ROOM, settings, &[LINK, rough, LINK, rough]);
     net.run_to_tick(1);
