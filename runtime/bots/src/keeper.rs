@@ -44,8 +44,11 @@ pub(crate) fn plan(view: &View<'_>) -> Plan {
         None => (Errand::Cover(guard(view)), None),
         Some(race) if !pitch.in_area(view.team, race.spot) => on_ball::plan(view, race),
         Some(race) => {
-            let kinds: &[_] =
-                if ball.owner == Some(view.id) { &[Lob, Pass] } else { &[Catch, Lob] };
+            let kinds: &[_] = if ball.played.is_some_and(|play| play.player == view.id) {
+                &[Lob, Pass]
+            } else {
+                &[Catch, Lob]
+            };
             (Errand::Chase(race.spot), Some(on_ball::provided(view, Wish::new(kinds, outlet()))))
         }
     }

@@ -162,6 +162,7 @@ impl Picture {
                     if distance < nearest.0
                         && (keepers_too || !figure.keeper)
                         && state[figure.id].moves.prone == 0
+                        && state.referee().taker != Some(figure.id)
                     {
                         nearest = (distance, Some(figure.id));
                     }

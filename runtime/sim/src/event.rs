@@ -63,6 +63,9 @@ pub enum Event {
     Save(PlayerId),
     /// A call was made, or moved on a step.
     Referee(Call, Verdict),
+    /// A foul went into its offender's record with no restart of its own, because a goal followed or
+    /// a graver foul came with it.
+    Booked(Call),
     /// The first half ended.
     HalfTime,
     /// A team was given a restart.
@@ -84,7 +87,7 @@ impl Event {
                 is_player(player)
             }
             Self::Goal { by, .. } => by.is_none_or(is_play),
-            Self::Referee(call, _) => call.offender.is_none_or(is_player),
+            Self::Referee(call, _) | Self::Booked(call) => call.offender.is_none_or(is_player),
             Self::Woodwork | Self::HalfTime | Self::Restart(..) | Self::FullTime => true,
         }
     }

@@ -87,7 +87,7 @@ impl State {
             self.phase = Phase::Playing;
             let referee = &mut self.referee;
             (referee.call, referee.ballot, referee.undo) = (None, None, None);
-            (referee.offside, referee.purpose) = (0, None);
+            referee.forget_play();
         }
     }
 

@@ -91,6 +91,9 @@ impl Tally {
                 Event::Received(by) => self.credit(by, |team| team.passes_completed += 1),
                 Event::Save(by) => self.credit(by, |team| team.saves += 1),
                 Event::Referee(call, Verdict::Given) => self.count_call(call, 1),
+                Event::Booked(call) => {
+                    self.count_call(Call { decision: Decision::Foul, ..call }, 1)
+                }
                 Event::Referee(call, Verdict::Overturned) => self.count_call(call, -1),
                 _ => {}
             }

@@ -2,8 +2,8 @@
 
 use setpiece_playbook::Ticks;
 
-use super::Motions;
 use super::sweep::slices;
+use super::{Fouls, Motions};
 use crate::geometry::first_touch;
 use crate::player::{BODY_EXTENT, LEG_RADIUS, TRUNK_RADIUS};
 use crate::{Event, Events, Game, Phase, Play, PlayerId, State};
@@ -54,14 +54,17 @@ fn meeting(
     )
 }
 
-/// Brings down whoever was met by a slide that had not reached the ball, and gives the first such.
+/// Brings down whoever was met by a slide that had not reached the ball, and lists the fouls.
 #[inline]
 pub(super) fn apply(
     game: &Game,
     state: &mut State,
     motions: &mut Motions,
     events: &mut Events,
-) -> Option<(PlayerId, PlayerId)> {
+) -> Fouls {
+    if motions.slides.is_empty() {
+        return Fouls::new();
+    }
     // Every foul is called before anyone falls, so that two slides into each other are both fouls.
     for slide in &mut motions.slides {
         let running = state.players[slide.player.index()].moves.current.as_mut();
@@ -74,11 +77,13 @@ pub(super) fn apply(
             None => slide.foul = None,
         }
     }
-    let fouls = motions.slides.iter().filter_map(|slide| Some((slide.player, slide.foul?)));
-    for (_, (_, on)) in fouls.clone() {
+    motions.slides.sort_unstable_by_key(|slide| {
+        (slide.foul.map(|foul| foul.0.to_bits()), game.luck(state.tick, slide.player))
+    });
+    let fouls: Fouls =
+        motions.slides.iter().filter_map(|slide| Some((slide.player, slide.foul?.1))).collect();
+    for &(_, on) in &fouls {
         state.players[on.index()].moves.trip(Ticks::from_seconds(game.rules().body.tripped));
     }
     fouls
-        .min_by_key(|&(by, (time, _))| (time.to_bits(), game.luck(state.tick, by)))
-        .map(|(by, (_, on))| (by, on))
 }

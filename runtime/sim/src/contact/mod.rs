@@ -52,11 +52,13 @@ impl Touch {
 /// One for each leg of the ball's tick, and one for a throw.
 type Touches = ArrayVec<Touch, { MAX_LEGS + 1 }>;
 
+type Fouls = ArrayVec<(PlayerId, PlayerId), MAX_PLAYERS>;
+
 /// What the referee needs to know of a tick's contacts.
 pub(crate) struct Incidents {
     pub touches: Touches,
-    /// The first foul's offender and victim.
-    pub foul: Option<(PlayerId, PlayerId)>,
+    /// Each foul's offender and victim, the earliest first.
+    pub fouls: Fouls,
 }
 
 /// Moves every ball through the tick, and settles all that it touches.
@@ -74,7 +76,7 @@ pub(crate) fn settle(
         let (tick, players) = (state.tick, &mut state.players[..]);
         Scene { game, tick, phase, players, motions, events, ball, touches, now: 0.0 }.play();
     }
-    Incidents { touches, foul: foul::apply(game, state, motions, events) }
+    Incidents { touches, fouls: foul::apply(game, state, motions, events) }
 }
 
 /// One ball's tick.

@@ -29,11 +29,13 @@ impl Scene<'_> {
         let throws = self
             .armed(owner)
             .is_some_and(|running| game.playbook()[running.id].kind() == Kind::Throw);
-        if throws && self.may_play(owner) {
-            self.touch(owner, Vec3::ZERO);
-        } else if (overdue || outside) && self.phase == Phase::Playing {
+        let left_behind =
+            hands.distance(self.ball.position) > game.rules().possession.reach + radius;
+        if (overdue || outside || left_behind) && self.phase == Phase::Playing {
             (self.ball.held, self.ball.timer) = (false, 0);
             self.ball.velocity = flat(self.ball.velocity);
+        } else if throws && self.may_play(owner) {
+            self.touch(owner, Vec3::ZERO);
         }
     }
 

@@ -17,7 +17,7 @@ pub(crate) fn push_apart(game: &Game, state: &mut State) {
     // Each body is entered in two neighbouring strips each way, so bodies that overlap share one.
     let (mut along, mut across, per_stud) = ([0u32; STRIPS], [0u32; STRIPS], 0.99 / apart);
     let (mut pushes, mut pushed) = ([Vec3::ZERO; MAX_PLAYERS], 0u32);
-    for (a, player) in state.players.iter().enumerate() {
+    for (a, player) in state.players.iter().enumerate().filter(|each| each.1.is_playing()) {
         let [x, z] =
             [player.body.position.x, player.body.position.z].map(|at| whole(at * per_stud));
         let [x, z] = [x, z].map(|strip| [strip % STRIPS, strip.wrapping_add(1) % STRIPS]);

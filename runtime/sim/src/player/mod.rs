@@ -157,6 +157,10 @@ impl Player {
     }
 
     fn listen(&mut self, turn: &Turn<'_>, events: &mut Events) {
+        if turn.input.cancel {
+            self.moves.pressed = None;
+            self.cancel(turn, events);
+        }
         let (input, moves, playbook) = (turn.input, &mut self.moves, turn.game.playbook());
         moves.aim = input.aim.unwrap_or(moves.aim);
         moves.foot = input.foot.unwrap_or(moves.foot);
@@ -165,16 +169,21 @@ impl Player {
         {
             moves.equipped = moveset;
         }
-        if input.cancel {
-            moves.pressed = None;
-            events.extend(moves.cancel(turn.game).map(|id| turn.event(id, MoveEvent::Cancelled)));
-        }
+
         let held = input.held.filter(|&id| playbook.get(id).is_some());
         if let Some(id) = held.filter(|&id| moves.held != Some(id)) {
             let left = Ticks::from_seconds(turn.game.rules().body.press_buffer).0 as u8;
             moves.pressed = Some(Press { id, left });
         }
         moves.held = held;
+    }
+
+    /// Ends a move that is winding up, and takes back any of its leap that a plain jump would not give.
+    fn cancel(&mut self, turn: &Turn<'_>, events: &mut Events) {
+        if let Some(id) = self.moves.cancel(turn.game) {
+            events.push(turn.event(id, MoveEvent::Cancelled));
+            self.body.velocity.y = self.body.velocity.y.min(turn.game.rules().body.jump_speed);
+        }
     }
 
     fn start_pressed(&mut self, turn: &Turn<'_>, events: &mut Events) {
@@ -184,7 +193,7 @@ impl Player {
             return;
         }
         // Only a feint gets this far during another move, which it cancels.
-        events.extend(self.moves.cancel(game).map(|id| turn.event(id, MoveEvent::Cancelled)));
+        self.cancel(turn, events);
         events.push(turn.event(id, MoveEvent::Started));
         let heading = turn.input.run.unwrap_or(self.body.facing);
         let mirrored = definition.form.mirror && self.moves.foot == Foot::Left;
@@ -230,7 +239,10 @@ impl Player {
             return drive;
         };
         let (form, script) = (&game.playbook()[running.id].form, game.script(running.id));
-        drive.wanted = drive.wanted.map(|velocity| velocity * form.mobility);
+        // Extra pace waits for the end of the wind-up, which could be cancelled for free.
+        let mobility =
+            if running.can_cancel(game) { form.mobility.min(1.0) } else { form.mobility };
+        drive.wanted = drive.wanted.map(|velocity| velocity * mobility);
         if running.age < script.window.end {
             drive.face = look(turn, &self.body, form.face, aim).or(drive.face);
         }

@@ -34,6 +34,8 @@ pub enum Decision {
     Foul,
     /// A penalty for a foul.
     Penalty,
+    /// A free kick against a restart's taker, for playing the ball twice in a row.
+    SecondTouch,
 }
 
 /// A card.
@@ -65,7 +67,7 @@ pub struct Call {
     pub team: Team,
     /// Where it happened.
     pub spot: Aim,
-    /// The player who fouled or was offside.
+    /// The player that it is against.
     pub offender: Option<PlayerId>,
     /// The card that a foul earns.
     pub card: Option<Card>,

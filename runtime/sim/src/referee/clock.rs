@@ -1,7 +1,7 @@
 //! The match clock, half-time and full time.
 
-use super::{Mode, Whistle};
-use crate::{Event, Phase, Restart, Team};
+use super::{Decision, Mode, Verdict, Whistle};
+use crate::{Event, Phase, Restart};
 
 impl Whistle<'_> {
     pub(super) fn keep_time(&mut self) {
@@ -19,10 +19,17 @@ impl Whistle<'_> {
 
         let first_half = setup.halves && !referee.second_half;
         let unfinished = match self.state.phase {
-            Phase::Playing => referee.overtime > 0,
+            Phase::Playing => {
+                let advised = referee.call.is_some_and(|(call, verdict)| {
+                    verdict == Verdict::Advised && call.decision == Decision::Penalty
+                });
+                referee.overtime > 0
+                    || referee.advantage.is_some()
+                    || advised && referee.officials > 0
+            }
             Phase::Restart(piece) => piece.kind == Restart::Penalty,
-            Phase::Goal { .. } => true,
-            _ => stands_still,
+            Phase::Deciding { .. } if setup.mode == Mode::Manual => stands_still,
+            _ => true,
         };
         let end = if first_half { setup.length.0 / 2 } else { setup.length.0 };
         if self.state.clock().0 < end
@@ -36,28 +43,11 @@ impl Whistle<'_> {
             self.events.push(Event::HalfTime);
             self.kick_off(self.game.first_kick_off().other());
         } else {
-            self.full_time();
-        }
-    }
-
-    /// Ends the match if a team that started with players has had them all sent off.
-    pub(super) fn is_abandoned(&mut self) -> bool {
-        let started = |team| self.game.setup().lineup.iter().any(|place| place.team == team);
-        let wiped_out =
-            Team::BOTH.into_iter().any(|team| started(team) && self.side(team).next().is_none());
-        if wiped_out {
-            self.full_time();
-        }
-        wiped_out
-    }
-
-    fn full_time(&mut self) {
-        if self.state.phase != Phase::FullTime {
             (self.state.phase, self.state.referee.ballot) = (Phase::FullTime, None);
             self.events.push(Event::FullTime);
         }
     }
 }
 
-/// The most ticks that a half runs over for penalties and celebrations, which could chain.
+/// The most ticks that a half runs over for penalties, celebrations and decisions, which could chain.
 const MAX_OVERRUN: u32 = 5 * 60 * setpiece_playbook::TICK_RATE;

@@ -88,7 +88,7 @@ impl Whistle<'_> {
             self.state.phase =
                 Phase::Goal { team: call.team, left: pause(self.rules().celebration) };
             self.events.push(Event::Goal { team: call.team, by: self.state.ball().played });
-        } else if !self.is_abandoned() {
+        } else {
             self.restart_for(call);
         }
     }
@@ -100,7 +100,7 @@ impl Whistle<'_> {
             Decision::ThrowIn => Restart::ThrowIn,
             Decision::Corner => Restart::Corner,
             Decision::GoalKick => Restart::GoalKick,
-            Decision::Offside | Decision::Foul => Restart::FreeKick,
+            Decision::Offside | Decision::Foul | Decision::SecondTouch => Restart::FreeKick,
             Decision::Penalty => Restart::Penalty,
         };
         self.set_up(kind, call.team, call.spot.point());
@@ -112,7 +112,9 @@ impl Whistle<'_> {
             Decision::Goal | Decision::Corner => Restart::GoalKick,
             Decision::GoalKick => Restart::Corner,
             Decision::ThrowIn => Restart::ThrowIn,
-            Decision::Offside | Decision::Foul | Decision::Penalty => Restart::DropBall,
+            Decision::Offside | Decision::Foul | Decision::Penalty | Decision::SecondTouch => {
+                Restart::DropBall
+            }
         };
         self.set_up(kind, call.team.other(), call.spot.point());
     }

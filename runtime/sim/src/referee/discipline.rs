@@ -91,10 +91,16 @@ impl Whistle<'_> {
             call.card = None;
             return;
         };
+        // A team's last player stays on, or a leader could end the match by being sent off.
+        let is_last = self.side(self.team(offender)).all(|id| id == offender);
         let (now, player) = (self.state.clock().0, &mut self.state.players[offender.index()]);
         let mut undo = Undo { record: player.record, duty: player.duty, stand_in: None };
-        if matches!(call.card, Some(Card::Yellow | Card::SecondYellow)) {
-            call.card = Some(if player.record.booked { Card::SecondYellow } else { Card::Yellow });
+        if call.card.is_some_and(|card| card != Card::Red || is_last) {
+            call.card = Some(if player.record.booked && !is_last {
+                Card::SecondYellow
+            } else {
+                Card::Yellow
+            });
             player.record.booked = true;
         }
         // An official may give a third foul without its card, so the count has to stop somewhere.

@@ -1,5 +1,6 @@
 //! The referee: watches each tick, makes calls, and stops and starts play.
 
+mod advantage;
 mod call;
 mod clock;
 mod desk;
@@ -38,6 +39,10 @@ pub struct Referee {
     pub officials: u8,
     /// How many people can take part in a public vote.
     pub everyone: u8,
+    /// The player who took the last restart, for as long as they may not play the ball again.
+    pub taker: Option<PlayerId>,
+    /// A foul that is waiting for a shot to end, and the ticks that it will still wait.
+    pub(crate) advantage: Option<(Call, u8)>,
     /// Ticks for which the clock has stood still.
     pub(crate) stopped: u32,
     /// Ticks for which an advised call can still be confirmed.
@@ -53,6 +58,12 @@ pub struct Referee {
 }
 
 impl Referee {
+    /// Forgets what only matters while the ball stays in play.
+    pub(crate) fn forget_play(&mut self) {
+        (self.offside, self.overtime, self.purpose, self.taker, self.advantage) =
+            Default::default();
+    }
+
     /// Whether a player would be penalised for playing the ball now.
     pub fn is_offside(&self, player: PlayerId) -> bool {
         self.offside.checked_shr(player.0.into()).is_some_and(|bits| bits & 1 == 1)
@@ -71,7 +82,7 @@ impl Whistle<'_> {
     pub fn watch(&mut self, incidents: &Incidents) {
         match self.state.phase {
             Phase::Restart(piece) if !incidents.touches.is_empty() => {
-                self.resume(piece);
+                self.resume(piece, incidents.touches[0].player);
                 self.watch_play(incidents, Some(piece.kind));
             }
             Phase::Restart(piece) => self.await_restart(piece),
@@ -87,18 +98,20 @@ impl Whistle<'_> {
 
     fn watch_play(&mut self, incidents: &Incidents, mut restart: Option<Restart>) {
         self.age_advice();
-        let mut offside = None;
+        let mut offence = None;
         for touch in &incidents.touches {
-            offside = offside.or(self.judge_touch(touch, restart.take()));
+            let restart = restart.take();
+            let again = if restart.is_none() { self.judge_second_touch(touch) } else { None };
+            offence = offence.or(self.judge_touch(touch, restart)).or(again);
             self.classify(touch);
         }
-        let foul = incidents.foul.map(|(by, on)| self.judge_foul(by, on));
+        let (offence, stoppage) = (offence.or_else(|| self.judge_challenges()), self.judge_lines());
+        let foul = self.foul_to_call(&incidents.fouls, offence.or(stoppage));
         // In manual mode an offence is only advice, and the ball can still have gone out.
-        if let Some(call) = offside.or_else(|| self.judge_challenges()).or(foul) {
-            self.raise(call);
-        }
-        if let Some(call) = self.judge_lines().filter(|_| self.state.phase == Phase::Playing) {
-            self.raise(call);
+        for call in [foul.or(offence), stoppage].into_iter().flatten() {
+            if self.state.phase == Phase::Playing {
+                self.raise(call);
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use crate::runners::Control;
 use crate::{Ball, Event, Game, Pitch, Team};
 
 /// A ball that takes longer than this to reach the goal line is no threat yet.
-const HORIZON: u32 = 5 * TICK_RATE / 2;
+pub(super) const HORIZON: u32 = 5 * TICK_RATE / 2;
 /// A ball within this many goal widths and heights of the goal's middle was meant for it.
 const NEAR_MISS: f32 = 2.0;
 

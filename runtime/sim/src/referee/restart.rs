@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Whistle, pause};
+use super::{Call, Decision, Whistle, pause};
 use crate::ball::launch::Launcher;
 use crate::contact::Touch;
 use crate::{
@@ -12,6 +12,8 @@ use crate::{
 
 /// How far behind the ball its taker is put.
 const RUN_UP: f32 = 2.0;
+/// A keeper who is this close to their goal may stay there, however near a restart is.
+const GOAL_MOUTH: f32 = 5.0;
 /// Ticks for which a penalty holds up the end of a half after it is struck.
 const PENALTY_FLIGHT: u16 = 120;
 
@@ -68,8 +70,7 @@ impl Whistle<'_> {
         };
         let Some(taker) = self.side(team).min_by_key(|&id| order(id)) else { return };
 
-        (self.state.referee.offside, self.state.referee.purpose, self.state.referee.overtime) =
-            (0, None, 0);
+        self.state.referee.forget_play();
         // The teams are already in place for a kick-off. Anything else gives them time to get there.
         let wait = if kind == Restart::KickOff { 0 } else { pause(self.rules().restart_pause) };
         let piece = SetPiece {
@@ -137,10 +138,26 @@ impl Whistle<'_> {
     }
 
     /// Puts the ball in play.
-    pub(super) fn resume(&mut self, piece: SetPiece) {
+    pub(super) fn resume(&mut self, piece: SetPiece, by: PlayerId) {
+        // Someone with nobody to pass to has to be allowed to dribble.
+        let has_help = self.side(piece.team).any(|id| id != by && !self.state[id].is_keeper());
+        let once = piece.kind == Restart::Penalty || has_help && piece.kind != Restart::DropBall;
+        self.state.referee.taker = once.then_some(by);
         let referee = &mut self.state.referee;
         (referee.call, referee.undo, self.state.phase) = (None, None, Phase::Playing);
         referee.overtime = if piece.kind == Restart::Penalty { PENALTY_FLIGHT } else { 0 };
+    }
+
+    /// Calls a restart's taker for playing the ball again before anyone else has touched it.
+    pub(super) fn judge_second_touch(&mut self, touch: &Touch) -> Option<Call> {
+        let taker = self
+            .state
+            .referee
+            .taker
+            .take_if(|&mut taker| taker != touch.player || touch.is_deliberate())?;
+        let call =
+            Call::new(Decision::SecondTouch, self.team(taker).other(), Aim::at(flat(touch.at)));
+        (taker == touch.player).then_some(Call { offender: Some(taker), ..call })
     }
 
     /// Plays the ball for a taker who has not: at goal from the spot, or else to the nearest team-mate.
@@ -179,7 +196,7 @@ impl Whistle<'_> {
         let mut ball = Ball::spinning(from, velocity, spin);
         ball.leave(piece.taker);
         self.state.balls[0] = ball;
-        self.resume(piece);
+        self.resume(piece, piece.taker);
         self.state.referee.offside = self.positions(
             &Touch { player: piece.taker, play: None, at: from, ball },
             Some(piece.kind),
@@ -209,7 +226,10 @@ pub(crate) fn keep_distance(
         (at - spot).normalize_or(Vec3::X * -team.attack()) * (distance - at.distance(spot)).max(0.0)
     };
     let own_half = Vec3::X * (-team.attack() * (at.x * team.attack()).max(0.0));
-    let guards_goal = team != piece.team && player.is_keeper() && pitch.in_area(team, at);
+    let guards_goal = team != piece.team
+        && player.is_keeper()
+        && pitch.depth(team, at) <= GOAL_MOUTH
+        && at.z.abs() <= pitch.goal_half_width;
     match piece.kind {
         Restart::ThrowIn if id == piece.taker => spot - at,
         _ if id == piece.taker => Vec3::ZERO,

@@ -10,7 +10,11 @@ impl Runner for Catch {
     fn touch(&self, contact: &Contact<'_>) -> Outcome {
         let (game, ball) = (contact.game, contact.ball);
         let speed = ball.velocity.length();
-        if speed <= self.hold_speed
+        // Otherwise a keeper could pick the ball up again each time that they had to drop it.
+        let again = ball.toucher == Some(contact.player)
+            && ball.played.is_some_and(|play| play.player == contact.player);
+        if !again
+            && speed <= self.hold_speed
             && game.pitch().in_area(game.place(contact.player).team, ball.position)
         {
             return Control::Hold.with(Vec3::ZERO);

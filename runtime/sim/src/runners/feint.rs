@@ -8,9 +8,12 @@ use crate::player::Drive;
 
 impl Runner for Feint {
     fn drive(&self, stage: &mut Stage<'_>, _: &mut Drive) {
-        // As many ticks out as back, with a still one between if the duration is odd.
-        let outward =
-            (i32::from(stage.script.duration) - 1 - 2 * i32::from(stage.running.age)).signum();
+        if !stage.is_committed() {
+            return;
+        }
+        // As many ticks out as back, with a still one between if they are odd in number.
+        let middle = i32::from(stage.script.window.start + stage.script.duration) - 1;
+        let outward = (middle - 2 * i32::from(stage.running.age)).signum();
         let sway =
             stage.running.heading.right() * (self.sway * stage.running.side() * outward as f32);
         stage.body.shift(stage.turn.game, sway * DT);

@@ -9,11 +9,14 @@ use crate::player::Drive;
 
 impl Runner for Skill {
     fn drive(&self, stage: &mut Stage<'_>, drive: &mut Drive) {
+        // A wind-up can be cancelled for free, so it must not be a faster way to get about.
+        let most =
+            if stage.is_committed() { f32::MAX } else { stage.turn.game.rules().body.sprint_speed };
         let (running, duration) = (&*stage.running, Ticks(stage.script.duration.into()));
         if let Some(step) =
             self.path.iter().rfind(|step| duration.times(step.at).0 <= running.age.into())
         {
-            stage.body.carry(running.bearing(step.direction).forward() * step.speed);
+            stage.body.carry(running.bearing(step.direction).forward() * step.speed.min(most));
             (drive.wanted, drive.face) = (None, Some(running.bearing(step.turn)));
         }
     }

@@ -41,7 +41,7 @@ choices! {
     Team: "team" [Home, Away];
     Foot: "foot" [Right, Left];
     Restart: "restart" [KickOff, ThrowIn, Corner, GoalKick, FreeKick, Penalty, DropBall];
-    Decision: "decision" [Goal, ThrowIn, Corner, GoalKick, Offside, Foul, Penalty];
+    Decision: "decision" [Goal, ThrowIn, Corner, GoalKick, Offside, Foul, Penalty, SecondTouch];
     Card: "card" [Yellow, SecondYellow, Red];
     Verdict: "verdict" [Advised, Referred, Unattended, Given, Dismissed, Reviewing, Upheld, Overturned];
     Panel: "panel" [Officials, Public];
@@ -101,6 +101,7 @@ impl Wire for Event {
             Self::Save(player),
             Self::Referee(Call::default(), Verdict::Given),
             Self::HalfTime,
+            Self::Booked(Call::default()),
         ];
         variant(coder, self, &blanks, "event")?;
         match self {
@@ -111,6 +112,7 @@ impl Wire for Event {
             }
             Self::Shot { by, on_target } => by.code(coder).and_then(|()| coder.flag(on_target)),
             Self::Pass(play) => play.code(coder),
+            Self::Booked(call) => call.code(coder),
             Self::Referee(call, verdict) => call.code(coder).and_then(|()| verdict.code(coder)),
             Self::Goal { team, by } => {
                 team.code(coder).and_then(|()| coder.optional(by, play, Wire::code))

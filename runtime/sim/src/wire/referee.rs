@@ -85,6 +85,8 @@ impl Wire for Referee {
             ballot,
             officials,
             everyone,
+            taker,
+            advantage,
             stopped,
             advice,
             overtime,
@@ -108,6 +110,10 @@ impl Wire for Referee {
             },
         )?;
         [officials, everyone].into_iter().try_for_each(|count| coder.number(count, u8::BITS))?;
+        coder.optional(taker, PlayerId(0), Wire::code)?;
+        coder.optional(advantage, (Call::default(), 0), |(call, left), coder| {
+            call.code(coder).and_then(|()| coder.number(left, u8::BITS))
+        })?;
         rare(coder, stopped, u32::BITS)?;
         [advice, overtime].into_iter().try_for_each(|ticks| wait(coder, ticks))?;
         rare(coder, offside, MAX_PLAYERS as u32)?;

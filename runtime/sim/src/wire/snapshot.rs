@@ -130,6 +130,8 @@ impl Game {
         let named = [
             state.phase.set_piece().map(|piece| piece.taker),
             referee.call.and_then(|call| call.0.offender),
+            referee.advantage.and_then(|call| call.0.offender),
+            referee.taker,
             referee.purpose.map(|purpose| purpose.1),
             referee.undo.and_then(|undo| undo.stand_in),
         ];

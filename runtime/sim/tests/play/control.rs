@@ -65,7 +65,7 @@ fn a_skill_makes_each_timed_touch_and_takes_over_the_steering() {
 fn a_feint_sways_out_and_back_and_never_touches_the_ball() {
     let mut scene = Scene::new();
     let ball = scene.at_feet().ball();
-    assert_near(scene.press(ME, Kind::Feint).run(5).at(ME).z, 0.8, 0.02);
+    assert_near(scene.press(ME, Kind::Feint).run(5).at(ME).z, 8.0 * 5.0 / 60.0, 0.02);
     assert_eq!((scene.run(6).at(ME), scene.ball()), (Vec3::ZERO, ball));
 }
 

@@ -92,7 +92,7 @@ fn one_seed_gives_one_pinned_hash() {
     });
     let untouched: Vec<_> = Kind::ALL.iter().filter(|kind| !touched.contains(kind)).collect();
     assert_eq!(untouched, [&Kind::Feint], "the matches should exercise every runner");
-    assert_eq!(hashes, ["b090a03d9eb43f98", "1abb3f8dd6d75cdc", "5d695fa55dd02eea"]);
+    assert_eq!(hashes, ["62afbfa526e94b86", "9b616b75fee4aba1", "e8a2e69d4df85916"]);
 }
 
 /// Goes back eight ticks after every tick, plays them again, and gives the first tick that differs.

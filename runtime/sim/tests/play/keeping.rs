@@ -54,6 +54,20 @@ fn a_held_ball_drops_at_the_time_limit_or_when_carried_out_of_the_area() {
 }
 
 #[test]
+fn a_keeper_cannot_pick_a_dropped_ball_up_again() {
+    let mut scene = Scene::new();
+    gather(&mut scene).until(|scene| !scene.ball().held);
+    assert!(!scene.press(HOME_KEEPER, Kind::Catch).until_touch(HOME_KEEPER).ball().held);
+}
+
+#[test]
+fn a_keeper_who_walks_off_the_pitch_leaves_the_ball_on_it() {
+    let mut scene = Scene::new();
+    gather(&mut scene).input(HOME_KEEPER).run = Some(Heading::BACKWARD);
+    assert!(!scene.run(40).ball().held);
+}
+
+#[test]
 fn only_a_keeper_dives_or_catches() {
     let scene = Scene::new();
     for kind in [Kind::Dive, Kind::Catch] {

@@ -1,7 +1,9 @@
 //! The match obeys the cooldown, duration and frequency that a category injects.
 
-use setpiece_playbook::{Category, Hertz, Kind, Micros, MoveDraft, Named, Part, Ticks, Timing};
-use setpiece_sim::{Input, MoveEvent, Setup};
+use setpiece_playbook::{
+    Action, Category, Hertz, Kind, Micros, MoveDraft, Named, Part, Ticks, Timing,
+};
+use setpiece_sim::{Heading, Input, MoveEvent, Setup};
 
 use crate::scene::*;
 
@@ -104,6 +106,33 @@ fn cancelling_returns_the_cooldown_only_in_the_wind_up() {
         assert_eq!(scene.player(ME).moves.cooldown(scene.id(Kind::Lob)) == Ticks(0), cancelled);
         assert_eq!(scene.run(40).did(ME, MoveEvent::Touched), !cancelled);
         assert!(scene.player(ME).rig.is_at_rest());
+    }
+}
+
+#[test]
+fn cancelled_wind_ups_are_no_faster_or_higher_than_running_and_jumping() {
+    for kind in [Kind::Skill, Kind::Feint, Kind::Lob] {
+        let mut scene = Scene::with(|draft| {
+            let each = move_of(draft, kind);
+            (each.form.mobility, each.form.jump, each.form.windup) =
+                (2.0, 60.0, each.form.windup.max(0.15));
+            match &mut each.action {
+                Action::Skill(skill) => skill.path[0].speed = 90.0,
+                Action::Feint(feint) => feint.sway = 40.0,
+                _ => {}
+            }
+        });
+        scene.running(ME, -100.0, 0.0, Heading::FORWARD).input(ME).sprint = true;
+        for _ in 0..60 {
+            scene.press(ME, kind).input(ME).cancel = true;
+            assert!(scene.run(1).at(ME).y < 4.0, "{kind}");
+            scene.input(ME).cancel = false;
+        }
+        assert!(
+            scene.ticks_of(ME, MoveEvent::Cancelled).len() == 60 && scene.at(ME).x < -100.0 + 52.5,
+            "{kind}"
+        );
+        assert_eq!(scene.at(ME).z, 0.0, "{kind}");
     }
 }
 

@@ -73,3 +73,20 @@ fn a_match_in_which_nobody_presses_anything_never_stalls() {
     assert!(scene.run(36_000).state.is_over());
     assert!(scene.ball().position != scene.game.start().ball().position);
 }
+
+#[test]
+fn time_does_not_run_out_on_a_call_that_is_about_to_be_decided() {
+    let ending = |mode| {
+        move |_: &mut Draft, setup: &mut Setup| (setup.mode, setup.length) = (mode, Ticks(60))
+    };
+    both_ends_with(ending(Mode::Manual), |end| {
+        super::desk::attend(end, 1, 1).foul_at(160.0, 30.0);
+        end.run(200).rule(setpiece_sim::Ruling::Confirm);
+        assert_eq!(end.restart(), (Restart::Penalty, end.us));
+    });
+    // The desk's eight seconds are far more than this match can stop its clock for.
+    both_ends_with(ending(Mode::Semi), |end| {
+        assert!(super::desk::attend(end, 1, 1).score().run(700).state.is_over());
+        assert_eq!(end.goals(), [1, 0]);
+    });
+}

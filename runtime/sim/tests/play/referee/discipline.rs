@@ -112,7 +112,7 @@ fn a_team_mate_goes_in_goal_for_a_keeper_who_is_sent_off() {
 }
 
 #[test]
-fn a_match_ends_when_a_team_has_nobody_left() {
+fn a_teams_last_player_is_only_booked() {
     let mut scene = Scene::of(&draft(), Setup::even(1));
     scene.owning(PlayerId(0), 40.0, 3.0).state.place_player(
         PlayerId(1),
@@ -120,5 +120,60 @@ fn a_match_ends_when_a_team_has_nobody_left() {
         Vec3::ZERO,
         Heading(64),
     );
-    assert!(scene.press(PlayerId(1), Kind::Slide).run(30).state.is_over());
+    let offender = scene.press(PlayerId(1), Kind::Slide).run(30).player(PlayerId(1));
+    assert!(offender.is_playing() && offender.record.booked && !scene.state.is_over());
+}
+
+#[test]
+fn a_player_who_is_sent_off_is_in_nobodys_way() {
+    both_ends(|end| {
+        brought_down(end, 110.0, Vec3::X);
+        let (bench, player) = (end.at(end.theirs(1)), end.ours(5));
+        assert_eq!(
+            end.stand(player, bench.x + 0.5, bench.z).run(5).at(player),
+            bench + Vec3::X * 0.5
+        );
+    });
+}
+
+#[test]
+fn a_foul_waits_for_a_shot_on_target_and_a_goal_stands() {
+    for (keeper, goals, next) in
+        [(false, [1, 0], Restart::KickOff), (true, [0, 0], Restart::FreeKick)]
+    {
+        both_ends(|end| {
+            end.put(Theirs(0), 185.0, if keeper { 0.0 } else { 50.0 }).put(Ours(2), 60.0, 0.0);
+            end.kick(Ours(1), [140.0, 0.0], Kind::Shot, v(GOAL_LINE, 3.0, 0.0))
+                .slide(v(60.0, 0.0, -7.0), Vec3::Z);
+            assert!(end.now() > 45 && end.run(121).state.phase() != Phase::Playing);
+            assert_eq!((end.goals(), end.restart().0), (goals, next));
+            assert!(
+                end.player(end.theirs(1)).record.booked && end.tally().team(end.them()).fouls == 1
+            );
+        });
+    }
+}
+
+#[test]
+fn two_fouls_on_one_tick_are_both_booked_and_the_graver_has_the_restart() {
+    for seed in 0..6 {
+        both_ends_with(
+            |_, setup| setup.seed = seed,
+            |end| {
+                let (second, from, way) =
+                    (end.theirs(2), end.turn(v(150.0, 0.0, -7.0)), end.turn(Vec3::Z));
+                end.put(Ours(2), 150.0, 0.0).state.place_player(
+                    second,
+                    from,
+                    Vec3::ZERO,
+                    Heading::of(way),
+                );
+                end.hold(second, Kind::Slide);
+                assert_eq!(
+                    (end.foul_at(0.0, 0.0).decision, end.tally().team(end.them()).fouls),
+                    (Decision::Penalty, 2)
+                );
+            },
+        );
+    }
 }

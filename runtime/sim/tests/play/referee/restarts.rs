@@ -171,3 +171,43 @@ fn a_goal_is_credited_and_the_other_team_kicks_off() {
         }
     });
 }
+
+#[test]
+fn a_taker_may_not_play_the_ball_twice_in_a_row() {
+    for (kind, between) in
+        [(Restart::Penalty, false), (Restart::FreeKick, false), (Restart::FreeKick, true)]
+    {
+        both_ends(|end| {
+            cause(end, kind);
+            let (taker, mate) = (end.piece().taker, end.ours(5));
+            let ball = end.run(90).press(taker, Kind::Trap).run(20).ball().position;
+            if between {
+                end.stand(mate, ball.x, ball.z + 2.0).press(mate, Kind::Trap).until_touch(mate);
+            }
+            assert_eq!(
+                end.play(taker, Kind::Shot, v(GOAL_LINE, 3.0, 0.0)).called(Decision::SecondTouch),
+                !between
+            );
+            assert!(between || end.restart() == (Restart::FreeKick, end.them()));
+        });
+    }
+}
+
+#[test]
+fn a_keeper_may_stay_in_goal_for_a_free_kick_but_not_stand_over_it() {
+    both_ends(|end| {
+        let keeper = end.theirs(0);
+        end.put(keeper, 131.0, 0.0).foul_at(127.0, 3.0);
+        let spot = end.piece().spot.point();
+        assert_near(end.run(150).at(keeper).distance(spot), 32.7, 0.1);
+    });
+    both_ends_with(
+        |draft, _| draft.rules.pitch.circle = 80.0,
+        |end| {
+            let keeper = end.theirs(0);
+            let in_goal = end.put(keeper, 184.0, 0.0).at(keeper);
+            end.foul_at(127.0, 3.0);
+            assert_eq!(end.run(150).at(keeper), in_goal);
+        },
+    );
+}
