@@ -150,6 +150,7 @@ impl Scene<'_> {
                 self.hear("cheer", ball);
             }
             sim::Event::Referee(call, verdict) => self.report(call, verdict),
+            sim::Event::Booked(call) => self.show_card(call),
             sim::Event::HalfTime | sim::Event::FullTime => {
                 let is_over = event == sim::Event::FullTime;
                 self.tell(if is_over { Kind::FullTime } else { Kind::HalfTime }, None);
@@ -178,22 +179,29 @@ impl Scene<'_> {
             Decision::Corner => Kind::Corner,
             Decision::GoalKick => Kind::GoalKick,
             Decision::Offside => Kind::Offside,
-            Decision::Foul => Kind::Foul,
+            Decision::Foul | Decision::SecondTouch => Kind::Foul,
             Decision::Penalty => Kind::Penalty,
             _ => return,
         };
         let (side, player) = (Some(call.team.into()), call.offender.map(|id| id.0));
         let event = Event { side, player, verdict, ..Event::new(self.take.tick, kind) };
-        let card = call.card.filter(|_| verdict.is_none()).map(|card| match card {
-            Card::Yellow => Kind::YellowCard,
-            Card::SecondYellow => Kind::SecondYellow,
-            _ => Kind::RedCard,
-        });
-        let card = card.map(|kind| Event { kind, side: None, ..event.clone() });
-        self.take.events.extend([event].into_iter().chain(card));
+        self.take.events.push(event);
+        if verdict.is_none() {
+            self.show_card(call);
+        }
         if verdict.is_none() && matches!(kind, Kind::Offside | Kind::Foul | Kind::Penalty) {
             self.hear("whistle", call.spot.point());
         }
+    }
+
+    fn show_card(&mut self, call: Call) {
+        let kind = match call.card {
+            None => return,
+            Some(Card::Yellow) => Kind::YellowCard,
+            Some(Card::SecondYellow) => Kind::SecondYellow,
+            Some(_) => Kind::RedCard,
+        };
+        self.tell(kind, None).player = call.offender.map(|id| id.0);
     }
 
     fn tell(&mut self, kind: Kind, by: Option<Play>) -> &mut Event {

@@ -17,10 +17,6 @@ use crate::{
     PlayerId, Running, Setup, State, Team, flat, runners,
 };
 
-/// The version of the simulation. It goes up whenever a playbook that has not changed could
-/// measure differently.
-pub const VERSION: u32 = 1;
-
 const PLAYER: PlayerId = PlayerId(0);
 /// The drill's playbook has the move to measure, then a shot for a feint to cancel.
 const MEASURED: MoveId = MoveId(0);

@@ -48,7 +48,7 @@ pub mod wire;
 pub use ball::{Ball, Play};
 pub use contact::parry;
 pub use event::{Event, Events, MoveEvent};
-pub use frame_data::{VERSION, frame_data};
+pub use frame_data::frame_data;
 pub use game::Game;
 pub use geometry::{Segment, flat};
 pub use glam::Vec3;
@@ -66,6 +66,10 @@ pub use referee::{
 pub use setup::{MAX_PLAYERS, MAX_TEAM_SIZE, Place, PlayerId, Setup, SetupError, Team};
 pub use state::{MAX_BALLS, State};
 pub use tally::{MoveTally, Tally, TeamTally};
+
+/// The version of the simulation. It goes up whenever the same playbook and inputs would play, hash
+/// or measure differently than in the last release, or an input or a ruling changes its wire form.
+pub const VERSION: u32 = 1;
 
 /// The length of a tick, in seconds.
 const DT: f32 = 1.0 / setpiece_playbook::TICK_RATE as f32;

@@ -1,4 +1,4 @@
 //! Pages for a browser. Each is one file, with its styles and its script inside it.
 
-pub mod report;
 pub mod replay;
+pub mod report;

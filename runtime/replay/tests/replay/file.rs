@@ -5,7 +5,7 @@ use setpiece_replay::limits::{FLUSH_TICKS, MAX_JSON_BYTES, MAX_TICKS};
 use setpiece_replay::{
     BallPose, FileKind, Frame, Kind, Playback, Pose, ReadError, Replay, Side, Take, Writer,
 };
-use setpiece_sim::{Ball, Mode, Vec3};
+use setpiece_sim::{Ball, Card, Decision, Event, Mode, Vec3, Verdict};
 
 use crate::staged::{STRIKER, Staged, assemble, blocks, seeded};
 
@@ -67,6 +67,20 @@ fn a_goal_is_recorded_with_its_scorer_its_move_by_name_and_their_sounds() {
     let sounds = replay.sounds().iter().map(|sound| (sound.name.as_str(), sound.tick));
     let name = setpiece_playbook::Named::name(shot.form.sound);
     assert_eq!(sounds.collect::<Vec<_>>(), [(name, struck.tick), ("cheer", tick)]);
+}
+
+#[test]
+fn a_card_is_recorded_whether_or_not_its_foul_had_a_restart() {
+    let Staged { game, state, mut camera, .. } = Staged::new(Mode::Full);
+    let mut foul = crate::staged::call(Decision::Foul);
+    (foul.offender, foul.card) = (Some(STRIKER), Some(Card::Red));
+    let take =
+        camera.shoot(&game, &state, &[Event::Booked(foul), Event::Referee(foul, Verdict::Given)]);
+    let told: Vec<_> = take.events.iter().map(|event| (event.kind, event.player)).collect();
+    assert_eq!(
+        told,
+        [Kind::RedCard, Kind::Foul, Kind::RedCard].map(|kind| (kind, Some(STRIKER.0)))
+    );
 }
 
 #[test]
