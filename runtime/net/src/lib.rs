@@ -10,6 +10,7 @@
 
 mod client;
 mod close;
+pub mod guard;
 mod hub;
 mod invite;
 pub mod limits;

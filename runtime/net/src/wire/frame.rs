@@ -7,22 +7,36 @@ use crate::limits::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES};
 const MAX_LENGTH_BYTES: usize = 3;
 const _: () = assert!(MAX_MESSAGE_BYTES < 1 << (7 * MAX_LENGTH_BYTES));
 
-/// A topic. Inputs, snapshots and own parts go by the unreliable lane, and the rest by the other.
+/// A topic. It goes by the reliable lane unless it says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Channel {
+pub enum Channel {
+    /// The hello and the welcome.
     Session = 0,
+    /// Requests, rooms and rosters.
     Lobby = 1,
+    /// The offer and the download of a playbook.
     Playbook = 2,
+    /// A match's start, swaps and end.
     Match = 3,
+    /// What happened on each tick.
     Events = 4,
+    /// A player's inputs and claims. Unreliable.
     Inputs = 5,
+    /// The state that everyone sees. Unreliable.
     Snapshot = 6,
+    /// The state that only its player needs. Unreliable.
     Own = 7,
+    /// Replays of goals and calls.
     Clips = 8,
+    /// Cosmetic joint updates. Unreliable.
+    Poses = 9,
+    /// Events that a game defines for itself.
+    Cues = 10,
 }
 
 impl Channel {
-    pub const ALL: [Self; 9] = [
+    /// Every channel, by number.
+    pub const ALL: [Self; 11] = [
         Self::Session,
         Self::Lobby,
         Self::Playbook,
@@ -32,6 +46,8 @@ impl Channel {
         Self::Snapshot,
         Self::Own,
         Self::Clips,
+        Self::Poses,
+        Self::Cues,
     ];
 }
 
