@@ -1,0 +1,155 @@
+//! Where a database is: a file for SQLite, or a URL for PostgreSQL.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use tokio_postgres::Config;
+use tokio_postgres::config::{Host, SslMode};
+
+/// Where a database is. It never prints a password.
+#[derive(Clone)]
+pub struct Location(pub(crate) Place);
+
+#[derive(Clone)]
+pub(crate) enum Place {
+    Sqlite(PathBuf),
+    Postgres {
+        config: Box<Config>,
+        /// The authorities to trust in place of the system's.
+        roots: Option<PathBuf>,
+    },
+}
+
+/// Why text is not a [`Location`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LocationError {
+    /// It is for some other database.
+    #[error("expected sqlite:FILE or postgres://USER:PASSWORD@HOST/DATABASE")]
+    Scheme,
+    /// It is for PostgreSQL, but cannot be read.
+    #[error("the PostgreSQL URL cannot be used: {0}")]
+    Postgres(String),
+}
+
+impl Location {
+    /// An SQLite file, which is made if it is not there.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self(Place::Sqlite(path.into()))
+    }
+}
+
+impl FromStr for Location {
+    type Err = LocationError;
+
+    fn from_str(text: &str) -> Result<Self, LocationError> {
+        match text.trim().split_once(':') {
+            Some(("postgres" | "postgresql", _)) => postgres(text.trim()).map(Self),
+            Some(("sqlite", path)) => match path.strip_prefix("//").unwrap_or(path) {
+                "" => Err(LocationError::Scheme),
+                path => Ok(Self::file(path)),
+            },
+            _ => Err(LocationError::Scheme),
+        }
+    }
+}
+
+/// The driver knows neither `verify-full` nor `sslrootcert`, so TLS's parameters are read here.
+fn postgres(url: &str) -> Result<Place, LocationError> {
+    let failed = |why: &str| LocationError::Postgres(why.to_owned());
+    let (address, query) = url.split_once('?').unwrap_or((url, ""));
+    let (mut mode, mut roots, mut others) = (None, None, Vec::new());
+    for parameter in query.split('&').filter(|each| !each.is_empty()) {
+        match parameter.split_once('=') {
+            Some(("sslmode", "disable")) => mode = Some(SslMode::Disable),
+            Some(("sslmode", "require" | "verify-ca" | "verify-full")) => {
+                mode = Some(SslMode::Require);
+            }
+            Some(("sslmode", _)) => return Err(failed("sslmode must be verify-full or disable")),
+            Some(("sslrootcert", "system")) => {}
+            Some(("sslrootcert", path)) => roots = Some(PathBuf::from(path)),
+            _ => others.push(parameter),
+        }
+    }
+    let mut config = Config::from_str(&format!("{address}?{}", others.join("&")))
+        .map_err(|error| failed(&crate::Error::unavailable(&error).to_string()))?;
+    if config.get_hosts().is_empty() {
+        return Err(failed("it names no host"));
+    }
+    let is_local = config.get_hosts().iter().all(is_this_machine)
+        && config.get_hostaddrs().iter().all(|address| address.is_loopback());
+    let usual = if is_local && roots.is_none() { SslMode::Disable } else { SslMode::Require };
+    config.ssl_mode(mode.unwrap_or(usual));
+    Ok(Place::Postgres { config: Box::new(config), roots })
+}
+
+fn is_this_machine(host: &Host) -> bool {
+    match host {
+        Host::Tcp(name) => {
+            name == "localhost" || name.parse().is_ok_and(|ip: std::net::IpAddr| ip.is_loopback())
+        }
+        #[cfg(unix)]
+        Host::Unix(_) => true,
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let config = match &self.0 {
+            Place::Sqlite(path) => return write!(f, "sqlite:{}", path.display()),
+            Place::Postgres { config, .. } => config,
+        };
+        f.write_str("postgres://")?;
+        match config.get_hosts().first() {
+            Some(Host::Tcp(name)) => f.write_str(name)?,
+            _ => f.write_str("localhost")?,
+        }
+        config.get_ports().first().map_or(Ok(()), |port| write!(f, ":{port}"))?;
+        write!(f, "/{}", config.get_dbname().unwrap_or_default())
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_location_prints_without_its_password() {
+        for (text, shown) in [
+            ("postgres://ada:hunter2@db.example:6432/league", "postgres://db.example:6432/league"),
+            (
+                "postgresql://db.example/league?password=hunter2",
+                "postgres://db.example:5432/league",
+            ),
+            ("sqlite:///var/league.db", "sqlite:/var/league.db"),
+            ("sqlite:league.db\n", "sqlite:league.db"),
+        ] {
+            assert_eq!(text.parse::<Location>().unwrap().to_string(), shown);
+        }
+        for text in ["mysql://ada:hunter2@db", "sqlite:", "postgres://ada:hunter2@db?x=1", "x.db"] {
+            assert!(!text.parse::<Location>().unwrap_err().to_string().contains("hunter2"));
+        }
+    }
+
+    #[test]
+    fn only_this_machine_is_reached_without_tls_unless_the_url_says_so() {
+        for (url, mode) in [
+            ("postgres://localhost/a", SslMode::Disable),
+            ("postgres://[::1]/a", SslMode::Disable),
+            ("postgres://localhost/a?sslmode=verify-full", SslMode::Require),
+            ("postgres://localhost/a?sslrootcert=ca.pem", SslMode::Require),
+            ("postgres://db.example/a", SslMode::Require),
+            ("postgres://db.example/a?sslmode=disable", SslMode::Disable),
+        ] {
+            let Place::Postgres { config, .. } = postgres(url).unwrap() else { unreachable!() };
+            assert_eq!(config.get_ssl_mode(), mode, "{url}");
+        }
+    }
+}

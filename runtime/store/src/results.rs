@@ -1,0 +1,140 @@
+//! Match results, and the statistics that are counted from them.
+//!
+//! Nothing is added up in a profile, so a match counts once, and counts even while another server
+//! holds a player's lease.
+
+use serde::{Deserialize, Serialize};
+
+use crate::database::sql;
+use crate::{Error, Store};
+
+/// How one match ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MatchResult {
+    /// Its seed in hexadecimal, which also ends the names of its recordings.
+    pub id: String,
+    /// When it ended.
+    pub time: i64,
+    /// Where it was played.
+    pub server: String,
+    /// The room's name.
+    pub room: String,
+    /// The playbook's hash.
+    pub playbook: String,
+    /// Goals for home and away.
+    pub score: [u16; 2],
+    /// How long was played.
+    pub ticks: u32,
+    /// Whether it stopped early. It then counts in nobody's statistics.
+    pub abandoned: bool,
+    /// Who played, by team and then by key.
+    pub players: Vec<Appearance>,
+}
+
+/// One player's part in a match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Appearance {
+    /// Their public key.
+    pub key: String,
+    /// Their name at the time.
+    pub name: String,
+    /// 0 for home and 1 for away.
+    pub team: u8,
+    /// Goals that they scored.
+    pub goals: u16,
+}
+
+/// A player's totals over all finished matches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    /// Matches won.
+    pub wins: u32,
+    /// Matches drawn.
+    pub draws: u32,
+    /// Matches lost.
+    pub losses: u32,
+    /// Goals scored.
+    pub goals: u32,
+}
+
+impl Store {
+    /// Keeps a result, unless its id has been seen.
+    pub async fn record(&self, result: &MatchResult) -> Result<(), Error> {
+        let mut statements = vec![sql!(
+            "INSERT INTO results (id, ended, server, room, playbook, home_goals, away_goals, ticks,
+             abandoned) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING",
+            &result.id,
+            result.time,
+            &result.server,
+            &result.room,
+            &result.playbook,
+            i64::from(result.score[0]),
+            i64::from(result.score[1]),
+            i64::from(result.ticks),
+            i64::from(result.abandoned),
+        )];
+        statements.extend(result.players.iter().map(|player| {
+            sql!(
+                "INSERT INTO appearances (result, player, name, team, goals)
+                 VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+                &result.id,
+                &player.key,
+                &player.name,
+                i64::from(player.team),
+                i64::from(player.goals),
+            )
+        }));
+        self.database.atomically(statements).await.map(drop)
+    }
+
+    /// The latest results from before a time, newest first.
+    pub async fn results(&self, before: i64, limit: u32) -> Result<Vec<MatchResult>, Error> {
+        let list = sql!(
+            "SELECT id, ended, server, room, playbook, home_goals, away_goals, ticks, abandoned,
+                 COALESCE(player, ''), name, team, goals
+             FROM (SELECT * FROM results WHERE ended < $1 ORDER BY ended DESC, id DESC LIMIT $2) AS r
+             LEFT JOIN appearances ON result = id ORDER BY ended DESC, id DESC, team, player",
+            before,
+            i64::from(limit),
+        );
+        let mut results: Vec<MatchResult> = Vec::new();
+        for mut row in self.database.all(list, Ok).await? {
+            let mut result = MatchResult {
+                id: row.text()?,
+                time: row.integer()?,
+                server: row.text()?,
+                room: row.text()?,
+                playbook: row.text()?,
+                score: [row.integer()?, row.integer()?],
+                ticks: row.integer()?,
+                abandoned: row.flag()?,
+                players: Vec::new(),
+            };
+            if let Some(begun) = results.pop_if(|last| last.id == result.id) {
+                result = begun;
+            }
+            let key = row.text()?;
+            if !key.is_empty() {
+                let (name, team, goals) = (row.text()?, row.integer()?, row.integer()?);
+                result.players.push(Appearance { key, name, team, goals });
+            }
+            results.push(result);
+        }
+        Ok(results)
+    }
+
+    /// A player's totals.
+    pub async fn statistics(&self, player: &str) -> Result<Statistics, Error> {
+        let totals = sql!(
+            "SELECT COUNT(*) FILTER (WHERE margin > 0), COUNT(*) FILTER (WHERE margin = 0),
+                 COUNT(*) FILTER (WHERE margin < 0), CAST(COALESCE(SUM(goals), 0) AS BIGINT)
+             FROM (SELECT (home_goals - away_goals) * (1 - 2 * team) AS margin, goals
+                 FROM appearances JOIN results ON result = id
+                 WHERE player = $1 AND abandoned = 0) AS played",
+            player,
+        );
+        let mut row = self.database.one(totals).await?;
+        let (wins, draws, losses) = (row.integer()?, row.integer()?, row.integer()?);
+        Ok(Statistics { wins, draws, losses, goals: row.integer()? })
+    }
+}

@@ -1,0 +1,60 @@
+//! One suite for both databases: SQLite, or the PostgreSQL whose URL is in `SETPIECE_TEST_POSTGRES`.
+
+mod leases;
+mod migrations;
+mod records;
+
+use std::hash::{BuildHasher, RandomState};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::database::{Database, sql};
+use crate::{Location, Profile, Store};
+
+/// A database with nothing in it, for one test.
+struct Scratch {
+    location: Location,
+    _folder: TempDir,
+}
+
+impl Scratch {
+    async fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let Ok(url) = std::env::var("SETPIECE_TEST_POSTGRES") else {
+            return Self {
+                location: Location::file(folder.path().join("test.db")),
+                _folder: folder,
+            };
+        };
+        let schema = format!("test_{:x}", RandomState::new().hash_one(()));
+        let shared = Database::open(&url.parse().unwrap()).await.unwrap();
+        shared.first(sql!(format!("CREATE SCHEMA {schema}"))).await.unwrap();
+        let joint = if url.contains('?') { '&' } else { '?' };
+        let url = format!("{url}{joint}options=-csearch_path%3D{schema}");
+        Self { location: url.parse().unwrap(), _folder: folder }
+    }
+
+    /// What one more server would have: connections of its own.
+    async fn store(&self) -> Store {
+        Store::open(&self.location).await.unwrap()
+    }
+
+    /// As it is, with no migration.
+    async fn raw(&self) -> Database {
+        Database::open(&self.location).await.unwrap()
+    }
+}
+
+fn profile_with(key: &str, value: impl Into<Value>) -> Profile {
+    let mut profile = Profile::default();
+    profile.apply([(key.to_owned(), Some(value.into()))]).unwrap();
+    profile
+}
+
+/// Runs the futures at once, each as its own task.
+async fn together<T: Send + 'static>(
+    futures: impl Iterator<Item = impl Future<Output = T> + Send + 'static>,
+) -> Vec<T> {
+    futures.collect::<tokio::task::JoinSet<_>>().join_all().await
+}

@@ -1,0 +1,117 @@
+//! Receipts, names, standings, the audit log and results.
+
+use super::{Scratch, profile_with, together};
+use crate::*;
+
+fn receipt(id: &str, quantity: u32) -> Receipt {
+    Receipt { id: id.into(), player: "ada".into(), item: "boots".into(), quantity }
+}
+
+fn entry(id: &str, time: i64) -> AuditEntry {
+    AuditEntry { id: id.into(), time, target: "ada".into(), allowed: true, ..Default::default() }
+}
+
+#[tokio::test]
+async fn a_receipt_sent_a_hundred_times_at_once_is_granted_once() {
+    let scratch = Scratch::new().await;
+    let stores = [scratch.store().await, scratch.store().await];
+    let send = |n: usize| {
+        let store = stores[n % 2].clone();
+        async move { store.grant(&receipt("order-1", 2)).await.unwrap() }
+    };
+    let answers = together((0..100).map(send)).await;
+    let count = |kind| answers.iter().filter(|each| **each == kind).count();
+    assert_eq!([Granted::Now, Granted::Before].map(count), [1, 99]);
+    assert_eq!(stores[0].holdings("ada").await.unwrap(), [("boots".into(), 2)]);
+}
+
+#[tokio::test]
+async fn a_reused_id_grants_nothing_and_no_save_touches_a_grant() {
+    let scratch = Scratch::new().await;
+    let store = scratch.store().await;
+    let Ok(Take::Granted(mut lease, _)) = store.take("ada", "north", LEASE_TTL).await else {
+        panic!("no lease");
+    };
+    for id in ["order-1", "order-2"] {
+        assert_eq!(store.grant(&receipt(id, 2)).await, Ok(Granted::Now));
+    }
+    let reused = store.grant(&receipt("order-1", 9)).await;
+    assert_eq!(reused, Ok(Granted::Differently(receipt("order-1", 2))));
+    assert!(matches!(store.grant(&receipt("order-3", 0)).await, Err(Error::Unusable(_))));
+
+    store.save(&mut lease, &profile_with("boots", 0)).await.unwrap();
+    assert_eq!(store.holdings("ada").await.unwrap(), [("boots".into(), 4)]);
+    assert_eq!(store.receipts("ada", 10).await.unwrap().len(), 2);
+}
+
+#[tokio::test]
+async fn a_name_has_one_holder_until_it_is_changed_or_freed() {
+    let scratch = Scratch::new().await;
+    let store = scratch.store().await;
+    for _ in 0..2 {
+        store.claim_name("ada", "Striker", "striker").await.unwrap();
+    }
+    assert_eq!(store.claim_name("bea", "STRIKER", "striker").await, Err(Error::Taken));
+    store.claim_name("ada", "Winger", "winger").await.unwrap();
+    store.claim_name("bea", "STRIKER", "striker").await.unwrap();
+    assert_eq!(store.claim_name("bea", "Winger", "winger").await, Err(Error::Taken));
+    assert_eq!(store.player_named("striker").await.unwrap().unwrap().key, "bea");
+
+    store.audit(&entry("1", 1), Some(&Change::FreeName)).await.unwrap();
+    store.claim_name("bea", "Winger", "winger").await.unwrap();
+}
+
+#[tokio::test]
+async fn each_change_of_standing_is_stored_and_logged_and_a_repeat_undoes_nothing() {
+    let scratch = Scratch::new().await;
+    let store = scratch.store().await;
+    let changes = [
+        Change::Ban { until: FOREVER, reason: "diving".into() },
+        Change::Level(3),
+        Change::Mute { until: 50 },
+        Change::Ban { until: 0, reason: String::new() },
+    ];
+    let mut expected = Player::stranger("ada");
+    for (time, change) in (1..).zip(&changes) {
+        let revision = store.standings_revision().await.unwrap();
+        store.audit(&entry(&time.to_string(), time), Some(change)).await.unwrap();
+        expected.apply(change);
+        assert_eq!(store.standings(10).await.unwrap(), [expected.clone()]);
+        assert!(store.standings_revision().await.unwrap() > revision);
+    }
+    store.audit(&entry("1", 1), Some(&changes[0])).await.unwrap();
+    assert_eq!(store.player("ada").await, Ok(Some(expected)));
+    assert_eq!(store.audit_log(FOREVER, 99).await.unwrap().len(), 4);
+    assert_eq!(store.audit_log(4, 2).await.unwrap(), [entry("3", 3), entry("2", 2)]);
+}
+
+#[tokio::test]
+async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
+    let scratch = Scratch::new().await;
+    let store = scratch.store().await;
+    let side =
+        |key: &str, team, goals| Appearance { key: key.into(), name: "⚽".into(), team, goals };
+    let result = |time: i64, score: [u16; 2], abandoned| MatchResult {
+        id: time.to_string(),
+        time,
+        server: "north".into(),
+        room: "Cup".into(),
+        playbook: "ab".into(),
+        score,
+        ticks: 600,
+        abandoned,
+        players: vec![side("ada", 0, score[0]), side("bea", 1, score[1])],
+    };
+    let of_bots = MatchResult { players: Vec::new(), ..result(4, [0, 1], false) };
+    let all =
+        [of_bots, result(3, [5, 0], true), result(2, [1, 1], false), result(1, [2, 0], false)];
+    for result in all.iter().chain(&all) {
+        store.record(result).await.unwrap();
+    }
+    assert_eq!(store.results(FOREVER, 99).await.unwrap(), all);
+    assert_eq!(store.results(4, 2).await.unwrap(), all[1..3]);
+    let totals = |wins, losses, goals| Ok(Statistics { wins, draws: 1, losses, goals });
+    assert_eq!(store.statistics("ada").await, totals(1, 0, 3));
+    assert_eq!(store.statistics("bea").await, totals(0, 1, 1));
+    assert_eq!(store.statistics("nobody").await, Ok(Statistics::default()));
+}
