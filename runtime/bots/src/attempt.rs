@@ -81,11 +81,11 @@ impl Shortlist {
 
     /// The best move that can start now and would come off.
     pub fn ready(&self, view: &View<'_>) -> Option<Attempt> {
-        // A keeper has no ticks to spare, and tries anything. Anyone else can wait one.
+        // A keeper has few ticks to spare, and tries anything. Anyone else can wait for two.
         let desperate = view.me.is_keeper();
         if self.is_empty()
             || view.me.moves.current.is_some()
-            || !desperate && view.state.tick().0 % 2 == 1
+            || !view.state.tick().0.is_multiple_of(if desperate { 2 } else { 3 })
         {
             return None;
         }
@@ -120,7 +120,7 @@ impl Shortlist {
 
 #[derive(PartialEq, Eq)]
 enum Nearness {
-    /// The ball will be at the wrong height.
+    /// The ball will be at the wrong height, or on the wrong side.
     Never,
     Later,
     Now,
@@ -136,10 +136,11 @@ fn nearness(view: &View<'_>, entry: &Entry, ticks: &Range<u32>) -> Nearness {
     // A bounce is taken as a mirror, which is near enough.
     let height = (ball.position.y + (ball.velocity.y - rules.ball.gravity * time / 2.0) * time)
         .max(-ball.velocity.y * time * 0.3);
-    let reach = rules.possession.reach * 0.8
-        + entry.thrown * last
+    let reach = rules.possession.reach * 0.75
+        + entry.thrown * last * 0.6
         + rules.body.acceleration * last * last / 10.0;
-    if !entry.heights.contains(&(height - body.position.y)) {
+    let wrong_way = (offset + closing * time).z * view.team.attack() * entry.side < -1.0;
+    if wrong_way || !entry.heights.contains(&(height - body.position.y)) {
         Nearness::Never
     } else if (offset + closing * time).length_squared() < reach * reach {
         Nearness::Now

@@ -11,7 +11,7 @@ use crate::view::View;
 use crate::{defending, keeper, on_ball, set_pieces};
 
 /// Glances between the plans of a player who is away from the ball.
-const IDLE_GLANCES: u32 = 4;
+const IDLE_GLANCES: u32 = 5;
 
 /// Where to go, and what to do if the ball comes within reach on the way.
 pub(crate) type Plan = (Errand, Option<Wish>);

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use setpiece_playbook::{Hash, Kind, Move, MoveId, Named, Part, Rules};
+use setpiece_playbook::kinds::DiveSide;
+use setpiece_playbook::{Action, Hash, Kind, Move, MoveId, Named, Part, Rules};
 use setpiece_sim::Game;
 
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub(crate) struct Entry {
     pub heights: Range<f32>,
     /// The speed at which it throws the body at the ball.
     pub thrown: f32,
+    /// 1 for a dive that always goes to the right, -1 for one to the left, and else 0.
+    pub side: f32,
     /// Whether it is pressed without checking that a limb will meet the ball.
     pub always: bool,
 }
@@ -60,6 +63,11 @@ impl Entry {
             _ if form.limbs.iter().all(|part| part == Part::Torso) => 2.0..6.0 + form.hitbox,
             _ => f32::MIN..f32::MAX,
         };
+        let side = match &each.action {
+            Action::Dive(dive) if dive.side == DiveSide::Right => 1.0,
+            Action::Dive(dive) if dive.side == DiveSide::Left => -1.0,
+            _ => 0.0,
+        };
         let thrown = if matches!(each.kind(), Kind::Dive | Kind::Slide) {
             rules.body.sprint_speed
         } else {
@@ -70,6 +78,7 @@ impl Entry {
             window: window.start..window.end - (window.end - window.start) / 4,
             heights,
             thrown,
+            side,
             always: form.limbs.is_empty(),
         }
     }

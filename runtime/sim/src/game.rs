@@ -7,7 +7,7 @@ use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 
 use crate::ball::Physics;
 use crate::contact::{self, Motions};
-use crate::player::{self, Legs, Spring, Turn};
+use crate::player::{self, Legs, Pack, Spring, Turn};
 use crate::referee::Whistle;
 use crate::script::Script;
 use crate::{
@@ -139,13 +139,14 @@ impl Game {
             state.tick.0 = state.tick.0.saturating_add(1);
             return;
         }
-        let (mut motions, notice) = (Motions::default(), contact::notice(self));
+        let (mut motions, mut pack, notice) =
+            (Motions::default(), Pack::default(), contact::notice(self));
         for (at, player) in state.players.iter_mut().enumerate().filter(|each| each.1.is_playing())
         {
             let (id, input) = (PlayerId(at as u8), input_of(PlayerId(at as u8)));
             motions.note(id, player, input.is_some(), &state.balls, notice);
             match input {
-                Some(input) if player.only_run(self, input) => {}
+                Some(input) if pack.admit(self, at, player, input) => {}
                 Some(&input) => {
                     player.step(
                         &Turn {
@@ -162,6 +163,7 @@ impl Game {
                 None => player.body.coast(self),
             }
         }
+        pack.run(self, &mut state.players);
         player::push_apart(self, state);
         let incidents = contact::settle(self, state, &mut motions, events);
         state.tick.0 = state.tick.0.saturating_add(1);

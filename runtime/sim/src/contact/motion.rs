@@ -5,7 +5,7 @@ use setpiece_playbook::Kind;
 use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_BODY_SPEED};
 
 use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS};
-use crate::{Ball, DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId, flat};
+use crate::{Ball, DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId};
 
 /// How a player who is near a ball began the tick.
 pub(super) struct Motion {
@@ -48,9 +48,13 @@ impl Motions {
         notice: f32,
     ) {
         let near = |ball: &Ball| {
-            flat(ball.position - player.body.position).length_squared() <= notice * notice
+            let offset = ball.position - player.body.position;
+            (offset.x * offset.x + offset.z * offset.z <= notice * notice)
+                | (ball.owner == Some(id))
         };
-        if balls.iter().any(|ball| near(ball) | (ball.owner == Some(id))) {
+        // A match has one ball, and a loop over it costs more than the test.
+        let is_near = if let [ball] = balls { near(ball) } else { balls.iter().any(near) };
+        if is_near {
             self.near.push(Motion { player: id, before: player.stance(), known });
         }
     }

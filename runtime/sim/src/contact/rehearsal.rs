@@ -2,7 +2,7 @@
 
 use super::shield::is_screened;
 use super::sweep::{Path, WAITS, sweep_limbs, sweep_trunk};
-use crate::player::{TRUNK_RADIUS, Turn};
+use crate::player::{BODY_EXTENT, TRUNK_RADIUS, Turn};
 use crate::{Ball, DT, Events, Game, Input, Player, PlayerId, State, flat};
 
 impl Game {
@@ -29,6 +29,17 @@ impl Game {
             self.physics.fly(&mut ball);
             let Some(running) = player.moves.current else { return false };
             let (after, path) = (player.stance(), Path::new(0.0, from, 1.0, ball.position));
+            let (offset, parting) =
+                (flat(ball.position - after.position), flat(ball.velocity - player.body.velocity));
+            let far = reach
+                + BODY_EXTENT
+                + (ball.velocity.abs() + player.body.velocity.abs()).element_sum() * DT;
+            if offset.length_squared() > far * far {
+                if running.is_armed(self) && offset.dot(parting) > 0.0 {
+                    return false;
+                }
+                continue;
+            }
             let gap = path.clearance([&before, &after]);
             let armed = (gap <= reach && running.is_armed(self))
                 .then(|| sweep_limbs(self, [&before, &after], running, &path, ball.velocity));

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Claim, Motion, Scene};
 use crate::ball::goal;
 use crate::geometry::first_touch;
-use crate::player::{Skeleton, Stance, TRUNK_RADIUS};
+use crate::player::{BODY_EXTENT, Skeleton, Stance, TRUNK_RADIUS};
 use crate::{Game, MovePhase, Phase, PlayerId, Running, Segment, flat, runners};
 
 /// The most that a part turns while it is treated as moving in a straight line. At the end of an
@@ -171,6 +171,20 @@ impl Scene<'_> {
     pub(super) fn claim(&self, motion: &Motion, path: &Path) -> Option<Claim> {
         let (player, before, after) =
             (motion.player, &motion.before, &self.players[motion.player.index()]);
+        // Most who are near at all are not near enough, and this finds that with no square root.
+        let (offset, sweep) =
+            (flat(path.line.from - after.body.position), path.line.to - path.line.from);
+        let span =
+            if after.moves.current.is_some() { self.game.rules().possession.reach } else { 0.0 };
+        let extent = if after.rig.is_at_rest() { before.extent() } else { BODY_EXTENT };
+        let moved = (before.position - after.body.position).abs().element_sum();
+        let bound = span.max(TRUNK_RADIUS + self.game.physics.radius)
+            + extent
+            + sweep.abs().element_sum()
+            + moved;
+        if offset.length_squared() > bound * bound {
+            return None;
+        }
         let stances = [before, &after.stance()];
         let gap = path.clearance(stances);
         let armed = self.armed(player).filter(|_| gap <= self.game.rules().possession.reach);

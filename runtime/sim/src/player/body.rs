@@ -46,7 +46,7 @@ impl Drive {
 /// The body's rules, in the form that a tick uses.
 pub(crate) struct Legs {
     /// The most that a tick changes the velocity, on the ground and in the air.
-    grip: f32,
+    pub(super) grip: f32,
     air_grip: f32,
     /// The most steps of heading that a body turns in a tick.
     turn: i32,
@@ -62,6 +62,14 @@ impl Legs {
             turn: (rules.turn_rate.to_radians() * DT / Heading::RADIANS_PER_STEP + 0.5) as i32,
             field: Vec2::new(pitch.half_length, pitch.half_width) + Pitch::RUN_OFF,
         }
+    }
+
+    /// A position and a velocity after a tick of working toward `wanted`. Nothing in it branches.
+    #[inline(always)]
+    pub(super) fn stride(&self, [at, velocity]: [Vec2; 2], wanted: Vec2, grip: f32) -> [Vec2; 2] {
+        let velocity = shorten(velocity + shorten(wanted - velocity, grip), MAX_BODY_SPEED);
+        let velocity = velocity.map(|speed| Grid::BODY_VELOCITY.snap(speed));
+        [self.on_field(at + velocity * DT), velocity]
     }
 
     /// The nearest place that a body can be.
@@ -112,24 +120,38 @@ impl Body {
         self.step(game, Drive { wanted: None, ..Drive::default() });
     }
 
-    #[inline(always)]
     pub(crate) fn step(&mut self, game: &Game, drive: Drive) {
         let (legs, grounded) = (&game.legs, self.is_grounded());
-        let mut along = Vec2::new(self.velocity.x, self.velocity.z);
-        if let Some(wanted) = drive.wanted {
-            let change = Vec2::new(wanted.x, wanted.z) - along;
-            along += shorten(change, if grounded { legs.grip } else { legs.air_grip });
-        }
-        let along = shorten(along, MAX_BODY_SPEED).map(|speed| Grid::BODY_VELOCITY.snap(speed));
-        let to = Vec2::new(self.position.x, self.position.z) + along * DT;
-        (self.velocity.x, self.velocity.z) = along.into();
-        (self.position.x, self.position.z) = legs.on_field(to).into();
+        let [at, velocity] = self.along_ground();
+        let wanted = drive.wanted.map_or(velocity, |wanted| Vec2::new(wanted.x, wanted.z));
+        self.set_along_ground(legs.stride(
+            [at, velocity],
+            wanted,
+            if grounded { legs.grip } else { legs.air_grip },
+        ));
         if grounded {
             self.velocity.y = 0.0;
         } else {
             self.fall(game.rules().body.gravity);
         }
-        if let Some(face) = drive.face {
+        self.turn(legs, drive.face);
+    }
+
+    /// The position and the velocity, as seen from above.
+    #[inline(always)]
+    pub(super) fn along_ground(&self) -> [Vec2; 2] {
+        [self.position, self.velocity].map(|vector| Vec2::new(vector.x, vector.z))
+    }
+
+    #[inline(always)]
+    pub(super) fn set_along_ground(&mut self, [at, velocity]: [Vec2; 2]) {
+        (self.position.x, self.position.z) = at.into();
+        (self.velocity.x, self.velocity.z) = velocity.into();
+    }
+
+    #[inline(always)]
+    pub(super) fn turn(&mut self, legs: &Legs, face: Option<Heading>) {
+        if let Some(face) = face.filter(|&face| face != self.facing) {
             self.facing =
                 self.facing.stepped(self.facing.steps_to(face).max(-legs.turn).min(legs.turn));
         }
@@ -151,6 +173,8 @@ impl Body {
 
 #[inline(always)]
 fn shorten(vector: Vec2, most: f32) -> Vec2 {
-    let squared = vector.length_squared();
-    if squared > most * most { vector * (most / squared.sqrt()) } else { vector }
+    // For a vector of no length this is infinite or NaN, and neither is below 1.
+    // glam's `length` gives the same root through inline assembly, which cannot be vectorised.
+    let share = most / vector.length_squared().sqrt();
+    vector * if share < 1.0 { share } else { 1.0 }
 }

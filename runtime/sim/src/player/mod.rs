@@ -4,6 +4,7 @@ mod body;
 mod conditions;
 mod crowd;
 mod moves;
+mod pack;
 mod rig;
 mod skeleton;
 
@@ -12,13 +13,13 @@ pub(crate) use body::{Drive, Legs};
 pub(crate) use crowd::{MAX_PUSH, push_apart};
 pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 pub use moves::{MovePhase, MoveState, Running};
+pub(crate) use pack::Pack;
 pub use rig::Rig;
 pub(crate) use rig::{Angles, REST, Spring, mirror};
 pub(crate) use skeleton::{
     BODY_EXTENT, HEAD_HEIGHT, HIP_WIDTH, LEG_RADIUS, Skeleton, Stance, TRUNK_RADIUS,
 };
 
-use glam::Vec3;
 use setpiece_playbook::{Face, Kind, MoveId, Part, Ticks};
 
 use crate::runners::{self, Stage};
@@ -106,29 +107,6 @@ impl Player {
 
     pub(crate) fn stance(&self) -> Stance {
         Stance { position: self.body.position, facing: self.body.facing, angles: self.rig.angles }
-    }
-
-    /// Takes the step of a player who is only running, if this one is, and says whether they were.
-    ///
-    /// It is most of all steps, and is just what [`Self::step`] would do with nothing pressed.
-    #[inline(always)]
-    pub(crate) fn only_run(&mut self, game: &Game, input: &Input) -> bool {
-        let moves = &mut self.moves;
-        let idle = moves.current.is_none()
-            & moves.pressed.is_none()
-            & moves.held.is_none()
-            & (moves.prone == 0);
-        if !(idle & input.only_steers()) {
-            return false;
-        }
-        moves.cool_down();
-        if input.run.is_some() || self.body.velocity != Vec3::ZERO || self.body.position.y > 0.0 {
-            self.body.step(game, Drive::steering(&game.rules().body, input));
-        }
-        if !self.rig.is_at_rest() {
-            self.pose(game);
-        }
-        true
     }
 
     pub(crate) fn step(&mut self, turn: &Turn<'_>, events: &mut Events) {
