@@ -6,7 +6,7 @@ use glam::Vec3;
 use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 
 use crate::ball::Physics;
-use crate::contact::{self, Motions};
+use crate::contact::{self, Motions, Touches};
 use crate::player::{self, Legs, Pack, Spring, Turn};
 use crate::referee::Whistle;
 use crate::script::Script;
@@ -165,7 +165,8 @@ impl Game {
         }
         pack.run(self, &mut state.players);
         player::push_apart(self, state);
-        let incidents = contact::settle(self, state, &mut motions, events);
+        let mut touches = Touches::new();
+        let incidents = contact::settle(self, state, &mut motions, events, &mut touches);
         state.tick.0 = state.tick.0.saturating_add(1);
         Whistle { game: self, state, events }.watch(&incidents);
     }

@@ -50,29 +50,31 @@ impl Touch {
 }
 
 /// One for each leg of the ball's tick, and one for a throw.
-type Touches = ArrayVec<Touch, { MAX_LEGS + 1 }>;
+pub(crate) type Touches = ArrayVec<Touch, { MAX_LEGS + 1 }>;
 
 type Fouls = ArrayVec<(PlayerId, PlayerId), MAX_PLAYERS>;
 
 /// What the referee needs to know of a tick's contacts.
-pub(crate) struct Incidents {
-    pub touches: Touches,
+pub(crate) struct Incidents<'a> {
+    pub touches: &'a [Touch],
     /// Each foul's offender and victim, the earliest first.
     pub fouls: Fouls,
 }
 
 /// Moves every ball through the tick, and settles all that it touches.
-pub(crate) fn settle(
+///
+/// `touches` is the caller's, since it is large to copy and nearly always stays empty.
+pub(crate) fn settle<'a>(
     game: &Game,
     state: &mut State,
     motions: &mut Motions,
     events: &mut Events,
-) -> Incidents {
+    touches: &'a mut Touches,
+) -> Incidents<'a> {
     foul::foresee(game, state, motions);
-    let mut touches = Touches::new();
     for (at, ball) in state.balls.iter_mut().enumerate() {
         let (phase, touches) =
-            if at == 0 { (state.phase, Some(&mut touches)) } else { (Phase::Playing, None) };
+            if at == 0 { (state.phase, Some(&mut *touches)) } else { (Phase::Playing, None) };
         let (tick, players) = (state.tick, &mut state.players[..]);
         Scene { game, tick, phase, players, motions, events, ball, touches, now: 0.0 }.play();
     }

@@ -79,7 +79,7 @@ pub(crate) struct Whistle<'a> {
 
 impl Whistle<'_> {
     /// Judges the tick that has just been played.
-    pub fn watch(&mut self, incidents: &Incidents) {
+    pub fn watch(&mut self, incidents: &Incidents<'_>) {
         match self.state.phase {
             Phase::Restart(piece) if !incidents.touches.is_empty() => {
                 self.resume(piece, incidents.touches[0].player);
@@ -96,10 +96,10 @@ impl Whistle<'_> {
         self.keep_time();
     }
 
-    fn watch_play(&mut self, incidents: &Incidents, mut restart: Option<Restart>) {
+    fn watch_play(&mut self, incidents: &Incidents<'_>, mut restart: Option<Restart>) {
         self.age_advice();
         let mut offence = None;
-        for touch in &incidents.touches {
+        for touch in incidents.touches {
             let restart = restart.take();
             let again = if restart.is_none() { self.judge_second_touch(touch) } else { None };
             offence = offence.or(self.judge_touch(touch, restart)).or(again);
