@@ -7,15 +7,16 @@ use std::time::Duration;
 
 use quinn::{RecvStream, SendStream};
 use setpiece_net::{
-    Appeal, Close, CloseCode, Event, Fingerprint, Invite, Name, PeerId, PlayStats, Request, Role,
-    RoomId, RoomSettings, Roster, View,
+    Appeal, Close, CloseCode, Event, Fingerprint, Invite, PeerId, PlayStats, Request, Roster, View,
+    quic,
 };
 use setpiece_playbook::Playbook;
 use setpiece_sim::Input;
 use tokio::time::{Instant, sleep_until, timeout};
 
-use crate::Error;
 use crate::dial::{Line, dial};
+use crate::ticket::Ticket;
+use crate::{Error, Options};
 
 /// Reads from each lane in one update: more than quinn buffers, yet an end to a server's flood.
 const READS_PER_UPDATE: usize = 256;
@@ -25,25 +26,6 @@ const READ_BYTES: usize = 4096;
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(1);
 /// The UDP and IPv4 headers of a packet.
 const HEADER_BYTES: u64 = 28;
-
-/// How to connect.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// What other people see.
-    pub name: Name,
-    /// A playbook that is already here, which saves the download if the server has the same.
-    pub playbook: Option<Arc<Playbook>>,
-    /// How long the server may take to answer, or leave its playbook's download at a standstill.
-    pub timeout: Duration,
-}
-
-impl Options {
-    /// No playbook, and ten seconds of patience.
-    pub fn new(name: Name) -> Self {
-        Self { name, playbook: None, timeout: Duration::from_secs(10) }
-    }
-}
 
 /// What a connection has carried: UDP payloads, plus 28 bytes a packet for UDP and IPv4.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,9 +38,12 @@ pub struct Traffic {
 }
 
 /// A connection to a server. It needs the Tokio runtime that it was made on to keep running.
+///
+/// Dropping it counts as a lost connection, so a place in a match is held for a minute.
 #[derive(Debug)]
 pub struct Client {
-    core: setpiece_net::Client,
+    pub(crate) core: setpiece_net::Client,
+    pub(crate) ticket: Ticket,
     line: Line,
     sending: SendStream,
     receiving: RecvStream,
@@ -71,22 +56,32 @@ pub struct Client {
 impl Client {
     /// Connects, and returns once the server's playbook is here.
     ///
-    /// If the invite has a fingerprint, the server must hold that certificate. If not, any is
-    /// trusted this once: keep its [`fingerprint`](Self::fingerprint) for next time.
+    /// If the invite has a fingerprint, the server must hold that certificate. If not, it must hold
+    /// the one that is pinned in the [`home`](Options::home), or one that an authority has signed
+    /// for its name. With no pin either, any is trusted this once, and pinned.
     pub async fn connect(invite: &Invite, options: Options) -> Result<Self, Error> {
-        let no_answer = || Error::NoAnswer { address: invite.address() };
+        Self::connect_with(Ticket::new(invite, options).await?).await
+    }
+
+    pub(crate) async fn connect_with(mut ticket: Ticket) -> Result<Self, Error> {
+        let (address, patience) = (ticket.invite.address(), ticket.options.timeout);
+        let no_answer = || Error::NoAnswer { address: address.clone() };
         let opening = async {
-            let line = dial(invite).await?;
+            let line = dial(&ticket).await?;
             Ok((line.connection.open_bi().await.map_err(Error::from_quic)?, line))
         };
-        let ((sending, receiving), line) = match timeout(options.timeout, opening).await {
+        let ((sending, receiving), line) = match timeout(patience, opening).await {
             Err(_) | Ok(Err(Error::TimedOut)) => return Err(no_answer()),
             Ok(opened) => opened?,
         };
-        let core = setpiece_net::Client::new(options.name, options.playbook);
+        ticket.remember(line.shown).await?;
+        let export =
+            |out: &mut _, label: &_| line.connection.export_keying_material(out, label, b"");
+        let introduction = ticket.introduction(quic::binding(export).map_err(Error::Protocol)?);
+        let core = setpiece_net::Client::new(introduction, ticket.options.playbook.clone());
         let started = Instant::now();
         let mut client =
-            Self { core, line, sending, receiving, started, stream_bytes: 0, fault: None };
+            Self { core, ticket, line, sending, receiving, started, stream_bytes: 0, fault: None };
 
         let (mut bytes, mut since) = (0, started);
         client.update(|_| Input::default())?;
@@ -94,7 +89,7 @@ impl Client {
             client.tick(|_| Input::default()).await?;
             if client.stream_bytes > bytes {
                 (bytes, since) = (client.stream_bytes, Instant::now());
-            } else if since.elapsed() > options.timeout {
+            } else if since.elapsed() > patience {
                 return Err(no_answer());
             }
         }
@@ -131,41 +126,6 @@ impl Client {
         self.core.poll_event()
     }
 
-    /// Asks for [`Event::Rooms`].
-    pub fn list_rooms(&mut self) {
-        self.core.request(&Request::List);
-    }
-
-    /// Asks to make a room and join it. With no `role`, this client plays.
-    pub fn create_room(&mut self, settings: RoomSettings, role: Option<Role>) {
-        self.core.request(&Request::Create(settings, role));
-    }
-
-    /// Asks to join a room. With no `role`, this client plays for the smaller team.
-    pub fn join(&mut self, room: RoomId, role: Option<Role>) {
-        self.core.request(&Request::Join(room, role));
-    }
-
-    /// Asks to play in the fullest open room with teams of this size, or else in a new one.
-    pub fn quick_join(&mut self, team_size: u8) {
-        self.core.request(&Request::QuickJoin(team_size));
-    }
-
-    /// Asks for another role in the same room. A player who gets one is no longer ready.
-    pub fn set_role(&mut self, role: Role) {
-        self.core.request(&Request::SetRole(role));
-    }
-
-    /// Says whether this player is ready. It must be said again after each match.
-    pub fn set_ready(&mut self, ready: bool) {
-        self.core.request(&Request::SetReady(ready));
-    }
-
-    /// Asks to leave the room, and stays connected.
-    pub fn leave_room(&mut self) {
-        self.core.request(&Request::Leave);
-    }
-
     /// Puts something to the referee. The answer is the call's next step, or [`Event::Refused`].
     pub fn appeal(&mut self, appeal: Appeal) {
         self.core.request(&Request::Appeal(appeal));
@@ -191,8 +151,8 @@ impl Client {
 
     /// Who this client is in a [`Roster`].
     pub fn peer(&self) -> PeerId {
-        // The welcome comes before the playbook that `connect` waits for, and no peer is 0.
-        self.core.peer().unwrap_or(PeerId(0))
+        // The welcome comes before the playbook that `connect` waits for.
+        self.core.peer().unwrap_or(PeerId::NOBODY)
     }
 
     /// The playbook that the server wants this client to hold, unless a new one is on its way.
@@ -259,5 +219,14 @@ impl Client {
             let _ = connection.send_datagram(datagram.into());
         }
         Ok(())
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        // Left to itself, quinn would close with the code of a goodbye.
+        if self.line.connection.close_reason().is_none() {
+            self.line.connection.close(CloseCode::DROPPED.0.into(), b"");
+        }
     }
 }

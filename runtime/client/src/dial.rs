@@ -7,11 +7,14 @@ use std::time::Duration;
 
 use quinn::crypto::rustls::QuicClientConfig;
 use quinn::{ClientConfig, Connection, Endpoint, Side};
-use setpiece_net::{Fingerprint, Invite, quic};
+use rustls::pki_types::ServerName;
+use setpiece_net::{Fingerprint, quic};
 use tokio::task::JoinSet;
 
 use crate::Error;
-use crate::pin::Pin;
+use crate::home::Known;
+use crate::pin::{self, Pin};
+use crate::ticket::Ticket;
 
 /// Addresses of one host to try.
 const MAX_ADDRESSES: usize = 4;
@@ -24,18 +27,22 @@ pub(crate) struct Line {
     pub endpoint: Endpoint,
     pub connection: Connection,
     pub fingerprint: Fingerprint,
+    pub shown: Known,
 }
 
 /// Connects to whichever of the host's addresses answers first.
-pub(crate) async fn dial(invite: &Invite) -> Result<Line, Error> {
+pub(crate) async fn dial(ticket: &Ticket) -> Result<Line, Error> {
+    let (invite, roots) = (&ticket.invite, pin::roots(&ticket.options.authorities)?);
     let unknown = |source| Error::Resolve { host: invite.host.clone(), source };
     let found = tokio::net::lookup_host((invite.host.as_str(), invite.port)).await;
     let mut attempts = JoinSet::new();
     for (place, address) in (0..).zip(found.map_err(unknown)?.take(MAX_ADDRESSES)) {
-        let expected = invite.fingerprint;
+        let algorithms = quic::crypto().signature_verification_algorithms;
+        let pin = Arc::new(Pin::new(ticket.expect, Arc::clone(&roots), algorithms));
+        let host = invite.host.clone();
         attempts.spawn(async move {
             tokio::time::sleep(STAGGER * place).await;
-            attempt(address, expected).await
+            attempt(address, host, pin).await
         });
     }
     let mut failure = unknown(io::ErrorKind::NotFound.into());
@@ -48,10 +55,8 @@ pub(crate) async fn dial(invite: &Invite) -> Result<Line, Error> {
     Err(failure)
 }
 
-async fn attempt(address: SocketAddr, expected: Option<Fingerprint>) -> Result<Line, Error> {
-    let provider = quic::crypto();
-    let pin = Arc::new(Pin::new(expected, provider.signature_verification_algorithms));
-    let mut tls = rustls::ClientConfig::builder_with_provider(provider)
+async fn attempt(address: SocketAddr, host: String, pin: Arc<Pin>) -> Result<Line, Error> {
+    let mut tls = rustls::ClientConfig::builder_with_provider(quic::crypto())
         .with_protocol_versions(&[&rustls::version::TLS13])
         .map_err(failed)?
         .dangerous()
@@ -62,15 +67,16 @@ async fn attempt(address: SocketAddr, expected: Option<Fingerprint>) -> Result<L
     config.transport_config(quic::transport(Side::Client));
 
     let endpoint = Endpoint::client((local_ip(address.ip()), 0).into()).map_err(Error::Socket)?;
-    // The pin names the server, so TLS is given its address and no name to check.
-    let connecting = endpoint.connect_with(config, address, &address.ip().to_string());
-    match (connecting.map_err(failed)?.await, expected, pin.seen()) {
-        (_, Some(expected), Some(found)) if found != expected => {
-            Err(Error::WrongCertificate { expected, found })
+    // A host that no certificate could name can still be pinned.
+    let name = if ServerName::try_from(&*host).is_ok() { host } else { address.ip().to_string() };
+    let connecting = endpoint.connect_with(config, address, &name);
+    match (connecting.map_err(failed)?.await, pin.verdict()) {
+        (_, Some(Err(distrust))) => Err(distrust),
+        (Ok(connection), Some(Ok((fingerprint, shown)))) => {
+            Ok(Line { endpoint, connection, fingerprint, shown })
         }
-        (Ok(connection), _, Some(fingerprint)) => Ok(Line { endpoint, connection, fingerprint }),
-        (Ok(_), _, None) => Err(failed("the server showed no certificate")),
-        (Err(error), ..) => Err(Error::from_quic(error)),
+        (Ok(_), None) => Err(failed("the server showed no certificate")),
+        (Err(error), _) => Err(Error::from_quic(error)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Why a client could not connect, or is no longer connected.
 
 use std::io;
+use std::path::PathBuf;
 
 use quinn::ConnectionError;
 use setpiece_net::quic::IDLE_TIMEOUT_MS;
@@ -8,11 +9,13 @@ use setpiece_net::{Close, CloseCode, Fingerprint};
 use setpiece_playbook::Printable;
 
 /// Why a client could not connect, or is no longer connected.
+///
+/// Each displays as a sentence to show the player.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The host's name gives no address.
-    #[error("cannot find the host {}", Printable(host))]
+    #[error("cannot find the host {}; check the address and your connection", Printable(host))]
     Resolve {
         /// The name.
         host: String,
@@ -42,8 +45,47 @@ pub enum Error {
         /// What the server showed.
         found: Fingerprint,
     },
+    /// The server had to show a certificate from an authority, and did not.
+    #[error(
+        "the server's certificate cannot be trusted, as {problem}; someone may be posing as the \
+         server, so ask its operator"
+    )]
+    #[non_exhaustive]
+    Unsigned {
+        /// What is wrong with it.
+        problem: &'static str,
+    },
+    /// [`Options::authorities`](crate::Options::authorities) cannot be read.
+    #[error("the authorities to trust are not certificates in PEM form")]
+    BadAuthorities,
+    /// A file in the player's [`Home`](crate::Home) cannot be read or written.
+    #[error("cannot use {}: {problem}", path.display())]
+    #[non_exhaustive]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        problem: io::Error,
+    },
+    /// A file in the player's [`Home`](crate::Home) makes no sense. It is left as it is.
+    #[error("cannot read {}: {problem}; {advice}", path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+        /// What to do.
+        advice: &'static str,
+    },
+    /// The system would not give the random bytes for a new key.
+    #[error("cannot make a key, as the system gives no random numbers")]
+    NoRandomness,
+    /// A hosted game's server would not start, or has failed.
+    #[error("cannot host the game: {0}")]
+    Hosting(String),
     /// The server ended the connection, and said why.
-    #[error("the server closed the connection: {0}")]
+    #[error("the server closed the connection{}{}", if .0.reason.is_empty() { "" } else { ": " }, .0)]
     Closed(Close),
     /// The client ended the connection, because the server broke the protocol.
     #[error("the server broke the protocol: {0}")]
@@ -61,6 +103,21 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the cause may be gone in a moment, so that it is worth
+    /// [reconnecting](crate::Client::reconnect). It is not after a kick, a ban or a bad certificate.
+    pub fn may_pass(&self) -> bool {
+        use CloseCode as Code;
+        match self {
+            Self::Resolve { .. } | Self::Socket(_) | Self::NoAnswer { .. } => true,
+            Self::TimedOut | Self::Transport(_) => true,
+            Self::Closed(close) => {
+                [Code::FULL, Code::SILENT, Code::STALLED, Code::CROWDED, Code::UNAVAILABLE]
+                    .contains(&close.code)
+            }
+            _ => false,
+        }
+    }
+
     pub(crate) fn from_quic(error: ConnectionError) -> Self {
         match error {
             ConnectionError::ApplicationClosed(close) => {
@@ -68,6 +125,7 @@ impl Error {
                 Self::Closed(Close::new(code, String::from_utf8_lossy(&close.reason)))
             }
             ConnectionError::TimedOut => Self::TimedOut,
+            ConnectionError::Reset => Self::Transport("the server has forgotten it".to_owned()),
             other => Self::Transport(other.to_string()),
         }
     }

@@ -4,15 +4,21 @@
 //! [`Client::tick`] in a loop, or [`Client::update`] from a loop of your own. Requests go out on
 //! the next such call, and their answers come back as [`Event`]s.
 //!
+//! A player is a key pair, kept in a [`Home`] with the certificates of the servers they have met.
+//! Every [`Error`], [`Refusal`], [`Removal`] and [`Notice`] displays as a sentence to show them.
+//! After an error that [may pass](Error::may_pass), [`Client::reconnect`] takes their place back.
+//! With the `host` feature, which is on by default, `Host` runs a server in the same process.
+//!
 //! This plays one match, running toward the far goal:
 //!
 //! ```no_run
 //! use setpiece_client::sim::{Heading, Input};
-//! use setpiece_client::{Client, Event, Options};
+//! use setpiece_client::{Client, Event, Home, Options};
 //!
 //! # async fn play() -> Result<(), Box<dyn std::error::Error>> {
 //! let invite = "localhost:8910".parse()?;
-//! let mut client = Client::connect(&invite, Options::new("Ada".parse()?)).await?;
+//! let home = Home::usual().ok_or("there is no folder for the player's key")?;
+//! let mut client = Client::connect(&invite, Options::from_home("Ada".parse()?, home)?).await?;
 //! client.quick_join(5);
 //! client.set_ready(true);
 //!
@@ -56,10 +62,25 @@
 mod client;
 mod dial;
 mod error;
+mod home;
+#[cfg(feature = "host")]
+mod host;
+mod lobby;
+mod options;
 mod pin;
+mod ticket;
 
-pub use client::{Client, Options, Traffic};
+pub use client::{Client, Traffic};
 pub use error::Error;
+pub use home::Home;
+#[cfg(feature = "host")]
+pub use host::{Host, Reach};
+pub use options::Options;
+#[doc(inline)]
+pub use setpiece_net::{
+    Access, Change, Chat, Command, KeyError, Level, LevelError, Line, Notice, Order, Password,
+    PlayerKey, PlayerSecret, Profile, Removal, SaveError, Setting, Term, TextError,
+};
 #[doc(inline)]
 pub use setpiece_net::{
     Appeal, Close, CloseCode, DEFAULT_PORT, Event, Fingerprint, Invite, InviteError, Listing,

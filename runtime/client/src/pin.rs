@@ -1,29 +1,91 @@
-//! Checks a server's certificate against a pinned fingerprint instead of an authority.
+//! Checks a server's certificate against a pinned fingerprint or an authority.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
 use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature};
+use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
-use rustls::{CertificateError, DigitallySignedStruct, Error, PeerIncompatible, SignatureScheme};
+use rustls::server::ParsedCertificate;
+use rustls::{
+    CertificateError, DigitallySignedStruct, Error, PeerIncompatible, RootCertStore,
+    SignatureScheme,
+};
 use setpiece_net::Fingerprint;
+
+use crate::home::Known;
+
+/// The certificates that a server may show.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Expect {
+    /// This is the first meeting.
+    Anything,
+    Exactly(Fingerprint),
+    /// The one from last time, unless the server has moved up to one from an authority.
+    SameOrSigned(Fingerprint),
+    Authority,
+}
 
 /// The verifier for one handshake.
 #[derive(Debug)]
 pub(crate) struct Pin {
-    expected: Option<Fingerprint>,
-    seen: OnceLock<Fingerprint>,
+    expect: Expect,
+    roots: Arc<RootCertStore>,
+    /// The certificate, and why no authority vouches for it, if none does.
+    seen: OnceLock<(Fingerprint, Option<Error>)>,
     algorithms: WebPkiSupportedAlgorithms,
 }
 
+/// Mozilla's authorities, and those in `pem`.
+pub(crate) fn roots(pem: &[u8]) -> Result<Arc<RootCertStore>, crate::Error> {
+    let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
+    let built_in = roots.len();
+    let pem = encoding_rs::UTF_8.decode(pem).0;
+    for certificate in CertificateDer::pem_slice_iter(pem.as_bytes()) {
+        let added = certificate.ok().and_then(|certificate| roots.add(certificate).ok());
+        added.ok_or(crate::Error::BadAuthorities)?;
+    }
+    let has_none = !pem.is_empty() && roots.len() == built_in;
+    if has_none { Err(crate::Error::BadAuthorities) } else { Ok(Arc::new(roots)) }
+}
+
 impl Pin {
-    pub fn new(expected: Option<Fingerprint>, algorithms: WebPkiSupportedAlgorithms) -> Self {
-        Self { expected, seen: OnceLock::new(), algorithms }
+    pub fn new(
+        expect: Expect,
+        roots: Arc<RootCertStore>,
+        algorithms: WebPkiSupportedAlgorithms,
+    ) -> Self {
+        Self { expect, roots, seen: OnceLock::new(), algorithms }
     }
 
-    /// The certificate that the server showed, whether or not it was accepted.
-    pub fn seen(&self) -> Option<Fingerprint> {
-        self.seen.get().copied()
+    /// What became of the certificate, if the server showed one.
+    pub fn verdict(&self) -> Option<Result<(Fingerprint, Known), crate::Error>> {
+        let &(found, ref unsigned) = self.seen.get()?;
+        Some(match (self.expect, unsigned) {
+            (Expect::Exactly(expected), _) | (Expect::SameOrSigned(expected), Some(_))
+                if found != expected =>
+            {
+                Err(crate::Error::WrongCertificate { expected, found })
+            }
+            (Expect::Authority, Some(why)) => Err(crate::Error::Unsigned { problem: explain(why) }),
+            (_, Some(_)) => Ok((found, Known::Certificate(found))),
+            (_, None) => Ok((found, Known::Authority)),
+        })
+    }
+}
+
+fn explain(error: &Error) -> &'static str {
+    use CertificateError::*;
+    match error {
+        Error::InvalidCertificate(Expired | ExpiredContext { .. }) => "it has expired",
+        Error::InvalidCertificate(NotValidYet | NotValidYetContext { .. }) => {
+            "by this machine's clock it is not valid yet"
+        }
+        Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
+            "it is for another name"
+        }
+        _ => "no trusted authority has signed it",
     }
 }
 
@@ -31,17 +93,26 @@ impl ServerCertVerifier for Pin {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,
-        _intermediates: &[CertificateDer<'_>],
-        _name: &ServerName<'_>,
+        chain: &[CertificateDer<'_>],
+        name: &ServerName<'_>,
         _ocsp: &[u8],
-        _now: UnixTime,
+        now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        let found = Fingerprint::of(certificate);
-        let first = *self.seen.get_or_init(|| found);
-        if found == self.expected.unwrap_or(first) {
-            Ok(ServerCertVerified::assertion())
-        } else {
-            Err(CertificateError::ApplicationVerificationFailure.into())
+        let signed = ParsedCertificate::try_from(certificate).and_then(|parsed| {
+            let algorithms = self.algorithms.all;
+            verify_server_cert_signed_by_trust_anchor(
+                &parsed,
+                &self.roots,
+                chain,
+                now,
+                algorithms,
+            )?;
+            verify_server_name(&parsed, name)
+        });
+        let is_first = self.seen.set((Fingerprint::of(certificate), signed.err())).is_ok();
+        match self.verdict() {
+            Some(Ok(_)) if is_first => Ok(ServerCertVerified::assertion()),
+            _ => Err(CertificateError::ApplicationVerificationFailure.into()),
         }
     }
 

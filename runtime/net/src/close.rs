@@ -6,6 +6,8 @@ use setpiece_playbook::{LoadError, Printable};
 use setpiece_sim::SetupError;
 use setpiece_sim::wire::WireError;
 
+use crate::Name;
+
 /// QUIC's application error code for a close. These numbers never change between versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CloseCode(pub u32);
@@ -25,6 +27,24 @@ impl CloseCode {
     pub const STALLED: Self = Self(5);
     /// The server is stopping.
     pub const SHUTDOWN: Self = Self(6);
+    /// The client went without meaning to leave, so its place is to be kept.
+    pub const DROPPED: Self = Self(7);
+    /// The hello was not signed for this connection by the key that it names.
+    pub const UNPROVED: Self = Self(8);
+    /// Another player has that name.
+    pub const NAME_TAKEN: Self = Self(9);
+    /// The server is for members, and this key is not one.
+    pub const NOT_A_MEMBER: Self = Self(10);
+    /// The key is banned.
+    pub const BANNED: Self = Self(11);
+    /// A moderator ended the connection.
+    pub const KICKED: Self = Self(12);
+    /// The same key is in use on another connection.
+    pub const REPLACED: Self = Self(13);
+    /// Too many connections have come from one address.
+    pub const CROWDED: Self = Self(14);
+    /// The server cannot let anyone in just now.
+    pub const UNAVAILABLE: Self = Self(15);
 }
 
 /// A code for programs and a sentence for people.
@@ -43,6 +63,14 @@ impl Close {
     /// A close with this code and reason.
     pub fn new(code: CloseCode, reason: impl Into<String>) -> Self {
         Self { code, reason: reason.into() }
+    }
+
+    /// The refusal of a name that belongs to another key.
+    #[doc(hidden)]
+    pub fn name_taken(name: &Name) -> Self {
+        let reason =
+            format!("another player on this server is called \"{name}\"; choose another name");
+        Self::new(CloseCode::NAME_TAKEN, reason)
     }
 }
 

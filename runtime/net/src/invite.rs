@@ -4,6 +4,8 @@ use std::fmt;
 use std::net::{Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
+use crate::hex;
+
 /// The UDP port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 8910;
 
@@ -31,10 +33,14 @@ pub enum InviteError {
 impl Fingerprint {
     /// The fingerprint of a certificate in DER form.
     pub fn of(certificate: &[u8]) -> Self {
-        let mut bytes = [0; 32];
-        bytes.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, certificate).as_ref());
-        Self(bytes)
+        Self(sha256(certificate))
     }
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> [u8; 32] {
+    let mut hash = [0; 32];
+    hash.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, bytes).as_ref());
+    hash
 }
 
 impl FromStr for Fingerprint {
@@ -42,20 +48,13 @@ impl FromStr for Fingerprint {
 
     /// Reads digits in either case, with or without the colons that OpenSSL puts between them.
     fn from_str(text: &str) -> Result<Self, InviteError> {
-        let mut digits = text.chars().filter(|&c| c != ':').map(|c| c.to_digit(16));
-        let mut bytes = [0; 32];
-        for byte in &mut bytes {
-            let pair = digits.next().flatten().zip(digits.next().flatten());
-            let (high, low) = pair.ok_or(InviteError::Fingerprint)?;
-            *byte = (high << 4 | low) as u8;
-        }
-        digits.next().map_or(Ok(Self(bytes)), |_| Err(InviteError::Fingerprint))
+        hex::read(text).map(Self).ok_or(InviteError::Fingerprint)
     }
 }
 
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        f.pad(&hex::write(&self.0))
     }
 }
 

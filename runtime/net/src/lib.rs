@@ -11,13 +11,20 @@
 mod client;
 mod close;
 pub mod guard;
+pub mod hex;
 mod hub;
 mod invite;
+mod key;
 pub mod limits;
 mod lobby;
 mod name;
+mod notice;
 mod outbox;
+mod power;
+mod profile;
 pub mod quic;
+mod refusal;
+mod text;
 mod time;
 mod wire;
 
@@ -26,13 +33,19 @@ mod tests;
 
 pub use client::{Client, Event, PlayStats, View};
 pub use close::{Close, CloseCode};
+pub use hub::{Appearance, Census, ChannelReport, PeerView, RoomView};
 pub use hub::{Hub, HubConfig, HubEvent, InputCounts, Reel};
 pub use invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError};
-pub use lobby::{
-    Listing, Member, Outcome, PeerId, Phase, Refusal, Role, RoomId, RoomSettings, Roster,
-};
+pub use key::{Binding, Introduction, KeyError, PlayerKey, PlayerSecret};
+pub use lobby::{Listing, Member, Outcome, PeerId, Phase, Role, RoomId, RoomSettings, Roster};
 pub use name::{Name, NameError};
+pub use notice::{Chat, Notice, Removal};
 pub use outbox::Outbox;
+pub use power::{Audit, Authority, Ban, Command, Level, LevelError, Order, Standing, Term};
+pub use profile::{Access, Change, Profile, SaveError, Setting};
+pub use refusal::Refusal;
+pub use text::{Line, Password, TextError};
 pub use time::TICK;
-pub use wire::control::{Appeal, Request, Starter};
+pub use wire::control::{Appeal, Starter};
+pub use wire::lobby::Request;
 pub use wire::preamble::PROTOCOL_VERSION;

@@ -45,6 +45,33 @@ pub const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 /// The least time between two lists of rooms to one peer. A request that is sooner waits.
 pub const LIST_INTERVAL: Duration = Duration::from_millis(500);
 
+/// The least time between two warnings to one peer that it is sending too much.
+pub const WARNING_INTERVAL: Duration = Duration::from_millis(250);
+/// Connections from one address, unless the operator chooses otherwise: a league on one network.
+pub const MAX_PER_ADDRESS: usize = 256;
+/// How long storage has to say whether a player may come in. It is under a client's patience.
+pub const ADMISSION_TIMEOUT: Duration = Duration::from_secs(8);
+/// How long a player who drops out of a match keeps their place.
+pub const PLACE_HELD_FOR: Duration = Duration::from_secs(60);
+/// How long someone who was removed from a room is kept out of it.
+pub const BARRED_FOR: Duration = Duration::from_secs(60);
+/// Addresses or keys that one limit on attempts keeps track of.
+pub const MAX_THROTTLED: usize = 4 * MAX_PEERS;
+/// Players whose level, mute or ban a hub without storage remembers.
+pub const MAX_RECORDS: usize = 4096;
+/// Characters in a line of chat or a reason.
+pub const MAX_LINE_CHARS: usize = 200;
+/// Bytes in a profile, or in one save.
+pub const MAX_PROFILE_BYTES: usize = 48 * KIB;
+/// Changes in one save.
+pub const MAX_CHANGES: usize = 1024;
+/// Characters in the name or the text of a profile's entry.
+pub const MAX_PROFILE_TEXT_CHARS: usize = 256;
+/// One player's saves that wait for storage. One more is refused.
+pub const MAX_WAITING_SAVES: usize = 4;
+/// The time between a client's reports of what it has sent.
+pub const REPORT_INTERVAL: Duration = Duration::from_secs(5);
+
 /// Ticks run in one go after a stall. Any more are given up, so that a slow machine can recover.
 pub const MAX_CATCH_UP: i32 = 8;
 /// Ticks from one snapshot to the next.
@@ -82,8 +109,8 @@ pub const CLIP_BYTES_PER_TICK: usize = 512;
 /// its last and stops.
 pub const MAX_QUEUED_REELS: usize = 8 * MAX_ROOMS;
 
-/// A name in four-byte characters, with room for the numbers that go with it.
-const LIST_ENTRY_BYTES: usize = 4 * MAX_NAME_CHARS + 32;
+/// A name in four-byte characters, with room for the key and the numbers that go with it.
+const LIST_ENTRY_BYTES: usize = 4 * MAX_NAME_CHARS + 64;
 
 const _: () = assert!(MAX_ROOMS * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
 const _: () = assert!((MAX_MEMBERS + 1) * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);

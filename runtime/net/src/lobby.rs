@@ -4,14 +4,21 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use setpiece_playbook::{TICK_RATE, Ticks};
-use setpiece_sim::{MAX_TEAM_SIZE, Mode, Team};
+use setpiece_sim::{MAX_TEAM_SIZE, Mode, PlayerId, Team};
 
-use crate::Name;
-use crate::limits::{MAX_CHALLENGES, MAX_MATCH_LENGTH, MAX_OFFICIALS, MAX_ROOMS, MAX_SPECTATORS};
+use crate::limits::MAX_MATCH_LENGTH;
+use crate::{Level, Name, PlayerKey, Refusal};
 
 /// One connection to a server. The server assigns it, and never gives it out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PeerId(pub u64);
+
+impl PeerId {
+    /// Stands where there is no connection, as behind a bot.
+    pub const NOBODY: Self = Self(0);
+    /// The host of a hosted game.
+    pub const HOST: Self = Self(1);
+}
 
 /// One room on a server. It is never given to another room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -42,7 +49,8 @@ pub enum Role {
     },
     /// Watches, and may come and go during a match.
     Spectator,
-    /// Watches as a spectator does, answers the referee's calls and opens reviews.
+    /// Watches as a spectator does, answers the referee's calls and opens reviews. It needs
+    /// [`Level::Official`].
     Official,
 }
 
@@ -76,6 +84,8 @@ pub struct RoomSettings {
     /// How much the referee decides without the officials.
     #[serde(with = "crate::wire::bits")]
     pub referee: Mode,
+    /// Whether bots take the places that are empty at the lock.
+    pub bots: bool,
 }
 
 impl Default for RoomSettings {
@@ -97,7 +107,13 @@ impl RoomSettings {
             tuning: false,
             halves: true,
             referee: Mode::Full,
+            bots: false,
         }
+    }
+
+    /// As [`new`](Self::new), but it starts with one player, and bots take the other places.
+    pub fn against_bots(team_size: u8) -> Self {
+        Self { min_players: 1, bots: true, ..Self::new(team_size) }
     }
 
     /// Places for players, in both teams together.
@@ -140,14 +156,28 @@ pub enum Phase {
 pub struct Member {
     /// Their connection.
     pub peer: PeerId,
-    /// What they call themselves. Two people may choose the same.
+    /// Who they are, from one connection to the next.
+    pub key: PlayerKey,
+    /// Their name, which nobody else on the server has.
     pub name: Name,
+    /// Their power on the server.
+    pub level: Level,
     /// What they do.
     pub role: Role,
     /// Whether they have said that they are ready.
     pub ready: bool,
     /// Whether they hold the playbook that the room needs.
     pub has_playbook: bool,
+    /// Whether they have dropped out of the match, and a bot is keeping their place.
+    pub away: bool,
+    pub(crate) body: Option<u8>,
+}
+
+impl Member {
+    /// Their body in the running match, if they have one.
+    pub fn player(&self) -> Option<PlayerId> {
+        self.body.map(PlayerId)
+    }
 }
 
 /// All there is to know about a room. Each one replaces the last.
@@ -160,6 +190,10 @@ pub struct Roster {
     pub settings: RoomSettings,
     /// How near it is to a match.
     pub phase: Phase,
+    /// Who can change its settings and remove idlers. When they leave, the longest there takes over.
+    pub creator: PeerId,
+    /// Whether joining needs a password.
+    pub has_password: bool,
     /// Its people, in the order that they joined.
     pub members: Vec<Member>,
 }
@@ -183,6 +217,10 @@ pub struct Listing {
     pub phase: Phase,
     /// Players in it now.
     pub players: u8,
+    /// Spectators and officials in it now.
+    pub watchers: u8,
+    /// Whether joining needs a password.
+    pub has_password: bool,
 }
 
 /// How a match ended.
@@ -194,95 +232,8 @@ pub struct Outcome {
     /// How long was played, with any time that the clock stood still or ran over.
     #[serde(with = "TicksOnWire")]
     pub ticks: Ticks,
-    /// Whether it stopped early, because every player had left.
+    /// Whether it stopped early, because every player had left or the room was closed.
     pub abandoned: bool,
-}
-
-/// Why the server turned a request down. The connection stays open and nothing has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// The room is gone, or never was.
-    #[error("there is no such room; list the rooms again")]
-    NoSuchRoom,
-    /// The request needs a room.
-    #[error("you are not in a room")]
-    NotInRoom,
-    /// A connection is in one room at a time.
-    #[error("you are already in a room; leave it first")]
-    AlreadyInRoom,
-    /// A match is on.
-    #[error("the room is locked because its match has started; watch it, or wait for it to end")]
-    Locked,
-    /// Both teams are full.
-    #[error("the room has no place for another player")]
-    RoomFull,
-    /// The chosen team is full.
-    #[error("that team is full")]
-    TeamFull,
-    /// The chosen team has a keeper.
-    #[error("that team already has a keeper")]
-    KeeperTaken,
-    /// The places for that kind of watcher are taken.
-    #[error("a room holds at most {MAX_SPECTATORS} spectators and {MAX_OFFICIALS} officials")]
-    StandFull,
-    /// Only players are asked to be ready.
-    #[error("only players need to be ready")]
-    NotAPlayer,
-    /// The download has not finished.
-    #[error("you cannot be ready until the server's playbook has arrived")]
-    NoPlaybook,
-    /// The server is at its limit.
-    #[error("the server is at its limit of {MAX_ROOMS} rooms")]
-    TooManyRooms,
-    /// [`RoomSettings::team_size`] is out of range.
-    #[error("a team has from 1 to {MAX_TEAM_SIZE} players")]
-    TeamSize,
-    /// [`RoomSettings::min_players`] is out of range.
-    #[error("the minimum of players must be from 1 to the room's capacity")]
-    MinPlayers,
-    /// [`RoomSettings::length`] is out of range.
-    #[error("a match lasts from one tick to {} minutes", MAX_MATCH_LENGTH.0 / TICK_RATE / 60)]
-    Length,
-    /// The referee works only during a match.
-    #[error("no match is on")]
-    NoMatch,
-    /// The sender has appeals that are not answered yet.
-    #[error("too many of your appeals are waiting; let the referee answer them first")]
-    TooManyAppeals,
-    /// The appeal is for officials.
-    #[error("only an official can do that; with none present, a player can ask for a public vote")]
-    NotAnOfficial,
-    /// The room's [`RoomSettings::referee`] leaves nothing to the desk.
-    #[error("the referee is in full mode, where officials can only review")]
-    FullMode,
-    /// The call has been settled, or has lapsed.
-    #[error("that call is no longer waiting for an official")]
-    NotWaiting,
-    /// An official's own call does not hang together.
-    #[error("an offender must be playing for the other team, and only a foul by one earns a card")]
-    BadCall,
-    /// An official's own call came during a restart, a celebration or a review.
-    #[error("play is already stopped; make the call once the ball is in play")]
-    PlayStopped,
-    /// The call is of another kind, or its moment has passed.
-    #[error("only a goal, penalty, offside or red card is reviewed, once and before play restarts")]
-    NotReviewable,
-    /// The team has used up its reviews.
-    #[error("a team can ask for {MAX_CHALLENGES} reviews in a match, and yours has none left")]
-    NoChallengesLeft,
-    /// The review has closed, or never opened.
-    #[error("no vote is open on that call")]
-    NoVote,
-    /// The sender is not on the panel.
-    #[error("this vote is for those who were on its panel when it opened")]
-    NotAVoter,
-    /// Each has one vote.
-    #[error("you have already voted in this review")]
-    AlreadyVoted,
-    /// Nothing has been frozen.
-    #[error("the room's latest match has no clips")]
-    NoClips,
 }
 
 impl fmt::Display for PeerId {

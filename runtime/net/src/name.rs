@@ -4,8 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use setpiece_playbook::Printable;
+use unicode_normalization::UnicodeNormalization;
 
+use crate::guard::{Invalid, Unchecked};
 use crate::limits::MAX_NAME_CHARS;
 
 /// One line of 1 to 32 characters, with no space at either end and nothing that drives a terminal.
@@ -34,10 +35,34 @@ impl Name {
         &self.0
     }
 
+    /// What makes a name unique. Case, spacing, invisible characters and forms such as full-width
+    /// letters make no difference to it.
+    pub fn folded(&self) -> String {
+        let letters = self.0.nfkd().filter(|&c| !is_blank(c));
+        letters.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+    }
+
+    /// The name of a bot that fills a place.
+    pub(crate) fn of_bot(number: usize) -> Self {
+        Self(format!("Bot {number}"))
+    }
+
     /// The name of a room that nobody named.
     pub(crate) fn of_fixture(team_size: u8) -> Self {
         Self(format!("{team_size} v {team_size}"))
     }
+}
+
+/// Space, the blank Braille cell, and Unicode's default ignorable code points.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(
+            u32::from(c),
+            0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f
+            | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x206f | 0x2800 | 0x3164
+            | 0xfe00..=0xfe0f | 0xfeff | 0xffa0 | 0xfff0..=0xfff8 | 0x1bca0..=0x1bca3
+            | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff
+        )
 }
 
 impl FromStr for Name {
@@ -45,15 +70,11 @@ impl FromStr for Name {
 
     /// Checks `text`, after trimming the space around it.
     fn from_str(text: &str) -> Result<Self, NameError> {
-        let text = text.trim();
-        if text.is_empty() {
-            Err(NameError::Empty)
-        } else if text.chars().nth(MAX_NAME_CHARS).is_some() {
-            Err(NameError::TooLong)
-        } else if Printable(text).to_string() != text || text.contains(['\u{2028}', '\u{2029}']) {
-            Err(NameError::Control)
-        } else {
-            Ok(Self(text.to_owned()))
+        match Unchecked::from(text.trim()).text(MAX_NAME_CHARS) {
+            Ok(text) if text.chars().all(is_blank) => Err(NameError::Empty),
+            Ok(text) => Ok(Self(text.to_owned())),
+            Err(Invalid::TooLong(_)) => Err(NameError::TooLong),
+            Err(_) => Err(NameError::Control),
         }
     }
 }
@@ -80,6 +101,16 @@ mod tests {
     fn the_limit_counts_characters_and_not_bytes() {
         assert!("⚽".repeat(32).parse::<Name>().is_ok());
         assert_eq!("a".repeat(33).parse::<Name>(), Err(NameError::TooLong));
+    }
+
+    #[test]
+    fn names_that_read_alike_fold_alike() {
+        let folded = |text: &str| text.parse::<Name>().unwrap().folded();
+        for text in ["ZOË 10", "zoe\u{308}10", "Ｚｏë  １０", "Zo\u{200b}ë\u{a0}10"] {
+            assert_eq!(folded(text), "zoë10", "{text:?}");
+        }
+        assert_ne!(folded("Zoe 10"), folded("Zoë 10"));
+        assert_eq!("\u{3164}\u{200b}".parse::<Name>(), Err(NameError::Empty));
     }
 
     #[test]

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use crate::limits::{MAX_BACKLOG_BYTES, MAX_DATAGRAM_BYTES, MAX_QUEUED_EVENTS};
 use crate::wire::control::Control;
+use crate::wire::frame::{self, Channel};
+use crate::wire::lobby::Report;
 use crate::{Close, CloseCode};
 
 /// One peer's next batch on each lane. The transport empties it once a tick.
@@ -12,6 +14,8 @@ pub struct Outbox {
     stream: Vec<u8>,
     datagram: Vec<u8>,
     overflowed: bool,
+    /// Messages on each channel, which only a client counts.
+    sent: Option<Box<Report>>,
 }
 
 impl Outbox {
@@ -29,6 +33,7 @@ impl Outbox {
 
     /// Takes the unreliable lane's batch, if there is one.
     pub fn take_datagram(&mut self) -> Option<Vec<u8>> {
+        count(&mut self.sent, &self.datagram);
         (!self.datagram.is_empty()).then(|| std::mem::take(&mut self.datagram))
     }
 
@@ -37,6 +42,7 @@ impl Outbox {
     }
 
     pub(crate) fn send_bytes(&mut self, frames: &[u8]) {
+        count(&mut self.sent, frames);
         self.overflowed |= self.stream.len() + frames.len() > MAX_BACKLOG_BYTES;
         if !self.overflowed {
             self.stream.extend_from_slice(frames);
@@ -48,6 +54,17 @@ impl Outbox {
         self.datagram.clear();
         self.datagram.reserve(capacity);
         &mut self.datagram
+    }
+
+    /// Counts every message from now on.
+    pub(crate) fn start_counting(&mut self) {
+        self.sent = Some(Box::new(Report([0; Channel::ALL.len()])));
+    }
+
+    /// Sends the counts so far.
+    pub(crate) fn send_report(&mut self) {
+        let frame = self.sent.as_ref().map(|report| report.to_frame());
+        self.send_bytes(&frame.unwrap_or_default());
     }
 
     /// Bytes that the reliable lane has not taken yet.
@@ -62,6 +79,14 @@ impl Outbox {
         }
         let reason = format!("more than {} KiB was waiting to be read", MAX_BACKLOG_BYTES / 1024);
         Err(Close::new(CloseCode::STALLED, reason))
+    }
+}
+
+fn count(sent: &mut Option<Box<Report>>, mut frames: &[u8]) {
+    while let Some(report) = sent
+        && let Ok(Some(frame)) = frame::read(&mut frames)
+    {
+        report.0[frame.channel as usize] += 1;
     }
 }
 

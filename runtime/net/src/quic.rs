@@ -8,6 +8,7 @@ use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
 use quinn_proto::{AckFrequencyConfig, RttEstimator, Side, TransportConfig, VarInt};
 
 use crate::limits::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, MAX_DATAGRAM_BYTES};
+use crate::{Binding, Close, CloseCode};
 
 /// The TLS application protocol. It names no version, so that a mismatch can be explained in words.
 pub const ALPN: &[u8] = b"setpiece";
@@ -34,6 +35,18 @@ const DATAGRAM_RECEIVE_BYTES: usize = 8 * 1024;
 )]
 pub fn crypto() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
+}
+
+/// What a player's proof of their key is tied to: TLS's exported keying material (RFC 8446, 7.5).
+///
+/// `export` is given the bytes to fill and the label, and is to use an empty context.
+pub fn binding<E>(
+    export: impl FnOnce(&mut [u8], &[u8]) -> Result<(), E>,
+) -> Result<Binding, Close> {
+    let mut binding = Binding::default();
+    let failed = |_| Close::new(CloseCode::UNPROVED, "TLS gave no secret to tie a player's key to");
+    export(&mut binding.0, b"EXPORTER-setpiece-hello").map_err(failed)?;
+    Ok(binding)
 }
 
 /// The transport settings for one end of a connection.

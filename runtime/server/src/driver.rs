@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use quinn::{Connection, Endpoint, Incoming};
-use setpiece_net::{CloseCode, Hub, HubEvent, PeerId, Reel};
+use setpiece_net::{CloseCode, Hub, HubEvent, PeerId, Reel, quic};
 use setpiece_playbook::Playbook;
 use tokio::sync::{mpsc, watch};
 use tokio::task::{JoinHandle, JoinSet};
@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use tracing::{info, warn};
 
 use crate::Archive;
-use crate::link::Link;
+use crate::link::{Ended, Link};
 
 /// Handshakes under way at once.
 const MAX_HANDSHAKES: usize = 512;
@@ -89,7 +89,7 @@ impl Driver {
 
     async fn end_recordings(&mut self) {
         let Some((reels, writer)) = self.archive.take() else { return };
-        self.links.keys().for_each(|&peer| self.hub.disconnect(peer));
+        self.hub.shut_down("the server has stopped");
         while let Some(reel) = self.hub.poll_reel()
             && reels.send(reel).await.is_ok()
         {}
@@ -111,8 +111,10 @@ impl Driver {
     fn admit(&mut self, connection: Connection) {
         let address = connection.remote_address();
         let address = std::net::SocketAddr::new(address.ip().to_canonical(), address.port());
-        let link = Link::new(connection);
-        match self.hub.connect(self.started.elapsed()) {
+        let binding =
+            quic::binding(|out, label| connection.export_keying_material(out, label, b""));
+        let (link, now) = (Link::new(connection), self.started.elapsed());
+        match binding.and_then(|binding| self.hub.connect(now, address.ip(), binding)) {
             Ok(peer) => {
                 info!(%peer, %address, "connected");
                 self.links.insert(peer, link);
@@ -132,7 +134,10 @@ impl Driver {
         self.links.retain(|&peer, link| {
             let Err(ended) = link.send(peer, &mut self.hub) else { return true };
             info!(%peer, "{ended}");
-            self.hub.disconnect(peer);
+            match ended {
+                Ended::TimedOut | Ended::Lost => self.hub.lose(peer),
+                Ended::Left | Ended::Dropped(_) => self.hub.disconnect(peer),
+            }
             false
         });
         while let Some(event) = self.hub.poll_event() {
@@ -149,7 +154,8 @@ impl Driver {
 
 fn log(event: &HubEvent) {
     match event {
-        HubEvent::Greeted { peer, name } => info!(%peer, name = name.as_str(), "said hello"),
+        HubEvent::Greeted { peer, name, .. } => info!(%peer, name = name.as_str(), "said hello"),
+        HubEvent::RoomCrashed { room, message } => tracing::error!(%room, message, "room crashed"),
         HubEvent::MatchStarted { room, players, playbook } => {
             info!(%room, players, playbook = %format_args!("{playbook:.12}"), "match started");
         }
@@ -157,7 +163,7 @@ fn log(event: &HubEvent) {
             let playbook = format_args!("{playbook:.12}");
             info!(%room, tick = tick.0, %playbook, "playbook swapped");
         }
-        HubEvent::MatchEnded { room, outcome, inputs } => info!(
+        HubEvent::MatchEnded { room, outcome, inputs, .. } => info!(
             %room,
             score = %format_args!("{}-{}", outcome.score[0], outcome.score[1]),
             ticks = outcome.ticks.0,

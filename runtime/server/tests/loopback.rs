@@ -10,7 +10,7 @@ use rustls::pki_types::pem::PemObject;
 use setpiece_bots::Bot;
 use setpiece_client::sim::Input;
 use setpiece_client::{Client, CloseCode, Error, Event, Options, Outcome, RoomId, RoomSettings};
-use setpiece_net::{PROTOCOL_VERSION, quic};
+use setpiece_net::{Binding, Introduction, PlayerSecret, quic};
 use setpiece_playbook::{Category, Draft, Kind, MoveDraft, Playbook, Ticks};
 use setpiece_server::{HubConfig, Identity, Listen, ListenError, Server};
 
@@ -40,7 +40,9 @@ fn start() -> Server {
 }
 
 fn options() -> Options {
-    let mut options = Options::new("Ada".parse().unwrap());
+    static COUNT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+    let number = COUNT.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    let mut options = Options::new(format!("Player {number}").parse().unwrap());
     options.timeout = PATIENCE;
     options
 }
@@ -100,7 +102,10 @@ async fn kick_off(client: &mut Client) {
 }
 
 /// A bare QUIC connection that sends `bytes` and reads nothing. Returns why the server closed it.
-async fn closed_after(playbook: Arc<Playbook>, bytes: &[u8]) -> (CloseCode, String) {
+async fn closed_after(
+    playbook: Arc<Playbook>,
+    bytes: impl FnOnce(Binding) -> Vec<u8>,
+) -> (CloseCode, String) {
     let data = tempfile::tempdir().unwrap();
     let server = start_with(&Identity::load_or_create(data.path()).unwrap(), playbook, 8);
     let mut roots = rustls::RootCertStore::empty();
@@ -118,7 +123,8 @@ async fn closed_after(playbook: Arc<Playbook>, bytes: &[u8]) -> (CloseCode, Stri
     let connecting = endpoint.connect_with(config, server.address(), "setpiece").unwrap();
     let connection = connecting.await.unwrap();
     let (mut sending, _unread) = connection.open_bi().await.unwrap();
-    sending.write_all(bytes).await.unwrap();
+    let binding = quic::binding(|out, label| connection.export_keying_material(out, label, b""));
+    sending.write_all(&bytes(binding.unwrap())).await.unwrap();
     match eventually(connection.closed()).await {
         quinn::ConnectionError::ApplicationClosed(close) => {
             let code = CloseCode(close.error_code.into_inner() as u32);
@@ -239,17 +245,39 @@ async fn a_full_server_says_so_and_a_goodbye_frees_the_place() {
 
 #[tokio::test]
 async fn a_client_of_another_version_is_refused_in_plain_words() {
-    let (code, reason) = closed_after(playbook(0), b"SETPIECE\xff\0\0\0").await;
+    let (code, reason) = closed_after(playbook(0), |_| b"SETPIECE\xff\0\0\0".to_vec()).await;
     assert_eq!(code, CloseCode::VERSION);
     assert!(reason.contains("the client speaks 255; upgrade the server"), "{reason}");
 }
 
 #[tokio::test]
 async fn a_client_that_asks_for_chunks_and_never_reads_is_dropped() {
-    let hello = b"\0\x05\x03Ada\0";
     let fetches: Vec<_> = (0..50).flat_map(|chunk| [2, 3, 0, 1, chunk]).collect();
-    let bytes = [&b"SETPIECE"[..], &PROTOCOL_VERSION.to_le_bytes(), hello, &fetches];
-    assert_eq!(closed_after(playbook(3000), &bytes.concat()).await.0, CloseCode::STALLED);
+    let bytes = |binding| [hello(binding), fetches].concat();
+    assert_eq!(closed_after(playbook(3000), bytes).await.0, CloseCode::STALLED);
+}
+
+/// The first bytes of an honest client.
+fn hello(binding: Binding) -> Vec<u8> {
+    let who = Introduction::new("Ada".parse().unwrap(), &PlayerSecret::from_seed([1; 32]), binding);
+    let mut bytes = Vec::new();
+    setpiece_net::Client::new(who, None).outbox().unwrap().flush_stream(|hello| {
+        bytes = hello.to_vec();
+        0
+    });
+    bytes
+}
+
+#[tokio::test]
+async fn a_hello_that_one_connection_accepts_is_refused_on_another() {
+    let mut heard = Vec::new();
+    let (_, reason) = closed_after(playbook(0), |binding| {
+        heard = [hello(binding), vec![99, 0]].concat();
+        heard.clone()
+    })
+    .await;
+    assert_eq!(reason, "there is no channel 99");
+    assert_eq!(closed_after(playbook(0), |_| heard).await.0, CloseCode::UNPROVED);
 }
 
 #[tokio::test]

@@ -37,10 +37,15 @@ fn heard(wanted: Verdict) -> impl FnMut(&Client, Option<Event>) -> Option<()> {
     }
 }
 
+fn official() -> setpiece_client::PlayerSecret {
+    setpiece_client::PlayerSecret::from_seed([1; 32])
+}
+
 async fn play(server: &Server) {
     let connect = async |name: &str| {
         let mut options = Options::new(name.parse().unwrap());
         options.timeout = PATIENCE;
+        options.key = (name == "Official").then(official);
         Client::connect(&server.invite(), options).await.unwrap()
     };
     let (player, official) = (&mut connect("Ada").await, &mut connect("Official").await);
@@ -79,6 +84,7 @@ async fn an_overturned_goal_reaches_the_player_and_the_archive() {
     let (mut draft, mut config) = (Draft::one_of_each_kind(), HubConfig::default());
     (draft.rules.referee.restart_pause, draft.rules.referee.restart_limit) = (0.1, 0.1);
     config.countdown = Ticks(1);
+    config.levels.push((official().key(), setpiece_client::Level::Official));
     let (playbook, identity) = (draft.build().unwrap().into(), Identity::generate().unwrap());
     let archive = Archive::open(folder.path(), u64::MAX).ok();
     let server =

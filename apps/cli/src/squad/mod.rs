@@ -2,6 +2,7 @@
 
 mod player;
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, anyhow};
@@ -155,7 +156,10 @@ async fn connect(
 }
 
 fn options(number: usize) -> Result<Options> {
-    Ok(Options::new(format!("Bot {number}").parse()?))
+    // Names are unique on a server, which other squads may be using.
+    static SQUAD: std::sync::LazyLock<u32> =
+        std::sync::LazyLock::new(|| RandomState::new().hash_one(()) as u32 >> 8);
+    Ok(Options::new(format!("Bot {number} ({:06x})", *SQUAD).parse()?))
 }
 
 /// Drawn on standard error, and only if that is a terminal.

@@ -5,6 +5,7 @@ mod clock;
 mod library;
 mod play;
 mod prediction;
+mod profile;
 mod schedule;
 
 use std::sync::Arc;
@@ -18,14 +19,20 @@ use self::clips::ClipInbox;
 use self::library::Library;
 use self::play::Play;
 pub use self::play::{PlayStats, View};
+use self::profile::Keeper;
 use crate::close::Violation;
+use crate::limits::REPORT_INTERVAL;
 use crate::outbox::EventQueue;
 use crate::time::TICK;
-use crate::wire::control::{ClipNews, Control, Hello, LobbyNews, MatchNews, PlaybookNews, Welcome};
+use crate::wire::control::{ClipNews, Control, MatchNews, PlaybookNews};
 use crate::wire::frame::{self, Channel, Frame, Inbox};
+use crate::wire::lobby::{Hello, LobbyNews, ProfileNews, Say, Welcome};
 use crate::wire::play::Snapshot;
 use crate::wire::preamble::{PROTOCOL_VERSION, preamble};
-use crate::{Close, Listing, Name, Outbox, Outcome, PeerId, Refusal, Request, Roster};
+use crate::{
+    Access, Change, Chat, Close, Introduction, Level, Line, Listing, Name, Notice, Order, Outbox,
+    Outcome, PeerId, Profile, Refusal, Removal, Request, Roster, SaveError,
+};
 
 /// News from the server, in the order that it was sent.
 #[derive(Clone, Debug)]
@@ -45,9 +52,35 @@ pub enum Event {
     Roster(Roster),
     /// The client is out of its room, as it asked.
     Left,
+    /// The client is out of its room, though it did not ask.
+    Removed(Removal),
     /// The server turned a request down.
     Refused(Refusal),
-    /// The room has a match on: it has just locked, or the client came to watch.
+    /// Someone in the room typed a line. A client hears its own too.
+    Chat(Chat),
+    /// The server has something to tell the player.
+    Notice(Notice),
+    /// This client's order was carried out.
+    Ordered(Order),
+    /// The player's profile has arrived, or has changed other than by their own save.
+    #[non_exhaustive]
+    Profile {
+        /// All of it.
+        profile: Profile,
+        /// Whether it can be saved. Tell the player if not.
+        access: Access,
+        /// Settings whose stored value was out of bounds, and which are back at their defaults.
+        corrected: Vec<String>,
+    },
+    /// A save is committed, or was refused whole.
+    #[non_exhaustive]
+    Saved {
+        /// The number that the save was given.
+        serial: u32,
+        /// Whether it is committed.
+        result: Result<(), SaveError>,
+    },
+    /// The room has a match on: it has just locked, or the client came to watch or came back.
     MatchStarted,
     /// One tick's moves, touches, goals and calls, as the server settled them.
     #[non_exhaustive]
@@ -79,7 +112,9 @@ pub struct Client {
     inbox: Inbox,
     outbox: Outbox,
     events: EventQueue<Event>,
-    peer: Option<PeerId>,
+    welcome: Option<Welcome>,
+    keeper: Keeper,
+    next_report_at: Option<Duration>,
     library: Library,
     roster: Option<Roster>,
     play: Option<Play>,
@@ -90,15 +125,18 @@ pub struct Client {
 
 impl Client {
     /// A client with its hello queued. It fetches the server's playbook unless that is `playbook`.
-    pub fn new(name: Name, playbook: Option<Arc<Playbook>>) -> Self {
+    pub fn new(introduction: Introduction, playbook: Option<Arc<Playbook>>) -> Self {
         let mut outbox = Outbox::default();
         outbox.send_bytes(&preamble(PROTOCOL_VERSION));
-        outbox.send(&Hello { name, playbook: playbook.as_ref().map(|held| held.hash().0) });
+        outbox.start_counting();
+        outbox.send(&Hello { introduction, playbook: playbook.as_ref().map(|held| held.hash().0) });
         Self {
             inbox: Inbox::default(),
             outbox,
             events: EventQueue::new(),
-            peer: None,
+            welcome: None,
+            keeper: Keeper::default(),
+            next_report_at: None,
             library: Library::new(playbook),
             roster: None,
             play: None,
@@ -133,7 +171,27 @@ impl Client {
         Ok(())
     }
 
-    /// Queues a request. The answer comes as an [`Event`].
+    /// Queues a line of chat for the room, or for this client's side of it.
+    pub fn say(&mut self, text: Line, team_only: bool) {
+        self.outbox.send(&Say { team_only, text });
+    }
+
+    /// Queues an order about another player.
+    pub fn moderate(&mut self, order: &Order) {
+        self.outbox.send(order);
+    }
+
+    /// Queues changes to the profile, and returns the number that [`Event::Saved`] will carry.
+    pub fn save_profile(&mut self, changes: Vec<Change>) -> u32 {
+        let result = self.keeper.save(changes, &mut self.outbox);
+        let serial = self.keeper.last_serial;
+        if result.is_err() {
+            self.events.push(Event::Saved { serial, result });
+        }
+        serial
+    }
+
+    /// Queues a request. The answer comes as an [`Event`]. Make none before the welcome.
     pub fn request(&mut self, request: &Request) {
         self.outbox.send(request);
     }
@@ -149,6 +207,12 @@ impl Client {
     /// Predicts each tick that is due, with an input from `controls`, and queues those inputs.
     pub fn advance(&mut self, now: Duration, controls: impl FnMut(&View<'_>) -> Input) {
         self.advanced_at = now;
+        if self.welcome.is_some()
+            && now >= *self.next_report_at.get_or_insert(now + REPORT_INTERVAL)
+        {
+            self.next_report_at = Some(now + REPORT_INTERVAL);
+            self.outbox.send_report();
+        }
         if let Some(play) = &mut self.play {
             play.advance(now, controls, &mut self.outbox, &mut self.stats);
         }
@@ -166,7 +230,27 @@ impl Client {
 
     /// Who the server knows this client as, once it has answered the hello.
     pub fn peer(&self) -> Option<PeerId> {
-        self.peer
+        self.welcome.as_ref().map(|welcome| welcome.peer)
+    }
+
+    /// The name that the server knows this client by.
+    pub fn name(&self) -> Option<&Name> {
+        self.welcome.as_ref().map(|welcome| &welcome.name)
+    }
+
+    /// The player's power on this server.
+    pub fn level(&self) -> Level {
+        self.welcome.as_ref().map_or(Level::Player, |welcome| welcome.level)
+    }
+
+    /// Whether the server gave this connection the place that the player's last one had.
+    pub fn resumed(&self) -> bool {
+        self.welcome.as_ref().is_some_and(|welcome| welcome.resumed)
+    }
+
+    /// The profile as it is stored, once it has arrived.
+    pub fn profile(&self) -> Option<(&Profile, Access)> {
+        self.keeper.profile.as_ref().map(|(profile, access)| (profile, *access))
     }
 
     /// The playbook that the server wants, unless it is still on its way.
@@ -195,10 +279,15 @@ impl Client {
     }
 
     fn handle(&mut self, Frame { channel, payload }: Frame<'_>) -> Result<(), Violation> {
-        match (channel, self.peer) {
-            (Channel::Session, None) => self.peer = Some(Welcome::decode(payload)?.peer),
+        match (channel, self.peer()) {
+            (Channel::Session, None) => self.welcome = Some(Welcome::decode(payload)?),
             (_, None) => return Err(Violation::Unexpected("the first message must be a welcome")),
             (Channel::Lobby, _) => self.on_lobby(LobbyNews::decode(payload)?),
+            (Channel::Chat, _) => self.events.push(Event::Chat(Chat::decode(payload)?)),
+            (Channel::Powers, _) => self.events.push(Event::Ordered(Order::decode(payload)?)),
+            (Channel::Profile, _) => {
+                self.events.push(self.keeper.receive(ProfileNews::decode(payload)?));
+            }
             (Channel::Playbook, _) => self.on_playbook(&PlaybookNews::decode(payload)?)?,
             (Channel::Match, Some(me)) => self.on_match(MatchNews::decode(payload)?, me)?,
             (Channel::Events, _) => {
@@ -225,6 +314,16 @@ impl Client {
             LobbyNews::Left => {
                 (self.roster, self.play) = (None, None);
                 Event::Left
+            }
+            LobbyNews::Removed(why) => {
+                (self.roster, self.play) = (None, None);
+                Event::Removed(why)
+            }
+            LobbyNews::Notice(notice) => {
+                if let (Notice::Level(level), Some(welcome)) = (&notice, &mut self.welcome) {
+                    welcome.level = *level;
+                }
+                Event::Notice(notice)
             }
         });
     }

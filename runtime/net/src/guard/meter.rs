@@ -54,6 +54,11 @@ const fn rate(channel: Channel) -> Rate {
         Channel::Poses => (160, 2),
         // A token is 32 bytes.
         Channel::Cues => (64, 8),
+        Channel::Chat => (8, 12),
+        Channel::Powers => (40, 40),
+        // A save costs four tokens, and one more for each KiB.
+        Channel::Profile => (120, 15),
+        Channel::Telemetry => (4, 10),
         _ => (60, 3),
     };
     Rate::new(burst, Duration::from_secs(seconds))

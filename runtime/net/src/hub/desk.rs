@@ -142,7 +142,7 @@ impl Sitting<'_> {
     fn panel(&self, panel: Panel) -> impl Iterator<Item = PeerId> {
         let belongs =
             move |member: &&Member| panel == Panel::Public || member.role == Role::Official;
-        self.members.iter().filter(belongs).map(|member| member.peer)
+        self.members.iter().filter(|member| !member.away).filter(belongs).map(|member| member.peer)
     }
 
     /// Where a call has got to, if it is still the referee's latest.

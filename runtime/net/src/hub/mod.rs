@@ -1,14 +1,24 @@
 //! The server's side of the protocol: every connection and every room, on one clock.
 
+mod bulkhead;
+mod chat;
 mod clips;
 mod desk;
+mod door;
 mod inputs;
+mod members;
+mod moderation;
+mod panel;
 mod peer;
 mod play;
+mod profiles;
 mod requests;
 mod room;
 mod seating;
+mod sheet;
+mod stand_ins;
 mod studio;
+mod throttle;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -17,17 +27,26 @@ use std::time::Duration;
 use setpiece_playbook::{Hash, Playbook, TICK_RATE, Ticks};
 
 pub use self::inputs::InputCounts;
-use self::peer::{Peer, Peers};
+use self::moderation::Ledger;
+pub use self::panel::{Census, ChannelReport, PeerView, RoomView};
+use self::peer::Peers;
 use self::room::{Room, Shared};
+pub use self::sheet::Appearance;
 pub use self::studio::Reel;
+use self::throttle::{Guesses, Network, Throttle};
 use crate::close::Violation;
-use crate::limits::{MAX_CATCH_UP, MAX_PEERS};
+use crate::guard::Rate;
+use crate::limits::{MAX_CATCH_UP, MAX_PEERS, MAX_PER_ADDRESS};
 use crate::outbox::EventQueue;
 use crate::time::{Epoch, TICK};
-use crate::wire::control::{Control, LobbyNews};
+use crate::wire::control::Control;
 use crate::wire::frame::{self, Channel};
 use crate::wire::inputs::Inputs;
-use crate::{Close, CloseCode, Name, Outbox, Outcome, PeerId, RoomId};
+use crate::wire::lobby::LobbyNews;
+use crate::{
+    Audit, Change, Close, CloseCode, Level, Line, Name, Outbox, Outcome, PeerId, PlayerKey, RoomId,
+    Standing,
+};
 
 /// What an operator chooses for a whole hub.
 #[derive(Clone, Debug)]
@@ -41,11 +60,36 @@ pub struct HubConfig {
     pub max_peers: usize,
     /// Whether to record matches, for [`Hub::poll_reel`].
     pub record: bool,
+    /// Whether the driver answers [`HubEvent::Knocked`] and keeps profiles. If not, the hub admits
+    /// players by itself, and remembers levels, mutes and bans for as long as it runs.
+    pub storage: bool,
+    /// The levels that a hub without storage starts with.
+    pub levels: Vec<(PlayerKey, Level)>,
+    /// Whether to admit only those of [`Level::Member`] and above.
+    pub members_only: bool,
+    /// Connections to accept from one IPv4 address or IPv6 /64. Loopback has no limit.
+    pub max_per_address: usize,
+    /// No room starts with fewer players than this, unless it is full.
+    pub min_players: u8,
+    /// The player whose process this is. They come first, as peer 1, and without storage they are
+    /// the owner. The hub shuts down when they go.
+    pub host: Option<PlayerKey>,
 }
 
 impl Default for HubConfig {
     fn default() -> Self {
-        Self { seed: 0, countdown: Ticks(3 * TICK_RATE), max_peers: MAX_PEERS, record: false }
+        Self {
+            seed: 0,
+            countdown: Ticks(3 * TICK_RATE),
+            max_peers: MAX_PEERS,
+            record: false,
+            storage: false,
+            levels: Vec::new(),
+            members_only: false,
+            max_per_address: MAX_PER_ADDRESS,
+            min_players: 1,
+            host: None,
+        }
     }
 }
 
@@ -53,12 +97,67 @@ impl Default for HubConfig {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum HubEvent {
-    /// A connection introduced itself.
+    /// A connection proved its key. Answer with [`Hub::admit`] or [`Hub::turn_away`].
+    Knocked {
+        /// The connection.
+        peer: PeerId,
+        /// Its player.
+        key: PlayerKey,
+        /// The name that they want.
+        name: Name,
+        /// Whether the key is a throwaway, for which nothing need be stored.
+        guest: bool,
+    },
+    /// A player was let in.
     Greeted {
         /// The connection.
         peer: PeerId,
-        /// What it calls itself.
+        /// Its player.
+        key: PlayerKey,
+        /// Their name.
         name: Name,
+        /// Whether the key is a throwaway.
+        guest: bool,
+    },
+    /// A connection that was greeted is over. This comes before its key's next greeting.
+    Departed {
+        /// The connection.
+        peer: PeerId,
+        /// Its player.
+        key: PlayerKey,
+    },
+    /// Someone gave an order about a player.
+    Audit(Audit),
+    /// A line of chat was relayed.
+    Chat {
+        /// Where.
+        room: RoomId,
+        /// Who typed it.
+        key: PlayerKey,
+        /// Their name.
+        name: Name,
+        /// Whether it went only to their side.
+        team_only: bool,
+        /// The line.
+        text: Line,
+    },
+    /// A player wants these changes written. Answer with [`Hub::answer_save`].
+    SaveProfile {
+        /// The connection.
+        peer: PeerId,
+        /// Its player.
+        key: PlayerKey,
+        /// Names the save in the answer.
+        serial: u32,
+        /// The changes, in order.
+        changes: Vec<Change>,
+    },
+    /// A room panicked and is gone, with no result. Its members are back at the list of rooms.
+    RoomCrashed {
+        /// The room.
+        room: RoomId,
+        /// What the panic said.
+        message: String,
     },
     /// A room locked.
     MatchStarted {
@@ -86,6 +185,14 @@ pub enum HubEvent {
         outcome: Outcome,
         /// How well the players' inputs kept up.
         inputs: InputCounts,
+        /// The seed, which also names its recording.
+        seed: u64,
+        /// The room's name.
+        title: Name,
+        /// The playbook that it ended on.
+        playbook: Hash,
+        /// Who played.
+        lineup: Vec<Appearance>,
     },
     /// The hub was called so late that it gave up this much time instead of catching up.
     FellBehind(Duration),
@@ -97,7 +204,13 @@ pub struct Hub {
     peers: Peers,
     rooms: BTreeMap<RoomId, Room>,
     shared: Shared,
-    max_peers: usize,
+    config: HubConfig,
+    ledger: Ledger,
+    arrivals: Throttle<Network>,
+    guesses: Guesses,
+    host_has_come: bool,
+    /// Why nobody can connect any more.
+    stopped: Option<Close>,
     last_peer: PeerId,
     last_room: RoomId,
     next_tick: Duration,
@@ -114,33 +227,31 @@ impl Hub {
             events: EventQueue::new(),
             record: config.record,
             reels: VecDeque::new(),
+            now,
+            min_players: config.min_players,
+            draining: false,
         };
+        let mut ledger = Ledger::default();
+        let owner = config.host.map(|host| (host, Level::Owner));
+        for (key, level) in config.levels.iter().copied().chain(owner) {
+            ledger.set(key, &Standing { level, ..Standing::default() }, now);
+        }
+        // Everyone behind one address can arrive at once, and again a minute later.
+        let burst = 2 * config.max_per_address.min(MAX_PEERS) as u32;
         Self {
             peers: Peers::new(),
             rooms: BTreeMap::new(),
             shared,
-            max_peers: config.max_peers.min(MAX_PEERS),
+            config: HubConfig { max_peers: config.max_peers.min(MAX_PEERS), ..config.clone() },
+            ledger,
+            arrivals: Throttle::new(Rate::new(burst, Duration::from_secs(120))),
+            guesses: Guesses::new(),
+            host_has_come: false,
+            stopped: None,
             last_peer: PeerId(0),
             last_room: RoomId(0),
             next_tick: now,
         }
-    }
-
-    /// Admits a new connection. Whatever arrives on it is from the peer that this returns.
-    pub fn connect(&mut self, now: Duration) -> Result<PeerId, Close> {
-        if self.peers.len() >= self.max_peers {
-            let reason = format!("the server is full, at {} connections", self.max_peers);
-            return Err(Close::new(CloseCode::FULL, reason));
-        }
-        self.last_peer.0 += 1;
-        self.peers.insert(self.last_peer, Peer::new(now));
-        Ok(self.last_peer)
-    }
-
-    /// Forgets a connection. If it was playing, its body stays on the pitch and stands.
-    pub fn disconnect(&mut self, id: PeerId) {
-        self.vacate(id);
-        self.peers.remove(&id);
     }
 
     /// Takes the next bytes of a peer's reliable lane.
@@ -159,6 +270,13 @@ impl Hub {
 
     /// Takes one of a peer's datagrams.
     pub fn receive_datagram(&mut self, id: PeerId, datagram: &[u8]) {
+        match self.peers.get(&id).and_then(|peer| peer.room) {
+            Some(room) => _ = self.behind_bulkhead(room, |hub| hub.read_datagram(id, datagram)),
+            None => self.read_datagram(id, datagram),
+        }
+    }
+
+    fn read_datagram(&mut self, id: PeerId, datagram: &[u8]) {
         let Some(peer) = self.peers.get(&id) else { return };
         let mut play = peer.room.and_then(|room| self.rooms.get_mut(&room)?.play.as_mut());
         let handled = frame::each_in_datagram(datagram, |frame| {
@@ -190,10 +308,12 @@ impl Hub {
             }
             self.tick(now);
             self.next_tick += TICK;
+            self.shared.now = self.next_tick;
         }
         if now >= self.next_tick {
             self.shared.events.push(HubEvent::FellBehind(now + TICK - self.next_tick));
             self.next_tick = now + TICK;
+            self.shared.now = self.next_tick;
         }
     }
 
@@ -220,15 +340,16 @@ impl Hub {
         for peer in self.peers.values_mut().filter(|peer| peer.room.is_none()) {
             peer.offer(&self.shared.playbook);
         }
-        for room in self.rooms.values_mut() {
-            room.offer_playbook(&mut self.peers, &self.shared);
-        }
+        self.in_each_room(|room, peers, shared| room.offer_playbook(peers, shared));
+    }
+
+    /// The time to within a tick, for what arrives between calls to [`advance`](Self::advance).
+    fn now(&self) -> Duration {
+        self.shared.now
     }
 
     fn tick(&mut self, now: Duration) {
-        for room in self.rooms.values_mut() {
-            room.tick(&mut self.peers, &mut self.shared);
-        }
+        self.in_each_room(Room::tick);
 
         let mut list = None;
         let mut failed = Vec::new();
@@ -245,31 +366,16 @@ impl Hub {
         }
     }
 
-    /// Frees a peer's place at once, and keeps the reason until the driver asks for its outbox.
-    fn expel(&mut self, id: PeerId, close: Close) {
-        self.vacate(id);
-        if let Some(peer) = self.peers.get_mut(&id) {
-            peer.closed.get_or_insert(close);
-        }
-    }
-
-    /// Takes a peer out of its room, and removes the room if that empties it.
-    fn vacate(&mut self, id: PeerId) {
-        let Some(peer) = self.peers.get_mut(&id) else { return };
-        let Some(room_id) = peer.room.take() else { return };
-        peer.clips = clips::ClipQueue::default();
-        if let Some(room) = self.rooms.get_mut(&room_id) {
-            room.leave(id, &mut self.peers, &mut self.shared);
-            if room.roster.members.is_empty() {
-                self.rooms.remove(&room_id);
-            }
-        }
-    }
-
     /// The reels that wait, for tests to fill as a stalled disk would.
     #[cfg(test)]
     pub(crate) fn reels(&mut self) -> &mut VecDeque<Reel> {
         &mut self.shared.reels
+    }
+
+    /// Breaks a room's match as a bug might, so that it panics when it is next used.
+    #[cfg(test)]
+    pub(crate) fn sabotage(&mut self, room: RoomId) {
+        self.rooms.get_mut(&room).unwrap().play.as_mut().unwrap().sabotage();
     }
 
     /// The authoritative state of a room's match, for tests to hold clients against.

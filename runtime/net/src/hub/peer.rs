@@ -1,27 +1,91 @@
 //! One connection as the hub sees it: its handshake, its queues and its copy of the playbook.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_playbook::Playbook;
 
 use super::clips::ClipQueue;
+use super::panel::Telemetry;
+use super::profiles::Locker;
 use crate::close::Violation;
-use crate::limits::{CHUNK_BYTES, HELLO_TIMEOUT, LIST_INTERVAL};
+use crate::guard::Meter;
+use crate::limits::{CHUNK_BYTES, HELLO_TIMEOUT, LIST_INTERVAL, WARNING_INTERVAL};
 use crate::wire::control::{HashBytes, Offer, PlaybookNews};
 use crate::wire::frame::Inbox;
+use crate::wire::lobby::LobbyNews;
 use crate::wire::preamble::{self, PREAMBLE_BYTES};
-use crate::{Close, CloseCode, Name, Outbox, PeerId, RoomId};
+use crate::{
+    Binding, Close, CloseCode, Introduction, Level, Name, Outbox, PeerId, PlayerKey, Refusal,
+    Removal, RoomId, Standing, Term,
+};
 
 pub(super) type Peers = BTreeMap<PeerId, Peer>;
 
-#[derive(Debug, Default)]
+/// How far a connection has got.
+#[derive(Debug)]
+pub(super) enum Stage {
+    /// No hello has come.
+    Silent,
+    /// Its key is proved, and storage has until then to answer.
+    Waiting {
+        who: Introduction,
+        until: Duration,
+    },
+    Admitted(Account),
+    /// It is closed.
+    Gone,
+}
+
+/// An admitted player. It follows them from one connection to the next while their place is held.
+#[derive(Clone, Debug)]
+pub(super) struct Account {
+    pub key: PlayerKey,
+    pub name: Name,
+    pub folded: String,
+    pub guest: bool,
+    pub level: Level,
+    pub conduct: Conduct,
+    muted_until: Duration,
+}
+
+/// What the moderation panel shows against a player.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Conduct {
+    pub refusals: u64,
+    pub last_refusal: Option<Refusal>,
+    pub drift_warnings: u64,
+    pub flags: u64,
+}
+
+impl Account {
+    pub fn new(key: PlayerKey, name: Name, guest: bool) -> Self {
+        let (level, conduct, muted_until) = Default::default();
+        Self { key, folded: name.folded(), name, guest, level, conduct, muted_until }
+    }
+
+    pub fn standing(&self, now: Duration) -> Standing {
+        Standing { level: self.level, mute: Term::left(self.muted_until, now), ban: None }
+    }
+
+    pub fn set_standing(&mut self, standing: &Standing, now: Duration) {
+        self.level = standing.level;
+        self.muted_until = standing.mute.map_or(now, |term| term.end(now));
+    }
+}
+
+#[derive(Debug)]
 pub(super) struct Peer {
     pub inbox: Inbox,
     pub outbox: Outbox,
-    /// Set by its hello.
-    pub name: Option<Name>,
+    pub meter: Meter,
+    pub stage: Stage,
+    pub address: IpAddr,
+    pub binding: Binding,
+    pub locker: Locker,
+    pub telemetry: Option<Box<Telemetry>>,
     pub room: Option<RoomId>,
     /// The playbook that it last said it holds.
     pub holds: Option<HashBytes>,
@@ -30,18 +94,78 @@ pub(super) struct Peer {
     pub roster_is_stale: bool,
     pub clips: ClipQueue,
     pub closed: Option<Close>,
-    connected_at: Duration,
+    pub connected_at: Duration,
     preamble: Vec<u8>,
     /// Shared with the hub, so a download costs only the chunks on their way.
     offered: Option<Arc<Playbook>>,
     offer_serial: u32,
     next_chunk: u32,
     next_list_at: Duration,
+    next_warning_at: Duration,
 }
 
 impl Peer {
-    pub fn new(now: Duration) -> Self {
-        Self { connected_at: now, ..Self::default() }
+    pub fn new(now: Duration, address: IpAddr, binding: Binding) -> Self {
+        Self {
+            inbox: Inbox::default(),
+            outbox: Outbox::default(),
+            meter: Meter::default(),
+            stage: Stage::Silent,
+            address,
+            binding,
+            locker: Locker::default(),
+            telemetry: None,
+            room: None,
+            holds: None,
+            wants_list: false,
+            roster_is_stale: false,
+            clips: ClipQueue::default(),
+            closed: None,
+            connected_at: now,
+            preamble: Vec::new(),
+            offered: None,
+            offer_serial: 0,
+            next_chunk: 0,
+            next_list_at: Duration::ZERO,
+            next_warning_at: Duration::ZERO,
+        }
+    }
+
+    pub fn account(&self) -> Option<&Account> {
+        if let Stage::Admitted(account) = &self.stage { Some(account) } else { None }
+    }
+
+    pub fn account_mut(&mut self) -> Option<&mut Account> {
+        if let Stage::Admitted(account) = &mut self.stage { Some(account) } else { None }
+    }
+
+    /// Turns a request down, and notes that for the panel.
+    pub fn refuse(&mut self, refusal: Refusal) {
+        self.outbox.send(&LobbyNews::Refused(refusal));
+        if let Some(Account { conduct, .. }) = self.account_mut() {
+            (conduct.refusals, conduct.last_refusal) = (conduct.refusals + 1, Some(refusal));
+        }
+    }
+
+    /// Says that a message was over its allowance, but not so often as to answer a flood in kind.
+    pub fn slow_down(&mut self, now: Duration) {
+        if now >= self.next_warning_at {
+            self.next_warning_at = now + WARNING_INTERVAL;
+            self.refuse(Refusal::TooFast);
+        }
+    }
+
+    /// Forgets its room, which it returns.
+    pub fn leave_room(&mut self) -> Option<RoomId> {
+        self.clips = ClipQueue::default();
+        self.room.take()
+    }
+
+    /// Puts it back in the lobby, where `playbook` is the one to hold, and tells it why.
+    pub fn remove(&mut self, why: Removal, playbook: &Arc<Playbook>) {
+        self.leave_room();
+        self.outbox.send(&LobbyNews::Removed(why));
+        self.offer(playbook);
     }
 
     pub fn is_open(&self) -> bool {
@@ -61,11 +185,17 @@ impl Peer {
 
     /// Fails if the peer has kept the hub waiting too long, to hear from it or to be heard.
     pub fn check(&self, now: Duration) -> Result<(), Close> {
-        if self.name.is_none() && now >= self.connected_at + HELLO_TIMEOUT {
-            let reason = format!("no hello came within {} s", HELLO_TIMEOUT.as_secs());
-            return Err(Close::new(CloseCode::SILENT, reason));
+        match self.stage {
+            Stage::Silent if now >= self.connected_at + HELLO_TIMEOUT => {
+                let reason = format!("no hello came within {} s", HELLO_TIMEOUT.as_secs());
+                Err(Close::new(CloseCode::SILENT, reason))
+            }
+            Stage::Waiting { until, .. } if now >= until => {
+                let reason = "the server cannot look players up just now; try again in a moment";
+                Err(Close::new(CloseCode::UNAVAILABLE, reason))
+            }
+            _ => self.outbox.check(),
         }
-        self.outbox.check()
     }
 
     /// Whether to send it the list of rooms now.
@@ -81,7 +211,7 @@ impl Peer {
     pub fn offer(&mut self, playbook: &Arc<Playbook>) -> bool {
         let hash = playbook.hash();
         let is_news = self.offered.as_ref().is_none_or(|offered| offered.hash() != hash);
-        if is_news && self.name.is_some() {
+        if is_news && self.account().is_some() {
             self.offered = Some(Arc::clone(playbook));
             self.offer_serial = self.offer_serial.wrapping_add(1);
             self.next_chunk = 0;

@@ -5,23 +5,27 @@ use std::sync::Arc;
 
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::Clip;
-use setpiece_sim::{Events, Game, Input, SetupError, State};
+use setpiece_sim::{Events, Game, Input, PlayerId, SetupError, State};
 
 use super::desk::{Desk, Sitting};
 use super::inputs::{InputCounts, InputQueue};
 use super::peer::Peers;
 use super::room::Shared;
+use super::sheet::Sheet;
+use super::stand_ins::StandIns;
 use super::studio::{Reel, Step, Studio};
 use crate::limits::{MAX_DATAGRAM_BYTES, MAX_SWAP_WAIT, SNAPSHOT_INTERVAL, SWAP_NOTICE, WARM_UP};
 use crate::time::{Epoch, Tick};
-use crate::wire::control::{Control, Era, Fixture, LobbyNews, MatchNews};
+use crate::wire::control::{Control, Era, Fixture, MatchNews};
 use crate::wire::inputs::Inputs;
 use crate::wire::play::{self as wire, Stamp};
-use crate::{Member, Outbox, Outcome, PeerId, Roster};
+use crate::{Member, Outbox, Outcome, PeerId, Roster, Starter};
 
 #[derive(Debug)]
 pub(super) struct Play {
     pub desk: Desk,
+    pub sheet: Sheet,
+    stand_ins: StandIns,
     studio: Studio,
     fixture: Fixture,
     game: Game,
@@ -34,7 +38,7 @@ pub(super) struct Play {
     state: State,
     /// The next tick to be stepped.
     tick: Tick,
-    /// By position in the line-up, and empty once that player has left.
+    /// By position in the line-up, and empty while a bot plays there.
     queues: Vec<Option<InputQueue>>,
     counts: InputCounts,
     inputs: Vec<Input>,
@@ -46,8 +50,11 @@ impl Play {
     pub fn new(fixture: Fixture, roster: &Roster, shared: &mut Shared) -> Result<Self, SetupError> {
         let (playbook, epoch) = (&shared.playbook, shared.epoch.advance());
         let game = fixture.game(playbook)?;
+        let queue = |starter: &Starter| (starter.peer != PeerId::NOBODY).then(InputQueue::new);
         Ok(Self {
             desk: Desk::default(),
+            sheet: Sheet::default(),
+            stand_ins: StandIns::default(),
             studio: Studio::new(&game, roster, &fixture.lineup, shared.record),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             next: None,
@@ -55,7 +62,7 @@ impl Play {
             swap_wait: 0,
             state: game.start(),
             tick: -WARM_UP,
-            queues: fixture.lineup.iter().map(|_| Some(InputQueue::new())).collect(),
+            queues: fixture.lineup.iter().map(queue).collect(),
             counts: InputCounts::default(),
             inputs: Vec::new(),
             events: Events::default(),
@@ -63,6 +70,10 @@ impl Play {
             fixture,
             game,
         })
+    }
+
+    pub fn fixture(&self) -> &Fixture {
+        &self.fixture
     }
 
     pub fn state(&self) -> &State {
@@ -99,13 +110,21 @@ impl Play {
         }
     }
 
+    /// Forgets a connection. If it had a body, a bot plays on with it.
     pub fn leave(&mut self, peer: PeerId) {
         self.desk.forget(peer);
         if let Some(player) = self.fixture.player(peer)
             && self.queues[player.index()].take().is_some()
         {
-            self.studio.on_leave(peer, player);
+            self.studio.on_leave(player);
         }
+    }
+
+    /// Gives a body back to its player, who is on a new connection.
+    pub fn resume(&mut self, player: PlayerId, peer: PeerId) {
+        self.fixture.lineup[player.index()].peer = peer;
+        self.queues[player.index()] = Some(InputQueue::new());
+        self.stand_ins.relieve(player);
     }
 
     /// The clips that are kept, the oldest first.
@@ -154,6 +173,7 @@ impl Play {
     pub fn swap_if_due(&mut self) -> Option<Ticks> {
         let (era, game) = self.next.take_if(|(era, _)| era.from == self.tick)?;
         game.adopt(&mut self.state);
+        self.stand_ins.clear();
         self.studio.on_swap(game.playbook());
         self.previous_epoch = Some(self.era.epoch);
         (self.era, self.game) = (era, game);
@@ -174,19 +194,23 @@ impl Play {
         if self.tick >= 0 {
             let Stamp { epoch, tick } = self.stamp();
             self.inputs.clear();
-            self.inputs.extend(self.queues.iter_mut().map(|queue| match queue {
+            self.inputs.extend((0..).zip(&mut self.queues).map(|(at, queue)| match queue {
                 Some(queue) => queue.take(tick, epoch, &mut self.counts),
-                None => Input::default(),
+                None => self.stand_ins.think(PlayerId(at), &self.game, &self.state),
             }));
             let Self { game, state, inputs, events, .. } = self;
             let rulings = &self.desk.sit(Sitting { game, state, members }, |peer, refusal| {
                 if let Some(peer) = peers.get_mut(&peer) {
-                    peer.outbox.send(&LobbyNews::Refused(refusal));
+                    peer.refuse(refusal);
                 }
             });
             game.step_ruled(state, inputs, rulings, events);
             clips = self.studio.on_step(Step { game, inputs, rulings, state, events }, reels);
             if !self.events.is_empty() {
+                self.sheet.record(&self.events, |player| {
+                    let is_bot = self.fixture.lineup[player.index()].peer == PeerId::NOBODY;
+                    !is_bot && self.queues[player.index()].is_none()
+                });
                 wire::write_events(self.stamp(), &self.events, news);
             }
         }
@@ -216,6 +240,12 @@ impl Play {
                 });
             }
         }
+    }
+
+    /// Loses the players' queues, which everything indexes by the line-up.
+    #[cfg(test)]
+    pub fn sabotage(&mut self) {
+        self.queues.clear();
     }
 
     fn stamp(&self) -> Stamp {

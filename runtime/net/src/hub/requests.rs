@@ -2,132 +2,227 @@
 
 use setpiece_sim::Mode;
 
+use super::Hub;
+use super::door::Exit;
+use super::panel::Telemetry;
+use super::peer::Stage;
 use super::room::Room;
-use super::{Hub, HubEvent};
 use crate::close::Violation;
 use crate::limits::MAX_ROOMS;
-use crate::wire::control::{Control, Hello, LobbyNews, PlaybookRequest, Welcome};
+use crate::wire::control::{Control, PlaybookRequest};
 use crate::wire::frame::{Channel, Frame};
-use crate::{Name, PeerId, Refusal, Request, Role, RoomId, RoomSettings};
+use crate::wire::lobby::{Hello, LobbyNews, Report, Request, Save, Say};
+use crate::{Level, Order, Password, PeerId, PlayerKey, Refusal, Role, RoomId, RoomSettings};
+
+/// A frame's bytes that cost one token, on the channels that charge by size.
+const BYTES_PER_TOKEN: usize = 1024;
 
 impl Hub {
     pub(super) fn handle(&mut self, id: PeerId, frame: Frame<'_>) -> Result<(), Violation> {
+        let (Frame { channel, payload }, now) = (frame, self.now());
         let Some(peer) = self.peers.get_mut(&id) else { return Ok(()) };
-        match (frame.channel, peer.name.clone()) {
-            (Channel::Session, None) => {
-                let Hello { name, playbook } = Hello::decode(frame.payload)?;
-                (peer.name, peer.holds) = (Some(name.clone()), playbook);
-                peer.outbox.send(&Welcome { peer: id });
-                self.offer_playbook(id);
-                self.shared.events.push(HubEvent::Greeted { peer: id, name });
+        let level = match (&peer.stage, channel) {
+            (Stage::Admitted(account), _) => account.level,
+            (Stage::Gone, _) => return Ok(()),
+            (Stage::Silent, Channel::Session) => {
+                self.on_hello(id, Hello::decode(payload)?);
+                return Ok(());
             }
-            (_, None) => return Err(Violation::Unexpected("the first message must be a hello")),
-            (Channel::Playbook, Some(_)) => match PlaybookRequest::decode(frame.payload)? {
-                PlaybookRequest::Fetch { serial, chunk } => peer.send_chunk(serial, chunk)?,
-                PlaybookRequest::Have(hash) => {
-                    peer.holds = Some(hash);
-                    self.offer_playbook(id);
+            _ => return Err(Violation::Unexpected("only a hello comes before the welcome")),
+        };
+        let mut pay =
+            |cost| peer.meter.admit(channel, cost, now).then_some(()).ok_or(Refusal::TooFast);
+        let answer = match channel {
+            Channel::Playbook => {
+                // A download is paced by its reader, and no chunk is sent twice.
+                let _ = pay(0);
+                match PlaybookRequest::decode(payload)? {
+                    PlaybookRequest::Fetch { serial, chunk } => peer.send_chunk(serial, chunk)?,
+                    PlaybookRequest::Have(hash) => {
+                        peer.holds = Some(hash);
+                        self.offer_playbook(id);
+                    }
                 }
-            },
-            (Channel::Lobby, Some(name)) => {
-                if let Err(refusal) = self.grant(id, name, Request::decode(frame.payload)?) {
-                    self.tell(id, &LobbyNews::Refused(refusal));
+                Ok(())
+            }
+            Channel::Lobby => {
+                let request = Request::decode(payload)?;
+                pay(cost(&request)).and_then(|()| self.grant(id, request))
+            }
+            Channel::Chat => {
+                let say = Say::decode(payload)?;
+                pay(1).and_then(|()| self.on_say(id, say))
+            }
+            Channel::Powers => {
+                let order = Order::decode(payload)?;
+                // Refused orders are audited too, and anyone can send those.
+                let cost = if level < Level::Moderator { 20 } else { 1 };
+                pay(cost).and_then(|()| self.on_order(id, order))
+            }
+            Channel::Profile => {
+                let in_rate = pay(4 + (payload.len() / BYTES_PER_TOKEN) as u32).is_ok();
+                self.on_save(id, Save::decode(payload)?, in_rate);
+                Ok(())
+            }
+            Channel::Telemetry => {
+                let report = Report::decode(payload)?;
+                if pay(1).is_ok() {
+                    peer.telemetry = Some(Box::new(Telemetry::new(report, &peer.meter, now)));
                 }
+                Ok(())
             }
             _ => return Err(Violation::Unexpected("a client cannot send that on the stream")),
+        };
+        match (answer, self.peers.get_mut(&id)) {
+            (Err(Refusal::TooFast), Some(peer)) => peer.slow_down(now),
+            (Err(refusal), Some(peer)) => peer.refuse(refusal),
+            _ => {}
         }
         Ok(())
     }
 
-    fn grant(&mut self, id: PeerId, name: Name, request: Request) -> Result<(), Refusal> {
+    fn grant(&mut self, id: PeerId, request: Request) -> Result<(), Refusal> {
         let Some(peer) = self.peers.get_mut(&id) else { return Ok(()) };
-        match (request, peer.room.and_then(|room| self.rooms.get_mut(&room))) {
+        match (request, peer.room) {
             (Request::List, _) => {
                 peer.wants_list = true;
                 Ok(())
             }
-            (Request::Create(settings, role), None) => self.create(id, name, settings, role),
-            (Request::Join(room, role), None) => self.join(id, name, room, role),
-            (Request::QuickJoin(team_size), None) => match self.best_room(team_size) {
-                Some(room) => self.join(id, name, room, None),
-                None => self.create(id, name, RoomSettings::new(team_size), None),
-            },
-            (Request::Create(..) | Request::Join(..) | Request::QuickJoin(_), Some(_)) => {
-                Err(Refusal::AlreadyInRoom)
+            (Request::Create(settings, role), None) => self.create(id, settings, role, None),
+            (Request::CreatePrivate(settings, role, password), None) => {
+                self.create(id, settings, role, Some(password))
             }
-            (Request::SetRole(role), Some(room)) => room.set_role(id, role, &self.shared),
-            (Request::SetReady(ready), Some(room)) => room.set_ready(id, ready, &self.shared),
+            (Request::Join(room, role), None) => self.join(id, room, role, None),
+            (Request::JoinPrivate(room, role, guess), None) => {
+                self.join(id, room, role, Some(guess))
+            }
+            (Request::QuickJoin(team_size), None) => match self.best_room(id, team_size) {
+                Some(room) => self.join(id, room, None, None),
+                None => self.create(id, RoomSettings::new(team_size), None, None),
+            },
+            (_, None) => Err(Refusal::NotInRoom),
             (Request::Leave, Some(_)) => {
-                self.vacate(id);
                 self.tell(id, &LobbyNews::Left);
+                self.vacate(id, Exit::Left);
                 self.offer_playbook(id);
                 Ok(())
             }
-            (Request::Appeal(appeal), Some(room)) => {
+            (request, Some(room)) => self.grant_in_room(id, room, request),
+        }
+    }
+
+    fn grant_in_room(&mut self, id: PeerId, room: RoomId, request: Request) -> Result<(), Refusal> {
+        let answer = self.in_room(room, |room, peers, shared| match request {
+            Request::SetRole(role) => room.set_role(id, role, shared),
+            Request::SetReady(ready) => room.set_ready(id, ready, shared),
+            Request::Configure(settings) => room.configure(id, settings, shared),
+            Request::SetPassword(password) => room.set_password(id, password, shared),
+            Request::Remove(idler) => room.remove_idler(id, idler, peers, shared),
+            Request::Appeal(appeal) => {
                 room.play.as_mut().ok_or(Refusal::NoMatch)?.desk.receive(id, appeal)
             }
-            (Request::Clips, Some(room)) => {
-                peer.clips.fetch(&room.clips);
+            Request::Clips => {
+                peers.get_mut(&id).into_iter().for_each(|peer| peer.clips.fetch(&room.clips));
                 if room.clips.is_empty() { Err(Refusal::NoClips) } else { Ok(()) }
             }
-            (_, None) => Err(Refusal::NotInRoom),
-        }
+            _ => Err(Refusal::AlreadyInRoom),
+        });
+        answer.unwrap_or(Ok(()))
     }
 
     fn create(
         &mut self,
         id: PeerId,
-        name: Name,
         settings: RoomSettings,
         role: Option<Role>,
+        password: Option<Password>,
     ) -> Result<(), Refusal> {
-        settings.check()?;
-        if self.rooms.len() >= MAX_ROOMS {
+        let settings = self.shared.approve(settings)?;
+        if self.shared.draining {
+            return Err(Refusal::Draining);
+        } else if self.rooms.len() >= MAX_ROOMS {
             return Err(Refusal::TooManyRooms);
         }
-        let mut room = Room::new(RoomId(self.last_room.0 + 1), settings);
-        room.join(id, name, role, &mut self.peers, &self.shared)?;
-        self.last_room = room.roster.room;
-        self.rooms.insert(self.last_room, room);
+        let room = RoomId(self.last_room.0 + 1);
+        self.rooms.insert(room, Room::new(room, settings, id, password));
+        let joined = self.in_room(room, |room, peers, shared| room.join(id, role, peers, shared));
+        joined.unwrap_or(Ok(()))?;
+        self.last_room = room;
         Ok(())
     }
 
     fn join(
         &mut self,
         id: PeerId,
-        name: Name,
         room: RoomId,
         role: Option<Role>,
+        guess: Option<Password>,
     ) -> Result<(), Refusal> {
-        let room = self.rooms.get_mut(&room).ok_or(Refusal::NoSuchRoom)?;
-        room.join(id, name, role, &mut self.peers, &self.shared)
+        let now = self.now();
+        if let Some(password) = self.rooms.get(&room).ok_or(Refusal::NoSuchRoom)?.password
+            && let Some(peer) = self.peers.get(&id)
+            && let Some(account) = peer.account()
+        {
+            self.guesses.check((account.key, peer.address), (room, password), guess, now)?;
+        }
+        self.in_room(room, |room, peers, shared| room.join(id, role, peers, shared))
+            .unwrap_or(Ok(()))
     }
 
     /// The open room that is nearest to full, and the oldest of those. Nobody is put into a tuning
     /// room unasked, since its rules change under them, nor into one that cannot play without an
     /// official.
-    fn best_room(&self, team_size: u8) -> Option<RoomId> {
-        let rosters = self.rooms.values().map(|room| &room.roster);
-        rosters
+    fn best_room(&self, id: PeerId, team_size: u8) -> Option<RoomId> {
+        let key = self.peers.get(&id)?.account()?.key;
+        let rooms = self.rooms.values().filter(|_| !self.shared.draining);
+        rooms
+            .filter(|room| room.password.is_none() && !room.bars(key, self.now()))
+            .map(|room| &room.roster)
             .filter(|roster| roster.settings.team_size == team_size && !roster.settings.tuning)
             .filter(|roster| roster.settings.referee != Mode::Manual)
-            .filter(|roster| roster.seat(None, None).is_ok())
+            .filter(|roster| roster.seat(None, Level::Player, None).is_ok())
             .min_by_key(|roster| std::cmp::Reverse(roster.players().count()))
             .map(|roster| roster.room)
     }
 
-    /// Brings a peer, and its line in its room's roster, up to date with the playbook it needs.
-    fn offer_playbook(&mut self, id: PeerId) {
+    /// Takes a peer out of its room.
+    pub(super) fn vacate(&mut self, id: PeerId, exit: Exit) {
         let Some(peer) = self.peers.get_mut(&id) else { return };
-        match peer.room.and_then(|room| self.rooms.get_mut(&room)) {
-            Some(room) => room.offer_playbook(&mut self.peers, &self.shared),
+        let Some((room, account)) = peer.leave_room().zip(peer.account().cloned()) else { return };
+        self.in_room(room, |room, peers, shared| match exit {
+            Exit::Left => room.give_up(account.key, peers, shared),
+            Exit::Dropped => room.hold(account, peers, shared),
+        });
+    }
+
+    /// The room where a key has a place, whether or not it is connected.
+    pub(super) fn room_of(&self, key: PlayerKey) -> Option<RoomId> {
+        let mut rosters = self.rooms.values().map(|room| &room.roster);
+        rosters.find(|roster| roster.members.iter().any(|it| it.key == key)).map(|it| it.room)
+    }
+
+    /// Brings a peer, and its line in its room's roster, up to date with the playbook it needs.
+    pub(super) fn offer_playbook(&mut self, id: PeerId) {
+        let Some(peer) = self.peers.get_mut(&id) else { return };
+        match peer.room {
+            Some(room) => _ = self.in_room(room, |it, all, shared| it.offer_playbook(all, shared)),
             None => _ = peer.offer(&self.shared.playbook),
         }
     }
 
-    fn tell(&mut self, id: PeerId, news: &LobbyNews) {
+    pub(super) fn tell(&mut self, id: PeerId, news: &LobbyNews) {
         if let Some(peer) = self.peers.get_mut(&id) {
             peer.outbox.send(news);
         }
+    }
+}
+
+/// Tokens of the lobby's bucket. Backing out is free, so that it always works.
+fn cost(request: &Request) -> u32 {
+    match request {
+        Request::Leave | Request::SetReady(false) => 0,
+        Request::Create(..) | Request::CreatePrivate(..) | Request::QuickJoin(_) => 5,
+        Request::Join(..) | Request::JoinPrivate(..) => 3,
+        _ => 1,
     }
 }

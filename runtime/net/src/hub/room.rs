@@ -2,18 +2,24 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::Clip;
 
+use super::members::Held;
 use super::peer::Peers;
 use super::play::Play;
+use super::sheet::Sheet;
 use super::{HubEvent, Reel};
 use crate::limits::CHUNK_BYTES;
 use crate::outbox::EventQueue;
 use crate::time::Epoch;
-use crate::wire::control::{Control, Fixture, LobbyNews, MatchNews};
-use crate::{Listing, Member, Name, PeerId, Phase, Refusal, Role, RoomId, RoomSettings, Roster};
+use crate::wire::control::{Control, Fixture, MatchNews};
+use crate::wire::lobby::LobbyNews;
+use crate::{
+    Listing, Password, PeerId, Phase, PlayerKey, Refusal, RoomId, RoomSettings, Roster, Starter,
+};
 
 /// A peer with this much unread skips rosters until it has caught up, and then gets the newest.
 /// So someone who changes the roster on every tick cannot fill a slower member's backlog.
@@ -29,6 +35,20 @@ pub(super) struct Shared {
     pub events: EventQueue<HubEvent>,
     pub record: bool,
     pub reels: VecDeque<Reel>,
+    /// The time of the tick that is being run, or else of the next.
+    pub now: Duration,
+    pub min_players: u8,
+    pub draining: bool,
+}
+
+impl Shared {
+    /// A creator's settings, as this hub allows them.
+    pub fn approve(&self, mut settings: RoomSettings) -> Result<RoomSettings, Refusal> {
+        settings.check()?;
+        let floor = self.min_players.min(2 * settings.team_size);
+        settings.min_players = settings.min_players.max(floor);
+        Ok(settings)
+    }
 }
 
 #[derive(Debug)]
@@ -37,90 +57,39 @@ pub(super) struct Room {
     pub play: Option<Play>,
     /// Those of the latest match, which outlast it until the next one starts.
     pub clips: Vec<Clip>,
+    pub password: Option<Password>,
+    /// One for each member who is away.
+    pub held: Vec<Held>,
+    /// Those whom the creator removed, and until when, the latest first.
+    pub barred: VecDeque<(PlayerKey, Duration)>,
     changed: bool,
 }
 
 impl Room {
-    pub fn new(room: RoomId, settings: RoomSettings) -> Self {
-        let roster = Roster { room, settings, phase: Phase::Gathering, members: Vec::new() };
-        Self { roster, play: None, clips: Vec::new(), changed: false }
+    pub fn new(
+        room: RoomId,
+        settings: RoomSettings,
+        creator: PeerId,
+        password: Option<Password>,
+    ) -> Self {
+        let (phase, has_password, members) = (Phase::Gathering, password.is_some(), Vec::new());
+        let roster = Roster { room, settings, phase, creator, has_password, members };
+        let (clips, held, barred) = Default::default();
+        Self { roster, play: None, clips, password, held, barred, changed: false }
     }
 
     pub fn listing(&self) -> Listing {
-        let Roster { room, ref settings, phase, .. } = self.roster;
+        let Roster { room, ref settings, phase, has_password, .. } = self.roster;
         let players = self.roster.players().count() as u8;
-        Listing { room, settings: settings.clone(), phase, players }
-    }
-
-    pub fn join(
-        &mut self,
-        id: PeerId,
-        name: Name,
-        wanted: Option<Role>,
-        peers: &mut Peers,
-        shared: &Shared,
-    ) -> Result<(), Refusal> {
-        let role = self.roster.seat(wanted, None)?;
-        let Some(peer) = peers.get_mut(&id) else { return Ok(()) };
-        peer.room = Some(self.roster.room);
-        let has_playbook = peer.offer(self.needed_playbook(shared));
-        self.roster.members.push(Member { peer: id, name, role, ready: false, has_playbook });
-        match &self.play {
-            Some(play) => play.introduce(&mut peer.outbox),
-            // A countdown starts over, so that everyone has time to see who came.
-            None => self.roster.phase = Phase::Gathering,
-        }
-        self.on_change(shared);
-        Ok(())
-    }
-
-    pub fn leave(&mut self, id: PeerId, peers: &mut Peers, shared: &mut Shared) {
-        self.roster.members.retain(|member| member.peer != id);
-        if let Some(play) = &mut self.play {
-            play.leave(id);
-        }
-        if self.roster.players().next().is_none() {
-            self.end_match(peers, shared);
-        }
-        self.on_change(shared);
-    }
-
-    pub fn set_role(&mut self, id: PeerId, wanted: Role, shared: &Shared) -> Result<(), Refusal> {
-        let role = self.roster.seat(Some(wanted), Some(id))?;
-        let locked = self.play.is_some();
-        let member = self.member(id)?;
-        if locked && member.role.team().is_some() {
-            return Err(Refusal::Locked);
-        }
-        if member.role != role {
-            (member.role, member.ready) = (role, false);
-            self.on_change(shared);
-        }
-        Ok(())
-    }
-
-    pub fn set_ready(&mut self, id: PeerId, ready: bool, shared: &Shared) -> Result<(), Refusal> {
-        let locked = self.play.is_some();
-        let member = self.member(id)?;
-        if member.role.team().is_none() {
-            return Err(Refusal::NotAPlayer);
-        } else if member.ready == ready {
-            return Ok(());
-        } else if locked {
-            return Err(Refusal::Locked);
-        } else if ready && !member.has_playbook {
-            return Err(Refusal::NoPlaybook);
-        }
-        member.ready = ready;
-        self.on_change(shared);
-        Ok(())
+        let watchers = self.roster.members.len() as u8 - players;
+        Listing { room, settings: settings.clone(), phase, players, watchers, has_password }
     }
 
     /// Offers every member the playbook that the room needs, and notes who holds it.
     pub fn offer_playbook(&mut self, peers: &mut Peers, shared: &Shared) {
         let needed = Arc::clone(self.needed_playbook(shared));
         let mut changed = false;
-        for member in &mut self.roster.members {
+        for member in self.roster.members.iter_mut().filter(|member| !member.away) {
             let holds = peers.get_mut(&member.peer).is_some_and(|peer| peer.offer(&needed));
             changed |= std::mem::replace(&mut member.has_playbook, holds) != holds;
         }
@@ -130,6 +99,7 @@ impl Room {
     }
 
     pub fn tick(&mut self, peers: &mut Peers, shared: &mut Shared) {
+        self.expire(peers, shared);
         match &mut self.roster.phase {
             Phase::Gathering => {}
             Phase::Countdown { left: Ticks(0) } => self.start_match(peers, shared),
@@ -139,11 +109,7 @@ impl Room {
         self.send_roster(peers);
     }
 
-    fn member(&mut self, id: PeerId) -> Result<&mut Member, Refusal> {
-        self.roster.members.iter_mut().find(|member| member.peer == id).ok_or(Refusal::NotInRoom)
-    }
-
-    fn needed_playbook<'a>(&'a self, shared: &'a Shared) -> &'a Arc<Playbook> {
+    pub fn needed_playbook<'a>(&'a self, shared: &'a Shared) -> &'a Arc<Playbook> {
         match &self.play {
             Some(play) if play.is_swapping() || !self.roster.settings.tuning => play.playbook(),
             _ => &shared.playbook,
@@ -151,9 +117,14 @@ impl Room {
     }
 
     /// Every change to the roster comes through here, so none can miss the countdown's check.
-    fn on_change(&mut self, shared: &Shared) {
+    pub fn on_change(&mut self, shared: &Shared) {
         self.changed = true;
-        self.roster.phase = match (self.roster.phase, self.roster.can_start()) {
+        let Roster { creator, members, .. } = &mut self.roster;
+        if !members.iter().any(|member| member.peer == *creator) {
+            *creator = members.first().map_or(PeerId::NOBODY, |member| member.peer);
+        }
+        let can_start = self.roster.can_start() && !shared.draining;
+        self.roster.phase = match (self.roster.phase, can_start) {
             (Phase::Gathering, true) => Phase::Countdown { left: shared.countdown },
             (Phase::Countdown { .. }, false) => Phase::Gathering,
             (phase, _) => phase,
@@ -166,10 +137,17 @@ impl Room {
         let RoomSettings { length, halves, referee, .. } = self.roster.settings;
         let fixture = Fixture { seed: shared.seed, length, halves, referee, lineup };
         shared.seed = shared.seed.wrapping_add(1);
-        let Ok(play) = Play::new(fixture, &self.roster, shared) else {
+        let Ok(mut play) = Play::new(fixture, &self.roster, shared) else {
             // Seating allows no line-up that the simulation refuses, but a hub outlives that bug.
             return self.reopen(peers, shared);
         };
+        let kept_key = |starter: &Starter| {
+            peers.get(&starter.peer)?.account().filter(|it| !it.guest).map(|it| it.key)
+        };
+        play.sheet = Sheet::new(&play.fixture().lineup, kept_key);
+        for member in &mut self.roster.members {
+            member.body = play.fixture().player(member.peer).map(|player| player.0);
+        }
         self.clips.clear();
         self.broadcast(&play.start_frame(), peers);
         let playbook = shared.playbook.hash();
@@ -182,7 +160,7 @@ impl Room {
         let Some(play) = &mut self.play else { return };
         let mut news = Vec::new();
         if self.roster.settings.tuning {
-            let all_hold_it = self.roster.players().all(|player| player.has_playbook);
+            let all_hold_it = self.roster.players().all(|it| it.has_playbook || it.away);
             play.plan_swap(&shared.playbook, all_hold_it, &mut shared.epoch, &mut news);
         }
         let swapped = play.swap_if_due();
@@ -207,19 +185,29 @@ impl Room {
         }
     }
 
-    fn end_match(&mut self, peers: &mut Peers, shared: &mut Shared) {
+    pub fn end_match(&mut self, peers: &mut Peers, shared: &mut Shared) {
         let Some(mut play) = self.play.take() else { return };
         self.show(play.finish(&mut shared.reels).as_slice(), peers);
         self.clips = play.clips();
         let (outcome, inputs) = (play.outcome(), play.input_counts());
         self.broadcast(&MatchNews::End(outcome).to_frame(), peers);
-        shared.events.push(HubEvent::MatchEnded { room: self.roster.room, outcome, inputs });
+        shared.events.push(HubEvent::MatchEnded {
+            room: self.roster.room,
+            outcome,
+            inputs,
+            seed: play.fixture().seed,
+            title: self.roster.settings.name.clone(),
+            playbook: play.playbook().hash(),
+            lineup: play.sheet.lineup,
+        });
         self.reopen(peers, shared);
     }
 
     fn reopen(&mut self, peers: &mut Peers, shared: &Shared) {
         self.roster.phase = Phase::Gathering;
-        self.roster.members.iter_mut().for_each(|member| member.ready = false);
+        self.held.clear();
+        self.roster.members.retain(|member| !member.away);
+        self.roster.members.iter_mut().for_each(|it| (it.ready, it.body) = (false, None));
         self.offer_playbook(peers, shared);
         self.on_change(shared);
     }

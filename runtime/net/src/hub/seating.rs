@@ -3,13 +3,14 @@
 use setpiece_sim::Team;
 
 use crate::limits::{MAX_OFFICIALS, MAX_SPECTATORS};
-use crate::{Member, PeerId, Phase, Refusal, Role, Roster, Starter};
+use crate::{Level, Member, Name, PeerId, Phase, Refusal, Role, Roster, Starter};
 
 impl Roster {
     /// The role that someone gets for asking for `wanted`. A `mover`'s own place counts as free.
     pub(super) fn seat(
         &self,
         wanted: Option<Role>,
+        level: Level,
         mover: Option<PeerId>,
     ) -> Result<Role, Refusal> {
         let taken = || self.members.iter().filter(|m| Some(m.peer) != mover).map(|m| m.role);
@@ -19,6 +20,9 @@ impl Roster {
         let size = usize::from(self.settings.team_size);
 
         match wanted {
+            Some(Role::Official) if level < Level::Official => {
+                Err(Refusal::NeedsLevel(Level::Official))
+            }
             Some(role @ Role::Spectator) if holding(role) < MAX_SPECTATORS => Ok(role),
             Some(role @ Role::Official) if holding(role) < MAX_OFFICIALS => Ok(role),
             Some(Role::Spectator | Role::Official) => Err(Refusal::StandFull),
@@ -44,10 +48,20 @@ impl Roster {
             && self.players().all(|player| player.ready && player.has_playbook)
     }
 
-    /// The players in match order: home before away, and each keeper before their team.
+    /// The players and any bots, in match order: home before away, and each keeper before their team.
     pub(super) fn lineup(&self) -> Vec<Starter> {
         let starter = |m: &Member| Starter { peer: m.peer, name: m.name.clone(), role: m.role };
         let mut lineup: Vec<_> = self.players().map(starter).collect();
+        let size = usize::from(self.settings.team_size);
+        for team in Team::BOTH.into_iter().filter(|_| self.settings.bots) {
+            let side = || self.players().filter(move |it| it.role.team() == Some(team));
+            let has_keeper = side().any(|it| it.role == Role::Player { team, keeper: true });
+            for place in 0..size.saturating_sub(side().count()) {
+                let role = Role::Player { team, keeper: place == 0 && size > 1 && !has_keeper };
+                let name = Name::of_bot(lineup.len() + 1 - self.players().count());
+                lineup.push(Starter { peer: PeerId::NOBODY, name, role });
+            }
+        }
         lineup.sort_by_key(|Starter { role, .. }| {
             (role.team() == Some(Team::Away), !matches!(role, Role::Player { keeper: true, .. }))
         });

@@ -8,7 +8,7 @@ use setpiece_replay::{Actor, Booth, Camera, Clip, Header, InputLog, Kind, Writer
 use setpiece_sim::{Event, Game, Input, PlayerId, Ruling, State};
 
 use crate::limits::MAX_QUEUED_REELS;
-use crate::{PeerId, RoomId, Roster, Starter};
+use crate::{RoomId, Roster, Starter};
 
 /// The next second of one match's files. Each is to be appended to what came before.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,12 +76,12 @@ impl Studio {
             replay: Writer::new(&header),
             inputs: InputLog::new(game),
         });
-        let actors = lineup.iter().map(|starter| Actor(starter.peer.0)).collect();
+        let actors = (0..lineup.len() as u64).map(Actor).collect();
         Self { booth: Booth::new(header, actors), camera: Camera::default(), tape }
     }
 
-    pub fn on_leave(&mut self, peer: PeerId, player: PlayerId) {
-        self.booth.looks().depart(Actor(peer.0));
+    pub fn on_leave(&mut self, player: PlayerId) {
+        self.booth.looks().depart(Actor(player.0.into()));
         self.camera.note(Kind::Left, Some(player));
     }
 

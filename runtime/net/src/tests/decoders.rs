@@ -16,11 +16,10 @@ use setpiece_sim::{
 use super::*;
 use crate::limits::{INPUT_BUDGET_BYTES, MAX_LEAD, MAX_TICK, MIN_INPUT_RUNS, WARM_UP};
 use crate::time::Epoch;
-use crate::wire::control::{
-    ClipNews, Control, Hello, LobbyNews, MatchNews, PlaybookNews, PlaybookRequest, Welcome,
-};
+use crate::wire::control::{ClipNews, Control, MatchNews, PlaybookNews, PlaybookRequest};
 use crate::wire::frame::{self, Channel, Inbox};
 use crate::wire::inputs::{Inputs, Intent};
+use crate::wire::lobby::{Hello, LobbyNews, ProfileNews, Report, Save, Say, Welcome};
 use crate::wire::play::{self as wire, Arrival, Feedback, Snapshot, Stamp};
 
 /// Each side of where a frame's length takes another byte, and the limit.
@@ -52,7 +51,16 @@ fn requests() -> impl Strategy<Value = Request> {
         |(name, referee, rest)| {
             let (team_size, min_players, length, tuning, halves) = rest;
             let (name, length) = (name.parse().unwrap(), Ticks(length));
-            RoomSettings { name, team_size, min_players, length, tuning, halves, referee }
+            RoomSettings {
+                name,
+                team_size,
+                min_players,
+                length,
+                tuning,
+                halves,
+                referee,
+                bots: halves,
+            }
         },
     );
     let appeal = (-500.0..500.0_f32, of(0..22_u8)).prop_flat_map(|(at, offender)| {
@@ -102,7 +110,7 @@ fn damaged(direction: usize, damage: &[Damage]) -> Vec<Delivery> {
 fn replay_to_hub(deliveries: &[Delivery]) -> Vec<HubEvent> {
     let config = HubConfig { countdown: Ticks(0), ..HubConfig::default() };
     let mut hub = Hub::new(playbook(), &config, Duration::ZERO);
-    let peer = hub.connect(Duration::ZERO).unwrap();
+    let peer = hub.connect(Duration::ZERO, HERE, BINDING).unwrap();
     for delivery in deliveries {
         match delivery {
             Delivery::Stream(bytes) => hub.receive_stream(peer, bytes),
@@ -114,7 +122,7 @@ fn replay_to_hub(deliveries: &[Delivery]) -> Vec<HubEvent> {
 }
 
 fn replay_to_client(deliveries: &[Delivery]) -> Result<PlayStats, Close> {
-    let mut client = Client::new("Ada".parse().unwrap(), None);
+    let mut client = Client::new(introduction(1), None);
     for (step, delivery) in (0..).zip(deliveries) {
         match delivery {
             Delivery::Stream(bytes) => client.receive_stream(bytes)?,
@@ -227,7 +235,8 @@ proptest! {
             )+};
         }
         for bytes in &samples {
-            check!(bytes, Hello, Request, PlaybookRequest);
+            check!(bytes, Hello, Request, PlaybookRequest, Say, Order, Save, Report);
+            check!(bytes, Chat, ProfileNews);
             check!(bytes, Welcome, LobbyNews, PlaybookNews, MatchNews, ClipNews);
             if let Ok(inputs) = Inputs::decode(bytes) {
                 prop_assert!((1..=128).contains(&inputs.newest_first().count()));

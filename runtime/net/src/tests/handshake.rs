@@ -4,7 +4,8 @@ use setpiece_playbook::{Category, Kind, MoveDraft};
 
 use super::*;
 use crate::limits::{CHUNK_BYTES, CHUNKS_IN_FLIGHT};
-use crate::wire::control::{Control, Offer, PlaybookNews, Welcome};
+use crate::wire::control::{Control, Offer, PlaybookNews};
+use crate::wire::lobby::Welcome;
 use crate::wire::preamble::preamble;
 
 /// Several windows of chunks long.
@@ -21,7 +22,7 @@ fn downloads(seat: &Seat) -> usize {
 
 fn refusal_of(first_bytes: &[u8]) -> Close {
     let mut net = Net::new(0);
-    let peer = net.hub.connect(net.now).unwrap();
+    let peer = net.hub.connect(net.now, HERE, BINDING).unwrap();
     first_bytes.chunks(1).for_each(|byte| net.hub.receive_stream(peer, byte));
     net.hub.outbox(peer).unwrap_err()
 }
@@ -49,7 +50,7 @@ fn another_protocol_and_a_bad_name_are_refused() {
 fn a_connection_that_says_nothing_is_dropped_and_one_that_says_hello_is_not() {
     let mut net = Net::new(0);
     let polite = net.join(Faults::default());
-    let silent = net.hub.connect(net.now).unwrap();
+    let silent = net.hub.connect(net.now, HERE, BINDING).unwrap();
     net.run(9_900);
     assert!(net.hub.outbox(silent).is_ok());
     net.run(200);
@@ -61,10 +62,10 @@ fn a_connection_that_says_nothing_is_dropped_and_one_that_says_hello_is_not() {
 fn a_full_server_refuses_until_someone_leaves() {
     let config = HubConfig { max_peers: 1, ..HubConfig::default() };
     let mut hub = Hub::new(playbook(), &config, Duration::ZERO);
-    let first = hub.connect(Duration::ZERO).unwrap();
-    assert_eq!(hub.connect(Duration::ZERO).unwrap_err().code, CloseCode::FULL);
+    let first = hub.connect(Duration::ZERO, HERE, BINDING).unwrap();
+    assert_eq!(hub.connect(Duration::ZERO, HERE, BINDING).unwrap_err().code, CloseCode::FULL);
     hub.disconnect(first);
-    assert_ne!(hub.connect(Duration::ZERO).unwrap(), first);
+    assert_ne!(hub.connect(Duration::ZERO, HERE, BINDING).unwrap(), first);
 }
 
 #[test]
@@ -117,9 +118,11 @@ fn a_client_refuses_a_playbook_that_is_damaged_or_not_the_one_offered() {
     for (hash, bytes, complaint) in
         [(real.hash().0, &*damaged, "altered"), ([7; 32], real.as_bytes(), "not the one")]
     {
-        let mut client = Client::new("Ada".parse().unwrap(), None);
+        let mut client = Client::new(introduction(1), None);
         let offer = PlaybookNews::Offer(Offer { serial: 1, hash, bytes: bytes.len() as u32 });
-        let mut stream = [Welcome { peer: PeerId(1) }.to_frame(), offer.to_frame()].concat();
+        let (name, level) = ("Ada".parse().unwrap(), Level::Player);
+        let welcome = Welcome { peer: PeerId(1), name, level, resumed: false };
+        let mut stream = [welcome.to_frame(), offer.to_frame()].concat();
         stream.extend(bytes.chunks(CHUNK_BYTES).flat_map(|c| PlaybookNews::Chunk(c).to_frame()));
         let close = client.receive_stream(&stream).unwrap_err();
         assert!(close.reason.contains(complaint), "{close}");

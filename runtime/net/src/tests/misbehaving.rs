@@ -8,8 +8,9 @@ use super::play::running;
 use super::*;
 use crate::limits::{MAX_DATAGRAM_BYTES, MAX_TICK};
 use crate::time::Epoch;
-use crate::wire::control::{Control, Era, Hello, MatchNews, PlaybookRequest};
+use crate::wire::control::{Control, Era, MatchNews, PlaybookRequest};
 use crate::wire::inputs::{Inputs, Intent};
+use crate::wire::lobby::Hello;
 use crate::wire::play::{Stamp, write_events};
 
 fn inputs(epoch: u32, newest: i32, input: Input) -> Vec<u8> {
@@ -33,9 +34,9 @@ fn dropped_for(offence: impl FnOnce(&mut Net, PeerId)) -> Close {
 
 #[test]
 fn a_bad_message_on_the_stream_costs_only_its_sender() {
-    let hello = Hello { name: "Again".parse().unwrap(), playbook: None }.to_frame();
+    let hello = Hello { introduction: introduction(9), playbook: None }.to_frame();
     for (bytes, complaint) in [
-        (&[9, 0][..], "no channel 9"),
+        (&[99, 0][..], "no channel 99"),
         (&[1, 0x81, 0x80, 0x04], "limit of 65536 bytes"),
         (&[1, 1, 99], "cannot be read"),
         (&[1, 2, 0, 0], "after its end"),

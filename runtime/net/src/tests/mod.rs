@@ -1,6 +1,7 @@
 //! A hub and its clients, joined in memory and run in virtual time.
 
 mod decoders;
+mod endings;
 mod handshake;
 mod link;
 mod misbehaving;
@@ -10,6 +11,7 @@ mod recording;
 mod rooms;
 mod swaps;
 
+use std::net::{IpAddr, Ipv4Addr};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,6 +27,10 @@ const COUNTDOWN: Ticks = Ticks(60);
 /// The first room that a hub makes.
 const ROOM: RoomId = RoomId(1);
 
+const HERE: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
+/// Every link in these tests has the same, since none of them has TLS.
+const BINDING: Binding = Binding([0; 32]);
+
 type Pilot = Box<dyn FnMut(&View<'_>) -> Input>;
 
 fn playbook() -> Arc<Playbook> {
@@ -35,6 +41,16 @@ fn playbook_with(change: impl FnOnce(&mut Draft)) -> Arc<Playbook> {
     let mut draft = Draft::one_of_each_kind();
     change(&mut draft);
     Arc::new(draft.build().unwrap())
+}
+
+fn secret(person: u64) -> PlayerSecret {
+    let mut seed = [0; 32];
+    seed[..8].copy_from_slice(&person.to_le_bytes());
+    PlayerSecret::from_seed(seed)
+}
+
+fn introduction(person: u64) -> Introduction {
+    Introduction::new(format!("Player {person}").parse().unwrap(), &secret(person), BINDING)
 }
 
 fn bot(seed: u64) -> Pilot {
@@ -53,6 +69,7 @@ fn settings(players: u8, seconds: u32) -> RoomSettings {
 /// A client with its connection, and all that it has heard.
 struct Seat {
     peer: PeerId,
+    key: PlayerKey,
     client: Client,
     up: Pipe,
     down: Pipe,
@@ -127,7 +144,11 @@ impl Net {
     }
 
     fn recording(seed: u64, record: bool) -> Self {
-        let config = HubConfig { seed, countdown: COUNTDOWN, record, ..HubConfig::default() };
+        Self::with(HubConfig { seed, record, ..HubConfig::default() })
+    }
+
+    fn with(config: HubConfig) -> Self {
+        let (seed, config) = (config.seed, HubConfig { countdown: COUNTDOWN, ..config });
         let hub = Hub::new(playbook(), &config, Duration::ZERO);
         Self { seed, now: Duration::ZERO, hub, frozen: false, seats: Vec::new(), log: Vec::new() }
     }
@@ -156,13 +177,26 @@ impl Net {
         seats.iter().for_each(|&seat| self[seat].client.request(&Request::SetReady(true)));
     }
 
-    /// Opens a connection, and returns its seat.
+    /// Opens a connection for a new person who may be an official, and returns its seat.
     fn connect(&mut self, faults: Faults, playbook: Option<Arc<Playbook>>) -> usize {
-        let peer = self.hub.connect(self.now).unwrap();
+        let who = introduction(self.seats.len() as u64 + 1);
+        self.hub.set_standing(who.key, Standing { level: Level::Official, ..Standing::default() });
+        self.connect_as(who, HERE, faults, playbook)
+    }
+
+    fn connect_as(
+        &mut self,
+        who: Introduction,
+        from: IpAddr,
+        faults: Faults,
+        playbook: Option<Arc<Playbook>>,
+    ) -> usize {
+        let peer = self.hub.connect(self.now, from, BINDING).unwrap();
         let seed = self.seed << 16 | peer.0 << 1;
         self.seats.push(Seat {
             peer,
-            client: Client::new(format!("Player {peer}").parse().unwrap(), playbook),
+            key: who.key,
+            client: Client::new(who, playbook),
             up: Pipe::new(faults, seed),
             down: Pipe::new(faults, seed + 1),
             pilot: Box::new(|_| Input::default()),

@@ -232,7 +232,7 @@ fn a_gap_repeats_movement_briefly_and_never_a_press() {
 }
 
 #[test]
-fn a_leavers_body_stands_and_the_last_to_leave_ends_the_match() {
+fn a_leavers_body_plays_on_and_the_last_to_leave_ends_the_match() {
     let mut net = Net::playing(0, settings(2, 60), &[Faults::ping(20); 2]);
     let watcher = net.join(Faults::ping(20));
     net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
@@ -242,9 +242,8 @@ fn a_leavers_body_stands_and_the_last_to_leave_ends_the_match() {
 
     net.disconnect(0);
     net.run(1500);
-    assert_eq!(net.state()[FIRST].body.velocity.length(), 0.0);
     let view = net[watcher].client.view().unwrap();
-    assert_eq!(view.state[FIRST].body, net.state()[FIRST].body);
+    assert!(view.state[FIRST].body.velocity.length() > 1.0);
     assert_eq!(view.lineup[0].name.as_str(), "Player 1");
 
     net.ask(1, Request::Leave).unwrap();

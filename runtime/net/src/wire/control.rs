@@ -11,10 +11,10 @@ use setpiece_sim::{Call, Game, MAX_PLAYERS, Mode, Panel, Place, PlayerId, Setup,
 use super::bits;
 use super::frame::{self, Channel};
 use crate::close::Violation;
-use crate::limits::{CHUNK_BYTES, MAX_CLIP_BYTES, MAX_MATCH_LENGTH, MAX_MEMBERS, MAX_ROOMS};
+use crate::limits::{CHUNK_BYTES, MAX_CLIP_BYTES, MAX_MATCH_LENGTH};
 use crate::lobby::TicksOnWire;
 use crate::time::{Epoch, Tick};
-use crate::{Listing, Name, Outcome, PeerId, Refusal, Role, RoomId, RoomSettings, Roster};
+use crate::{Name, Outcome, PeerId, Role};
 
 pub(crate) type HashBytes = [u8; 32];
 
@@ -43,51 +43,6 @@ pub(crate) trait Control<'a>: Serialize + Deserialize<'a> {
     }
 }
 
-/// The client's first message.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Hello {
-    pub name: Name,
-    /// A playbook that it already holds.
-    pub playbook: Option<HashBytes>,
-}
-
-impl Control<'_> for Hello {
-    const CHANNEL: Channel = Channel::Session;
-}
-
-/// The server's first message. An offer of its playbook follows.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Welcome {
-    pub peer: PeerId,
-}
-
-impl Control<'_> for Welcome {
-    const CHANNEL: Channel = Channel::Session;
-}
-
-/// What a client can ask of the lobby. No role means any free place for a player.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Request {
-    /// Send the list of rooms.
-    List,
-    /// Make a room and join it.
-    Create(RoomSettings, Option<Role>),
-    /// Join this room.
-    Join(RoomId, Option<Role>),
-    /// Play in the fullest open room with teams of this size, or in a new one.
-    QuickJoin(u8),
-    /// Take another role in the same room.
-    SetRole(Role),
-    /// Be ready, or stop being so.
-    SetReady(bool),
-    /// Leave the room and stay connected.
-    Leave,
-    /// Put something to the referee.
-    Appeal(Appeal),
-    /// Send every clip that is kept of the room's latest match, the newest first.
-    Clips,
-}
-
 /// What a member of a room can put to the referee.
 ///
 /// Each names the call that its sender saw, so one that arrives late is never applied to the next.
@@ -110,30 +65,6 @@ pub enum Appeal {
         /// Whether to undo it.
         overturn: bool,
     },
-}
-
-impl Control<'_> for Request {
-    const CHANNEL: Channel = Channel::Lobby;
-}
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum LobbyNews {
-    Rooms(Vec<Listing>),
-    Roster(Roster),
-    Left,
-    Refused(Refusal),
-}
-
-impl Control<'_> for LobbyNews {
-    const CHANNEL: Channel = Channel::Lobby;
-
-    fn is_within_limits(&self) -> bool {
-        match self {
-            Self::Rooms(rooms) => rooms.len() <= MAX_ROOMS,
-            Self::Roster(roster) => roster.members.len() <= MAX_MEMBERS,
-            Self::Left | Self::Refused(_) => true,
-        }
-    }
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -209,7 +140,8 @@ pub(crate) struct Era {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Starter {
-    /// Their connection.
+    /// Their connection when this client was told of the match, or [`PeerId::NOBODY`] for a bot.
+    /// It changes if they reconnect: [`Member::player`](crate::Member::player) is always current.
     pub peer: PeerId,
     /// Their name, which outlasts their place in the roster if they leave.
     pub name: Name,

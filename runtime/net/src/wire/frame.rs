@@ -32,11 +32,19 @@ pub enum Channel {
     Poses = 9,
     /// Events that a game defines for itself.
     Cues = 10,
+    /// Lines that players type.
+    Chat = 11,
+    /// Kicks, bans, mutes and promotions.
+    Powers = 12,
+    /// A player's profile and saves.
+    Profile = 13,
+    /// A client's counts of what it has sent.
+    Telemetry = 14,
 }
 
 impl Channel {
     /// Every channel, by number.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 15] = [
         Self::Session,
         Self::Lobby,
         Self::Playbook,
@@ -48,6 +56,10 @@ impl Channel {
         Self::Clips,
         Self::Poses,
         Self::Cues,
+        Self::Chat,
+        Self::Powers,
+        Self::Profile,
+        Self::Telemetry,
     ];
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod bits;
 pub(crate) mod control;
 pub(crate) mod frame;
 pub(crate) mod inputs;
+pub(crate) mod lobby;
 pub(crate) mod play;
 pub(crate) mod preamble;
 

@@ -1,0 +1,198 @@
+//! What a player keeps between runs: their key, and the certificates of servers they have met.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use ring::rand::{SecureRandom, SystemRandom};
+use setpiece_net::{Fingerprint, Invite, PlayerSecret, hex};
+use tempfile::NamedTempFile;
+
+use crate::Error;
+
+const KEY_FILE: &str = "player.key";
+const KEY_HEADER: &str = "setpiece private key";
+const PINS_FILE: &str = "servers.txt";
+const PINS_HEADER: &str = "setpiece servers";
+/// Held while the pins are rewritten, so that two programs do not lose each other's.
+const LOCK_FILE: &str = "servers.lock";
+const VERSION: u32 = 1;
+const AUTHORITY: &str = "authority";
+/// Bytes in either file: some ten thousand servers.
+const MAX_FILE_BYTES: u64 = 1024 * 1024;
+
+/// A folder that holds one player's key and pins. Any number of programs can share it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home(PathBuf);
+
+/// What a server showed last time, and so must show again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Known {
+    Certificate(Fingerprint),
+    /// Any certificate that an authority has signed for its name, as those are renewed.
+    Authority,
+}
+
+/// A file's lines, with comments and the header kept for writing back.
+struct Lines {
+    path: PathBuf,
+    text: String,
+}
+
+impl Home {
+    /// The home in this folder, which is made when it is first needed.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self(folder.into())
+    }
+
+    /// `setpiece/player` in the user's data folder, if the system has one.
+    pub fn usual() -> Option<Self> {
+        Some(Self(dirs::data_dir()?.join("setpiece").join("player")))
+    }
+
+    /// The folder.
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    /// The player's key, which is made on the first call. A damaged one is never replaced.
+    pub fn key(&self) -> Result<PlayerSecret, Error> {
+        let path = self.0.join(KEY_FILE);
+        if !path.try_exists().map_err(failed(&path))? {
+            let seed = hex::write(&random_seed()?);
+            let text = format!("{KEY_HEADER} {VERSION}\n# Whoever has this file is you.\n{seed}\n");
+            match self.draft(&text).map_err(failed(&path))?.persist_noclobber(&path) {
+                // Of two programs that start together, the second takes the first one's.
+                Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => {
+                    return Err(failed(&path)(lost.error));
+                }
+                _ => {}
+            }
+        }
+        let advice = "restore it from a backup, or delete it to start again as a new player";
+        let damaged = |problem| Error::Damaged { path: path.clone(), problem, advice };
+        let file = Lines::read(&path)?;
+        let seed = match file.after(KEY_HEADER).map_err(damaged)?[..] {
+            [(_, digits)] => hex::read(digits),
+            _ => None,
+        };
+        let problem = || damaged("it should hold one line of 64 hexadecimal digits".to_owned());
+        seed.map(PlayerSecret::from_seed).ok_or_else(problem)
+    }
+
+    /// Forgets a server's certificate, so that the next one that it shows is trusted.
+    ///
+    /// Offer this after [`Error::WrongCertificate`], once the server's operator has confirmed it.
+    pub fn forget(&self, server: &Invite) -> Result<(), Error> {
+        self.rewrite(server, None)
+    }
+
+    pub(crate) fn known(&self, server: &Invite) -> Result<Option<Known>, Error> {
+        let (pins, address) = (self.pins()?.entries()?, address(server));
+        Ok(pins.into_iter().find(|pin| pin.1 == address).map(|pin| pin.2))
+    }
+
+    pub(crate) fn rewrite(&self, server: &Invite, known: Option<Known>) -> Result<(), Error> {
+        let path = self.0.join(LOCK_FILE);
+        let lock = fs::create_dir_all(&self.0).and_then(|()| File::create(&path));
+        let _lock = lock.and_then(|file| file.lock().map(|()| file)).map_err(failed(&path))?;
+
+        let (file, address) = (self.pins()?, address(server));
+        let pins = file.entries()?;
+        let is_old = |number| pins.iter().any(|pin| pin.0 == number && pin.1 == address);
+        let kept = (1..).zip(file.text.lines()).filter(|line| !is_old(line.0));
+        let mut text: String = kept.flat_map(|line| [line.1, "\n"]).collect();
+        match known {
+            Some(Known::Certificate(pin)) => text += &format!("{address} {pin}\n"),
+            Some(Known::Authority) => text += &format!("{address} {AUTHORITY}\n"),
+            None => {}
+        }
+        let written = self.draft(&text).and_then(|draft| Ok(draft.persist(&file.path)?));
+        written.map(drop).map_err(failed(&file.path))
+    }
+
+    fn pins(&self) -> Result<Lines, Error> {
+        let path = self.0.join(PINS_FILE);
+        let file = path.try_exists().map_err(failed(&path))?.then(|| Lines::read(&path));
+        let file = file.transpose()?.filter(|file| !file.text.trim().is_empty());
+        Ok(file.unwrap_or_else(|| Lines { path, text: format!("{PINS_HEADER} {VERSION}\n") }))
+    }
+
+    /// A file that only its owner can read, safely on the disk and ready to be renamed.
+    fn draft(&self, text: &str) -> io::Result<NamedTempFile> {
+        fs::create_dir_all(&self.0)?;
+        let mut file = NamedTempFile::new_in(&self.0)?;
+        file.write_all(text.as_bytes())?;
+        file.as_file().sync_all()?;
+        Ok(file)
+    }
+}
+
+impl Lines {
+    fn read(path: &Path) -> Result<Self, Error> {
+        let read = || {
+            if fs::metadata(path)?.len() > MAX_FILE_BYTES {
+                return Err(io::Error::other("it is larger than the limit of 1 MiB"));
+            }
+            // This follows a byte order mark, so it reads what any editor saves.
+            let text = encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned();
+            Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+        };
+        Ok(Self { path: path.to_owned(), text: read().map_err(failed(path))? })
+    }
+
+    /// The numbered lines after the header that are neither blank nor comments.
+    fn after(&self, header: &str) -> Result<Vec<(usize, &str)>, String> {
+        let mut lines = (1..)
+            .zip(self.text.lines().map(str::trim))
+            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let version = lines.next().and_then(|(_, line)| line.strip_prefix(header));
+        match version.and_then(|version| version.trim().parse().ok()) {
+            Some(VERSION) => Ok(lines.collect()),
+            Some(other) if other > VERSION => {
+                Err(format!("it is in version {other} of the format, which needs a newer release"))
+            }
+            _ => Err(format!("it should start with \"{header} {VERSION}\"")),
+        }
+    }
+
+    /// Each pin, with its line and its address.
+    fn entries(&self) -> Result<Vec<(usize, String, Known)>, Error> {
+        let entry = |line: &str| {
+            let (server, pin) = line.split_once(char::is_whitespace)?;
+            let known = match pin.trim() {
+                AUTHORITY => Known::Authority,
+                digits => Known::Certificate(digits.parse().ok()?),
+            };
+            Some((address(&server.parse().ok()?), known))
+        };
+        let numbered = |(number, line)| match entry(line) {
+            Some((address, known)) => Ok((number, address, known)),
+            None => Err(format!("line {number} is not an address and a fingerprint")),
+        };
+        let entries =
+            self.after(PINS_HEADER).and_then(|lines| lines.into_iter().map(numbered).collect());
+        let advice = "mend it, or delete it to trust each server afresh";
+        entries.map_err(|problem| Error::Damaged { path: self.path.clone(), problem, advice })
+    }
+}
+
+pub(crate) fn random_seed() -> Result<[u8; 32], Error> {
+    let mut seed = [0; 32];
+    SystemRandom::new().fill(&mut seed).map_err(|_| Error::NoRandomness)?;
+    Ok(seed)
+}
+
+/// One spelling for each server, or another spelling would get round its pin.
+fn address(server: &Invite) -> String {
+    let mut server = server.clone();
+    server.host = match server.host.parse::<std::net::IpAddr>() {
+        Ok(ip) => ip.to_canonical().to_string(),
+        Err(_) => server.host.trim_end_matches('.').to_ascii_lowercase(),
+    };
+    server.address()
+}
+
+fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |problem| Error::File { path: path.to_owned(), problem }
+}

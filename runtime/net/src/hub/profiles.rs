@@ -1,0 +1,73 @@
+//! Carries profiles and saves between players and storage, which the driver owns.
+
+use super::{Hub, HubEvent};
+use crate::limits::{MAX_MESSAGE_BYTES, MAX_WAITING_SAVES};
+use crate::profile::{check, wire_size};
+use crate::wire::lobby::{ProfileNews, Save};
+use crate::{Access, PeerId, Profile, SaveError};
+
+/// What the hub knows of one player's profile.
+#[derive(Debug, Default)]
+pub(super) struct Locker {
+    /// As last told to the player.
+    access: Option<Access>,
+    /// The serial numbers of saves that storage has not answered.
+    waiting: Vec<u32>,
+}
+
+impl Hub {
+    /// Gives a player their profile, with the names of settings that went back to their defaults.
+    ///
+    /// Call it again whenever the access or the content changes other than by the player's own
+    /// save. A profile that no message can hold arrives read-only, without its slots.
+    pub fn send_profile(
+        &mut self,
+        id: PeerId,
+        profile: &Profile,
+        mut access: Access,
+        mut corrected: Vec<String>,
+    ) {
+        let Some(peer) = self.peers.get_mut(&id).filter(|peer| peer.account().is_some()) else {
+            return;
+        };
+        let fits = |profile: &Profile| wire_size(&(profile, &corrected)) + 2 <= MAX_MESSAGE_BYTES;
+        let mut profile = profile.clone();
+        if !fits(&profile) {
+            access = Access::ReadOnly;
+            profile.slots.clear();
+        }
+        if !fits(&profile) {
+            (profile, corrected) = Default::default();
+        }
+        peer.locker.access = Some(access);
+        peer.outbox.send(&ProfileNews::Loaded { profile, access, corrected });
+    }
+
+    /// Answers [`HubEvent::SaveProfile`]. Say that it worked only once it is committed.
+    pub fn answer_save(&mut self, id: PeerId, serial: u32, result: Result<(), SaveError>) {
+        if let Some(peer) = self.peers.get_mut(&id)
+            && let Some(at) = peer.locker.waiting.iter().position(|&each| each == serial)
+        {
+            peer.locker.waiting.remove(at);
+            peer.outbox.send(&ProfileNews::Saved { serial, result });
+        }
+    }
+
+    pub(super) fn on_save(&mut self, id: PeerId, Save { serial, changes }: Save, in_rate: bool) {
+        let Some(peer) = self.peers.get_mut(&id) else { return };
+        let Some((key, guest)) = peer.account().map(|it| (it.key, it.guest)) else { return };
+        let result = match peer.locker.access {
+            None if guest || !self.config.storage => Err(SaveError::NotKept),
+            None => Err(SaveError::Unavailable),
+            Some(Access::ReadOnly) => Err(SaveError::ReadOnly),
+            _ if !in_rate || peer.locker.waiting.len() >= MAX_WAITING_SAVES => Err(SaveError::Busy),
+            _ => check(&changes),
+        };
+        if result.is_ok() {
+            peer.locker.waiting.push(serial);
+            self.shared.events.push(HubEvent::SaveProfile { peer: id, key, serial, changes });
+        } else {
+            peer.outbox.send(&ProfileNews::Saved { serial, result });
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The team sheet of a match: who played, and who scored.
+
+use setpiece_sim::{Decision, Event, PlayerId, Team, Verdict};
+
+use crate::{Name, PlayerKey, Role, Starter};
+
+/// One player's part in a match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Appearance {
+    /// Who it was, unless it was a bot or a guest.
+    pub key: Option<PlayerKey>,
+    /// Their name.
+    pub name: Name,
+    /// Their side.
+    pub team: Team,
+    /// Whether they started in goal.
+    pub keeper: bool,
+    /// Goals that stood, leaving out own goals and those of a bot that stood in for them.
+    pub goals: u16,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Sheet {
+    pub lineup: Vec<Appearance>,
+    /// Who is credited with the last goal.
+    scorer: Option<usize>,
+}
+
+impl Sheet {
+    pub fn new(lineup: &[Starter], key: impl Fn(&Starter) -> Option<PlayerKey>) -> Self {
+        let appearance = |starter: &Starter| {
+            let Role::Player { team, keeper } = starter.role else { return None };
+            Some(Appearance {
+                key: key(starter),
+                name: starter.name.clone(),
+                team,
+                keeper,
+                goals: 0,
+            })
+        };
+        Self { lineup: lineup.iter().filter_map(appearance).collect(), scorer: None }
+    }
+
+    pub fn record(&mut self, events: &[Event], is_stand_in: impl Fn(PlayerId) -> bool) {
+        for event in events {
+            let change = match *event {
+                Event::Goal { team, by } => {
+                    let by = by.map(|by| by.player).filter(|&player| !is_stand_in(player));
+                    self.scorer =
+                        by.map(PlayerId::index).filter(|&at| self.lineup[at].team == team);
+                    1
+                }
+                Event::Referee(call, Verdict::Overturned) if call.decision == Decision::Goal => -1,
+                _ => continue,
+            };
+            if let Some(at) = self.scorer {
+                self.lineup[at].goals = self.lineup[at].goals.saturating_add_signed(change);
+            }
+        }
+    }
+}

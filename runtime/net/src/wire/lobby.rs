@@ -1,0 +1,144 @@
+//! The messages outside a match, coded with postcard. `docs/wire-lobby.md` describes their bytes.
+
+use serde::{Deserialize, Serialize};
+
+use super::control::{Control, HashBytes};
+use super::frame::Channel;
+use crate::limits::{MAX_MEMBERS, MAX_ROOMS};
+use crate::{
+    Access, Appeal, Change, Chat, Introduction, Level, Line, Listing, Name, Notice, Order,
+    Password, PeerId, Profile, Refusal, Removal, Role, RoomId, RoomSettings, Roster, SaveError,
+};
+
+/// The client's first message.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Hello {
+    pub introduction: Introduction,
+    /// A playbook that it already holds.
+    pub playbook: Option<HashBytes>,
+}
+
+impl Control<'_> for Hello {
+    const CHANNEL: Channel = Channel::Session;
+}
+
+/// The server's first message. An offer of its playbook follows.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Welcome {
+    pub peer: PeerId,
+    /// The hello's, unless the player has come back to a place that is held under another.
+    pub name: Name,
+    pub level: Level,
+    /// Whether they are back in a room, whose roster follows.
+    pub resumed: bool,
+}
+
+impl Control<'_> for Welcome {
+    const CHANNEL: Channel = Channel::Session;
+}
+
+/// What a client can ask of the lobby. No role means any free place for a player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Send the list of rooms.
+    List,
+    /// Make a room and join it.
+    Create(RoomSettings, Option<Role>),
+    /// Join this room.
+    Join(RoomId, Option<Role>),
+    /// Play in the fullest open room with teams of this size, or in a new one.
+    QuickJoin(u8),
+    /// Take another role in the same room.
+    SetRole(Role),
+    /// Be ready, or stop being so.
+    SetReady(bool),
+    /// Leave the room and stay connected.
+    Leave,
+    /// Put something to the referee.
+    Appeal(Appeal),
+    /// Send every clip that is kept of the room's latest match, the newest first.
+    Clips,
+    /// As `Create`, with a password.
+    CreatePrivate(RoomSettings, Option<Role>, Password),
+    /// As `Join`, with a password.
+    JoinPrivate(RoomId, Option<Role>, Password),
+    /// From the creator: change the room's settings.
+    Configure(RoomSettings),
+    /// From the creator: change or remove the room's password.
+    SetPassword(Option<Password>),
+    /// From the creator: remove an idler.
+    Remove(PeerId),
+}
+
+impl Control<'_> for Request {
+    const CHANNEL: Channel = Channel::Lobby;
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum LobbyNews {
+    Rooms(Vec<Listing>),
+    Roster(Roster),
+    Left,
+    Refused(Refusal),
+    Removed(Removal),
+    Notice(Notice),
+}
+
+impl Control<'_> for LobbyNews {
+    const CHANNEL: Channel = Channel::Lobby;
+
+    fn is_within_limits(&self) -> bool {
+        match self {
+            Self::Rooms(rooms) => rooms.len() <= MAX_ROOMS,
+            Self::Roster(roster) => roster.members.len() <= MAX_MEMBERS,
+            _ => true,
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Say {
+    pub team_only: bool,
+    pub text: Line,
+}
+
+impl Control<'_> for Say {
+    const CHANNEL: Channel = Channel::Chat;
+}
+
+impl Control<'_> for Chat {
+    const CHANNEL: Channel = Channel::Chat;
+}
+
+/// From a client it is a request. The server sends it back once it is carried out.
+impl Control<'_> for Order {
+    const CHANNEL: Channel = Channel::Powers;
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Save {
+    pub serial: u32,
+    pub changes: Vec<Change>,
+}
+
+impl Control<'_> for Save {
+    const CHANNEL: Channel = Channel::Profile;
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum ProfileNews {
+    Loaded { profile: Profile, access: Access, corrected: Vec<String> },
+    Saved { serial: u32, result: Result<(), SaveError> },
+}
+
+impl Control<'_> for ProfileNews {
+    const CHANNEL: Channel = Channel::Profile;
+}
+
+/// The messages that a client says it has sent before this one, by channel.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Report(pub [u64; Channel::ALL.len()]);
+
+impl Control<'_> for Report {
+    const CHANNEL: Channel = Channel::Telemetry;
+}
