@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
+use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{Category, Draft, MoveDraft, Named, Playbook};
 
 use crate::checks;
-use crate::diagnostic::{Code, Diagnostic, Place, Report, Severity};
+use crate::diagnostic::{Code, Diagnostic, Locator, Place, Report, Severity};
 use crate::files::{self, File, Role, Sources};
-use crate::read::{Balance, Roster, StatedMove, StatedRules, read_move};
+use crate::read::{Balance, Roster, StatedMove, StatedRules, read_expectations, read_move};
 use crate::scope::{Scope, Symbol};
 use crate::syntax::Document;
 
@@ -17,6 +18,8 @@ use crate::syntax::Document;
 pub struct Compilation {
     /// The playbook, unless there is an error.
     pub playbook: Option<Playbook>,
+    /// What `expect.toml` asks of the lab's results. It is empty if there is an error.
+    pub expectations: Expectations,
     /// Every problem: errors and then warnings, each in the order of the source.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -34,6 +37,7 @@ pub fn compile(sources: &Sources) -> Compilation {
     let files = files::open(sources, &mut report);
     // The trees are gone by the time the binary is built, which keeps the peak of memory down.
     let draft = draft(&files, &mut report, |_| {}).filter(|_| !report.has_errors());
+    let (draft, expectations) = draft.unzip();
     let playbook = draft.and_then(|draft| match draft.build() {
         Ok(playbook) => Some(playbook),
         Err(error) => {
@@ -41,7 +45,8 @@ pub fn compile(sources: &Sources) -> Compilation {
             None
         }
     });
-    Compilation { playbook, diagnostics: report.finish(&files) }
+    let expectations = expectations.filter(|_| playbook.is_some()).unwrap_or_default();
+    Compilation { playbook, expectations, diagnostics: report.finish(&files) }
 }
 
 /// Compiles far enough to show `inspect` what every name means and where it is written.
@@ -55,17 +60,18 @@ fn draft(
     files: &[File<'_>],
     report: &mut Report,
     inspect: impl FnOnce(&Scope<'_>),
-) -> Option<Draft> {
+) -> Option<(Draft, Expectations)> {
     // Each file is parsed as its turn comes, so that a playbook past its limit is refused early.
     let spares: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
     let documents: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
-    let (mut roster, mut balance, mut rules) = (Roster::default(), None, None);
+    let (mut roster, mut balance, mut rules, mut expect) = (Roster::default(), None, None, None);
     for (at, file) in files.iter().enumerate() {
         let mut parse =
             || documents[at].get_or_init(|| Document::parse(at, file, &spares[at], report));
         match &file.role {
             Role::Balance => drop(balance.get_or_insert_with(parse)),
             Role::Rules => drop(rules.get_or_insert_with(parse)),
+            Role::Expect => drop(expect.get_or_insert_with(parse)),
             Role::Moveset(name) => {
                 let document = parse();
                 if !roster.add(name, document, report) {
@@ -95,6 +101,7 @@ fn draft(
     (draft.rules, failed) = rules.resolve(&scope, report);
     checks::rules(&draft.rules, &rules, &failed, report);
     let moves = moves(&scope, report);
+    let expectations = expect.map(|it| read_expectations(it, &scope, Locator::new(files), report));
 
     for &category in Category::ALL {
         *draft.timing_mut(category) = scope.timing(category)?;
@@ -106,7 +113,7 @@ fn draft(
         (each.form, each.action, each.cooldown) = (form, action, scope.time(Symbol::Cooldown(at)));
         draft.moves.push(each);
     }
-    Some(draft)
+    Some((draft, expectations.unwrap_or_default()))
 }
 
 /// Reads and checks each of the roster's moves.

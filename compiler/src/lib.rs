@@ -24,6 +24,7 @@ mod checks;
 mod chord;
 mod compile;
 mod diagnostic;
+mod dial;
 mod diff;
 pub mod export;
 mod files;
@@ -38,6 +39,7 @@ mod syntax;
 
 pub use compile::{Compilation, compile};
 pub use diagnostic::{Code, Diagnostic, Label, Renderer, Severity};
+pub use dial::{Dial, DialError};
 pub use diff::{Diff, diff};
 pub use files::{FolderError, Sources};
 pub use resolved::{Resolved, UnknownMove};

@@ -3,12 +3,13 @@
 use schemars::generate::SchemaSettings;
 use schemars::json_schema;
 use serde_json::{Map, Value as Json, json};
+use setpiece_playbook::expect::{Figure, MoveFigure};
 use setpiece_playbook::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
 use setpiece_playbook::settings::{Entries, JOINT, Key, Range, Shape, Table, Unit};
 use setpiece_playbook::{Category, Kind, Named, Rules};
 
 use crate::export::{number, value};
-use crate::read::Field;
+use crate::read::{Field, RUN_KEYS, bounds};
 
 /// The JSON Schema (draft-07) of one kind of source file.
 #[derive(Clone, Debug)]
@@ -20,12 +21,13 @@ pub struct Schema {
     pub text: String,
 }
 
-/// The schemas of `balance.toml`, a moveset and `rules.toml`.
+/// The schemas of `balance.toml`, a moveset, `rules.toml` and `expect.toml`.
 pub fn schemas() -> Vec<Schema> {
     [
         ("balance.schema.json", "Setpiece balance.toml", balance()),
         ("moveset.schema.json", "Setpiece moveset", moveset()),
         ("rules.schema.json", "Setpiece rules.toml", rules()),
+        ("expect.schema.json", "Setpiece expect.toml", expect()),
     ]
     .map(|(file_name, title, body)| Schema { file_name, text: finish(title, body) })
     .into()
@@ -110,6 +112,43 @@ fn rules() -> Json {
         schema["definitions"] = definitions.into();
     }
     schema
+}
+
+fn expect() -> Json {
+    let range = |about: &str, is_share| {
+        let ends = [("min", "The least that it may be."), ("max", "The most that it may be.")];
+        let ends = ends.map(|(name, about)| (name, quantity(about, bounds(is_share))));
+        let mut range = object(about, ends);
+        range["minProperties"] = 1.into();
+        range
+    };
+    let run = RUN_KEYS.map(|(name, about, range, whole)| {
+        let mut key = quantity(about, range);
+        key["type"][0] = if whole { "integer" } else { "number" }.into();
+        (name, key)
+    });
+    let figures = Figure::ALL.iter().map(|it| (it.name(), range(it.about(), it.is_share())));
+    let of_move = |about| {
+        let figures = MoveFigure::ALL.iter();
+        object(about, figures.map(|it| (it.name(), range(it.about(), it.is_share()))))
+    };
+    let moves = json!({
+        "description": "Single moves, by name.",
+        "type": "object",
+        "additionalProperties": of_move("A move's own ranges, in place of those for every move."),
+    });
+    let categories = Category::ALL.iter().map(|it| {
+        let uses = range("Times a match that any of its moves is started.", false);
+        (it.name(), object(it.about(), [("uses", uses)]))
+    });
+    let sections = [
+        ("run", object("The matches that the ranges are meant for.", run)),
+        ("match", object("Ranges for a whole match, with both teams together.", figures)),
+        ("every_move", of_move("Ranges that each move must keep to.")),
+        ("moves", moves),
+        ("categories", object("Ranges for a category's moves together.", categories)),
+    ];
+    object("The ranges that the results of `setpiece lab` must stay within.", sections)
 }
 
 fn reference(name: &str) -> Json {

@@ -10,6 +10,7 @@ macro_rules! files {
 pub const FILES: &[(&str, &str)] = files![
     "balance.toml",
     "rules.toml",
+    "expect.toml",
     "movesets/Dribble.toml",
     "movesets/Keeper.toml",
     "movesets/Long.toml",

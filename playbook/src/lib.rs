@@ -26,6 +26,7 @@ mod category;
 pub mod check;
 mod chord;
 mod draft;
+pub mod expect;
 pub mod football;
 mod form;
 mod frames;

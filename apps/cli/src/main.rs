@@ -2,6 +2,8 @@
 
 mod commands;
 mod diagnostics;
+mod lab;
+mod matches;
 mod output;
 mod pages;
 mod reload;
@@ -51,6 +53,8 @@ enum Command {
     Schema(commands::schema::Args),
     /// Play many matches between bots, and show what each move did
     Simulate(commands::simulate::Args),
+    /// Show what a change does to play, from bots' matches on both playbooks
+    Lab(Box<commands::lab::Args>),
     /// Run a dedicated server
     Serve(commands::serve::Args),
     /// Fill a server's rooms with bots, and measure their traffic
@@ -81,6 +85,7 @@ fn main() -> ExitCode {
         Command::Report(args) => commands::report::run(&args),
         Command::Schema(args) => commands::schema::run(&args),
         Command::Simulate(args) => commands::simulate::run(&args),
+        Command::Lab(args) => commands::lab::run(&args),
         Command::Serve(args) => commands::serve::run(&args),
         Command::Bots(args) => commands::bots::run(&args),
         Command::Replay(args) => commands::replay::run(&args),

@@ -69,7 +69,7 @@ codes! {
         WrongType = "wrong-type",
         /// There is no such key in this table.
         UnknownKey = "unknown-key",
-        /// A move has no `kind`, or a category lacks one of its three values.
+        /// A move has no `kind`, a category lacks one of its three values, or a range has no end.
         MissingKey = "missing-key",
         /// There is no such kind.
         UnknownKind = "unknown-kind",
@@ -83,7 +83,7 @@ codes! {
         UnknownCategory = "unknown-category",
         /// One of the eight categories is not defined.
         MissingCategory = "missing-category",
-        /// `balance.toml` names a move that no moveset defines.
+        /// `balance.toml` or `expect.toml` names a move that no moveset defines.
         UnknownMove = "unknown-move",
         /// Two moves have the same name, letter case aside.
         DuplicateMove = "duplicate-move",

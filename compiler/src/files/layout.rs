@@ -15,6 +15,7 @@ const BACKUP_ENDINGS: [&str; 11] =
 pub(crate) enum Role {
     Balance,
     Rules,
+    Expect,
     /// A moveset, with its name.
     Moveset(String),
     /// A near miss, with what would get it read.
@@ -46,12 +47,15 @@ pub(super) fn role(path: &str) -> Option<Role> {
     let meant_as_toml = ending.starts_with(".toml") || [".tml", ".tom", ".tmol"].contains(&ending);
 
     if folder.is_empty() {
+        // A gate that is never read would pass every change, so `expectations.toml` is a near miss.
+        let extends = |known: &str| known == "expect" && lower.starts_with(known);
         return match lower.as_str() {
             BALANCE => Some(Role::Balance),
             "rules.toml" => Some(Role::Rules),
-            _ => ["balance", "rules"]
+            "expect.toml" => Some(Role::Expect),
+            _ => ["balance", "rules", "expect"]
                 .into_iter()
-                .find(|known| meant_as_toml && is_near(stem, known))
+                .find(|known| meant_as_toml && (is_near(stem, known) || extends(known)))
                 .map(|known| Role::Stray(format!("to use it, rename it to `{known}.toml`"))),
         };
     }
@@ -96,7 +100,7 @@ mod tests {
         for name in in_movesets {
             assert_eq!(role(&format!("movesets/{name}")), None, "{name}");
         }
-        for path in ["expect.toml", "Cargo.toml", "rules.md", "docs/a.toml", "movesets/.x/a.toml"] {
+        for path in ["Cargo.toml", "rules.md", "docs/a.toml", "movesets/.x/a.toml"] {
             assert_eq!(role(path), None, "{path}");
         }
     }
@@ -105,6 +109,7 @@ mod tests {
     fn near_misses_are_strays() {
         for path in [
             "rule.toml",
+            "expectations.toml",
             "balance.toml.txt",
             "movesets/a.toml.txt",
             "moveset/a.toml",

@@ -71,8 +71,8 @@ pub(crate) fn open<'a>(sources: &'a Sources, report: &mut Report) -> Vec<File<'a
     files
 }
 
-/// A moveset for each move, with `balance.toml` and `rules.toml`.
-const MAX_FILES: usize = MAX_MOVES + 2;
+/// A moveset for each move, with `balance.toml`, `rules.toml` and `expect.toml`.
+const MAX_FILES: usize = MAX_MOVES + 3;
 
 /// Adds a file to the `total` of bytes, and names the limit that it breaks.
 fn past_limit(role: &Role, contents: &Contents, total: &mut usize, count: usize) -> Option<String> {

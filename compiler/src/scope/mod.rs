@@ -99,8 +99,12 @@ impl<'a> Scope<'a> {
         {
             return Some(round(number) as f32);
         }
-        let bound = self.bind(entry, report)?;
-        self.evaluate(&bound, range, report).map(|value| round(value) as f32)
+        self.exact(entry, range, report).map(|value| round(value) as f32)
+    }
+
+    /// As [`Self::number`], before it is rounded and narrowed.
+    pub fn exact(&self, entry: Entry<'a>, range: Range, report: &mut Report) -> Option<f64> {
+        self.evaluate(&self.bind(entry, report)?, range, report)
     }
 
     /// A named value as the playbook will hold it.

@@ -2,6 +2,8 @@
 
 mod changes;
 mod diagnostics;
+mod dials;
+mod expectations;
 mod files;
 mod formulas;
 mod injection;

@@ -35,6 +35,10 @@ fn slips_are_not_valid() {
     assert!(!accepts("balance.toml", &balance("").replace("flair", "flare")));
     assert!(!accepts("balance.toml", &balance("[categories.light]\ncooldown = 1")));
     assert!(!accepts("rules.toml", "[ball]\nradius = true"));
+    assert!(accepts("expect.toml", "[moves.Any]\nsuccess.max = 0.5"));
+    for line in ["gaols = { min = 1 }", "goals = 2", "goals = {}", "conversion = { max = 40 }"] {
+        assert!(!accepts("expect.toml", &format!("[match]\n{line}")), "{line}");
+    }
 }
 
 /// Counts the keys under `node`, each of which must have a description.
@@ -49,7 +53,7 @@ fn described(node: &Value) -> usize {
 
 #[test]
 fn each_is_draft_07_with_a_description_on_every_key() {
-    for name in ["balance", "moveset", "rules"] {
+    for name in ["balance", "moveset", "rules", "expect"] {
         let schema = schema(name);
         assert_eq!(schema["$schema"], "http://json-schema.org/draft-07/schema#");
         assert!(jsonschema::draft7::meta::is_valid(&schema), "{name}");

@@ -49,8 +49,7 @@ impl Batch {
         threads: NonZero<usize>,
         progress: impl Fn() + Sync,
     ) -> Result<Totals, BatchError> {
-        let threads = threads.get().min(self.matches as usize).max(1);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let pool = pool(threads, self.matches as usize)?;
         // One match to a job, so that no thread is left with a long run of them at the end.
         let played = (0..self.matches).into_par_iter().with_max_len(1).map(|number| {
             let totals = play(&self.game(number)?, |_, _| {});
@@ -59,6 +58,11 @@ impl Batch {
         });
         pool.install(|| played.try_reduce(Totals::default, |sum, each| Ok(sum + each)))
     }
+}
+
+/// As many of `threads` as this many jobs can keep busy.
+pub(crate) fn pool(threads: NonZero<usize>, jobs: usize) -> Result<rayon::ThreadPool, BatchError> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(jobs).max(1)).build()?)
 }
 
 /// Plays one match to its end. `watch` sees the state and the events after each tick.

@@ -9,6 +9,7 @@ pub mod diff;
 pub mod explain;
 pub mod export;
 pub mod import;
+pub mod lab;
 pub mod new;
 pub mod replay;
 pub mod report;

@@ -50,6 +50,10 @@ pub fn run(args: &Args) -> Result<()> {
         format!("On GitHub:      {} (its first lines say what to set)\n", Printable(&path))
     });
 
+    let expect = match texts.iter().any(|(path, _)| path == "expect.toml") {
+        true => "  expect.toml    the ranges that `setpiece lab` holds play to\n",
+        false => "",
+    };
     let dir = Printable(&dir).to_string();
     let argument = if dir.contains([' ', '\'', '(', '&']) { format!("\"{dir}\"") } else { dir };
     output::stdout(&format!(
@@ -58,7 +62,7 @@ pub fn run(args: &Args) -> Result<()> {
   balance.toml   every move's timing, by category: start here
   movesets/      the moves, one file for each of a player's tools
   rules.toml     the pitch, the ball and the bodies
-  playbook.snap  every move as it is played, for review and CI
+{expect}  playbook.snap  every move as it is played, for review and CI
   schemas/       help for editors that understand TOML
 
 After an edit:  setpiece check {argument}

@@ -1,23 +1,18 @@
 //! `setpiece simulate`: many matches between bots, with no network, and what happened in them.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use setpiece_lab::{Batch, TeamTotals, Totals};
-use setpiece_playbook::{Named, Playbook, Printable, TICK_RATE, Ticks};
+use setpiece_playbook::{Named, Playbook, Printable};
 use setpiece_replay::{Header, Recorder};
-use setpiece_sim::{MAX_TEAM_SIZE, Setup};
+use setpiece_sim::Setup;
 
+use crate::matches::{PlayFlags, Progress};
 use crate::table::table;
 use crate::{output, source};
-
-/// As long as a room's match can be.
-const MAX_MINUTES: f64 = 180.0;
-const MAX_THREADS: u64 = 1024;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,19 +22,8 @@ pub struct Args {
     /// How many matches to play
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     matches: u32,
-    /// Players in each team
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_TEAM_SIZE as i64))]
-    team_size: u8,
-    /// How long each match lasts
-    #[arg(long, value_name = "N", default_value = "3", value_parser = length)]
-    minutes: Ticks,
-    /// The same seed plays the same matches
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// How many matches to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_THREADS))]
-    threads: Option<u64>,
+    #[command(flatten)]
+    play: PlayFlags,
     /// Also write the first match to this replay file
     #[arg(long, value_name = "FILE", value_parser = super::output_file())]
     record: Option<PathBuf>,
@@ -48,21 +32,9 @@ pub struct Args {
     json: bool,
 }
 
-fn length(minutes: &str) -> Result<Ticks, String> {
-    let ticks = minutes
-        .parse::<f64>()
-        .ok()
-        .filter(|&minutes| minutes <= MAX_MINUTES)
-        .map(|minutes| (minutes * 60.0 * f64::from(TICK_RATE)).round() as u32);
-    ticks
-        .filter(|&ticks| ticks > 0)
-        .map(Ticks)
-        .ok_or(format!("give a number above 0, up to {MAX_MINUTES}"))
-}
-
 pub fn run(args: &Args) -> Result<()> {
-    let mut setup = Setup::even(args.team_size);
-    (setup.seed, setup.length) = (args.seed, args.minutes);
+    let mut setup = Setup::even(args.play.team_size);
+    (setup.seed, setup.length) = (args.play.seed, args.play.minutes);
     let batch =
         Batch { playbook: source::load(&args.source)?.into(), setup, matches: args.matches };
     if let Some(path) = &args.record {
@@ -72,17 +44,13 @@ pub fn run(args: &Args) -> Result<()> {
         output::write_file(path, &recorder.finish())?;
     }
 
-    let cores = || std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-    let threads =
-        args.threads.and_then(|threads| NonZero::new(threads as usize)).unwrap_or_else(cores);
-    let style = ProgressStyle::with_template("{bar:40.green/dim} {pos}/{len} matches, {eta} left")?;
-    let (bar, started) = (ProgressBar::new(args.matches.into()).with_style(style), Instant::now());
-    let totals = batch.run(threads, || bar.inc(1))?;
-    bar.finish_and_clear();
+    let (progress, started) = (Progress::new(args.matches.into()), Instant::now());
+    let totals = batch.run(args.play.threads(), || progress.advance())?;
+    drop(progress);
     if args.json {
         return output::stdout(&format!("{:#}\n", json(&batch.playbook, &totals)));
     }
-    let (size, minutes) = (args.team_size, args.minutes.seconds() / 60.0);
+    let (size, minutes) = (args.play.team_size, args.play.minutes.seconds() / 60.0);
     let matches = if args.matches == 1 { "match" } else { "matches" };
     output::stderr(&format!(
         "Played {} {matches} of {size} v {size}, {minutes} min each, in {:.1?}\n\n",

@@ -1,4 +1,5 @@
 //! Pages for a browser. Each is one file, with its styles and its script inside it.
 
+pub mod lab;
 pub mod replay;
 pub mod report;

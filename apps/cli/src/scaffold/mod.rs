@@ -12,7 +12,8 @@ const WORKFLOW: &str = include_str!("workflow.yml");
 pub fn editor_settings(folder: &Path) -> Result<()> {
     let mut taplo = String::from("# Schemas for taplo, and for VS Code's Even Better TOML.\n");
     let mut tombi = String::from("# Schemas for tombi.\n");
-    for (files, schema) in [("balance", "balance"), ("rules", "rules"), ("movesets/*", "moveset")] {
+    let single = ["balance", "rules", "expect"].map(|name| (name, name));
+    for (files, schema) in single.into_iter().chain([("movesets/*", "moveset")]) {
         let (include, path) =
             (format!("[\"{files}.toml\"]"), format!("schemas/{schema}.schema.json"));
         taplo += &format!("\n[[rule]]\ninclude = {include}\nschema.path = \"{path}\"\n");

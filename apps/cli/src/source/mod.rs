@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use setpiece_compiler::{Compilation, Resolved, Sources, compile};
+use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::limits::MAX_BINARY_BYTES;
 use setpiece_playbook::{FrameData, Playbook};
 
@@ -22,11 +23,32 @@ const BUILTIN: &str = "builtin";
 pub struct Opened {
     playbook: Arc<Playbook>,
     sources: Option<Sources>,
+    expectations: Expectations,
     /// What goes before a source file's path when it is shown.
     prefix: String,
 }
 
 impl Opened {
+    /// The playbook.
+    pub fn playbook(&self) -> &Arc<Playbook> {
+        &self.playbook
+    }
+
+    /// Its files and what goes before their paths, unless it is a binary.
+    pub fn sources(&self) -> Option<(&Sources, &str)> {
+        Some((self.sources.as_ref()?, &self.prefix))
+    }
+
+    /// What its `expect.toml` says.
+    pub fn expectations(&self) -> &Expectations {
+        &self.expectations
+    }
+
+    /// Its values, with their source lines.
+    pub fn values(&self) -> Resolved {
+        self.sources.iter().fold(Resolved::of(&self.playbook), Resolved::traced)
+    }
+
     /// Its values, with their source lines and its frame data.
     pub fn resolved(&self) -> Resolved {
         self.sources.iter().fold(measured(&self.playbook), Resolved::traced)
@@ -34,7 +56,7 @@ impl Opened {
 
     /// The page about one move. Only that move is measured.
     pub fn explain(&self, name: &str) -> Result<String> {
-        let values = self.sources.iter().fold(Resolved::of(&self.playbook), Resolved::traced);
+        let values = self.values();
         let wanted = self.playbook.find(values.find(name)?);
         let measure = |id| match Some(id) == wanted {
             true => setpiece_sim::frame_data(&self.playbook, id),
@@ -104,14 +126,17 @@ pub fn open_if_any(source: &Path) -> Result<Option<Opened>> {
 }
 
 fn opened(found: Found) -> Result<Opened> {
+    let mut expectations = Expectations::default();
     let (playbook, sources, prefix) = match found {
         Found::Binary(playbook) => (*playbook, None, String::new()),
         Found::Text(sources, prefix) => {
-            (compiled_quietly(&sources, &prefix)?, Some(sources), prefix)
+            let mut compilation = compile(&sources);
+            expectations = std::mem::take(&mut compilation.expectations);
+            (quietly(compilation, &prefix)?, Some(sources), prefix)
         }
         Found::Absent(why) => return Err(why),
     };
-    Ok(Opened { playbook: playbook.into(), sources, prefix })
+    Ok(Opened { playbook: playbook.into(), sources, expectations, prefix })
 }
 
 /// As [`load`]. With no `source` it is the current folder or, if that is no playbook, the shipped
@@ -174,7 +199,10 @@ pub fn compiled(sources: &Sources, prefix: &str) -> Result<Playbook> {
 
 /// As [`compiled`], but it shows nothing unless there is an error.
 pub fn compiled_quietly(sources: &Sources, prefix: &str) -> Result<Playbook> {
-    let mut compilation = compile(sources);
+    quietly(compile(sources), prefix)
+}
+
+fn quietly(mut compilation: Compilation, prefix: &str) -> Result<Playbook> {
     compilation.playbook.take().map_or_else(|| reported(compilation, prefix), Ok)
 }
 

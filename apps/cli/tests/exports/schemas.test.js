@@ -17,11 +17,11 @@ test("tombi accepts the shipped files, and awkward names", (t) => {
   for (const awkward of [false, true]) {
     const folder = playbook(t, awkward);
     const movesets = readdirSync(join(folder, "movesets")).map((name) => join("movesets", name));
-    const { status, said } = tombi(folder, "balance.toml", "rules.toml", ...movesets);
+    const { status, said } = tombi(folder, "balance.toml", "rules.toml", "expect.toml", ...movesets);
     assert.equal(status, 0, said);
     // It discourages the empty name.
     assert.equal(said.includes("Warning"), awkward, said);
-    assert.match(said, new RegExp(`${movesets.length + 2} files linted successfully`));
+    assert.match(said, new RegExp(`${movesets.length + 3} files linted successfully`));
   }
 });
 
@@ -30,6 +30,7 @@ test("tombi rejects a misspelt key in each sort of file", (t) => {
   for (const [file, key, slip] of [
     ["balance.toml", "moves", "mvoes"],
     ["rules.toml", "gravity", "gravty"],
+    ["expect.toml", "goals", "gaols"],
     ["movesets/Pass.toml", "arrival_speed", "arival_speed"],
   ]) {
     const path = join(folder, file);

@@ -1,6 +1,7 @@
 //! The commands that work on a playbook, run as a designer or a script runs them.
 
 mod desk;
+mod lab;
 mod review;
 mod saving;
 
@@ -103,7 +104,7 @@ fn what_is_not_a_playbook_is_refused_and_wrong_usage_is_status_2() {
 #[test]
 fn warnings_fail_only_when_denied_and_backups_are_passed_over() {
     let desk = Desk::new();
-    for name in [".Extra.toml", "Extra.toml~", "Extra.toml.bak", "#Extra.toml#", "../expect.toml"] {
+    for name in [".Extra.toml", "Extra.toml~", "Extra.toml.bak", "#Extra.toml#", "../notes.toml"] {
         desk.write(&format!("club/movesets/{name}"), BAD_MOVE);
     }
     assert_eq!(desk.exits(0, "", "check club --deny-warnings").stderr, "");

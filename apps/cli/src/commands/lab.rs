@@ -1,0 +1,211 @@
+//! `setpiece lab`: what a change does to play, what a move is worth, and how play follows a value.
+
+use std::fs::File;
+use std::io::Read;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::PossibleValuesParser;
+use setpiece_lab::{
+    Conditions, MAX_MATCHES, MAX_SHARD_BYTES, MAX_STOPS, Outcome, Part, Shard, Study,
+};
+use setpiece_playbook::{Category, Named, Printable};
+
+use crate::lab::{self, ask};
+use crate::matches::{PlayFlags, Progress, cores};
+use crate::output::{self, counted};
+use crate::pages;
+
+const DEFAULT_MATCHES: u32 = 1000;
+/// For each of many subjects or values.
+const DEFAULT_SURVEY_MATCHES: u32 = 400;
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Args {
+    #[command(subcommand)]
+    other: Option<Other>,
+    /// The playbook before: a folder, a .pbk file, GITREV:DIR (such as main:club), or builtin
+    #[arg(required = true)]
+    old: Option<PathBuf>,
+    /// The playbook after, in any of the same forms. The run is held to its expect.toml
+    #[arg(required = true)]
+    new: Option<PathBuf>,
+    /// Play NEW from another seed. With one playbook on both sides, this shows what chance does
+    #[arg(long, value_name = "N")]
+    new_seed: Option<u64>,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+#[derive(clap::Subcommand)]
+enum Other {
+    /// Deny a move or a category to one team, and show what that does to its win rate
+    Worth {
+        /// A playbook folder, a .pbk file, GITREV:DIR or `builtin`
+        #[arg(default_value = ".")]
+        source: PathBuf,
+        /// A move to deny. Give it again for another [default: every move and category in turn]
+        #[arg(long = "move", value_name = "NAME")]
+        moves: Vec<String>,
+        /// A category to deny. Give it again for another
+        #[arg(long = "category", value_name = "NAME", ignore_case = true)]
+        #[arg(value_parser = PossibleValuesParser::new(Category::NAMES))]
+        categories: Vec<String>,
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Play one value at steps over a range, and show how play follows it
+    Sweep {
+        /// The value, such as dribble.cooldown, ball.gravity or Tackle.hitbox
+        key: String,
+        /// A playbook folder, GITREV:DIR or `builtin`
+        #[arg(default_value = ".")]
+        source: PathBuf,
+        /// The first value, as its file would have it, such as 200ms
+        #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+        from: String,
+        /// The last value
+        #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+        to: String,
+        /// How many values, with both ends
+        #[arg(long, value_name = "N", default_value_t = 7)]
+        #[arg(value_parser = clap::value_parser!(u8).range(2..=MAX_STOPS as i64))]
+        steps: u8,
+        /// A metric to draw, such as goals or uses.Rainbow [default: goals, and what moves most]
+        #[arg(long = "metric", value_name = "NAME")]
+        metrics: Vec<String>,
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Join every shard of a run, and report as the whole run would have
+    Merge {
+        /// The files that --shard wrote, in any order
+        #[arg(required = true)]
+        shards: Vec<PathBuf>,
+        #[command(flatten)]
+        report: ReportFlags,
+    },
+}
+
+#[derive(clap::Args)]
+struct RunFlags {
+    /// Matches for each playbook, move or value [default: 1000; 400 for worth and sweep]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_MATCHES)))]
+    matches: Option<u32>,
+    #[command(flatten)]
+    play: PlayFlags,
+    #[command(flatten)]
+    report: ReportFlags,
+    /// Play only part I of N, counted from 1, and write it for `lab merge`
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["markdown", "html", "all"])]
+    shard: Option<Part>,
+    /// The file to write the shard to [default: standard output]
+    #[arg(short, long, value_name = "FILE", requires = "shard", value_parser = super::output_file())]
+    output: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+struct ReportFlags {
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also print the table of every move
+    #[arg(long)]
+    all: bool,
+    /// Also write the report for a pull request
+    #[arg(long, value_name = "FILE", value_parser = super::output_file())]
+    markdown: Option<PathBuf>,
+    /// Also write one page with plots, shot maps and replays, that needs no network
+    #[arg(long, value_name = "FILE", value_parser = super::output_file())]
+    html: Option<PathBuf>,
+}
+
+impl RunFlags {
+    fn conditions(&self, matches: u32) -> Conditions {
+        let PlayFlags { team_size, minutes, seed, .. } = self.play;
+        Conditions { matches: self.matches.unwrap_or(matches), team_size, ticks: minutes.0, seed }
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (study, flags) = match (&args.other, &args.old, &args.new) {
+        (Some(Other::Merge { shards, report }), ..) => return merge(shards, report),
+        (Some(Other::Worth { source, moves, categories, run }), ..) => {
+            (ask::worth(source, moves, categories, run.conditions(DEFAULT_SURVEY_MATCHES))?, run)
+        }
+        (Some(Other::Sweep { key, source, from, to, steps, metrics, run }), ..) => {
+            let conditions = run.conditions(DEFAULT_SURVEY_MATCHES);
+            (ask::sweep(source, key, [from, to], *steps, metrics, conditions)?, run)
+        }
+        (None, Some(old), Some(new)) => {
+            let conditions = args.run.conditions(DEFAULT_MATCHES);
+            (ask::change([old, new], args.new_seed, conditions)?, &args.run)
+        }
+        _ => bail!("name the playbook before and the playbook after"),
+    };
+    play(study, flags)
+}
+
+fn play(study: Study, flags: &RunFlags) -> Result<()> {
+    let size = study.size(flags.shard.unwrap_or(Part::WHOLE));
+    let (threads, progress) = (flags.play.threads(), Progress::new(size));
+    let Some(part) = flags.shard else {
+        let outcome = study.run(threads, move || progress.advance())?;
+        return report(&outcome, &flags.report, Some(threads));
+    };
+    let text = Shard::play(study, part, threads, move || progress.advance())?.to_json();
+    let Some(path) = &flags.output else { return output::stdout(&text) };
+    output::write_file(path, text.as_bytes())?;
+    let file = Printable(&path.to_string_lossy()).to_string();
+    output::stdout(&format!("Wrote {file}: shard {part}, with {size} of the run's matches\n"))
+}
+
+fn merge(paths: &[PathBuf], flags: &ReportFlags) -> Result<()> {
+    let mut merged = read_shard(&paths[0])?;
+    for path in &paths[1..] {
+        let both = || format!("cannot merge `{}` with `{}`", path.display(), paths[0].display());
+        merged.merge(&read_shard(path)?).with_context(both)?;
+    }
+    let can_replay = flags.html.is_none() || merged.is_of_this_build();
+    let outcome = merged.finish().context("cannot merge")?;
+    if !can_replay {
+        output::note("another build of Setpiece played these shards, so the page has no replays");
+    }
+    report(&outcome, flags, can_replay.then(cores))
+}
+
+fn read_shard(path: &Path) -> Result<Shard> {
+    let mut bytes = Vec::new();
+    let context = || format!("cannot read `{}`", path.display());
+    // One byte past the limit is enough for it to be refused by name.
+    let file = File::open(path).with_context(context)?;
+    file.take(MAX_SHARD_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(context)?;
+    Shard::from_bytes(&bytes).with_context(context)
+}
+
+/// With no `threads` to play them on, the page goes without its replays.
+fn report(outcome: &Outcome, flags: &ReportFlags, threads: Option<NonZero<usize>>) -> Result<()> {
+    let report = lab::report(outcome);
+    // First, so that a file that cannot be written does not cost the whole run.
+    output::stdout(&match flags.json {
+        true => format!("{:#}\n", lab::json(outcome)),
+        false => report.terminal(flags.all),
+    })?;
+    let write = |path: &PathBuf, text: String| {
+        output::write_file(path, text.as_bytes())?;
+        output::stderr(&format!("Wrote {}\n", Printable(&path.to_string_lossy())));
+        anyhow::Ok(())
+    };
+    if let Some(path) = &flags.markdown {
+        write(path, report.markdown())?;
+    }
+    if let Some(path) = &flags.html {
+        write(path, pages::lab::render(&report, outcome, threads)?)?;
+    }
+    let broken = outcome.checks().iter().filter(|check| check.standing.fails()).count();
+    ensure!(broken == 0, "play is outside {} of `expect.toml`", counted(broken, "range"));
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! The report on a sweep: a curve for each chosen metric.
+
+use setpiece_lab::{Book, Change, Comparison, Outcome};
+
+use super::report::{Axis, Block, Curve, Report, Row, Section, Table, Tone};
+use super::words::{self, Scale, grouped, label, listed, name};
+
+/// Curves that are drawn when none is asked for.
+const DEFAULT_CURVES: usize = 4;
+
+/// One value of the sweep, and one metric there.
+struct Stop<'a> {
+    value: f64,
+    book: &'a Book,
+    change: &'a Change,
+}
+
+/// Goals, and then what moves most: among the match's figures if any does, and among all.
+fn chosen(comparisons: &[Comparison]) -> Vec<String> {
+    let mut moved: Vec<_> =
+        comparisons.iter().flat_map(|it| &it.changes).filter(|it| it.is_clear()).collect();
+    moved.sort_by(|a, b| b.strength().total_cmp(&a.strength()));
+    let names = moved.iter().map(|change| change.metric.to_string());
+    let of_match = names.clone().find(|name| !name.contains('.') && name != "goals");
+    let mut chosen = vec!["goals".to_owned()];
+    for name in of_match.into_iter().chain(names) {
+        if chosen.len() < DEFAULT_CURVES && !chosen.contains(&name) {
+            chosen.push(name);
+        }
+    }
+    chosen
+}
+
+pub fn report(outcome: &Outcome, key: &str, millionths: &[i64], curves: &[String]) -> Report {
+    let (books, comparisons) = (&outcome.study().books, outcome.comparisons());
+    let curves = if curves.is_empty() { chosen(&comparisons) } else { curves.to_vec() };
+    let (today, now) = (millionths[0] as f64 / 1e6, name(&books[0].label));
+    let (mut findings, mut sections, mut moved) = (Vec::new(), Vec::new(), 0);
+    for metric in &curves {
+        let stops = comparisons.iter().zip(books[1..].iter().zip(&millionths[1..]));
+        let stops = stops.filter_map(|(comparison, (book, &value))| {
+            let change = comparison.changes.iter().find(|it| it.metric.to_string() == *metric)?;
+            Some(Stop { value: value as f64 / 1e6, book, change })
+        });
+        let stops: Vec<_> = stops.collect();
+        let Some(first) = stops.first() else {
+            findings.push(format!("{} had nothing to measure.", name(metric)));
+            continue;
+        };
+        let scale = Scale::of(first.change);
+        moved += usize::from(stops.iter().any(|stop| stop.change.is_clear()));
+        findings.push(finding(&stops, scale));
+        sections.push(section(&stops, scale, key, today));
+    }
+    let (key, [from, to]) = (name(key), [1, books.len() - 1].map(|at| name(&books[at].label)));
+    Report {
+        title: format!("{key} from {from} to {to}"),
+        headline: match moved {
+            0 => format!("Nothing drawn here clearly follows {key} over this range."),
+            _ => {
+                format!("Play follows {key}: {moved} of the {} curves clearly moved.", curves.len())
+            }
+        },
+        setting: format!(
+            "Each value played {}, on the same seeds. It is {now} now.",
+            words::matches(outcome)
+        ),
+        sections: Section::listing("In short", findings).into_iter().chain(sections).collect(),
+        method: format!(
+            "Each point has a 95% interval of its own. Up and down are against {now}, and allow for \
+             the {} comparisons made.",
+            grouped(comparisons.iter().map(|it| it.tested as u64).sum())
+        ),
+    }
+}
+
+fn finding(stops: &[Stop<'_>], scale: Scale) -> String {
+    let (first, last) = (&stops[0], &stops[stops.len() - 1]);
+    let at = |sign: f64, word: &str| {
+        let clear = stops
+            .iter()
+            .filter(|it| it.change.is_clear() && it.change.difference.value * sign > 0.0);
+        let labels: Vec<_> = clear.map(|stop| name(&stop.book.label)).collect();
+        (!labels.is_empty()).then(|| format!("{word} at {}", listed(&labels)))
+    };
+    let ways: Vec<_> = [at(1.0, "higher"), at(-1.0, "lower")].into_iter().flatten().collect();
+    let (what, now) =
+        (label(&first.change.metric), scale.value(first.change.old.value) + scale.unit());
+    if !ways.is_empty() {
+        let [from, to] = [first, last].map(|stop| scale.value(stop.change.new.value));
+        return format!("{what}: from {from} to {to}. Now {now}; clearly {}.", ways.join(", and "));
+    }
+    let hidden = stops.iter().map(|stop| stop.change.detectable()).fold(0.0, f64::max);
+    format!(
+        "{what}: no clear change from {now}, though one of under {} could have been missed.",
+        scale.value(hidden)
+    )
+}
+
+fn section(stops: &[Stop<'_>], scale: Scale, key: &str, today: f64) -> Section {
+    let before = stops[0].change.old;
+    let axis = || {
+        let values = stops.iter().map(|stop| stop.change.new).chain([before]);
+        let ends =
+            values.fold([f64::MAX, 0.0], |[low, high], it| [it.low.min(low), it.high.max(high)]);
+        Axis { ends, labels: ends.map(|end| scale.value(end)), mark: before.value }
+    };
+    let rows = stops.iter().map(|Stop { value, book, change }| {
+        let (remark, tone) = match change.is_clear() {
+            true if change.difference.value > 0.0 => ("up", Tone::Clear),
+            true => ("down", Tone::Clear),
+            false => (if *value == today { "now" } else { "" }, Tone::Quiet),
+        };
+        let cells = vec![name(&book.label), scale.value(change.new.value), scale.range(change.new)];
+        Row { cells, plot: Some(change.new), remark: remark.to_owned(), tone }
+    });
+    let metric = &stops[0].change.metric;
+    let key = name(key);
+    let head = [&*key, if metric.is_share() { "Share" } else { "Per match" }, "95% interval"];
+    let points = stops.iter().map(|stop| (stop.value, stop.book.label.clone(), stop.change.new));
+    let blocks = [
+        Block::Curve(Curve { points: points.collect(), today, axis: axis() }),
+        Block::Table(Table::new(&head, rows.collect(), Some(axis()))),
+    ];
+    Section::new(label(metric), blocks)
+}

@@ -1,0 +1,144 @@
+//! Metrics and numbers as a designer would say them.
+
+use setpiece_lab::{Change, Estimate, Outcome};
+use setpiece_playbook::expect::{Figure, Metric, MoveFigure};
+use setpiece_playbook::{Printable, Ticks};
+
+/// Goes on both sides of a designer's own text. [`Printable`] never lets it through.
+const MARK: char = '\u{1}';
+
+/// Marks a designer's own text, so that each layout can keep it from being taken as markup.
+pub fn name(text: &str) -> String {
+    let shown = Printable(text).to_string();
+    let quote = if shown.trim() != shown || shown.is_empty() { "\"" } else { "" };
+    format!("{MARK}{quote}{shown}{quote}{MARK}")
+}
+
+/// The stretches of `text`, each with whether it is a designer's own.
+pub fn spans(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.split(MARK).zip([false, true].into_iter().cycle())
+}
+
+/// `text` without its marks.
+pub fn plain(text: &str) -> String {
+    text.replace(MARK, "")
+}
+
+/// What to call a metric at the start of a line.
+pub fn label(metric: &Metric) -> String {
+    match metric {
+        Metric::Match(figure) => String::from(match figure {
+            Figure::Goals => "Goals",
+            Figure::Shots => "Shots",
+            Figure::Conversion => "Shots that score",
+            Figure::Saves => "Saves",
+            Figure::Passes => "Passes",
+            Figure::PassCompletion => "Pass completion",
+            Figure::TacklesWon => "Tackles won",
+            Figure::Fouls => "Fouls",
+            Figure::Cards => "Cards",
+            Figure::Corners => "Corners",
+            Figure::Offsides => "Offsides",
+            Figure::Possession => "Time in possession",
+            Figure::Turnovers => "Turnovers",
+        }),
+        Metric::Category(category) => format!("Use of {category} moves"),
+        Metric::Move(figure, of) => of_move(*figure, &name(of)),
+    }
+}
+
+pub fn of_move(figure: MoveFigure, who: &str) -> String {
+    match figure {
+        MoveFigure::Uses => format!("Use of {who}"),
+        MoveFigure::Success => format!("Success of {who}"),
+        MoveFigure::Share => format!("Share of all uses by {who}"),
+        MoveFigure::GoalShare => format!("Share of goals by {who}"),
+    }
+}
+
+/// `12,345`.
+pub fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// `a, b and c`.
+pub fn listed(items: &[String]) -> String {
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `value` to so many decimals, with a sign unless it rounds to nothing.
+pub fn signed(value: f64, decimals: usize) -> String {
+    let size = format!("{:.decimals$}", value.abs());
+    match size.trim_matches(['0', '.']).is_empty() {
+        true => size,
+        false => format!("{}{size}", if value < 0.0 { '−' } else { '+' }),
+    }
+}
+
+/// `+1.2 to +3.4`.
+pub fn span(interval: Estimate, decimals: usize) -> String {
+    format!("{} to {}", signed(interval.low, decimals), signed(interval.high, decimals))
+}
+
+/// How one metric's numbers are written, so that they all have the same decimals.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    is_share: bool,
+    decimals: usize,
+}
+
+impl Scale {
+    /// For numbers of about this size.
+    pub fn new(metric: &Metric, size: f64) -> Self {
+        let decimals = match size {
+            _ if metric.is_share() || size >= 10.0 => 1,
+            _ if size >= 0.1 || size == 0.0 => 2,
+            _ => 3,
+        };
+        Self { is_share: metric.is_share(), decimals }
+    }
+
+    pub fn of(change: &Change) -> Self {
+        Self::new(&change.metric, change.old.value.max(change.new.value))
+    }
+
+    fn factor(self) -> f64 {
+        if self.is_share { 100.0 } else { 1.0 }
+    }
+
+    /// `1.52` or `31.0%`.
+    pub fn value(self, value: f64) -> String {
+        let sign = if self.is_share { "%" } else { "" };
+        format!("{:.*}{sign}", self.decimals, value * self.factor())
+    }
+
+    /// What follows a value in a sentence.
+    pub fn unit(self) -> &'static str {
+        if self.is_share { "" } else { " a match" }
+    }
+
+    /// `1.40 to 1.64`.
+    pub fn range(self, interval: Estimate) -> String {
+        format!("{} to {}", self.value(interval.low), self.value(interval.high))
+    }
+
+    /// The interval of a difference. That of a share is in percentage points.
+    pub fn difference(self, interval: Estimate) -> String {
+        span(interval.times(self.factor()), self.decimals) + if self.is_share { " pts" } else { "" }
+    }
+}
+
+/// `1,000 matches of 5 v 5 lasting 3 minutes`.
+pub fn matches(outcome: &Outcome) -> String {
+    let run = outcome.study().conditions;
+    let (count, size) = (grouped(outcome.matches().into()), run.team_size);
+    format!("{count} matches of {size} v {size} lasting {}", minutes(run.ticks))
+}
+
+pub fn minutes(ticks: u32) -> String {
+    let minutes = (Ticks(ticks).seconds() / 60.0 * 1e4).round() / 1e4;
+    format!("{minutes} {}", if minutes == 1.0 { "minute" } else { "minutes" })
+}

@@ -1,0 +1,91 @@
+//! What the commands that play many matches share: their flags, and their show of progress.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use setpiece_playbook::{TICK_RATE, Ticks};
+use setpiece_sim::MAX_TEAM_SIZE;
+
+use crate::output;
+
+/// As long as a room's match can be.
+const MAX_MINUTES: f64 = 180.0;
+const MAX_THREADS: u64 = 1024;
+/// Seconds between the lines that a log gets in place of a bar.
+const LOG_INTERVAL: u64 = 10;
+
+#[derive(clap::Args)]
+pub struct PlayFlags {
+    /// Players in each team
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_TEAM_SIZE as i64))]
+    pub team_size: u8,
+    /// How long each match lasts
+    #[arg(long, value_name = "N", default_value = "3", value_parser = length)]
+    pub minutes: Ticks,
+    /// The same seed plays the same matches
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// How many matches to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_THREADS))]
+    threads: Option<u64>,
+}
+
+impl PlayFlags {
+    pub fn threads(&self) -> NonZero<usize> {
+        self.threads.and_then(|threads| NonZero::new(threads as usize)).unwrap_or_else(cores)
+    }
+}
+
+pub fn cores() -> NonZero<usize> {
+    std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
+}
+
+fn length(minutes: &str) -> Result<Ticks, String> {
+    let ticks = minutes
+        .parse::<f64>()
+        .ok()
+        .filter(|&minutes| minutes <= MAX_MINUTES)
+        .map(|minutes| (minutes * 60.0 * f64::from(TICK_RATE)).round() as u32);
+    ticks
+        .filter(|&ticks| ticks > 0)
+        .map(Ticks)
+        .ok_or(format!("give a number above 0, up to {MAX_MINUTES}"))
+}
+
+/// A bar on a terminal, and elsewhere a line now and then, so that a CI job is seen to be alive.
+pub struct Progress {
+    bar: ProgressBar,
+    /// The intervals that had gone by at the last line.
+    logged: AtomicU64,
+}
+
+impl Progress {
+    pub fn new(matches: u64) -> Self {
+        let style =
+            ProgressStyle::with_template("{bar:40.green/dim} {pos}/{len} matches, {eta} left");
+        let bar = ProgressBar::new(matches);
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { bar, logged: AtomicU64::new(0) }
+    }
+
+    /// Counts one match.
+    pub fn advance(&self) {
+        self.bar.inc(1);
+        let (elapsed, done) = (self.bar.elapsed(), self.bar.position());
+        let due = elapsed.as_secs() / LOG_INTERVAL;
+        if self.logged.fetch_max(due, Ordering::Relaxed) < due && self.bar.is_hidden() {
+            let all = self.bar.length().unwrap_or(done);
+            let left =
+                HumanDuration(elapsed.mul_f64(all.saturating_sub(done) as f64 / done as f64));
+            output::stderr(&format!("Played {done} of {all} matches, about {left} left\n"));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,144 @@
+//! One number of a playbook's source, set to other values as if its line had been edited.
+
+use setpiece_playbook::{Category, Named, Playbook, Printable};
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use crate::diagnostic::{Report, Shown};
+use crate::files::{self, Role, Sources, name_key};
+use crate::resolved::{Line, Resolved, TIMING, find};
+
+/// A number that can be turned: a category's timing, a rule, or a move's cooldown or own key.
+///
+/// It is set in the source, so formulas that refer to it follow, and the compiler checks the result.
+///
+/// ```
+/// use setpiece_compiler::{Dial, Sources, compile};
+///
+/// let sources = Sources::builtin();
+/// let dial = Dial::find(&compile(&sources).playbook.unwrap(), "dribble.cooldown")?;
+/// let slower = compile(&dial.set(&sources, "0.8s")).playbook.unwrap();
+/// assert_eq!(dial.read(&slower), Some((0.8, "800 ms".to_owned())));
+/// # Ok::<(), setpiece_compiler::DialError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Dial {
+    file: Role,
+    /// The tables that lead to it, and then its key.
+    path: Vec<String>,
+    /// The move that has it, unless it is a category's or a rule.
+    of_move: Option<String>,
+    /// Its key among the resolved values.
+    key: String,
+}
+
+/// A name is not that of a number which can be set.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct DialError(String);
+
+impl Dial {
+    /// The number that `name` means, such as `dribble.cooldown`, `ball.gravity` or `Tackle.hitbox`.
+    /// As in a formula, a category's name in lower case means the category and not a move.
+    pub fn find(playbook: &Playbook, name: &str) -> Result<Self, DialError> {
+        let values = Resolved::of(playbook);
+        let (owner, field) = name.rsplit_once('.').unwrap_or((name, ""));
+        let field = field.to_ascii_lowercase();
+        let shared = |owner: &str| {
+            let (file, tables) = match Category::from_name(owner) {
+                Some(_) if TIMING.contains(&&*field) => (Role::Balance, vec!["categories", owner]),
+                _ => (Role::Rules, vec![owner]),
+            };
+            let path = tables.into_iter().chain([&*field]).map(str::to_owned).collect();
+            let dial = Self { file, path, of_move: None, key: format!("{owner}.{field}") };
+            dial.line(&values).map(|_| dial.clone())
+        };
+        let unquoted = owner.strip_prefix('\'').and_then(|it| it.strip_suffix('\''));
+        let each = playbook.find(owner).or_else(|| playbook.find(unquoted?));
+        let each = each.map(|id| &playbook[id]);
+        let own = each.and_then(|each| {
+            let (file, path) = match &*field {
+                "cooldown" => (Role::Balance, vec!["cooldowns", &each.name]),
+                _ => (
+                    Role::Moveset(playbook[each.moveset].to_owned()),
+                    vec!["moves", &each.name, &field],
+                ),
+            };
+            let path = path.into_iter().map(str::to_owned).collect();
+            let dial = Self { file, path, of_move: Some(each.name.clone()), key: field.clone() };
+            dial.line(&values).map(|_| dial.clone())
+        });
+        let found = shared(owner).or(own).or_else(|| shared(&owner.to_ascii_lowercase()));
+        let message = match (found, each) {
+            (Some(Self { of_move: Some(_), .. }), Some(each)) if TIMING[1..].contains(&&*field) => {
+                let (name, category) = (Shown(&each.name), each.category);
+                format!("`{name}` takes its {field} from its category; use `{category}.{field}`")
+            }
+            (Some(dial), _) => return Ok(dial),
+            (None, _) => unknown(&values, name),
+        };
+        Err(DialError(Printable(&message).to_string()))
+    }
+
+    /// Its value in `playbook`: in seconds, studs or degrees, and then as a designer reads it.
+    pub fn read(&self, playbook: &Playbook) -> Option<(f64, String)> {
+        let values = Resolved::of(playbook);
+        let line = self.line(&values)?;
+        Some((line.json.as_f64()?, line.text.clone()))
+    }
+
+    /// `sources` with this number set to `value`, which is anything that its line could say.
+    /// Sources that are not those of the playbook it was found in may come back unchanged.
+    pub fn set(&self, sources: &Sources, value: &str) -> Sources {
+        let files = files::open(sources, &mut Report::default());
+        let file = files.iter().find(|file| file.role == self.file);
+        let (path, text) = file.map_or(("rules.toml", ""), |file| (file.path, &file.text));
+        let mut changed = sources.clone();
+        if let Some(text) = self.edit(text, value) {
+            changed.add(path, text);
+        }
+        changed
+    }
+
+    fn edit(&self, text: &str, value: &str) -> Option<String> {
+        let mut document: DocumentMut = text.parse().ok()?;
+        let mut item = document.as_item_mut();
+        for name in &self.path {
+            let table: &mut dyn TableLike = item.as_table_like_mut()?;
+            // A move may be named in another letter case under `[cooldowns]`.
+            let written = table.iter().map(|it| it.0).find(|key| name_key(key) == name_key(name));
+            let key = written.unwrap_or(name).to_owned();
+            item = table.entry(&key).or_insert(Item::Value(toml_edit::InlineTable::new().into()));
+        }
+        *item = toml_edit::value(value);
+        Some(document.to_string())
+    }
+
+    fn line<'a>(&self, values: &'a Resolved) -> Option<&'a Line> {
+        let line = match &self.of_move {
+            Some(name) => {
+                find(&values.moves.get(&setpiece_playbook::fold_case(name))?.values, &self.key)
+            }
+            None => find(&values.categories, &self.key).or_else(|| find(&values.rules, &self.key)),
+        };
+        line.filter(|line| line.json.is_number())
+    }
+}
+
+fn unknown(values: &Resolved, name: &str) -> String {
+    let is_number = |line: &&Line| line.json.is_number();
+    let shared = values.categories.iter().chain(&values.rules).filter(is_number);
+    let own = values.moves.values().flat_map(|block| {
+        block.values.iter().filter(is_number).map(|line| format!("{}.{}", block.name, line.key))
+    });
+    let known: Vec<_> = shared.map(|line| line.key.clone()).chain(own).collect();
+    // Among equals the speller takes the first by name, which would put `Dribble` before `dribble`.
+    let mut report = Report::default();
+    let same_owner = known.iter().filter(|it| it.split('.').next() == name.split('.').next());
+    let meant = (report.closest(name, same_owner.map(String::as_str)))
+        .or_else(|| report.closest(name, known.iter().map(String::as_str)));
+    let help = match meant {
+        Some(meant) => format!("did you mean `{}`?", Shown(meant)),
+        None => "name one such as `dribble.cooldown`, `ball.gravity` or `Tackle.hitbox`".to_owned(),
+    };
+    format!("the playbook has no number `{}`; {help}", Shown(name))
+}

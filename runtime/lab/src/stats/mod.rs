@@ -1,0 +1,206 @@
+//! Interval arithmetic on matches that are paired by seed.
+//!
+//! The match is the unit: passes in one match are not independent of each other, but matches are.
+
+use distrs::{Normal, StudentsT};
+use serde::{Deserialize, Serialize};
+
+/// The chance of a false alarm that a whole report allows itself.
+pub(crate) const ALPHA: f64 = 0.05;
+/// The chance with which "enough matches" finds a change that is there.
+const POWER: f64 = 0.8;
+
+/// A measured value, and the interval that the true one is in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    /// What the matches gave.
+    pub value: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+impl Estimate {
+    /// The same in another unit. `factor` must be positive.
+    #[must_use]
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
+    }
+
+    /// Whether the interval is all on one side of zero.
+    pub fn excludes_zero(self) -> bool {
+        self.low > 0.0 || self.high < 0.0
+    }
+
+    /// How far the interval reaches from the value toward zero.
+    pub(crate) fn margin(self) -> f64 {
+        if self.value > 0.0 { self.value - self.low } else { self.high - self.value }
+    }
+}
+
+/// How sure an interval is, for a number of pairs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Level {
+    alpha: f64,
+    pairs: f64,
+    /// The standard errors that chance exceeds, in either direction, with probability `alpha`.
+    pub t: f64,
+}
+
+impl Level {
+    /// `pairs` must be at least two.
+    pub fn new(alpha: f64, pairs: u64) -> Self {
+        let pairs = pairs as f64;
+        Self { alpha, pairs, t: StudentsT::ppf(1.0 - alpha / 2.0, pairs - 1.0) }
+    }
+
+    /// The smallest change that this run was likely to find, if its interval has this `margin`.
+    pub fn detectable(self, margin: f64) -> f64 {
+        margin / self.t * (self.t + Normal::ppf(POWER, 0.0, 1.0))
+    }
+
+    /// The pairs that are likely to find a change of `size`, if this run's interval has this `margin`.
+    pub fn pairs_to_find(self, size: f64, margin: f64) -> u64 {
+        let z = Normal::ppf(1.0 - self.alpha / 2.0, 0.0, 1.0);
+        let errors = z + Normal::ppf(POWER, 0.0, 1.0);
+        // The last term is Guenther's (1981), for using t where this uses z.
+        let pairs = self.pairs * (errors * margin / self.t / size).powi(2) + z * z / 2.0;
+        // Two figures are all that the estimate of the spread can bear.
+        let step = 10f64.powf((pairs.log10().floor() - 1.0).max(0.0));
+        ((pairs / step).ceil() * step) as u64
+    }
+}
+
+/// One match's reading of a metric: a count, and for a share, what it is out of.
+pub(crate) type Reading = [u64; 2];
+
+/// The sums and products of pairs of readings. Being whole numbers, they add up exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Paired([u64; 15]);
+
+/// Where the sum of the products of two of `[1, part, whole, other part, other whole]` is kept.
+const fn product(a: usize, b: usize) -> usize {
+    let (low, high) = if a < b { (a, b) } else { (b, a) };
+    high * (high + 1) / 2 + low
+}
+
+/// Weights for `[part, whole, other part, other whole]`.
+type Blend = [f64; 4];
+
+impl Paired {
+    pub fn record(&mut self, [a, b]: Reading, [c, d]: Reading) {
+        let terms = [1, a, b, c, d];
+        for high in 0..terms.len() {
+            for low in 0..=high {
+                let sum = &mut self.0[product(low, high)];
+                *sum = sum.saturating_add(terms[low] * terms[high]);
+            }
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, more)| *sum = sum.saturating_add(more));
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.0[0]
+    }
+
+    /// The sum of the first (0) or the second (1) reading of every pair.
+    pub fn total(&self, side: usize) -> Reading {
+        [1, 2].map(|term| self.0[product(0, 2 * side + term)])
+    }
+
+    /// The sum of the products of two blends' deviations from their means.
+    fn scatter(&self, x: Blend, y: Blend) -> f64 {
+        let sum = |a, b| u128::from(self.0[product(a, b)]);
+        let centred = |a, b| {
+            let (raw, means) = (sum(0, 0) * sum(a, b), sum(0, a) * sum(0, b));
+            (raw.abs_diff(means) as f64).copysign(if raw < means { -1.0 } else { 1.0 })
+        };
+        let terms = (0..16).map(|at| (at / 4, at % 4));
+        terms.map(|(a, b)| x[a] * y[b] * centred(a + 1, b + 1)).sum::<f64>() / self.pairs() as f64
+    }
+
+    /// Student's interval for the mean of a blend. Matches that all agree do not prove that the
+    /// next would, so the scatter is taken as at least that of one stray event.
+    fn student(&self, sum: f64, blend: Blend, level: Level) -> Estimate {
+        let pairs = self.pairs() as f64;
+        let margin = level.t * (self.scatter(blend, blend).max(1.0) / pairs / (pairs - 1.0)).sqrt();
+        let value = sum / pairs;
+        Estimate { value, low: value - margin, high: value + margin }
+    }
+
+    /// One side's count a match.
+    pub fn mean(&self, side: usize, level: Level) -> Estimate {
+        let mut blend = Blend::default();
+        blend[2 * side] = 1.0;
+        let mean = self.student(self.total(side)[0] as f64, blend, level);
+        Estimate { low: mean.low.max(0.0), ..mean }
+    }
+
+    /// The second side's count a match, less the first's.
+    pub fn mean_difference(&self, level: Level) -> Estimate {
+        let sum = self.total(1)[0] as f64 - self.total(0)[0] as f64;
+        self.student(sum, [-1.0, 0.0, 1.0, 0.0], level)
+    }
+
+    /// One side's share, and the blend by which a match departs from it.
+    fn residual(&self, side: usize) -> Option<(f64, Blend)> {
+        let [part, whole] = self.total(side).map(|sum| sum as f64);
+        let (share, mut blend) = ((part / whole).min(1.0), Blend::default());
+        (blend[2 * side], blend[2 * side + 1]) = (1.0 / whole, -share / whole);
+        (whole > 0.0).then_some((share, blend))
+    }
+
+    /// One side's share over all of its matches, unless it is out of nothing.
+    ///
+    /// It is Wilson's interval, for as many independent tries as would vary as much as these
+    /// matches did, and no more than there were (after Korn and Graubard, 1998).
+    pub fn share(&self, side: usize, level: Level) -> Option<Estimate> {
+        let ((value, blend), pairs) = (self.residual(side)?, self.pairs() as f64);
+        let variance = self.scatter(blend, blend) * pairs / (pairs - 1.0);
+        let (spread, whole) = (value * (1.0 - value), self.total(side)[1] as f64);
+        let tries =
+            if variance * whole > spread && spread > 0.0 { spread / variance } else { whole };
+        Some(wilson(value, tries, level.t))
+    }
+
+    /// The second side's share less the first's, from their own intervals (Newcombe, 1998).
+    pub fn share_difference(&self, level: Level) -> Option<Estimate> {
+        let ((_, x), (_, y)) = (self.residual(0)?, self.residual(1)?);
+        let spreads = self.scatter(x, x) * self.scatter(y, y);
+        let mut correlation = if spreads > 0.0 { self.scatter(x, y) / spreads.sqrt() } else { 0.0 };
+        if correlation > 0.0 {
+            // A few events can agree by luck, so they earn only a little of the credit for pairing.
+            let events = (0..2)
+                .map(|side| self.total(side))
+                .flat_map(|[part, whole]| [part, whole.saturating_sub(part)]);
+            let events = events.fold(self.pairs(), u64::min) as f64;
+            correlation *= events / (events + level.t * level.t);
+        }
+        Some(newcombe(self.share(0, level)?, self.share(1, level)?, correlation.clamp(-1.0, 1.0)))
+    }
+}
+
+fn wilson(value: f64, tries: f64, z: f64) -> Estimate {
+    let pull = z * z / tries;
+    let centre = (value + pull / 2.0) / (1.0 + pull);
+    let margin = (pull * (value * (1.0 - value) + pull / 4.0)).sqrt() / (1.0 + pull);
+    let (low, high) = (centre - margin, centre + margin);
+    Estimate { value, low: low.max(0.0).min(value), high: high.min(1.0).max(value) }
+}
+
+fn newcombe(old: Estimate, new: Estimate, correlation: f64) -> Estimate {
+    let join = |a: f64, b: f64| (a * a + b * b - 2.0 * correlation * a * b).max(0.0).sqrt();
+    let value = new.value - old.value;
+    Estimate {
+        value,
+        low: value - join(new.value - new.low, old.high - old.value),
+        high: value + join(new.high - new.value, old.value - old.low),
+    }
+}
+
+#[cfg(test)]
+mod tests;
