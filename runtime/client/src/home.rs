@@ -196,3 +196,90 @@ fn address(server: &Invite) -> String {
 fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
     move |problem| Error::File { path: path.to_owned(), problem }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The seed and the public key are the first test vector of RFC 8032.
+    const KEY: &str = include_str!("../tests/fixtures/home-1/player.key");
+    const PUBLIC: &str = "d75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a";
+    const PINS: &str = include_str!("../tests/fixtures/home-1/servers.txt");
+
+    fn home_with(files: [(&str, &[u8]); 2]) -> (tempfile::TempDir, Home) {
+        let folder = tempfile::tempdir().unwrap();
+        files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+        let home = Home::at(folder.path());
+        (folder, home)
+    }
+
+    fn server(text: &str) -> Invite {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn version_1_reads_the_same_however_an_editor_saved_it() {
+        let savings: [fn(&str) -> Vec<u8>; 4] = [
+            |text| text.into(),
+            |text| format!("\u{feff}{}", text.replace('\n', " \r\n\r\n")).into(),
+            |text| text.trim().replace('\n', "\r").into(),
+            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ];
+        for save in savings {
+            let (_folder, home) = home_with([(KEY_FILE, &save(KEY)), (PINS_FILE, &save(PINS))]);
+            assert_eq!(home.key().unwrap().key().to_string(), PUBLIC);
+            let known = ["EXAMPLE.org.", "[2001:db8:0::1]:7", "example.org:1"]
+                .map(|each| home.known(&server(each)).unwrap());
+            let pin = Known::Certificate(Fingerprint::of(b"abc"));
+            assert_eq!(known, [Some(Known::Authority), Some(pin), None]);
+        }
+    }
+
+    #[test]
+    fn a_damaged_or_newer_file_is_named_and_left_as_it_is() {
+        let (cut, newer) = (
+            |text: &str| text[..text.len() - 9].to_owned(),
+            |text: &str| text.replace(" 1\n", " 2\n"),
+        );
+        for (key, pins, complaints) in [
+            (cut(KEY), cut(PINS), ["64 hexadecimal digits", "line 3"]),
+            (newer(KEY), newer(PINS), ["newer release"; 2]),
+            (String::new(), KEY.to_owned(), ["should start with"; 2]),
+        ] {
+            let (folder, home) =
+                home_with([(KEY_FILE, key.as_bytes()), (PINS_FILE, pins.as_bytes())]);
+            let errors =
+                [home.key().unwrap_err(), home.forget(&server("example.org")).unwrap_err()];
+            for (at, (name, text)) in [(KEY_FILE, key), (PINS_FILE, pins)].into_iter().enumerate() {
+                let said = errors[at].to_string();
+                assert!(said.contains(name) && said.contains(complaints[at]), "{said}");
+                assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), text);
+            }
+        }
+    }
+
+    #[test]
+    fn programs_that_start_together_share_one_private_key_and_lose_no_pin() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = &Home::at(folder.path().join("not/yet/there"));
+        let at = |port: u16| server(&format!("localhost:{port}"));
+        let run = |port| {
+            home.rewrite(&at(port), Some(Known::Authority)).unwrap();
+            home.key().unwrap().key()
+        };
+        let keys = std::thread::scope(|scope| {
+            [1, 2, 3, 4, 5, 6]
+                .map(|port| scope.spawn(move || run(port)))
+                .map(|it| it.join().unwrap())
+        });
+        assert_eq!(keys, [keys[0]; 6]);
+        home.forget(&at(6)).unwrap();
+        assert!((1..=6).all(|port| home.known(&at(port)).unwrap().is_some() == (port != 6)));
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = fs::metadata(home.folder().join(KEY_FILE)).unwrap().permissions().mode();
+            assert_eq!(mode & 0o777, 0o600);
+        }
+    }
+}

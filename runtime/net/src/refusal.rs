@@ -139,4 +139,7 @@ pub enum Refusal {
     /// The server is on its way down.
     #[error("the server is about to stop, so no new match can start; try another, or try later")]
     Draining,
+    /// The sender's address has its share of the server's rooms.
+    #[error("players at your address already run as many rooms as they may; join one instead")]
+    TooManyRoomsHere,
 }

@@ -68,7 +68,8 @@ impl Hub {
         let Introduction { name, key, guest, .. } = who.clone();
         let mut account = Account::new(key, name, guest);
         account.set_standing(&standing, self.now());
-        match self.check_standing(&standing).and_then(|()| self.check_name(key, &account.name)) {
+        let allowed = self.check_standing(key, &standing);
+        match allowed.and_then(|()| self.check_name(key, &account.name)) {
             Ok(()) => self.greet(id, account),
             Err(close) => self.expel(id, close),
         }
@@ -122,13 +123,14 @@ impl Hub {
     }
 
     /// Fails for a key that may not be on this server.
-    pub(super) fn check_standing(&self, standing: &Standing) -> Result<(), Close> {
+    pub(super) fn check_standing(&self, key: PlayerKey, standing: &Standing) -> Result<(), Close> {
         if let Some(Ban { term, reason }) = &standing.ban {
             let colon = if reason.is_empty() { "" } else { ": " };
             let reason = format!("you are banned from this server {term}{colon}{reason}");
             Err(Close::new(CloseCode::BANNED, reason))
         } else if self.config.members_only && standing.level < Level::Member {
-            let reason = "this server is for members only; to join, give its operator your key";
+            let reason =
+                format!("this server is for members only; give its operator your key, {key}");
             Err(Close::new(CloseCode::NOT_A_MEMBER, reason))
         } else {
             Ok(())

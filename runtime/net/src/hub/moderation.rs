@@ -71,7 +71,7 @@ impl Hub {
 
     /// Brings a player into line with a change that was made elsewhere. It is not audited.
     pub fn set_standing(&mut self, key: PlayerKey, standing: Standing) {
-        self.impose(key, &standing, &Line::default());
+        self.impose(key, &standing, None);
     }
 
     pub(super) fn on_order(&mut self, id: PeerId, order: Order) -> Result<(), Refusal> {
@@ -138,15 +138,16 @@ impl Hub {
             Command::Unmute => standing.mute = None,
             Command::Promote(level) => standing.level = level,
         }
-        self.impose(target, &standing, &reason);
+        self.impose(target, &standing, matches!(command, Command::Mute(_)).then_some(reason));
     }
 
-    fn impose(&mut self, key: PlayerKey, standing: &Standing, reason: &Line) {
+    /// `new_mute` is the reason for a mute that has just been ordered.
+    fn impose(&mut self, key: PlayerKey, standing: &Standing, new_mute: Option<Line>) {
         let now = self.now();
         if !self.config.storage {
             self.ledger.set(key, standing, now);
         }
-        if let Err(close) = self.check_standing(standing) {
+        if let Err(close) = self.check_standing(key, standing) {
             return self.throw_out(key, &close);
         }
         let Some(account) = self.account_mut(key) else { return };
@@ -155,8 +156,8 @@ impl Hub {
         let level = Some(standing.level).filter(|&level| level != before.level);
         let mute = match (before.mute, standing.mute) {
             (Some(_), None) => Some(Notice::Unmuted),
-            (was, Some(term)) if was.is_none() || !reason.as_str().is_empty() => {
-                Some(Notice::Muted(term, reason.clone()))
+            (was, Some(term)) if was.is_none() || new_mute.is_some() => {
+                Some(Notice::Muted(term, new_mute.unwrap_or_default()))
             }
             _ => None,
         };

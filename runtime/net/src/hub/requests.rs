@@ -7,6 +7,7 @@ use super::door::Exit;
 use super::panel::Telemetry;
 use super::peer::Stage;
 use super::room::Room;
+use super::throttle::Network;
 use crate::close::Violation;
 use crate::limits::MAX_ROOMS;
 use crate::wire::control::{Control, PlaybookRequest};
@@ -142,6 +143,8 @@ impl Hub {
             return Err(Refusal::Draining);
         } else if self.rooms.len() >= MAX_ROOMS {
             return Err(Refusal::TooManyRooms);
+        } else if self.has_its_share_of_rooms(id) {
+            return Err(Refusal::TooManyRoomsHere);
         }
         let room = RoomId(self.last_room.0 + 1);
         self.rooms.insert(room, Room::new(room, settings, id, password));
@@ -167,6 +170,17 @@ impl Hub {
         }
         self.in_room(room, |room, peers, shared| room.join(id, role, peers, shared))
             .unwrap_or(Ok(()))
+    }
+
+    /// Whether a quarter of the connections that its address may have are running a room each.
+    fn has_its_share_of_rooms(&self, id: PeerId) -> bool {
+        let network = |id| {
+            let address = self.peers.get(&id)?.address;
+            (!address.is_loopback()).then(|| Network::of(address))
+        };
+        let Some(own) = network(id) else { return false };
+        let theirs = self.rooms.values().filter(|room| network(room.roster.creator) == Some(own));
+        theirs.count() >= self.config.max_per_address.div_ceil(4)
     }
 
     /// The open room that is nearest to full, and the oldest of those. Nobody is put into a tuning

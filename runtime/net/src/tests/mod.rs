@@ -1,12 +1,16 @@
 //! A hub and its clients, joined in memory and run in virtual time.
 
+mod admission;
+mod careless;
 mod decoders;
 mod endings;
 mod handshake;
 mod link;
 mod misbehaving;
+mod moderation;
 mod officials;
 mod play;
+mod profiles;
 mod recording;
 mod rooms;
 mod swaps;

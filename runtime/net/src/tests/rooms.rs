@@ -2,7 +2,6 @@
 
 use setpiece_sim::Team;
 
-use super::link::Dice;
 use super::*;
 use crate::Request::*;
 use crate::limits::{LIST_INTERVAL, MAX_OFFICIALS, MAX_ROOMS};
@@ -160,40 +159,4 @@ fn a_locked_room_turns_players_away_and_lets_watchers_in() {
     let view = net[late].client.view().unwrap();
     assert_eq!((view.player, view.lineup.len()), (None, 2));
     assert!(net.state().tick().0 - view.state.tick().0 <= 4);
-}
-
-#[test]
-fn careless_players_leave_every_roster_in_agreement_and_no_place_taken() {
-    for seed in 0..12 {
-        let (mut net, mut dice) = (Net::new(seed), Dice(seed));
-        (0..7).for_each(|seat| _ = net.connect(Faults::rough(seat * 30), None));
-        for _ in 0..400 {
-            let team = Team::BOTH[dice.below(2) as usize];
-            let role = [player(team, dice.percent(50)), Some(Role::Spectator), None];
-            let role = role[dice.below(3) as usize];
-            let request = match dice.below(12) {
-                0 => Create(RoomSettings { min_players: 1, ..settings(4, 1) }, role),
-                1 | 2 => Join(RoomId(dice.below(8)), role),
-                3 => QuickJoin(2),
-                4 => SetRole(role.unwrap_or(Role::Official)),
-                5 => Leave,
-                _ => SetReady(dice.percent(85)),
-            };
-            net[dice.below(7) as usize].client.request(&request);
-            net.run(dice.below(150));
-        }
-        net.run(6000);
-        for seat in &net.seats {
-            assert_eq!(seat.closed, None, "seed {seed}");
-            let Some(roster) = seat.client.roster() else { continue };
-            let same = net.seats.iter().filter(|other| other.client.roster() == Some(roster));
-            assert_eq!(same.count(), roster.members.len(), "seed {seed}");
-            assert!(roster.players().count() <= roster.settings.capacity(), "seed {seed}");
-        }
-        assert!(net.log.iter().any(|e| matches!(e, HubEvent::MatchEnded { .. })), "seed {seed}");
-
-        (0..7).for_each(|seat| net.disconnect(seat));
-        let last = net.join(LAN);
-        assert_eq!(list(&mut net, last), [], "seed {seed}");
-    }
 }
