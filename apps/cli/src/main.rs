@@ -57,6 +57,8 @@ enum Command {
     Lab(Box<commands::lab::Args>),
     /// Run a dedicated server
     Serve(commands::serve::Args),
+    /// Look into a running server, moderate its players and grant purchases
+    Admin(commands::admin::Args),
     /// Fill a server's rooms with bots, and measure their traffic
     Bots(commands::bots::Args),
     /// Summarise a replay, write a page that plays it, or check an input log
@@ -87,6 +89,7 @@ fn main() -> ExitCode {
         Command::Simulate(args) => commands::simulate::run(&args),
         Command::Lab(args) => commands::lab::run(&args),
         Command::Serve(args) => commands::serve::run(&args),
+        Command::Admin(args) => commands::admin::run(&args),
         Command::Bots(args) => commands::bots::run(&args),
         Command::Replay(args) => commands::replay::run(&args),
     };

@@ -5,18 +5,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use setpiece_ops::Reload;
 use setpiece_playbook::{Hash, Playbook, Printable};
 use setpiece_server::Server;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 
 use crate::output::counted;
 use crate::{diagnostics, source, watcher};
 
-type Sender = mpsc::Sender<Result<Playbook>>;
+/// With whoever is waiting to hear what came of it.
+type Loaded = (Result<Playbook>, Option<Reload>);
+type Sender = mpsc::Sender<Loaded>;
 
 /// Reading and compiling happen on other threads, so that no tick waits for a disk.
 pub struct Reloads {
-    loaded: mpsc::Receiver<Result<Playbook>>,
+    loaded: mpsc::Receiver<Loaded>,
+    requests: mpsc::Sender<Reload>,
     in_force: Hash,
 }
 
@@ -24,7 +28,9 @@ impl Reloads {
     /// Starts following `source`, which the playbook with the hash `in_force` came from.
     pub fn start(source: Option<&Path>, in_force: Hash) -> io::Result<Self> {
         let (sender, loaded) = mpsc::channel(1);
-        on_hangup(source.map(Path::to_owned), sender.clone())?;
+        let (requests, asked) = mpsc::channel(1);
+        tokio::spawn(on_request(asked, source.map(Path::to_owned), sender.clone()));
+        on_hangup(requests.clone())?;
         match source {
             Some(path) if source::is_builtin(path) => {}
             Some(path) if path.is_dir() => {
@@ -40,12 +46,18 @@ impl Reloads {
             // A git revision is read again on request only.
             _ => {}
         }
-        Ok(Self { loaded, in_force })
+        Ok(Self { loaded, requests, in_force })
+    }
+
+    /// Where to ask for the playbook to be read again now.
+    pub fn requests(&self) -> mpsc::Sender<Reload> {
+        self.requests.clone()
     }
 
     /// Hands each good playbook to `server`, for as long as it runs.
     pub async fn serve(mut self, server: &Server) -> std::convert::Infallible {
-        while let Some(loaded) = self.loaded.recv().await {
+        while let Some((loaded, asker)) = self.loaded.recv().await {
+            let outcome = loaded.as_ref().map(Playbook::hash).map_err(|error| format!("{error:#}"));
             match loaded {
                 Ok(playbook) if playbook.hash() == self.in_force => {
                     tracing::info!("the playbook is unchanged");
@@ -65,6 +77,7 @@ impl Reloads {
                     );
                 }
             }
+            let _ = asker.map(|asker| asker.send(outcome));
         }
         std::future::pending().await
     }
@@ -74,25 +87,34 @@ fn follow(
     sender: Sender,
     mut next_save: impl FnMut() -> Result<Playbook> + Send + 'static,
 ) -> io::Result<()> {
-    let pass_on = move || while sender.blocking_send(next_save()).is_ok() {};
+    let pass_on = move || while sender.blocking_send((next_save(), None)).is_ok() {};
     std::thread::Builder::new().name("reload".to_owned()).spawn(pass_on).map(drop)
 }
 
+async fn on_request(mut asked: mpsc::Receiver<Reload>, source: Option<PathBuf>, sender: Sender) {
+    while let Some(asker) = asked.recv().await {
+        let (source, sender) = (source.clone(), sender.clone());
+        let load = move || {
+            let loaded = source.as_deref().map_or_else(source::builtin, source::load);
+            let _ = sender.blocking_send((loaded, Some(asker)));
+        };
+        let _ = tokio::task::spawn_blocking(load).await;
+    }
+}
+
 #[cfg(unix)]
-fn on_hangup(source: Option<PathBuf>, sender: Sender) -> io::Result<()> {
+fn on_hangup(requests: mpsc::Sender<Reload>) -> io::Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut hangups = signal(SignalKind::hangup())?;
     tokio::spawn(async move {
         while hangups.recv().await.is_some() {
-            let (source, sender) = (source.clone(), sender.clone());
-            let load = move || source.as_deref().map_or_else(source::builtin, source::load);
-            let _ = tokio::task::spawn_blocking(move || drop(sender.blocking_send(load()))).await;
+            let _ = requests.send(oneshot::channel().0).await;
         }
     });
     Ok(())
 }
 
 #[cfg(not(unix))]
-fn on_hangup(_: Option<PathBuf>, _: Sender) -> io::Result<()> {
+fn on_hangup(_: mpsc::Sender<Reload>) -> io::Result<()> {
     Ok(())
 }

@@ -1,3 +1,18 @@
 //! What runs beside a dedicated server's ticks: storage, HTTP and Agones.
 //!
 //! This crate is internal, and its API may change in any release.
+//!
+//! It hears of the hub through the server's events, and answers through its handle. A tick waits
+//! for neither, so nothing here can hold a match up.
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+mod agones;
+mod http;
+mod metrics;
+mod office;
+mod secret;
+
+pub use self::agones::Agones;
+pub use self::http::{Api, Reload};
+pub use self::office::{Office, OfficeConfig, Unsaved};
+pub use self::secret::{Token, TokenError, kept_secret};

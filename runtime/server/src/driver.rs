@@ -12,8 +12,10 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::{info, warn};
 
-use crate::Archive;
+use crate::handle::Job;
 use crate::link::{Ended, Link};
+use crate::log::log;
+use crate::{Archive, Stats};
 
 /// Handshakes under way at once.
 const MAX_HANDSHAKES: usize = 512;
@@ -35,6 +37,13 @@ pub(crate) struct Orders {
     pub stop: Option<String>,
 }
 
+/// The driver's ends of a [`Handle`](crate::Handle), and of the events if anyone takes them.
+pub(crate) struct Lines {
+    pub jobs: mpsc::Receiver<Job>,
+    pub stats: watch::Sender<Stats>,
+    pub events: Option<mpsc::Sender<HubEvent>>,
+}
+
 pub(crate) struct Driver {
     endpoint: Endpoint,
     hub: Hub,
@@ -43,10 +52,11 @@ pub(crate) struct Driver {
     handshakes: JoinSet<Option<Connection>>,
     links: BTreeMap<PeerId, Link>,
     archive: Option<(mpsc::Sender<Reel>, JoinHandle<()>)>,
+    lines: Lines,
 }
 
 impl Driver {
-    pub fn new(endpoint: Endpoint, hub: Hub, archive: Option<Archive>) -> Self {
+    pub fn new(endpoint: Endpoint, hub: Hub, archive: Option<Archive>, lines: Lines) -> Self {
         let archive = archive.map(|mut archive| {
             let (reels, mut inbox) = mpsc::channel(REELS_IN_TRANSIT);
             let store = move || {
@@ -55,7 +65,7 @@ impl Driver {
             (reels, tokio::task::spawn_blocking(store))
         });
         let (handshakes, links) = (JoinSet::new(), BTreeMap::new());
-        Self { endpoint, hub, started: Instant::now(), handshakes, links, archive }
+        Self { endpoint, hub, started: Instant::now(), handshakes, links, archive, lines }
     }
 
     pub async fn run(mut self, mut orders: watch::Receiver<Orders>) {
@@ -70,26 +80,44 @@ impl Driver {
                         self.admit(connection);
                     }
                 }
+                Some(job) = self.lines.jobs.recv() => job(&mut self.hub),
                 changed = orders.changed() => {
                     let orders = orders.borrow_and_update();
                     match (&orders.stop, changed) {
                         (Some(reason), _) => break reason.clone(),
                         (None, Err(_)) => break "the server has stopped".to_owned(),
-                        (None, Ok(())) => self.hub.set_playbook(Arc::clone(&orders.playbook)),
+                        (None, Ok(())) => {
+                            self.hub.set_playbook(Arc::clone(&orders.playbook));
+                            self.lines.stats.send_modify(|it| it.playbook = orders.playbook.hash());
+                        }
                     }
                 }
             }
         };
+        self.hub.shut_down(&reason);
         self.endpoint.close(CloseCode::SHUTDOWN.0.into(), reason.as_bytes());
+        let _ = timeout(GOODBYE_TIMEOUT, self.end_events()).await;
         let _ = timeout(GOODBYE_TIMEOUT, self.endpoint.wait_idle()).await;
         if timeout(ARCHIVE_TIMEOUT, self.end_recordings()).await.is_err() {
             warn!("the disk is not keeping up; some recordings are cut short");
         }
     }
 
+    /// The last results and departures. Whoever hears them then finds the hub gone.
+    async fn end_events(&mut self) {
+        self.lines.jobs.close();
+        while self.lines.jobs.try_recv().is_ok() {}
+        let listener = self.lines.events.take();
+        while let Some(event) = self.hub.poll_event() {
+            log(&event);
+            if let Some(listener) = &listener {
+                let _ = listener.send(event).await;
+            }
+        }
+    }
+
     async fn end_recordings(&mut self) {
         let Some((reels, writer)) = self.archive.take() else { return };
-        self.hub.shut_down("the server has stopped");
         while let Some(reel) = self.hub.poll_reel()
             && reels.send(reel).await.is_ok()
         {}
@@ -127,6 +155,7 @@ impl Driver {
     }
 
     fn tick(&mut self) {
+        let (due, began) = (self.hub.next_tick(), self.started.elapsed());
         for (&peer, link) in &mut self.links {
             link.receive(peer, &mut self.hub);
         }
@@ -140,8 +169,20 @@ impl Driver {
             }
             false
         });
-        while let Some(event) = self.hub.poll_event() {
+        // While the listener is behind, events wait in the hub.
+        while self.lines.events.as_ref().is_none_or(|it| it.capacity() > 0 || it.is_closed())
+            && let Some(event) = self.hub.poll_event()
+        {
             log(&event);
+            if let HubEvent::MatchEnded { inputs, .. } = &event {
+                self.lines.stats.send_modify(|stats| {
+                    stats.inputs.on_time += inputs.on_time;
+                    stats.inputs.missed += inputs.missed;
+                });
+            }
+            if let Some(listener) = &self.lines.events {
+                let _ = listener.try_send(event);
+            }
         }
         while let Some((reels, _)) = &self.archive
             && let Ok(place) = reels.try_reserve()
@@ -149,32 +190,12 @@ impl Driver {
         {
             place.send(reel);
         }
-    }
-}
-
-fn log(event: &HubEvent) {
-    match event {
-        HubEvent::Greeted { peer, name, .. } => info!(%peer, name = name.as_str(), "said hello"),
-        HubEvent::RoomCrashed { room, message } => tracing::error!(%room, message, "room crashed"),
-        HubEvent::MatchStarted { room, players, playbook } => {
-            info!(%room, players, playbook = %format_args!("{playbook:.12}"), "match started");
-        }
-        HubEvent::Swapped { room, tick, playbook } => {
-            let playbook = format_args!("{playbook:.12}");
-            info!(%room, tick = tick.0, %playbook, "playbook swapped");
-        }
-        HubEvent::MatchEnded { room, outcome, inputs, .. } => info!(
-            %room,
-            score = %format_args!("{}-{}", outcome.score[0], outcome.score[1]),
-            ticks = outcome.ticks.0,
-            inputs_on_time = inputs.on_time,
-            inputs_missed = inputs.missed,
-            "match {}",
-            if outcome.abandoned { "abandoned" } else { "ended" }
-        ),
-        HubEvent::FellBehind(lost) => {
-            warn!(lost_ms = lost.as_millis(), "the machine is not keeping up; matches were paused");
-        }
-        _ => {}
+        let done = self.started.elapsed();
+        self.lines.stats.send_modify(|stats| {
+            stats.count_ticks(due, self.hub.next_tick(), done);
+            (stats.busy, stats.last_tick) =
+                (stats.busy + (done - began), Instant::now().into_std());
+            stats.census = self.hub.census();
+        });
     }
 }

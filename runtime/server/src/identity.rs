@@ -1,4 +1,4 @@
-//! The server's self-signed certificate, and keeping it from one run to the next.
+//! The server's certificate: an operator's, or a self-signed one kept from one run to the next.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -47,6 +47,14 @@ pub enum IdentityError {
         /// What is wrong with it.
         problem: String,
     },
+    /// The files that an operator named cannot be used.
+    #[error("cannot use the certificate {}: {problem}", path.display())]
+    Given {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it, or with its key.
+        problem: String,
+    },
 }
 
 impl Identity {
@@ -64,6 +72,18 @@ impl Identity {
         }
         let pem = fs::read(&path).map_err(failed)?;
         Self::from_pem(&pem).map_err(|e| IdentityError::Damaged { path, problem: e.to_string() })
+    }
+
+    /// A chain in PEM, with the server's own certificate first, and its key. They may share a file.
+    pub fn load(chain: &Path, key: &Path) -> Result<Self, IdentityError> {
+        let given = |problem| IdentityError::Given { path: chain.to_owned(), problem };
+        let read = |path: &Path| {
+            let text = fs::read_to_string(path);
+            let text = text.map_err(|e| given(format!("cannot read {}: {e}", path.display())))?;
+            Ok(text.trim_start_matches('\u{feff}').to_owned())
+        };
+        let pem = if chain == key { read(chain)? } else { read(chain)? + "\n" + &read(key)? };
+        Self::from_pem(pem.as_bytes()).map_err(|error| given(error.to_string()))
     }
 
     /// What clients pin.
@@ -123,6 +143,21 @@ mod tests {
             let mode = fs::metadata(folder.join(FILE_NAME)).unwrap().permissions().mode();
             assert_eq!(mode & 0o777, 0o600);
         }
+    }
+
+    #[test]
+    fn an_operators_certificate_has_its_key_beside_it_or_in_another_file() {
+        let (folder, pem) = (tempfile::tempdir().unwrap(), new_pem().unwrap());
+        let (chain, key) = pem.split_at(pem.find("-----BEGIN PRIVATE KEY").unwrap());
+        let [both, chain, key] =
+            [("both", &*pem), ("chain", chain.trim()), ("key", key)].map(|(name, text)| {
+                let path = folder.path().join(name);
+                fs::write(&path, format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap();
+                path
+            });
+        let pin = |chain, key| Identity::load(chain, key).map(|it| it.fingerprint());
+        assert_eq!(pin(&both, &both).unwrap(), pin(&chain, &key).unwrap());
+        assert!(pin(&chain, &chain).unwrap_err().to_string().ends_with("there is no private key"));
     }
 
     #[test]

@@ -5,29 +5,38 @@
 //!
 //! One task owns the hub and every connection. On each tick it takes what has arrived, steps the
 //! rooms, and hands over what each connection will accept, without ever waiting on one of them.
-//! Recordings are written by another thread, so it never waits on the disk either.
+//! Recordings are written by another thread, so it never waits on the disk either. Storage is
+//! `setpiece-ops`' business, through [`Server::events`] and a [`Handle`].
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod archive;
 mod driver;
 mod endpoint;
+mod handle;
 mod identity;
 mod link;
+mod log;
+mod stats;
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use setpiece_net::Hub;
 pub use setpiece_net::{DEFAULT_PORT, Fingerprint, HubConfig, Invite, limits};
+use setpiece_net::{Hub, HubEvent};
 use setpiece_playbook::Playbook;
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 
 pub use self::archive::{Archive, ArchiveError};
-use self::driver::{Driver, Orders};
+use self::driver::{Driver, Lines, Orders};
 pub use self::endpoint::{Listen, ListenError};
+pub use self::handle::Handle;
 pub use self::identity::{Identity, IdentityError};
+pub use self::stats::{DELAY_BOUNDS, Stats};
+
+/// Jobs that wait for the hub. Whoever has another waits for a place.
+const JOBS_IN_TRANSIT: usize = 256;
 
 /// The default settings with a fresh seed, so that no two runs play the same matches.
 pub fn config() -> HubConfig {
@@ -42,6 +51,8 @@ pub struct Server {
     address: SocketAddr,
     fingerprint: Fingerprint,
     orders: watch::Sender<Orders>,
+    handle: Handle,
+    events: Option<mpsc::Receiver<HubEvent>>,
     task: JoinHandle<()>,
 }
 
@@ -73,9 +84,15 @@ impl Server {
         config.record = archive.is_some();
         let (endpoint, address) = endpoint::bind(listen, identity)?;
         let hub = Hub::new(Arc::clone(&playbook), &config, std::time::Duration::ZERO);
+        let (jobs, job_inbox) = mpsc::channel(JOBS_IN_TRANSIT);
+        let (tally, stats) = watch::channel(Stats::new(hub.census(), playbook.hash()));
+        let (outlet, events) =
+            config.storage.then(|| mpsc::channel(limits::MAX_QUEUED_EVENTS)).unzip();
+        let lines = Lines { jobs: job_inbox, stats: tally, events: outlet };
         let (orders, inbox) = watch::channel(Orders { playbook, stop: None });
-        let task = tokio::spawn(Driver::new(endpoint, hub, archive).run(inbox));
-        Ok(Self { address, fingerprint: identity.fingerprint(), orders, task })
+        let task = tokio::spawn(Driver::new(endpoint, hub, archive, lines).run(inbox));
+        let (fingerprint, handle) = (identity.fingerprint(), Handle { jobs, stats });
+        Ok(Self { address, fingerprint, orders, handle, events, task })
     }
 
     /// The address that is bound, with the port that the system chose if it was 0.
@@ -95,6 +112,16 @@ impl Server {
     /// Makes this the playbook of every new match, and of the running ones in tuning rooms.
     pub fn set_playbook(&self, playbook: Arc<Playbook>) {
         self.orders.send_modify(|orders| orders.playbook = playbook);
+    }
+
+    /// The way to the hub, and to the figures of its ticks, from any thread.
+    pub fn handle(&self) -> Handle {
+        self.handle.clone()
+    }
+
+    /// With [`HubConfig::storage`], every event since the start, which can be taken once.
+    pub fn events(&mut self) -> Option<mpsc::Receiver<HubEvent>> {
+        self.events.take()
     }
 
     /// Waits for as long as the server is working.

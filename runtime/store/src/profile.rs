@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::Error;
 use crate::settings::{Bounds, SETTINGS};
 
 /// What a player has chosen. Entries that this release does not know are kept as they are.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Profile(BTreeMap<String, Value>);
 
 /// This setting was given a value outside its bounds.
@@ -19,7 +20,7 @@ pub struct OutOfBounds(pub String);
 impl Profile {
     pub(crate) fn from_json(text: &str) -> Result<Self, Error> {
         let damaged = |error| Error::Unusable(format!("a profile is not a JSON object: {error}"));
-        serde_json::from_str(text).map(Self).map_err(damaged)
+        serde_json::from_str(text).map_err(damaged)
     }
 
     pub(crate) fn to_json(&self) -> String {

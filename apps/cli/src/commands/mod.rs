@@ -1,5 +1,6 @@
 //! One module for each command, with its `Args` and its `run`.
 
+pub mod admin;
 pub mod bots;
 pub mod build;
 pub mod check;

@@ -1,0 +1,176 @@
+//! `setpiece serve`: the dedicated server, from its start to its end.
+
+pub mod premises;
+mod process;
+mod settings;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use setpiece_ops::{Agones, Api, Office, OfficeConfig};
+use setpiece_playbook::{Playbook, Printable};
+use setpiece_server::{Archive, HubConfig, Server};
+use tracing::{info, warn};
+
+use self::premises::{ADDRESS_FILE, Premises, TOKEN_FILE};
+use self::process::{Ending, Signals, TickThread};
+pub use self::settings::{Given as Args, Settings};
+use crate::output::{self, counted};
+use crate::reload::Reloads;
+use crate::{pages, source};
+
+/// The usual match of ten minutes, with time for its stoppages.
+const DRAIN_SECONDS: u32 = 720;
+const RECORD_LIMIT_MIB: u32 = 1024;
+
+pub fn run(args: &Args) -> Result<()> {
+    let settings = args.settings()?;
+    let _log = process::start_log(settings.log_format.unwrap_or_default());
+    let playbook = Arc::new(match &settings.playbook {
+        Some(path) => source::load(path)?,
+        None => {
+            info!("no --playbook was given, so the shipped one is used");
+            source::builtin()?
+        }
+    });
+    // Storage and HTTP run on this thread, so that they cannot hold a tick up.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(serve(&settings, playbook));
+    // A call to a disk or a sidecar that has hung must not keep the process alive.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    outcome
+}
+
+async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
+    let sidecar = std::env::var("AGONES_SDK_HTTP_PORT").ok().map(|port| port.trim().parse());
+    let sidecar = sidecar.transpose().context("AGONES_SDK_HTTP_PORT is not a port")?;
+    let premises = Premises::open(settings).await?;
+    // Before the banner, since a script may signal as soon as it has read that.
+    let mut signals = Signals::listen().context("cannot listen for signals")?;
+    let reloads = Reloads::start(settings.playbook.as_deref(), playbook.hash())
+        .context("cannot follow the playbook")?;
+
+    let ticks = TickThread::start()?;
+    let mut server = start(settings, &premises, Arc::clone(&playbook), &ticks)?;
+    let listener = premises::bind_http(settings).await?;
+    let http = premises::reachable(listener.local_addr()?);
+    let office =
+        Office::open(office_config(settings, &premises), premises.store.clone(), server.handle());
+    let office = office.await.context("cannot read the database")?;
+    let clerks =
+        tokio::spawn(office.clone().run(server.events().context("the hub has no events")?));
+    let api = Api {
+        office: office.clone(),
+        admin_token: premises.admin_token.clone(),
+        receipt_token: premises.receipt_token.clone(),
+        reloads: reloads.requests(),
+        page: pages::moderation::PAGE,
+    };
+    tokio::spawn(api.serve(listener));
+    let address_file = premises.data.join(ADDRESS_FILE);
+    output::write_file(&address_file, format!("{http}\n").as_bytes())?;
+    output::stdout(&banner(settings, &premises, &server, &playbook, http))?;
+    let agones = sidecar.map(|port| Agones::start(port, server.handle()));
+
+    tokio::select! {
+        () = until_stopped(settings, &office, &mut signals) => info!("stopping"),
+        never = reloads.serve(&server) => match never {},
+        _ = server.crashed() => {}
+    }
+    // After a crash too, what storage has not taken yet is worth the wait.
+    let stopped = server.stop("its operator stopped it").await;
+    let saved = clerks.await;
+    if let Some(agones) = agones {
+        agones.shut_down().await;
+    }
+    let _ = std::fs::remove_file(address_file);
+    stopped?;
+    Ok(saved??)
+}
+
+fn start(
+    settings: &Settings,
+    premises: &Premises,
+    playbook: Arc<Playbook>,
+    ticks: &TickThread,
+) -> Result<Server> {
+    let mut config: HubConfig = setpiece_server::config();
+    (config.storage, config.members_only) = (true, settings.members_only == Some(true));
+    config.min_players = settings.min_players.unwrap_or(config.min_players);
+    config.max_peers = settings.max_connections.map_or(config.max_peers, usize::from);
+    config.max_per_address = settings.max_per_address.map_or(config.max_per_address, usize::from);
+
+    let limit = u64::from(settings.record_limit.unwrap_or(RECORD_LIMIT_MIB)) << 20;
+    let open = || Archive::open(&premises.data.join("matches"), limit);
+    let archive = (settings.no_record != Some(true)).then(open).transpose()?;
+    let (listen, _there) = (settings.listen.unwrap_or_default(), ticks.runtime.enter());
+    Ok(Server::start_recording(listen, &premises.identity, playbook, &config, archive)?)
+}
+
+fn office_config(settings: &Settings, premises: &Premises) -> OfficeConfig {
+    let mut config = OfficeConfig::new(premises.name.clone());
+    config.members_only = settings.members_only == Some(true);
+    if let Some(seconds) = settings.lease_seconds {
+        config.lease_ttl = Duration::from_secs(seconds.into());
+    }
+    config
+}
+
+/// Returns when it is time to close the connections.
+async fn until_stopped(settings: &Settings, office: &Office, signals: &mut Signals) {
+    let ending = tokio::select! {
+        ending = signals.next() => ending,
+        () = office.drain_wanted() => Ending::AfterMatches,
+    };
+    if ending == Ending::Now {
+        return;
+    }
+    let seconds = settings.drain_seconds.unwrap_or(DRAIN_SECONDS);
+    info!(seconds, "draining: running matches may finish, and Ctrl-C abandons them");
+    let drained = tokio::time::timeout(Duration::from_secs(seconds.into()), office.drain());
+    tokio::select! {
+        drained = drained => if drained.is_err() {
+            warn!("time is up, so the matches that are left are abandoned");
+        },
+        // Not a second SIGTERM, which a supervisor may send to a server that is draining already.
+        () = async { while signals.next().await != Ending::Now {} } => {}
+    }
+}
+
+fn banner(
+    settings: &Settings,
+    premises: &Premises,
+    server: &Server,
+    playbook: &Playbook,
+    http: SocketAddr,
+) -> String {
+    let (address, mut invite) = (server.address(), server.invite());
+    let listening = match address.ip().is_unspecified() {
+        true => format!("UDP port {} on all interfaces", address.port()),
+        false => format!("UDP {address}"),
+    };
+    if let Some((public, has_port)) = &settings.advertise {
+        invite.host.clone_from(&public.host);
+        invite.port = if *has_port { public.port } else { invite.port };
+    } else if address.ip().is_unspecified() {
+        info!("for players elsewhere, name this machine in the invite with --advertise");
+    }
+    let token = match settings.admin_token {
+        Some(_) => "as set by --admin-token".to_owned(),
+        None => premises.data.join(TOKEN_FILE).display().to_string(),
+    };
+    let moves = counted(playbook.moves().len(), "move");
+    let lines = [
+        ("Listening", listening),
+        ("Playbook", format!("{moves}, hash {}", playbook.hash())),
+        ("Fingerprint", premises.identity.fingerprint().to_string()),
+        ("Invite", invite.to_string()),
+        ("Data folder", premises.data.display().to_string()),
+        ("Database", premises.location.to_string()),
+        ("Moderation", format!("http://{http}")),
+        ("Admin token", token),
+    ];
+    lines.map(|(label, value)| format!("{label:13}{}\n", Printable(&value))).concat()
+}

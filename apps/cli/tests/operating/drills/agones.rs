@@ -1,0 +1,84 @@
+//! A server beside a stand-in for Agones' sidecar, which takes only what its OpenAPI files allow.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use axum::http::{Method, StatusCode, Uri};
+use serde_json::{Value, json};
+
+use crate::club::{Club, Server, eventually};
+use crate::player::Player;
+
+#[derive(Default)]
+struct Sidecar {
+    /// Requests that are turned away first, as by a sidecar that is still starting.
+    deaf_for: u32,
+    states: Vec<&'static str>,
+    pings: u32,
+    counters: BTreeMap<String, i64>,
+    faults: Vec<String>,
+}
+
+impl Sidecar {
+    fn answer(&mut self, method: &Method, path: &str, body: &Value) -> StatusCode {
+        if self.deaf_for > 0 {
+            self.deaf_for -= 1;
+            return StatusCode::SERVICE_UNAVAILABLE;
+        }
+        let counter =
+            path.strip_prefix("/v1beta1/counters/").and_then(|it| self.counters.get_mut(it));
+        let count = body["count"].as_str().and_then(|count| count.parse().ok());
+        match (method.as_str(), path, counter.zip(count)) {
+            ("POST", "/ready", _) if *body == json!({}) => self.states.push("Ready"),
+            ("POST", "/allocate", _) if *body == json!({}) => self.states.push("Allocated"),
+            ("POST", "/shutdown", _) if *body == json!({}) => self.states.push("Shutdown"),
+            ("POST", "/health", _) if *body == json!({}) => self.pings += 1,
+            ("PATCH", _, Some((counter, count @ 0..))) => *counter = count,
+            _ => {
+                self.faults.push(format!("{method} {path} {body}"));
+                return StatusCode::NOT_FOUND;
+            }
+        }
+        StatusCode::OK
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_server_reports_its_life_to_the_sidecar() {
+    // The counters are those that the manifest declares.
+    let manifest = include_str!("../../../../../deploy/fleet.yaml");
+    let declared = manifest.lines().skip_while(|line| line.trim() != "counters:").skip(1);
+    let names = declared.map_while(|line| line.trim().split_once(": { capacity"));
+    let counters = names.map(|(name, _)| (name.to_owned(), -1)).collect();
+    let sidecar = Arc::new(Mutex::new(Sidecar { deaf_for: 4, counters, ..Sidecar::default() }));
+
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let (port, shared) = (listener.local_addr().unwrap().port(), Arc::clone(&sidecar));
+    let answer = async move |method: Method, uri: Uri, body: axum::Json<Value>| {
+        (shared.lock().unwrap().answer(&method, uri.path(), &body), "{}")
+    };
+    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+    let sees = async |is_so: fn(&Sidecar) -> bool| {
+        eventually(async || is_so(&sidecar.lock().unwrap()).then_some(())).await;
+    };
+
+    let club = Club::new();
+    let mut command = club.command("north", &[]);
+    command.env("AGONES_SDK_HTTP_PORT", port.to_string());
+    let mut server = Server::start(command, club.folder.path().join("north"));
+    sees(|it| it.states == ["Ready"] && it.counters.values().eq(&[0, 0])).await;
+    let (mut ada, _bea) =
+        (Player::join(&server, 1, "Ada").await, Player::join(&server, 2, "Bea").await);
+    ada.kick_off(5).await;
+    sees(|it| it.counters["rooms"] == 1 && it.counters["players"] == 2).await;
+
+    server.signal("TERM");
+    let pings = sidecar.lock().unwrap().pings;
+    assert_eq!(server.exit_status().await, Some(0));
+    let sidecar = sidecar.lock().unwrap();
+    assert!(sidecar.pings > pings, "a draining server is still healthy");
+    assert_eq!(
+        (&sidecar.states[..], &sidecar.faults[..]),
+        (&["Ready", "Allocated", "Shutdown"][..], &[][..])
+    );
+}

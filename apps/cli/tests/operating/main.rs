@@ -1,0 +1,12 @@
+//! Real server processes, run as an operator runs them, with real clients on loopback.
+//!
+//! They use SQLite, or the PostgreSQL whose URL is in `SETPIECE_TEST_POSTGRES`.
+#![cfg(unix)]
+
+mod club;
+#[cfg(feature = "drills")]
+mod drills;
+mod moderating;
+mod player;
+mod profiles;
+mod running;

@@ -1,0 +1,157 @@
+//! The HTTP port: health and metrics for anyone who can reach it, and the rest for a token.
+
+mod problem;
+mod reading;
+mod writing;
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use setpiece_playbook::Hash;
+use tokio::net::TcpListener;
+use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::time::{sleep, timeout};
+
+use self::problem::Problem;
+use crate::{Office, Token, secret};
+
+/// Connections at once. More wait in the system's queue.
+const MAX_CONNECTIONS: usize = 256;
+/// Bytes in a request's body, and in its head.
+const MAX_REQUEST_BYTES: usize = 16 * 1024;
+/// How long a connection may take to send a request's head, or stay idle between two.
+const HEAD_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a connection lasts. It then has [`LAST_ANSWER`] to finish what it is doing.
+const LIFETIME: Duration = Duration::from_secs(30);
+const LAST_ANSWER: Duration = Duration::from_secs(15);
+/// The pause after a failure to accept, such as running out of file descriptors.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+/// A request to read the playbook again: where to send the hash now in force, or why not.
+pub type Reload = oneshot::Sender<Result<Hash, String>>;
+
+/// What the HTTP port serves.
+#[derive(Clone)]
+pub struct Api {
+    /// The server's office.
+    pub office: Office,
+    /// Allows everything.
+    pub admin_token: Token,
+    /// Allows receipts alone, so that a shop cannot ban anyone.
+    pub receipt_token: Option<Token>,
+    /// Whoever loads the playbook.
+    pub reloads: mpsc::Sender<Reload>,
+    /// The moderation page, with `{nonce}` where its script and its style name theirs.
+    pub page: &'static str,
+}
+
+impl Api {
+    /// Answers requests until it is dropped.
+    pub async fn serve(self, listener: TcpListener) -> Infallible {
+        let (router, places) = (self.router(), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
+        loop {
+            let place = Arc::clone(&places).acquire_owned().await;
+            let Ok((stream, _)) = listener.accept().await else {
+                sleep(ACCEPT_PAUSE).await;
+                continue;
+            };
+            let mut connection = http1::Builder::new()
+                .timer(TokioTimer::new())
+                .header_read_timeout(HEAD_TIMEOUT)
+                .max_buf_size(MAX_REQUEST_BYTES)
+                .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
+            tokio::spawn(async move {
+                if timeout(LIFETIME, &mut connection).await.is_err() {
+                    std::pin::Pin::new(&mut connection).graceful_shutdown();
+                    let _ = timeout(LAST_ANSWER, connection).await;
+                }
+                drop(place);
+            });
+        }
+    }
+
+    fn router(self) -> Router {
+        Router::new()
+            .route("/api/server", get(reading::server))
+            .route("/api/rooms", get(reading::rooms))
+            .route("/api/players", get(reading::players))
+            .route("/api/player", get(reading::player))
+            .route("/api/standings", get(reading::standings))
+            .route("/api/chat", get(reading::chat))
+            .route("/api/audit", get(reading::audit))
+            .route("/api/results", get(reading::results))
+            .route("/api/receipts", get(reading::receipts).post(writing::receipt))
+            .route("/api/orders", post(writing::order))
+            .route("/api/announce", post(writing::announce))
+            .route("/api/close-room", post(writing::close_room))
+            .route("/api/reload", post(writing::reload))
+            .route("/api/drain", post(writing::drain))
+            .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such path"))
+            .layer(middleware::from_fn_with_state(self.clone(), need_token))
+            // Those from here on are outside that layer.
+            .route("/", get(page))
+            .route("/health", get(reading::health))
+            .route("/metrics", get(reading::metrics))
+            .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
+            .layer(middleware::map_response(guard_answer))
+            .with_state(self)
+    }
+}
+
+/// A browser never adds this header by itself, so no other site can act with an operator's token.
+fn bearer(headers: &HeaderMap) -> &str {
+    let value = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
+    match value.and_then(|value| value.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim(),
+        _ => "",
+    }
+}
+
+async fn need_token(State(api): State<Api>, request: Request, next: Next) -> Response {
+    let presented = bearer(request.headers());
+    let is_shop = api.receipt_token.as_ref().is_some_and(|token| token.is(presented));
+    if api.admin_token.is(presented) || is_shop && request.uri().path() == "/api/receipts" {
+        return next.run(request).await;
+    }
+    let (status, why) = match presented {
+        _ if is_shop => (StatusCode::FORBIDDEN, "the receipt token is for /api/receipts alone"),
+        "" => (StatusCode::UNAUTHORIZED, "send the admin token as `Authorization: Bearer TOKEN`"),
+        _ => (StatusCode::UNAUTHORIZED, "that is not this server's token"),
+    };
+    Problem::new(status, why).into_response()
+}
+
+/// The page holds no data. Without a token it is the form that asks for one.
+async fn page(State(api): State<Api>, headers: HeaderMap) -> Result<Response, Problem> {
+    let nonce = secret::random().map_err(Problem::internal)?;
+    let policy = format!(
+        "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; \
+         connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; \
+         frame-ancestors 'none'; require-trusted-types-for 'script'"
+    );
+    let is_known = api.admin_token.is(bearer(&headers));
+    let status = if is_known { StatusCode::OK } else { StatusCode::UNAUTHORIZED };
+    let page = Html(api.page.replace("{nonce}", &nonce));
+    Ok((status, [(header::CONTENT_SECURITY_POLICY, policy)], page).into_response())
+}
+
+async fn guard_answer(mut response: Response) -> Response {
+    let is_unauthorised = response.status() == StatusCode::UNAUTHORIZED;
+    let headers = response.headers_mut();
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    if is_unauthorised {
+        headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+    }
+    response
+}

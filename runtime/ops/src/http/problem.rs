@@ -1,0 +1,77 @@
+//! A refused request: a status, and a sentence as `{"error": ...}`.
+
+use std::fmt::Display;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Query, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+pub(super) struct Problem(StatusCode, String);
+
+impl Problem {
+    pub fn new(status: StatusCode, why: impl Display) -> Self {
+        Self(status, why.to_string())
+    }
+
+    pub fn bad(why: impl Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, why)
+    }
+
+    pub fn internal(why: impl Display) -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, why)
+    }
+
+    pub fn stopping() -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "the server is stopping")
+    }
+}
+
+impl From<setpiece_store::Error> for Problem {
+    fn from(error: setpiece_store::Error) -> Self {
+        match error {
+            setpiece_store::Error::Unavailable(why) => Self::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                format_args!("the database is out of reach, so try again: {why}"),
+            ),
+            other => Self::internal(other),
+        }
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({ "error": self.1 }))).into_response()
+    }
+}
+
+/// A body in JSON, whatever its content type says. No body is an empty object.
+pub(super) struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let bytes = Bytes::from_request(request, state).await;
+        let bytes = bytes.map_err(|refusal| Problem(refusal.status(), refusal.body_text()))?;
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let read = Json::from_bytes(if json.is_empty() { b"{}" } else { json });
+        read.map(|Json(body)| Self(body)).map_err(|refusal| Problem::bad(refusal.body_text()))
+    }
+}
+
+/// A query string.
+pub(super) struct Asked<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Asked<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let read = Query::try_from_uri(&parts.uri);
+        read.map(|Query(asked)| Self(asked)).map_err(|refusal| Problem::bad(refusal.body_text()))
+    }
+}

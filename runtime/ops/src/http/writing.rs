@@ -1,0 +1,190 @@
+//! The requests that change something. All but receipts, which are their own record, are audited.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use setpiece_net::{Command, Level, Line, Order, PlayerKey, RoomId, Term};
+use setpiece_store::{Granted, Receipt};
+use tokio::sync::oneshot;
+
+use super::Api;
+use super::problem::{Body, Problem};
+use super::reading::{find, of_hub};
+use crate::office::Directive;
+
+/// Characters in a receipt's id, which has room for a store's transaction token.
+const MAX_ID_CHARS: usize = 512;
+const MAX_ITEM_CHARS: usize = 64;
+
+type Answer = Result<(StatusCode, Json<Value>), Problem>;
+
+/// `202` says that a command is in force here, and is still on its way to the database.
+async fn audited(api: &Api, by: &Line, directive: Directive, mut answer: Value) -> Answer {
+    let is_stored = api.office.direct(by, directive).await;
+    answer["stored"] = is_stored.into();
+    Ok((if is_stored { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(answer)))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Purchase {
+    id: String,
+    player: String,
+    item: String,
+    quantity: Option<NonZeroU32>,
+}
+
+pub(super) async fn receipt(State(Api { office, .. }): State<Api>, body: Body<Purchase>) -> Answer {
+    let Purchase { id, player, item, quantity } = body.0;
+    for (field, text, limit) in [("id", &id, MAX_ID_CHARS), ("item", &item, MAX_ITEM_CHARS)] {
+        if !(1..=limit).contains(&text.len()) || !text.bytes().all(|it| it.is_ascii_graphic()) {
+            let rule = "ASCII letters, digits or symbols, with no space";
+            return Err(Problem::bad(format_args!("`{field}` must be 1 to {limit} {rule}")));
+        }
+    }
+    // Never a name, which could belong to someone else by the time of a retry.
+    let key: PlayerKey = (player.parse())
+        .map_err(|_| Problem::bad("`player` must be their key, in 64 hexadecimal digits"))?;
+    let quantity = quantity.map_or(1, NonZeroU32::get);
+    let receipt = Receipt { id, player: key.to_string(), item, quantity };
+
+    let (status, outcome) = match office.attempt(office.store().grant(&receipt)).await? {
+        Granted::Now => {
+            office.counters().receipts.inc();
+            tracing::info!(id = receipt.id, player = %key, item = receipt.item, quantity, "granted");
+            (StatusCode::CREATED, "granted")
+        }
+        Granted::Before => (StatusCode::OK, "duplicate"),
+        Granted::Differently(Receipt { player, item, quantity, .. }) => {
+            let why = format!("that id has already granted {quantity} of {item} to {player}");
+            return Err(Problem::new(StatusCode::CONFLICT, why));
+        }
+    };
+    office.refresh(key);
+    Ok((status, Json(json!({ "outcome": outcome, "receipt": receipt }))))
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Verb {
+    Kick,
+    Ban,
+    Unban,
+    Mute,
+    Unmute,
+    Level,
+    FreeName,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Instruction {
+    player: String,
+    command: Verb,
+    seconds: Option<NonZeroU32>,
+    level: Option<Level>,
+    #[serde(default)]
+    reason: Line,
+    #[serde(default)]
+    by: Line,
+}
+
+pub(super) async fn order(State(api): State<Api>, Body(asked): Body<Instruction>) -> Answer {
+    let length = asked.seconds.map(|seconds| Duration::from_secs(seconds.get().into()));
+    let term = length.map_or(Term::Forever, Term::For);
+    let command = match (asked.command, length, asked.level) {
+        (Verb::Ban, _, None) => Some(Command::Ban(term)),
+        (Verb::Mute, _, None) => Some(Command::Mute(term)),
+        (Verb::Level, None, Some(level)) => Some(Command::Promote(level)),
+        (Verb::Kick, None, None) => Some(Command::Kick),
+        (Verb::Unban, None, None) => Some(Command::Unban),
+        (Verb::Unmute, None, None) => Some(Command::Unmute),
+        (Verb::FreeName, None, None) => None,
+        _ => return Err(Problem::bad("`level` goes with level, and `seconds` with ban or mute")),
+    };
+    let player = find(&api.office, &asked.player).await?;
+    let key: PlayerKey = player.key.parse().map_err(Problem::internal)?;
+    let is_here = of_hub(&api.office, move |hub| hub.peer_of(key).is_some()).await?;
+    let answer = json!({ "key": key, "name": player.name, "connected": is_here });
+    let directive = match command {
+        Some(Command::Kick) if !is_here => {
+            return Err(Problem::new(
+                StatusCode::CONFLICT,
+                "they are not connected to this server",
+            ));
+        }
+        Some(command) => {
+            let order = Order::new(key, command, asked.reason.as_str()).map_err(Problem::bad)?;
+            Directive::Order(player, order)
+        }
+        None => Directive::FreeName(player),
+    };
+    audited(&api, &asked.by, directive, answer).await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Announcement {
+    text: Line,
+    #[serde(default)]
+    by: Line,
+}
+
+pub(super) async fn announce(State(api): State<Api>, body: Body<Announcement>) -> Answer {
+    let Announcement { text, by } = body.0;
+    let detail = text.to_string();
+    if detail.is_empty() {
+        return Err(Problem::bad("an announcement cannot be empty"));
+    }
+    of_hub(&api.office, move |hub| hub.announce(&text)).await?;
+    audited(&api, &by, Directive::Other("announce", detail), json!({})).await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Closure {
+    room: RoomId,
+    #[serde(default)]
+    reason: Line,
+    #[serde(default)]
+    by: Line,
+}
+
+pub(super) async fn close_room(State(api): State<Api>, body: Body<Closure>) -> Answer {
+    let Closure { room, reason, by } = body.0;
+    let detail = format!("room {room}: {reason}").trim_end_matches([':', ' ']).to_owned();
+    if !of_hub(&api.office, move |hub| hub.close_room(room, &reason)).await? {
+        return Err(Problem::new(StatusCode::NOT_FOUND, format_args!("there is no room {room}")));
+    }
+    audited(&api, &by, Directive::Other("close-room", detail), json!({})).await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Signed {
+    #[serde(default)]
+    by: Line,
+}
+
+pub(super) async fn reload(State(api): State<Api>, Body(Signed { by }): Body<Signed>) -> Answer {
+    let (reply, answer) = oneshot::channel();
+    api.reloads.send(reply).await.map_err(|_| Problem::stopping())?;
+    let hash = answer.await.map_err(|_| Problem::stopping())?.map_err(|why| {
+        let why = format!("the last good playbook stays in force: {why}");
+        Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why)
+    })?;
+    let directive = Directive::Other("reload", format!("{hash:.12}"));
+    audited(&api, &by, directive, json!({ "playbook": hash.to_string() })).await
+}
+
+pub(super) async fn drain(State(api): State<Api>, Body(Signed { by }): Body<Signed>) -> Answer {
+    let answer = json!({ "matches": api.office.server().stats().census.matches });
+    let answer = audited(&api, &by, Directive::Other("drain", String::new()), answer).await;
+    api.office.ask_to_drain();
+    answer
+}

@@ -1,0 +1,58 @@
+//! Who may come in, and under what name.
+
+use std::time::Duration;
+
+use setpiece_net::limits::ADMISSION_TIMEOUT;
+use setpiece_net::{Close, Level, Name, PeerId, PlayerKey};
+use setpiece_store::{Error, Player};
+use tokio::time::timeout;
+
+use super::{Office, standing};
+
+/// How long each of an admission's two questions waits for the database.
+const PATIENCE: Duration = Duration::from_secs(2);
+const _: () = assert!(2 * PATIENCE.as_secs() < ADMISSION_TIMEOUT.as_secs());
+
+impl Office {
+    /// With the database out of reach, this goes by the bans and levels that were last read.
+    pub(super) async fn answer_knock(self, peer: PeerId, key: PlayerKey, name: Name, guest: bool) {
+        let key = key.to_string();
+        let standing = standing(&self.look_up(&key).await);
+        let is_welcome = standing.ban.is_none()
+            && (standing.level >= Level::Member || !self.0.config.members_only);
+        // The hub turns the others away, and they must not get a name by trying.
+        if is_welcome && !self.may_use(&key, &name, guest).await {
+            self.server().ask(move |hub| hub.turn_away(peer, Close::name_taken(&name))).await;
+        } else {
+            self.server().ask(move |hub| hub.admit(peer, standing)).await;
+        }
+    }
+
+    /// A key's standing, with this server's orders that are still on their way to the database.
+    pub(crate) async fn look_up(&self, key: &str) -> Player {
+        // Taken on both sides of the read, since an order may be committed during it.
+        let before = self.0.journal.changes_to(key);
+        let mut player = match timeout(PATIENCE, self.attempt(self.store().player(key))).await {
+            Ok(Ok(found)) => found.unwrap_or_else(|| Player::stranger(key)),
+            _ => return self.0.journal.player(key),
+        };
+        before.iter().chain(&self.0.journal.changes_to(key)).for_each(|it| player.apply(it));
+        player
+    }
+
+    /// A guest borrows a name that nobody holds. Anyone else holds it from now on.
+    async fn may_use(&self, key: &str, name: &Name, guest: bool) -> bool {
+        let (store, folded) = (self.store(), name.folded());
+        let claim = async {
+            match guest {
+                true => store.player_named(&folded).await?.map_or(Ok(()), |_| Err(Error::Taken)),
+                false => store.claim_name(key, name.as_str(), &folded).await,
+            }
+        };
+        match timeout(PATIENCE, self.attempt(claim)).await {
+            Ok(Ok(())) => true,
+            Ok(Err(Error::Taken)) => false,
+            _ => self.0.journal.player_named(name).is_none_or(|holder| holder.key == key),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! One player's profile, from their arrival until it is saved and its lease is released.
+//!
+//! Changes are only ever made to the profile that came with the lease. If that is lost they are
+//! dropped and never tried again, since they could then land on another server's newer ones.
+
+use std::collections::BTreeMap;
+use std::mem::take;
+use std::sync::Arc;
+
+use setpiece_net::{Access, PeerId, PlayerKey, Profile, SaveError};
+use setpiece_store::{Error, Lease, Take};
+use tokio::sync::Notify;
+use tokio::time::{Instant, timeout_at};
+use tracing::warn;
+
+use super::post::{Mail, Save};
+use super::{Office, backoff, conversion};
+
+/// Tries for the lease before the player is given a read-only profile. They go on after that.
+const ATTEMPTS: u32 = 3;
+/// Renewals in a lease's time to live, so that it outlasts two that fail.
+const RENEWALS: u32 = 3;
+
+pub(super) struct Keeper {
+    office: Office,
+    key: PlayerKey,
+    peer: Option<PeerId>,
+    lease: Option<Lease>,
+    stored: setpiece_store::Profile,
+    /// Whether `stored` has changes that are not committed.
+    is_dirty: bool,
+    /// This connection's saves among them.
+    unanswered: Vec<u32>,
+    /// Settings that went back to their defaults, of which the player has not been told.
+    corrected: Vec<String>,
+    statistics: BTreeMap<String, u64>,
+    grants: BTreeMap<String, u64>,
+    /// Whether those two are to be read again.
+    has_news: bool,
+    /// Whether the lease has been taken or renewed since the player arrived.
+    is_confirmed: bool,
+    /// The access that the player was last sent, if what went with it still holds.
+    shown: Option<Access>,
+    failures: u32,
+    /// When to go to the database next.
+    due: Instant,
+}
+
+impl Keeper {
+    pub fn new(office: Office, key: PlayerKey) -> Self {
+        Self {
+            office,
+            key,
+            peer: None,
+            lease: None,
+            stored: setpiece_store::Profile::default(),
+            is_dirty: false,
+            unanswered: Vec::new(),
+            corrected: Vec::new(),
+            statistics: BTreeMap::new(),
+            grants: BTreeMap::new(),
+            has_news: false,
+            is_confirmed: false,
+            shown: None,
+            failures: 0,
+            due: Instant::now(),
+        }
+    }
+
+    pub async fn run(mut self, bell: Arc<Notify>) {
+        while let Some(mail) = self.office.0.post.collect(self.key, self.lease.is_none()) {
+            self.open(mail).await;
+            // A failure is waited out, so that a player cannot hurry the retries.
+            let is_urgent = self.failures == 0 && (self.is_dirty || self.peer.is_none());
+            if is_urgent || Instant::now() >= self.due {
+                self.visit().await;
+            }
+            self.show().await;
+            if self.peer.is_some() || self.failures > 0 && self.lease.is_some() {
+                let _ = timeout_at(self.due, bell.notified()).await;
+            }
+        }
+    }
+
+    async fn open(&mut self, mail: Mail) {
+        if mail.peer != self.peer {
+            (self.peer, self.shown, self.is_confirmed) = (mail.peer, None, false);
+            (self.failures, self.due, self.has_news) = (0, Instant::now(), true);
+            self.unanswered.clear();
+        }
+        self.has_news |= mail.has_news;
+        for Save { peer, serial, changes } in mail.saves {
+            match self.change(changes) {
+                Ok(()) if Some(peer) == self.peer => self.unanswered.push(serial),
+                Ok(()) => {}
+                Err(error) => self.answer(peer, vec![serial], Err(error)).await,
+            }
+        }
+    }
+
+    fn change(&mut self, changes: Vec<setpiece_net::Change>) -> Result<(), SaveError> {
+        self.lease.as_ref().ok_or(SaveError::ReadOnly)?;
+        conversion::profile(&self.stored).apply(&changes)?;
+        let applied = self.stored.apply(changes.into_iter().map(conversion::entry));
+        applied.map_err(|wrong| SaveError::OutOfBounds(conversion::entry_name(&wrong.0)))?;
+        self.is_dirty = true;
+        Ok(())
+    }
+
+    /// Does the one thing that the profile needs of the database now.
+    async fn visit(&mut self) {
+        let office = self.office.clone();
+        let store = office.store();
+        let outcome = match &mut self.lease {
+            None if self.peer.is_none() => return,
+            None => self.take().await,
+            Some(lease) if self.is_dirty => office.attempt(store.save(lease, &self.stored)).await,
+            Some(lease) if self.peer.is_none() => {
+                office.attempt(store.release(lease)).await.map(|()| self.lease = None)
+            }
+            Some(lease) => {
+                // For what other servers have granted.
+                self.has_news = true;
+                office.attempt(store.renew(lease)).await
+            }
+        };
+        self.failures = if outcome.is_ok() { 0 } else { self.failures.saturating_add(1) };
+        match outcome {
+            Ok(()) => {
+                self.is_confirmed = true;
+                if take(&mut self.is_dirty) {
+                    office.counters().saves.inc();
+                    self.settle(Ok(())).await;
+                }
+            }
+            Err(Error::Stale) if self.lease.is_some() => self.lose_lease().await,
+            Err(_) => {}
+        }
+        if self.lease.is_none() && self.failures == ATTEMPTS {
+            let read = office.attempt(store.profile(&self.key.to_string())).await;
+            read.into_iter().for_each(|profile| self.adopt(profile));
+        }
+        let renewal = office.0.config.lease_ttl / RENEWALS;
+        self.due =
+            Instant::now() + if self.failures == 0 { renewal } else { backoff(self.failures) };
+    }
+
+    /// Fails with [`Error::Stale`] while another server holds the lease.
+    async fn take(&mut self) -> Result<(), Error> {
+        let (office, player) = (self.office.clone(), self.key.to_string());
+        let asked = office.store().take(&player, office.name(), office.0.config.lease_ttl);
+        let Take::Granted(lease, profile) = office.attempt(asked).await? else {
+            return Err(Error::Stale);
+        };
+        self.adopt(profile);
+        let lease = self.lease.insert(lease);
+        if !self.corrected.is_empty() {
+            // If this fails, they are corrected again on the next visit, or go with the next save.
+            let _ = office.attempt(office.store().save(lease, &self.stored)).await;
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, mut profile: setpiece_store::Profile) {
+        self.corrected = profile.correct().iter().map(|key| conversion::entry_name(key)).collect();
+        (self.stored, self.shown, self.has_news) = (profile, None, true);
+    }
+
+    async fn lose_lease(&mut self) {
+        warn!(player = %self.key, unsaved = self.is_dirty, "another server has taken a profile");
+        self.office.counters().leases_lost.inc();
+        (self.lease, self.is_dirty) = (None, false);
+        // Someone who is playing here is told at once. A new arrival gets their attempts first.
+        self.failures = if self.shown.is_some() { ATTEMPTS } else { 1 };
+        self.settle(Err(SaveError::ReadOnly)).await;
+    }
+
+    async fn settle(&mut self, result: Result<(), SaveError>) {
+        let serials = take(&mut self.unanswered);
+        if let Some(peer) = self.peer {
+            self.answer(peer, serials, result).await;
+        }
+    }
+
+    async fn answer(&self, peer: PeerId, serials: Vec<u32>, result: Result<(), SaveError>) {
+        let answer = move |hub: &mut setpiece_net::Hub| {
+            serials.into_iter().for_each(|serial| hub.answer_save(peer, serial, result.clone()));
+        };
+        self.office.server().ask(answer).await;
+    }
+
+    /// Sends the player their profile, if it is new to them or has changed behind their back.
+    async fn show(&mut self) {
+        let Some(peer) = self.peer else { return };
+        let access = match self.lease {
+            // In an outage the holder may still write: nobody else can have taken the lease.
+            Some(_) if self.is_confirmed || self.failures > 0 => Access::Writable,
+            None if self.failures >= ATTEMPTS => Access::ReadOnly,
+            _ => return,
+        };
+        if self.has_news && self.office.is_storage_up() {
+            self.has_news = self.read_news().await.is_err();
+        }
+        if self.shown.replace(access) != Some(access) {
+            let mut profile: Profile = conversion::profile(&self.stored);
+            (profile.statistics, profile.grants) = (self.statistics.clone(), self.grants.clone());
+            let corrected = take(&mut self.corrected);
+            let server = self.office.server();
+            server.ask(move |hub| hub.send_profile(peer, &profile, access, corrected)).await;
+        }
+    }
+
+    async fn read_news(&mut self) -> Result<(), Error> {
+        let (office, player) = (&self.office, self.key.to_string());
+        let statistics = office.attempt(office.store().statistics(&player)).await?;
+        let holdings = office.attempt(office.store().holdings(&player)).await?;
+        let news = (conversion::statistics(statistics), conversion::grants(holdings));
+        if (&news.0, &news.1) != (&self.statistics, &self.grants) {
+            ((self.statistics, self.grants), self.shown) = (news, None);
+        }
+        Ok(())
+    }
+}

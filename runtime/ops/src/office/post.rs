@@ -1,0 +1,86 @@
+//! A pigeonhole for each open profile, so that the office never waits for its keeper.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use setpiece_net::{Change, PeerId, PlayerKey};
+use tokio::sync::Notify;
+
+use super::keeper::Keeper;
+use super::{Office, lock};
+
+/// Saves that wait for a keeper. The hub allows a connection four, so this is many reconnections.
+const MAX_SAVES: usize = 32;
+
+pub(super) struct Save {
+    pub peer: PeerId,
+    pub serial: u32,
+    pub changes: Vec<Change>,
+}
+
+/// What a keeper has yet to see.
+#[derive(Default)]
+pub(super) struct Mail {
+    /// The player's connection now.
+    pub peer: Option<PeerId>,
+    pub saves: Vec<Save>,
+    /// Whether their statistics or purchases have changed.
+    pub has_news: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Post(Mutex<BTreeMap<PlayerKey, (Mail, Arc<Notify>)>>);
+
+impl Post {
+    /// A player who comes back before their last saves have landed gets the keeper that has them.
+    pub fn arrive(&self, office: &Office, key: PlayerKey, peer: PeerId) {
+        let mut all = lock(&self.0);
+        let (mail, bell) = all.entry(key).or_insert_with(|| {
+            let bell = Arc::new(Notify::new());
+            tokio::spawn(Keeper::new(office.clone(), key).run(Arc::clone(&bell)));
+            (Mail::default(), bell)
+        });
+        mail.peer = Some(peer);
+        bell.notify_one();
+    }
+
+    pub fn depart(&self, key: PlayerKey, peer: PeerId) {
+        self.deliver(key, |mail| mail.peer = mail.peer.filter(|here| *here != peer));
+    }
+
+    pub fn save(&self, key: PlayerKey, save: Save) {
+        self.deliver(key, |mail| {
+            // The oldest is from a connection that has gone, and was never acknowledged.
+            if mail.saves.len() == MAX_SAVES {
+                mail.saves.remove(0);
+            }
+            mail.saves.push(save);
+        });
+    }
+
+    pub fn refresh(&self, key: PlayerKey) {
+        self.deliver(key, |mail| mail.has_news = true);
+    }
+
+    /// A keeper's mail. One that has nothing left to write gets `None` once its player has gone.
+    pub fn collect(&self, key: PlayerKey, is_done: bool) -> Option<Mail> {
+        let mut all = lock(&self.0);
+        let (mail, _) = all.get_mut(&key)?;
+        if is_done && mail.peer.is_none() {
+            all.remove(&key);
+            return None;
+        }
+        Some(std::mem::replace(mail, Mail { peer: mail.peer, ..Mail::default() }))
+    }
+
+    pub fn len(&self) -> usize {
+        lock(&self.0).len()
+    }
+
+    fn deliver(&self, key: PlayerKey, write: impl FnOnce(&mut Mail)) {
+        if let Some((mail, bell)) = lock(&self.0).get_mut(&key) {
+            write(mail);
+            bell.notify_one();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Tokens for the HTTP port, and random text that a server keeps from one run to the next.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::str::FromStr;
+use std::{fmt, fs};
+
+use ring::digest::{SHA256, digest};
+use ring::rand::SystemRandom;
+
+/// Fewer characters than this could be guessed.
+const MIN_TOKEN_CHARS: usize = 16;
+
+/// What a request must present. Only its hash is kept.
+#[derive(Clone)]
+pub struct Token(ring::digest::Digest);
+
+/// The text is not a [`Token`].
+#[derive(Debug, thiserror::Error)]
+#[error("a token must be at least {MIN_TOKEN_CHARS} ASCII letters, digits or symbols")]
+pub struct TokenError;
+
+impl Token {
+    /// Hashes are compared, so the time that this takes says nothing about the token.
+    pub(crate) fn is(&self, presented: &str) -> bool {
+        digest(&SHA256, presented.as_bytes()).as_ref() == self.0.as_ref()
+    }
+}
+
+impl FromStr for Token {
+    type Err = TokenError;
+
+    fn from_str(text: &str) -> Result<Self, TokenError> {
+        let text = text.trim().as_bytes();
+        let is_sound = text.len() >= MIN_TOKEN_CHARS && text.iter().all(u8::is_ascii_graphic);
+        is_sound.then(|| Self(digest(&SHA256, text))).ok_or(TokenError)
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token")
+    }
+}
+
+/// 128 random bits, in hexadecimal.
+pub(crate) fn random() -> io::Result<String> {
+    let bytes = ring::rand::generate(&SystemRandom::new())
+        .map_err(|_| io::Error::other("the system gives no random numbers"))?;
+    Ok(format!("{:032x}", u128::from_be_bytes(bytes.expose())))
+}
+
+/// The text in a file. If there is none, a random one is put there, for its owner alone to read.
+pub fn kept_secret(path: &Path) -> io::Result<String> {
+    if !path.try_exists()? {
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        writeln!(file, "{}", random()?)?;
+        file.as_file().sync_all()?;
+        // Of two servers that start together, the second takes the first one's.
+        if let Err(lost) = file.persist_noclobber(path)
+            && lost.error.kind() != io::ErrorKind::AlreadyExists
+        {
+            return Err(lost.error);
+        }
+    }
+    Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').trim().to_owned())
+}

@@ -1,0 +1,41 @@
+//! The hub's events as lines of the log. Chat is left out of it.
+
+use setpiece_net::HubEvent;
+use tracing::{error, info, warn};
+
+pub(crate) fn log(event: &HubEvent) {
+    match event {
+        HubEvent::Greeted { peer, key, name, guest } => {
+            info!(%peer, %key, name = name.as_str(), guest, "admitted");
+        }
+        HubEvent::Audit(audit) => info!(
+            by = audit.by_name.as_ref().map(|name| name.as_str()),
+            player = %audit.order.target,
+            command = ?audit.order.command,
+            reason = audit.order.reason.as_str(),
+            refused = audit.refused.map(|refusal| refusal.to_string()),
+            "an order"
+        ),
+        HubEvent::RoomCrashed { room, message } => error!(%room, message, "room crashed"),
+        HubEvent::MatchStarted { room, players, playbook } => {
+            info!(%room, players, playbook = %format_args!("{playbook:.12}"), "match started");
+        }
+        HubEvent::Swapped { room, tick, playbook } => {
+            let playbook = format_args!("{playbook:.12}");
+            info!(%room, tick = tick.0, %playbook, "playbook swapped");
+        }
+        HubEvent::MatchEnded { room, outcome, inputs, .. } => info!(
+            %room,
+            score = %format_args!("{}-{}", outcome.score[0], outcome.score[1]),
+            ticks = outcome.ticks.0,
+            inputs_on_time = inputs.on_time,
+            inputs_missed = inputs.missed,
+            "match {}",
+            if outcome.abandoned { "abandoned" } else { "ended" }
+        ),
+        HubEvent::FellBehind(lost) => {
+            warn!(lost_ms = lost.as_millis(), "the machine is not keeping up; matches were paused");
+        }
+        _ => {}
+    }
+}
