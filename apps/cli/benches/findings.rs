@@ -82,7 +82,7 @@ fn main() -> Result<()> {
             text = text.replacen(old, new, 1);
         }
         fs::write(folder.path().join(file), text)?;
-        let metrics = lab(folder.path(), &["--matches", "300"])?;
+        let metrics = lab(folder.path(), &[])?;
         let found = metrics.iter().find(|it| it["name"] == name).context(name)?;
         let [old, new, low, high] = ["old", "new", "low", "high"].map(|key| number(found, key));
         check(

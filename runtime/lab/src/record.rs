@@ -107,7 +107,9 @@ impl<'a> Scout<'a> {
                 let (team, at) = (self.game.place(by.player).team, state[by.player].body.position);
                 let square = ShotMap::square(self.game.pitch(), team, at);
                 self.record.shots.push(Shot { by, tick: now, square, scored: None });
-                self.waiting.retain(|&(play, _)| play != by);
+                if !self.is_pass(by.id) {
+                    self.waiting.retain(|&(play, _)| play != by);
+                }
                 self.shot_is_live = true;
             }
             Event::Goal { team, by } => {
@@ -120,7 +122,9 @@ impl<'a> Scout<'a> {
                 {
                     shot.scored = Some(now);
                     let (id, tick) = (shot.by.id, shot.tick);
-                    self.credit(id, tick);
+                    if !self.is_pass(id) {
+                        self.credit(id, tick);
+                    }
                 }
             }
             Event::Restart(_, team) => {
@@ -133,6 +137,11 @@ impl<'a> Scout<'a> {
 
     fn kind(&self, id: MoveId) -> Kind {
         self.game.playbook()[id].kind()
+    }
+
+    /// The referee calls any ball toward the goal a shot, but a pass still comes off if it is received.
+    fn is_pass(&self, id: MoveId) -> bool {
+        matches!(self.kind(id), Kind::Pass | Kind::Lob | Kind::Throw)
     }
 
     fn wait(&mut self, play: Play, now: Ticks) {
@@ -177,7 +186,11 @@ mod tests {
                     let by = Play { player, id: playbook.find(name).unwrap() };
                     let mut events = vec![Event::Move(by, MoveEvent::Started)];
                     events.extend(touches.iter().map(|_| Event::Move(by, MoveEvent::Touched)));
-                    events.extend((name == "shot").then_some(Event::Shot { by, on_target: true }));
+                    events.extend(
+                        ["shot", "lob"]
+                            .contains(&name)
+                            .then_some(Event::Shot { by, on_target: true }),
+                    );
                     last = if name == "dive" { last } else { Some(by) };
                     events
                 }
@@ -199,6 +212,7 @@ mod tests {
             ("0 knock x, 0 feint, 0 pass x", &["feint", "knock"]),
             ("1 shot x, 2 dive x, 1 shot x, 2 dive x, goal", &["dive", "shot"]),
             ("1 shot x, 0 trap x, out", &[]),
+            ("1 lob x, 0 lob x, goal", &["lob", "lob"]),
         ] {
             assert_eq!(after(script).0, expected, "{script}");
         }

@@ -67,6 +67,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 After an edit:  setpiece check {argument}
 What it did:    setpiece check {argument} --locked
+Against bots:   setpiece lab builtin {argument}
 To accept it:   setpiece snapshot {argument}
 To watch it:    setpiece demo {argument}
 {workflow}"

@@ -1,7 +1,7 @@
 //! The report on a change: what moved, what may have, and then every number.
 
 use setpiece_lab::{Change, Comparison, Evidence, Gate, Outcome};
-use setpiece_playbook::expect::{Figure, Metric, MoveFigure};
+use setpiece_playbook::expect::{Figure, Metric};
 
 use super::report::{Axis, Block, Report, Row, Section, Table, Tone};
 use super::words::{self, Scale, grouped, label, listed, name, signed};
@@ -126,7 +126,7 @@ fn finding(change: &Change) -> String {
         );
     }
     let verb = if rose { "rose" } else { "fell" };
-    format!("{what} {verb}{size}, {values} ({}).", scale.difference(change.difference))
+    format!("{what} {verb}{size}, {values} (by {}).", scale.extent(change.difference))
 }
 
 /// How large a change in goals could be hiding, if none was found.
@@ -152,11 +152,9 @@ fn blind_spot(comparison: &Comparison) -> Option<String> {
 fn table<'a>(changes: impl Iterator<Item = &'a Change>) -> Block {
     let row = |change: &Change| {
         let (scale, difference, old) = (Scale::of(change), change.difference, change.old.value);
-        let by = match &change.metric {
-            metric if metric.is_share() => signed(difference.value * 100.0, 1) + " pts",
-            _ if old > 0.0 => signed(difference.value * 100.0 / old, 0) + "%",
-            Metric::Move(MoveFigure::Uses, _) if change.new.value > 0.0 => "new".to_owned(),
-            _ => "–".to_owned(),
+        let relative = match old > 0.0 {
+            true => signed(difference.value * 100.0 / old, 0) + "%",
+            false => "–".to_owned(),
         };
         let (remark, tone) = match change.evidence {
             Evidence::Clear if difference.value > 0.0 => ("up", Tone::Clear),
@@ -165,8 +163,9 @@ fn table<'a>(changes: impl Iterator<Item = &'a Change>) -> Block {
             Evidence::None => ("", Tone::Quiet),
         };
         let (before, after) = (scale.value(old), scale.value(change.new.value));
+        let [by, interval] = scale.difference(difference);
         Row {
-            cells: vec![label(&change.metric), before, after, by, scale.difference(difference)],
+            cells: vec![label(&change.metric), before, after, by, interval, relative],
             plot: (old > 0.0).then(|| difference.times(1.0 / old)),
             remark: remark.to_owned(),
             tone,
@@ -175,7 +174,7 @@ fn table<'a>(changes: impl Iterator<Item = &'a Change>) -> Block {
     let rows: Vec<_> = changes.map(row).collect();
     let axis = Axis::around_zero(&rows, "%");
     Block::Table(Table::new(
-        &["Per match", "Old", "New", "Change", "95% interval"],
+        &["Per match", "Old", "New", "Change", "95% interval", "Relative"],
         rows,
         Some(axis),
     ))

@@ -50,7 +50,7 @@ pub fn report(outcome: &Outcome, key: &str, millionths: &[i64], curves: &[String
         let scale = Scale::of(first.change);
         moved += usize::from(stops.iter().any(|stop| stop.change.is_clear()));
         findings.push(finding(&stops, scale));
-        sections.push(section(&stops, scale, key, today));
+        sections.push(section(&stops, scale, key, (today, &books[0].label)));
     }
     let (key, [from, to]) = (name(key), [1, books.len() - 1].map(|at| name(&books[at].label)));
     Report {
@@ -75,7 +75,6 @@ pub fn report(outcome: &Outcome, key: &str, millionths: &[i64], curves: &[String
 }
 
 fn finding(stops: &[Stop<'_>], scale: Scale) -> String {
-    let (first, last) = (&stops[0], &stops[stops.len() - 1]);
     let at = |sign: f64, word: &str| {
         let clear = stops
             .iter()
@@ -84,43 +83,48 @@ fn finding(stops: &[Stop<'_>], scale: Scale) -> String {
         (!labels.is_empty()).then(|| format!("{word} at {}", listed(&labels)))
     };
     let ways: Vec<_> = [at(1.0, "higher"), at(-1.0, "lower")].into_iter().flatten().collect();
-    let (what, now) =
-        (label(&first.change.metric), scale.value(first.change.old.value) + scale.unit());
-    if !ways.is_empty() {
-        let [from, to] = [first, last].map(|stop| scale.value(stop.change.new.value));
-        return format!("{what}: from {from} to {to}. Now {now}; clearly {}.", ways.join(", and "));
+    let first = stops[0].change;
+    let (what, now) = (label(&first.metric), scale.value(first.old.value) + scale.unit());
+    if ways.is_empty() {
+        let hidden = scale.value(stops.iter().map(|it| it.change.detectable()).fold(0.0, f64::max));
+        return format!(
+            "{what}: no clear change from {now}. One of under {hidden} could have been missed."
+        );
     }
-    let hidden = stops.iter().map(|stop| stop.change.detectable()).fold(0.0, f64::max);
-    format!(
-        "{what}: no clear change from {now}, though one of under {} could have been missed.",
-        scale.value(hidden)
-    )
+    let [from, to] = [&stops[0], &stops[stops.len() - 1]].map(|stop| {
+        format!("{} at {}", scale.value(stop.change.new.value), name(&stop.book.label))
+    });
+    format!("{what}: from {from} to {to}. Against {now} now, clearly {}.", ways.join(", and "))
 }
 
-fn section(stops: &[Stop<'_>], scale: Scale, key: &str, today: f64) -> Section {
-    let before = stops[0].change.old;
+/// `today` is the playbook's own value, with its label. It gets a point if it is in the range.
+fn section(stops: &[Stop<'_>], scale: Scale, key: &str, (today, now): (f64, &str)) -> Section {
+    let Change { old, metric, .. } = stops[0].change;
+    let mut points: Vec<_> =
+        stops.iter().map(|it| (it.value, it.book.label.clone(), it.change.new)).collect();
+    if let Err(at) = points.binary_search_by(|point| point.0.total_cmp(&today))
+        && (1..points.len()).contains(&at)
+    {
+        points.insert(at, (today, now.to_owned(), *old));
+    }
     let axis = || {
-        let values = stops.iter().map(|stop| stop.change.new).chain([before]);
+        let values = points.iter().map(|point| point.2).chain([*old]);
         let ends =
             values.fold([f64::MAX, 0.0], |[low, high], it| [it.low.min(low), it.high.max(high)]);
-        Axis { ends, labels: ends.map(|end| scale.value(end)), mark: before.value }
+        Axis { ends, labels: ends.map(|end| scale.value(end)), mark: old.value }
     };
-    let rows = stops.iter().map(|Stop { value, book, change }| {
-        let (remark, tone) = match change.is_clear() {
-            true if change.difference.value > 0.0 => ("up", Tone::Clear),
-            true => ("down", Tone::Clear),
-            false => (if *value == today { "now" } else { "" }, Tone::Quiet),
-        };
-        let cells = vec![name(&book.label), scale.value(change.new.value), scale.range(change.new)];
-        Row { cells, plot: Some(change.new), remark: remark.to_owned(), tone }
+    let rows = points.iter().map(|(value, label, found)| {
+        let (remark, tone) =
+            match stops.iter().find(|it| it.value == *value && it.change.is_clear()) {
+                Some(stop) if stop.change.difference.value > 0.0 => ("up", Tone::Clear),
+                Some(_) => ("down", Tone::Clear),
+                None => (if *value == today { "now" } else { "" }, Tone::Quiet),
+            };
+        let cells = vec![name(label), scale.value(found.value), scale.range(*found)];
+        Row { cells, plot: Some(*found), remark: remark.to_owned(), tone }
     });
-    let metric = &stops[0].change.metric;
-    let key = name(key);
-    let head = [&*key, if metric.is_share() { "Share" } else { "Per match" }, "95% interval"];
-    let points = stops.iter().map(|stop| (stop.value, stop.book.label.clone(), stop.change.new));
-    let blocks = [
-        Block::Curve(Curve { points: points.collect(), today, axis: axis() }),
-        Block::Table(Table::new(&head, rows.collect(), Some(axis()))),
-    ];
-    Section::new(label(metric), blocks)
+    let (key, unit) = (name(key), if metric.is_share() { "Share" } else { "Per match" });
+    let table = Table::new(&[&key, unit, "95% interval"], rows.collect(), Some(axis()));
+    let curve = Curve { axis: axis(), points, today };
+    Section::new(label(metric), [Block::Curve(curve), Block::Table(table)])
 }

@@ -125,9 +125,19 @@ impl Scale {
         format!("{} to {}", self.value(interval.low), self.value(interval.high))
     }
 
-    /// The interval of a difference. That of a share is in percentage points.
-    pub fn difference(self, interval: Estimate) -> String {
-        span(interval.times(self.factor()), self.decimals) + if self.is_share { " pts" } else { "" }
+    /// A difference, and its interval. That of a share is in percentage points.
+    pub fn difference(self, difference: Estimate) -> [String; 2] {
+        let (scaled, unit) =
+            (difference.times(self.factor()), if self.is_share { " pts" } else { "" });
+        [signed(scaled.value, self.decimals) + unit, span(scaled, self.decimals)]
+    }
+
+    /// `0.9 to 1.6`: how large a difference of a known sign may be.
+    pub fn extent(self, Estimate { low, high, .. }: Estimate) -> String {
+        let [least, most] = if low > 0.0 { [low, high] } else { [high, low] };
+        let [least, most] = [least, most].map(|end| end.abs() * self.factor());
+        let unit = if self.is_share { " points" } else { "" };
+        format!("{least:.0$} to {most:.0$}{unit}", self.decimals)
     }
 }
 

@@ -44,7 +44,7 @@ pub fn report(outcome: &Outcome) -> Report {
     };
     let points = NEGLIGIBLE * 100.0;
     let unneeded = [
-        names(Verdict::Unused, "Bots never use".to_owned()),
+        names(Verdict::Unused, "Bots did not once use".to_owned()),
         names(
             Verdict::Unneeded,
             format!("The win rate stays within {points:.0} points of 50% without any one of"),

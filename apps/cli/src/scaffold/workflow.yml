@@ -1,5 +1,5 @@
-# Fails when a playbook has an error or its snapshot is out of date, and shows in the summary of a
-# pull request's run what the request changes.
+# Fails when a playbook has an error, its snapshot is out of date, or bots' play is outside its
+# expect.toml. The summary of a pull request's run shows what it changes, and what that does to play.
 #
 # Setpiece is built from source. Under Settings > Secrets and variables > Actions > Variables, set
 #   SETPIECE_GIT  the address of a git repository that holds Setpiece @VERSION@
@@ -69,3 +69,12 @@ jobs:
         continue-on-error: true
         shell: bash
         run: setpiece diff "HEAD^:$PLAYBOOK" "$PLAYBOOK" --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+
+      - name: Play the change
+        if: github.event_name == 'pull_request'
+        shell: bash
+        run: |
+          # With no base that compiles, the playbook is only held to its own expectations.
+          base="HEAD^:$PLAYBOOK"
+          setpiece export "$base" --to json >/dev/null 2>&1 || base=$PLAYBOOK
+          setpiece lab "$base" "$PLAYBOOK" --markdown "$GITHUB_STEP_SUMMARY"

@@ -10,8 +10,8 @@ use crate::lab::words::grouped;
 
 /// The left, top, right and bottom of a curve's plot, in a drawing of 480 by 240.
 const FRAME: [f64; 4] = [56.0, 16.0, 450.0, 210.0];
-/// Labels along the foot of a curve.
-const MAX_LABELS: usize = 7;
+/// The least distance between two labels along the foot of a curve.
+const LABEL_GAP: f64 = 56.0;
 
 /// A curve, in the units of its drawing.
 pub struct Chart {
@@ -38,14 +38,15 @@ impl Chart {
             points.iter().map(move |(value, _, found)| [x(*value), y(of(found))])
         };
         let path = |dots: Vec<[f64; 2]>| dots.iter().map(|[x, y]| format!("{x},{y} ")).collect();
-        let labels = points.iter().step_by(points.len().div_ceil(MAX_LABELS));
+        let labels =
+            points.iter().map(|(value, label, _)| (x(*value), Printable(label).to_string()));
+        let mut labels: Vec<_> = labels.collect();
+        labels.dedup_by(|next, kept| next.0 - kept.0 < LABEL_GAP);
         Self {
             line: path(trace(|it| it.value).collect()),
             band: path(trace(|it| it.high).chain(trace(|it| it.low).rev()).collect()),
             dots: trace(|it| it.value).collect(),
-            labels: labels
-                .map(|(value, label, _)| (x(*value), Printable(label).to_string()))
-                .collect(),
+            labels,
             today: (first..=last).contains(today).then(|| x(*today)),
         }
     }
