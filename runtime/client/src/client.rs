@@ -44,10 +44,10 @@ pub struct Traffic {
 pub struct Client {
     pub(crate) core: setpiece_net::Client,
     pub(crate) ticket: Ticket,
-    line: Line,
+    pub(crate) line: Line,
     sending: SendStream,
     receiving: RecvStream,
-    started: Instant,
+    pub(crate) started: Instant,
     stream_bytes: u64,
     /// Why this end closed the connection, if it did.
     fault: Option<Close>,

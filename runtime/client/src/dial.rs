@@ -1,12 +1,12 @@
 //! Finds a server's addresses and makes the QUIC connection to it.
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
 use std::time::Duration;
 
 use quinn::crypto::rustls::QuicClientConfig;
-use quinn::{ClientConfig, Connection, Endpoint, Side};
+use quinn::{ClientConfig, Connection, Endpoint, EndpointConfig, Side, TokioRuntime};
 use rustls::pki_types::ServerName;
 use setpiece_net::{Fingerprint, quic};
 use tokio::task::JoinSet;
@@ -66,7 +66,10 @@ async fn attempt(address: SocketAddr, host: String, pin: Arc<Pin>) -> Result<Lin
     let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).map_err(failed)?));
     config.transport_config(quic::transport(Side::Client));
 
-    let endpoint = Endpoint::client((local_ip(address.ip()), 0).into()).map_err(Error::Socket)?;
+    let socket = UdpSocket::bind((local_ip(address.ip()), 0)).map_err(Error::Socket)?;
+    let settings = quic::with_no_ids(EndpointConfig::default());
+    let endpoint =
+        Endpoint::new(settings, None, socket, Arc::new(TokioRuntime)).map_err(Error::Socket)?;
     // A host that no certificate could name can still be pinned.
     let name = if ServerName::try_from(&*host).is_ok() { host } else { address.ip().to_string() };
     let connecting = endpoint.connect_with(config, address, &name);

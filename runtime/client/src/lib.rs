@@ -68,6 +68,7 @@ mod host;
 mod lobby;
 mod options;
 mod pin;
+mod play;
 mod ticket;
 
 pub use client::{Client, Traffic};
@@ -87,4 +88,6 @@ pub use setpiece_net::{
     Member, Name, NameError, Outcome, PeerId, Phase, PlayStats, Refusal, Role, RoomId,
     RoomSettings, Roster, Starter, View,
 };
+#[doc(inline)]
+pub use setpiece_net::{Cue, CueError, Entity, Scene, Value, guard::Invalid, guard::Transform};
 pub use {setpiece_playbook as playbook, setpiece_replay as replay, setpiece_sim as sim};

@@ -10,6 +10,8 @@
 
 mod client;
 mod close;
+mod cue;
+mod foresight;
 pub mod guard;
 pub mod hex;
 mod hub;
@@ -26,13 +28,15 @@ pub mod quic;
 mod refusal;
 mod text;
 mod time;
+pub mod trial;
 mod wire;
 
 #[cfg(test)]
 mod tests;
 
-pub use client::{Client, Event, PlayStats, View};
+pub use client::{Client, Event, PlayStats, Scene, View};
 pub use close::{Close, CloseCode};
+pub use cue::{Cue, CueError, Entity, Value};
 pub use hub::{Appearance, Census, ChannelReport, PeerView, RoomView};
 pub use hub::{Hub, HubConfig, HubEvent, InputCounts, Reel};
 pub use invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError};

@@ -83,13 +83,51 @@ pub const MAX_LEAD: i32 = 120;
 /// Ticks for which the server repeats a player's movement when inputs stop.
 pub const MAX_GAP_REPEAT: u32 = 10;
 /// Runs of equal inputs in one message.
-pub const MAX_INPUT_RUNS: usize = 8;
+pub const MAX_INPUT_RUNS: usize = 16;
 /// Bytes that a message of inputs keeps to, by leaving out its oldest runs.
 pub const INPUT_BUDGET_BYTES: usize = 36;
 /// Runs that are never left out: enough for every repeat that could still be on time.
-pub const MIN_INPUT_RUNS: usize = 3;
+pub const MIN_INPUT_RUNS: usize = 4;
 /// Ticks in one run of equal inputs.
 pub const MAX_RUN_TICKS: usize = 16;
+/// Ticks from one datagram of inputs to the next, while no button changes.
+pub const INPUT_INTERVAL: i32 = 2;
+/// Ticks after a button changes on each of which the inputs are sent again.
+pub const PRESS_REPEATS: i32 = 2;
+/// Ticks from one acknowledgement by a watcher to the next.
+pub const WATCHER_ACK_INTERVAL: i32 = 6;
+/// Ticks of snapshots that are kept, as baselines and for rewinding.
+pub const HISTORY: i32 = TICK_RATE as i32;
+/// Ticks for which a client's predicted touch stands against older snapshots.
+pub const RESERVATION: i32 = TICK_RATE as i32 / 2;
+/// Ticks with no new input that are a stutter. A longer silence is an outage.
+pub const STUTTER_SILENCE: std::ops::RangeInclusive<i32> = 4..=30;
+/// The most ticks that stutters add to a client's margin.
+pub const MAX_EXTRA_MARGIN: u8 = 6;
+/// Ticks with no stutter after which one of those is taken back.
+pub const CALM_TICKS: i32 = 2 * TICK_RATE as i32;
+/// Late presses that are helped for one player in any [`GRACE_PERIOD`].
+pub const GRACES: usize = 3;
+/// A minute, in ticks.
+pub const GRACE_PERIOD: i32 = 60 * TICK_RATE as i32;
+/// Joints in one message of a pose.
+pub const MAX_POSE_JOINTS: usize = 8;
+/// The least time between two messages of a client's pose.
+pub const POSE_INTERVAL: Duration = Duration::from_millis(100);
+/// How often a client repeats the joints that it holds bent.
+pub const POSE_REFRESH: Duration = Duration::from_millis(400);
+/// A joint that has not been heard of for this long goes back to rest.
+pub const POSE_STALE: Duration = Duration::from_millis(1500);
+/// Studs within which players see each other's poses.
+pub const POSE_RANGE: f32 = 60.0;
+/// Bytes in a cue.
+pub const MAX_CUE_BYTES: usize = KIB;
+/// Lists inside lists in a cue.
+pub const MAX_CUE_DEPTH: usize = 32;
+/// Characters in a cue's text.
+pub const MAX_CUE_TEXT_CHARS: usize = 256;
+/// The length of a cue's vector, in studs.
+pub const MAX_CUE_DISTANCE: f32 = 4096.0;
 /// Ticks that a tuning room waits for its players to fetch a new playbook.
 pub const MAX_SWAP_WAIT: i32 = 5 * TICK_RATE as i32;
 /// Ticks between naming the tick of a swap and that tick, so that clients predict across it.
@@ -116,6 +154,6 @@ const _: () = assert!(MAX_ROOMS * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
 const _: () = assert!((MAX_MEMBERS + 1) * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
 // An honest download, with the largest message behind it, must not look like a stalled peer.
 const _: () = assert!(CHUNKS_IN_FLIGHT * CHUNK_BYTES + MAX_MESSAGE_BYTES < MAX_BACKLOG_BYTES);
-const _: () = assert!(MAX_RULINGS_PER_TICK <= replay::MAX_RULINGS);
+const _: () = assert!(MAX_RULINGS_PER_TICK + 2 * MAX_PLAYERS <= replay::MAX_RULINGS);
 const _: () = assert!(MAX_TICK as u32 <= replay::MAX_TICKS);
 const _: () = assert!(CHUNK_BYTES < MAX_MESSAGE_BYTES);

@@ -52,7 +52,7 @@ impl Outbox {
     /// Starts the datagram afresh: one that has not left yet is stale by now.
     pub(crate) fn new_datagram(&mut self, capacity: usize) -> &mut Vec<u8> {
         self.datagram.clear();
-        self.datagram.reserve(capacity);
+        self.datagram.reserve_exact(capacity);
         &mut self.datagram
     }
 

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
-use quinn_proto::{AckFrequencyConfig, RttEstimator, Side, TransportConfig, VarInt};
+use quinn_proto::{
+    AckFrequencyConfig, EndpointConfig, RandomConnectionIdGenerator, RttEstimator, Side,
+    TransportConfig, VarInt,
+};
 
 use crate::limits::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, MAX_DATAGRAM_BYTES};
 use crate::{Binding, Close, CloseCode};
@@ -79,6 +82,13 @@ pub fn transport(side: Side) -> Arc<TransportConfig> {
         .datagram_receive_buffer_size(Some(DATAGRAM_RECEIVE_BYTES))
         .congestion_controller_factory(Arc::new(FlooredCubic));
     Arc::new(config)
+}
+
+/// For an endpoint with one connection, which needs no id on the packets that it is sent. That
+/// saves eight bytes of each. The server's own ids still let a client's address change.
+pub fn with_no_ids(mut config: EndpointConfig) -> EndpointConfig {
+    config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
+    config
 }
 
 struct FlooredCubic;

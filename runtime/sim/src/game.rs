@@ -11,7 +11,7 @@ use crate::player::{self, Legs, Pack, Spring, Turn};
 use crate::referee::Whistle;
 use crate::script::Script;
 use crate::{
-    Ball, Events, Input, Luck, Phase, Pitch, Place, Player, PlayerId, Referee, Ruling, Setup,
+    Ball, Events, Input, Luck, Phase, Pitch, Place, Play, Player, PlayerId, Referee, Ruling, Setup,
     SetupError, State, Team,
 };
 
@@ -117,8 +117,23 @@ impl Game {
     ) {
         events.clear();
         let nothing = Input::default();
-        rulings.iter().for_each(|&ruling| Whistle { game: self, state, events }.hear(ruling));
-        self.advance(state, events, |player| Some(inputs.get(player.index()).unwrap_or(&nothing)));
+        let input_of = |player: PlayerId| inputs.get(player.index()).unwrap_or(&nothing);
+        for &ruling in rulings {
+            Whistle { game: self, state, events }.hear(ruling);
+            if let Ruling::LatePress { play: Play { player: id, id: pressed }, ticks } = ruling
+                && !state.is_over()
+                && let Some(player) = state.players.get_mut(id.index())
+            {
+                let (team, input) =
+                    (self.place(id).team, Input { held: Some(pressed), ..*input_of(id) });
+                player.start_late(
+                    &Turn { game: self, id, team, input, balls: &state.balls },
+                    ticks,
+                    events,
+                );
+            }
+        }
+        self.advance(state, rulings, events, |player| Some(input_of(player)));
     }
 
     /// Plays one tick knowing only one player's input. The others carry on as they were going.
@@ -126,12 +141,13 @@ impl Game {
     /// While nobody else gets involved, that player and the ball end exactly as in [`Self::step`].
     pub fn predict(&self, state: &mut State, player: PlayerId, input: Input, events: &mut Events) {
         events.clear();
-        self.advance(state, events, |each| (each == player).then_some(&input));
+        self.advance(state, &[], events, |each| (each == player).then_some(&input));
     }
 
     fn advance<'a>(
         &self,
         state: &mut State,
+        rulings: &[Ruling],
         events: &mut Events,
         input_of: impl Fn(PlayerId) -> Option<&'a Input>,
     ) {
@@ -165,6 +181,14 @@ impl Game {
         }
         pack.run(self, &mut state.players);
         player::push_apart(self, state);
+        for ruling in rulings {
+            if let Ruling::Deny(id) = ruling
+                && let Some(player) = state.players.get_mut(id.index())
+                && let Some(running) = &mut player.moves.current
+            {
+                running.spend(self);
+            }
+        }
         let mut touches = Touches::new();
         let incidents = contact::settle(self, state, &mut motions, events, &mut touches);
         state.tick.0 = state.tick.0.saturating_add(1);

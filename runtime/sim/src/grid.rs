@@ -17,6 +17,9 @@ pub(crate) struct Grid {
 impl Grid {
     pub const BODY_POSITION: Self = Self::new(256, 1024);
     pub const BODY_VELOCITY: Self = Self::new(64, 256);
+    /// What a moving body is rounded to for everyone but its own player.
+    pub const SEEN_POSITION: Self = Self::new(32, 1024);
+    pub const SEEN_VELOCITY: Self = Self::new(2, 256);
     pub const BALL_POSITION: Self = Self::new(1024, 1024);
     pub const BALL_VELOCITY: Self = Self::new(256, 512);
     pub const BALL_SPIN: Self = Self::new(64, 256);

@@ -58,7 +58,7 @@ pub use input::{Aim, Foot, Input};
 pub use luck::Luck;
 pub use phase::{Phase, Restart, SetPiece};
 pub use pitch::Pitch;
-pub use player::{Body, Duty, MovePhase, MoveState, Player, Rig, Running};
+pub use player::{Body, Duty, MAX_LATENESS, MovePhase, MoveState, Player, Rig, Running};
 pub use referee::{
     Ballot, Call, Card, Crossing, Decision, MAX_SEATS, Mode, Panel, Record, Referee, Ruling,
     Verdict,

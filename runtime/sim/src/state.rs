@@ -69,6 +69,15 @@ impl State {
         &self.balls
     }
 
+    /// Whether a player's move played the ball `ago` ticks back, as far as this state can show.
+    #[doc(hidden)]
+    pub fn shows_touch(&self, player: PlayerId, ago: Ticks) -> bool {
+        match self[player].moves.current {
+            Some(running) if u32::from(running.age + running.charge) + 1 >= ago.0 => running.landed,
+            _ => self.ball().toucher == Some(player),
+        }
+    }
+
     /// Puts a player somewhere, to stage a situation.
     pub fn place_player(
         &mut self,

@@ -7,14 +7,15 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::limits::MAX_LEAD;
+use crate::limits::{MAX_EXTRA_MARGIN, MAX_LEAD};
 use crate::time::{TICK, Tick};
-use crate::wire::play::Arrival;
+use crate::wire::play::{Arrival, Feedback};
 
 const TICK_NANOS: i64 = TICK.as_nanos() as i64;
 
-/// How early inputs should arrive. Two ticks let the repeats cover two lost datagrams in a row.
-const MARGIN: i64 = 2 * TICK_NANOS;
+/// How early the newest input of a datagram should arrive. With three ticks, movement outlives one
+/// lost datagram, and a press two in a row.
+const MARGIN: i64 = 3 * TICK_NANOS;
 /// Reports to judge by: about a second's worth.
 const SAMPLES: usize = 32;
 /// One in this many is set aside as a stall, so that a single hiccup does not add delay.
@@ -55,24 +56,29 @@ impl Clock {
         Duration::from_nanos((i64::from(tick) * TICK_NANOS - self.offset).max(0) as u64)
     }
 
-    /// Notes that inputs up to `newest` left at `now`, and takes one step toward the target.
+    /// Notes that inputs up to `newest` left at `now`.
     pub fn on_send(&mut self, newest: Tick, now: Duration) {
         push_bounded(&mut self.sends, (newest, now), SENDS);
+    }
+
+    /// Takes one step toward the target.
+    pub fn on_tick(&mut self) {
         let error = self.target.map_or(0, |target| target - self.offset);
         if error.abs() > DEAD_BAND {
             self.offset += error.clamp(-SLEW, SLEW);
         }
     }
 
-    pub fn on_snapshot(&mut self, tick: Tick, arrival: Option<Arrival>, now: Duration) {
-        if let Some(Arrival { input, before }) = arrival
+    pub fn on_snapshot(&mut self, tick: Tick, feedback: Feedback, now: Duration) {
+        if let Some(Arrival { input, before }) = feedback.arrival
             && let Some(&(_, sent)) = self.sends.iter().rfind(|(newest, _)| *newest == input)
         {
             push_bounded(&mut self.samples, offset_for(before, sent), SAMPLES);
-            let target = self.slowest_usual_sample();
+            let extra = i64::from(feedback.extra_margin.min(MAX_EXTRA_MARGIN)) * TICK_NANOS;
+            let target = self.slowest_usual_sample() + extra;
             // Slewing is for comfort. It is too slow while inputs come late, and needless before
             // the kick-off.
-            if tick < 0 || !(-FAR_AHEAD..=MARGIN).contains(&(target - self.offset)) {
+            if tick < 0 || !(-FAR_AHEAD..=MARGIN + extra).contains(&(target - self.offset)) {
                 self.offset = target;
             }
             self.target = Some(target);

@@ -3,10 +3,14 @@
 mod clips;
 mod clock;
 mod library;
+mod netcode;
 mod play;
+mod poses;
 mod prediction;
 mod profile;
+mod scene;
 mod schedule;
+mod snapshots;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,14 +24,14 @@ use self::library::Library;
 use self::play::Play;
 pub use self::play::{PlayStats, View};
 use self::profile::Keeper;
+pub use self::scene::Scene;
 use crate::close::Violation;
 use crate::limits::REPORT_INTERVAL;
 use crate::outbox::EventQueue;
 use crate::time::TICK;
 use crate::wire::control::{ClipNews, Control, MatchNews, PlaybookNews};
-use crate::wire::frame::{self, Channel, Frame, Inbox};
+use crate::wire::frame::{Channel, Frame, Inbox};
 use crate::wire::lobby::{Hello, LobbyNews, ProfileNews, Say, Welcome};
-use crate::wire::play::Snapshot;
 use crate::wire::preamble::{PROTOCOL_VERSION, preamble};
 use crate::{
     Access, Change, Chat, Close, Introduction, Level, Line, Listing, Name, Notice, Order, Outbox,
@@ -92,6 +96,28 @@ pub enum Event {
         /// The playbook that the events' moves are in.
         playbook: Arc<Playbook>,
     },
+    /// This player's move has just met the ball in the prediction. Play its sound now.
+    #[non_exhaustive]
+    Touch {
+        /// The tick, which the server's event for it will have too.
+        tick: Ticks,
+        /// The move.
+        play: setpiece_sim::Play,
+    },
+    /// The server did not give a touch that was predicted, and the ball is being corrected.
+    #[non_exhaustive]
+    TouchLost {
+        /// The tick of that touch.
+        tick: Ticks,
+    },
+    /// A member of the room sent a cue.
+    #[non_exhaustive]
+    Cue {
+        /// Who sent it.
+        from: PeerId,
+        /// The cue, which the server has checked.
+        cue: crate::Cue,
+    },
     /// The match is over, and the room is gathering again.
     MatchEnded(Outcome),
     /// A clip has arrived: of a goal, of a call under review, or one that was asked for.
@@ -154,23 +180,6 @@ impl Client {
         Ok(())
     }
 
-    /// Takes a datagram. After an error, close the connection.
-    pub fn receive_datagram(&mut self, now: Duration, datagram: &[u8]) -> Result<(), Close> {
-        let (mut shared, mut own) = (None, None);
-        frame::each_in_datagram(datagram, |frame| {
-            match frame.channel {
-                Channel::Snapshot => shared = Some(frame.payload),
-                Channel::Own => own = Some(frame.payload),
-                _ => return Err(Violation::Unexpected("a server's datagrams hold snapshots")),
-            }
-            Ok(())
-        })?;
-        if let (Some(play), Some(shared)) = (&mut self.play, shared) {
-            play.receive(now, &Snapshot::decode(shared, own)?, &mut self.stats)?;
-        }
-        Ok(())
-    }
-
     /// Queues a line of chat for the room, or for this client's side of it.
     pub fn say(&mut self, text: Line, team_only: bool) {
         self.outbox.send(&Say { team_only, text });
@@ -214,7 +223,7 @@ impl Client {
             self.outbox.send_report();
         }
         if let Some(play) = &mut self.play {
-            play.advance(now, controls, &mut self.outbox, &mut self.stats);
+            play.advance(now, controls, &mut self.outbox, &mut self.stats, &mut self.events);
         }
     }
 
@@ -296,6 +305,7 @@ impl Client {
                     self.events.push(event);
                 }
             }
+            (Channel::Cues, _) => self.on_cue(payload)?,
             (Channel::Clips, _) => {
                 if let Some(event) = self.clips.receive(&ClipNews::decode(payload)?)? {
                     self.events.push(event);

@@ -4,22 +4,28 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
 use setpiece_playbook::Ticks;
-use setpiece_sim::{Ball, Events, Input, Player, PlayerId, State};
+use setpiece_sim::{Aim, Ball, Events, Input, MAX_BALLS, Play, Player, PlayerId, State};
 
+use super::Event;
 use super::clock::Clock;
 use super::play::{PlayStats, View};
+use super::scene::{Offset, balls_between, player_between};
 use super::schedule::Schedule;
-use crate::Outbox;
-use crate::limits::{MAX_CATCH_UP, MAX_LEAD};
-use crate::time::{Epoch, Tick};
-use crate::wire::inputs::{Inputs, Intent};
+use crate::foresight;
+use crate::limits::{INPUT_INTERVAL, MAX_CATCH_UP, MAX_LEAD, PRESS_REPEATS};
+use crate::outbox::EventQueue;
+use crate::time::{Epoch, TICK, Tick};
+use crate::wire::inputs::{Claim, Inputs, Intent};
 use crate::wire::play::{Feedback, Stamp};
 
 #[derive(Debug)]
 struct Step {
     intent: Intent,
-    /// What it was predicted to lead to.
+    /// The ball as a touch left it when this tick was first predicted, while that is reserved.
+    reserved: Option<Ball>,
+    /// What it was last predicted to lead to.
     outcome: (Player, Ball),
 }
 
@@ -27,32 +33,62 @@ struct Step {
 pub(super) struct Prediction {
     me: PlayerId,
     clock: Clock,
-    /// The tick of the snapshot that this is built on.
-    base: Tick,
-    /// One for each tick from `base` on, and at most [`MAX_LEAD`].
+    /// The snapshot that this is built on, with nothing in it that the server cannot know we saw.
+    base: (Stamp, State),
+    /// One for each tick from the base on, and at most [`MAX_LEAD`].
     steps: VecDeque<Step>,
     /// After all of `steps`.
     state: State,
+    /// This player and the balls a tick before that.
+    before: (Player, ArrayVec<Ball, MAX_BALLS>),
     /// The epoch whose playbook `state` belongs to.
     epoch: Epoch,
     /// The server has, or no longer needs, every input before this.
     needed: Tick,
+    last_input: Input,
+    /// The newest tick that has been sent, and the last that is to be sent without waiting.
+    sent: Tick,
+    urgent_until: Tick,
+    /// Of this player's body, and of the match ball.
+    offsets: [Offset; 2],
     events: Events,
 }
 
+/// What a prediction reads, and where it reports.
+pub(super) struct Context<'a> {
+    pub now: Duration,
+    pub schedule: &'a Schedule,
+    pub stats: &'a mut PlayStats,
+    pub events: &'a mut EventQueue<Event>,
+}
+
 impl Prediction {
-    pub fn new(me: PlayerId, Stamp { epoch, tick }: Stamp, state: State, now: Duration) -> Self {
-        let (clock, steps, events) = (Clock::new(tick, now), VecDeque::new(), Events::default());
-        Self { me, clock, base: tick, steps, state, epoch, needed: tick, events }
+    pub fn new(me: PlayerId, stamp: Stamp, state: &State, now: Duration) -> Self {
+        Self {
+            me,
+            clock: Clock::new(stamp.tick, now),
+            base: (stamp, state.clone()),
+            steps: VecDeque::new(),
+            state: state.clone(),
+            before: (state[me].clone(), ArrayVec::new()),
+            epoch: stamp.epoch,
+            needed: stamp.tick,
+            last_input: Input::default(),
+            sent: stamp.tick - INPUT_INTERVAL,
+            urgent_until: Tick::MIN,
+            offsets: Default::default(),
+            events: Events::default(),
+        }
     }
 
     pub fn on_snapshot(&mut self, tick: Tick, feedback: Feedback, now: Duration) {
         self.needed = feedback.needed;
-        self.clock.on_snapshot(tick, feedback.arrival, now);
+        self.clock.on_snapshot(tick, feedback, now);
     }
 
-    pub fn epoch(&self) -> Epoch {
-        self.epoch
+    /// The epochs whose states this holds.
+    pub fn epochs(&self) -> [Epoch; 2] {
+        [self.base.0.epoch, self.epoch]
     }
 
     pub fn next_tick(&self) -> Duration {
@@ -63,42 +99,51 @@ impl Prediction {
         schedule.view(self.epoch, &self.state, Some(self.me))
     }
 
-    /// Starts again from a newer snapshot, and replays the inputs that it does not include.
-    pub fn reconcile(
-        &mut self,
-        stamp: Stamp,
-        confirmed: &State,
-        schedule: &Schedule,
-        stats: &mut PlayStats,
-    ) {
-        let settled = (stamp.tick - self.base) as usize;
-        if let Some(step) = settled.checked_sub(1).and_then(|last| self.steps.get(last)) {
-            let (player, ball) = &step.outcome;
-            stats.corrections +=
-                u64::from((player, ball) != (&confirmed[self.me], confirmed.ball()));
-        }
-        self.steps.drain(..settled.min(self.steps.len()));
-        stats.lead = Ticks(self.steps.len() as u32);
-
-        (self.base, self.epoch) = (stamp.tick, stamp.epoch);
-        self.state.clone_from(confirmed);
-        for at in 0..self.steps.len() {
-            self.enter(self.base + at as Tick, schedule);
-            self.steps[at] = self.play(self.base + at as Tick, self.steps[at].intent, schedule);
-        }
+    /// This player and the balls, as they are drawn at `now`.
+    pub fn drawn(&self, now: Duration) -> (Player, Vec<Ball>) {
+        let share = 1.0 - self.next_tick().saturating_sub(now).div_duration_f32(TICK).min(1.0);
+        let mut player = player_between(&self.before.0, &self.state[self.me], share);
+        let mut balls = balls_between(&self.before.1, self.state.balls(), share);
+        player.body.position += self.offsets[0].at(now);
+        balls[0].position += self.offsets[1].at(now);
+        (player, balls)
     }
 
-    /// Plays each tick that is due, and queues every input that the server may still be missing.
+    /// Starts again from a newer snapshot, and replays the inputs that it does not include.
+    pub fn reconcile(&mut self, stamp: Stamp, confirmed: &State, context: &mut Context<'_>) {
+        let Some(game) = context.schedule.game(stamp.epoch) else { return };
+        let (first, ball) = (self.base.0.tick, confirmed.ball());
+        let settled = (stamp.tick - first) as usize;
+        if let Some(step) = settled.checked_sub(1).and_then(|last| self.steps.get(last)) {
+            let is_as_predicted = step.outcome.0 == confirmed[self.me] && step.outcome.1 == *ball;
+            context.stats.corrections += u64::from(!is_as_predicted);
+        }
+        for (tick, step) in (first..).zip(self.steps.drain(..settled.min(self.steps.len()))) {
+            if step.reserved.is_some()
+                && !confirmed.shows_touch(self.me, Ticks((stamp.tick - tick) as u32))
+            {
+                context.stats.touches_lost += 1;
+                context.events.push(Event::TouchLost { tick: Ticks(tick as u32) });
+            }
+        }
+        context.stats.lead = Ticks(self.steps.len() as u32);
+
+        self.base.0 = stamp;
+        self.base.1.clone_from(confirmed);
+        game.narrow(&mut self.base.1, self.me);
+        self.replay(context);
+    }
+
+    /// Plays each tick that is due, and says whether it is time to send.
     pub fn advance(
         &mut self,
-        now: Duration,
-        schedule: &Schedule,
         mut controls: impl FnMut(&View<'_>) -> Input,
-        outbox: &mut Outbox,
-    ) {
-        let first = self.tick();
-        let last = self.clock.due(now).min(self.base + MAX_LEAD - 1);
+        context: &mut Context<'_>,
+    ) -> bool {
+        let (first, schedule) = (self.tick(), context.schedule);
+        let last = self.clock.due(context.now).min(self.base.0.tick + MAX_LEAD - 1);
         for tick in first..=last {
+            self.end_reservations(context);
             self.enter(tick, schedule);
             let input = match self.view(schedule) {
                 Some(view) if tick >= 0 && last - tick < MAX_CATCH_UP => controls(&view),
@@ -107,20 +152,78 @@ impl Prediction {
                     step.intent.under(self.epoch).movement_only()
                 }),
             };
-            let step = self.play(tick, Intent { epoch: self.epoch, input }, schedule);
-            self.steps.push_back(step);
+            self.predict(tick, input, context);
+            self.clock.on_tick();
         }
-        if first <= last {
-            let unheard = (last + 1 - self.needed).max(1) as usize;
-            let intents = self.steps.iter().rev().take(unheard).map(|step| step.intent);
-            Inputs::write_all(last, intents, outbox.new_datagram(0));
-            self.clock.on_send(last, now);
-        }
+        first <= last && (first <= self.urgent_until || last - self.sent >= INPUT_INTERVAL)
+    }
+
+    /// Appends every input that the server may still be missing.
+    pub fn send(&mut self, now: Duration, datagram: &mut Vec<u8>) {
+        self.sent = self.tick() - 1;
+        let unheard = (self.tick() - self.needed).max(1) as usize;
+        let intents = self.steps.iter().rev().take(unheard).map(|step| step.intent);
+        Inputs::write_all(self.sent, intents, datagram);
+        self.clock.on_send(self.sent, now);
     }
 
     /// The next tick to be predicted.
     fn tick(&self) -> Tick {
-        self.base + self.steps.len() as Tick
+        self.base.0.tick + self.steps.len() as Tick
+    }
+
+    /// Plays a tick for the first time. A touch of a ball that no other player owns is claimed.
+    fn predict(&mut self, tick: Tick, input: Input, context: &mut Context<'_>) {
+        let (seen, mut intent) =
+            (*self.state.ball(), Intent { epoch: self.epoch, input, claim: None });
+        let mut reserved = None;
+        self.remember();
+        if let Some(play) = self.play(tick, intent, None, context.schedule) {
+            context.stats.touches += 1;
+            context.events.push(Event::Touch { tick: Ticks(tick as u32), play });
+            if seen.owner.is_none_or(|owner| owner == self.me) {
+                let lead = (tick - self.base.0.tick) as u8;
+                intent.claim = Some(Claim { lead, ball: Aim::at(seen.position) });
+                reserved = Some(*self.state.ball());
+            }
+        }
+        let buttons = |input: Input| (input.held, input.jump, input.cancel, input.brake);
+        if buttons(std::mem::replace(&mut self.last_input, input)) != buttons(input) {
+            self.urgent_until = tick + PRESS_REPEATS;
+        }
+        self.steps.push_back(Step { intent, reserved, outcome: self.outcome() });
+    }
+
+    /// Lets the snapshot have its way with any touch that has waited too long for a verdict.
+    fn end_reservations(&mut self, context: &Context<'_>) {
+        let (first, now) = (self.base.0.tick, self.tick());
+        let steps = (first..).zip(&mut self.steps);
+        let old = steps.take_while(|(tick, _)| !foresight::is_reserved(*tick, now));
+        if old.filter_map(|(_, step)| step.reserved.take()).count() > 0 {
+            self.replay(context);
+        }
+    }
+
+    fn replay(&mut self, context: &Context<'_>) {
+        let places = |state: &State, me| [state[me].body.position, state.ball().position];
+        let was = places(&self.state, self.me);
+        self.state.clone_from(&self.base.1);
+        self.epoch = self.base.0.epoch;
+        self.remember();
+        for (tick, at) in (self.base.0.tick..).zip(0..self.steps.len()) {
+            self.enter(tick, context.schedule);
+            if at + 1 == self.steps.len() {
+                self.remember();
+            }
+            let Step { intent, reserved, .. } = self.steps[at];
+            // A swap clears moves, and so the touches that they made.
+            let reserved = reserved.filter(|_| intent.epoch == self.epoch);
+            self.play(tick, intent, reserved, context.schedule);
+            self.steps[at].outcome = self.outcome();
+        }
+        for (at, now) in places(&self.state, self.me).into_iter().enumerate() {
+            self.offsets[at].absorb(was[at], now, context.now);
+        }
     }
 
     /// Crosses a swap, as the server will, if one falls on `tick`.
@@ -131,10 +234,23 @@ impl Prediction {
         }
     }
 
-    fn play(&mut self, tick: Tick, intent: Intent, schedule: &Schedule) -> Step {
-        if let Some(game) = schedule.game(self.epoch).filter(|_| tick >= 0) {
-            game.predict(&mut self.state, self.me, intent.under(self.epoch), &mut self.events);
-        }
-        Step { intent, outcome: (self.state[self.me].clone(), *self.state.ball()) }
+    fn play(
+        &mut self,
+        tick: Tick,
+        intent: Intent,
+        reserved: Option<Ball>,
+        schedule: &Schedule,
+    ) -> Option<Play> {
+        let game = schedule.game(self.epoch).filter(|_| tick >= 0)?;
+        let input = intent.under(self.epoch);
+        foresight::step(game, &mut self.state, self.me, input, reserved, &mut self.events)
+    }
+
+    fn remember(&mut self) {
+        self.before = (self.state[self.me].clone(), self.state.balls().iter().copied().collect());
+    }
+
+    fn outcome(&self) -> (Player, Ball) {
+        (self.state[self.me].clone(), *self.state.ball())
     }
 }

@@ -49,9 +49,9 @@ impl Meter {
 const fn rate(channel: Channel) -> Rate {
     let (burst, seconds) = match channel {
         // Twice what a client can send, with room for all that a stalled path lets go at once.
-        Channel::Inputs => (240, 2),
+        Channel::Inputs | Channel::Snapshot => (240, 2),
         // A token is a joint.
-        Channel::Poses => (160, 2),
+        Channel::Poses => (200, 2),
         // A token is 32 bytes.
         Channel::Cues => (64, 8),
         Channel::Chat => (8, 12),
@@ -72,9 +72,9 @@ mod tests {
     fn a_flood_on_one_channel_is_counted_and_leaves_the_others_alone() {
         let mut meter = Meter::default();
         let admitted = (0..1000).filter(|_| meter.admit(Channel::Poses, 8, Duration::ZERO)).count();
-        assert_eq!(admitted, 20);
+        assert_eq!(admitted, 25);
         meter.reject(Channel::Poses);
-        assert_eq!(meter.counts(Channel::Poses), ChannelCounts { accepted: 19, refused: 981 });
+        assert_eq!(meter.counts(Channel::Poses), ChannelCounts { accepted: 24, refused: 976 });
         assert!(meter.admit(Channel::Inputs, 1, Duration::ZERO));
     }
 }

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use setpiece_playbook::Printable;
 use setpiece_sim::{PlayerId, State, Vec3};
 
+use crate::Cue;
+
 /// A value as a peer sent it. A validator is the only way to get at it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -100,6 +102,13 @@ impl Unchecked<PlayerId> {
         let player = state.players().get(self.0.index()).ok_or(Invalid::Absent)?;
         require(player.is_playing(), Invalid::NotInPlay)?;
         require(player.body.position.distance(from) <= reach, Invalid::OutOfReach).map(|()| self.0)
+    }
+}
+
+impl Unchecked<Cue> {
+    /// A cue whose every value passes its validator. With no state, entities are not looked up.
+    pub fn cue(self, state: Option<&State>) -> Result<Cue, Invalid> {
+        self.0.check(state).map(|()| self.0)
     }
 }
 

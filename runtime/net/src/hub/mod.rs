@@ -8,10 +8,12 @@ mod door;
 mod inputs;
 mod members;
 mod moderation;
+mod netcode;
 mod panel;
 mod peer;
 mod play;
 mod profiles;
+mod relay;
 mod requests;
 mod room;
 mod seating;
@@ -34,14 +36,11 @@ use self::room::{Room, Shared};
 pub use self::sheet::Appearance;
 pub use self::studio::Reel;
 use self::throttle::{Guesses, Network, Throttle};
-use crate::close::Violation;
 use crate::guard::Rate;
 use crate::limits::{MAX_CATCH_UP, MAX_PEERS, MAX_PER_ADDRESS};
 use crate::outbox::EventQueue;
 use crate::time::{Epoch, TICK};
 use crate::wire::control::Control;
-use crate::wire::frame::{self, Channel};
-use crate::wire::inputs::Inputs;
 use crate::wire::lobby::LobbyNews;
 use crate::{
     Audit, Change, Close, CloseCode, Level, Line, Name, Outbox, Outcome, PeerId, PlayerKey, RoomId,
@@ -194,6 +193,19 @@ pub enum HubEvent {
         /// Who played.
         lineup: Vec<Appearance>,
     },
+    /// A player claimed a touch of a ball that was farther than `reach` from where they saw it.
+    Drift {
+        /// The room.
+        room: RoomId,
+        /// The player.
+        peer: PeerId,
+        /// The tick of the touch, which is denied.
+        tick: Ticks,
+        /// How far, in studs.
+        drift: f32,
+        /// Whether it is over three times `reach`, which latency cannot explain.
+        flagged: bool,
+    },
     /// The hub was called so late that it gave up this much time instead of catching up.
     FellBehind(Duration),
 }
@@ -225,6 +237,7 @@ impl Hub {
             seed: config.seed,
             epoch: Epoch::default(),
             events: EventQueue::new(),
+            inputs: InputCounts::default(),
             record: config.record,
             reels: VecDeque::new(),
             now,
@@ -265,33 +278,6 @@ impl Hub {
             (Ok(()), Some(peer)) => peer.inbox = inbox,
             (Ok(()), None) => {}
             (Err(violation), _) => self.expel(id, violation.into()),
-        }
-    }
-
-    /// Takes one of a peer's datagrams.
-    pub fn receive_datagram(&mut self, id: PeerId, datagram: &[u8]) {
-        match self.peers.get(&id).and_then(|peer| peer.room) {
-            Some(room) => _ = self.behind_bulkhead(room, |hub| hub.read_datagram(id, datagram)),
-            None => self.read_datagram(id, datagram),
-        }
-    }
-
-    fn read_datagram(&mut self, id: PeerId, datagram: &[u8]) {
-        let Some(peer) = self.peers.get(&id) else { return };
-        let mut play = peer.room.and_then(|room| self.rooms.get_mut(&room)?.play.as_mut());
-        let handled = frame::each_in_datagram(datagram, |frame| {
-            if frame.channel != Channel::Inputs {
-                return Err(Violation::Unexpected("a client's datagrams hold only inputs"));
-            }
-            let inputs = Inputs::decode(frame.payload)?;
-            // Inputs with no match to go to are stragglers from one that is over.
-            if let Some(play) = &mut play {
-                play.receive(id, &inputs);
-            }
-            Ok(())
-        });
-        if let Err(violation) = handled {
-            self.expel(id, violation.into());
         }
     }
 
@@ -376,11 +362,5 @@ impl Hub {
     #[cfg(test)]
     pub(crate) fn sabotage(&mut self, room: RoomId) {
         self.rooms.get_mut(&room).unwrap().play.as_mut().unwrap().sabotage();
-    }
-
-    /// The authoritative state of a room's match, for tests to hold clients against.
-    #[cfg(test)]
-    pub(crate) fn state(&self, room: RoomId) -> Option<&setpiece_sim::State> {
-        Some(self.rooms.get(&room)?.play.as_ref()?.state())
     }
 }

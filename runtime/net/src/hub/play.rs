@@ -10,15 +10,17 @@ use setpiece_sim::{Events, Game, Input, PlayerId, SetupError, State};
 use super::desk::{Desk, Sitting};
 use super::inputs::{InputCounts, InputQueue};
 use super::peer::Peers;
+use super::relay::{Moment, Relay, Upload};
 use super::room::Shared;
 use super::sheet::Sheet;
 use super::stand_ins::StandIns;
 use super::studio::{Reel, Step, Studio};
-use crate::limits::{MAX_DATAGRAM_BYTES, MAX_SWAP_WAIT, SNAPSHOT_INTERVAL, SWAP_NOTICE, WARM_UP};
+use crate::close::Violation;
+use crate::limits::{MAX_SWAP_WAIT, SWAP_NOTICE, WARM_UP};
 use crate::time::{Epoch, Tick};
 use crate::wire::control::{Control, Era, Fixture, MatchNews};
-use crate::wire::inputs::Inputs;
-use crate::wire::play::{self as wire, Stamp};
+use crate::wire::cues::CueRequest;
+use crate::wire::play::Stamp;
 use crate::{Member, Outbox, Outcome, PeerId, Roster, Starter};
 
 #[derive(Debug)]
@@ -43,7 +45,9 @@ pub(super) struct Play {
     counts: InputCounts,
     inputs: Vec<Input>,
     events: Events,
-    snapshot: Vec<u8>,
+    /// Those of the counts that the hub has yet to add to its own.
+    new_counts: InputCounts,
+    relay: Relay,
 }
 
 impl Play {
@@ -66,7 +70,8 @@ impl Play {
             counts: InputCounts::default(),
             inputs: Vec::new(),
             events: Events::default(),
-            snapshot: Vec::new(),
+            new_counts: InputCounts::default(),
+            relay: Relay::new(roster.room, fixture.lineup.len()),
             fixture,
             game,
         })
@@ -113,6 +118,7 @@ impl Play {
     /// Forgets a connection. If it had a body, a bot plays on with it.
     pub fn leave(&mut self, peer: PeerId) {
         self.desk.forget(peer);
+        self.relay.forget(peer);
         if let Some(player) = self.fixture.player(peer)
             && self.queues[player.index()].take().is_some()
         {
@@ -138,15 +144,34 @@ impl Play {
         self.studio.booth.freeze()
     }
 
-    pub fn receive(&mut self, peer: PeerId, inputs: &Inputs) {
+    pub fn receive(&mut self, peer: PeerId, upload: &Upload) {
         let coming = self.next.as_ref().map(|(era, _)| era.epoch);
         let known = [self.previous_epoch, Some(self.era.epoch), coming];
-        if known.contains(&Some(inputs.epoch))
-            && let Some(player) = self.fixture.player(peer)
-            && let Some(queue) = &mut self.queues[player.index()]
-        {
-            queue.receive(self.tick, inputs);
+        match (upload, self.fixture.player(peer)) {
+            (Upload::Ack(stamp), _) => self.relay.acknowledge(peer, *stamp),
+            (Upload::Pose(pose), Some(player)) => self.relay.pose(player, pose),
+            (Upload::Inputs(inputs), Some(player)) if known.contains(&Some(inputs.epoch)) => {
+                self.queues[player.index()].iter_mut().for_each(|it| it.receive(self.tick, inputs));
+            }
+            _ => {}
         }
+    }
+
+    /// Clears every move and cooldown, and lets a trial put bodies and the ball where it likes.
+    pub fn stage(&mut self, change: impl FnOnce(&mut State)) {
+        self.game.adopt(&mut self.state);
+        change(&mut self.state);
+    }
+
+    /// Passes a cue on, and returns whether it was valid.
+    pub fn cue(
+        &mut self,
+        from: PeerId,
+        request: &CueRequest<'_>,
+        members: &[Member],
+        peers: &mut Peers,
+    ) -> Result<bool, Violation> {
+        self.relay.cue(from, request, &self.state, members, peers)
     }
 
     /// Names the tick of a change to `newest`, once the players hold it or have had their time.
@@ -175,7 +200,7 @@ impl Play {
         game.adopt(&mut self.state);
         self.stand_ins.clear();
         self.studio.on_swap(game.playbook());
-        self.previous_epoch = Some(self.era.epoch);
+        (self.previous_epoch, self.relay.swapped_at) = (Some(self.era.epoch), Some(self.tick));
         (self.era, self.game) = (era, game);
         Some(self.state.tick())
     }
@@ -192,18 +217,20 @@ impl Play {
     ) -> Vec<Clip> {
         let mut clips = Vec::new();
         if self.tick >= 0 {
-            let Stamp { epoch, tick } = self.stamp();
+            let stamp @ Stamp { epoch, tick } = self.stamp();
             self.inputs.clear();
             self.inputs.extend((0..).zip(&mut self.queues).map(|(at, queue)| match queue {
-                Some(queue) => queue.take(tick, epoch, &mut self.counts),
+                Some(queue) => queue.take(tick, epoch, &mut self.new_counts),
                 None => self.stand_ins.think(PlayerId(at), &self.game, &self.state),
             }));
-            let Self { game, state, inputs, events, .. } = self;
-            let rulings = &self.desk.sit(Sitting { game, state, members }, |peer, refusal| {
+            let Self { game, state, fixture, inputs, events, .. } = self;
+            let rulings = &mut self.desk.sit(Sitting { game, state, members }, |peer, refusal| {
                 if let Some(peer) = peers.get_mut(&peer) {
                     peer.refuse(refusal);
                 }
             });
+            let now = Moment { game, state, fixture, stamp };
+            self.relay.rule(now, &self.queues, &mut self.new_counts, rulings);
             game.step_ruled(state, inputs, rulings, events);
             clips = self.studio.on_step(Step { game, inputs, rulings, state, events }, reels);
             if !self.events.is_empty() {
@@ -211,35 +238,22 @@ impl Play {
                     let is_bot = self.fixture.lineup[player.index()].peer == PeerId::NOBODY;
                     !is_bot && self.queues[player.index()].is_none()
                 });
-                wire::write_events(self.stamp(), &self.events, news);
             }
+            self.relay.on_step(stamp, &self.events, self.state.is_over(), news);
         }
         self.tick += 1;
         clips
     }
 
-    /// On a snapshot's tick, gives everyone the same bytes and each player their own part as well.
-    pub fn send_snapshots(&mut self, members: &[Member], peers: &mut Peers) {
-        if self.tick % SNAPSHOT_INTERVAL != 0 {
-            return;
-        }
+    /// Sends any snapshot that is due, and tells the hub what became of the last step's inputs.
+    pub fn publish(&mut self, members: &[Member], peers: &mut Peers, shared: &mut Shared) {
         let stamp = self.stamp();
-        self.snapshot.clear();
-        wire::write_snapshot(stamp, &mut self.snapshot, |out| {
-            self.game.write_shared(&self.state, out);
-        });
-        for member in members {
-            let Some(peer) = peers.get_mut(&member.peer) else { continue };
-            let datagram = peer.outbox.new_datagram(MAX_DATAGRAM_BYTES);
-            datagram.extend_from_slice(&self.snapshot);
-            if let Some(player) = self.fixture.player(member.peer)
-                && let Some(queue) = &mut self.queues[player.index()]
-            {
-                wire::write_own(stamp.tick, queue.report(stamp.tick), datagram, |out| {
-                    self.game.write_private(&self.state, player, out);
-                });
-            }
-        }
+        let now = Moment { game: &self.game, state: &self.state, fixture: &self.fixture, stamp };
+        self.relay.send_snapshots(now, &mut self.queues, members, peers);
+        self.relay.report(peers, &mut shared.events);
+        let counts = std::mem::take(&mut self.new_counts);
+        self.counts += counts;
+        shared.inputs += counts;
     }
 
     /// Loses the players' queues, which everything indexes by the line-up.

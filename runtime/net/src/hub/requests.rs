@@ -50,6 +50,7 @@ impl Hub {
                 let request = Request::decode(payload)?;
                 pay(cost(&request)).and_then(|()| self.grant(id, request))
             }
+            Channel::Cues => return self.receive_cue(id, payload),
             Channel::Chat => {
                 let say = Say::decode(payload)?;
                 pay(1).and_then(|()| self.on_say(id, say))

@@ -33,6 +33,7 @@ pub(super) struct Shared {
     pub seed: u64,
     pub epoch: Epoch,
     pub events: EventQueue<HubEvent>,
+    pub inputs: super::InputCounts,
     pub record: bool,
     pub reels: VecDeque<Reel>,
     /// The time of the tick that is being run, or else of the next.
@@ -169,7 +170,7 @@ impl Room {
             shared.events.push(HubEvent::Swapped { room, tick, playbook });
         }
         let clips = play.step(&self.roster.members, peers, &mut shared.reels, &mut news);
-        play.send_snapshots(&self.roster.members, peers);
+        play.publish(&self.roster.members, peers, shared);
         let is_over = play.state().is_over();
         if !clips.is_empty() {
             self.clips = play.clips();

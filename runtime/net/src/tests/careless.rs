@@ -292,7 +292,7 @@ fn any_sequence_of_carelessness_leaves_the_rosters_in_agreement_and_no_place_tak
     for seed in 0..16 {
         let owner = (secret(0).key(), Level::Owner);
         let mut net = Net::with(HubConfig { seed, levels: vec![owner], ..HubConfig::default() });
-        let (mut dice, held) = (link::Dice(seed), playbook());
+        let (mut dice, held) = (Dice(seed), playbook());
         let connect = |net: &mut Net, person| {
             let link = Faults::rough(person * 25);
             net.connect_as(introduction(person), HERE, link, Some(Arc::clone(&held)))
@@ -350,7 +350,7 @@ fn rosters(net: &Net) -> Vec<Roster> {
     net.hub.rooms().into_iter().map(|room| room.roster).collect()
 }
 
-fn careless_request(dice: &mut link::Dice, net: &Net, other: usize) -> Request {
+fn careless_request(dice: &mut Dice, net: &Net, other: usize) -> Request {
     let player =
         Role::Player { team: Team::BOTH[dice.below(2) as usize], keeper: dice.percent(50) };
     let roles =

@@ -14,11 +14,13 @@ use setpiece_sim::{
 };
 
 use super::*;
-use crate::limits::{INPUT_BUDGET_BYTES, MAX_LEAD, MAX_TICK, MIN_INPUT_RUNS, WARM_UP};
+use crate::limits::{
+    HISTORY, INPUT_BUDGET_BYTES, MAX_LEAD, MAX_RUN_TICKS, MAX_TICK, MIN_INPUT_RUNS, WARM_UP,
+};
 use crate::time::Epoch;
 use crate::wire::control::{ClipNews, Control, MatchNews, PlaybookNews, PlaybookRequest};
 use crate::wire::frame::{self, Channel, Inbox};
-use crate::wire::inputs::{Inputs, Intent};
+use crate::wire::inputs::{Claim, Inputs, Intent};
 use crate::wire::lobby::{Hello, LobbyNews, ProfileNews, Report, Save, Say, Welcome};
 use crate::wire::play::{self as wire, Arrival, Feedback, Snapshot, Stamp};
 
@@ -178,37 +180,45 @@ proptest! {
     #[test]
     fn the_newest_inputs_read_back_within_the_budget(
         stamp in stamps(),
-        runs in vec((inputs(), 1..20_usize), 1..12),
+        runs in vec((inputs(), any::<bool>(), of((0..128_u8, -500.0..500.0_f32)), 1..20_usize), 1..20),
     ) {
-        let sent: Vec<_> = runs.iter().flat_map(|&(input, ticks)| vec![input; ticks]).collect();
+        let mut sent = Vec::<Intent>::new();
+        for (input, only_turns, claim, ticks) in runs {
+            let claim = claim.map(|(lead, at)| Claim { lead, ball: Aim::at(Vec3::splat(at)) });
+            let fresh = Intent { epoch: stamp.epoch, input, claim };
+            let mut intent = sent.last().copied().filter(|_| only_turns).unwrap_or(fresh);
+            intent.input.run = input.run;
+            sent.extend(vec![intent; ticks]);
+        }
         let mut datagram = Vec::new();
-        let intents = sent.iter().map(|&input| Intent { epoch: stamp.epoch, input });
-        Inputs::write_all(stamp.tick, intents, &mut datagram);
+        Inputs::write_all(stamp.tick, sent.iter().copied(), &mut datagram);
 
         let read = Inputs::decode(payloads(&datagram)[0])?;
         let expected = (0..).map(|ago| stamp.tick - ago).zip(sent.iter().copied());
         let count = read.newest_first().count();
         prop_assert!(read.newest_first().eq(expected.take(count)));
         prop_assert!(count >= sent.len().min(MIN_INPUT_RUNS) && read.epoch == stamp.epoch);
-        prop_assert!(datagram.len() <= INPUT_BUDGET_BYTES);
+        prop_assert!(datagram.len() <= INPUT_BUDGET_BYTES || count <= MIN_INPUT_RUNS * MAX_RUN_TICKS);
     }
 
     #[test]
     fn snapshots_read_back(
         stamp in stamps(),
-        needed in 0..=MAX_LEAD,
+        (needed, age, extra_margin) in (0..=MAX_LEAD, 0..=HISTORY, any::<u8>()),
         arrival in of((-500..500, -8..=0)),
         (shared, private) in (vec(any::<u8>(), 0..300), vec(any::<u8>(), 0..300)),
     ) {
         let at = |offset| stamp.tick + offset;
         let arrival =
             arrival.map(|(input, before)| Arrival { input: at(input), before: at(before) });
-        let (feedback, mut datagram) = (Feedback { needed: at(needed), arrival }, Vec::new());
-        wire::write_snapshot(stamp, &mut datagram, |out| out.extend(&shared));
+        let (feedback, mut datagram) = (Feedback { needed: at(needed), arrival, extra_margin }, Vec::new());
+        wire::write_snapshot(stamp, age as u8, &mut datagram, |out| out.extend(&shared));
         wire::write_own(stamp.tick, feedback, &mut datagram, |out| out.extend(&private));
+        wire::write_ack(stamp, &mut datagram);
 
-        let parts = payloads(&datagram);
-        let sent = Snapshot { stamp, shared: &shared, own: Some((feedback, &private)) };
+        let (parts, base) = (payloads(&datagram), (age > 0).then(|| at(-age)));
+        prop_assert_eq!(wire::read_ack(parts[2])?, stamp);
+        let sent = Snapshot { stamp, base, shared: &shared, own: Some((feedback, &private)) };
         prop_assert_eq!(Snapshot::decode(parts[0], Some(parts[1]))?, sent);
     }
 
@@ -239,9 +249,9 @@ proptest! {
             check!(bytes, Chat, ProfileNews);
             check!(bytes, Welcome, LobbyNews, PlaybookNews, MatchNews, ClipNews);
             if let Ok(inputs) = Inputs::decode(bytes) {
-                prop_assert!((1..=128).contains(&inputs.newest_first().count()));
+                prop_assert!((1..=256).contains(&inputs.newest_first().count()));
             }
-            let _ = (wire::read_events(bytes), Snapshot::decode(bytes, Some(bytes)));
+            let _ = (wire::read_events(bytes), wire::read_ack(bytes), Snapshot::decode(bytes, Some(bytes)));
         }
     }
 

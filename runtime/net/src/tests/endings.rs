@@ -5,7 +5,7 @@ use setpiece_replay::InputLog;
 use super::*;
 use crate::Request::*;
 
-const LAN: Faults = Faults { ping: 0, jitter: 0, loss: 0, duplicates: 0, cut: false };
+const LAN: Faults = Faults::ping(0);
 const OTHER_ROOM: RoomId = RoomId(2);
 
 impl Seat {

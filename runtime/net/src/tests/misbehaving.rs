@@ -15,7 +15,7 @@ use crate::wire::play::{Stamp, write_events};
 
 fn inputs(epoch: u32, newest: i32, input: Input) -> Vec<u8> {
     let mut datagram = Vec::new();
-    let intents = std::iter::repeat_n(Intent { epoch: Epoch(epoch), input }, 100);
+    let intents = std::iter::repeat_n(Intent { epoch: Epoch(epoch), input, claim: None }, 100);
     Inputs::write_all(newest, intents, &mut datagram);
     datagram
 }
@@ -55,7 +55,7 @@ fn a_bad_message_on_the_stream_costs_only_its_sender() {
 fn a_bad_datagram_costs_only_its_sender() {
     for (bytes, complaint) in [
         (&[5, 9, 1][..], "in the middle"),
-        (&[1, 1, 0], "only inputs"),
+        (&[1, 1, 0], "in a datagram"),
         (&[0; MAX_DATAGRAM_BYTES + 1], "limit of 1162 bytes"),
         (&inputs(1, MAX_TICK + 1, Input::default()), "impossible tick"),
     ] {

@@ -3,9 +3,9 @@
 mod admission;
 mod careless;
 mod decoders;
+mod duels;
 mod endings;
 mod handshake;
-mod link;
 mod misbehaving;
 mod moderation;
 mod officials;
@@ -24,7 +24,8 @@ use setpiece_bots::Bot;
 use setpiece_playbook::{Draft, Playbook, Ticks};
 use setpiece_sim::{Input, State};
 
-use self::link::{Delivery, Faults, Pipe, ms};
+use crate::trial::link::{Dice, Faults, ms};
+use crate::trial::pipe::{Delivery, Pipe};
 use crate::*;
 
 const COUNTDOWN: Ticks = Ticks(60);

@@ -9,7 +9,7 @@ use setpiece_sim::{
 use super::*;
 use crate::limits::{MAX_RULINGS_PER_TICK, MAX_WAITING_APPEALS};
 
-pub const LINK: Faults = Faults { ping: 20, jitter: 0, loss: 0, duplicates: 0, cut: false };
+pub const LINK: Faults = Faults::ping(20);
 
 pub fn call(decision: Decision, team: Team) -> Call {
     Call::new(decision, team, Aim::default())

@@ -123,7 +123,7 @@ fn a_client_refuses_a_clip_that_is_too_long_overruns_or_does_not_play() {
 
 #[test]
 fn a_match_with_officials_a_swap_a_leaver_and_a_bad_link_plays_again_exactly() {
-    let rough = Faults { ping: 90, jitter: 30, loss: 10, duplicates: 5, cut: false };
+    let rough = Faults { jitter: 30, loss: 10.0, duplicates: 5.0, ..Faults::ping(90) };
     let settings =
         RoomSettings { referee: Mode::Manual, tuning: true, halves: false, ..settings(4, 25) };
     let mut net = Net::recording(5, true);

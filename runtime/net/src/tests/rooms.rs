@@ -6,7 +6,7 @@ use super::*;
 use crate::Request::*;
 use crate::limits::{LIST_INTERVAL, MAX_OFFICIALS, MAX_ROOMS};
 
-const LAN: Faults = Faults { ping: 0, jitter: 0, loss: 0, duplicates: 0, cut: false };
+const LAN: Faults = Faults::ping(0);
 
 fn player(team: Team, keeper: bool) -> Option<Role> {
     Some(Role::Player { team, keeper })

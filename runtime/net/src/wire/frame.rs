@@ -22,7 +22,7 @@ pub enum Channel {
     Events = 4,
     /// A player's inputs and claims. Unreliable.
     Inputs = 5,
-    /// The state that everyone sees. Unreliable.
+    /// The state that everyone sees, and its acknowledgement. Unreliable.
     Snapshot = 6,
     /// The state that only its player needs. Unreliable.
     Own = 7,

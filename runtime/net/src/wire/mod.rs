@@ -2,10 +2,12 @@
 
 pub(crate) mod bits;
 pub(crate) mod control;
+pub(crate) mod cues;
 pub(crate) mod frame;
 pub(crate) mod inputs;
 pub(crate) mod lobby;
 pub(crate) mod play;
+pub(crate) mod poses;
 pub(crate) mod preamble;
 
 /// Appends a value in postcard's format.

@@ -7,7 +7,7 @@ use setpiece_sim::{Event, Events};
 use super::frame::{self, Channel};
 use super::put;
 use crate::close::Violation;
-use crate::limits::{MAX_LEAD, MAX_TICK, WARM_UP};
+use crate::limits::{HISTORY, MAX_LEAD, MAX_TICK, WARM_UP};
 use crate::time::{Epoch, Tick};
 
 const _: () = assert!(Events::MAX <= u8::MAX as usize && MAX_LEAD <= u8::MAX as Tick);
@@ -57,12 +57,15 @@ pub(crate) struct Feedback {
     pub needed: Tick,
     /// The closest call since the last snapshot, if anything new came.
     pub arrival: Option<Arrival>,
+    /// Ticks by which their stutters call for inputs to come earlier.
+    pub extra_margin: u8,
 }
 
 /// [`Feedback`] in ticks from its snapshot's, which take a byte each.
 #[derive(Serialize, Deserialize)]
 struct OwnHeader {
     needed: u8,
+    extra_margin: u8,
     arrival: Option<(i16, i16)>,
 }
 
@@ -70,6 +73,8 @@ struct OwnHeader {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Snapshot<'a> {
     pub stamp: Stamp,
+    /// The tick of the snapshot that this is a delta against, unless it is a full state.
+    pub base: Option<Tick>,
     pub shared: &'a [u8],
     /// For a player: their feedback, and the private part of their state.
     pub own: Option<(Feedback, &'a [u8])>,
@@ -78,20 +83,41 @@ pub(crate) struct Snapshot<'a> {
 impl<'a> Snapshot<'a> {
     pub fn decode(shared: &'a [u8], own: Option<&'a [u8]>) -> Result<Self, Violation> {
         let (stamp, shared) = Stamp::take(shared)?;
+        let (&age, shared) = shared.split_first().ok_or(WireError::Truncated)?;
+        if Tick::from(age) > HISTORY {
+            return Err(WireError::Invalid("baseline").into());
+        }
+        let base = (age > 0).then(|| stamp.tick - Tick::from(age));
         let own = own.map(postcard::take_from_bytes::<OwnHeader>).transpose()?;
         let at = |offset: i16| stamp.tick + Tick::from(offset);
-        let own = own.map(|(OwnHeader { needed, arrival }, private)| {
+        let own = own.map(|(OwnHeader { needed, extra_margin, arrival }, private)| {
             let arrival =
                 arrival.map(|(input, before)| Arrival { input: at(input), before: at(before) });
-            (Feedback { needed: at(needed.into()), arrival }, private)
+            (Feedback { needed: at(needed.into()), arrival, extra_margin }, private)
         });
-        Ok(Self { stamp, shared, own })
+        Ok(Self { stamp, base, shared, own })
     }
 }
 
-pub(crate) fn write_snapshot(stamp: Stamp, out: &mut Vec<u8>, state: impl FnOnce(&mut Vec<u8>)) {
+pub(crate) fn write_ack(stamp: Stamp, out: &mut Vec<u8>) {
+    frame::write(out, Channel::Snapshot, |out| stamp.put(out));
+}
+
+pub(crate) fn read_ack(payload: &[u8]) -> Result<Stamp, Violation> {
+    let (stamp, rest) = Stamp::take(payload)?;
+    expect_end(&BitReader::new(rest)).map(|()| stamp)
+}
+
+/// The baseline is `age` ticks older, and an age of zero means none.
+pub(crate) fn write_snapshot(
+    stamp: Stamp,
+    age: u8,
+    out: &mut Vec<u8>,
+    state: impl FnOnce(&mut Vec<u8>),
+) {
     frame::write(out, Channel::Snapshot, |out| {
         stamp.put(out);
+        out.push(age);
         state(out);
     });
 }
@@ -105,7 +131,8 @@ pub(crate) fn write_own(
     let offset = |other: Tick| i16::try_from(other - tick).ok();
     let arrival = feedback.arrival.and_then(|at| offset(at.input).zip(offset(at.before)));
     frame::write(out, Channel::Own, |out| {
-        put(&OwnHeader { needed: (feedback.needed - tick) as u8, arrival }, out);
+        let (needed, extra_margin) = ((feedback.needed - tick) as u8, feedback.extra_margin);
+        put(&OwnHeader { needed, extra_margin, arrival }, out);
         private(out);
     });
 }

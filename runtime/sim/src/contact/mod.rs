@@ -163,7 +163,14 @@ impl Scene<'_> {
         if claims.is_empty() {
             return false;
         }
-        claims.sort_unstable_by_key(|claim| self.precedence(claim));
+        // A late move waits for the tick's last leg, in case another move meets the ball in that.
+        if ticks < 1.0 - self.now {
+            claims.retain(|claim| !self.is_late(claim));
+        }
+        let is_contested = claims.iter().any(|claim| claim.armed && !self.is_late(claim));
+        claims.sort_unstable_by_key(|claim| {
+            (is_contested && self.is_late(claim), self.precedence(claim))
+        });
         let mut claims = claims.iter();
         let Some(first) = claims.find(|claim| self.gets_through(claim)) else { return false };
         self.travel(first.hit.time - self.now);
@@ -174,6 +181,10 @@ impl Scene<'_> {
             self.deflect(first.player, first.hit.normal);
         }
         true
+    }
+
+    fn is_late(&self, claim: &Claim) -> bool {
+        claim.armed && self.players[claim.player.index()].moves.current.is_some_and(|it| it.late)
     }
 
     /// The earliest, then the closest, then the luckiest.

@@ -3,6 +3,7 @@
 mod body;
 mod conditions;
 mod crowd;
+mod late;
 mod moves;
 mod pack;
 mod rig;
@@ -11,6 +12,7 @@ mod skeleton;
 pub use body::Body;
 pub(crate) use body::{Drive, Legs};
 pub(crate) use crowd::{MAX_PUSH, push_apart};
+pub use late::MAX_LATENESS;
 pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 pub use moves::{MovePhase, MoveState, Running};
 pub(crate) use pack::Pack;

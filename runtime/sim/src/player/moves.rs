@@ -45,11 +45,14 @@ pub struct Running {
     pub(crate) spent: u8,
     /// Whether it has played the ball or fouled. A slide can foul only until then.
     pub(crate) landed: bool,
+    /// Whether a late press started it. It then gives way to any other move in the same tick.
+    pub(crate) late: bool,
 }
 
 impl Running {
     pub(crate) fn new(id: MoveId, heading: Heading, mirrored: bool) -> Self {
-        Self { id, age: 0, charge: 0, mirrored, heading, charging: false, spent: 0, landed: false }
+        let (charging, landed, late) = (false, false, false);
+        Self { id, age: 0, charge: 0, mirrored, heading, charging, spent: 0, landed, late }
     }
 
     /// How far this move has got.

@@ -61,6 +61,13 @@ impl Rig {
         self.angles[part.index()]
     }
 
+    /// Bends a part, for showing a pose that is not the simulation's.
+    #[doc(hidden)]
+    pub fn bend(&mut self, part: Part, angles: [f32; 2]) {
+        self.angles[part.index()] = angles;
+        self.moving |= angles != [0.0; 2];
+    }
+
     /// Whether every joint is straight and still.
     pub fn is_at_rest(&self) -> bool {
         !self.moving

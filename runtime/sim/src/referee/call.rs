@@ -1,6 +1,6 @@
 //! What the referee decides, and what people can tell the referee.
 
-use crate::{Aim, PlayerId, Team};
+use crate::{Aim, Play, PlayerId, Team};
 
 /// How much the referee decides alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -119,7 +119,7 @@ pub enum Panel {
     Public,
 }
 
-/// Something that people tell the referee. It is an input to a tick, like a player's.
+/// Something that people or the server tell the referee. It is an input to a tick, like a player's.
 ///
 /// One that does not fit the moment is ignored. Who may send which is for the server to say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -149,5 +149,16 @@ pub enum Ruling {
         official: bool,
         /// Whether they would undo the call.
         overturn: bool,
+    },
+    /// This player's move loses the touch that it has, before it can meet the ball on this tick.
+    Deny(PlayerId),
+    /// A press from a few ticks ago starts now, with its wind-up shortened by as much.
+    ///
+    /// The move loses to any other that meets the ball in the same tick. Keepers get no such help.
+    LatePress {
+        /// Who pressed what.
+        play: Play,
+        /// How long ago, up to [`MAX_LATENESS`](crate::MAX_LATENESS).
+        ticks: u8,
     },
 }

@@ -5,6 +5,7 @@
 //! and hashes it, so the three cannot disagree.
 
 mod bits;
+mod delta;
 mod messages;
 mod referee;
 mod snapshot;

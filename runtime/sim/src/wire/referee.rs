@@ -137,6 +137,8 @@ impl Wire for Ruling {
             Self::Whistle(Call::default()),
             Self::Review(Panel::Officials),
             Self::Vote { seat: 0, official: false, overturn: false },
+            Self::Deny(PlayerId(0)),
+            Self::LatePress { play: Default::default(), ticks: 0 },
         ];
         variant(coder, self, &blanks, "ruling")?;
         match self {
@@ -146,6 +148,10 @@ impl Wire for Ruling {
             Self::Confirm | Self::Dismiss => Ok(()),
             Self::Whistle(call) => call.code(coder),
             Self::Review(panel) => panel.code(coder),
+            Self::Deny(player) => player.code(coder),
+            Self::LatePress { play, ticks } => {
+                play.code(coder).and_then(|()| coder.number(ticks, u8::BITS))
+            }
             Self::Vote { seat, official, overturn } => {
                 coder.number(seat, u8::BITS)?;
                 [official, overturn].into_iter().try_for_each(|flag| coder.flag(flag))

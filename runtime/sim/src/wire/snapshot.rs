@@ -1,13 +1,13 @@
 //! Writes a state for the network, and rebuilds a checked one from what arrives.
 
 use arrayvec::ArrayVec;
-use setpiece_playbook::MoveId;
+use setpiece_playbook::{MoveId, Ticks};
 
 use super::bits::Hasher;
 use super::state::{private, shared};
-use super::{BitReader, BitWriter, Coded, WireError};
+use super::{BitReader, BitWriter, Coded, Coder, WireError, delta};
 use crate::player::OVERHOLD;
-use crate::{Game, Phase, Player, PlayerId, Running, State};
+use crate::{Ball, Game, Phase, Player, PlayerId, Running, State};
 
 /// The most ticks for which another player's limbs are sprung to catch up with a snapshot.
 const MAX_CATCH_UP: usize = 32;
@@ -26,40 +26,42 @@ impl State {
 
 // Only reading can fail, so the writers have no result to give.
 impl Game {
-    /// Appends the part of a state that everyone sees.
+    /// Appends the part of a state that everyone sees, for a reader who holds `base`.
     #[doc(hidden)]
-    pub fn write_shared(&self, state: &State, out: &mut Vec<u8>) {
-        let _ = shared(&mut state.clone(), &mut BitWriter::new(out));
+    pub fn write_shared(&self, state: &State, base: Option<&State>, out: &mut Vec<u8>) {
+        let mut write =
+            |base: &State| delta::shared(&mut state.clone(), base, &mut BitWriter::new(out));
+        let _ = match base {
+            Some(base) => write(base),
+            None => write(&self.blank()),
+        };
     }
 
     /// Appends the part of a state that makes one player's prediction exact.
     #[doc(hidden)]
-    pub fn write_private(&self, state: &State, player: PlayerId, out: &mut Vec<u8>) {
-        let _ = private(&mut state[player].clone(), &mut BitWriter::new(out));
+    pub fn write_own(&self, state: &State, base: Option<&State>, id: PlayerId, out: &mut Vec<u8>) {
+        let _ = code_own(&mut state[id].clone(), state.tick, base, id, &mut BitWriter::new(out));
     }
 
-    /// Reads a state that is safe to step. The limbs of players whose private part is not given
-    /// are sprung on from `previous`.
+    /// Reads a state that is safe to step, given the `base` that it was written against.
+    ///
+    /// The limbs of every player but `own`'s are sprung on from `previous`.
     #[doc(hidden)]
     pub fn read_state(
         &self,
         shared_part: &[u8],
         own: Option<(PlayerId, &[u8])>,
+        base: Option<&State>,
         previous: Option<&State>,
     ) -> Result<State, WireError> {
-        let (players, balls) = (ArrayVec::new(), ArrayVec::new());
-        let mut state = State {
-            tick: Default::default(),
-            score: [0, 0],
-            phase: Phase::Playing,
-            referee: Default::default(),
-            players,
-            balls,
-        };
-        whole(shared_part, |reader| shared(&mut state, reader))?;
+        let mut state = self.blank();
+        whole(shared_part, |reader| match base {
+            Some(base) => delta::shared(&mut state, base, reader),
+            None => delta::shared(&mut state, &self.blank(), reader),
+        })?;
         if let Some((id, bytes)) = own {
             let player = state.players.get_mut(id.index()).ok_or(WireError::Invalid("player"))?;
-            whole(bytes, |reader| private(player, reader))?;
+            whole(bytes, |reader| code_own(player, state.tick, base, id, reader))?;
         }
         self.check(&state)?;
 
@@ -79,9 +81,60 @@ impl Game {
         Ok(state)
     }
 
+    /// Leaves only what one snapshot tells player `me`, which is what they predict from.
+    ///
+    /// The server's state and the one that was read from it end up equal, whatever else was lost.
+    #[doc(hidden)]
+    pub fn narrow(&self, state: &mut State, me: PlayerId) {
+        for (_, player) in state.players.iter_mut().enumerate().filter(|each| each.0 != me.index())
+        {
+            let mut seen =
+                Player { body: player.body.as_seen(), duty: player.duty, ..Player::default() };
+            seen.record.booked = player.record.booked;
+            (seen.moves.current, seen.moves.prone) = (player.moves.current, player.moves.prone);
+            let played =
+                seen.moves.current.map(|running| usize::from(running.age + running.charge) + 1);
+            self.catch_up(
+                &mut seen,
+                None,
+                played.map_or(MAX_CATCH_UP, |ticks| ticks.min(MAX_CATCH_UP)),
+            );
+            *player = seen;
+        }
+    }
+
+    /// Gives a player a touch that they predicted, if the ball is in play and they are not down.
+    #[doc(hidden)]
+    pub fn impose_touch(&self, state: &mut State, me: PlayerId, ball: Ball) {
+        if state.phase == Phase::Playing
+            && let Some(running) = &mut state.players[me.index()].moves.current
+        {
+            running.spend(self);
+            running.landed = true;
+            state.balls[0] = ball;
+        }
+    }
+
+    /// The baseline of a full state.
+    fn blank(&self) -> State {
+        State {
+            tick: Ticks(0),
+            score: [0, 0],
+            phase: Phase::Playing,
+            referee: Default::default(),
+            players: self.setup().lineup.iter().map(|_| Player::default()).collect(),
+            balls: ArrayVec::new(),
+        }
+    }
+
     /// Springs a player's limbs through the last `ticks`, from what their moves must have been.
     fn catch_up(&self, player: &mut Player, previous: Option<&Player>, ticks: usize) {
         let now = player.moves.current;
+        let was_idle =
+            previous.is_none_or(|was| was.rig.is_at_rest() && was.moves.current.is_none());
+        if was_idle && now.is_none() && player.moves.prone == 0 {
+            return;
+        }
         let back = std::iter::successors(now, |running| running.earlier(self.script(running.id)));
         let known: ArrayVec<Running, MAX_CATCH_UP> = back.take(ticks).collect();
         let mut before = previous.and_then(|previous| previous.moves.current);
@@ -145,6 +198,19 @@ impl Game {
             .into_iter()
             .find(|check| !check.0)
             .map_or(Ok(()), |(_, name)| Err(WireError::Invalid(name)))
+    }
+}
+
+fn code_own(
+    player: &mut Player,
+    tick: Ticks,
+    base: Option<&State>,
+    id: PlayerId,
+    coder: &mut impl Coder,
+) -> Coded {
+    match base {
+        Some(base) => delta::own(player, &base[id], tick.0.saturating_sub(base.tick.0), coder),
+        None => delta::own(player, &Player::default(), 0, coder),
     }
 }
 

@@ -1,16 +1,17 @@
-//! The wire form of a state: a part that everyone sees, and a part for each player alone.
+//! The fields of a state: all of them in order for its hash, and in groups for snapshots.
 //!
 //! Structs are taken apart by name, so a new field does not compile until it is on the wire.
 
 use arrayvec::ArrayVec;
-use setpiece_playbook::{Category, MoveId, Named};
+use setpiece_playbook::{Category, MoveId, MovesetId, Named};
 
 use super::messages::PLAYER_BITS;
 use super::{Coded, Coder, Wire, WireError};
 use crate::grid::Grid;
 use crate::player::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 use crate::{
-    Ball, Body, Heading, MAX_BALLS, MoveState, Play, Player, PlayerId, Rig, Running, State,
+    Aim, Ball, Body, Foot, Heading, MAX_BALLS, MoveState, Play, Player, PlayerId, Rig, Running,
+    State,
 };
 
 /// Bits for the ticks of a move, which lasts up to ten seconds.
@@ -28,7 +29,7 @@ pub(super) fn wait(coder: &mut impl Coder, ticks: &mut u16) -> Coded {
 }
 
 /// Codes how long a list is, and makes it that long.
-fn length<T: Clone, const MAX: usize>(
+pub(super) fn length<T: Clone, const MAX: usize>(
     coder: &mut impl Coder,
     list: &mut ArrayVec<T, MAX>,
     bits: u32,
@@ -58,59 +59,91 @@ pub(super) fn shared(state: &mut State, coder: &mut impl Coder) -> Coded {
         duty.code(coder)?;
         coder.flag(&mut record.booked)?;
         body.code(coder)?;
-        coder.optional(
-            &mut moves.current,
-            Running::new(MoveId(0), Heading(0), false),
-            Wire::code,
-        )?;
-        wait(coder, &mut moves.prone)
+        action(&mut moves.current, &mut moves.prone, coder)
     })
 }
 
 /// What only a player's own prediction needs.
 pub(super) fn private(player: &mut Player, coder: &mut impl Coder) -> Coded {
-    let MoveState { equipped, foot, aim, held, pressed, cooldowns, current: _, prone: _ } =
+    let MoveState { equipped, foot, aim, held, pressed, cooldowns: cooling, current: _, prone: _ } =
         &mut player.moves;
-    equipped.code(coder)?;
-    foot.code(coder)?;
-    aim.code(coder)?;
-    coder.optional(held, MoveId(0), Wire::code)?;
-    coder.optional(pressed, Press { id: MoveId(0), left: 0 }, |Press { id, left }, coder| {
-        id.code(coder).and_then(|()| coder.number(left, u8::BITS))
-    })?;
-    length(coder, cooldowns, MAX_COOLDOWNS.ilog2() + 1, Cooldown { id: MoveId(0), left: 0 })?;
-    for Cooldown { id, left } in cooldowns {
-        id.code(coder)?;
-        coder.number(left, u16::BITS)?;
-    }
+    choices(equipped, foot, aim, coder)?;
+    presses(held, pressed, coder)?;
+    cooldowns(cooling, coder)?;
     player.record.code(coder)?;
     player.rig.code(coder)
 }
 
+pub(super) fn action(
+    current: &mut Option<Running>,
+    prone: &mut u16,
+    coder: &mut impl Coder,
+) -> Coded {
+    coder.optional(current, Running::new(MoveId(0), Heading(0), false), Wire::code)?;
+    wait(coder, prone)
+}
+
+pub(super) fn choices(
+    equipped: &mut MovesetId,
+    foot: &mut Foot,
+    aim: &mut Aim,
+    coder: &mut impl Coder,
+) -> Coded {
+    equipped.code(coder)?;
+    foot.code(coder)?;
+    aim.code(coder)
+}
+
+pub(super) fn presses(
+    held: &mut Option<MoveId>,
+    pressed: &mut Option<Press>,
+    coder: &mut impl Coder,
+) -> Coded {
+    coder.optional(held, MoveId(0), Wire::code)?;
+    coder.optional(pressed, Press { id: MoveId(0), left: 0 }, |Press { id, left }, coder| {
+        id.code(coder).and_then(|()| coder.number(left, u8::BITS))
+    })
+}
+
+pub(super) fn cooldowns(
+    list: &mut ArrayVec<Cooldown, MAX_COOLDOWNS>,
+    coder: &mut impl Coder,
+) -> Coded {
+    length(coder, list, MAX_COOLDOWNS.ilog2() + 1, Cooldown { id: MoveId(0), left: 0 })?;
+    list.iter_mut().try_for_each(|Cooldown { id, left }| {
+        id.code(coder).and_then(|()| coder.number(left, u16::BITS))
+    })
+}
+
+/// All of a ball but its motion.
+pub(super) fn possession(ball: &mut Ball, coder: &mut impl Coder) -> Coded {
+    let Ball {
+        position: _,
+        velocity: _,
+        spin: _,
+        owner,
+        held,
+        toucher,
+        played,
+        timer,
+        clearing,
+        in_goal,
+    } = ball;
+    [held, in_goal].into_iter().try_for_each(|flag| coder.flag(flag))?;
+    [owner, toucher]
+        .into_iter()
+        .try_for_each(|player| coder.optional(player, PlayerId(0), Wire::code))?;
+    coder.optional(played, Play::default(), Wire::code)?;
+    wait(coder, timer)?;
+    coder.number(clearing, 4)
+}
+
 impl Wire for Ball {
     fn code(&mut self, coder: &mut impl Coder) -> Coded {
-        let Self {
-            position,
-            velocity,
-            spin,
-            owner,
-            held,
-            toucher,
-            played,
-            timer,
-            clearing,
-            in_goal,
-        } = self;
-        Grid::BALL_POSITION.code3(coder, position)?;
-        Grid::BALL_VELOCITY.code3(coder, velocity)?;
-        Grid::BALL_SPIN.code3(coder, spin)?;
-        [held, in_goal].into_iter().try_for_each(|flag| coder.flag(flag))?;
-        [owner, toucher]
-            .into_iter()
-            .try_for_each(|player| coder.optional(player, PlayerId(0), Wire::code))?;
-        coder.optional(played, Play::default(), Wire::code)?;
-        wait(coder, timer)?;
-        coder.number(clearing, 4)
+        Grid::BALL_POSITION.code3(coder, &mut self.position)?;
+        Grid::BALL_VELOCITY.code3(coder, &mut self.velocity)?;
+        Grid::BALL_SPIN.code3(coder, &mut self.spin)?;
+        possession(self, coder)
     }
 }
 
@@ -125,12 +158,14 @@ impl Wire for Body {
 
 impl Wire for Running {
     fn code(&mut self, coder: &mut impl Coder) -> Coded {
-        let Self { id, age, charge, mirrored, heading, charging, spent, landed } = self;
+        let Self { id, age, charge, mirrored, heading, charging, spent, landed, late } = self;
         id.code(coder)?;
         coder.number(age, AGE_BITS)?;
         wait(coder, charge)?;
         heading.code(coder)?;
-        coder.number(spent, 4)?;
+        let mut marks = *spent | u8::from(*late) << 4;
+        coder.number(&mut marks, 5)?;
+        (*spent, *late) = (marks & 15, marks > 15);
         [mirrored, charging, landed].into_iter().try_for_each(|flag| coder.flag(flag))
     }
 }

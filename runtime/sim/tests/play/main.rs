@@ -7,6 +7,7 @@ mod control;
 mod defending;
 mod determinism;
 mod keeping;
+mod lateness;
 mod passing;
 mod referee;
 mod scene;

@@ -9,16 +9,25 @@ use crate::determinism::{game, scramble, step};
 use crate::scene::*;
 
 fn write(game: &Game, state: &State, player: PlayerId) -> (Vec<u8>, Vec<u8>) {
+    write_delta(game, state, None, player)
+}
+
+fn write_delta(
+    game: &Game,
+    state: &State,
+    base: Option<&State>,
+    player: PlayerId,
+) -> (Vec<u8>, Vec<u8>) {
     let (mut shared, mut private) = (Vec::new(), Vec::new());
-    game.write_shared(state, &mut shared);
-    game.write_private(state, player, &mut private);
+    game.write_shared(state, base, &mut shared);
+    game.write_own(state, base, player, &mut private);
     (shared, private)
 }
 
 pub fn round_trip(game: &Game, state: &State, player: PlayerId, previous: Option<&State>) -> State {
     let (shared, private) = write(game, state, player);
     assert!(shared.len() + private.len() < 1100, "a snapshot must fit one datagram");
-    game.read_state(&shared, Some((player, &private)), previous).unwrap()
+    game.read_state(&shared, Some((player, &private)), None, previous).unwrap()
 }
 
 fn copy<T: Wire + Default>(mut value: T) -> T {
@@ -42,12 +51,31 @@ fn a_snapshot_holds_exactly_what_its_player_predicts() {
             (&read[me], read.balls(), read.phase(), read.score()),
             (&state[me], state.balls(), state.phase(), state.score())
         );
-        assert!(
-            read.players()
-                .iter()
-                .zip(state.players())
-                .all(|(a, b)| (a.body, a.moves.current) == (b.body, b.moves.current))
-        );
+        for (seen, real) in read.players().iter().zip(state.players()) {
+            assert_eq!(
+                (seen.body.facing, seen.moves.current),
+                (real.body.facing, real.moves.current)
+            );
+            assert!(seen.body.position.abs_diff_eq(real.body.position, 1.0 / 64.0));
+            assert!(seen.body.velocity.abs_diff_eq(real.body.velocity, 0.25));
+        }
+    }
+}
+
+#[test]
+fn a_chain_of_deltas_gives_what_the_server_knows_its_player_to_see() {
+    let game = game(&Draft::one_of_each_kind(), 11, 5);
+    let (mut state, mut events) = (game.start(), Events::default());
+    let (mut sent, mut held) = (state.clone(), round_trip(&game, &state, ME, None));
+    for gap in (0..400).map(|at| [0, 1, 2, 2, 9, 60, 2, 4][at % 8]) {
+        (0..gap).for_each(|_| step(&game, &mut state, &mut events));
+        let (shared, own) = write_delta(&game, &state, Some(&sent), ME);
+        held = game.read_state(&shared, Some((ME, &own)), Some(&held), Some(&held)).unwrap();
+        sent = state.clone();
+        let mut both = [held.clone(), sent.clone()];
+        both.iter_mut().for_each(|each| game.narrow(each, ME));
+        assert_eq!(both[0], both[1]);
+        assert!(gap > 0 || shared.len() <= 8, "{} bytes for no change", shared.len());
     }
 }
 
@@ -152,11 +180,9 @@ fn a_state_from_another_game_is_refused_until_it_is_adopted() {
     smaller.moves.truncate(2);
     let other = game(&smaller, 11, 0);
     let shared = write(&scene.game, &scene.state, ME).0;
-    assert_eq!(other.read_state(&shared, None, None), Err(WireError::Invalid("move")));
-    assert_eq!(
-        game(&draft(), 5, 0).read_state(&shared, None, None),
-        Err(WireError::Invalid("line-up"))
-    );
+    assert_eq!(other.read_state(&shared, None, None, None), Err(WireError::Invalid("move")));
+    let fewer = game(&draft(), 5, 0);
+    assert_eq!(fewer.read_state(&shared, None, None, None), Err(WireError::Invalid("length")));
 
     other.adopt(&mut scene.state);
     assert_eq!(round_trip(&other, &scene.state, ME, None)[ME], scene.state[ME]);
@@ -186,14 +212,17 @@ proptest! {
         let game = game(&Draft::one_of_each_kind(), 2, 6);
         let (mut state, mut events) = (game.start(), Events::default());
         (0..ticks).for_each(|_| step(&game, &mut state, &mut events));
-        let (shared, private) = write(&game, &state, ME);
-        prop_assert_eq!(game.read_state(&shared[..flips[0].index(shared.len())], None, None), Err(WireError::Truncated));
+        let base = (ticks % 2 == 0).then(|| state.clone());
+        (0..4).for_each(|_| step(&game, &mut state, &mut events));
+        let (shared, private) = write_delta(&game, &state, base.as_ref(), ME);
+        prop_assert_eq!(game.read_state(&shared[..flips[0].index(shared.len())], None, base.as_ref(), None), Err(WireError::Truncated));
 
         let mut bytes = [&shared[..], &private[..]].concat();
         for bit in flips.iter().map(|flip| flip.index(8 * (shared.len() + private.len()))) {
             bytes[bit / 8] ^= 1 << (bit % 8);
         }
-        if let Ok(mut read) = game.read_state(&bytes[..shared.len()], Some((ME, &bytes[shared.len()..])), Some(&state)) {
+        if let Ok(mut read) = game.read_state(&bytes[..shared.len()], Some((ME, &bytes[shared.len()..])), base.as_ref(), Some(&state)) {
+            game.narrow(&mut read, ME);
             (0..30).for_each(|_| step(&game, &mut read, &mut events));
             prop_assert!(read.ball().position.is_finite());
         }

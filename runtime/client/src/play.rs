@@ -1,0 +1,42 @@
+//! What a front end needs during a match: the scene to draw, the ping, poses and cues.
+
+use std::time::Duration;
+
+use setpiece_net::{Cue, CueError, Scene};
+use setpiece_playbook::Part;
+use setpiece_sim::PlayerId;
+
+use crate::Client;
+
+impl Client {
+    /// What to draw now. Call it once a frame, after [`update`](Self::update), at any frame rate.
+    pub fn scene(&self) -> Option<Scene<'_>> {
+        self.core.scene(self.started.elapsed())
+    }
+
+    /// The round trip to the server, as QUIC measures it. It is for showing, and steers nothing.
+    pub fn ping(&self) -> Duration {
+        self.line.connection.rtt()
+    }
+
+    /// Bends a part of this player's body for show, in radians, until it is set again.
+    ///
+    /// Zeros put it back. Those nearby and watchers see it, and it never moves a hitbox.
+    pub fn set_pose(&mut self, part: Part, angles: [f32; 2]) {
+        self.core.set_pose(part, angles);
+    }
+
+    /// Sends an event of the game's own to the room. It comes back as an [`Event::Cue`].
+    ///
+    /// The server drops the cues of a muted player, and any past about 256 bytes a second.
+    ///
+    /// [`Event::Cue`]: crate::Event::Cue
+    pub fn send_cue(&mut self, cue: &Cue) -> Result<(), CueError> {
+        self.core.send_cue(cue)
+    }
+
+    /// As an official, has one player's poses go to everyone, or nobody's.
+    pub fn set_spotlight(&mut self, player: Option<PlayerId>) {
+        self.core.set_spotlight(player);
+    }
+}

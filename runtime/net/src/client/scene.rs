@@ -1,0 +1,75 @@
+//! A match as it is drawn: between ticks, with corrections smoothed.
+
+use std::time::Duration;
+
+use setpiece_playbook::{Named, Part};
+use setpiece_sim::{Ball, Heading, Player, PlayerId, Vec3};
+
+use super::play::View;
+
+/// Anything that moves farther than this between two states was put there, and is not slid there.
+const JUMP: f32 = 20.0;
+/// A correction is half gone after this long.
+const HALF_LIFE: Duration = Duration::from_millis(50);
+
+/// What to draw in one frame.
+///
+/// This client's own player and the balls are predicted. Other players are where they were a
+/// moment ago, between two snapshots. Ask [`Player::limb`] where each part of a body is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scene<'a> {
+    /// The newest tick, for the score, the clock, the phase and this player's cooldowns.
+    pub view: View<'a>,
+    /// Every body, in the order of the line-up, with cosmetic poses on those that play no move.
+    pub players: Vec<Player>,
+    /// Every ball, the match ball first.
+    pub balls: Vec<Ball>,
+    /// The scorer, the penalty taker, or an official's choice.
+    pub spotlight: Option<PlayerId>,
+}
+
+/// How far something is drawn from where it is, since corrections moved it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Offset {
+    by: Vec3,
+    since: Duration,
+}
+
+impl Offset {
+    pub fn at(&self, now: Duration) -> Vec3 {
+        self.by * (-now.saturating_sub(self.since).div_duration_f32(HALF_LIFE)).exp2()
+    }
+
+    /// Keeps something drawn where it was, though a correction has moved it from there.
+    pub fn absorb(&mut self, from: Vec3, to: Vec3, now: Duration) {
+        if from != to {
+            let by = self.at(now) + from - to;
+            *self = Self { by: if by.length() <= JUMP { by } else { Vec3::ZERO }, since: now };
+        }
+    }
+}
+
+pub(super) fn player_between(from: &Player, to: &Player, share: f32) -> Player {
+    let mut player = if share < 0.5 { from } else { to }.clone();
+    if from.body.position.distance(to.body.position) <= JUMP {
+        let turn = f32::from(to.body.facing.0.wrapping_sub(from.body.facing.0) as i8) * share;
+        player.body.facing = Heading(from.body.facing.0.wrapping_add_signed(turn.round() as i8));
+        player.body.position = from.body.position.lerp(to.body.position, share);
+        for &part in Part::ALL {
+            let [first, last] = [from, to].map(|each| each.rig.angles(part));
+            player.rig.bend(part, [0, 1].map(|at| first[at] + (last[at] - first[at]) * share));
+        }
+    }
+    player
+}
+
+pub(super) fn balls_between(from: &[Ball], to: &[Ball], share: f32) -> Vec<Ball> {
+    let mut balls = to.to_vec();
+    for (ball, from) in balls.iter_mut().zip(from) {
+        if from.position.distance(ball.position) <= JUMP {
+            ball.position = from.position.lerp(ball.position, share);
+        }
+    }
+    balls
+}
