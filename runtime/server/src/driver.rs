@@ -156,12 +156,13 @@ impl Driver {
 
     fn tick(&mut self) {
         let (due, began) = (self.hub.next_tick(), self.started.elapsed());
+        let Stats { mut received, mut sent, .. } = *self.lines.stats.borrow();
         for (&peer, link) in &mut self.links {
-            link.receive(peer, &mut self.hub);
+            link.receive(peer, &mut self.hub, &mut received);
         }
         self.hub.advance(self.started.elapsed());
         self.links.retain(|&peer, link| {
-            let Err(ended) = link.send(peer, &mut self.hub) else { return true };
+            let Err(ended) = link.send(peer, &mut self.hub, &mut sent) else { return true };
             info!(%peer, "{ended}");
             match ended {
                 Ended::TimedOut | Ended::Lost => self.hub.lose(peer),
@@ -192,6 +193,7 @@ impl Driver {
         }
         let done = self.started.elapsed();
         self.lines.stats.send_modify(|stats| {
+            (stats.received, stats.sent) = (received, sent);
             stats.count_ticks(due, self.hub.next_tick(), done);
             (stats.busy, stats.last_tick) =
                 (stats.busy + (done - began), Instant::now().into_std());

@@ -33,7 +33,7 @@ use self::driver::{Driver, Lines, Orders};
 pub use self::endpoint::{Listen, ListenError};
 pub use self::handle::Handle;
 pub use self::identity::{Identity, IdentityError};
-pub use self::stats::{DELAY_BOUNDS, Stats};
+pub use self::stats::{DELAY_BOUNDS, Datagrams, Stats};
 
 /// Jobs that wait for the hub. Whoever has another waits for a place.
 const JOBS_IN_TRANSIT: usize = 256;

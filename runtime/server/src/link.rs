@@ -9,6 +9,8 @@ use std::task::{Context, Poll, Waker};
 use quinn::{Connection, ConnectionError, RecvStream, SendStream, VarInt};
 use setpiece_net::{Close, CloseCode, Hub, PeerId};
 
+use crate::Datagrams;
+
 /// Datagrams read from one peer in a tick: half a second of inputs, when a stalled path clears.
 const DATAGRAMS_PER_TICK: usize = 32;
 /// Stream bytes read from one peer in a tick, which is several of the longest request.
@@ -40,7 +42,7 @@ impl Link {
     }
 
     /// Gives the hub what has arrived. A failed connection is left for [`Self::send`] to report.
-    pub fn receive(&mut self, peer: PeerId, hub: &mut Hub) {
+    pub fn receive(&mut self, peer: PeerId, hub: &mut Hub, received: &mut Datagrams) {
         if self.stream.is_none() {
             self.stream = if_ready(self.connection.accept_bi()).and_then(Result::ok);
         }
@@ -52,12 +54,13 @@ impl Link {
         }
         for _ in 0..DATAGRAMS_PER_TICK {
             let Some(Ok(datagram)) = if_ready(self.connection.read_datagram()) else { break };
+            received.add(&datagram);
             hub.receive_datagram(peer, &datagram);
         }
     }
 
     /// Hands this tick's batches to quinn.
-    pub fn send(&mut self, peer: PeerId, hub: &mut Hub) -> Result<(), Ended> {
+    pub fn send(&mut self, peer: PeerId, hub: &mut Hub, sent: &mut Datagrams) -> Result<(), Ended> {
         match self.connection.close_reason() {
             None => {}
             Some(ConnectionError::ApplicationClosed(close))
@@ -75,6 +78,7 @@ impl Link {
                 .flush_stream(|bytes| if_ready(stream.write(bytes)).map_or(0, |n| n.unwrap_or(0)));
         }
         if let Some(datagram) = outbox.take_datagram() {
+            sent.add(&datagram);
             self.connection.send_datagram(datagram.into()).map_err(|error| {
                 self.close(Close::new(CloseCode::MALFORMED, format!("no snapshot can go: {error}")))
             })?;

@@ -18,6 +18,22 @@ pub const DELAY_BOUNDS: [Duration; 9] = [
     Duration::from_secs(1),
 ];
 
+/// The game's datagrams in one direction.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Datagrams {
+    /// How many.
+    pub count: u64,
+    /// Their size, with no headers.
+    pub bytes: u64,
+}
+
+impl Datagrams {
+    pub(crate) fn add(&mut self, datagram: &[u8]) {
+        self.count += 1;
+        self.bytes += datagram.len() as u64;
+    }
+}
+
 /// A server's figures as of its latest tick. Counts are totals since it started.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -36,6 +52,10 @@ pub struct Stats {
     pub last_tick: Instant,
     /// How many of the players' inputs were used on their tick.
     pub inputs: InputCounts,
+    /// What clients have sent.
+    pub received: Datagrams,
+    /// What has been sent to them.
+    pub sent: Datagrams,
     /// What the hub holds now.
     pub census: Census,
     /// The playbook of new matches.
@@ -52,6 +72,8 @@ impl Stats {
             busy: Duration::ZERO,
             last_tick: Instant::now(),
             inputs: InputCounts::default(),
+            received: Datagrams::default(),
+            sent: Datagrams::default(),
             census,
             playbook,
         }
