@@ -35,6 +35,9 @@ impl Hub {
         } else if self.peers.len() >= self.config.max_peers {
             let reason = format!("the server is full, at {} connections", self.config.max_peers);
             return Err(Close::new(CloseCode::FULL, reason));
+        } else if self.shared.events.is_behind() {
+            let reason = "the server is too busy to let anyone in; try again in a moment";
+            return Err(Close::new(CloseCode::UNAVAILABLE, reason));
         } else if self.awaits_host() {
             // Nobody else is given a number first, so the host's is always 1.
             if !address.is_loopback() || !self.peers.is_empty() {

@@ -6,6 +6,7 @@ mod clips;
 mod desk;
 mod door;
 mod inputs;
+mod journal;
 mod members;
 mod moderation;
 mod netcode;
@@ -38,7 +39,6 @@ pub use self::studio::Reel;
 use self::throttle::{Guesses, Network, Throttle};
 use crate::guard::Rate;
 use crate::limits::{MAX_CATCH_UP, MAX_PEERS, MAX_PER_ADDRESS};
-use crate::outbox::EventQueue;
 use crate::time::{Epoch, TICK};
 use crate::wire::control::Control;
 use crate::wire::lobby::LobbyNews;
@@ -236,7 +236,7 @@ impl Hub {
             countdown: config.countdown,
             seed: config.seed,
             epoch: Epoch::default(),
-            events: EventQueue::new(),
+            events: journal::Journal::default(),
             inputs: InputCounts::default(),
             record: config.record,
             reels: VecDeque::new(),

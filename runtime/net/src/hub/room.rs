@@ -7,13 +7,13 @@ use std::time::Duration;
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::Clip;
 
+use super::journal::Journal;
 use super::members::Held;
 use super::peer::Peers;
 use super::play::Play;
 use super::sheet::Sheet;
 use super::{HubEvent, Reel};
 use crate::limits::CHUNK_BYTES;
-use crate::outbox::EventQueue;
 use crate::time::Epoch;
 use crate::wire::control::{Control, Fixture, MatchNews};
 use crate::wire::lobby::LobbyNews;
@@ -32,8 +32,8 @@ pub(super) struct Shared {
     pub countdown: Ticks,
     pub seed: u64,
     pub epoch: Epoch,
-    pub events: EventQueue<HubEvent>,
     pub inputs: super::InputCounts,
+    pub events: Journal,
     pub record: bool,
     pub reels: VecDeque<Reel>,
     /// The time of the tick that is being run, or else of the next.

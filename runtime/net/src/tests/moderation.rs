@@ -217,3 +217,24 @@ fn an_honest_report_agrees_over_a_bad_link_and_a_false_one_is_only_a_hint() {
     net.run(100);
     assert_eq!((&net[1].closed, net[0].roster().members.len()), (&None, 2));
 }
+
+#[test]
+fn a_driver_that_is_behind_loses_chatter_and_never_a_ban_or_a_departure() {
+    let mut net = Net::ladder();
+    let ban = |seat: usize| Order::new(net[seat].key, Command::Ban(MINUTE), "").unwrap();
+    let (first, last) = (ban(0), ban(1));
+    let nobody = Authority::Player { key: net[2].key, level: Level::Player };
+    net.hub.moderate(Authority::Operator, first, Level::Player).unwrap();
+    for _ in 0..5 * limits::MAX_QUEUED_EVENTS {
+        net.hub.moderate(nobody, last.clone(), Level::Player).unwrap_err();
+    }
+    net.hub.moderate(Authority::Operator, last, Level::Player).unwrap();
+    assert_eq!(net.hub.connect(net.now, HERE, BINDING).unwrap_err().code, CloseCode::UNAVAILABLE);
+
+    net.run(20);
+    let departures = net.log.iter().filter(|event| matches!(event, HubEvent::Departed { .. }));
+    let bans = net.audits().into_iter().filter(|audit| audit.refused.is_none());
+    assert_eq!((departures.count(), bans.count()), (2, 2));
+    assert!(net.audits().len() <= limits::MAX_QUEUED_EVENTS);
+    assert!(net.hub.connect(net.now, HERE, BINDING).is_ok());
+}

@@ -142,3 +142,25 @@ pub(crate) struct Report(pub [u64; Channel::ALL.len()]);
 impl Control<'_> for Report {
     const CHANNEL: Channel = Channel::Telemetry;
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use setpiece_sim::Team;
+
+    use super::*;
+    use crate::Term;
+
+    #[test]
+    fn the_documented_examples_are_these_bytes() {
+        let keeper = Some(Role::Player { team: Team::Away, keeper: true });
+        assert_eq!(Request::Join(RoomId(300), keeper).to_frame(), [1, 7, 2, 0xac, 2, 1, 0, 1, 1]);
+        let muted = Refusal::Muted(Term::For(Duration::from_secs(90)));
+        assert_eq!(LobbyNews::Refused(muted).to_frame(), [1, 5, 3, 0x27, 0, 0x5a, 0]);
+        let say = Say { team_only: true, text: "gg".parse().unwrap() };
+        assert_eq!(say.to_frame(), b"\x0b\x04\x01\x02gg");
+        let save = Save { serial: 1, changes: vec![Change::Bind("Shot".into(), Some("F".into()))] };
+        assert_eq!(save.to_frame(), b"\x0d\x0b\x01\x01\x01\x04Shot\x01\x01F");
+    }
+}

@@ -19,8 +19,8 @@ use super::HubEvent;
 use super::inputs::{InputCounts, InputQueue};
 use super::peer::{Peer, Peers};
 use crate::close::Violation;
+use crate::hub::journal::Journal;
 use crate::limits::{HISTORY, SNAPSHOT_INTERVAL};
-use crate::outbox::EventQueue;
 use crate::time::Tick;
 use crate::wire::control::Fixture;
 use crate::wire::cues::CueNews;
@@ -166,7 +166,7 @@ impl Relay {
     }
 
     /// Hands over what the operator should know of the claims that have been judged.
-    pub fn report(&mut self, peers: &mut Peers, events: &mut EventQueue<HubEvent>) {
+    pub fn report(&mut self, peers: &mut Peers, events: &mut Journal) {
         for event in self.drifts.drain(..) {
             if let HubEvent::Drift { peer, flagged, .. } = event
                 && let Some(account) = peers.get_mut(&peer).and_then(Peer::account_mut)
