@@ -20,6 +20,7 @@ mod repertoire;
 mod set_pieces;
 mod view;
 
+use setpiece_playbook::Ticks;
 use setpiece_sim::{Game, Input, PlayerId, State};
 
 use mind::Mind;
@@ -54,6 +55,8 @@ pub struct Squad {
     picture: Picture,
     minds: Vec<Mind>,
     inputs: Vec<Input>,
+    /// The tick that [`Self::think_for`] last read the pitch on.
+    seen: Option<Ticks>,
 }
 
 impl Squad {
@@ -61,7 +64,8 @@ impl Squad {
     pub fn new(game: &Game) -> Self {
         let minds: Vec<_> =
             game.setup().players().map(|(id, _)| Mind::new(id, game.setup().seed)).collect();
-        Self { picture: Picture::default(), inputs: vec![Input::default(); minds.len()], minds }
+        let inputs = vec![Input::default(); minds.len()];
+        Self { picture: Picture::default(), inputs, minds, seen: None }
     }
 
     /// Everyone's input for the tick after `state`.
@@ -71,5 +75,21 @@ impl Squad {
             mind.think(game, state, &self.picture, input);
         }
         &self.inputs
+    }
+
+    /// One player's input, for a match in which people play the rest.
+    pub fn think_for(&mut self, player: PlayerId, game: &Game, state: &State) -> Input {
+        if self.seen.replace(state.tick()) != Some(state.tick()) {
+            self.picture.observe(game, state);
+        }
+        let input = &mut self.inputs[player.index()];
+        self.minds[player.index()].think(game, state, &self.picture, input);
+        *input
+    }
+
+    /// Puts a new bot in one place.
+    pub fn replace(&mut self, player: PlayerId, game: &Game) {
+        self.minds[player.index()] = Mind::new(player, game.setup().seed);
+        self.inputs[player.index()] = Input::default();
     }
 }

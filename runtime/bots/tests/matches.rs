@@ -76,9 +76,13 @@ fn a_squad_plays_as_separate_bots_would() {
     let mut bots: Vec<_> =
         game.setup().players().map(|(id, _)| Bot::new(id, game.setup().seed)).collect();
     let (mut squad, mut state, mut events) = (Squad::new(&game), game.start(), Events::default());
+    let mut stand_ins = squad.clone();
     for _ in 0..3000 {
         let inputs: Vec<_> = bots.iter_mut().map(|bot| bot.think(&game, &state)).collect();
         assert_eq!(squad.think(&game, &state), inputs);
+        for (id, _) in game.setup().players().step_by(3) {
+            assert_eq!(stand_ins.think_for(id, &game, &state), inputs[id.index()]);
+        }
         game.step(&mut state, &inputs, &mut events);
     }
 }

@@ -130,7 +130,7 @@ impl Play {
     pub fn resume(&mut self, player: PlayerId, peer: PeerId) {
         self.fixture.lineup[player.index()].peer = peer;
         self.queues[player.index()] = Some(InputQueue::new());
-        self.stand_ins.relieve(player);
+        self.stand_ins.relieve(player, &self.game);
     }
 
     /// The clips that are kept, the oldest first.
