@@ -78,7 +78,7 @@ impl Collector for Office {
         let busy = ConstCounter::new(stats.busy.as_secs_f64());
         put(out, "tick_work_seconds", "Time spent in ticks, apart from QUIC's own work.", &busy)?;
 
-        let bounds = DELAY_BOUNDS.iter().map(Duration::as_secs_f64).chain([f64::MAX]);
+        let bounds = DELAY_BOUNDS.iter().map(Duration::as_secs_f64).chain([f64::INFINITY]);
         let buckets: Vec<_> = bounds.zip(stats.tick_delays).collect();
         let (help, sum) = ("From a tick's being due to its being done.", stats.total_delay);
         out.encode_descriptor("tick_delay_seconds", help, None, MetricType::Histogram)?

@@ -105,7 +105,8 @@ fn all_but_health_and_metrics_needs_the_token() {
     let server = club.start("north", &[]);
     assert!(server.url("").starts_with("http://127.0.0.1:"));
     assert_eq!(server.get("/health"), (200, r#"{"status":"ok","storage":"up"}"#.to_owned()));
-    assert!(server.get("/metrics").1.ends_with("# EOF\n"));
+    let metrics = server.get("/metrics").1;
+    assert!(metrics.contains(r#"delay_seconds_bucket{le="+Inf"}"#) && metrics.ends_with("# EOF\n"));
     let reads = "server rooms players player standings chat audit results receipts unknown";
     let writes = "receipts orders announce close-room reload drain";
     let reads = reads.split(' ').map(|path| (format!("/api/{path}"), None));

@@ -6,7 +6,8 @@ use setpiece_client::*;
 
 use crate::club::{PATIENCE, Server};
 
-pub struct Player(pub Client);
+/// Boxed, since the futures of a debug build hold many copies.
+pub struct Player(pub Box<Client>);
 
 fn secret(number: u8) -> PlayerSecret {
     PlayerSecret::from_seed([number; 32])
@@ -30,7 +31,8 @@ impl Player {
     pub async fn knock(server: &Server, number: u8, name: &str) -> Result<Self, Error> {
         let mut options = Options::new(name.parse().unwrap());
         (options.key, options.timeout) = (Some(secret(number)), PATIENCE);
-        Client::connect(&server.banner["Invite"].parse().unwrap(), options).await.map(Self)
+        let invite = server.banner["Invite"].parse().unwrap();
+        Box::pin(Client::connect(&invite, options)).await.map(Box::new).map(Self)
     }
 
     pub async fn join(server: &Server, number: u8, name: &str) -> Self {

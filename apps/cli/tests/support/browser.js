@@ -1,4 +1,4 @@
-// Opens a page in Chromium, and holds it to being offline and free of errors.
+// Opens a page in Chromium, and holds it to its own address and to being free of errors.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -15,12 +15,12 @@ function findChromium() {
 }
 
 /**
- * Opens the HTML file at `path` and returns Playwright's page. `options` go to `newPage`.
+ * A blank page. `options` go to Playwright's `newPage`.
  *
- * The test `t` fails if the page logs an error, throws, opens a dialog or asks for any other file.
+ * The test `t` fails if the page throws, opens a dialog, asks for a URL that `mayAsk` refuses, or
+ * logs an error that does not match `mayLog`.
  */
-export async function open(t, path, options = {}) {
-  const url = pathToFileURL(path).href;
+export async function watch(t, mayAsk, mayLog = null, options = {}) {
   const browser = await chromium.launch({ executablePath: findChromium() });
   const faults = [];
   t.after(async () => {
@@ -28,8 +28,10 @@ export async function open(t, path, options = {}) {
     assert.deepEqual(faults, []);
   });
 
-  const page = await browser.newPage({ ...options, offline: true });
-  page.on("console", (it) => it.type() === "error" && faults.push(`logged: ${it.text()}`));
+  const page = await browser.newPage(options);
+  page.on("console", (it) => {
+    if (it.type() === "error" && !mayLog?.test(it.text())) faults.push(`logged: ${it.text()}`);
+  });
   page.on("pageerror", (error) => faults.push(`threw: ${error.stack}`));
   page.on("dialog", (dialog) => {
     faults.push(`opened a dialog: ${dialog.message()}`);
@@ -37,8 +39,15 @@ export async function open(t, path, options = {}) {
   });
   page.on("request", (request) => {
     const asked = request.url().split("#")[0];
-    if (asked !== url && !/^(data|blob):/.test(asked)) faults.push(`asked for ${asked}`);
+    if (!mayAsk(asked) && !/^(data|blob):/.test(asked)) faults.push(`asked for ${asked}`);
   });
+  return page;
+}
+
+/** Opens the HTML file at `path` in a [watched]{@link watch} page, which may ask for no other. */
+export async function open(t, path, options = {}) {
+  const url = pathToFileURL(path).href;
+  const page = await watch(t, (asked) => asked === url, null, { ...options, offline: true });
   await page.goto(url);
   return page;
 }

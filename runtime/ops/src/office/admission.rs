@@ -40,12 +40,15 @@ impl Office {
         player
     }
 
-    /// A guest borrows a name that nobody holds. Anyone else holds it from now on.
+    /// A guest borrows a name that no other key holds. Anyone else holds it from now on.
     async fn may_use(&self, key: &str, name: &Name, guest: bool) -> bool {
         let (store, folded) = (self.store(), name.folded());
         let claim = async {
             match guest {
-                true => store.player_named(&folded).await?.map_or(Ok(()), |_| Err(Error::Taken)),
+                true => match store.player_named(&folded).await? {
+                    Some(holder) if holder.key != key => Err(Error::Taken),
+                    _ => Ok(()),
+                },
                 false => store.claim_name(key, name.as_str(), &folded).await,
             }
         };

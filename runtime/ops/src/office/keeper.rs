@@ -193,7 +193,7 @@ impl Keeper {
     async fn show(&mut self) {
         let Some(peer) = self.peer else { return };
         let access = match self.lease {
-            // In an outage the holder may still write: nobody else can have taken the lease.
+            // In an outage the holder goes on taking saves. The stamp settles them afterwards.
             Some(_) if self.is_confirmed || self.failures > 0 => Access::Writable,
             None if self.failures >= ATTEMPTS => Access::ReadOnly,
             _ => return,

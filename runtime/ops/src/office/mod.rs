@@ -29,6 +29,8 @@ use crate::metrics::Counters;
 
 /// Lines of chat that the moderation page can look back on. They are never stored.
 const CHAT_LINES: usize = 200;
+/// Time for the last match's result to reach its players: a close discards what is on its way.
+const FAREWELL: Duration = Duration::from_secs(1);
 /// How often a wait for the hub or for storage to finish looks again.
 const POLL: Duration = Duration::from_millis(50);
 
@@ -123,6 +125,7 @@ impl Office {
             while let Some(event) = events.recv().await {
                 self.hear(event);
             }
+            self.0.post.depart_all();
             let deadline = Instant::now() + self.0.config.closing_time;
             while self.backlog() != Unsaved::default() && Instant::now() < deadline {
                 sleep(POLL).await;
@@ -144,9 +147,12 @@ impl Office {
     pub async fn drain(&self) {
         self.ask_to_drain();
         self.server().ask(|hub| hub.drain()).await;
+        let mut farewell = Duration::ZERO;
         while self.server().ask(|hub| hub.census().matches).await.is_some_and(|count| count > 0) {
+            farewell = FAREWELL;
             sleep(POLL).await;
         }
+        sleep(farewell).await;
     }
 
     /// Waits until an operator asks, over HTTP, for the server to [`drain`](Self::drain).

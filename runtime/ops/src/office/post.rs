@@ -48,6 +48,14 @@ impl Post {
         self.deliver(key, |mail| mail.peer = mail.peer.filter(|here| *here != peer));
     }
 
+    /// For a hub that has ended without saying who left.
+    pub fn depart_all(&self) {
+        for (mail, bell) in lock(&self.0).values_mut() {
+            mail.peer = None;
+            bell.notify_one();
+        }
+    }
+
     pub fn save(&self, key: PlayerKey, save: Save) {
         self.deliver(key, |mail| {
             // The oldest is from a connection that has gone, and was never acknowledged.

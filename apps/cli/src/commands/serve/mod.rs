@@ -8,7 +8,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use setpiece_ops::{Agones, Api, Office, OfficeConfig};
 use setpiece_playbook::{Playbook, Printable};
 use setpiece_server::{Archive, HubConfig, Server};
@@ -59,7 +59,7 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
     let office =
         Office::open(office_config(settings, &premises), premises.store.clone(), server.handle());
     let office = office.await.context("cannot read the database")?;
-    let clerks =
+    let mut clerks =
         tokio::spawn(office.clone().run(server.events().context("the hub has no events")?));
     let api = Api {
         office: office.clone(),
@@ -78,6 +78,8 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
         () = until_stopped(settings, &office, &mut signals) => info!("stopping"),
         never = reloads.serve(&server) => match never {},
         _ = server.crashed() => {}
+        // They end early only by a bug, and without them nobody could get in.
+        ended = &mut clerks => bail!("the server stopped unexpectedly: {ended:?}"),
     }
     // After a crash too, what storage has not taken yet is worth the wait.
     let stopped = server.stop("its operator stopped it").await;

@@ -186,7 +186,18 @@ impl Settings {
         };
         // The line is not quoted, since it may hold a password.
         let table = DeTable::parse(text).map_err(|error| {
-            anyhow!("{}: {}", at(error.span().map_or(0, |span| span.start)), error.message())
+            let offset = error.span().map_or(0, |span| span.start);
+            let before =
+                text.get(..offset).and_then(|text| text.rfind('\n')).map_or(0, |at| at + 1);
+            let mut line = text[before..].chars().take_while(|c| !"\n#\"'".contains(*c));
+            match line.find(|c| !c.is_ascii()) {
+                Some(odd) => anyhow!(
+                    "{}: U+{:04X} is not a plain space, quote or letter; type the line again",
+                    at(offset),
+                    u32::from(odd)
+                ),
+                None => anyhow!("{}: {}", at(offset), error.message()),
+            }
         })?;
         let (mut settings, mut seen) = (Self::default(), Vec::new());
         for (key, value) in table.get_ref() {
@@ -280,6 +291,8 @@ mod tests {
             ("log-format = 'xml'", "possible values: text, json"),
             ("drain-seconds = 1.5", "a whole number"),
             ("no_record = true", "`no-record` is set twice"),
+            ("listen =\u{a0}1", "U+00A0 is not a plain space"),
+            ("name = \u{201c}a\u{201d}", "U+201C"),
             ("[server]", "remove `[server]`"),
             ("store = postgres://ada:hunter2@db", ""),
         ] {

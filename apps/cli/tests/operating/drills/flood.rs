@@ -26,7 +26,7 @@ struct Rogue {
     connection: Connection,
     sending: SendStream,
     receiving: RecvStream,
-    core: setpiece_net::Client,
+    core: Box<setpiece_net::Client>,
 }
 
 impl Rogue {
@@ -54,8 +54,12 @@ impl Rogue {
             quic::binding(|out, label| connection.export_keying_material(out, label, b""));
         let (name, secret) = (format!("Rogue {number}"), PlayerSecret::from_seed([number; 32]));
         let hello = Introduction::new(name.parse().unwrap(), &secret, binding.unwrap());
-        let mut rogue =
-            Self { connection, sending, receiving, core: setpiece_net::Client::new(hello, None) };
+        let mut rogue = Self {
+            connection,
+            sending,
+            receiving,
+            core: Box::new(setpiece_net::Client::new(hello, None)),
+        };
         let hello = rogue.bytes();
         rogue.sending.write_all(&hello).await.unwrap();
         let welcome = rogue.receiving.read_chunk(usize::MAX, true).await.unwrap().unwrap();
