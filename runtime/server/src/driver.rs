@@ -175,12 +175,6 @@ impl Driver {
             && let Some(event) = self.hub.poll_event()
         {
             log(&event);
-            if let HubEvent::MatchEnded { inputs, .. } = &event {
-                self.lines.stats.send_modify(|stats| {
-                    stats.inputs.on_time += inputs.on_time;
-                    stats.inputs.missed += inputs.missed;
-                });
-            }
             if let Some(listener) = &self.lines.events {
                 let _ = listener.try_send(event);
             }
@@ -197,7 +191,7 @@ impl Driver {
             stats.count_ticks(due, self.hub.next_tick(), done);
             (stats.busy, stats.last_tick) =
                 (stats.busy + (done - began), Instant::now().into_std());
-            stats.census = self.hub.census();
+            (stats.inputs, stats.census) = (self.hub.input_counts(), self.hub.census());
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::database::{Row, Statement, sql};
+use crate::database::{Row, Statement, page, sql};
 use crate::{Error, Store};
 
 /// One command, carried out or refused.
@@ -52,23 +52,41 @@ pub enum Change {
 }
 
 impl Change {
-    /// Does nothing once the entry is in the log, so a repeat cannot undo a later command.
+    /// The part of a standing that this sets.
+    fn part(&self) -> &'static str {
+        match self {
+            Self::Level(_) => "level",
+            Self::Ban { .. } => "ban",
+            Self::Mute { .. } => "mute",
+            Self::FreeName => "name",
+        }
+    }
+
+    /// Does nothing if the log has this entry, or a later one for the same part. After an outage,
+    /// servers write what they held in any order, and the last to be given must stand.
     fn statement(&self, entry: &AuditEntry) -> Statement {
         let (columns, values) = match self {
-            Self::Level(level) => ("level = $3", vec![i64::from(*level).into()]),
+            Self::Level(level) => ("level = $5", vec![i64::from(*level).into()]),
             Self::Ban { until, reason } => {
-                ("banned_until = $3, ban_reason = $4", vec![(*until).into(), reason.into()])
+                ("banned_until = $5, ban_reason = $6", vec![(*until).into(), reason.into()])
             }
-            Self::Mute { until } => ("muted_until = $3", vec![(*until).into()]),
+            Self::Mute { until } => ("muted_until = $5", vec![(*until).into()]),
             Self::FreeName => ("name = '', folded = NULL", Vec::new()),
         };
-        let is_new = "NOT EXISTS (SELECT 1 FROM audit WHERE id = $2)";
-        let update = format!("UPDATE players SET {columns} WHERE player = $1 AND {is_new}");
-        let mut update = sql!(update, &entry.target, &entry.id);
+        // An entry from the future, by a wrong clock, must not hold off every order until then.
+        let update = format!(
+            "UPDATE players SET {columns} WHERE player = $1 AND NOT EXISTS (
+                 SELECT 1 FROM audit WHERE target = $1 AND changed = $2
+                 AND (id = $4 OR (happened, id) > ($3, $4) AND happened <= {{now}}))"
+        );
+        let mut update = sql!(update, &entry.target, self.part(), entry.time, &entry.id);
         update.parameters.extend(values);
         update
     }
 }
+
+/// Refused commands that the log keeps. Anyone can cause one, so the oldest make room.
+const KEPT_REFUSALS: i64 = 1000;
 
 const COLUMNS: &str =
     "id, happened, server, actor, actor_name, action, target, target_name, detail, allowed";
@@ -85,7 +103,8 @@ impl Store {
         }
         statements.push(sql!(
             format!(
-                "INSERT INTO audit ({COLUMNS}) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+                "INSERT INTO audit ({COLUMNS}, changed)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
                  ON CONFLICT (id) DO NOTHING"
             ),
             &entry.id,
@@ -98,15 +117,25 @@ impl Store {
             &entry.target_name,
             &entry.detail,
             i64::from(entry.allowed),
+            change.map_or("", Change::part),
         ));
+        if !entry.allowed {
+            statements.push(sql!(
+                "DELETE FROM audit WHERE allowed = 0 AND happened <= (SELECT happened FROM audit
+                 WHERE allowed = 0 ORDER BY happened DESC LIMIT 1 OFFSET $1)",
+                KEPT_REFUSALS,
+            ));
+        }
         self.database.atomically(statements).await.map(drop)
     }
 
-    /// The latest entries from before a time, newest first.
-    pub async fn audit_log(&self, before: i64, limit: u32) -> Result<Vec<AuditEntry>, Error> {
-        let list = format!(
-            "SELECT {COLUMNS} FROM audit WHERE happened < $1 ORDER BY happened DESC, id DESC LIMIT $2"
-        );
+    /// The latest entries, or those before the one with this id, newest first.
+    pub async fn audit_log(
+        &self,
+        before: Option<&str>,
+        limit: u32,
+    ) -> Result<Vec<AuditEntry>, Error> {
+        let list = page("audit", COLUMNS, "happened", before, limit);
         let read = |mut row: Row| {
             Ok(AuditEntry {
                 id: row.text()?,
@@ -121,6 +150,6 @@ impl Store {
                 allowed: row.flag()?,
             })
         };
-        self.database.all(sql!(list, before, i64::from(limit)), read).await
+        self.database.all(list, read).await
     }
 }

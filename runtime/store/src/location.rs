@@ -59,6 +59,10 @@ impl FromStr for Location {
 fn postgres(url: &str) -> Result<Place, LocationError> {
     let failed = |why: &str| LocationError::Postgres(why.to_owned());
     let (address, query) = url.split_once('?').unwrap_or((url, ""));
+    // The driver ends the password at the first `@`, and the rest would be printed as a host.
+    if address.matches('@').count() > 1 || query.contains('@') {
+        return Err(failed("in a password, write @ as %40 and ? as %3F"));
+    }
     let (mut mode, mut roots, mut others) = (None, None, Vec::new());
     for parameter in query.split('&').filter(|each| !each.is_empty()) {
         match parameter.split_once('=') {
@@ -133,7 +137,14 @@ mod tests {
         ] {
             assert_eq!(text.parse::<Location>().unwrap().to_string(), shown);
         }
-        for text in ["mysql://ada:hunter2@db", "sqlite:", "postgres://ada:hunter2@db?x=1", "x.db"] {
+        for text in [
+            "mysql://ada:hunter2@db",
+            "sqlite:",
+            "postgres://ada:hunter2@db?x=1",
+            "postgres://ada:p@hunter2@db",
+            "postgres://db?password=p@hunter2",
+            "x.db",
+        ] {
             assert!(!text.parse::<Location>().unwrap_err().to_string().contains("hunter2"));
         }
     }

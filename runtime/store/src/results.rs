@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::database::sql;
+use crate::database::{page, sql};
 use crate::{Error, Store};
 
 /// How one match ended.
@@ -87,15 +87,19 @@ impl Store {
         self.database.atomically(statements).await.map(drop)
     }
 
-    /// The latest results from before a time, newest first.
-    pub async fn results(&self, before: i64, limit: u32) -> Result<Vec<MatchResult>, Error> {
-        let list = sql!(
+    /// The latest results, or those before the one with this id, newest first.
+    pub async fn results(
+        &self,
+        before: Option<&str>,
+        limit: u32,
+    ) -> Result<Vec<MatchResult>, Error> {
+        let mut list = page("results", "*", "ended", before, limit);
+        list.sql = format!(
             "SELECT id, ended, server, room, playbook, home_goals, away_goals, ticks, abandoned,
                  COALESCE(player, ''), name, team, goals
-             FROM (SELECT * FROM results WHERE ended < $1 ORDER BY ended DESC, id DESC LIMIT $2) AS r
-             LEFT JOIN appearances ON result = id ORDER BY ended DESC, id DESC, team, player",
-            before,
-            i64::from(limit),
+             FROM ({}) AS page LEFT JOIN appearances ON result = id
+             ORDER BY ended DESC, id DESC, team, player",
+            list.sql
         );
         let mut results: Vec<MatchResult> = Vec::new();
         for mut row in self.database.all(list, Ok).await? {

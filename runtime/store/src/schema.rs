@@ -5,7 +5,8 @@ use crate::database::{Database, sql};
 
 /// Each version's statements. A released one is never edited: a change is another file, which
 /// only adds, so that servers of the release before can finish their matches beside it.
-pub(crate) const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+pub(crate) const MIGRATIONS: &[&str] =
+    &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 /// Each version commits whole with its number, so a crash leaves the one before.
 pub(crate) async fn migrate(database: &Database, migrations: &[&str]) -> Result<(), Error> {

@@ -15,8 +15,11 @@ async fn a_moderators_ban_is_logged_and_holds_after_a_restart_until_it_is_lifted
     ada.until(|it| (it.level() == Level::Owner).then_some(())).await;
 
     let ban = |target| Order::new(target, Command::Ban(Term::Forever), "diving").unwrap();
-    bea.0.moderate(ban(ada.0.key()));
-    assert_eq!(bea.refusal().await, Refusal::NeedsLevel(Level::Moderator));
+    // Only the first of these is stored.
+    for _ in 0..3 {
+        bea.0.moderate(ban(ada.0.key()));
+        assert_eq!(bea.refusal().await, Refusal::NeedsLevel(Level::Moderator));
+    }
     ada.0.moderate(ban(bea.0.key()));
     ada.event(|event| matches!(event, Event::Ordered(_)).then_some(())).await;
     assert_eq!(code(bea.closed().await), CloseCode::BANNED);
@@ -72,7 +75,23 @@ async fn a_members_only_server_keeps_each_name_for_its_member() {
     assert_eq!(turned_away(2, "ADA").await, CloseCode::NAME_TAKEN);
     server.admin(&["free-name", "Ada"]);
     Player::join(&server, 2, "ADA").await;
+
     assert!(server.try_admin(&["ban", "Nobody"]).unwrap_err().contains("no player is called"));
+}
+
+#[tokio::test]
+async fn asking_for_a_name_that_a_guest_is_using_does_not_cost_a_player_their_own() {
+    let club = Club::new();
+    let server = club.start("north", &[]);
+    let invite = server.banner["Invite"].parse().unwrap();
+    let guest = async |name: &str| {
+        Box::pin(Client::connect(&invite, Options::new(name.parse().unwrap()))).await.map(Box::new)
+    };
+    let _ada = guest("Ada").await.unwrap();
+    Player::join(&server, 2, "Bea").await.0.close().await;
+    assert_eq!(code(Player::knock(&server, 2, "Ada").await.err().unwrap()), CloseCode::NAME_TAKEN);
+    assert_eq!(server.json(&["player", &key(2)])["name"], "Bea");
+    assert_eq!(code(guest("Bea").await.unwrap_err()), CloseCode::NAME_TAKEN);
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 use setpiece_client::*;
-use setpiece_store::{FOREVER, LEASE_TTL, Take};
+use setpiece_store::{LEASE_TTL, Take};
 
 use crate::club::{Club, Server, setpiece};
 use crate::player::{Player, code, key};
@@ -93,7 +93,7 @@ async fn sigterm_lets_a_match_end_and_leaves_its_result_stored_and_its_leases_fr
     assert_eq!(code(ada.closed().await), CloseCode::SHUTDOWN);
     assert_eq!(server.exit_status().await, Some(0));
     let store = club.store().await;
-    let [result] = &store.results(FOREVER, 9).await.unwrap()[..] else { panic!("not one result") };
+    let [result] = &store.results(None, 9).await.unwrap()[..] else { panic!("not one result") };
     assert!(!result.abandoned && result.score == outcome.score && result.players[0].key == key(1));
     assert!(matches!(store.take(&key(1), "south", LEASE_TTL).await, Ok(Take::Granted(..))));
 
@@ -110,8 +110,10 @@ async fn a_match_that_outlasts_the_deadline_is_stored_as_abandoned() {
     let mut ada = Player::join(&server, 1, "Ada").await;
     ada.kick_off(600).await;
     ada.until(|it| (it.confirmed()?.state.tick().0 > 30).then_some(())).await;
-    assert!(server.metric("ticks_total") > 30.0 && server.metric("matches") == 1.0);
+    let inputs = server.metric("inputs_on_time_total") + server.metric("inputs_missed_total");
+    assert!(inputs >= 30.0 && server.metric("ticks_total") > inputs);
+    assert_eq!(server.metric("matches"), 1.0);
     server.signal("TERM");
     assert_eq!(server.exit_status().await, Some(0));
-    assert!(club.store().await.results(FOREVER, 9).await.unwrap()[0].abandoned);
+    assert!(club.store().await.results(None, 9).await.unwrap()[0].abandoned);
 }

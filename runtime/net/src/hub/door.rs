@@ -91,6 +91,11 @@ impl Hub {
         self.peers.iter().find(|(_, peer)| has_key(peer)).map(|(&id, _)| id)
     }
 
+    /// Whether no other key that is here, or holds a place, has this name.
+    pub fn is_name_free(&self, key: PlayerKey, name: &Name) -> bool {
+        self.check_name(key, name).is_ok()
+    }
+
     pub(super) fn on_hello(&mut self, id: PeerId, hello: Hello) {
         let (who, until) = (hello.introduction, self.now() + ADMISSION_TIMEOUT);
         let (key, awaits_host) = (who.key, self.awaits_host());

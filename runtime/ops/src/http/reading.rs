@@ -182,14 +182,14 @@ pub(super) async fn chat(State(api): State<Api>) -> Json<Value> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Page {
-    before: Option<i64>,
+    before: Option<String>,
     limit: Option<u32>,
 }
 
 impl Page {
-    fn bounds(&self) -> Result<(i64, u32), Problem> {
+    fn bounds(&self) -> Result<(Option<&str>, u32), Problem> {
         match self.limit.unwrap_or(USUAL_ROWS) {
-            limit @ 1..=MAX_ROWS => Ok((self.before.unwrap_or(FOREVER), limit)),
+            limit @ 1..=MAX_ROWS => Ok((self.before.as_deref(), limit)),
             _ => Err(Problem::bad(format_args!("the limit must be from 1 to {MAX_ROWS}"))),
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use setpiece_net::limits::ADMISSION_TIMEOUT;
-use setpiece_net::{Close, Level, Name, PeerId, PlayerKey};
+use setpiece_net::{Close, Level, Name, PeerId, PlayerKey, Standing};
 use setpiece_store::{Error, Player};
 use tokio::time::timeout;
 
@@ -16,15 +16,17 @@ const _: () = assert!(2 * PATIENCE.as_secs() < ADMISSION_TIMEOUT.as_secs());
 impl Office {
     /// With the database out of reach, this goes by the bans and levels that were last read.
     pub(super) async fn answer_knock(self, peer: PeerId, key: PlayerKey, name: Name, guest: bool) {
-        let key = key.to_string();
-        let standing = standing(&self.look_up(&key).await);
-        let is_welcome = standing.ban.is_none()
-            && (standing.level >= Level::Member || !self.0.config.members_only);
-        // The hub turns the others away, and they must not get a name by trying.
-        if is_welcome && !self.may_use(&key, &name, guest).await {
+        let (mut player, wanted) = (self.look_up(&key.to_string()).await, name.clone());
+        let Standing { level, ban, .. } = standing(&player);
+        // The hub turns the others away, and trying must neither win them a name nor cost theirs.
+        let is_welcome = ban.is_none() && (level >= Level::Member || !self.0.config.members_only);
+        let is_free = self.server().ask(move |hub| hub.is_name_free(key, &wanted)).await;
+        if is_welcome && !(is_free == Some(true) && self.may_use(&player.key, &name, guest).await) {
             self.server().ask(move |hub| hub.turn_away(peer, Close::name_taken(&name))).await;
         } else {
-            self.server().ask(move |hub| hub.admit(peer, standing)).await;
+            // An order may have come during those waits.
+            self.0.journal.changes_to(&player.key).iter().for_each(|change| player.apply(change));
+            self.server().ask(move |hub| hub.admit(peer, standing(&player))).await;
         }
     }
 

@@ -30,8 +30,8 @@ pub(super) enum Record {
 impl Record {
     fn to_json(&self) -> String {
         match self {
-            Self::Result(result) => json!({ "result": result }).to_string(),
-            Self::Order(entry, _) => json!({ "audit": entry }).to_string(),
+            Self::Result(result) => json!({ "not_stored": "result", "record": result }).to_string(),
+            Self::Order(entry, _) => json!({ "not_stored": "audit", "record": entry }).to_string(),
         }
     }
 
@@ -81,7 +81,7 @@ impl Journal {
         lock(&self.state).waiting.len()
     }
 
-    /// What is still waiting, as JSON for the log.
+    /// What is still waiting, as JSON.
     pub fn abandon(&self) -> Vec<String> {
         lock(&self.state).waiting.iter().map(|(record, _)| record.to_json()).collect()
     }

@@ -27,6 +27,8 @@ pub(super) struct Keeper {
     peer: Option<PeerId>,
     lease: Option<Lease>,
     stored: setpiece_store::Profile,
+    /// Whether `stored` has been read since the player arrived, or since the lease was lost.
+    is_read: bool,
     /// Whether `stored` has changes that are not committed.
     is_dirty: bool,
     /// This connection's saves among them.
@@ -54,6 +56,7 @@ impl Keeper {
             peer: None,
             lease: None,
             stored: setpiece_store::Profile::default(),
+            is_read: false,
             is_dirty: false,
             unanswered: Vec::new(),
             corrected: Vec::new(),
@@ -87,6 +90,7 @@ impl Keeper {
             (self.peer, self.shown, self.is_confirmed) = (mail.peer, None, false);
             (self.failures, self.due, self.has_news) = (0, Instant::now(), true);
             self.unanswered.clear();
+            self.is_read = false;
         }
         self.has_news |= mail.has_news;
         for Save { peer, serial, changes } in mail.saves {
@@ -136,7 +140,7 @@ impl Keeper {
             Err(Error::Stale) if self.lease.is_some() => self.lose_lease().await,
             Err(_) => {}
         }
-        if self.lease.is_none() && self.failures == ATTEMPTS {
+        if self.lease.is_none() && self.failures >= ATTEMPTS && !self.is_read {
             let read = office.attempt(store.profile(&self.key.to_string())).await;
             read.into_iter().for_each(|profile| self.adopt(profile));
         }
@@ -164,12 +168,13 @@ impl Keeper {
     fn adopt(&mut self, mut profile: setpiece_store::Profile) {
         self.corrected = profile.correct().iter().map(|key| conversion::entry_name(key)).collect();
         (self.stored, self.shown, self.has_news) = (profile, None, true);
+        self.is_read = true;
     }
 
     async fn lose_lease(&mut self) {
         warn!(player = %self.key, unsaved = self.is_dirty, "another server has taken a profile");
         self.office.counters().leases_lost.inc();
-        (self.lease, self.is_dirty) = (None, false);
+        (self.lease, self.is_dirty, self.is_read) = (None, false, false);
         // Someone who is playing here is told at once. A new arrival gets their attempts first.
         self.failures = if self.shown.is_some() { ATTEMPTS } else { 1 };
         self.settle(Err(SaveError::ReadOnly)).await;

@@ -7,7 +7,7 @@ mod keeper;
 mod orders;
 mod post;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -19,7 +19,7 @@ use setpiece_server::Handle;
 use setpiece_store::{Error, LEASE_TTL, Store};
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep};
-use tracing::{error, info, warn};
+use tracing::{info, warn};
 
 pub(crate) use self::conversion::standing;
 use self::journal::{Journal, Record};
@@ -60,15 +60,23 @@ impl OfficeConfig {
     }
 }
 
-/// What storage has not taken yet.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, thiserror::Error)]
+/// What storage had not taken when the office closed.
+#[derive(Clone, Debug, thiserror::Error)]
 #[error(
     "the database stayed out of reach. Profiles not saved or released: {profiles}. \
-     Results and audit entries not stored, and left in the log: {records}"
+     Results and audit entries not stored: {}", .records.len()
 )]
 pub struct Unsaved {
-    pub(crate) profiles: usize,
-    pub(crate) records: usize,
+    profiles: usize,
+    /// Each result and audit entry as a line of JSON, which is now its only copy.
+    pub records: Vec<String>,
+}
+
+/// How much storage has yet to take.
+#[derive(Default, PartialEq)]
+pub(crate) struct Backlog {
+    pub profiles: usize,
+    pub records: usize,
 }
 
 #[derive(Clone, Serialize)]
@@ -92,6 +100,8 @@ struct Inner {
     journal: Journal,
     post: Post,
     chat: Mutex<VecDeque<Said>>,
+    /// When each player with no power last had a refused order stored.
+    refused: Mutex<BTreeMap<PlayerKey, Instant>>,
     counters: Counters,
     is_storage_up: AtomicBool,
     is_draining: watch::Sender<bool>,
@@ -111,6 +121,7 @@ impl Office {
             journal: Journal::default(),
             post: Post::default(),
             chat: Mutex::default(),
+            refused: Mutex::default(),
             counters: Counters::default(),
             is_storage_up: AtomicBool::new(true),
             is_draining: watch::Sender::new(false),
@@ -127,7 +138,7 @@ impl Office {
             }
             self.0.post.depart_all();
             let deadline = Instant::now() + self.0.config.closing_time;
-            while self.backlog() != Unsaved::default() && Instant::now() < deadline {
+            while self.backlog() != Backlog::default() && Instant::now() < deadline {
                 sleep(POLL).await;
             }
         };
@@ -137,10 +148,10 @@ impl Office {
             () = listen => {}
             never = self.keep_journal() => match never {},
         }
-        for record in self.0.journal.abandon() {
-            error!(record, "not stored");
+        if self.backlog() == Backlog::default() {
+            return Ok(());
         }
-        Some(self.backlog()).filter(|left| *left != Unsaved::default()).map_or(Ok(()), Err)
+        Err(Unsaved { profiles: self.0.post.len(), records: self.0.journal.abandon() })
     }
 
     /// Stops new rooms and matches, and returns once the running ones have ended.
@@ -185,6 +196,7 @@ impl Office {
                 chat.push_front(Said { time: now(), room, key, name, team_only, text });
             }
             HubEvent::RoomCrashed { .. } => drop(counters.room_crashes.inc()),
+            HubEvent::Drift { flagged: true, .. } => drop(counters.flags.inc()),
             other => {
                 if let Some(result) = conversion::result(other, self.name()) {
                     counters.matches.inc();
@@ -216,8 +228,8 @@ impl Office {
         outcome
     }
 
-    pub(crate) fn backlog(&self) -> Unsaved {
-        Unsaved { profiles: self.0.post.len(), records: self.0.journal.len() }
+    pub(crate) fn backlog(&self) -> Backlog {
+        Backlog { profiles: self.0.post.len(), records: self.0.journal.len() }
     }
 
     /// Has a player's statistics and purchases read again, if they are here.

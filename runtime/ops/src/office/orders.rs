@@ -3,17 +3,20 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use setpiece_net::{Audit, Authority, Command, Line, Order, PlayerKey};
+use setpiece_net::{Audit, Authority, Command, Level, Line, Order, PlayerKey};
 use setpiece_store::{AuditEntry, Change, Player};
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 use tracing::info;
 
 use super::conversion::until;
 use super::journal::Record;
-use super::{Office, now, standing};
+use super::{Office, lock, now, standing};
 
 /// How long an operator waits to hear that a command is stored. It is in force either way.
 const COMMIT_PATIENCE: Duration = Duration::from_secs(3);
+
+/// Of such a player's refused orders, one in this time is stored. The server's log has them all.
+const REFUSAL_INTERVAL: Duration = Duration::from_secs(60);
 
 /// What an operator does, for the audit log.
 pub(crate) enum Directive {
@@ -26,7 +29,10 @@ pub(crate) enum Directive {
 impl Office {
     /// Logs a player's order. An operator's is logged by [`direct`](Self::direct).
     pub(super) fn log_order(&self, audit: Audit) {
-        let Authority::Player { key, .. } = audit.by else { return };
+        let Authority::Player { key, level } = audit.by else { return };
+        if audit.refused.is_some() && level < Level::Moderator && !self.is_first_attempt(key) {
+            return;
+        }
         let target = self.0.journal.player(&audit.order.target.to_string());
         let refused = audit.refused;
         let (mut entry, change) = self.entry_for(target, &audit.order);
@@ -38,6 +44,13 @@ impl Office {
             entry.detail = format!("{} ({refusal})", entry.detail).trim_start().to_owned();
         }
         self.0.journal.add(Record::Order(entry, change.filter(|_| refused.is_none())));
+    }
+
+    /// Whether this is the first refusal in a while for someone who has no power at all.
+    fn is_first_attempt(&self, key: PlayerKey) -> bool {
+        let mut refused = lock(&self.0.refused);
+        refused.retain(|_, when| when.elapsed() < REFUSAL_INTERVAL);
+        !refused.contains_key(&key) && refused.insert(key, Instant::now()).is_none()
     }
 
     /// Carries out and logs what an operator asks, and says whether storage has it yet.

@@ -51,6 +51,23 @@ macro_rules! sql {
 }
 pub(crate) use sql;
 
+/// A table's latest rows by `time`, or those before the row with this id: many can share a time.
+pub(crate) fn page(
+    table: &str,
+    columns: &str,
+    time: &str,
+    before: Option<&str>,
+    limit: u32,
+) -> Statement {
+    let filter = match before {
+        Some(_) => format!("WHERE ({time}, id) < (SELECT {time}, id FROM {table} WHERE id = $1)"),
+        None => String::new(),
+    };
+    let list =
+        format!("SELECT {columns} FROM {table} {filter} ORDER BY {time} DESC, id DESC LIMIT $2");
+    sql!(list, before.unwrap_or_default(), i64::from(limit))
+}
+
 /// A row's values, to be taken from left to right. `None` is a null, or a type that is not ours.
 pub(crate) struct Row(std::vec::IntoIter<Option<Value>>);
 

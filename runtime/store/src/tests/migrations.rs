@@ -27,8 +27,8 @@ async fn a_version_one_database_keeps_everything() {
     assert_eq!(profile.entries()["binds.Shot"], "F");
     let receipt = store.receipts("a0", 9).await.unwrap().remove(0);
     assert_eq!(store.grant(&receipt).await, Ok(Granted::Before));
-    assert_eq!(store.audit_log(FOREVER, 9).await.unwrap()[0].action, "ban");
-    assert_eq!(store.results(FOREVER, 9).await.unwrap()[0].score, [2, 1]);
+    assert_eq!(store.audit_log(None, 9).await.unwrap()[0].action, "ban");
+    assert_eq!(store.results(None, 9).await.unwrap()[0].score, [2, 1]);
     assert_eq!(store.statistics("a0").await.unwrap().goals, 2);
 }
 

@@ -1,6 +1,7 @@
 //! Receipts, names, standings, the audit log and results.
 
 use super::{Scratch, profile_with, together};
+use crate::database::sql;
 use crate::*;
 
 fn receipt(id: &str, quantity: u32) -> Receipt {
@@ -81,8 +82,39 @@ async fn each_change_of_standing_is_stored_and_logged_and_a_repeat_undoes_nothin
     }
     store.audit(&entry("1", 1), Some(&changes[0])).await.unwrap();
     assert_eq!(store.player("ada").await, Ok(Some(expected)));
-    assert_eq!(store.audit_log(FOREVER, 99).await.unwrap().len(), 4);
-    assert_eq!(store.audit_log(4, 2).await.unwrap(), [entry("3", 3), entry("2", 2)]);
+    assert_eq!(store.audit_log(None, 99).await.unwrap().len(), 4);
+    assert_eq!(store.audit_log(Some("4"), 2).await.unwrap(), [entry("3", 3), entry("2", 2)]);
+}
+
+#[tokio::test]
+async fn the_last_order_given_stands_whichever_is_written_last() {
+    let scratch = Scratch::new().await;
+    let store = scratch.store().await;
+    let level_after = async |id, time, change| {
+        store.audit(&entry(id, time), Some(&change)).await.unwrap();
+        store.player("ada").await.unwrap().unwrap().level
+    };
+    assert_eq!(level_after("mute", 30, Change::Mute { until: 1 }).await, 0);
+    assert_eq!(level_after("demotion", 20, Change::Level(1)).await, 1);
+    assert_eq!(level_after("promotion", 10, Change::Level(4)).await, 1);
+    assert_eq!(level_after("by a wrong clock", FOREVER, Change::Level(2)).await, 2);
+    assert_eq!(level_after("next", 40, Change::Level(3)).await, 3);
+}
+
+#[tokio::test]
+async fn old_refusals_make_room_and_pages_miss_no_entry_of_one_millisecond() {
+    let scratch = Scratch::new().await;
+    let store = scratch.store().await;
+    let many = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1200)
+        INSERT INTO audit SELECT CAST(i AS TEXT), i, '', '', '', '', '', '', '', 0, '' FROM n";
+    store.database.first(sql!(many)).await.unwrap();
+    for id in ["a", "b", "c"] {
+        store.audit(&entry(id, 0), None).await.unwrap();
+    }
+    store.audit(&AuditEntry { allowed: false, ..entry("last", 2000) }, None).await.unwrap();
+    let first = store.audit_log(None, 1001).await.unwrap();
+    assert_eq!([0, 999, 1000].map(|at| &*first[at].id), ["last", "202", "c"]);
+    assert_eq!(store.audit_log(Some("c"), 9).await.unwrap(), [entry("b", 0), entry("a", 0)]);
 }
 
 #[tokio::test]
@@ -108,8 +140,8 @@ async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
     for result in all.iter().chain(&all) {
         store.record(result).await.unwrap();
     }
-    assert_eq!(store.results(FOREVER, 99).await.unwrap(), all);
-    assert_eq!(store.results(4, 2).await.unwrap(), all[1..3]);
+    assert_eq!(store.results(None, 99).await.unwrap(), all);
+    assert_eq!(store.results(Some("4"), 2).await.unwrap(), all[1..3]);
     let totals = |wins, losses, goals| Ok(Statistics { wins, draws: 1, losses, goals });
     assert_eq!(store.statistics("ada").await, totals(1, 0, 3));
     assert_eq!(store.statistics("bea").await, totals(0, 1, 1));

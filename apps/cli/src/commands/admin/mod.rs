@@ -128,9 +128,9 @@ struct Latest {
     #[arg(long, value_name = "N", default_value_t = 50)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
     limit: u32,
-    /// Only those from before this `time` of an earlier answer in JSON
-    #[arg(long, value_name = "MS")]
-    before: Option<i64>,
+    /// Only those before the one with this `id`, as --json shows it
+    #[arg(long, value_name = "ID")]
+    before: Option<String>,
 }
 
 fn seconds(text: &str) -> Result<u32, &'static str> {
@@ -147,11 +147,9 @@ pub fn run(args: &Args) -> Result<()> {
         anyhow::Ok((server.get(path, &[("player", who.player.clone())])?, show))
     };
     let latest = |path, it: &Latest, show: fn(&Value) -> String| {
-        let before = it.before.unwrap_or(i64::MAX).to_string();
-        anyhow::Ok((
-            server.get(path, &[("limit", it.limit.to_string()), ("before", before)])?,
-            show,
-        ))
+        let before = it.before.clone().map(|id| ("before", id));
+        let query: Vec<_> = before.into_iter().chain([("limit", it.limit.to_string())]).collect();
+        anyhow::Ok((server.get(path, &query)?, show))
     };
     let send = |path, mut body: Value, show: fn(&Value) -> String| {
         body["by"] = args.by.as_deref().unwrap_or_default().into();

@@ -84,6 +84,10 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
     // After a crash too, what storage has not taken yet is worth the wait.
     let stopped = server.stop("its operator stopped it").await;
     let saved = clerks.await;
+    if let Ok(Err(unsaved)) = &saved {
+        // Past the log, which drops lines when it is given too many.
+        unsaved.records.iter().for_each(|record| output::stderr(&format!("{record}\n")));
+    }
     if let Some(agones) = agones {
         agones.shut_down().await;
     }

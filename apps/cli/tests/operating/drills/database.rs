@@ -96,7 +96,7 @@ async fn a_server_that_stops_in_an_outage_fails_and_leaves_its_records_in_the_lo
     assert_eq!(server.exit_status().await, Some(1));
     let log = server.log();
     assert!(
-        log.lines().any(|it| it.contains("not stored") && it.contains("not to be lost")),
+        log.lines().any(|it| it.contains("not_stored") && it.contains("not to be lost")),
         "{log}"
     );
 

@@ -11,6 +11,7 @@ use setpiece_client::sim::Input;
 use setpiece_client::{CloseCode, Event, Invite, PlayerSecret, Role, RoomId, RoomSettings};
 use setpiece_net::guard::Channel;
 use setpiece_net::{Introduction, Request, quic};
+use setpiece_playbook::{Category, Draft, Kind, MoveDraft};
 
 use super::report;
 use crate::club::{Club, Server};
@@ -105,6 +106,8 @@ impl Rogue {
     /// From the honest room's stand, sends well-formed messages on both lanes as fast as QUIC
     /// takes them. Returns the bytes sent.
     async fn flood(mut self, input: &[u8], until: Instant) -> (u64, Option<CloseCode>) {
+        // It leaves out what an honest client would say next, about the playbook.
+        self.bytes();
         self.core.request(&Request::List);
         self.core.request(&Request::Join(RoomId(1), Some(Role::Spectator)));
         let (requests, Self { connection, mut sending, mut receiving, .. }) =
@@ -125,20 +128,19 @@ impl Rogue {
         (connection.stats().udp_tx.bytes, closed(&connection))
     }
 
-    /// Asks for the playbook over and over, and reads nothing.
+    /// Asks for the playbook's chunks, and reads nothing.
     async fn stall(mut self, until: Instant) -> Option<CloseCode> {
         let asking = async {
-            while self.sending.write_all(FETCH).await.is_ok() {
-                tokio::time::sleep(Duration::from_millis(50)).await;
+            for chunk in 0..25 {
+                let _ = self.sending.write_all(&[Channel::Playbook as u8, 3, 0, 1, chunk]).await;
+                tokio::time::sleep(Duration::from_millis(150)).await;
             }
+            self.connection.closed().await
         };
         let _ = tokio::time::timeout_at(until.into(), asking).await;
         closed(&self.connection)
     }
 }
-
-/// A frame that asks for the first chunk of the playbook.
-const FETCH: &[u8] = &[Channel::Playbook as u8, 3, 0, 1, 0];
 
 fn closed(connection: &Connection) -> Option<CloseCode> {
     match connection.close_reason()? {
@@ -168,7 +170,12 @@ async fn punctuality<T>(server: &Server, phase: impl Future<Output = T>) -> ([f6
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn a_flooding_client_and_one_that_stops_reading_delay_nobody() {
     let club = Club::new();
-    let server = club.start("north", &[]);
+    // A playbook that is more than may wait for one client.
+    let mut draft = Draft::one_of_each_kind();
+    let shot = |n| MoveDraft::new(&format!("{n:x>200}"), "Many", Kind::Shot, Category::Strike);
+    draft.moves.extend((0..1300).map(shot));
+    std::fs::write(club.folder.path().join("big.pbk"), draft.build().unwrap().as_bytes()).unwrap();
+    let server = club.start("north", &["--playbook=big.pbk"]);
     let mut ada = Player::join(&server, 1, "Ada").await;
     ada.kick_off(600).await;
     ada.until(|it| (it.confirmed()?.state.tick().0 > 60).then_some(())).await;
