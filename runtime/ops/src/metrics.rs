@@ -66,6 +66,7 @@ impl Collector for Office {
             ("datagrams_sent", "Datagrams to clients.", stats.sent.count),
             ("datagram_bytes_sent", "Their size, with no headers.", stats.sent.bytes),
             ("inputs_late", "Those of the missed that came afterwards.", stats.inputs.late),
+            ("packets_dropped", "Packets past their sender's ration.", stats.packets_dropped),
             ("matches_ended", "Matches finished or abandoned.", ours.matches.get()),
             ("room_crashes", "Rooms ended by a bug.", ours.room_crashes.get()),
             ("flags", "Claims on the ball that latency cannot explain.", ours.flags.get()),

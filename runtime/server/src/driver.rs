@@ -15,6 +15,7 @@ use tracing::{info, warn};
 use crate::handle::Job;
 use crate::link::{Ended, Link};
 use crate::log::log;
+use crate::turnstile::Turnstile;
 use crate::{Archive, Stats};
 
 /// Handshakes under way at once.
@@ -37,11 +38,12 @@ pub(crate) struct Orders {
     pub stop: Option<String>,
 }
 
-/// The driver's ends of a [`Handle`](crate::Handle), and of the events if anyone takes them.
+/// The driver's ends of a [`Handle`](crate::Handle) and of the events, and what counts floods.
 pub(crate) struct Lines {
     pub jobs: mpsc::Receiver<Job>,
     pub stats: watch::Sender<Stats>,
     pub events: Option<mpsc::Sender<HubEvent>>,
+    pub turnstile: Arc<Turnstile>,
 }
 
 pub(crate) struct Driver {
@@ -191,6 +193,7 @@ impl Driver {
             stats.count_ticks(due, self.hub.next_tick(), done);
             (stats.busy, stats.last_tick) =
                 (stats.busy + (done - began), Instant::now().into_std());
+            stats.packets_dropped = self.lines.turnstile.dropped();
             (stats.inputs, stats.census) = (self.hub.input_counts(), self.hub.census());
         });
     }

@@ -6,12 +6,13 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use quinn::crypto::rustls::QuicServerConfig;
-use quinn::{Endpoint, EndpointConfig, ServerConfig, Side, TokioRuntime};
+use quinn::{Endpoint, EndpointConfig, Runtime, ServerConfig, Side, TokioRuntime};
 use rustls::sign::SingleCertAndKey;
 use setpiece_net::{DEFAULT_PORT, quic};
 use socket2::{Domain, Protocol, Socket, Type};
 
 use crate::Identity;
+use crate::turnstile::Turnstile;
 
 /// Connection attempts that may wait to be looked at: a whole league arriving at once.
 const MAX_INCOMING: usize = 512;
@@ -81,7 +82,7 @@ pub enum ListenError {
 pub(crate) fn bind(
     listen: Listen,
     identity: &Identity,
-) -> Result<(Endpoint, SocketAddr), ListenError> {
+) -> Result<(Endpoint, SocketAddr, Arc<Turnstile>), ListenError> {
     let start = || {
         let socket = match listen {
             Listen::At(address) => open(address)?,
@@ -93,7 +94,11 @@ pub(crate) fn bind(
         let address = socket.local_addr()?;
         let config = Some(server_config(identity)?);
         let runtime = Arc::new(TokioRuntime);
-        Ok((Endpoint::new(EndpointConfig::default(), config, socket, runtime)?, address))
+        let turnstile = Arc::new(Turnstile::new(runtime.wrap_udp_socket(socket)?));
+        let socket = Arc::clone(&turnstile);
+        let endpoint =
+            Endpoint::new_with_abstract_socket(EndpointConfig::default(), config, socket, runtime)?;
+        Ok((endpoint, address, turnstile))
     };
     start().map_err(|error: io::Error| match error.kind() {
         io::ErrorKind::AddrInUse => ListenError::Busy(listen.address()),

@@ -17,6 +17,7 @@ mod identity;
 mod link;
 mod log;
 mod stats;
+mod turnstile;
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::SocketAddr;
@@ -82,13 +83,13 @@ impl Server {
     ) -> Result<Self, ListenError> {
         let mut config = config.clone();
         config.record = archive.is_some();
-        let (endpoint, address) = endpoint::bind(listen, identity)?;
+        let (endpoint, address, turnstile) = endpoint::bind(listen, identity)?;
         let hub = Hub::new(Arc::clone(&playbook), &config, std::time::Duration::ZERO);
         let (jobs, job_inbox) = mpsc::channel(JOBS_IN_TRANSIT);
         let (tally, stats) = watch::channel(Stats::new(hub.census(), playbook.hash()));
         let (outlet, events) =
             config.storage.then(|| mpsc::channel(limits::MAX_QUEUED_EVENTS)).unzip();
-        let lines = Lines { jobs: job_inbox, stats: tally, events: outlet };
+        let lines = Lines { jobs: job_inbox, stats: tally, events: outlet, turnstile };
         let (orders, inbox) = watch::channel(Orders { playbook, stop: None });
         let task = tokio::spawn(Driver::new(endpoint, hub, archive, lines).run(inbox));
         let (fingerprint, handle) = (identity.fingerprint(), Handle { jobs, stats });

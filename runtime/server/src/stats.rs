@@ -56,6 +56,8 @@ pub struct Stats {
     pub received: Datagrams,
     /// What has been sent to them.
     pub sent: Datagrams,
+    /// Packets dropped unread, because their sender was flooding.
+    pub packets_dropped: u64,
     /// What the hub holds now.
     pub census: Census,
     /// The playbook of new matches.
@@ -72,6 +74,7 @@ impl Stats {
             busy: Duration::ZERO,
             last_tick: Instant::now(),
             inputs: InputCounts::default(),
+            packets_dropped: 0,
             received: Datagrams::default(),
             sent: Datagrams::default(),
             census,

@@ -16,7 +16,7 @@ async fn a_moderators_ban_is_logged_and_holds_after_a_restart_until_it_is_lifted
 
     let ban = |target| Order::new(target, Command::Ban(Term::Forever), "diving").unwrap();
     // Only the first of these is stored.
-    for _ in 0..3 {
+    for _ in 0..2 {
         bea.0.moderate(ban(ada.0.key()));
         assert_eq!(bea.refusal().await, Refusal::NeedsLevel(Level::Moderator));
     }

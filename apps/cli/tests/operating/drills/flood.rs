@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use quinn::congestion::{Controller, ControllerFactory};
 use quinn::crypto::rustls::QuicClientConfig;
 use quinn::{Connection, ConnectionError, RecvStream, SendStream};
 use rustls::pki_types::CertificateDer;
@@ -22,6 +23,32 @@ const PHASE: Duration = Duration::from_secs(8);
 const ON_TIME: f64 = 0.97;
 const MAX_GROWTH_MIB: f64 = 16.0;
 
+/// Congestion control that takes no notice of loss.
+struct Reckless;
+
+impl Controller for Reckless {
+    fn on_congestion_event(&mut self, _: Instant, _: Instant, _: bool, _: u64) {}
+    fn on_mtu_update(&mut self, _: u16) {}
+    fn window(&self) -> u64 {
+        self.initial_window()
+    }
+    fn clone_box(&self) -> Box<dyn Controller> {
+        Box::new(Self)
+    }
+    fn initial_window(&self) -> u64 {
+        8 << 20
+    }
+    fn into_any(self: Box<Self>) -> Box<dyn std::any::Any> {
+        self
+    }
+}
+
+impl ControllerFactory for Reckless {
+    fn build(self: Arc<Self>, _: Instant, _: u16) -> Box<dyn Controller> {
+        Box::new(Self)
+    }
+}
+
 /// A connection that has said hello, and has the bytes of its requests to send as it likes.
 struct Rogue {
     connection: Connection,
@@ -40,11 +67,12 @@ impl Rogue {
         let tls = tls.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots);
         let mut tls = tls.with_no_client_auth();
         tls.alpn_protocols = vec![quic::ALPN.to_vec()];
-        // quinn's own transport settings, which hold a sender back far less than a client's do.
+
         let mut config =
             quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).unwrap()));
         let mut transport = quinn::TransportConfig::default();
         transport.stream_receive_window(16_384_u32.into());
+        transport.congestion_controller_factory(Arc::new(Reckless));
         config.transport_config(Arc::new(transport));
 
         let address = server.banner["Invite"].parse::<Invite>().unwrap().address().parse().unwrap();
@@ -233,5 +261,5 @@ async fn a_flooding_client_and_one_that_stops_reading_delay_nobody() {
     assert!(flooded.iter().all(|share| *share >= ON_TIME) && held_up[0] < ON_TIME);
     assert!(growth < MAX_GROWTH_MIB && sent as f64 > 2.0 * MAX_GROWTH_MIB);
     assert_eq!(staller, Some(CloseCode::STALLED));
-    assert!(!playing.is_finished());
+    assert!(server.metric("packets_dropped_total") > 0.0 && !playing.is_finished());
 }
