@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
+use crate::training::{PieceId, PieceKind};
 use crate::{Call, MAX_PLAYERS, Play, PlayerId, Restart, Team, Verdict};
 
 /// Something that happened to a move.
@@ -70,6 +71,8 @@ pub enum Event {
     HalfTime,
     /// A team was given a restart.
     Restart(Restart, Team),
+    /// In training, a launcher fired, or a ball came off another piece.
+    Piece(PieceId, PieceKind),
     /// The match ended.
     #[default]
     FullTime,
@@ -88,6 +91,7 @@ impl Event {
             }
             Self::Goal { by, .. } => by.is_none_or(is_play),
             Self::Referee(call, _) | Self::Booked(call) => call.offender.is_none_or(is_player),
+            Self::Piece(..) => game.routine().is_some(),
             Self::Woodwork | Self::HalfTime | Self::Restart(..) | Self::FullTime => true,
         }
     }

@@ -10,6 +10,7 @@ use crate::contact::{self, Motions, Touches};
 use crate::player::{self, Legs, Pack, Spring, Turn};
 use crate::referee::Whistle;
 use crate::script::Script;
+use crate::training::{self, Drill, Routine};
 use crate::{
     Ball, Events, Input, Luck, Phase, Pitch, Place, Play, Player, PlayerId, Referee, Ruling, Setup,
     SetupError, State, Team,
@@ -25,13 +26,32 @@ pub struct Game {
     pub(crate) physics: Physics,
     pub(crate) legs: Legs,
     stations: Vec<Vec3>,
+    routine: Option<Routine>,
 }
 
 impl Game {
     /// Prepares a match.
     pub fn new(playbook: Arc<Playbook>, setup: Setup) -> Result<Self, SetupError> {
+        Self::prepare(playbook, setup, None)
+    }
+
+    /// Prepares a training session, which has no referee and ends only at the set-up's length.
+    pub fn training(
+        playbook: Arc<Playbook>,
+        setup: Setup,
+        routine: Routine,
+    ) -> Result<Self, SetupError> {
+        Self::prepare(playbook, setup, Some(routine))
+    }
+
+    fn prepare(
+        playbook: Arc<Playbook>,
+        setup: Setup,
+        routine: Option<Routine>,
+    ) -> Result<Self, SetupError> {
         setup.check(playbook.moves().len())?;
-        let pitch = Pitch::new(&playbook.rules().pitch, setup.team_size());
+        let size = if routine.is_some() { training::PITCH_FOR } else { setup.team_size() };
+        let pitch = Pitch::new(&playbook.rules().pitch, size);
         Ok(Self {
             pitch,
             legs: Legs::new(&playbook.rules().body, &pitch),
@@ -43,7 +63,19 @@ impl Game {
             physics: Physics::new(&playbook.rules().ball),
             playbook,
             setup,
+            routine,
         })
+    }
+
+    /// The routine, if this is training and not a match.
+    #[inline]
+    pub fn routine(&self) -> Option<&Routine> {
+        self.routine.as_ref()
+    }
+
+    /// Changes a training session's routine between two steps. A match stays a match.
+    pub fn set_routine(&mut self, routine: &Routine) {
+        self.routine.iter_mut().for_each(|old| old.clone_from(routine));
     }
 
     /// The playbook that the match is played from.
@@ -88,7 +120,12 @@ impl Game {
             referee: Referee::default(),
             players: self.setup.lineup.iter().map(|&place| Player::new(self, place)).collect(),
             balls: [Ball::default()].into_iter().collect(),
+            drill: Drill::default(),
         };
+        if self.routine.is_some() {
+            self.line_up_to_train(&mut state);
+            return state;
+        }
         Whistle { game: self, state: &mut state, events: &mut Events::default() }
             .kick_off(self.first_kick_off());
         state
@@ -116,6 +153,8 @@ impl Game {
         events: &mut Events,
     ) {
         events.clear();
+        // Training has no referee to hear them.
+        let rulings = if self.routine.is_some() { &[] } else { rulings };
         let nothing = Input::default();
         let input_of = |player: PlayerId| inputs.get(player.index()).unwrap_or(&nothing);
         for &ruling in rulings {
@@ -189,10 +228,16 @@ impl Game {
                 running.spend(self);
             }
         }
+        if let Some(routine) = &self.routine {
+            training::prepare(self, routine, state, events);
+        }
         let mut touches = Touches::new();
         let incidents = contact::settle(self, state, &mut motions, events, &mut touches);
         state.tick.0 = state.tick.0.saturating_add(1);
-        Whistle { game: self, state, events }.watch(&incidents);
+        match self.routine {
+            None => Whistle { game: self, state, events }.watch(&incidents),
+            Some(_) => training::watch(self, state, events),
+        }
     }
 
     /// Makes a state from the same line-up under another playbook into one of this game's.

@@ -42,6 +42,7 @@ mod script;
 mod setup;
 mod state;
 mod tally;
+pub mod training;
 #[doc(hidden)]
 pub mod wire;
 

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use setpiece_playbook::Ticks;
 
+use crate::training::Drill;
 use crate::{Ball, Body, Heading, MAX_PLAYERS, Phase, Player, PlayerId, Referee};
 
 /// Balls in play at once: the match ball, and twelve more for training.
@@ -21,6 +22,7 @@ pub struct State {
     pub(crate) players: ArrayVec<Player, MAX_PLAYERS>,
     /// Never empty. The first is the match ball.
     pub(crate) balls: ArrayVec<Ball, MAX_BALLS>,
+    pub(crate) drill: Drill,
 }
 
 impl State {

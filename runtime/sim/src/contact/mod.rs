@@ -3,6 +3,7 @@
 mod foul;
 mod motion;
 mod parry;
+mod pieces;
 mod possession;
 mod rehearsal;
 mod shield;
@@ -21,6 +22,7 @@ pub(crate) use parry::parry_direction;
 use crate::ball::goal;
 use crate::player::Stance;
 use crate::runners::Control;
+use crate::training::Drill;
 use crate::{
     Ball, DT, Event, Events, Game, Luck, MAX_PLAYERS, MoveEvent, Phase, Play, Player, PlayerId,
     State,
@@ -75,8 +77,9 @@ pub(crate) fn settle<'a>(
     for (at, ball) in state.balls.iter_mut().enumerate() {
         let (phase, touches) =
             if at == 0 { (state.phase, Some(&mut *touches)) } else { (Phase::Playing, None) };
-        let (tick, players) = (state.tick, &mut state.players[..]);
-        Scene { game, tick, phase, players, motions, events, ball, touches, now: 0.0 }.play();
+        let (tick, players, drill) = (state.tick, &mut state.players[..], &mut state.drill);
+        Scene { game, tick, phase, players, motions, events, ball, touches, drill, now: 0.0 }
+            .play();
     }
     Incidents { touches, fouls: foul::apply(game, state, motions, events) }
 }
@@ -92,6 +95,7 @@ struct Scene<'a> {
     ball: &'a mut Ball,
     /// Where the match ball's touches go.
     touches: Option<&'a mut Touches>,
+    drill: &'a mut Drill,
     /// How much of the tick has been played, from 0 to 1.
     now: f32,
 }
@@ -127,7 +131,9 @@ impl Scene<'_> {
         let frame =
             goal::first_hit(self.game.pitch(), physics.radius, self.ball, ground.unwrap_or(left));
         let span = frame.map(|hit| hit.after).or(ground).unwrap_or(left);
-        if self.contest(span) {
+        if self.game.routine().is_some_and(|routine| self.meet_piece(routine, span))
+            || self.contest(span)
+        {
             return true;
         }
         self.travel(span);

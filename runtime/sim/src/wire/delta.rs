@@ -118,7 +118,7 @@ impl Grid {
 
 /// Codes what everyone sees. Moving bodies are left as [`Body::as_seen`] gives them.
 pub(super) fn shared(state: &mut State, base: &State, coder: &mut impl Coder) -> Coded {
-    let State { tick, score, phase, referee, players, balls } = state;
+    let State { tick, score, phase, referee, players, balls, drill } = state;
     let mut elapsed = tick.0.wrapping_sub(base.tick.0);
     small(coder, &mut elapsed, 2)?;
     *tick = Ticks(base.tick.0.saturating_add(elapsed));
@@ -129,6 +129,7 @@ pub(super) fn shared(state: &mut State, base: &State, coder: &mut impl Coder) ->
     })?;
     changed(coder, phase, &base.phase, Wire::code)?;
     changed(coder, referee, &base.referee, Wire::code)?;
+    changed(coder, drill, &base.drill, Wire::code)?;
     length(coder, balls, MAX_BALLS.ilog2() + 1, Ball::default())?;
     for (at, each) in balls.iter_mut().enumerate() {
         ball(each, base.balls.get(at).unwrap_or(&Ball::default()), ticks, coder)?;

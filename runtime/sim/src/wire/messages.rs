@@ -5,6 +5,7 @@ use setpiece_playbook::{MoveId, MovesetId};
 
 use super::{Coded, Coder, Wire, variant};
 use crate::referee::Purpose;
+use crate::training::{PieceId, PieceKind};
 use crate::{
     Aim, Call, Card, Decision, Duty, Event, Foot, Heading, Input, MAX_PLAYERS, Mode, MoveEvent,
     Panel, Play, PlayerId, Restart, Team, Verdict,
@@ -24,6 +25,7 @@ macro_rules! ids {
 }
 
 ids!(MoveId: MOVE_BITS, MovesetId: MOVE_BITS, PlayerId: PLAYER_BITS, Heading: u8::BITS);
+ids!(PieceId: u16::BITS);
 
 macro_rules! choices {
     ($($ty:ident: $name:literal [$($variant:ident),+];)+) => {$(
@@ -48,6 +50,7 @@ choices! {
     Mode: "mode" [Full, Semi, Manual];
     Duty: "duty" [Outfield, Keeper, SentOff];
     Purpose: "purpose" [Pass, Wide, OnTarget];
+    PieceKind: "piece" [Launcher, Cone, Wall, Defender, Keeper, Target];
     MoveEvent: "move event" [Started, Cancelled, Braked, Touched, Beaten, Shielded];
 }
 
@@ -102,6 +105,7 @@ impl Wire for Event {
             Self::Referee(Call::default(), Verdict::Given),
             Self::HalfTime,
             Self::Booked(Call::default()),
+            Self::Piece(PieceId(0), PieceKind::Launcher),
         ];
         variant(coder, self, &blanks, "event")?;
         match self {
@@ -113,6 +117,7 @@ impl Wire for Event {
             Self::Shot { by, on_target } => by.code(coder).and_then(|()| coder.flag(on_target)),
             Self::Pass(play) => play.code(coder),
             Self::Booked(call) => call.code(coder),
+            Self::Piece(id, kind) => id.code(coder).and_then(|()| kind.code(coder)),
             Self::Referee(call, verdict) => call.code(coder).and_then(|()| verdict.code(coder)),
             Self::Goal { team, by } => {
                 team.code(coder).and_then(|()| coder.optional(by, play, Wire::code))

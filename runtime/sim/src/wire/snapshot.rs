@@ -124,6 +124,7 @@ impl Game {
             referee: Default::default(),
             players: self.setup().lineup.iter().map(|_| Player::default()).collect(),
             balls: ArrayVec::new(),
+            drill: Default::default(),
         }
     }
 

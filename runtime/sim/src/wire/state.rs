@@ -47,7 +47,11 @@ pub(super) fn length<T: Clone, const MAX: usize>(
 
 /// Everything but what [`private`] codes.
 pub(super) fn shared(state: &mut State, coder: &mut impl Coder) -> Coded {
-    let State { tick, score, phase, referee, players, balls } = state;
+    let State { tick, score, phase, referee, players, balls, drill } = state;
+    // Only training has one, and a match's hash is as if it did not exist.
+    if *drill != Default::default() {
+        drill.code(coder)?;
+    }
     coder.bits(&mut tick.0, u32::BITS)?;
     score.iter_mut().try_for_each(|goals| coder.number(goals, u16::BITS))?;
     phase.code(coder)?;

@@ -14,3 +14,4 @@ mod scene;
 mod snapshots;
 mod striking;
 mod timing;
+mod training;

@@ -1,0 +1,30 @@
+//! Training: the pieces at work, the rules of editing, and the stored form of a routine.
+
+mod editing;
+mod pieces;
+mod stored;
+
+use setpiece_sim::training::{Edit, Piece, PieceKind, Routine, Workshop};
+use setpiece_sim::{Game, Pitch, Place, Setup, Team};
+
+use crate::scene::{draft, v};
+
+fn game(routine: Routine) -> Game {
+    let setup = Setup::new(vec![Place { team: Team::Home, keeper: false }]);
+    Game::training(draft().build().unwrap().into(), setup, routine).unwrap()
+}
+
+fn pitch() -> Pitch {
+    *game(Routine::default()).pitch()
+}
+
+fn piece(kind: PieceKind, x: f32, z: f32) -> Piece {
+    Piece::new(kind, v(x, 0.0, z), 0.0)
+}
+
+fn routine(pieces: &[Piece]) -> Routine {
+    let mut workshop = Workshop::default();
+    let edited = workshop.apply(Edit::Place(pieces.to_vec()), &pitch()).unwrap();
+    assert!(!edited.displaced);
+    workshop.routine().clone()
+}
