@@ -119,10 +119,10 @@ impl Home {
     }
 
     /// A file that only its owner can read, safely on the disk and ready to be renamed.
-    fn draft(&self, text: &str) -> io::Result<NamedTempFile> {
+    pub(crate) fn draft(&self, contents: impl AsRef<[u8]>) -> io::Result<NamedTempFile> {
         fs::create_dir_all(&self.0)?;
         let mut file = NamedTempFile::new_in(&self.0)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(contents.as_ref())?;
         file.as_file().sync_all()?;
         Ok(file)
     }
@@ -193,7 +193,7 @@ fn address(server: &Invite) -> String {
     server.address()
 }
 
-fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
+pub(crate) fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
     move |problem| Error::File { path: path.to_owned(), problem }
 }
 

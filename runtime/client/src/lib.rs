@@ -69,7 +69,9 @@ mod lobby;
 mod options;
 mod pin;
 mod play;
+mod selection;
 mod ticket;
+mod training;
 
 pub use client::{Client, Traffic};
 pub use error::Error;
@@ -77,6 +79,7 @@ pub use home::Home;
 #[cfg(feature = "host")]
 pub use host::{Host, Reach};
 pub use options::Options;
+pub use selection::Selection;
 #[doc(inline)]
 pub use setpiece_net::{
     Access, Change, Chat, Command, KeyError, Level, LevelError, Line, Notice, Order, Password,
@@ -90,4 +93,6 @@ pub use setpiece_net::{
 };
 #[doc(inline)]
 pub use setpiece_net::{Cue, CueError, Entity, Scene, Value, guard::Invalid, guard::Transform};
+#[doc(inline)]
+pub use setpiece_net::{Slot, Training};
 pub use {setpiece_playbook as playbook, setpiece_replay as replay, setpiece_sim as sim};

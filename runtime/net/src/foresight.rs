@@ -24,8 +24,10 @@ pub(crate) fn step(
     events: &mut Events,
 ) -> Option<Play> {
     game.predict(state, me, input, events);
+    // In training, a launched ball is as good as the match ball.
+    let has_ball = state.ball().toucher == Some(me) || game.routine().is_some();
     let touch = events.iter().find_map(|event| match *event {
-        Event::Move(play, MoveEvent::Touched) if state.ball().toucher == Some(me) => Some(play),
+        Event::Move(play, MoveEvent::Touched) if has_ball => Some(play),
         _ => None,
     });
     if let (None, Some(ball)) = (touch, reserved) {

@@ -28,6 +28,7 @@ pub mod quic;
 mod refusal;
 mod text;
 mod time;
+mod training;
 pub mod trial;
 mod wire;
 
@@ -50,6 +51,7 @@ pub use profile::{Access, Change, Profile, SaveError, Setting};
 pub use refusal::Refusal;
 pub use text::{Line, Password, TextError};
 pub use time::TICK;
+pub use training::{Slot, Training};
 pub use wire::control::{Appeal, Starter};
 pub use wire::lobby::Request;
 pub use wire::preamble::PROTOCOL_VERSION;

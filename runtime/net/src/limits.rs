@@ -67,6 +67,8 @@ pub const MAX_PROFILE_BYTES: usize = 48 * KIB;
 pub const MAX_CHANGES: usize = 1024;
 /// Characters in the name or the text of a profile's entry.
 pub const MAX_PROFILE_TEXT_CHARS: usize = 256;
+/// Training routines that a player can keep.
+pub const SLOTS: u8 = 6;
 /// One player's saves that wait for storage. One more is refused.
 pub const MAX_WAITING_SAVES: usize = 4;
 /// The time between a client's reports of what it has sent.

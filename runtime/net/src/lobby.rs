@@ -86,6 +86,9 @@ pub struct RoomSettings {
     pub referee: Mode,
     /// Whether bots take the places that are empty at the lock.
     pub bots: bool,
+    /// Whether it is for training: no referee, clock or bots, a routine that its players edit, and
+    /// a new playbook at once. One player is enough, whatever the server's minimum.
+    pub training: bool,
 }
 
 impl Default for RoomSettings {
@@ -108,12 +111,25 @@ impl RoomSettings {
             halves: true,
             referee: Mode::Full,
             bots: false,
+            training: false,
         }
     }
 
     /// As [`new`](Self::new), but it starts with one player, and bots take the other places.
     pub fn against_bots(team_size: u8) -> Self {
         Self { min_players: 1, bots: true, ..Self::new(team_size) }
+    }
+
+    /// A training room, with places for friends who join before it starts.
+    pub fn training() -> Self {
+        let name = "Training".parse().unwrap_or_else(|_| Name::of_fixture(2));
+        Self { name, ..Self::new(2) }.for_training()
+    }
+
+    pub(crate) fn for_training(self) -> Self {
+        let (length, referee) = (MAX_MATCH_LENGTH, Mode::Full);
+        let (training, tuning, halves, bots) = (true, true, false, false);
+        Self { min_players: 1, length, referee, training, tuning, halves, bots, ..self }
     }
 
     /// Places for players, in both teams together.

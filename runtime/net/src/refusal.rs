@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use setpiece_playbook::TICK_RATE;
 use setpiece_sim::MAX_TEAM_SIZE;
+use setpiece_sim::training::EditError;
 
 use crate::limits::{
     MAX_CHALLENGES, MAX_MATCH_LENGTH, MAX_OFFICIALS, MAX_RECORDS, MAX_ROOMS, MAX_SPECTATORS,
@@ -142,4 +143,13 @@ pub enum Refusal {
     /// The sender's address has its share of the server's rooms.
     #[error("players at your address already run as many rooms as they may; join one instead")]
     TooManyRoomsHere,
+    /// The sender is not on the pitch in a training room.
+    #[error("only a player in a running training session can do that")]
+    NotTraining,
+    /// A validator failed one of an edit's values.
+    #[error("that edit has a value that is out of bounds")]
+    BadEdit,
+    /// The edit breaks a rule of routines.
+    #[error("{0}")]
+    Edit(#[serde(with = "crate::training::EditErrorOnWire")] EditError),
 }

@@ -47,7 +47,7 @@ pub mod training;
 pub mod wire;
 
 pub use ball::{Ball, Play};
-pub use contact::parry;
+pub use contact::{Hitbox, parry};
 pub use event::{Event, Events, MoveEvent};
 pub use frame_data::frame_data;
 pub use game::Game;

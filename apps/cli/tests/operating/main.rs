@@ -10,3 +10,4 @@ mod moderating;
 mod player;
 mod profiles;
 mod running;
+mod training;

@@ -11,6 +11,7 @@ mod profile;
 mod scene;
 mod schedule;
 mod snapshots;
+mod training;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,6 +19,7 @@ use std::time::Duration;
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::{ClipId, Reason, Replay};
 use setpiece_sim::Input;
+use setpiece_sim::training::PieceId;
 
 use self::clips::ClipInbox;
 use self::library::Library;
@@ -25,6 +27,7 @@ use self::play::Play;
 pub use self::play::{PlayStats, View};
 use self::profile::Keeper;
 pub use self::scene::Scene;
+use self::training::Pace;
 use crate::close::Violation;
 use crate::limits::REPORT_INTERVAL;
 use crate::outbox::EventQueue;
@@ -118,6 +121,14 @@ pub enum Event {
         /// The cue, which the server has checked.
         cue: crate::Cue,
     },
+    /// This client's edit of a training routine was made.
+    #[non_exhaustive]
+    Edited {
+        /// The pieces that it placed or changed.
+        pieces: Vec<PieceId>,
+        /// Whether any was put on another, and went to a free spot instead.
+        displaced: bool,
+    },
     /// The match is over, and the room is gathering again.
     MatchEnded(Outcome),
     /// A clip has arrived: of a goal, of a call under review, or one that was asked for.
@@ -147,6 +158,7 @@ pub struct Client {
     clips: ClipInbox,
     stats: PlayStats,
     advanced_at: Duration,
+    pace: Pace,
 }
 
 impl Client {
@@ -169,6 +181,7 @@ impl Client {
             clips: ClipInbox::default(),
             stats: PlayStats::default(),
             advanced_at: Duration::ZERO,
+            pace: Pace::default(),
         }
     }
 
@@ -209,7 +222,7 @@ impl Client {
     pub fn next_tick(&self) -> Duration {
         // Never later than a tick from the last call, since the server may have news before then.
         let poll = self.advanced_at + TICK;
-        let due = self.play.as_ref().and_then(Play::next_tick);
+        let due = self.play.as_ref().and_then(Play::next_tick).map(|it| self.pace.outside(it));
         due.filter(|&due| due > self.advanced_at && due < poll + TICK / 2).unwrap_or(poll)
     }
 
@@ -223,6 +236,7 @@ impl Client {
             self.outbox.send_report();
         }
         if let Some(play) = &mut self.play {
+            let now = self.pace.in_match(now);
             play.advance(now, controls, &mut self.outbox, &mut self.stats, &mut self.events);
         }
     }
@@ -306,6 +320,7 @@ impl Client {
                 }
             }
             (Channel::Cues, _) => self.on_cue(payload)?,
+            (Channel::Training, _) => self.on_training(payload)?,
             (Channel::Clips, _) => {
                 if let Some(event) = self.clips.receive(&ClipNews::decode(payload)?)? {
                     self.events.push(event);
@@ -362,6 +377,7 @@ impl Client {
             }
             _ => return Err(Violation::Unexpected("a match starts, swaps and ends in that order")),
         }
+        self.keep_pace();
         self.load_games()
     }
 

@@ -17,7 +17,7 @@ use crate::{Close, Cue, CueError};
 impl Client {
     /// Takes a datagram. After an error, close the connection.
     pub fn receive_datagram(&mut self, now: Duration, datagram: &[u8]) -> Result<(), Close> {
-        let (mut shared, mut own) = (None, None);
+        let (mut shared, mut own, now) = (None, None, self.pace.in_match(now));
         frame::each_in_datagram(datagram, |frame| {
             match frame.channel {
                 Channel::Snapshot => shared = Some(frame.payload),
@@ -40,7 +40,7 @@ impl Client {
 
     /// What to draw at `now`, which may be any time since the last [`advance`](Self::advance).
     pub fn scene(&self, now: Duration) -> Option<Scene<'_>> {
-        self.play.as_ref()?.scene(now)
+        self.play.as_ref()?.scene(self.pace.in_match(now))
     }
 
     /// Bends a part of this player's body, in radians, for show. Zeros put it back.

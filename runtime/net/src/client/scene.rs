@@ -9,6 +9,8 @@ use super::play::View;
 
 /// Anything that moves farther than this between two states was put there, and is not slid there.
 const JUMP: f32 = 20.0;
+/// A launched ball is taken for one in an earlier state that is no more than this much flight away.
+const LAUNCHED_SECONDS: f32 = 0.1;
 /// A correction is half gone after this long.
 const HALF_LIFE: Duration = Duration::from_millis(50);
 
@@ -66,8 +68,19 @@ pub(super) fn player_between(from: &Player, to: &Player, share: f32) -> Player {
 
 pub(super) fn balls_between(from: &[Ball], to: &[Ball], share: f32) -> Vec<Ball> {
     let mut balls = to.to_vec();
-    for (ball, from) in balls.iter_mut().zip(from) {
-        if from.position.distance(ball.position) <= JUMP {
+    for (at, ball) in balls.iter_mut().enumerate() {
+        // When a launched ball goes, each later one moves up the list, and a new one has no past.
+        let seconds =
+            |from: &Ball| from.position.distance(ball.position) / (ball.velocity.length() + JUMP);
+        let launched = from.iter().skip(at).filter(|from| seconds(from) < LAUNCHED_SECONDS);
+        let was = if at == 0 {
+            from.first()
+        } else {
+            launched.min_by(|a, b| seconds(a).total_cmp(&seconds(b)))
+        };
+        if let Some(from) = was
+            && from.position.distance(ball.position) <= JUMP
+        {
             ball.position = from.position.lerp(ball.position, share);
         }
     }

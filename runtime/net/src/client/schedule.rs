@@ -4,6 +4,7 @@ use setpiece_sim::{Game, PlayerId, State};
 
 use super::library::Library;
 use super::play::View;
+use crate::Training;
 use crate::close::Violation;
 use crate::time::{Epoch, Tick};
 use crate::wire::control::{Era, Fixture};
@@ -31,6 +32,16 @@ impl Schedule {
             *game = library.find(era.playbook).map(|found| self.fixture.game(found)).transpose()?;
         }
         Ok(())
+    }
+
+    pub fn training(&self) -> Option<&Training> {
+        self.fixture.training.as_ref()
+    }
+
+    pub fn set_training(&mut self, training: Training) {
+        let games = self.eras.iter_mut().flatten().filter_map(|(_, game)| game.as_mut());
+        games.for_each(|game| game.set_routine(&training.routine));
+        self.fixture.training = Some(training);
     }
 
     pub fn names(&self, epoch: Epoch) -> bool {

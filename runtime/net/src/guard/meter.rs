@@ -34,6 +34,12 @@ impl Meter {
         admitted
     }
 
+    /// Takes tokens for something that came in another channel's message, if there are enough.
+    #[must_use]
+    pub fn spend(&mut self, channel: Channel, cost: u32, now: Duration) -> bool {
+        self.0[channel as usize].0.take(cost, now)
+    }
+
     /// Counts a message that was just admitted as refused after all, since a validator failed it.
     pub fn reject(&mut self, channel: Channel) {
         let counts = &mut self.0[channel as usize].1;
@@ -59,6 +65,8 @@ const fn rate(channel: Channel) -> Rate {
         // A save costs four tokens, and one more for each KiB.
         Channel::Profile => (120, 15),
         Channel::Telemetry => (4, 10),
+        // Moving a piece costs one token, and saving a routine twenty.
+        Channel::Training => (60, 6),
         _ => (60, 3),
     };
     Rate::new(burst, Duration::from_secs(seconds))

@@ -22,6 +22,7 @@ mod sheet;
 mod stand_ins;
 mod studio;
 mod throttle;
+mod training;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;

@@ -14,7 +14,7 @@ use crate::wire::lobby::Report;
 use crate::{Level, Name, PeerId, PlayerKey, Refusal, RoomId, Roster};
 
 /// The channels that a client sends on, and whether each is reliable.
-const UPWARD: [(Channel, &str, bool); 9] = [
+const UPWARD: [(Channel, &str, bool); 10] = [
     (Channel::Lobby, "lobby", true),
     (Channel::Playbook, "playbook", true),
     (Channel::Inputs, "inputs", false),
@@ -24,6 +24,7 @@ const UPWARD: [(Channel, &str, bool); 9] = [
     (Channel::Powers, "powers", true),
     (Channel::Profile, "profile", true),
     (Channel::Telemetry, "telemetry", true),
+    (Channel::Training, "training", true),
 ];
 
 /// Datagrams that can honestly overtake a report: one a tick, for as long as a stream can stall.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::Clip;
-use setpiece_sim::{Events, Game, Input, PlayerId, SetupError, State};
+use setpiece_sim::{Events, Game, Input, Pitch, PlayerId, SetupError, State};
 
 use super::desk::{Desk, Sitting};
 use super::inputs::{InputCounts, InputQueue};
@@ -21,7 +21,7 @@ use crate::time::{Epoch, Tick};
 use crate::wire::control::{Control, Era, Fixture, MatchNews};
 use crate::wire::cues::CueRequest;
 use crate::wire::play::Stamp;
-use crate::{Member, Outbox, Outcome, PeerId, Roster, Starter};
+use crate::{Member, Outbox, Outcome, PeerId, Roster, Starter, Training};
 
 #[derive(Debug)]
 pub(super) struct Play {
@@ -48,6 +48,8 @@ pub(super) struct Play {
     /// Those of the counts that the hub has yet to add to its own.
     new_counts: InputCounts,
     relay: Relay,
+    /// In slow motion, the hub's ticks since the last step.
+    rested: u8,
 }
 
 impl Play {
@@ -55,11 +57,12 @@ impl Play {
         let (playbook, epoch) = (&shared.playbook, shared.epoch.advance());
         let game = fixture.game(playbook)?;
         let queue = |starter: &Starter| (starter.peer != PeerId::NOBODY).then(InputQueue::new);
+        let record = shared.record && fixture.training.is_none();
         Ok(Self {
             desk: Desk::default(),
             sheet: Sheet::default(),
             stand_ins: StandIns::default(),
-            studio: Studio::new(&game, roster, &fixture.lineup, shared.record),
+            studio: Studio::new(&game, roster, &fixture.lineup, record),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             next: None,
             previous_epoch: None,
@@ -72,6 +75,7 @@ impl Play {
             events: Events::default(),
             new_counts: InputCounts::default(),
             relay: Relay::new(roster.room, fixture.lineup.len()),
+            rested: 0,
             fixture,
             game,
         })
@@ -163,6 +167,31 @@ impl Play {
         change(&mut self.state);
     }
 
+    pub fn pitch(&self) -> &Pitch {
+        self.game.pitch()
+    }
+
+    /// Changes a training session from the next step on.
+    pub fn set_training(&mut self, training: &Training) {
+        self.game.set_routine(&training.routine);
+        self.next.iter_mut().for_each(|(_, game)| game.set_routine(&training.routine));
+        self.fixture.training = Some(training.clone());
+    }
+
+    pub fn fetch_ball(&mut self, player: PlayerId) {
+        self.game.fetch_ball(&mut self.state, player);
+    }
+
+    /// Counts one of the hub's ticks, and says whether slow motion sits it out.
+    pub fn rests(&mut self) -> bool {
+        self.rested = (self.rested + 1) % self.slowdown();
+        self.rested > 0
+    }
+
+    fn slowdown(&self) -> u8 {
+        self.fixture.training.as_ref().map_or(1, |training| training.slowdown)
+    }
+
     /// Passes a cue on, and returns whether it was valid.
     pub fn cue(
         &mut self,
@@ -187,7 +216,9 @@ impl Play {
         } else if !all_hold_it && self.swap_wait < MAX_SWAP_WAIT {
             self.swap_wait += 1;
         } else if let Ok(game) = self.fixture.game(newest) {
-            let from = (self.tick + SWAP_NOTICE).max(0);
+            // Slow motion's ticks are longer, and fewer of them give the same notice.
+            let notice = (SWAP_NOTICE / Tick::from(self.slowdown())).max(SWAP_NOTICE / 4);
+            let from = (self.tick + notice).max(0);
             let era = Era { epoch: epochs.advance(), playbook: newest.hash().0, from };
             news.extend(MatchNews::Swap(era).to_frame());
             self.next = Some((era, game));
@@ -221,6 +252,7 @@ impl Play {
             self.inputs.clear();
             self.inputs.extend((0..).zip(&mut self.queues).map(|(at, queue)| match queue {
                 Some(queue) => queue.take(tick, epoch, &mut self.new_counts),
+                None if self.fixture.training.is_some() => Input::default(),
                 None => self.stand_ins.think(PlayerId(at), &self.game, &self.state),
             }));
             let Self { game, state, fixture, inputs, events, .. } = self;
@@ -230,9 +262,14 @@ impl Play {
                 }
             });
             let now = Moment { game, state, fixture, stamp };
-            self.relay.rule(now, &self.queues, &mut self.new_counts, rulings);
-            game.step_ruled(state, inputs, rulings, events);
-            clips = self.studio.on_step(Step { game, inputs, rulings, state, events }, reels);
+            if fixture.training.is_some() {
+                // An edit changes what a claim would be rewound through, and nothing is at stake.
+                game.step(state, inputs, events);
+            } else {
+                self.relay.rule(now, &self.queues, &mut self.new_counts, rulings);
+                game.step_ruled(state, inputs, rulings, events);
+                clips = self.studio.on_step(Step { game, inputs, rulings, state, events }, reels);
+            }
             if !self.events.is_empty() {
                 self.sheet.record(&self.events, |player| {
                     let is_bot = self.fixture.lineup[player.index()].peer == PeerId::NOBODY;

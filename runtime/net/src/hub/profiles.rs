@@ -1,5 +1,6 @@
 //! Carries profiles and saves between players and storage, which the driver owns.
 
+use super::training::check_slots;
 use super::{Hub, HubEvent};
 use crate::limits::{MAX_MESSAGE_BYTES, MAX_WAITING_SAVES};
 use crate::profile::{check, wire_size};
@@ -54,6 +55,7 @@ impl Hub {
     }
 
     pub(super) fn on_save(&mut self, id: PeerId, Save { serial, changes }: Save, in_rate: bool) {
+        let now = self.now();
         let Some(peer) = self.peers.get_mut(&id) else { return };
         let Some((key, guest)) = peer.account().map(|it| (it.key, it.guest)) else { return };
         let result = match peer.locker.access {
@@ -63,6 +65,7 @@ impl Hub {
             _ if !in_rate || peer.locker.waiting.len() >= MAX_WAITING_SAVES => Err(SaveError::Busy),
             _ => check(&changes),
         };
+        let result = result.and_then(|()| check_slots(&changes, &mut peer.meter, now));
         if result.is_ok() {
             peer.locker.waiting.push(serial);
             self.shared.events.push(HubEvent::SaveProfile { peer: id, key, serial, changes });

@@ -13,6 +13,7 @@ use crate::limits::MAX_ROOMS;
 use crate::wire::control::{Control, PlaybookRequest};
 use crate::wire::frame::{Channel, Frame};
 use crate::wire::lobby::{Hello, LobbyNews, Report, Request, Save, Say};
+use crate::wire::training::TrainingRequest;
 use crate::{Level, Order, Password, PeerId, PlayerKey, Refusal, Role, RoomId, RoomSettings};
 
 /// A frame's bytes that cost one token, on the channels that charge by size.
@@ -65,6 +66,10 @@ impl Hub {
                 let in_rate = pay(4 + (payload.len() / BYTES_PER_TOKEN) as u32).is_ok();
                 self.on_save(id, Save::decode(payload)?, in_rate);
                 Ok(())
+            }
+            Channel::Training => {
+                let request = TrainingRequest::decode(payload)?;
+                pay(request.cost()).and_then(|()| self.on_training(id, &request))
             }
             Channel::Telemetry => {
                 let report = Report::decode(payload)?;
@@ -121,7 +126,8 @@ impl Hub {
             Request::SetPassword(password) => room.set_password(id, password, shared),
             Request::Remove(idler) => room.remove_idler(id, idler, peers, shared),
             Request::Appeal(appeal) => {
-                room.play.as_mut().ok_or(Refusal::NoMatch)?.desk.receive(id, appeal)
+                let play = room.play.as_mut().filter(|play| play.fixture().training.is_none());
+                play.ok_or(Refusal::NoMatch)?.desk.receive(id, appeal)
             }
             Request::Clips => {
                 peers.get_mut(&id).into_iter().for_each(|peer| peer.clips.fetch(&room.clips));

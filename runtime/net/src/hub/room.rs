@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::Clip;
+use setpiece_sim::training::Workshop;
 
 use super::journal::Journal;
 use super::members::Held;
 use super::peer::Peers;
 use super::play::Play;
 use super::sheet::Sheet;
+use super::training::session;
 use super::{HubEvent, Reel};
 use crate::limits::CHUNK_BYTES;
 use crate::time::Epoch;
@@ -46,6 +48,9 @@ impl Shared {
     /// A creator's settings, as this hub allows them.
     pub fn approve(&self, mut settings: RoomSettings) -> Result<RoomSettings, Refusal> {
         settings.check()?;
+        if settings.training {
+            return Ok(settings.for_training());
+        }
         let floor = self.min_players.min(2 * settings.team_size);
         settings.min_players = settings.min_players.max(floor);
         Ok(settings)
@@ -63,6 +68,8 @@ pub(super) struct Room {
     pub held: Vec<Held>,
     /// Those whom the creator removed, and until when, the latest first.
     pub barred: VecDeque<(PlayerKey, Duration)>,
+    /// A training room's routine, which outlasts its sessions.
+    pub workshop: Workshop,
     changed: bool,
 }
 
@@ -75,8 +82,8 @@ impl Room {
     ) -> Self {
         let (phase, has_password, members) = (Phase::Gathering, password.is_some(), Vec::new());
         let roster = Roster { room, settings, phase, creator, has_password, members };
-        let (clips, held, barred) = Default::default();
-        Self { roster, play: None, clips, password, held, barred, changed: false }
+        let (clips, held, barred, workshop) = Default::default();
+        Self { roster, play: None, clips, password, held, barred, workshop, changed: false }
     }
 
     pub fn listing(&self) -> Listing {
@@ -126,6 +133,9 @@ impl Room {
         }
         let can_start = self.roster.can_start() && !shared.draining;
         self.roster.phase = match (self.roster.phase, can_start) {
+            (Phase::Gathering, true) if self.roster.settings.training => {
+                Phase::Countdown { left: Ticks(0) }
+            }
             (Phase::Gathering, true) => Phase::Countdown { left: shared.countdown },
             (Phase::Countdown { .. }, false) => Phase::Gathering,
             (phase, _) => phase,
@@ -136,7 +146,8 @@ impl Room {
         let lineup = self.roster.lineup();
         let (room, players) = (self.roster.room, lineup.len());
         let RoomSettings { length, halves, referee, .. } = self.roster.settings;
-        let fixture = Fixture { seed: shared.seed, length, halves, referee, lineup };
+        let training = self.roster.settings.training.then(|| session(&self.workshop, 1));
+        let fixture = Fixture { seed: shared.seed, length, halves, referee, lineup, training };
         shared.seed = shared.seed.wrapping_add(1);
         let Ok(mut play) = Play::new(fixture, &self.roster, shared) else {
             // Seating allows no line-up that the simulation refuses, but a hub outlives that bug.
@@ -152,7 +163,9 @@ impl Room {
         self.clips.clear();
         self.broadcast(&play.start_frame(), peers);
         let playbook = shared.playbook.hash();
-        shared.events.push(HubEvent::MatchStarted { room, players, playbook });
+        if !self.roster.settings.training {
+            shared.events.push(HubEvent::MatchStarted { room, players, playbook });
+        }
         (self.play, self.roster.phase) = (Some(play), Phase::Locked);
         self.on_change(shared);
     }
@@ -160,6 +173,12 @@ impl Room {
     fn step_match(&mut self, peers: &mut Peers, shared: &mut Shared) {
         let Some(play) = &mut self.play else { return };
         let mut news = Vec::new();
+        if self.roster.settings.training && shared.draining {
+            // It has no end to wait for.
+            return self.end_match(peers, shared);
+        } else if play.rests() {
+            return;
+        }
         if self.roster.settings.tuning {
             let all_hold_it = self.roster.players().all(|it| it.has_playbook || it.away);
             play.plan_swap(&shared.playbook, all_hold_it, &mut shared.epoch, &mut news);
@@ -192,6 +211,10 @@ impl Room {
         self.clips = play.clips();
         let (outcome, inputs) = (play.outcome(), play.input_counts());
         self.broadcast(&MatchNews::End(outcome).to_frame(), peers);
+        if self.roster.settings.training {
+            // It has no result to keep.
+            return self.reopen(peers, shared);
+        }
         shared.events.push(HubEvent::MatchEnded {
             room: self.roster.room,
             outcome,
@@ -221,7 +244,7 @@ impl Room {
         }
     }
 
-    fn broadcast(&self, frames: &[u8], peers: &mut Peers) {
+    pub fn broadcast(&self, frames: &[u8], peers: &mut Peers) {
         for member in self.roster.members.iter().filter(|_| !frames.is_empty()) {
             if let Some(peer) = peers.get_mut(&member.peer) {
                 peer.outbox.send_bytes(frames);

@@ -62,6 +62,7 @@ fn requests() -> impl Strategy<Value = Request> {
                 halves,
                 referee,
                 bots: halves,
+                training: tuning,
             }
         },
     );

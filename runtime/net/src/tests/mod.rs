@@ -14,6 +14,7 @@ mod profiles;
 mod recording;
 mod rooms;
 mod swaps;
+mod training;
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::ops::{Index, IndexMut};

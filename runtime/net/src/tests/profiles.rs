@@ -11,7 +11,7 @@ fn volume(value: f64) -> Vec<Change> {
 
 impl Net {
     /// Saves as seat 0, and returns the answer if one comes without storage.
-    fn save(&mut self, changes: Vec<Change>) -> Option<Result<(), SaveError>> {
+    pub(super) fn save(&mut self, changes: Vec<Change>) -> Option<Result<(), SaveError>> {
         let serial = self[0].client.save_profile(changes);
         self.answer(serial)
     }
@@ -29,7 +29,7 @@ impl Net {
     }
 }
 
-fn writable() -> Net {
+pub(super) fn writable() -> Net {
     let mut net = Net::with_storage();
     net.arrive_at(1, Level::Player);
     net.hub.send_profile(PeerId(1), &Profile::default(), Access::Writable, Vec::new());

@@ -13,7 +13,7 @@ fn tuning(players: u8, seconds: u32) -> RoomSettings {
 }
 
 /// The new move sorts first, so every index changes its meaning.
-fn shifted() -> Arc<Playbook> {
+pub(super) fn shifted() -> Arc<Playbook> {
     playbook_with(|draft| draft.moves.push(MoveDraft::new("A", "A", Kind::Shot, Category::Strike)))
 }
 
@@ -25,7 +25,7 @@ fn swaps(net: &Net) -> Vec<Ticks> {
     net.log.iter().filter_map(tick).collect()
 }
 
-fn plays_with(seat: &Seat, playbook: &Playbook) -> bool {
+pub(super) fn plays_with(seat: &Seat, playbook: &Playbook) -> bool {
     seat.client.confirmed().is_some_and(|view| view.game.playbook().hash() == playbook.hash())
 }
 

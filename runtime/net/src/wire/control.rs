@@ -14,7 +14,7 @@ use crate::close::Violation;
 use crate::limits::{CHUNK_BYTES, MAX_CLIP_BYTES, MAX_MATCH_LENGTH};
 use crate::lobby::TicksOnWire;
 use crate::time::{Epoch, Tick};
-use crate::{Name, Outcome, PeerId, Role};
+use crate::{Name, Outcome, PeerId, Role, Training};
 
 pub(crate) type HashBytes = [u8; 32];
 
@@ -159,6 +159,8 @@ pub(crate) struct Fixture {
     #[serde(with = "bits")]
     pub referee: Mode,
     pub lineup: Vec<Starter>,
+    /// In a training room, the session as it now stands.
+    pub training: Option<Training>,
 }
 
 impl Fixture {
@@ -175,7 +177,10 @@ impl Fixture {
         let mut setup = Setup::new(self.lineup.iter().filter_map(place).collect());
         (setup.seed, setup.length) = (self.seed, self.length);
         (setup.halves, setup.mode) = (self.halves, self.referee);
-        Game::new(Arc::clone(playbook), setup)
+        match &self.training {
+            Some(training) => Game::training(Arc::clone(playbook), setup, training.routine.clone()),
+            None => Game::new(Arc::clone(playbook), setup),
+        }
     }
 }
 
@@ -195,6 +200,7 @@ impl Control<'_> for MatchNews {
                 (1..=MAX_PLAYERS).contains(&fixture.lineup.len())
                     && fixture.lineup.iter().all(|starter| starter.role.team().is_some())
                     && fixture.length <= MAX_MATCH_LENGTH
+                    && fixture.training.as_ref().is_none_or(Training::is_within_limits)
             }
             Self::Swap(_) | Self::End(_) => true,
         }

@@ -40,11 +40,13 @@ pub enum Channel {
     Profile = 13,
     /// A client's counts of what it has sent.
     Telemetry = 14,
+    /// Edits of a training routine, and the session that they lead to.
+    Training = 15,
 }
 
 impl Channel {
     /// Every channel, by number.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Session,
         Self::Lobby,
         Self::Playbook,
@@ -60,6 +62,7 @@ impl Channel {
         Self::Powers,
         Self::Profile,
         Self::Telemetry,
+        Self::Training,
     ];
 }
 

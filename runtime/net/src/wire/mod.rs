@@ -9,6 +9,7 @@ pub(crate) mod lobby;
 pub(crate) mod play;
 pub(crate) mod poses;
 pub(crate) mod preamble;
+pub(crate) mod training;
 
 /// Appends a value in postcard's format.
 fn put(value: &impl serde::Serialize, out: &mut Vec<u8>) {

@@ -1,6 +1,7 @@
 //! The ball's step: it travels through the tick, and whatever it meets first decides where it goes.
 
 mod foul;
+mod inspect;
 mod motion;
 mod parry;
 mod pieces;
@@ -14,6 +15,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use setpiece_playbook::Ticks;
 
+pub use inspect::Hitbox;
 use motion::Motion;
 pub(crate) use motion::{Motions, notice};
 pub use parry::parry;

@@ -26,8 +26,18 @@ impl Scene<'_> {
 
 /// Whether any ray from a challenger's position meets the owner before the ball.
 pub(super) fn is_screened(owner: &Stance, from: Vec3, ball: Vec3, radius: f32) -> bool {
+    cast(owner, from, ball, radius).any(|ray| ray.1)
+}
+
+/// Each ray from a challenger's position, with whether it meets the owner before the ball.
+pub(super) fn cast(
+    owner: &Stance,
+    from: Vec3,
+    ball: Vec3,
+    radius: f32,
+) -> impl Iterator<Item = (Segment, bool)> + use<> {
     let trunk = owner.skeleton().trunk();
-    rays(from, ball, radius).any(|ray| ray.separation(trunk) < TRUNK_RADIUS)
+    rays(from, ball, radius).map(move |ray| (ray, ray.separation(trunk) < TRUNK_RADIUS))
 }
 
 /// The rays from a challenger's position, each ending where it meets the ball.

@@ -108,10 +108,7 @@ pub(crate) fn prepare(game: &Game, routine: &Routine, state: &mut State, events:
     for piece in drill.standing(routine, next) {
         match piece.kind {
             PieceKind::Launcher if next % piece.interval() == 0 => {
-                let (up, along) = libm::sincosf(piece.get(Dial::Loft).to_radians());
-                let way = piece.forward() * along + Vec3::Y * up;
-                let muzzle = piece.position + Vec3::Y * game.physics.radius + way * piece.radius();
-                state.add_ball(Ball::new(muzzle, way * piece.get(Dial::Force)));
+                state.add_ball(piece.launch());
                 events.push(Event::Piece(piece.id, piece.kind));
             }
             PieceKind::Wall | PieceKind::Defender | PieceKind::Keeper => barge(game, &piece, state),

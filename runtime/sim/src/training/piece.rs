@@ -6,6 +6,7 @@ use glam::Vec3;
 use setpiece_playbook::{TICK_RATE, Ticks};
 
 use super::{GRID, GRID_DEGREES};
+use crate::Ball;
 
 /// Steps in a stud, for a piece's place.
 pub(super) const PLACE_STEPS: f32 = 16.0;
@@ -137,6 +138,15 @@ impl Piece {
     /// The unit vector to its right.
     pub fn right(&self) -> Vec3 {
         self.forward().cross(Vec3::Y)
+    }
+
+    /// The ball as it leaves this piece, if this is a launcher.
+    pub fn launch(&self) -> Ball {
+        const BREECH_HEIGHT: f32 = 0.9;
+        let (up, along) = libm::sincosf(self.get(Dial::Loft).to_radians());
+        let way = self.forward() * along + Vec3::Y * up;
+        let muzzle = self.position + Vec3::Y * BREECH_HEIGHT + way * self.radius();
+        Ball::new(muzzle, way * self.get(Dial::Force))
     }
 
     /// This piece on the nearest point and direction of the grid.

@@ -166,5 +166,5 @@ fn a_session_is_predicted_exactly_and_reaches_its_pinned_hash() {
         assert_eq!(session.run(1).state, predicted);
     }
     assert!(session.count(Keeper) > 0 && session.count(Launcher) == 40);
-    assert_eq!((predicted.tick(), predicted.hash()), (Ticks(1200), 8_143_411_360_021_890_034));
+    assert_eq!((predicted.tick(), predicted.hash()), (Ticks(1200), 13_263_881_678_918_979_452));
 }

@@ -1,0 +1,91 @@
+//! The messages of a training room, coded with postcard. Variants are numbered in order.
+
+use serde::{Deserialize, Serialize};
+use setpiece_sim::Vec3;
+use setpiece_sim::training::{Dial, MAX_PIECES, Piece, PieceId, PieceKind};
+
+use super::control::Control;
+use super::frame::Channel;
+use crate::Training;
+use crate::guard::{Invalid, Unchecked};
+
+/// A piece as a client would like it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sketch {
+    id: u16,
+    kind: u8,
+    position: [Unchecked<f32>; 3],
+    facing: Unchecked<f32>,
+    dials: [Unchecked<f32>; Dial::ALL.len()],
+}
+
+impl From<&Piece> for Sketch {
+    fn from(piece: &Piece) -> Self {
+        Self {
+            id: piece.id.0,
+            kind: piece.kind as u8,
+            position: piece.position.to_array().map(Into::into),
+            facing: piece.facing.into(),
+            dials: Dial::ALL.map(|dial| piece.get(dial).into()),
+        }
+    }
+}
+
+impl Sketch {
+    pub fn piece(&self) -> Result<Piece, Invalid> {
+        let kind = *PieceKind::ALL.get(usize::from(self.kind)).ok_or(Invalid::OutOfBounds)?;
+        let ([x, y, z], across) = (self.position, -Piece::FARTHEST..=Piece::FARTHEST);
+        let (x, z) = (x.number(across.clone())?, z.number(across)?);
+        let position = Vec3::new(x, y.number(0.0..=kind.highest())?, z);
+        let mut piece = Piece::new(kind, position, self.facing.number(-360.0..=360.0)?);
+        piece.id = PieceId(self.id);
+        for (dial, value) in Dial::ALL.into_iter().zip(self.dials) {
+            piece = piece.with(dial, value.number(kind.range(dial).unwrap_or(0.0..=0.0))?);
+        }
+        Ok(piece)
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TrainingRequest<'a> {
+    Place(Vec<Sketch>),
+    Change(Vec<Sketch>),
+    Remove(Vec<u16>),
+    /// A routine in its stored form.
+    Load(&'a [u8]),
+    Undo,
+    Redo,
+    Slowdown(Unchecked<u8>),
+    FetchBall,
+}
+
+impl<'a> Control<'a> for TrainingRequest<'a> {
+    const CHANNEL: Channel = Channel::Training;
+
+    fn is_within_limits(&self) -> bool {
+        match self {
+            Self::Place(pieces) | Self::Change(pieces) => pieces.len() <= MAX_PIECES,
+            Self::Remove(ids) => ids.len() <= MAX_PIECES,
+            _ => true,
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum TrainingNews {
+    /// To the whole room, after each change.
+    Session(Training),
+    /// To the author of an edit, after the session that shows it.
+    Edited { pieces: Vec<u16>, displaced: bool },
+}
+
+impl Control<'_> for TrainingNews {
+    const CHANNEL: Channel = Channel::Training;
+
+    fn is_within_limits(&self) -> bool {
+        match self {
+            Self::Session(training) => training.is_within_limits(),
+            Self::Edited { pieces, .. } => pieces.len() <= MAX_PIECES,
+        }
+    }
+}
