@@ -2,6 +2,7 @@
 
 mod commands;
 mod diagnostics;
+mod faults;
 mod lab;
 mod matches;
 mod output;
@@ -55,6 +56,8 @@ enum Command {
     Simulate(commands::simulate::Args),
     /// Show what a change does to play, from bots' matches on both playbooks
     Lab(Box<commands::lab::Args>),
+    /// Show who wins a contested ball when two players' pings differ
+    Duel(commands::duel::Args),
     /// Run a dedicated server
     Serve(commands::serve::Args),
     /// Look into a running server, moderate its players and grant purchases
@@ -88,6 +91,7 @@ fn main() -> ExitCode {
         Command::Schema(args) => commands::schema::run(&args),
         Command::Simulate(args) => commands::simulate::run(&args),
         Command::Lab(args) => commands::lab::run(&args),
+        Command::Duel(args) => commands::duel::run(&args),
         Command::Serve(args) => commands::serve::run(&args),
         Command::Admin(args) => commands::admin::run(&args),
         Command::Bots(args) => commands::bots::run(&args),

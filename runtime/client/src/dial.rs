@@ -84,7 +84,7 @@ async fn attempt(address: SocketAddr, host: String, pin: Arc<Pin>) -> Result<Lin
 }
 
 /// Local play stays off the other interfaces, where a desktop's firewall would ask about it.
-fn local_ip(server: IpAddr) -> IpAddr {
+pub(crate) fn local_ip(server: IpAddr) -> IpAddr {
     match (server, server.is_loopback()) {
         (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
         (IpAddr::V6(_), true) => Ipv6Addr::LOCALHOST.into(),

@@ -62,6 +62,7 @@
 mod client;
 mod dial;
 mod error;
+mod faulty;
 mod home;
 #[cfg(feature = "host")]
 mod host;
@@ -75,6 +76,7 @@ mod training;
 
 pub use client::{Client, Traffic};
 pub use error::Error;
+pub use faulty::FaultyLink;
 pub use home::Home;
 #[cfg(feature = "host")]
 pub use host::{Host, Reach};
@@ -92,7 +94,9 @@ pub use setpiece_net::{
     RoomSettings, Roster, Starter, View,
 };
 #[doc(inline)]
-pub use setpiece_net::{Cue, CueError, Entity, Scene, Value, guard::Invalid, guard::Transform};
+pub use setpiece_net::{
+    Cue, CueError, Entity, Scene, Value, guard::Invalid, guard::Transform, trial::Faults,
+};
 #[doc(inline)]
 pub use setpiece_net::{Slot, Training};
 pub use {setpiece_playbook as playbook, setpiece_replay as replay, setpiece_sim as sim};

@@ -8,7 +8,7 @@ use setpiece_client::{Fingerprint, Invite};
 use setpiece_server::limits::MAX_PEERS;
 
 use crate::output::{self, counted};
-use crate::squad::{self, Fixture, Results};
+use crate::squad::{self, Connection, Fixture, Results};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +28,8 @@ pub struct Args {
     /// Print the measurements as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    connection: Connection,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -39,14 +41,14 @@ pub fn run(args: &Args) -> Result<()> {
     let count = args.count.map_or(args.fixture.players(), usize::from);
 
     let mut results = tokio::runtime::Runtime::new()?.block_on(async {
-        let scout = squad::scout(&invite).await?;
+        let scout = squad::scout(&invite, args.connection).await?;
         if invite.fingerprint.is_none() {
-            let seen = scout.fingerprint();
+            let seen = scout.client.fingerprint();
             output::note(&format!(
                 "trusting the first certificate seen; pin it with --fingerprint {seen}"
             ));
         }
-        anyhow::Ok(squad::play(scout, &invite, count, args.fixture).await)
+        anyhow::Ok(squad::play(scout, &invite, count, args.fixture, args.connection).await)
     })?;
     // What was measured is worth having even if some bots failed.
     output::stdout(&if args.json { json(&results, count) } else { summary(&results, count) })?;
@@ -80,7 +82,7 @@ fn summary(results: &Results, count: usize) -> String {
         (counted(count, "bot"), results.connected, results.reports.len());
     text += &format!("Of {bots}, {connected} connected and {finished} played to the end.\n");
     if finished > 0 {
-        text += &format!("Each bot: {}.\n", results.traffic());
+        text += &format!("Each bot: {}.\n{}\n", results.traffic(), results.prediction());
     }
     text
 }

@@ -11,7 +11,7 @@ use setpiece_server::{Archive, Identity, Listen, Server};
 use setpiece_sim::{Tally, Team, TeamTally};
 
 use crate::output::{self, counted};
-use crate::squad::{self, Fixture, Report, Results};
+use crate::squad::{self, Connection, Fixture, Report, Results};
 use crate::table::table;
 use crate::{pages, source};
 
@@ -47,6 +47,8 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    connection: Connection,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -59,8 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
     ));
     let recordings = tempfile::tempdir().context("cannot make a temporary folder")?;
     let archive = Archive::open(recordings.path(), u64::MAX)?;
-    let results =
-        tokio::runtime::Runtime::new()?.block_on(play(playbook, args.fixture, archive))?;
+    let results = tokio::runtime::Runtime::new()?.block_on(play(playbook, args, archive))?;
 
     let report = results.reports.first().context("no bot played")?;
     let agrees = |other: &Report| other.outcome == report.outcome && other.tally == report.tally;
@@ -99,7 +100,8 @@ fn through_a_file(playbook: &Playbook) -> Result<Playbook> {
     source::load(&path)
 }
 
-async fn play(playbook: Playbook, fixture: Fixture, archive: Archive) -> Result<Results> {
+async fn play(playbook: Playbook, args: &Args, archive: Archive) -> Result<Results> {
+    let Args { fixture, connection, .. } = *args;
     let mut config = setpiece_server::config();
     config.countdown = COUNTDOWN;
     let (identity, playbook) = (Identity::generate()?, Arc::new(playbook));
@@ -113,8 +115,8 @@ async fn play(playbook: Playbook, fixture: Fixture, archive: Archive) -> Result<
     ));
 
     let invite = server.invite();
-    let scout = squad::scout(&invite).await?;
-    let mut results = squad::play(scout, &invite, fixture.players(), fixture).await;
+    let scout = squad::scout(&invite, connection).await?;
+    let mut results = squad::play(scout, &invite, fixture.players(), fixture, connection).await;
     server.stop("the demo is over").await?;
     results.check().map(|()| results)
 }
@@ -132,6 +134,7 @@ fn json(results: &Results, Report { playbook, tally, outcome, .. }: &Report, pag
         )
     });
     let teams = STATISTICS.map(|(key, _, count)| (key.to_owned(), json!(by_team(tally, count))));
+    let [kbit_down, kbit_up] = results.kbit_per_second();
     let document = json!({
         "playbook_hash": playbook.hash().to_string(),
         "clients": results.reports.len(),
@@ -139,6 +142,9 @@ fn json(results: &Results, Report { playbook, tally, outcome, .. }: &Report, pag
         "touches": tally.touches(),
         "score": outcome.score,
         "replay": page,
+        "snapshot_rate": results.snapshot_rate(),
+        "kbit_down": kbit_down,
+        "kbit_up": kbit_up,
         "teams": serde_json::Map::from_iter(teams),
         "moves": moves.collect::<serde_json::Map<_, _>>(),
     });
@@ -177,13 +183,14 @@ fn summary(
     let table = if used.is_empty() { String::new() } else { table(&rows, 3) + "\n" };
     format!(
         "\nFull time: Home {home} - {away} Away\n\n{teams}\n{table}\
-         Moves used: {} of {}. Touches: {}. Ticks: {}.\nEach client: {}.\n\n\
+         Moves used: {} of {}. Touches: {}. Ticks: {}.\nEach client: {}.\n{}\n\n\
          Watch the match: {}\n",
         used.len(),
         playbook.moves().len(),
         tally.touches(),
         outcome.ticks.0,
         results.traffic(),
+        results.prediction(),
         Printable(page),
     )
 }

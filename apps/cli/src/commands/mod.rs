@@ -7,6 +7,7 @@ pub mod check;
 pub mod completions;
 pub mod demo;
 pub mod diff;
+pub mod duel;
 pub mod explain;
 pub mod export;
 pub mod import;

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
-use setpiece_client::{Client, Invite, Options, RoomSettings};
+use setpiece_client::{Client, Faults, FaultyLink, Invite, Options, RoomSettings};
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_server::limits::MAX_MATCH_LENGTH;
 use setpiece_sim::MAX_TEAM_SIZE;
 use tokio::task::JoinSet;
 
 pub use self::player::Report;
+use crate::faults::{FaultFlags, MAX_PING};
 
 /// Handshakes under way at once, so that a large squad does not arrive as a flood.
 const DIALS_AT_ONCE: usize = 16;
@@ -43,6 +44,36 @@ impl Fixture {
     fn length(self) -> Ticks {
         Ticks(self.seconds * TICK_RATE)
     }
+}
+
+/// What is to be wrong with each bot's connection.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Connection {
+    /// What is added to the round trip
+    #[arg(long, value_name = "MS", default_value_t = 0, help_heading = "A bad connection")]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=MAX_PING))]
+    ping: u64,
+    #[command(flatten)]
+    faults: FaultFlags,
+}
+
+impl Connection {
+    /// Connects a bot, through a faulty link of its own if any fault was asked for.
+    async fn dial(self, invite: &Invite, options: Options, number: usize) -> Result<Dialled> {
+        let (faults, mut link) = (self.faults.with_ping(self.ping), None);
+        if faults != Faults::default() {
+            link = Some(FaultyLink::open(invite, faults, number as u64).await?);
+        }
+        let client =
+            Client::connect(link.as_ref().map_or(invite, FaultyLink::invite), options).await?;
+        Ok(Dialled { client, link })
+    }
+}
+
+/// A bot's client, and the link that has to outlive it.
+pub struct Dialled {
+    pub client: Client,
+    link: Option<FaultyLink>,
 }
 
 /// What became of a squad.
@@ -79,9 +110,19 @@ impl Results {
 
     /// One line on what the network carried.
     pub fn traffic(&self) -> String {
-        let snapshots = self.per_second(self.sum(|bot| bot.stats.snapshots));
-        let [down, up] = self.kbit_per_second();
+        let (snapshots, [down, up]) = (self.snapshot_rate(), self.kbit_per_second());
         format!("{snapshots:.0} snapshots a second, {down:.0} kbit/s down and {up:.0} up")
+    }
+
+    /// One line on how often what the bots were shown turned out to be wrong.
+    pub fn prediction(&self) -> String {
+        let (touches, lost) =
+            (self.sum(|bot| bot.stats.touches), self.sum(|bot| bot.stats.touches_lost));
+        format!("Touches shown at once: {touches}. Taken back by the server: {lost}.")
+    }
+
+    pub fn snapshot_rate(&self) -> f64 {
+        self.per_second(self.sum(|bot| bot.stats.snapshots))
     }
 
     fn per_second(&self, total: u64) -> f64 {
@@ -90,14 +131,22 @@ impl Results {
 }
 
 /// Connects the first bot, which checks or learns the certificate and fetches the playbook.
-pub async fn scout(invite: &Invite) -> Result<Client> {
-    Ok(Client::connect(invite, options(1)?).await?)
+pub async fn scout(invite: &Invite, connection: Connection) -> Result<Dialled> {
+    connection.dial(invite, options(1)?, 1).await
 }
 
 /// Connects the rest of `count` bots, and plays. Any that do not fill a room share a last one.
-pub async fn play(scout: Client, invite: &Invite, count: usize, fixture: Fixture) -> Results {
+pub async fn play(
+    scout: Dialled,
+    invite: &Invite,
+    count: usize,
+    fixture: Fixture,
+    connection: Connection,
+) -> Results {
     let mut results = Results::default();
-    let mut clients = connect(scout, invite, count, &mut results.failures).await;
+    let dialled = connect(scout, invite, count, connection, &mut results.failures).await;
+    let (mut clients, _links): (Vec<_>, Vec<_>) =
+        dialled.into_iter().map(|it| (it.client, it.link)).unzip();
     results.connected = clients.len();
 
     let bar = progress_bar(fixture);
@@ -122,14 +171,15 @@ pub async fn play(scout: Client, invite: &Invite, count: usize, fixture: Fixture
 }
 
 async fn connect(
-    scout: Client,
+    scout: Dialled,
     invite: &Invite,
     count: usize,
+    connection: Connection,
     failures: &mut Vec<Error>,
-) -> Vec<Client> {
+) -> Vec<Dialled> {
     let mut invite = invite.clone();
-    invite.fingerprint = Some(scout.fingerprint());
-    let playbook = scout.playbook().map(Arc::clone);
+    invite.fingerprint = Some(scout.client.fingerprint());
+    let playbook = scout.client.playbook().map(Arc::clone);
     let mut clients = vec![scout];
     let (mut numbers, mut dials) = (2..=count, JoinSet::new());
     loop {
@@ -142,7 +192,7 @@ async fn connect(
             dials.spawn(async move {
                 let mut options = options(number)?;
                 options.playbook = playbook;
-                anyhow::Ok(Client::connect(&invite, options).await?)
+                connection.dial(&invite, options, number).await
             });
         }
         match dials.join_next().await.map(|dial| dial?) {

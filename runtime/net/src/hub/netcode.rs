@@ -46,8 +46,8 @@ impl Hub {
         self.shared.inputs
     }
 
-    /// The authoritative state of a room's match, for trials to hold clients against.
-    pub(crate) fn state(&self, room: RoomId) -> Option<&State> {
+    /// The authoritative state of a room's match.
+    pub fn state(&self, room: RoomId) -> Option<&State> {
         Some(self.rooms.get(&room)?.play.as_ref()?.state())
     }
 

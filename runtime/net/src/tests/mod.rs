@@ -2,6 +2,7 @@
 
 mod admission;
 mod careless;
+mod cosmetics;
 mod decoders;
 mod duels;
 mod endings;
@@ -13,6 +14,7 @@ mod play;
 mod profiles;
 mod recording;
 mod rooms;
+mod showing;
 mod swaps;
 mod training;
 
@@ -116,9 +118,17 @@ impl Seat {
         self.client.outbox().unwrap().send_bytes(bytes);
     }
 
+    /// Every client's clock has its own zero, as well as its own rate.
+    fn local(&self, now: Duration) -> Duration {
+        now * (1000 + self.drift) as u32 / 1000 + ms(self.peer.0 * 7919)
+    }
+
+    fn scene(&self, now: Duration) -> Scene<'_> {
+        self.client.scene(self.local(now)).expect("a match is on")
+    }
+
     fn update(&mut self, now: Duration) {
-        // Every client's clock has its own zero, as well as its own rate.
-        let local = now * (1000 + self.drift) as u32 / 1000 + ms(self.peer.0 * 7919);
+        let local = self.local(now);
         if self.frozen || self.closed.is_some() || local < self.client.next_tick() {
             return;
         }
