@@ -33,6 +33,9 @@ pub(crate) fn log(event: &HubEvent) {
             "match {}",
             if outcome.abandoned { "abandoned" } else { "ended" }
         ),
+        HubEvent::Drift { room, peer, tick, drift, flagged: true } => {
+            warn!(%room, %peer, tick = tick.0, drift, "flagged: claimed a ball that was not there");
+        }
         HubEvent::FellBehind(lost) => {
             warn!(lost_ms = lost.as_millis(), "the machine is not keeping up; matches were paused");
         }

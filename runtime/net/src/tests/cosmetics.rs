@@ -2,7 +2,6 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use setpiece_playbook::{Named, Part};
 use setpiece_sim::{Ball, Heading, PlayerId, Vec3};
 
@@ -162,6 +161,16 @@ fn a_bad_value_is_refused_at_both_ends_and_a_flood_is_cut_to_its_allowance() {
 }
 
 #[test]
+fn a_muted_players_cues_are_dropped() {
+    let mut net = ground();
+    let key = net[0].key;
+    net.hub.set_standing(key, Standing { mute: Some(Term::Forever), ..Standing::default() });
+    net[0].client.send_cue(&Cue::new("say", Value::Text("hello".into()))).unwrap();
+    net.run(200);
+    assert!(cues_heard(&net[1]).is_empty() && net[0].closed.is_none());
+}
+
+#[test]
 fn lists_nest_to_the_limit_and_no_further() {
     let nested = |depth| (0..depth).fold(Value::Bool(true), |inner, _| Value::List(vec![inner]));
     let deepest = cues::encode(&Cue::new("", nested(MAX_CUE_DEPTH))).unwrap();
@@ -209,11 +218,7 @@ fn values() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(8910),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn cues_read_back_no_prefix_reads_and_damage_never_panics(

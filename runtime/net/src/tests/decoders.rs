@@ -6,7 +6,6 @@ use proptest::collection::vec;
 use proptest::option::of;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use setpiece_playbook::MoveId;
 use setpiece_sim::{
     Aim, Call, Decision, Event as Happening, Heading, Mode, MoveEvent, Panel, Play, PlayerId, Team,
@@ -144,11 +143,7 @@ fn the_undamaged_recording_gets_both_ends_into_a_match() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(8910),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn frames_survive_any_cutting_of_the_stream(

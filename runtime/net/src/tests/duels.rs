@@ -164,6 +164,47 @@ fn pressing_through_a_cooldown_starts_no_move_sooner() {
     }
 }
 
+#[test]
+fn a_flag_reaches_the_panel_and_the_input_log_plays_denials_and_late_presses_again() {
+    let mut net = Net::recording(0, true);
+    net.fill(ROOM, settings(1, 8), &[Faults::ping(60)]);
+    net[0].pilot = Box::new(|view| match view.state.tick().0 % 40 {
+        0 => play::pressing(view.game, "shot"),
+        _ => Input::default(),
+    });
+    net.run_until(|net| net[0].client.view().is_some_and(|view| view.state.tick() == Ticks(80)));
+    let until = net.now + ms(130);
+    net[0].up.link.hold(until);
+
+    // This gets in ahead of the client's own word for tick 165, in the middle of a shot.
+    net.run_to_tick(150);
+    let claim = Some(Claim { lead: 15, ball: Aim::at(Vec3::Z * 50.0) });
+    let intent = Intent { epoch: crate::time::Epoch(1), input: Input::default(), claim };
+    let (peer, mut datagram) = (net[0].peer, Vec::new());
+    Inputs::write_all(165, [intent].into_iter(), &mut datagram);
+    net.hub.receive_datagram(peer, &datagram);
+
+    let counts = net.finish();
+    assert_eq!((counts.graced, counts.denied), (1, 1));
+    let row = net.hub.peers().remove(0);
+    assert_eq!((row.drift_warnings, row.flags), (1, 1));
+    let check = setpiece_replay::InputLog::check(&net.files()[1]).unwrap();
+    assert_eq!((check.difference, check.ticks), (None, net[0].outcomes()[0].ticks.0));
+}
+
+#[test]
+fn honest_bots_on_the_worst_links_never_drift_even_across_a_swap() {
+    let links = [Faults { stall: 150, ..Faults::rough(250) }; 4];
+    let mut net = Net::ready(2, RoomSettings { tuning: true, ..settings(4, 40) }, &links);
+    (0..).zip(&mut net.seats).for_each(|(seed, seat)| seat.pilot = bot(seed));
+    net.run_to_tick(1200);
+    net.hub.set_playbook(playbook_with(|draft| _ = draft.moves.pop()));
+    let counts = net.finish();
+    assert!(counts.claims > 15 && counts.denied == 0, "{counts:?}");
+    assert!(net.log.iter().any(|event| matches!(event, HubEvent::Swapped { .. })));
+    assert!(!net.log.iter().any(|event| matches!(event, HubEvent::Drift { .. })));
+}
+
 /// Has B hold everything back from just before its press, for `millis`.
 fn held_back(duel: Duel, millis: u64) -> Duels {
     let mut has_pressed = false;

@@ -41,6 +41,12 @@ const BINDING: Binding = Binding([0; 32]);
 
 type Pilot = Box<dyn FnMut(&View<'_>) -> Input>;
 
+/// The same cases on every run.
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(8910);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}
+
 fn playbook() -> Arc<Playbook> {
     playbook_with(|_| {})
 }

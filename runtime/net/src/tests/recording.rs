@@ -21,7 +21,7 @@ impl Seat {
 
 impl Net {
     /// Takes the reels that wait, and joins them into the replay and the input log.
-    fn files(&mut self) -> [Vec<u8>; 2] {
+    pub(super) fn files(&mut self) -> [Vec<u8>; 2] {
         let reels: Vec<_> = std::iter::from_fn(|| self.hub.poll_reel()).collect();
         let (replay, inputs): (Vec<_>, Vec<_>) =
             reels.into_iter().map(|it| (it.replay, it.inputs)).unzip();

@@ -11,6 +11,7 @@ mod lateness;
 mod passing;
 mod referee;
 mod scene;
+mod second_reader;
 mod snapshots;
 mod striking;
 mod timing;
