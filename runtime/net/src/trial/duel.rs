@@ -133,6 +133,12 @@ impl Duel {
                     break;
                 }
             }
+            // Nothing that was meant for this ball may act on the next. The control's inputs lag.
+            let lag = if self.control { notice } else { 0 };
+            let quiet = Ticks(rivals.press + drill.follow_through + lag);
+            while bed.state().is_some_and(|state| state.tick() < quiet) {
+                bed.tick_with(&mut rivals)?;
+            }
             while let Some(event) = bed.poll_event() {
                 result.flagged += u32::from(matches!(event, HubEvent::Drift { flagged: true, .. }));
             }
@@ -150,6 +156,8 @@ struct Drill {
     id: MoveId,
     /// From each player to the ball, at the start.
     distance: f32,
+    /// Ticks for which they keep running after the press.
+    follow_through: u32,
 }
 
 impl Drill {
@@ -160,8 +168,13 @@ impl Drill {
         let game = Game::new(Arc::clone(playbook), setup).map_err(|_| DuelError::NoMove)?;
         let mut moves: Vec<_> = playbook.iter().collect();
         moves.sort_by_key(|(_, each)| (each.kind() != Kind::Pass, each.timing.duration.ticks()));
-        let found = moves.into_iter().find_map(|(id, _)| {
-            let drills = (4..80).map(|quarters| Self { id, distance: quarters as f32 / 4.0 });
+        let found = moves.into_iter().find_map(|(id, each)| {
+            let follow_through = each.timing.duration.ticks().0.div_ceil(2);
+            let drills = (4..80).map(|quarters| Self {
+                id,
+                distance: quarters as f32 / 4.0,
+                follow_through,
+            });
             let is_contest = |drill: &Self| {
                 let [level, ahead] = [0, 1].map(|head_start| drill.rehearse(&game, head_start));
                 level.is_some_and(|it| it.1)
@@ -202,8 +215,7 @@ impl Drill {
 
     fn input(self, game: &Game, player: PlayerId, tick: u32, press: u32, head_start: u32) -> Input {
         let mut input = Input::default();
-        let duration = game.playbook()[self.id].timing.duration.ticks().0;
-        if (press - RUN_UP..press.saturating_add(duration / 2)).contains(&tick) {
+        if (press - RUN_UP..press.saturating_add(self.follow_through)).contains(&tick) {
             input.run = Some([Heading::FORWARD, Heading::BACKWARD][player.index()]);
         }
         if tick == press - head_start {
