@@ -27,7 +27,10 @@ fn only_the_apps_join_the_compiler_to_the_runtime() {
     assert_eq!(ours("setpiece-playbook"), [""; 0]);
     assert_eq!(ours("setpiece-compiler"), ["setpiece-playbook"]);
     let joiners = all.iter().filter(|each| each.1.iter().any(|name| name == "setpiece-compiler"));
-    assert_eq!(joiners.map(|each| each.0).collect::<Vec<_>>(), ["setpiece"]);
+    assert_eq!(
+        joiners.map(|each| each.0).collect::<Vec<_>>(),
+        ["setpiece", "setpiece-play", "setpiece-stage"]
+    );
 }
 
 #[test]

@@ -21,13 +21,15 @@ pub(crate) enum Bounds {
 }
 
 pub(crate) const SETTINGS: &[(&str, Bounds)] = &[
+    ("settings.assist", Bounds::Switch { default: true }),
     ("settings.camera", Bounds::Choice(&["follow", "broadcast", "overhead"])),
     ("settings.camera_distance", Bounds::Number { low: 2.0, high: 20.0, default: 7.0 }),
-    ("settings.dead_zone", Bounds::Number { low: 0.0, high: 0.5, default: 0.15 }),
     ("settings.field_of_view", Bounds::Number { low: 50.0, high: 110.0, default: 70.0 }),
+    ("settings.goal_replays", Bounds::Switch { default: true }),
     ("settings.invert_look", Bounds::Switch { default: false }),
     ("settings.sensitivity", Bounds::Number { low: 0.1, high: 10.0, default: 1.0 }),
     ("settings.show_chat", Bounds::Switch { default: true }),
+    ("settings.show_controls", Bounds::Switch { default: true }),
     ("settings.show_names", Bounds::Switch { default: true }),
     ("settings.volume", Bounds::Number { low: 0.0, high: 1.0, default: 0.8 }),
 ];

@@ -1,0 +1,173 @@
+//! What the player can do now, and with which keys.
+
+use eframe::egui::{Align2, Painter, Rect, vec2};
+use setpiece_client::View;
+use setpiece_playbook::{MoveId, TICK_RATE};
+use setpiece_sim::{Foot, PlayerId};
+use setpiece_stage::{Control, Settings, words};
+
+use super::MARGIN;
+use crate::live::Sitting;
+use crate::theme::{self, ACCENT, FAINT, GLASS, INK, NIGHT, WARNING};
+
+const ROW: f32 = 21.0;
+/// Moves that the list has room for. The settings list them all.
+const MAX_MOVES: usize = 18;
+/// Movesets that the bar has room for.
+const MAX_TABS: usize = 6;
+
+/// The bar of movesets, and the equipped one's moves with their keys and cooldowns.
+pub fn moves(
+    painter: &Painter,
+    now: &Sitting<'_>,
+    view: View<'_>,
+    me: PlayerId,
+    barred: &mut Vec<MoveId>,
+) {
+    let (playbook, state) = (view.game.playbook(), &view.state[me].moves);
+    let Some(equipped) = now.binds.movesets().iter().position(|it| it.0 == state.equipped) else {
+        return;
+    };
+    let tabs = now.binds.movesets().chunks(MAX_TABS).nth(equipped / MAX_TABS).unwrap_or_default();
+    for (at, &(id, keys)) in tabs.iter().enumerate() {
+        let across = (at as f32 - (tabs.len() - 1) as f32 / 2.0) * 98.0;
+        let tab = Align2::CENTER_BOTTOM
+            .anchor_size(now.rect.center_bottom() + vec2(across, -MARGIN), vec2(94.0, 32.0));
+        let (fill, ink) = if id == state.equipped { (ACCENT, NIGHT) } else { (GLASS, INK) };
+        painter.rect_filled(tab, 6.0, fill);
+        let painter = &painter.with_clip_rect(tab.shrink(2.0));
+        let cap =
+            theme::key_cap(painter, tab.left_center() + vec2(7.0, 0.0), &words::keys(keys), ink);
+        theme::bold(
+            painter,
+            cap.right_center() + vec2(6.0, 0.0),
+            Align2::LEFT_CENTER,
+            &playbook[id],
+            15.0,
+            ink,
+        );
+    }
+
+    let all = now.binds.moves(playbook, state.equipped);
+    let listed = &all[..all.len().min(MAX_MOVES)];
+    let size = vec2(232.0, ROW * listed.len() as f32 + 38.0);
+    let panel =
+        Align2::LEFT_BOTTOM.anchor_size(now.rect.left_bottom() + vec2(MARGIN, -MARGIN), size);
+    painter.rect_filled(panel, 7.0, GLASS);
+    let painter = &painter.with_clip_rect(panel.shrink(4.0));
+    theme::bold(
+        painter,
+        panel.min + vec2(10.0, 17.0),
+        Align2::LEFT_CENTER,
+        &playbook[state.equipped],
+        16.0,
+        ACCENT,
+    );
+    let foot = if state.foot == Foot::Left { "left foot" } else { "right foot" };
+    let note = if all.len() > MAX_MOVES {
+        format!("{} more in Settings", all.len() - MAX_MOVES)
+    } else {
+        foot.to_owned()
+    };
+    theme::text(
+        painter,
+        panel.right_top() + vec2(-10.0, 17.0),
+        Align2::RIGHT_CENTER,
+        &note,
+        13.0,
+        FAINT,
+    );
+    // While one move runs no other can start, and the whole list should not blink.
+    if state.current.is_none() {
+        *barred = listed.iter().map(|it| it.0).collect();
+        barred.retain(|&id| !view.game.can_start(view.state, me, id));
+    }
+    for (at, &(id, keys)) in listed.iter().enumerate() {
+        let row = Rect::from_min_size(
+            panel.min + vec2(6.0, 32.0 + ROW * at as f32),
+            vec2(size.x - 12.0, ROW - 1.0),
+        );
+        let (left, whole) =
+            (state.cooldown(id).0 as f32, playbook[id].timing.cooldown.ticks().0 as f32);
+        if left > 0.0 {
+            let bar = row.with_max_x(row.left() + row.width() * (left / whole).min(1.0));
+            painter.rect_filled(bar, 4.0, WARNING.gamma_multiply(0.3));
+            let seconds = format!("{:.1}", left / TICK_RATE as f32);
+            theme::text(
+                painter,
+                row.right_center() - vec2(4.0, 0.0),
+                Align2::RIGHT_CENTER,
+                &seconds,
+                13.0,
+                WARNING,
+            );
+        }
+        let colour = match state.current {
+            Some(running) if running.id == id => ACCENT,
+            _ if left == 0.0 && !barred.contains(&id) => INK,
+            _ => FAINT.gamma_multiply(0.75),
+        };
+        let cap = theme::key_cap(
+            painter,
+            row.left_center() + vec2(4.0, 0.0),
+            &words::keys(Some(keys)),
+            colour,
+        );
+        let name = row.left_center() + vec2((cap.width() + 12.0).max(66.0), 0.0);
+        theme::text(painter, name, Align2::LEFT_CENTER, &playbook[id].name, 14.5, colour);
+    }
+}
+
+/// The keys that are not moves, or else the key that shows them.
+pub fn controls(painter: &Painter, now: &Sitting<'_>, is_player: bool, settings: &Settings) {
+    use Control::{
+        Back, Camera, Cancel, Celebrate, Chat, Clips, Forward, Help, Jump, Left, Marker, Right,
+        Sprint,
+    };
+    let keys = |controls: &[Control]| {
+        controls.iter().map(|&it| words::keys(now.binds.control(it))).collect::<Vec<_>>().join(" ")
+    };
+    let corner = now.rect.right_top() + vec2(-MARGIN, MARGIN + 28.0);
+    if !settings.show_controls {
+        theme::pill(
+            painter,
+            corner,
+            Align2::RIGHT_TOP,
+            &format!("{}: controls", keys(&[Help])),
+            13.0,
+            INK,
+        );
+        return;
+    }
+    let row = |control: Control| (keys(&[control]), control.label());
+    let mut rows = if is_player {
+        vec![
+            (keys(&[Forward, Left, Back, Right]), "Run"),
+            ("Mouse".to_owned(), "Aim"),
+            ("Hold".to_owned(), "Charge a shot, dribble"),
+            ("Wheel".to_owned(), "Change moveset"),
+            row(Sprint),
+            row(Jump),
+            row(Cancel),
+            row(Celebrate),
+        ]
+    } else {
+        vec![(keys(&[Left, Right]), "Follow a player")]
+    };
+    rows.extend([Marker, Camera, Clips, Chat].map(row));
+    rows.extend([("Esc".to_owned(), "Menu and settings"), (keys(&[Help]), "Hide this")]);
+    let panel = Align2::RIGHT_TOP.anchor_size(corner, vec2(232.0, ROW * rows.len() as f32 + 12.0));
+    painter.rect_filled(panel, 7.0, GLASS);
+    for (at, (keys, label)) in rows.iter().enumerate() {
+        let left = panel.min + vec2(9.0, 6.0 + ROW * (at as f32 + 0.5));
+        let cap = theme::key_cap(painter, left, keys, INK);
+        theme::text(
+            painter,
+            left + vec2((cap.width() + 8.0).max(68.0), 0.0),
+            Align2::LEFT_CENTER,
+            label,
+            14.5,
+            INK,
+        );
+    }
+}

@@ -1,0 +1,96 @@
+//! Turns the window's events into the keys that a playbook names.
+
+use eframe::egui::{self, Event, Modifiers, PointerButton};
+use setpiece_playbook::Chord;
+use setpiece_stage::{Key, Keys};
+
+/// One key going down or coming up.
+#[derive(Clone, Copy)]
+pub struct Stroke {
+    pub key: Key,
+    pub down: bool,
+    /// Whether it is a mouse button, which a widget under the pointer takes for itself.
+    pub is_click: bool,
+    /// Every key that is down after it.
+    pub keys: Keys,
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    down: Keys,
+    /// This frame's.
+    pub strokes: Vec<Stroke>,
+    /// This frame's turns of the wheel, toward the player.
+    pub wheel: isize,
+    /// What a touchpad has scrolled that is not yet a turn.
+    scrolled: f32,
+}
+
+impl Keyboard {
+    pub fn read(&mut self, input: &egui::InputState) {
+        self.strokes.clear();
+        for event in &input.raw.events {
+            match *event {
+                Event::Key { key, physical_key, pressed, modifiers, .. } => {
+                    self.modify(modifiers);
+                    // With Shift down for a sprint, the key of 1 would read as "!".
+                    let digit = physical_key.filter(|it| it.name().parse::<u8>().is_ok());
+                    self.set(digit.unwrap_or(key).name(), pressed);
+                }
+                Event::PointerButton { button, pressed, modifiers, .. } => {
+                    self.modify(modifiers);
+                    let name = match button {
+                        PointerButton::Primary => "MouseLeft",
+                        PointerButton::Secondary => "MouseRight",
+                        PointerButton::Middle => "MouseMiddle",
+                        PointerButton::Extra1 => "MouseBack",
+                        PointerButton::Extra2 => "MouseForward",
+                    };
+                    self.set(name, pressed);
+                }
+                Event::MouseWheel { unit, delta, .. } => {
+                    self.scrolled -=
+                        delta.y / if unit == egui::MouseWheelUnit::Point { 60.0 } else { 1.0 };
+                }
+                // Their releases will go to another window.
+                Event::WindowFocused(false) => {
+                    Chord::KEYS.iter().for_each(|name| self.set(name, false))
+                }
+                _ => {}
+            }
+        }
+        self.modify(input.modifiers);
+        (self.wheel, self.scrolled) = (self.scrolled as isize, self.scrolled.fract());
+    }
+
+    fn modify(&mut self, modifiers: Modifiers) {
+        for (name, down) in
+            [("Ctrl", modifiers.ctrl), ("Shift", modifiers.shift), ("Alt", modifiers.alt)]
+        {
+            self.set(name, down);
+        }
+    }
+
+    fn set(&mut self, name: &str, down: bool) {
+        if let Some(key) = Key::named(name).filter(|&key| self.down.has(key) != down) {
+            self.down.set(key, down);
+            self.strokes.push(Stroke {
+                key,
+                down,
+                is_click: name.starts_with("Mouse"),
+                keys: self.down,
+            });
+        }
+    }
+
+    /// Whether a chord was completed on this frame.
+    pub fn pressed(&self, chord: Option<Chord>) -> bool {
+        chord.is_some_and(|chord| {
+            self.strokes.iter().any(|it| it.down && it.keys.complete(chord, it.key))
+        })
+    }
+
+    pub fn holds(&self, chord: Option<Chord>) -> bool {
+        chord.is_some_and(|chord| self.down.hold(chord))
+    }
+}

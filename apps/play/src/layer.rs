@@ -1,0 +1,49 @@
+//! Parts of the window that add to any frame: to its scene, its widgets or its sound.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use eframe::egui;
+use setpiece_client::{Client, Event, Home};
+use setpiece_playbook::Playbook;
+use setpiece_replay::Sound;
+use setpiece_stage::{Camera, Shapes};
+
+/// One frame, as a layer gets it.
+#[expect(dead_code, reason = "no layer reads it yet")]
+pub struct Frame<'a> {
+    pub ctx: &'a egui::Context,
+    /// Where the scene is drawn.
+    pub rect: egui::Rect,
+    pub client: Option<&'a mut Client>,
+    /// Whether the running match is on screen, with no menu or clip over it.
+    pub live: bool,
+    pub camera: Camera,
+    pub shapes: &'a mut Shapes,
+    /// From 0 to 1.
+    pub volume: f32,
+    /// The playbook of the games that this window hosts. A new one goes to the running game too.
+    pub playbook: &'a mut Arc<Playbook>,
+    pub home: &'a Home,
+}
+
+pub trait Layer {
+    /// Called for every frame of every screen.
+    fn frame(&mut self, frame: &mut Frame<'_>);
+
+    /// Called for each of the client's events, before the frame.
+    fn event(&mut self, _event: &Event, _client: &Client) {}
+
+    /// Called for each sound that a replay plays.
+    fn clip_sound(&mut self, _sound: &Sound) {}
+
+    /// Whether it has the keys and the pointer. The player then stands still, and the camera is free.
+    fn is_editing(&self) -> bool {
+        false
+    }
+}
+
+/// Every layer. `_folder` is the playbook's, if the window was started on one.
+pub fn layers(_folder: Option<&Path>) -> Vec<Box<dyn Layer>> {
+    Vec::new()
+}

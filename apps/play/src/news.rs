@@ -1,0 +1,59 @@
+//! What the player is told in passing: notices that fade, and the room's chat.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use eframe::egui::{Align2, Color32, Context, Id, LayerId, Order, vec2};
+
+use crate::theme;
+
+const MAX_LINES: usize = 100;
+const MAX_SHOWN: usize = 5;
+const SHOWN_FOR: Duration = Duration::from_secs(8);
+
+pub struct Entry {
+    pub text: String,
+    pub colour: Color32,
+    at: Instant,
+}
+
+#[derive(Default)]
+pub struct Feed(VecDeque<Entry>);
+
+impl Feed {
+    pub fn add(&mut self, text: impl ToString, colour: Color32) {
+        let text = text.to_string();
+        let mut letters = text.chars();
+        // Errors are written to follow a colon.
+        let text = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        self.0.retain(|it| it.text != text);
+        self.add_as_is(text, colour);
+    }
+
+    pub fn add_as_is(&mut self, text: String, colour: Color32) {
+        if self.0.len() == MAX_LINES {
+            self.0.pop_front();
+        }
+        self.0.push_back(Entry { text, colour, at: Instant::now() });
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.0.iter()
+    }
+
+    /// Shows the latest few, one under another from `offset` off the window's top.
+    pub fn show(&self, ctx: &Context, anchor: Align2, offset: [f32; 2]) {
+        let painter = ctx.layer_painter(LayerId::new(Order::Tooltip, Id::unique("news")));
+        let mut at = anchor.pos_in_rect(&ctx.content_rect()) + offset.into();
+        for entry in self.0.iter().skip(self.0.len().saturating_sub(MAX_SHOWN)) {
+            let left = SHOWN_FOR.saturating_sub(entry.at.elapsed()).as_secs_f32();
+            if left > 0.0 {
+                let colour = entry.colour.gamma_multiply(left.min(1.0));
+                at += vec2(
+                    0.0,
+                    theme::pill(&painter, at, anchor, &entry.text, 16.0, colour).height() + 4.0,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! All of the window that needs no window: keys to inputs, the camera, the scene and the settings.
+//!
+//! This crate is internal, and its API may change in any release. It has no clock and no IO.
+#![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+
+mod assist;
+mod binds;
+mod camera;
+mod controls;
+mod exhibition;
+mod figure;
+pub mod flourish;
+mod keys;
+mod settings;
+mod shapes;
+mod stadium;
+mod stage;
+pub mod words;
+
+pub use binds::{Action, Binds, Control, moveset_order};
+pub use camera::{Angle, Camera, Operator, Subject};
+pub use controls::{Controls, Look};
+pub use exhibition::Exhibition;
+pub use keys::{Key, Keys};
+pub use settings::{Preferences, PreferencesError, Settings};
+pub use shapes::{Colour, Finish, Instance, Mesh, Shapes};
+pub use stage::{Moment, Stage, header_of};

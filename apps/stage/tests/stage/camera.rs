@@ -1,0 +1,43 @@
+use glam::{Vec2, Vec3};
+use setpiece_replay::Header;
+use setpiece_stage::{Angle, Camera, Operator, Settings, Subject};
+
+use crate::hands::Hands;
+
+fn framed(camera: Angle, player: Vec3, ball: Vec3, attack: f32) -> Camera {
+    let settings = Settings { camera, ..Settings::default() };
+    Operator::default().follow(Subject { player, ball, attack }, &settings, 16.0 / 9.0, 0.0)
+}
+
+#[test]
+fn the_player_and_a_ball_nearby_are_always_in_view() {
+    for (angle, _) in Angle::ALL {
+        for (turn, distance) in
+            (0..12).flat_map(|turn| [2.0, 15.0, 30.0].map(|it| (turn as f32 * 0.52, it)))
+        {
+            let ball = Vec3::X.rotate_y(turn) * distance;
+            let camera = framed(angle, Vec3::ZERO, ball, -1.0);
+            for point in [Vec3::ZERO, Vec3::Y * 6.4, ball] {
+                let at = camera.project(point).unwrap();
+                assert!((at - 0.5).abs().max_element() < 0.5, "{angle:?} {ball} {point} {at}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_pointer_aims_at_what_is_under_it() {
+    let ground = Header::new(&Hands::behind_ball(1.0).game).ground;
+    for attack in [-1.0, 1.0] {
+        let goal = Vec3::X * attack * ground.length / 2.0;
+        let player = goal - Vec3::X * attack * 40.0;
+        let camera = framed(Angle::Follow, player, player, attack);
+        let top_corner =
+            goal + Vec3::new(0.0, ground.goal_height - 1.0, ground.goal_width / 2.0 - 1.0);
+        for point in [top_corner, player + Vec3::new(9.0 * attack, 0.0, -12.0)] {
+            assert!(camera.aim(camera.project(point).unwrap(), &ground).distance(point) < 0.01);
+        }
+        let sky = camera.aim(Vec2::new(0.1, 0.0), &ground);
+        assert!(sky.y == 0.0 && (sky.x - player.x) * attack > 50.0, "{sky}");
+    }
+}
