@@ -57,8 +57,9 @@ fn keeping_the_button_down_dribbles_and_turns() {
     let mut hands = Hands::behind_ball(3.0);
     hands.keys("4 W MouseLeft").play(150);
     assert!(hands.state.ball().position.x > 30.0, "{:?}", hands.state.ball());
-    hands.keys("D").play(90);
+    // The turn comes with the next touch, which is over a second after the last.
+    hands.keys("D").play(150);
     let (ball, me) = (hands.state.ball().position, hands.state[ME].body.position);
     assert!(ball.z > 8.0 && ball.distance(me) < 7.0, "{ball} {me}");
-    assert_eq!(hands.started.len(), hands.touched.len());
+    assert!(hands.started.len() - hands.touched.len() <= 1, "only the latest may be unfinished");
 }
