@@ -46,7 +46,7 @@ impl Sidecar {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_server_reports_its_life_to_the_sidecar() {
     // The counters are those that the manifest declares.
-    let manifest = include_str!("../../../../../deploy/fleet.yaml");
+    let manifest = std::fs::read_to_string("../../deploy/fleet.yaml").unwrap();
     let declared = manifest.lines().skip_while(|line| line.trim() != "counters:").skip(1);
     let names = declared.map_while(|line| line.trim().split_once(": { capacity"));
     let counters = names.map(|(name, _)| (name.to_owned(), -1)).collect();

@@ -109,11 +109,12 @@ fn a_receipt_sent_a_hundred_times_at_once_through_kills_is_granted_once() {
     let rounds = 6;
     for round in 0..rounds {
         let body = json!({ "id": format!("order-{round}"), "player": key(1), "item": "boots" });
+        let began = Instant::now();
         let (gate, answers) = (Barrier::new(SENDERS + 1), Mutex::new(Vec::new()));
         // As a shop does, each tries the servers in turn until it has an answer.
         let send = |sender: usize| {
             gate.wait();
-            let began = Instant::now();
+
             for attempt in sender.. {
                 let url = urls.lock().unwrap()[attempt % 2].clone();
                 match request(&url, token, Some(&body.to_string())) {
@@ -138,7 +139,16 @@ fn a_receipt_sent_a_hundred_times_at_once_through_kills_is_granted_once() {
         std::thread::scope(|scope| {
             (0..SENDERS).for_each(|sender| drop(scope.spawn(move || send(sender))));
             gate.wait();
-            std::thread::sleep(Duration::from_millis(if lock.is_some() { 500 } else { 3 * round }));
+            if lock.is_some() {
+                std::thread::sleep(Duration::from_millis(500));
+            }
+            // In the others the kills come when some have their answer, and the rest do not.
+            while lock.is_none()
+                && answers.lock().unwrap().len() < 10 * round
+                && began.elapsed() < PATIENCE
+            {
+                std::thread::yield_now();
+            }
             servers.iter_mut().for_each(|server| server.process.kill().unwrap());
             lock.map(|mut psql| psql.wait().unwrap());
             for (at, server) in servers.iter_mut().enumerate() {
