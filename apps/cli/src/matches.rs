@@ -4,11 +4,14 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::MAX_TEAM_SIZE;
 
 use crate::output;
 
+const DEFAULT_TEAM_SIZE: u8 = 5;
+const DEFAULT_LENGTH: Ticks = Ticks(3 * 60 * TICK_RATE);
 /// As long as a room's match can be.
 const MAX_MINUTES: f64 = 180.0;
 const MAX_THREADS: u64 = 1024;
@@ -17,13 +20,13 @@ const LOG_INTERVAL: u64 = 10;
 
 #[derive(clap::Args)]
 pub struct PlayFlags {
-    /// Players in each team
-    #[arg(long, value_name = "N", default_value_t = 5)]
+    /// Players in each team [default: 5, or what the expect.toml that gates the run says]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_TEAM_SIZE as i64))]
-    pub team_size: u8,
-    /// How long each match lasts
-    #[arg(long, value_name = "N", default_value = "3", value_parser = length)]
-    pub minutes: Ticks,
+    team_size: Option<u8>,
+    /// How long each match lasts [default: 3, or what the expect.toml that gates the run says]
+    #[arg(long, value_name = "N", value_parser = length)]
+    minutes: Option<Ticks>,
     /// The same seed plays the same matches
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -33,6 +36,14 @@ pub struct PlayFlags {
 }
 
 impl PlayFlags {
+    /// The size of a team and the length of a match: as the flags say, or else as `gate` does.
+    pub fn size_and_length(&self, gate: &Expectations) -> (u8, Ticks) {
+        (
+            self.team_size.or(gate.team_size).unwrap_or(DEFAULT_TEAM_SIZE),
+            self.minutes.or(gate.length).unwrap_or(DEFAULT_LENGTH),
+        )
+    }
+
     pub fn threads(&self) -> NonZero<usize> {
         self.threads.and_then(|threads| NonZero::new(threads as usize)).unwrap_or_else(cores)
     }

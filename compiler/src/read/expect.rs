@@ -19,13 +19,13 @@ pub(crate) type RunKey = (&'static str, &'static str, Range, bool);
 pub(crate) const RUN_KEYS: [RunKey; 3] = [
     (
         "minutes",
-        "The length of match that counts are given for. A run of another length is scaled to it.",
+        "The length of match that the lab plays, and counts are given for. Another is scaled to it.",
         Range::new(Unit::Plain, 0.1, 180.0),
         false,
     ),
     (
         "team_size",
-        "The size of team that the ranges are for. A run of another size is not held to them.",
+        "The size of team that the lab plays. A run of another size is not held to the ranges.",
         Range::new(Unit::Plain, 1.0, 11.0),
         true,
     ),

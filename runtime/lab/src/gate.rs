@@ -42,6 +42,13 @@ impl Limit {
     }
 }
 
+impl Gate {
+    /// Whether matches between teams of this size are held to it.
+    pub fn is_for(&self, team_size: u8) -> bool {
+        self.team_size.is_none_or(|size| size == team_size)
+    }
+}
+
 impl From<&Expectations> for Gate {
     fn from(stated: &Expectations) -> Self {
         let limits = stated.ranges.iter().map(|range| Limit {
@@ -74,6 +81,8 @@ pub enum Standing {
     NarrowlyBroken,
     /// Its whole interval is outside.
     Broken,
+    /// It must reach a least value, and a run that is long enough had nothing to measure.
+    Missing,
 }
 
 impl Standing {
@@ -114,7 +123,7 @@ impl Outcome {
         else {
             return Vec::new();
         };
-        if gate.team_size.is_some_and(|size| size != run.team_size) {
+        if !gate.is_for(run.team_size) {
             return Vec::new();
         }
         let metrics = Metrics::of(&self.study.books);
@@ -130,8 +139,12 @@ impl Outcome {
             let scale = if metric.is_share() { 1.0 } else { scale };
             let found = value(sums, metric, 1, if is_enough { level } else { strict });
             let found = found.map(|found| found.times(scale));
-            let standing =
-                found.map_or(Standing::Unmeasured, |it| Standing::of(it, limit.ends(), is_enough));
+            let is_owed = is_enough && !limit.of_every_move && limit.millionths[0] > Some(0);
+            let standing = match found {
+                Some(found) => Standing::of(found, limit.ends(), is_enough),
+                None if is_owed => Standing::Missing,
+                None => Standing::Unmeasured,
+            };
             Some(Check { limit, metric: metric.clone(), found, standing })
         });
         checks.collect()

@@ -36,11 +36,13 @@ impl Subject {
     }
 }
 
-/// What a subject's worth comes to, from most to least pressing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What a subject's worth comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// A team clearly loses without it, and by [`DOMINANT`] or more.
+    /// A team clearly loses without this one move, and by [`DOMINANT`] or more.
     Dominates,
+    /// The same of a category, where it is no fault: a team is meant to need its tackles.
+    Essential,
     /// A team clearly does better without it.
     Harms,
     /// A team clearly loses without it, but by less.
@@ -97,14 +99,19 @@ impl Outcome {
         let level = Level::new(ALPHA / subjects.len() as f64, seeds);
         let worths = subjects.iter().zip(&self.sums.rows).map(|(subject, row)| {
             // A seed has four points to share, and what one team loses of them the other gains.
-            let change = row[0].mean_difference(level).times(1.0 / 8.0);
+            // So a win that turns into a loss moves the difference by four.
+            let change = row[0].mean_difference_in_steps(4.0, level).times(1.0 / 8.0);
+            let margin = change.margin();
             let change =
                 Estimate { low: change.low.max(-0.5), high: change.high.min(0.5), ..change };
-            let margin = row[0].mean_difference(level).margin() / 8.0;
             let uses = row[2].mean(0, level).value / 2.0;
             let is_small = change.low > -NEGLIGIBLE && change.high < NEGLIGIBLE;
             let verdict = match change.excludes_zero() {
-                true if change.value <= -DOMINANT => Verdict::Dominates,
+                true if change.value <= -DOMINANT => match subject {
+                    Subject::Move(_) => Verdict::Dominates,
+                    Subject::Category(_) => Verdict::Essential,
+                },
+                true if change.value > 0.0 && is_small => Verdict::Unneeded,
                 true if change.value > 0.0 => Verdict::Harms,
                 true => Verdict::Matters,
                 false if is_small && uses == 0.0 => Verdict::Unused,

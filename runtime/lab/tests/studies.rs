@@ -142,10 +142,22 @@ fn a_team_loses_without_its_kicks_and_a_move_that_never_starts_is_worth_exactly_
     });
     // With one a side nobody keeps goal, so nobody dives.
     let subjects = vec![Subject::Move("dive".into()), Subject::Category("signature".into())];
-    let mut study = study(Question::Worth(subjects), vec![playbook], 40);
+    let mut study = study(Question::Worth(subjects), vec![playbook], 60);
     study.conditions.team_size = 1;
-    let outcome = study.run(TWO, || {}).unwrap();
+    let outcome = study.clone().run(TWO, || {}).unwrap();
     let [kicks, dive] = &outcome.worths()[..] else { panic!("two subjects") };
-    assert!(kicks.verdict == Verdict::Dominates && kicks.goal_difference < 0.0, "{kicks:?}");
+    assert!(kicks.verdict == Verdict::Essential && kicks.goal_difference < 0.0, "{kicks:?}");
     assert_eq!((dive.verdict, dive.change.value, dive.uses), (Verdict::Unused, 0.0, 0.0));
+
+    study.conditions.matches = 20;
+    let short = study.run(TWO, || {}).unwrap();
+    assert!(matches!(short.worths()[1].verdict, Verdict::Unclear { .. }));
+}
+
+#[test]
+fn the_only_move_that_plays_the_ball_dominates() {
+    let playbook = book(|draft| draft.moves.retain(|each| each.action.kind() == Kind::Shot));
+    let mut study = study(Question::Worth(vec![Subject::Move("shot".into())]), vec![playbook], 100);
+    (study.conditions.team_size, study.conditions.ticks) = (1, 3600);
+    assert_eq!(study.run(TWO, || {}).unwrap().worths()[0].verdict, Verdict::Dominates);
 }

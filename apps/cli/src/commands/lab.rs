@@ -10,7 +10,8 @@ use clap::builder::PossibleValuesParser;
 use setpiece_lab::{
     Conditions, MAX_MATCHES, MAX_SHARD_BYTES, MAX_STOPS, Outcome, Part, Shard, Study,
 };
-use setpiece_playbook::{Category, Named, Printable};
+use setpiece_playbook::expect::Expectations;
+use setpiece_playbook::{Category, Named, Printable, Ticks};
 
 use crate::lab::{self, ask};
 use crate::matches::{PlayFlags, Progress, cores};
@@ -124,9 +125,19 @@ struct ReportFlags {
 }
 
 impl RunFlags {
-    fn conditions(&self, matches: u32) -> Conditions {
-        let PlayFlags { team_size, minutes, seed, .. } = self.play;
-        Conditions { matches: self.matches.unwrap_or(matches), team_size, ticks: minutes.0, seed }
+    fn conditions(&self, matches: u32, gate: &Expectations) -> Conditions {
+        let (team_size, Ticks(ticks)) = self.play.size_and_length(gate);
+        Conditions {
+            matches: self.matches.unwrap_or(matches),
+            team_size,
+            ticks,
+            seed: self.play.seed,
+        }
+    }
+
+    /// For a run that nothing gates.
+    fn survey(&self) -> Conditions {
+        self.conditions(DEFAULT_SURVEY_MATCHES, &Expectations::default())
     }
 }
 
@@ -134,14 +145,14 @@ pub fn run(args: &Args) -> Result<()> {
     let (study, flags) = match (&args.other, &args.old, &args.new) {
         (Some(Other::Merge { shards, report }), ..) => return merge(shards, report),
         (Some(Other::Worth { source, moves, categories, run }), ..) => {
-            (ask::worth(source, moves, categories, run.conditions(DEFAULT_SURVEY_MATCHES))?, run)
+            (ask::worth(source, moves, categories, run.survey())?, run)
         }
         (Some(Other::Sweep { key, source, from, to, steps, metrics, run }), ..) => {
-            let conditions = run.conditions(DEFAULT_SURVEY_MATCHES);
+            let conditions = run.survey();
             (ask::sweep(source, key, [from, to], *steps, metrics, conditions)?, run)
         }
         (None, Some(old), Some(new)) => {
-            let conditions = args.run.conditions(DEFAULT_MATCHES);
+            let conditions = |gate: &_| args.run.conditions(DEFAULT_MATCHES, gate);
             (ask::change([old, new], args.new_seed, conditions)?, &args.run)
         }
         _ => bail!("name the playbook before and the playbook after"),

@@ -33,8 +33,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut setup = Setup::even(args.play.team_size);
-    (setup.seed, setup.length) = (args.play.seed, args.play.minutes);
+    let (size, length) = args.play.size_and_length(&Default::default());
+    let mut setup = Setup::even(size);
+    (setup.seed, setup.length) = (args.play.seed, length);
     let batch =
         Batch { playbook: source::load(&args.source)?.into(), setup, matches: args.matches };
     if let Some(path) = &args.record {
@@ -50,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
     if args.json {
         return output::stdout(&format!("{:#}\n", json(&batch.playbook, &totals)));
     }
-    let (size, minutes) = (args.play.team_size, args.play.minutes.seconds() / 60.0);
+    let minutes = length.seconds() / 60.0;
     let matches = if args.matches == 1 { "match" } else { "matches" };
     output::stderr(&format!(
         "Played {} {matches} of {size} v {size}, {minutes} min each, in {:.1?}\n\n",

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use setpiece_compiler::{Dial, diff};
 use setpiece_lab::{Book, Conditions, Metrics, Question, Study, Subject};
-use setpiece_playbook::expect::{Figure, Metric, MoveFigure};
+use setpiece_playbook::expect::{Expectations, Figure, Metric, MoveFigure};
 use setpiece_playbook::{Category, Named, fold_case};
 
+use crate::output;
 use crate::source::{self, Opened};
 
 /// Lines of the diff that a report repeats.
@@ -20,8 +21,15 @@ fn book(source: &Path, opened: &Opened) -> Book {
     Book { label: name.to_string_lossy().into_owned(), playbook: Arc::clone(opened.playbook()) }
 }
 
-pub fn change(sources: [&Path; 2], new_seed: Option<u64>, conditions: Conditions) -> Result<Study> {
+pub fn change(
+    sources: [&Path; 2],
+    new_seed: Option<u64>,
+    conditions: impl FnOnce(&Expectations) -> Conditions,
+) -> Result<Study> {
     let [old, new] = [source::open(sources[0])?, source::open(sources[1])?];
+    if new.sources().is_none() {
+        output::note("a binary playbook has no `expect.toml`, so nothing gates this run");
+    }
     let (before, after) = (old.values(), new.values());
     let changes = diff(&before, &after);
     let text = if changes.is_empty() { String::new() } else { changes.to_string() };
@@ -41,6 +49,7 @@ pub fn change(sources: [&Path; 2], new_seed: Option<u64>, conditions: Conditions
         let more = edits.drain(MAX_EDITS - 1..).count();
         edits.push(format!("and {more} more, which setpiece diff lists"));
     }
+    let conditions = conditions(new.expectations());
     let new_seed = new_seed.unwrap_or(conditions.seed);
     let question = Question::Change { new_seed, gate: new.expectations().into() };
     Ok(Study {

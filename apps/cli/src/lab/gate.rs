@@ -25,6 +25,9 @@ pub fn section(outcome: &Outcome, gate: &Gate) -> Option<(String, Section)> {
         |wanted: fn(Standing) -> bool| checks.iter().filter(|it| wanted(it.standing)).count();
     let verdict = match (count(Standing::fails), count(|it| it == Standing::Excused)) {
         _ if checks.is_empty() => return None,
+        (0, 0) if count(|it| it == Standing::Unmeasured) > 0 => {
+            " It meets every expectation that could be measured.".to_owned()
+        }
         (0, 0) => " Every expectation is met.".to_owned(),
         (0, _) => " The run is too short to settle its expectations.".to_owned(),
         (broken, _) => format!(" It breaks {}.", counted(broken, "expectation")),
@@ -90,6 +93,7 @@ fn row(check: &Check<'_>) -> Row {
         Standing::NarrowlyMet => ("met, but too close to be sure", Tone::Doubtful),
         Standing::Excused => ("outside, perhaps by chance", Tone::Doubtful),
         Standing::NarrowlyBroken => ("BROKEN, though more matches may clear it", Tone::Failed),
+        Standing::Missing => ("BROKEN: it never happened", Tone::Failed),
         Standing::Broken => ("BROKEN", Tone::Failed),
     };
     let [value, interval] = found.map_or(["–", "–"].map(str::to_owned), |found| {

@@ -9,12 +9,12 @@ pub fn json(outcome: &Outcome) -> Value {
     let hash = |book: &Book| book.playbook.hash().to_string();
     let metrics = |at: usize| comparisons[at].changes.iter().map(metric).collect::<Value>();
     let own = match &study.question {
-        Question::Change { new_seed, .. } => {
-            let checks = outcome.checks();
+        Question::Change { new_seed, gate } => {
+            let (checks, is_held) = (outcome.checks(), gate.is_for(study.conditions.team_size));
             json!({
                 "new_seed": new_seed,
                 "new_playbook_hash": hash(&study.books[1]),
-                "passed": !checks.iter().any(|check| check.standing.fails()),
+                "passed": is_held.then(|| !checks.iter().any(|check| check.standing.fails())),
                 "metrics": metrics(0),
                 "expectations": checks.iter().map(expectation).collect::<Value>(),
             })

@@ -4,6 +4,7 @@ use setpiece_lab::{Book, Change, Comparison, Outcome};
 
 use super::report::{Axis, Block, Curve, Report, Row, Section, Table, Tone};
 use super::words::{self, Scale, grouped, label, listed, name};
+use crate::output::counted;
 
 /// Curves that are drawn when none is asked for.
 const DEFAULT_CURVES: usize = 4;
@@ -56,10 +57,11 @@ pub fn report(outcome: &Outcome, key: &str, millionths: &[i64], curves: &[String
     Report {
         title: format!("{key} from {from} to {to}"),
         headline: match moved {
-            0 => format!("Nothing drawn here clearly follows {key} over this range."),
-            _ => {
-                format!("Play follows {key}: {moved} of the {} curves clearly moved.", curves.len())
-            }
+            0 => format!("No value tried plays clearly differently from {now}, on these curves."),
+            _ => format!(
+                "Play clearly differs from {now} on {moved} of {}.",
+                counted(curves.len(), "curve")
+            ),
         },
         setting: format!(
             "Each value played {}, on the same seeds. It is {now} now.",

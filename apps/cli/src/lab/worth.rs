@@ -16,6 +16,7 @@ fn subject(worth: &Worth<'_>) -> String {
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Dominates => "dominates",
+        Verdict::Essential => "essential",
         Verdict::Harms => "harms",
         Verdict::Matters => "matters",
         Verdict::Unused => "unused",
@@ -36,27 +37,31 @@ pub fn report(outcome: &Outcome) -> Report {
                 subject(it)
             )
         };
-        with(wanted).map(sentence).collect()
+        with(wanted).map(sentence).collect::<Vec<_>>()
     };
-    let names = |wanted, lead: String| {
-        let names: Vec<_> = with(wanted).map(subject).collect();
-        (!names.is_empty()).then(|| format!("{lead}: {}.", listed(&names)))
+    let flagged = |wanted| {
+        Some(listed(&with(wanted).map(subject).collect::<Vec<_>>())).filter(|it| !it.is_empty())
     };
+    let any = if with(Verdict::Unneeded).count() > 1 { "any one of " } else { "" };
     let points = NEGLIGIBLE * 100.0;
     let unneeded = [
-        names(Verdict::Unused, "Bots did not once use".to_owned()),
-        names(
-            Verdict::Unneeded,
-            format!("The win rate stays within {points:.0} points of 50% without any one of"),
-        ),
+        flagged(Verdict::Unused).map(|it| format!("Bots did not once use {it}.")),
+        flagged(Verdict::Unneeded).map(|it| {
+            format!("A team's win rate stays within {points:.0} points of 50% without {any}{it}.")
+        }),
     ];
     let needed = worths.iter().filter_map(|it| match it.verdict {
         Verdict::Unclear { matches } => Some(matches),
         _ => None,
     });
-    let (unclear, most) = (needed.clone().count(), needed.max());
-    let doubt = most.map(|most| {
-        format!("{unclear} could go either way. About {} matches each would tell.", grouped(most))
+    let (unclear, ends) = (needed.clone().count(), needed.clone().min().zip(needed.max()));
+    let doubt = ends.map(|(least, most)| {
+        let most = if most > least { format!(" to {}", grouped(most)) } else { String::new() };
+        format!(
+            "{unclear} could go either way. About {}{most} matches each would tell; --move and \
+             --category play only those that you name.",
+            grouped(least)
+        )
     });
 
     let rows: Vec<_> = worths.iter().map(row).collect();
@@ -65,22 +70,27 @@ pub fn report(outcome: &Outcome) -> Report {
     let sections = [
         Section::listing("What dominates", costs(Verdict::Dominates)),
         Section::listing("What a team is better off without", costs(Verdict::Harms)),
-        Section::listing("What matters, in moderation", costs(Verdict::Matters)),
+        Section::listing(
+            "What a team needs",
+            [Verdict::Essential, Verdict::Matters].map(costs).concat(),
+        ),
         Section::listing("What nobody needs", unneeded.into_iter().flatten().collect()),
         Section::listing("What more matches would tell", doubt.into_iter().collect()),
         Some(Section::new("Going without", [Block::Table(Table::new(&head, rows, Some(axis)))])),
     ];
-    let counts = [
-        (with(Verdict::Dominates).count(), "dominant"),
-        (with(Verdict::Harms).count(), "harmful"),
-        (with(Verdict::Matters).count(), "useful"),
-        (with(Verdict::Unused).chain(with(Verdict::Unneeded)).count(), "not needed"),
-        (unclear, "too close to call"),
+    let idle = with(Verdict::Unused).chain(with(Verdict::Unneeded)).count();
+    let headline = [
+        Some(
+            flagged(Verdict::Dominates)
+                .map_or("No move clearly dominates.".to_owned(), |it| format!("Dominant: {it}.")),
+        ),
+        flagged(Verdict::Harms).map(|it| format!("A team does better without {it}.")),
+        (idle > 0).then(|| format!("Not needed: {idle} of {}.", worths.len())),
+        (unclear > 0).then(|| format!("Too close to call: {unclear} of {}.", worths.len())),
     ];
-    let counts = counts.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}"));
     Report {
         title: format!("What moves are worth in {}", name(&outcome.study().books[0].label)),
-        headline: format!("Of {} tried: {}.", worths.len(), listed(&counts.collect::<Vec<_>>())),
+        headline: headline.into_iter().flatten().collect::<Vec<_>>().join(" "),
         setting: format!(
             "Each was denied to one team for {}, playing every seed from both ends.",
             words::matches(outcome)
@@ -98,7 +108,7 @@ fn row(worth: &Worth<'_>) -> Row {
     let (change, word) = (worth.change.times(100.0), verdict(worth.verdict));
     let (remark, tone) = match worth.verdict {
         Verdict::Dominates | Verdict::Harms => (word.to_owned(), Tone::Failed),
-        Verdict::Matters => (word.to_owned(), Tone::Clear),
+        Verdict::Essential | Verdict::Matters => (word.to_owned(), Tone::Clear),
         Verdict::Unused | Verdict::Unneeded => (word.to_owned(), Tone::Quiet),
         Verdict::Unclear { matches } => {
             (format!("needs {} matches", grouped(matches)), Tone::Doubtful)

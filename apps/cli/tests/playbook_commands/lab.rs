@@ -71,7 +71,10 @@ fn the_new_playbook_s_ranges_gate_the_run_and_the_report_is_still_written() {
         (0, format!("run.enough_matches = 5\nmatch.passes.max = {}", passes - 0.01)),
         (1, "run.enough_matches = 5\nmatch.passes.min = 500".to_owned()),
         (0, format!("run.minutes = 3\nmatch.passes.min = {}", passes * 6.0)),
-        (0, "run.team_size = 11\nmatch.passes.min = 500".to_owned()),
+        (1, "run.team_size = 2\nmatch.passes.min = 500".to_owned()),
+        // With one a side nobody keeps goal, so nobody dives.
+        (1, "run.team_size = 1\nmoves.DiveLeft.success.min = 0.5".to_owned()),
+        (0, "run.team_size = 1\nmoves.DiveLeft.success.max = 0.5".to_owned()),
         (1, "every_move.share.max = \"5%\"".to_owned()),
     ] {
         desk.write("club/expect.toml", text);
@@ -81,6 +84,8 @@ fn the_new_playbook_s_ranges_gate_the_run_and_the_report_is_still_written() {
     assert!(ran.stderr.contains("`expect.toml`") && ran.stdout.contains("BROKEN"));
     assert!(desk.text("pr.md").contains("| Share of all uses by `Dribble` | 1 | at most 5% |"));
     desk.succeeds("lab club builtin --matches 4 --minutes 0.5");
+    desk.write("club/expect.toml", "run.team_size = 11\nmatch.passes.min = 500");
+    assert!(json(&desk.succeeds(&format!("{run} --team-size 2 --json")))["passed"].is_null());
     desk.write("club/expect.toml", "[match]\ngaols.min = 1");
     desk.refuses(run, "club/expect.toml:2:1");
 }

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) const ALPHA: f64 = 0.05;
 /// The chance with which "enough matches" finds a change that is there.
 const POWER: f64 = 0.8;
+/// A total below which Student's interval is too short at its upper end.
+const FEW_EVENTS: f64 = 30.0;
 
 /// A measured value, and the interval that the true one is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -124,10 +126,11 @@ impl Paired {
     }
 
     /// Student's interval for the mean of a blend. Matches that all agree do not prove that the
-    /// next would, so the scatter is taken as at least that of one stray event.
-    fn student(&self, sum: f64, blend: Blend, level: Level) -> Estimate {
+    /// next would, so the scatter is taken as at least that of one event that is `stray` in size.
+    fn student(&self, sum: f64, blend: Blend, stray: f64, level: Level) -> Estimate {
         let pairs = self.pairs() as f64;
-        let margin = level.t * (self.scatter(blend, blend).max(1.0) / pairs / (pairs - 1.0)).sqrt();
+        let margin = level.t
+            * (self.scatter(blend, blend).max(stray * stray) / pairs / (pairs - 1.0)).sqrt();
         let value = sum / pairs;
         Estimate { value, low: value - margin, high: value + margin }
     }
@@ -136,14 +139,24 @@ impl Paired {
     pub fn mean(&self, side: usize, level: Level) -> Estimate {
         let mut blend = Blend::default();
         blend[2 * side] = 1.0;
-        let mean = self.student(self.total(side)[0] as f64, blend, level);
-        Estimate { low: mean.low.max(0.0), ..mean }
+        let (events, t) = (self.total(side)[0] as f64, level.t);
+        let mean = self.student(events, blend, 1.0, level);
+        // A few events say little of their own spread, so they get at least Poisson's score bound.
+        let poisson =
+            (events + t * t / 2.0 + t * (events + t * t / 4.0).sqrt()) / self.pairs() as f64;
+        let high = if events < FEW_EVENTS { mean.high.max(poisson) } else { mean.high };
+        Estimate { low: mean.low.max(0.0), high, ..mean }
     }
 
     /// The second side's count a match, less the first's.
     pub fn mean_difference(&self, level: Level) -> Estimate {
+        self.mean_difference_in_steps(1.0, level)
+    }
+
+    /// The same, where one event can move the difference by `step`.
+    pub fn mean_difference_in_steps(&self, step: f64, level: Level) -> Estimate {
         let sum = self.total(1)[0] as f64 - self.total(0)[0] as f64;
-        self.student(sum, [-1.0, 0.0, 1.0, 0.0], level)
+        self.student(sum, [-1.0, 0.0, 1.0, 0.0], step, level)
     }
 
     /// One side's share, and the blend by which a match departs from it.

@@ -65,6 +65,8 @@ fn tries_that_go_together_within_a_match_count_as_one() {
 fn a_few_matches_that_agree_prove_nothing() {
     let level = Level::new(0.05, 3);
     assert!(!paired([([0, 0], [1, 0]); 3]).mean_difference(level).excludes_zero());
+    // The exact Poisson bound for no events is 3.69.
+    assert!(paired([([0, 0], [0, 0]); 22]).mean(0, Level::new(0.05, 22)).high > 3.69 / 22.0);
     assert!(!paired([([0, 1], [1, 1]); 3]).share_difference(level).unwrap().excludes_zero());
 }
 
