@@ -14,10 +14,11 @@ use crate::wire::lobby::Report;
 use crate::{Level, Name, PeerId, PlayerKey, Refusal, RoomId, Roster};
 
 /// The channels that a client sends on, and whether each is reliable.
-const UPWARD: [(Channel, &str, bool); 10] = [
+const UPWARD: &[(Channel, &str, bool)] = &[
     (Channel::Lobby, "lobby", true),
     (Channel::Playbook, "playbook", true),
     (Channel::Inputs, "inputs", false),
+    (Channel::Snapshot, "acknowledgements", false),
     (Channel::Poses, "poses", false),
     (Channel::Cues, "cues", true),
     (Channel::Chat, "chat", true),

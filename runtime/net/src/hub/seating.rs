@@ -62,8 +62,10 @@ impl Roster {
                 lineup.push(Starter { peer: PeerId::NOBODY, name, role });
             }
         }
-        lineup.sort_by_key(|Starter { role, .. }| {
-            (role.team() == Some(Team::Away), !matches!(role, Role::Player { keeper: true, .. }))
+        lineup.sort_by_key(|Starter { role, peer, .. }| {
+            let is_keeper = matches!(role, Role::Player { keeper: true, .. });
+            // The last places in a team are the forwards', so bots do the defending.
+            (role.team() == Some(Team::Away), !is_keeper, *peer != PeerId::NOBODY)
         });
         lineup
     }

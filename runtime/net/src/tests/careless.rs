@@ -265,7 +265,7 @@ fn bots_fill_both_teams_and_goals_and_the_team_sheet_adds_up() {
     net.finish();
     let Some(HubEvent::MatchEnded { lineup, outcome, .. }) = net.log.last() else { panic!() };
     let places: Vec<_> = lineup.iter().map(|it| (it.team, it.keeper, it.key.is_some())).collect();
-    let side = |team, human| [(team, true, false), (team, false, human), (team, false, false)];
+    let side = |team, human| [(team, true, false), (team, false, false), (team, false, human)];
     assert_eq!(places, [side(Team::Home, true), side(Team::Away, false)].concat());
     for team in Team::BOTH {
         let goals: u16 = lineup.iter().filter(|it| it.team == team).map(|it| it.goals).sum();
