@@ -8,10 +8,11 @@ use anyhow::Result;
 use setpiece_ops::Reload;
 use setpiece_playbook::{Hash, Playbook, Printable};
 use setpiece_server::Server;
+use setpiece_watch::Folder;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::output::counted;
-use crate::{diagnostics, source, watcher};
+use crate::{diagnostics, output, source, watcher};
 
 /// With whoever is waiting to hear what came of it.
 type Loaded = (Result<Playbook>, Option<Reload>);
@@ -34,7 +35,8 @@ impl Reloads {
         match source {
             Some(path) if source::is_builtin(path) => {}
             Some(path) if path.is_dir() => {
-                let (mut folder, prefix) = (watcher::Folder::new(path), diagnostics::prefix(path));
+                let (mut folder, prefix) =
+                    (Folder::new(path, output::note), diagnostics::prefix(path));
                 follow(sender, move || {
                     folder.next_save(|it| source::compiled_quietly(it, &prefix))
                 })?;

@@ -206,8 +206,7 @@ impl App {
             self.visit.event(&event);
             match event {
                 Event::MatchStarted => {
-                    let is_training =
-                        self.session.as_ref().is_some_and(|it| matches!(it.plan, Plan::Train));
+                    let is_training = link.client.training().is_some();
                     (self.live, self.overlay, link.controls) =
                         (Some(Live::new(is_training)), None, Default::default());
                     self.clips.clear();

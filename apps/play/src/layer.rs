@@ -9,8 +9,11 @@ use setpiece_playbook::Playbook;
 use setpiece_replay::Sound;
 use setpiece_stage::{Camera, Shapes};
 
+use crate::designer::{Overlays, Reload};
+use crate::editor::Editor;
+use crate::sound::Sounds;
+
 /// One frame, as a layer gets it.
-#[expect(dead_code, reason = "no layer reads it yet")]
 pub struct Frame<'a> {
     pub ctx: &'a egui::Context,
     /// Where the scene is drawn.
@@ -43,7 +46,10 @@ pub trait Layer {
     }
 }
 
-/// Every layer. `_folder` is the playbook's, if the window was started on one.
-pub fn layers(_folder: Option<&Path>) -> Vec<Box<dyn Layer>> {
-    Vec::new()
+/// Every layer. `folder` is the playbook's, if the window was started on one.
+pub fn layers(folder: Option<&Path>) -> Vec<Box<dyn Layer>> {
+    let mut layers: Vec<Box<dyn Layer>> =
+        vec![Box::<Editor>::default(), Box::<Overlays>::default(), Box::new(Sounds::new())];
+    layers.extend(folder.map(|folder| Box::new(Reload::new(folder)) as Box<dyn Layer>));
+    layers
 }

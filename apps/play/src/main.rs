@@ -1,6 +1,8 @@
 //! `setpiece-play`: the window. It draws and listens, and leaves the rules to the other crates.
 
 mod app;
+mod designer;
+mod editor;
 mod hud;
 mod journal;
 mod keyboard;
@@ -11,6 +13,7 @@ mod news;
 mod render;
 mod screens;
 mod session;
+mod sound;
 mod source;
 mod theatre;
 mod theme;

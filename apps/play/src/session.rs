@@ -123,11 +123,14 @@ impl Session {
 fn open_room(client: &mut Client, plan: &Plan) {
     let team_size = match *plan {
         Plan::Bots { team_size } | Plan::Host { team_size, .. } => team_size,
-        Plan::Train => 1,
+        Plan::Train => {
+            client.create_room(RoomSettings::training(), None);
+            return client.set_ready(true);
+        }
         Plan::Join(_) => return,
     };
     let mut settings = RoomSettings::against_bots(team_size);
-    (settings.tuning, settings.bots) = (true, !matches!(plan, Plan::Train));
+    settings.tuning = true;
     client.create_room(settings, None);
     if !matches!(plan, Plan::Host { .. }) {
         client.set_ready(true);

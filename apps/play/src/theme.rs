@@ -71,6 +71,26 @@ pub fn card<R>(
     area.show(ctx, |ui| frame.show(ui, add).inner).inner
 }
 
+/// A tighter card, for tools that share the screen with play. Its lines do not wrap.
+pub fn tool(
+    ctx: &Context,
+    name: &str,
+    anchor: Align2,
+    offset: [f32; 2],
+    add: impl FnOnce(&mut Ui),
+) {
+    let frame = Frame::new().fill(PANEL).corner_radius(8).inner_margin(10);
+    Area::new(Id::unique(name)).anchor(anchor, offset).fade_in(false).show(ctx, |ui| {
+        let style = ui.style_mut();
+        (style.spacing.item_spacing, style.spacing.button_padding) =
+            (vec2(6.0, 5.0), vec2(8.0, 3.0));
+        style.spacing.interact_size.y = 22.0;
+        style.wrap_mode = Some(egui::TextWrapMode::Extend);
+        style.override_font_id = Some(FontId::proportional(15.0));
+        frame.show(ui, add);
+    });
+}
+
 /// A card of this width in the middle of the window, under a title.
 pub fn sheet<R>(ctx: &Context, title: &str, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
     card(ctx, title, Align2::CENTER_CENTER, Vec2::ZERO, |ui| {

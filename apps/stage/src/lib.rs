@@ -11,11 +11,14 @@ mod exhibition;
 mod figure;
 pub mod flourish;
 mod keys;
+pub mod props;
 mod settings;
 mod shapes;
 mod stadium;
 mod stage;
+pub mod synth;
 pub mod words;
+pub mod xray;
 
 pub use binds::{Action, Binds, Control, moveset_order};
 pub use camera::{Angle, Camera, Operator, Subject};

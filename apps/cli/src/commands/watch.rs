@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use setpiece_compiler::{Resolved, Sources, diff};
 use setpiece_playbook::Printable;
+use setpiece_watch::Folder;
 
 use crate::output::{self, counted};
-use crate::{diagnostics, source, watcher};
+use crate::{diagnostics, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +28,7 @@ pub fn run(args: &Args) -> Result<()> {
         "`{dir}` is not a playbook; name the folder that holds balance.toml"
     );
     output::note(&format!("watching `{dir}`; press Ctrl-C to stop"));
-    let (mut folder, mut last) = (watcher::Folder::new(&args.dir), None);
+    let (mut folder, mut last) = (Folder::new(&args.dir, output::note), None);
     loop {
         match folder.next_save(|sources| rebuild(args, sources, last.as_ref())) {
             Ok(built) => last = Some(built),

@@ -1,10 +1,11 @@
-//! Follows a playbook's folder or binary as it is saved, and passes on only finished saves.
+//! Follows a playbook's folder as it is saved, and passes on only finished saves.
 //!
 //! Events from the system make this quick, but what counts is what is read. So a folder that sends
 //! none, such as one on a network drive, is still followed.
+//!
+//! This crate is internal, and its API may change in any release.
 
 mod activity;
-mod binary;
 mod unfinished;
 
 use std::path::{Path, PathBuf};
@@ -14,9 +15,7 @@ use anyhow::{Result, anyhow};
 use setpiece_compiler::Sources;
 
 use self::activity::Activity;
-pub use self::binary::Binary;
 use self::unfinished::Doubt;
-use crate::output;
 
 /// How long the files must stay the same. It spans an editor's steps in one save.
 const QUIET: Duration = Duration::from_millis(40);
@@ -36,6 +35,7 @@ type Reading = Result<Sources, String>;
 pub struct Folder {
     path: PathBuf,
     activity: Activity,
+    note: fn(&str),
     /// What [`Self::next_save`] last gave.
     given: Option<Reading>,
     /// The last files that were accepted, which show what a new reading lacks.
@@ -43,9 +43,10 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn new(path: &Path) -> Self {
-        let activity = Activity::new(path);
-        Self { path: path.to_owned(), activity, given: None, good: Sources::default() }
+    /// Follows a folder. `note` is told why, whenever a save will be slow to come.
+    pub fn new(path: &Path, note: fn(&str)) -> Self {
+        let activity = Activity::new(path, note);
+        Self { path: path.to_owned(), activity, note, given: None, good: Sources::default() }
     }
 
     /// Waits for the files to settle as something new, and gives what `build` makes of them. The
@@ -76,7 +77,7 @@ impl Folder {
                     return seen;
                 } else if since.elapsed() >= SILENT && !std::mem::replace(&mut explained, true) {
                     let seconds = patience.as_secs();
-                    output::note(&format!("{why}; waiting up to {seconds} s for the save to end"));
+                    (self.note)(&format!("{why}; waiting up to {seconds} s for the save to end"));
                 }
             }
         }

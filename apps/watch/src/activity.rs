@@ -10,8 +10,6 @@ use notify::event::{AccessKind, ModifyKind};
 use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use setpiece_compiler::Sources;
 
-use crate::output;
-
 const MOVESETS: &str = "movesets";
 
 /// Only Linux says when a writer closes a file.
@@ -26,7 +24,7 @@ pub struct Activity {
 }
 
 impl Activity {
-    pub fn new(folder: &Path) -> Self {
+    pub fn new(folder: &Path, note: fn(&str)) -> Self {
         let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         let (stir, stirred) = mpsc::sync_channel(1);
         let open = Arc::new(Mutex::new(BTreeSet::new()));
@@ -43,7 +41,7 @@ impl Activity {
         let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
         let watcher = RecommendedWatcher::new(hear, Config::default().with_event_kinds(kinds));
         let watcher = watcher.inspect_err(|error| {
-            output::note(&format!("saves will be noticed more slowly, because of this: {error}"));
+            note(&format!("saves will be noticed more slowly, because of this: {error}"));
         });
         Self { folder, watcher: watcher.ok(), stirred, open }
     }

@@ -1,0 +1,108 @@
+//! Plays the match's sounds. With no audio device, it plays on in silence.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use glam::Vec3;
+use maudio::audio::sample_rate::SampleRate;
+use maudio::device::Device;
+use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
+use setpiece_client::{Client, Event};
+use setpiece_playbook::{Named, Sound as Made};
+use setpiece_replay::{Camera, Sound};
+use setpiece_sim::{self as sim, MoveEvent};
+use setpiece_stage::synth::{self, Mixer};
+
+use crate::layer::{Frame, Layer};
+
+/// All that is used of the audio library: stereo samples out, for as long as this is kept.
+fn open_speaker(mut fill: impl FnMut(&mut [f32]) + Send + 'static) -> Option<Device<f32>> {
+    const _: () = assert!(synth::RATE == 48_000);
+    if cfg!(target_os = "linux") && !has_card_or_server() {
+        return None;
+    }
+    let mut builder = DeviceBuilder::playback().f32();
+    let builder = builder.playback_channels(2).sample_rate(SampleRate::Sr48000);
+    let mut device = builder.with_callback(move |_, out| fill(out)).ok()?;
+    device.device_start().ok().map(|()| device)
+}
+
+/// Without either, ALSA would fill the terminal with complaints before it gave up.
+fn has_card_or_server() -> bool {
+    let sockets = std::env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from);
+    let is_served = |name: &str| sockets.as_ref().is_some_and(|folder| folder.join(name).exists());
+    Path::new("/dev/snd").exists()
+        || std::env::var_os("PULSE_SERVER").is_some()
+        || ["pulse", "pipewire-0"].into_iter().any(is_served)
+}
+
+pub struct Sounds {
+    /// The device, and what it plays from.
+    speaker: Option<(Device<f32>, Arc<Mutex<Mixer>>)>,
+    /// Names and places, since the last frame.
+    heard: Vec<(String, Vec3)>,
+    from_clip: Vec<(String, Vec3)>,
+}
+
+impl Sounds {
+    pub fn new() -> Self {
+        let mixer = Arc::new(Mutex::new(Mixer::default()));
+        let playing = Arc::clone(&mixer);
+        let device = open_speaker(move |out| match playing.lock() {
+            Ok(mut mixer) => mixer.fill(out),
+            Err(_) => out.fill(0.0),
+        });
+        Self { speaker: device.map(|it| (it, mixer)), heard: Vec::new(), from_clip: Vec::new() }
+    }
+}
+
+fn placed(sound: &Sound) -> (String, Vec3) {
+    (sound.name.clone(), Vec3::new(sound.at[0].into(), 0.0, sound.at[1].into()))
+}
+
+impl Layer for Sounds {
+    fn frame(&mut self, frame: &mut Frame<'_>) {
+        // Only what is on screen is heard: a clip must not give away the live match.
+        let live = self.heard.drain(..).filter(|_| frame.live);
+        let sounds = live.chain(self.from_clip.drain(..));
+        if let Some(mut mixer) = self.speaker.as_ref().and_then(|speaker| speaker.1.lock().ok()) {
+            mixer.volume = frame.volume;
+            sounds.for_each(|(name, at)| mixer.play(&name, at, &frame.camera));
+        }
+    }
+
+    fn event(&mut self, event: &Event, client: &Client) {
+        let Some(view) = client.view() else { return };
+        match event {
+            // The player's own touch is heard when it is predicted, not a round trip later.
+            Event::Touch { play, .. } => {
+                let made = view.game.playbook().get(play.id).map(|played| played.form.sound);
+                let by_ball = made.filter(|made| !matches!(made, Made::Whoosh | Made::Scrape));
+                self.heard.extend(
+                    by_ball.map(|made| (made.name().to_owned(), view.state.ball().position)),
+                );
+            }
+            Event::Played { events, .. } => {
+                let mut others = events.clone();
+                others.retain(|event| {
+                    !matches!(event, sim::Event::Move(play, MoveEvent::Touched)
+                        if Some(play.player) == view.player)
+                });
+                let take = Camera::default().shoot(view.game, view.state, &others);
+                self.heard.extend(take.sounds.iter().map(placed));
+                for event in events {
+                    if let sim::Event::Piece(id, kind) = *event
+                        && let Some(piece) = view.game.routine().and_then(|it| it.get(id))
+                    {
+                        self.heard.push((synth::of_piece(kind).to_owned(), piece.position));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn clip_sound(&mut self, sound: &Sound) {
+        self.from_clip.push(placed(sound));
+    }
+}
