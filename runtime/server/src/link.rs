@@ -4,9 +4,11 @@
 //! flow control holds its stream back and its oldest datagrams are dropped.
 
 use std::pin::pin;
-use std::task::{Context, Poll, Waker};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
 
-use quinn::{Connection, ConnectionError, RecvStream, SendStream, VarInt};
+use quinn::{Connection, ConnectionError, RecvStream, SendDatagramError, SendStream, VarInt};
 use setpiece_net::{Close, CloseCode, Hub, PeerId};
 
 use crate::Datagrams;
@@ -21,6 +23,19 @@ pub(crate) struct Link {
     connection: Connection,
     /// The reliable lane, once the client has opened it.
     stream: Option<(SendStream, RecvStream)>,
+    readable: Arc<Readable>,
+    ended: Option<Ended>,
+}
+
+/// Whether the stream may have something. Asking each one on each tick took a tenth of a server's
+/// time, so quinn raises this flag.
+#[derive(Debug)]
+struct Readable(AtomicBool);
+
+impl Wake for Readable {
+    fn wake(self: Arc<Self>) {
+        self.0.store(true, Ordering::Release);
+    }
 }
 
 /// Why a link is finished.
@@ -36,9 +51,23 @@ pub(crate) enum Ended {
     Dropped(Close),
 }
 
+impl From<ConnectionError> for Ended {
+    fn from(error: ConnectionError) -> Self {
+        match error {
+            ConnectionError::ApplicationClosed(close)
+                if close.error_code == VarInt::from_u32(CloseCode::LEFT.0) =>
+            {
+                Self::Left
+            }
+            ConnectionError::TimedOut => Self::TimedOut,
+            _ => Self::Lost,
+        }
+    }
+}
+
 impl Link {
     pub fn new(connection: Connection) -> Self {
-        Self { connection, stream: None }
+        Self { connection, stream: None, readable: Arc::new(Readable(true.into())), ended: None }
     }
 
     /// Gives the hub what has arrived. A failed connection is left for [`Self::send`] to report.
@@ -46,14 +75,25 @@ impl Link {
         if self.stream.is_none() {
             self.stream = if_ready(self.connection.accept_bi()).and_then(Result::ok);
         }
-        if let Some((_, stream)) = &mut self.stream {
-            let mut buffer = [0; STREAM_BYTES_PER_TICK];
-            if let Some(Ok(Some(length))) = if_ready(stream.read(&mut buffer)) {
+        if let Some((_, stream)) = &mut self.stream
+            && self.readable.0.swap(false, Ordering::Acquire)
+        {
+            let (mut buffer, waker) =
+                ([0; STREAM_BYTES_PER_TICK], Arc::clone(&self.readable).into());
+            if let Poll::Ready(Ok(length @ 1..)) =
+                stream.poll_read(&mut Context::from_waker(&waker), &mut buffer)
+            {
                 hub.receive_stream(peer, &buffer[..length]);
+                // quinn keeps the waker only from a read that finds nothing.
+                waker.wake();
             }
         }
         for _ in 0..DATAGRAMS_PER_TICK {
-            let Some(Ok(datagram)) = if_ready(self.connection.read_datagram()) else { break };
+            let datagram = match if_ready(self.connection.read_datagram()) {
+                None => break,
+                Some(Ok(datagram)) => datagram,
+                Some(Err(error)) => return self.ended = Some(error.into()),
+            };
             received.add(&datagram);
             hub.receive_datagram(peer, &datagram);
         }
@@ -61,16 +101,7 @@ impl Link {
 
     /// Hands this tick's batches to quinn.
     pub fn send(&mut self, peer: PeerId, hub: &mut Hub, sent: &mut Datagrams) -> Result<(), Ended> {
-        match self.connection.close_reason() {
-            None => {}
-            Some(ConnectionError::ApplicationClosed(close))
-                if close.error_code == VarInt::from_u32(CloseCode::LEFT.0) =>
-            {
-                return Err(Ended::Left);
-            }
-            Some(ConnectionError::TimedOut) => return Err(Ended::TimedOut),
-            Some(_) => return Err(Ended::Lost),
-        }
+        self.ended.take().map_or(Ok(()), Err)?;
         let outbox = hub.outbox(peer).map_err(|close| self.close(close))?;
         if let Some((stream, _)) = &mut self.stream {
             // If the stream takes nothing for long, the backlog's limit ends the connection.
@@ -79,8 +110,12 @@ impl Link {
         }
         if let Some(datagram) = outbox.take_datagram() {
             sent.add(&datagram);
-            self.connection.send_datagram(datagram.into()).map_err(|error| {
-                self.close(Close::new(CloseCode::MALFORMED, format!("no snapshot can go: {error}")))
+            self.connection.send_datagram(datagram.into()).map_err(|error| match error {
+                SendDatagramError::ConnectionLost(error) => error.into(),
+                _ => self.close(Close::new(
+                    CloseCode::MALFORMED,
+                    format!("no snapshot can go: {error}"),
+                )),
             })?;
         }
         Ok(())
