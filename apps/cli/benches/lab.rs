@@ -65,5 +65,9 @@ fn main() -> Result<()> {
     let ([one, two], few) = (best, matches / 10);
     writeln!(out, "{few} matches, best of {BEST_OF}: {one:.2} s on one thread, {two:.2} s on two")?;
     writeln!(out, "Two threads are {:.2} times as fast (target 1.8)", one / two)?;
-    Ok(writeln!(out, "Peak memory: {small:.1} MB for {few} matches, {large:.1} MB for {matches}")?)
+    writeln!(out, "Peak memory: {small:.1} MB for {few} matches, {large:.1} MB for {matches}")?;
+    ensure!(seconds / f64::from(matches) < 60.0 / 1000.0, "the default run is too slow");
+    ensure!(one / two >= 1.8, "the second thread gains too little");
+    ensure!(large.is_nan() || large < 1.25 * small, "memory grows with the number of matches");
+    Ok(())
 }

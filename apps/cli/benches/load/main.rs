@@ -69,6 +69,6 @@ fn main() -> Result<ExitCode> {
 
 /// Growth is counted from a quarter of the way in, by when each room's history has filled.
 fn growth(usage: &Usage) -> f64 {
-    let samples = &usage.resident_bytes;
+    let samples = &usage.own_bytes;
     samples[samples.len() - 1] / samples[samples.len() / 4] - 1.0
 }

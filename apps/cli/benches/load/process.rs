@@ -27,8 +27,8 @@ pub struct Usage {
     /// Its share of one core, in the kernel too.
     pub core: f64,
     pub peak_bytes: f64,
-    /// At even intervals.
-    pub resident_bytes: Vec<f64>,
+    /// At even intervals, without mapped files: the system may drop those, which would hide growth.
+    pub own_bytes: Vec<f64>,
     /// Each second, both ways, from every program on the machine.
     pub loopback_packets: f64,
     loopback_bytes: f64,
@@ -42,7 +42,7 @@ impl fmt::Display for Usage {
             f,
             "{percent:.1}% of a core, {packets:.0} packets a second of {size:.0} bytes, MB:"
         )?;
-        let mut quarters = self.resident_bytes.iter().step_by(SAMPLES as usize / 4);
+        let mut quarters = self.own_bytes.iter().step_by(SAMPLES as usize / 4);
         quarters.try_for_each(|bytes| write!(f, " {:.1}", bytes / crate::MEGABYTE))
     }
 }
@@ -83,16 +83,16 @@ impl Pinned {
 
     pub fn watch(&self, length: Duration) -> Result<Usage> {
         let (began, cpu, loopback) = (Instant::now(), self.cpu_seconds()?, loopback()?);
-        let mut resident_bytes = vec![self.memory("VmRSS:")?];
+        let mut own_bytes = vec![self.memory("RssAnon:")?];
         for _ in 0..SAMPLES {
             thread::sleep(length / SAMPLES);
-            resident_bytes.push(self.memory("VmRSS:")?);
+            own_bytes.push(self.memory("RssAnon:")?);
         }
         let (seconds, [bytes, packets]) = (began.elapsed().as_secs_f64(), self::loopback()?);
         Ok(Usage {
             core: (self.cpu_seconds()? - cpu) / seconds,
             peak_bytes: self.memory("VmHWM:")?,
-            resident_bytes,
+            own_bytes,
             loopback_bytes: (bytes - loopback[0]) / seconds,
             loopback_packets: (packets - loopback[1]) / seconds,
         })
