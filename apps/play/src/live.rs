@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 use setpiece_client::{Client, Event, Scene};
 use setpiece_playbook::{MoveId, Named, Part};
 use setpiece_replay::{Header, Reason};
-use setpiece_sim::{Phase, PlayerId, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Phase, PlayerId};
 use setpiece_stage::flourish::{self, Markers};
 use setpiece_stage::words::{self, Headline};
 use setpiece_stage::{

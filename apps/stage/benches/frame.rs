@@ -15,7 +15,7 @@ use setpiece_bots::Bot;
 use setpiece_compiler::{Sources, compile};
 use setpiece_net::trial::{Faults, Testbed};
 use setpiece_playbook::Playbook;
-use setpiece_sim::flat;
+use setpiece_sim::internal::flat;
 use setpiece_stage::{
     Binds, Controls, Key, Look, Moment, Operator, Settings, Shapes, Stage, Subject, header_of,
     words,

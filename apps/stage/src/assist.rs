@@ -3,7 +3,8 @@
 //! It only chooses inputs that a person could have sent, so the server knows nothing of it.
 
 use setpiece_playbook::{Kind, MoveId, TICK_RATE};
-use setpiece_sim::{Ball, Game, Heading, Input, MovePhase, Player, PlayerId, State, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Ball, Game, Heading, Input, MovePhase, Player, PlayerId, State};
 
 /// The most ticks that a press or a release waits for the ball.
 pub(crate) const PATIENCE: u32 = 40;

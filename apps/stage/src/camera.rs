@@ -5,7 +5,7 @@ use glam::camera::rh::view::look_at_mat4;
 use glam::{Mat4, Vec2, Vec3};
 use setpiece_playbook::METRES_PER_STUD;
 use setpiece_replay::Ground;
-use setpiece_sim::flat;
+use setpiece_sim::internal::flat;
 
 use crate::Settings;
 

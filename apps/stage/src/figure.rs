@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec3};
 use setpiece_playbook::Part;
 use setpiece_replay::PARTS;
-use setpiece_sim::{Heading, Player, Segment, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Heading, Player, Segment};
 
 use crate::{Colour, Finish, Mesh, Shapes};
 

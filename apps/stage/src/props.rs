@@ -1,8 +1,9 @@
 //! How the pieces of a training routine look.
 
 use glam::Vec3;
+use setpiece_sim::Game;
+use setpiece_sim::internal::flat;
 use setpiece_sim::training::{Dial, Piece, PieceKind};
-use setpiece_sim::{Game, flat};
 
 use crate::{Colour, Shapes};
 

@@ -3,7 +3,8 @@
 use glam::{Quat, Vec3};
 use setpiece_net::Starter;
 use setpiece_replay::{self as replay, Header, Pose};
-use setpiece_sim::{Ball, Game, Player, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Ball, Game, Player};
 
 use crate::figure::{Figure, Gait, Kit, dress};
 use crate::{Colour, Finish, Mesh, Shapes, stadium};

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use arrayvec::ArrayVec;
 use setpiece_playbook::{Action, Kind, MoveId, TICK_RATE};
-use setpiece_sim::{Aim, Ball, Game, Heading, Input, Player, Vec3, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Aim, Ball, Game, Heading, Input, Player, Vec3};
 
 use crate::merit::{Occasion, Wish};
 use crate::positioning::close_in;

@@ -1,7 +1,8 @@
 //! Getting the ball back, and getting in its way.
 
 use setpiece_playbook::Kind::{Block, Curl, Lob, Shot, Slide, Tackle};
-use setpiece_sim::{MovePhase, flat};
+use setpiece_sim::MovePhase;
+use setpiece_sim::internal::flat;
 
 use crate::merit::Wish;
 use crate::mind::Plan;

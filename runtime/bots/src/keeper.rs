@@ -1,7 +1,8 @@
 //! A keeper's choices: save a shot, claim a loose ball, give it out, or guard the goal.
 
 use setpiece_playbook::Kind::{Catch, Dive, Lob, Pass, Throw};
-use setpiece_sim::{Vec3, flat};
+use setpiece_sim::Vec3;
+use setpiece_sim::internal::flat;
 
 use crate::merit::Wish;
 use crate::mind::Plan;

@@ -1,7 +1,8 @@
 //! How well a move's values suit what a bot wants. One point is about as much as a bot's taste.
 
 use setpiece_playbook::{Action, Kind, Move, TICK_RATE};
-use setpiece_sim::{Vec3, flat};
+use setpiece_sim::Vec3;
+use setpiece_sim::internal::flat;
 
 use crate::repertoire::Entry;
 use crate::view::View;

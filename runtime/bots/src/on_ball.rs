@@ -4,7 +4,8 @@ use setpiece_playbook::Kind::{
     Acrobatic, Curl, Feint, Flick, Header, Knock, Lob, Pass, Shot, Skill, Slide, Tackle, Trap,
     Volley,
 };
-use setpiece_sim::{Vec3, flat};
+use setpiece_sim::Vec3;
+use setpiece_sim::internal::flat;
 
 use crate::merit::Wish;
 use crate::mind::Plan;

@@ -1,7 +1,8 @@
 //! Finds the team-mate to give the ball to.
 
 use setpiece_playbook::Kind::{Curl, Lob, Pass};
-use setpiece_sim::{Vec3, flat};
+use setpiece_sim::Vec3;
+use setpiece_sim::internal::flat;
 
 use crate::merit::Wish;
 use crate::view::View;

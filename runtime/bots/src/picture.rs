@@ -4,7 +4,8 @@
 
 use arrayvec::ArrayVec;
 use setpiece_playbook::{TICK_RATE, Ticks};
-use setpiece_sim::{Ball, Game, MAX_TEAM_SIZE, Phase, Play, PlayerId, State, Team, Vec3, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Ball, Game, MAX_TEAM_SIZE, Phase, Play, PlayerId, State, Team, Vec3};
 
 use crate::repertoire::Repertoire;
 

@@ -1,7 +1,8 @@
 //! Where a bot runs when it is not making a move.
 
 use setpiece_playbook::TICK_RATE;
-use setpiece_sim::{Ball, Body, Game, Heading, Input, MAX_TEAM_SIZE, Restart, Vec3, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Ball, Body, Game, Heading, Input, MAX_TEAM_SIZE, Restart, Vec3};
 
 use crate::view::View;
 

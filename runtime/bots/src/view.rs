@@ -1,7 +1,8 @@
 //! The match as one bot sees it.
 
 use setpiece_playbook::Ticks;
-use setpiece_sim::{Ball, Game, Luck, Player, PlayerId, State, Team, Vec3, flat};
+use setpiece_sim::internal::{Luck, flat};
+use setpiece_sim::{Ball, Game, Player, PlayerId, State, Team, Vec3};
 
 use crate::picture::{Figure, Picture, Side};
 

@@ -1,7 +1,8 @@
 //! The pieces that an editor has in hand, and the edits that it can make of them.
 
+use setpiece_sim::Vec3;
+use setpiece_sim::internal::flat;
 use setpiece_sim::training::{Edit, GRID, GRID_DEGREES, Piece, PieceId, Routine};
-use setpiece_sim::{Vec3, flat};
 
 /// How far from a piece a ray may pass and still pick it, as a share of the ray's length.
 const PICK_SLACK: f32 = 0.01;

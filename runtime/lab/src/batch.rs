@@ -6,9 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use setpiece_bots::Squad;
 use setpiece_playbook::{Playbook, Ticks};
-use setpiece_sim::{
-    Event, Events, Game, Luck, MoveEvent, PlayerId, Setup, SetupError, State, Tally,
-};
+use setpiece_sim::internal::Luck;
+use setpiece_sim::{Event, Events, Game, MoveEvent, PlayerId, Setup, SetupError, State, Tally};
 
 use crate::Totals;
 

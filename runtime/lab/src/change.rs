@@ -131,7 +131,8 @@ fn compare(metrics: &[Metric], sums: &[Paired], comparisons: usize, identical: b
 mod tests {
     use setpiece_playbook::Ticks;
     use setpiece_playbook::expect::Figure;
-    use setpiece_sim::{Luck, PlayerId};
+    use setpiece_sim::PlayerId;
+    use setpiece_sim::internal::Luck;
 
     use super::*;
 

@@ -50,5 +50,5 @@ pub const MAX_RULINGS: usize = u8::MAX as usize;
 // The file's numbers are its own. If the simulation outgrows one, the format needs a new version.
 const _: () = assert!(TICK_RATE == TICKS_PER_SECOND && MAX_BINARY_BYTES <= MAX_BLOCK_BYTES);
 const _: () = assert!(setpiece_sim::MAX_PLAYERS <= MAX_CAST);
-const _: () = assert!(setpiece_sim::MAX_BALLS <= MAX_BALLS);
+const _: () = assert!(setpiece_sim::internal::MAX_BALLS <= MAX_BALLS);
 const _: () = assert!(CLIP_LEAD_IN + CLIP_AFTERMATH <= RING_TICKS);

@@ -72,6 +72,7 @@ pub enum Event {
     /// A team was given a restart.
     Restart(Restart, Team),
     /// In training, a launcher fired, or a ball came off another piece.
+    #[doc(hidden)]
     Piece(PieceId, PieceKind),
     /// The match ended.
     #[default]
@@ -80,6 +81,7 @@ pub enum Event {
 
 impl Event {
     /// Whether every player and move that this names is in a game.
+    #[doc(hidden)]
     pub fn fits(&self, game: &crate::Game) -> bool {
         let is_player = |player: PlayerId| player.index() < game.setup().lineup.len();
         let is_play = |play: Play| is_player(play.player) && game.playbook().get(play.id).is_some();
@@ -104,6 +106,7 @@ pub struct Events(ArrayVec<Event, { Events::MAX }>);
 impl Events {
     /// The most events in a tick: every player can cancel, start, meet the ball and foul, and the
     /// ball can rebound on each leg of its path.
+    #[doc(hidden)]
     pub const MAX: usize = MAX_PLAYERS * 4 + 40;
 
     pub(crate) fn clear(&mut self) {

@@ -36,6 +36,7 @@ impl Game {
     }
 
     /// Prepares a training session, which has no referee and ends only at the set-up's length.
+    #[doc(hidden)]
     pub fn training(
         playbook: Arc<Playbook>,
         setup: Setup,
@@ -69,11 +70,13 @@ impl Game {
 
     /// The routine, if this is training and not a match.
     #[inline]
+    #[doc(hidden)]
     pub fn routine(&self) -> Option<&Routine> {
         self.routine.as_ref()
     }
 
     /// Changes a training session's routine between two steps. A match stays a match.
+    #[doc(hidden)]
     pub fn set_routine(&mut self, routine: &Routine) {
         self.routine.iter_mut().for_each(|old| old.clone_from(routine));
     }
@@ -99,6 +102,7 @@ impl Game {
     }
 
     /// Where a player stands in the formation, with the team in its own half.
+    #[doc(hidden)]
     pub fn station(&self, player: PlayerId) -> Vec3 {
         self.stations[player.index()]
     }
@@ -178,6 +182,7 @@ impl Game {
     /// Plays one tick knowing only one player's input. The others carry on as they were going.
     ///
     /// While nobody else gets involved, that player and the ball end exactly as in [`Self::step`].
+    #[doc(hidden)]
     pub fn predict(&self, state: &mut State, player: PlayerId, input: Input, events: &mut Events) {
         events.clear();
         self.advance(state, &[], events, |each| (each == player).then_some(&input));
@@ -243,6 +248,7 @@ impl Game {
     /// Makes a state from the same line-up under another playbook into one of this game's.
     ///
     /// Moves and cooldowns are cleared, since they were the other playbook's.
+    #[doc(hidden)]
     pub fn adopt(&self, state: &mut State) {
         for (player, place) in state.players.iter_mut().zip(&self.setup.lineup) {
             player.moves.reset();

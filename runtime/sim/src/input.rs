@@ -76,6 +76,7 @@ impl Input {
     ///
     /// The player keeps running and keeps holding what they held, which is not a new press.
     #[must_use]
+    #[doc(hidden)]
     pub fn movement_only(self) -> Self {
         Self { run: self.run, sprint: self.sprint, held: self.held, ..Self::default() }
     }

@@ -21,6 +21,12 @@
 //! assert!(state[PlayerId(0)].body.position.x < before - 10.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # What is stable
+//!
+//! What these pages show keeps compiling in later releases. Items that are hidden from them, such as
+//! the `internal`, `training` and `wire` modules, are for Setpiece's own crates and can change in
+//! any release. How a match plays out is fixed only within one [`VERSION`].
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod ball;
@@ -42,31 +48,39 @@ mod script;
 mod setup;
 mod state;
 mod tally;
+#[doc(hidden)]
 pub mod training;
 #[doc(hidden)]
 pub mod wire;
 
 pub use ball::{Ball, Play};
-pub use contact::{Hitbox, parry};
 pub use event::{Event, Events, MoveEvent};
 pub use frame_data::frame_data;
 pub use game::Game;
-pub use geometry::{Segment, flat};
+pub use geometry::Segment;
 pub use glam::Vec3;
 pub use heading::Heading;
 pub use input::{Aim, Foot, Input};
-#[doc(hidden)]
-pub use luck::Luck;
 pub use phase::{Phase, Restart, SetPiece};
 pub use pitch::Pitch;
-pub use player::{Body, Duty, MAX_LATENESS, MovePhase, MoveState, Player, Rig, Running};
-pub use referee::{
-    Ballot, Call, Card, Crossing, Decision, MAX_SEATS, Mode, Panel, Record, Referee, Ruling,
-    Verdict,
-};
+pub use player::{Body, Duty, MovePhase, MoveState, Player, Rig, Running};
+pub use referee::{Ballot, Call, Card, Decision, Mode, Panel, Record, Referee, Ruling, Verdict};
 pub use setup::{MAX_PLAYERS, MAX_TEAM_SIZE, Place, PlayerId, Setup, SetupError, Team};
-pub use state::{MAX_BALLS, State};
+pub use state::State;
 pub use tally::{MoveTally, Tally, TeamTally};
+
+/// What only Setpiece's own network, bots, replays and window need. It is not a stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::contact::{Hitbox, parry};
+    pub use crate::geometry::flat;
+    pub use crate::luck::Luck;
+    pub use crate::player::MAX_LATENESS;
+    pub use crate::referee::{Crossing, MAX_SEATS};
+    pub use crate::state::MAX_BALLS;
+}
+
+use internal::{Luck, MAX_BALLS, flat, parry};
 
 /// The version of the simulation. It goes up whenever the same playbook and inputs would play, hash
 /// or measure differently than in the last release, or an input or a ruling changes its wire form.

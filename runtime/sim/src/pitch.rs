@@ -31,6 +31,7 @@ impl Pitch {
     /// The radius of the posts and the bar.
     pub const POST_RADIUS: f32 = 0.22;
     /// How far beyond the lines a player can go.
+    #[doc(hidden)]
     pub const RUN_OFF: f32 = 16.0;
 
     pub(crate) fn new(rules: &PitchRules, team_size: usize) -> Self {

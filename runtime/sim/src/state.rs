@@ -67,6 +67,7 @@ impl State {
     }
 
     /// Every ball, the match ball first.
+    #[doc(hidden)]
     pub fn balls(&self) -> &[Ball] {
         &self.balls
     }
@@ -103,6 +104,7 @@ impl State {
     }
 
     /// Adds a ball that can be played but scores nothing. Past [`MAX_BALLS`], the oldest such goes.
+    #[doc(hidden)]
     pub fn add_ball(&mut self, ball: Ball) {
         if self.balls.is_full() {
             self.balls.remove(1);

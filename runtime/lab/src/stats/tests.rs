@@ -1,7 +1,8 @@
 //! The arithmetic against known values, and the intervals against simulated matches.
 
 use setpiece_playbook::Ticks;
-use setpiece_sim::{Luck, PlayerId};
+use setpiece_sim::PlayerId;
+use setpiece_sim::internal::Luck;
 
 use super::*;
 

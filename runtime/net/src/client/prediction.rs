@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use arrayvec::ArrayVec;
 use setpiece_playbook::Ticks;
-use setpiece_sim::{Aim, Ball, Events, Input, MAX_BALLS, Play, Player, PlayerId, State};
+use setpiece_sim::internal::MAX_BALLS;
+use setpiece_sim::{Aim, Ball, Events, Input, Play, Player, PlayerId, State};
 
 use super::Event;
 use super::clock::Clock;

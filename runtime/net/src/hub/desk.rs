@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use setpiece_sim::{Call, Decision, Game, MAX_SEATS, Mode, Panel, Phase, Ruling, State, Verdict};
+use setpiece_sim::internal::MAX_SEATS;
+use setpiece_sim::{Call, Decision, Game, Mode, Panel, Phase, Ruling, State, Verdict};
 
 use crate::limits::{MAX_CHALLENGES, MAX_MEMBERS, MAX_RULINGS_PER_TICK, MAX_WAITING_APPEALS};
 use crate::{Appeal, Member, PeerId, Refusal, Role};

@@ -3,7 +3,8 @@
 use std::ops::{AddAssign, Range};
 
 use setpiece_playbook::MoveId;
-use setpiece_sim::{Input, MAX_LATENESS};
+use setpiece_sim::Input;
+use setpiece_sim::internal::MAX_LATENESS;
 
 use crate::limits::{
     CALM_TICKS, HISTORY, MAX_EXTRA_MARGIN, MAX_GAP_REPEAT, MAX_LEAD, STUTTER_SILENCE,

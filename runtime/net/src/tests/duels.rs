@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use setpiece_playbook::MoveId;
-use setpiece_sim::{Aim, MAX_LATENESS, Vec3};
+use setpiece_sim::internal::MAX_LATENESS;
+use setpiece_sim::{Aim, Vec3};
 
 use super::*;
 use crate::time::Tick;

@@ -1,8 +1,9 @@
 //! Cues on the wire: a name, a side table of entities, and one tag-length-value.
 
 use serde::{Deserialize, Serialize};
+use setpiece_sim::internal::MAX_BALLS;
 use setpiece_sim::wire::WireError;
-use setpiece_sim::{MAX_BALLS, MAX_PLAYERS, PlayerId, Vec3};
+use setpiece_sim::{MAX_PLAYERS, PlayerId, Vec3};
 
 use super::control::Control;
 use super::frame::Channel;

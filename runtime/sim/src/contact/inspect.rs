@@ -20,6 +20,7 @@ pub struct Hitbox {
 impl Game {
     /// The hitboxes of a player's running move. They count only while it
     /// [is armed](crate::Running::is_armed).
+    #[doc(hidden)]
     pub fn hitboxes(&self, player: &Player) -> impl Iterator<Item = Hitbox> {
         player.moves.current.into_iter().flat_map(move |running| {
             let radius = self.playbook()[running.id].form.hitbox;
@@ -30,6 +31,7 @@ impl Game {
     }
 
     /// The rays of a challenge from a position, each with whether it meets the ball's owner.
+    #[doc(hidden)]
     pub fn shield_rays(
         &self,
         owner: &Player,

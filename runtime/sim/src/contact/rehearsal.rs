@@ -10,6 +10,7 @@ impl Game {
     /// touched it and its owner kept going. It costs far less than predicting the whole match.
     ///
     /// `input` is given each tick's number, from 0, with the player and the ball before it.
+    #[doc(hidden)]
     pub fn rehearse(
         &self,
         state: &State,

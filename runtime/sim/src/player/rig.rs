@@ -69,6 +69,7 @@ impl Rig {
     }
 
     /// Whether every joint is straight and still.
+    #[doc(hidden)]
     pub fn is_at_rest(&self) -> bool {
         !self.moving
     }

@@ -143,7 +143,7 @@ pub enum Ruling {
     Review(Panel),
     /// A vote in the review. Only the first from each seat counts.
     Vote {
-        /// A number below [`MAX_SEATS`](crate::MAX_SEATS) that is this voter's for the whole review.
+        /// A number below 128 that is this voter's for the whole review.
         seat: u8,
         /// Whether the voter is an official.
         official: bool,
@@ -151,14 +151,16 @@ pub enum Ruling {
         overturn: bool,
     },
     /// This player's move loses the touch that it has, before it can meet the ball on this tick.
+    #[doc(hidden)]
     Deny(PlayerId),
     /// A press from a few ticks ago starts now, with its wind-up shortened by as much.
     ///
     /// The move loses to any other that meets the ball in the same tick. Keepers get no such help.
+    #[doc(hidden)]
     LatePress {
         /// Who pressed what.
         play: Play,
-        /// How long ago, up to [`MAX_LATENESS`](crate::MAX_LATENESS).
+        /// How long ago, up to [`MAX_LATENESS`](crate::internal::MAX_LATENESS).
         ticks: u8,
     },
 }

@@ -45,6 +45,7 @@ pub(crate) enum Purpose {
 impl Game {
     /// Where a ball that nobody touches reaches the line of the goal that `team` attacks, if it does
     /// so within two and a half seconds.
+    #[doc(hidden)]
     pub fn project(&self, ball: &Ball, team: Team) -> Option<Crossing> {
         let left = |ball: &Ball| self.pitch().depth(team.other(), ball.position);
         if ball.velocity.x * team.attack() <= 0.0

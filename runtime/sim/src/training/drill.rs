@@ -67,6 +67,7 @@ impl Drill {
 
 impl State {
     /// How many times a ball that a player played has hit a target, in training.
+    #[doc(hidden)]
     pub fn targets_hit(&self) -> u16 {
         self.drill.hits
     }
@@ -74,11 +75,13 @@ impl State {
 
 impl Game {
     /// The routine's pieces, each moved to where it stands in `state`. A match has none.
+    #[doc(hidden)]
     pub fn pieces<'a>(&'a self, state: &'a State) -> impl Iterator<Item = Piece> + 'a {
         self.routine().into_iter().flat_map(|routine| state.drill.standing(routine, state.tick.0))
     }
 
     /// Puts the match ball at a player's feet, or as near to them as the lines allow.
+    #[doc(hidden)]
     pub fn fetch_ball(&self, state: &mut State, player: PlayerId) {
         let Some(body) = state.players.get(player.index()).map(|player| player.body) else {
             return;

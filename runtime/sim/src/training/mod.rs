@@ -1,5 +1,7 @@
 //! Training: a routine of pieces that act by themselves, with no referee and no clock.
 //!
+//! It is shared with the network and the window, and is not a stable interface.
+//!
 //! A [`Routine`] belongs to the [`Game`](crate::Game), as the playbook does. Where a piece is
 //! follows from the tick, so the state holds only the keepers' places and the count of targets hit,
 //! and prediction plays the pieces with the same code as the server.

@@ -1,7 +1,8 @@
 //! Traps, knocks, flicks, skills and feints.
 
 use setpiece_playbook::{Kind, Ticks};
-use setpiece_sim::{Foot, Heading, MoveEvent, Vec3, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Foot, Heading, MoveEvent, Vec3};
 
 use crate::scene::*;
 

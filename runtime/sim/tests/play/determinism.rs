@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use setpiece_playbook::settings::{JOINT, Key, Shape, Table, Value};
 use setpiece_playbook::{Category, Draft, Hertz, Kind, Micros, MoveId, Named, Ticks};
+use setpiece_sim::internal::Luck;
 use setpiece_sim::{
-    Aim, Event, Events, Foot, Game, Heading, Input, Luck, MAX_PLAYERS, MoveEvent, Phase, PlayerId,
-    Setup, State,
+    Aim, Event, Events, Foot, Game, Heading, Input, MAX_PLAYERS, MoveEvent, Phase, PlayerId, Setup,
+    State,
 };
 
 pub fn game(draft: &Draft, team_size: u8, seed: u64) -> Game {

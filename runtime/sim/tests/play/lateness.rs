@@ -1,7 +1,8 @@
 //! What the server can rule of a contact: a denial, and a press that came late.
 
 use setpiece_playbook::Kind;
-use setpiece_sim::{Heading, MAX_LATENESS, MoveEvent, Play, PlayerId, Ruling, Setup};
+use setpiece_sim::internal::MAX_LATENESS;
+use setpiece_sim::{Heading, MoveEvent, Play, PlayerId, Ruling, Setup};
 
 use crate::scene::*;
 

@@ -113,8 +113,10 @@ fn a_rehearsal_says_whether_a_press_would_play_the_ball() {
         .into_iter()
         .flat_map(|kind| (0..60).map(move |n| (kind, n)))
     {
-        let (mut scene, luck) =
-            (Scene::new(), setpiece_sim::Luck::new(2, setpiece_playbook::Ticks(case), ME));
+        let (mut scene, luck) = (
+            Scene::new(),
+            setpiece_sim::internal::Luck::new(2, setpiece_playbook::Ticks(case), ME),
+        );
         let from = v(
             3.0 + luck.share(0) * 8.0,
             RADIUS + luck.share(1) * luck.share(2) * 9.0,

@@ -1,6 +1,7 @@
 //! Kick-offs, throw-ins, corners, goal kicks, free kicks and penalties.
 
-use setpiece_sim::{MoveEvent, Play, flat};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{MoveEvent, Play};
 
 use super::*;
 
