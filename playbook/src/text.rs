@@ -27,3 +27,8 @@ impl fmt::Display for Printable<'_> {
         })
     }
 }
+
+/// `1 move` or `2 moves`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -3,6 +3,9 @@
 //! `cargo bench -p setpiece --bench compile`. Each time is the best of many runs, as other work on
 //! a machine only ever adds to it.
 
+#[path = "../tests/support/memory.rs"]
+mod memory;
+
 use std::fmt::Write as _;
 use std::hint::black_box;
 use std::io::Write as _;
@@ -138,10 +141,8 @@ fn print_peak(work: &str, folder: &Path) -> Result<()> {
         black_box(parse_only(&paths.map(read).collect::<io::Result<_>>()?));
     }
     // Only Linux says. Elsewhere the column is a dash.
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    let kibibytes = line.and_then(|line| line.trim_end_matches("kB").trim().parse::<f64>().ok());
-    say(&kibibytes.map_or("-".to_owned(), |size| format!("{:.1} MB", size * 1024.0 / 1e6)))
+    let peak = memory::bytes(std::process::id(), memory::PEAK);
+    say(&peak.map_or("-".to_owned(), |size| format!("{:.1} MB", size / 1e6)))
 }
 
 fn say(line: &str) -> Result<()> {

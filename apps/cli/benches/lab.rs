@@ -2,6 +2,9 @@
 //!
 //! `cargo bench -p setpiece --bench lab`. Add `-- --quick` for a tenth of the matches.
 
+#[path = "../tests/support/memory.rs"]
+mod memory;
+
 use std::io::{Write, stdout};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -19,10 +22,7 @@ fn measure(folder: &Path, args: &str) -> Result<(f64, f64)> {
     command.args(args.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
     let (started, mut child, mut peak) = (Instant::now(), command.spawn()?, f64::NAN);
     loop {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let size = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);
-        peak =
-            size.and_then(|size| size.parse().ok()).map_or(peak, |size: f64| size * 1024.0 / 1e6);
+        peak = memory::bytes(child.id(), memory::PEAK).map_or(peak, |size| size / 1e6);
         if let Some(status) = child.try_wait()? {
             ensure!(status.success(), "`setpiece {args}` failed");
             return Ok((started.elapsed().as_secs_f64(), peak));

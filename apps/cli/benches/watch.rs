@@ -3,9 +3,12 @@
 //! `cargo bench -p setpiece --bench watch`. A designer feels the slow saves as well as the quick
 //! ones, so this gives the median and the worst.
 
+#[path = "../tests/support/child.rs"]
+mod child;
+
 use std::io::Write as _;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
@@ -14,14 +17,6 @@ use setpiece_playbook::{Category, Playbook};
 
 const SAVES: u32 = 50;
 const GIVE_UP: Duration = Duration::from_secs(10);
-
-struct Watching(Child);
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
 
 fn main() -> Result<()> {
     // `cargo test --all-targets` runs this too, unoptimised, where times would mean nothing.
@@ -37,7 +32,7 @@ fn main() -> Result<()> {
     ensure!(setpiece(&["new", "."]).status()?.success());
     let build = || Ok(setpiece(&["build", "-o", "out.pbk"]).status().map(drop)?);
     time("`setpiece build`, run at once", folder.path(), build)?;
-    let _watching = Watching(setpiece(&["watch", "-o", "out.pbk"]).spawn()?);
+    let _watching = child::Owned(setpiece(&["watch", "-o", "out.pbk"]).spawn()?);
     time("`setpiece watch` (target 200ms)", folder.path(), || Ok(()))
 }
 

@@ -1,34 +1,11 @@
-//! A compilation's diagnostics for people, for scripts and for GitHub Actions.
+//! A compilation's diagnostics for scripts and for GitHub Actions.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use setpiece_compiler::{Compilation, Diagnostic, Label, Renderer, Severity};
+use setpiece_compiler::{Diagnostic, Label};
 use setpiece_playbook::Printable;
-
-use crate::output::{self, counted};
-
-/// What goes before a path inside `folder` so that it opens from the current one.
-pub fn prefix(folder: &Path) -> String {
-    let folder = folder.strip_prefix(".").unwrap_or(folder).display().to_string();
-    match folder.is_empty() {
-        true => folder,
-        false => format!("{}/", folder.trim_end_matches(std::path::is_separator)),
-    }
-}
-
-/// Shows diagnostics on standard error.
-pub fn show(diagnostics: &[Diagnostic], prefix: &str) {
-    output::stderr(&Renderer::default().prefix(prefix).colour(true).render(diagnostics));
-}
-
-/// `2 errors and 1 warning`, or `no problems`.
-pub fn tally(compilation: &Compilation) -> String {
-    let counts = [Severity::Error, Severity::Warning].map(|it| (compilation.count(it), it));
-    let counts = counts.iter().filter(|(count, _)| *count > 0);
-    let parts: Vec<_> = counts.map(|(count, it)| counted(*count, &it.to_string())).collect();
-    if parts.is_empty() { "no problems".to_owned() } else { parts.join(" and ") }
-}
+use setpiece_source::prefix;
 
 /// Every diagnostic as one JSON document.
 pub fn json(diagnostics: &[Diagnostic], prefix: &str) -> String {

@@ -13,7 +13,6 @@ mod sheet;
 mod source;
 mod squad;
 mod table;
-mod watcher;
 
 use std::process::ExitCode;
 

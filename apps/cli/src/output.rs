@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
-use setpiece_playbook::Printable;
+pub use setpiece_playbook::counted;
+pub use setpiece_source::terminal::{error, note, stderr};
 
 /// Symbolic links followed from one path, as many as Linux allows.
 const MAX_LINKS: usize = 40;
@@ -18,32 +18,6 @@ pub fn stdout(text: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome.context("cannot write to standard output"),
     }
-}
-
-/// Writes to standard error, in colour only where the terminal and `NO_COLOR` allow it.
-pub fn stderr(text: &str) {
-    // There is nowhere left to report a failure.
-    let _ = anstream::stderr().lock().write_all(text.as_bytes());
-}
-
-/// Tells the user something that is not a result.
-pub fn note(message: &str) {
-    labelled(AnsiColor::BrightCyan, "note", message);
-}
-
-/// Tells the user why a command failed.
-pub fn error(error: &anyhow::Error) {
-    labelled(AnsiColor::BrightRed, "error", &format!("{error:#}"));
-}
-
-fn labelled(colour: AnsiColor, label: &str, message: &str) {
-    let style = Style::new().bold().fg_color(Some(colour.into()));
-    stderr(&format!("{style}{label}{style:#}: {}\n", Printable(message)));
-}
-
-/// `1 move` or `2 moves`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Replaces a file in one step, so that a reader or a crash sees the old one or the new one.

@@ -8,11 +8,11 @@ use anyhow::Result;
 use setpiece_ops::Reload;
 use setpiece_playbook::{Hash, Playbook, Printable};
 use setpiece_server::Server;
-use setpiece_watch::Folder;
+use setpiece_source::watch::{Binary, Folder};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::output::counted;
-use crate::{diagnostics, output, source, watcher};
+use crate::{output, source};
 
 /// With whoever is waiting to hear what came of it.
 type Loaded = (Result<Playbook>, Option<Reload>);
@@ -35,14 +35,13 @@ impl Reloads {
         match source {
             Some(path) if source::is_builtin(path) => {}
             Some(path) if path.is_dir() => {
-                let (mut folder, prefix) =
-                    (Folder::new(path, output::note), diagnostics::prefix(path));
+                let (mut folder, prefix) = (Folder::new(path, output::note), source::prefix(path));
                 follow(sender, move || {
                     folder.next_save(|it| source::compiled_quietly(it, &prefix))
                 })?;
             }
             Some(path) if path.is_file() => {
-                let mut binary = watcher::Binary::new(path, in_force);
+                let mut binary = Binary::new(path, in_force);
                 follow(sender, move || binary.next_save())?;
             }
             // A git revision is read again on request only.

@@ -29,7 +29,7 @@ fn only_the_apps_join_the_compiler_to_the_runtime() {
     let joiners = all.iter().filter(|each| each.1.iter().any(|name| name == "setpiece-compiler"));
     assert_eq!(
         joiners.map(|each| each.0).collect::<Vec<_>>(),
-        ["setpiece", "setpiece-play", "setpiece-stage", "setpiece-watch"]
+        ["setpiece", "setpiece-play", "setpiece-source", "setpiece-stage"]
     );
 }
 

@@ -1,10 +1,13 @@
 //! `demo`, `serve` and `bots`, run as a user runs them, on loopback.
 
+#[path = "support/child.rs"]
+mod child;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::net::UdpSocket;
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use assert_cmd::Command;
@@ -31,7 +34,7 @@ fn json(folder: &Path, args: &[&str]) -> Value {
 
 /// A server process, which is killed if a test ends without stopping it.
 struct Serving {
-    process: Child,
+    process: child::Owned,
     banner: Vec<String>,
 }
 
@@ -44,7 +47,7 @@ impl Serving {
             .stdout(Stdio::piped())
             .stderr(fs::File::create(folder.join("log")).unwrap())
             .spawn();
-        let mut serving = Self { process: process.unwrap(), banner: Vec::new() };
+        let mut serving = Self { process: child::Owned(process.unwrap()), banner: Vec::new() };
         let lines = BufReader::new(serving.process.stdout.take().unwrap()).lines();
         serving.banner = lines.take(5).map(Result::unwrap).collect();
         serving
@@ -57,13 +60,6 @@ impl Serving {
             .rsplit(' ')
             .next()
             .unwrap()
-    }
-}
-
-impl Drop for Serving {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 
@@ -128,7 +124,7 @@ fn a_killed_server_leaves_a_replay_that_plays_and_a_log_that_checks() {
         .args(["bots", "--connect", server.value("Invite"), "--count=2", "--seconds=100"])
         .stderr(Stdio::null())
         .spawn();
-    let bots = Serving { process: bots.unwrap(), banner: Vec::new() };
+    let bots = Serving { process: child::Owned(bots.unwrap()), banner: Vec::new() };
     let recording = (0..900).find_map(|_| {
         std::thread::sleep(Duration::from_millis(100));
         let file = fs::read_dir(folder.join("data/matches")).ok()?.next()?.ok()?.path();

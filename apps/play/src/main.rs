@@ -35,7 +35,7 @@ use crate::render::Renderer;
 #[derive(Debug, Parser)]
 #[command(name = "setpiece-play", version)]
 struct Args {
-    /// A playbook's folder, which is reloaded on each save; a .pbk file; or `builtin`
+    /// A playbook's folder, which is reloaded on each save; a .pbk file; GITREV:DIR; or `builtin`
     /// [default: the current folder if it is a playbook, else builtin]
     source: Option<PathBuf>,
     /// Host a game, and wait in its lobby

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use serde_json::{Value as Json, json};
+use setpiece_playbook::counted;
 
 use super::{Cause, Change, Diff, Group};
-use crate::resolved::{Block, Line, counted, spelt};
+use crate::resolved::{Block, Line, spelt};
 
 const NOTHING: &str = "No change in meaning.\n";
 

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 use setpiece_playbook::settings::Table;
-use setpiece_playbook::{Category, FrameData, Move, MoveId, Named, Playbook, fold_case};
+use setpiece_playbook::{Category, FrameData, Move, MoveId, Named, Playbook, counted, fold_case};
 
 pub use explain::UnknownMove;
 pub(crate) use origins::Origin;
-pub(crate) use text::{counted, spelt, unspelt};
+pub(crate) use text::{spelt, unspelt};
 
 /// Every value of a playbook, as a designer reads it. The default is no playbook at all.
 ///

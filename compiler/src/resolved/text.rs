@@ -4,15 +4,10 @@ use std::fmt::Write;
 
 use serde_json::Value as Json;
 use setpiece_playbook::settings::{Key, Shape, Table, Unit, Value};
-use setpiece_playbook::{FrameData, Micros, Ticks, Timing};
+use setpiece_playbook::{FrameData, Micros, Ticks, Timing, counted};
 
 use super::{Line, TIMING};
 use crate::export::{number, value, widen};
-
-/// `1 move` or `2 moves`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 /// A name as it is if it is one word, or else in quotes with JSON's escapes, so that any name is
 /// one harmless line with a clear end.

@@ -5,6 +5,10 @@
 //! the real `setpiece bots` on the other cores.
 
 mod bare;
+#[path = "../../tests/support/child.rs"]
+mod child;
+#[path = "../../tests/support/memory.rs"]
+mod memory;
 mod process;
 mod served;
 

@@ -2,25 +2,22 @@
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, fs, thread};
 
 use anyhow::{Context, Result, ensure};
+
+use crate::child::Owned;
+use crate::memory;
 
 /// Readings of memory in one run.
 const SAMPLES: u32 = 20;
 /// The unit of CPU time in `/proc`, which is the same on every Linux.
 const JIFFIES_A_SECOND: f64 = 100.0;
 
-/// A process that is ended when this is dropped.
-pub struct Pinned(pub Child);
-
-impl Drop for Pinned {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
+/// A process on chosen cores.
+pub struct Pinned(pub Owned);
 
 /// What a process used over a stretch of time.
 pub struct Usage {
@@ -64,7 +61,7 @@ impl Pinned {
     fn start(cores: &str, program: &OsStr, args: &[&str], log: Stdio) -> Result<Self> {
         let mut command = Command::new("taskset");
         command.args(["-c", cores]).arg(program).args(args).stdout(Stdio::piped()).stderr(log);
-        Ok(Self(command.spawn().context("cannot run taskset, which is part of util-linux")?))
+        Ok(Self(Owned(command.spawn().context("cannot run taskset, which is part of util-linux")?)))
     }
 
     /// The first word that it prints with each of these beginnings, in this order.
@@ -91,7 +88,7 @@ impl Pinned {
         let (seconds, [bytes, packets]) = (began.elapsed().as_secs_f64(), self::loopback()?);
         Ok(Usage {
             core: (self.cpu_seconds()? - cpu) / seconds,
-            peak_bytes: self.memory("VmHWM:")?,
+            peak_bytes: self.memory(memory::PEAK)?,
             own_bytes,
             loopback_bytes: (bytes - loopback[0]) / seconds,
             loopback_packets: (packets - loopback[1]) / seconds,
@@ -105,7 +102,7 @@ impl Pinned {
     }
 
     fn memory(&self, label: &str) -> Result<f64> {
-        Ok(field(&fs::read_to_string(format!("/proc/{}/status", self.0.id()))?, label, 0)? * 1024.0)
+        memory::bytes(self.0.id(), label).context("the process has ended")
     }
 }
 

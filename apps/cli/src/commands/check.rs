@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use setpiece_compiler::{SNAPSHOT_FILE, compile};
+use setpiece_source::terminal;
 
 use crate::output::{self, counted};
 use crate::{diagnostics, source};
@@ -38,7 +39,7 @@ enum Format {
 pub fn run(args: &Args) -> Result<()> {
     let sources = source::read_folder(&args.dir)?;
     let mut compilation = compile(&sources);
-    let tally = diagnostics::tally(&compilation);
+    let tally = terminal::tally(&compilation);
     let playbook = compilation.playbook.take().map(Arc::new);
     let mut unlocked = Vec::new();
     if let Some(playbook) = playbook.as_ref().filter(|_| args.locked) {
@@ -48,9 +49,9 @@ pub fn run(args: &Args) -> Result<()> {
 
     // The snapshot's are errors, and so come first.
     let found = [&unlocked[..], &compilation.diagnostics].concat();
-    let prefix = diagnostics::prefix(&args.dir);
+    let prefix = source::prefix(&args.dir);
     match args.format {
-        Format::Human => diagnostics::show(&found, &prefix),
+        Format::Human => terminal::show(&found, &prefix),
         Format::Json => output::stdout(&diagnostics::json(&found, &prefix))?,
         Format::Github => output::stdout(&diagnostics::github(&found, &args.dir))?,
     }

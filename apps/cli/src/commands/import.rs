@@ -7,7 +7,7 @@ use setpiece_compiler::sheet::import;
 use setpiece_compiler::{SNAPSHOT_FILE, diff};
 use setpiece_playbook::Printable;
 
-use crate::{diagnostics, output, sheet, source};
+use crate::{output, sheet, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let sheet = sheet::read(&args.sheet, args.tab.as_deref())?;
-    let (mut sources, prefix) = (source::read_folder(&args.dir)?, diagnostics::prefix(&args.dir));
+    let (mut sources, prefix) = (source::read_folder(&args.dir)?, source::prefix(&args.dir));
     let old = source::compiled_quietly(&sources, &prefix)?.into();
     let import = import(&sheet, &sources).map_err(|it| sheet::refused(&args.sheet, &it))?;
     sheet::show_notes(&import.notes);

@@ -9,7 +9,7 @@ use setpiece_compiler::SNAPSHOT_FILE;
 use setpiece_playbook::Printable;
 
 use crate::output::{self, counted};
-use crate::{diagnostics, source};
+use crate::source;
 
 /// Several times the snapshot of the largest playbook that there can be.
 const MAX_SNAPSHOT_BYTES: u64 = 128 << 20;
@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<()> {
     let playbook = source::folder(&args.dir)?.into();
     let resolved = source::measured(&playbook);
     let (text, old) = (resolved.snapshot(), read(&args.dir).ok().flatten());
-    let path = format!("{}{SNAPSHOT_FILE}", diagnostics::prefix(&args.dir));
+    let path = format!("{}{SNAPSHOT_FILE}", source::prefix(&args.dir));
     let (path, moves) = (Printable(&path), counted(playbook.moves().len(), "move"));
     // Left alone, it keeps the line ends that git gave it.
     if old.is_some_and(|old| String::from_utf8_lossy(&old).lines().eq(text.lines())) {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use setpiece_compiler::{Resolved, Sources, diff};
 use setpiece_playbook::Printable;
-use setpiece_watch::Folder;
+use setpiece_source::watch::Folder;
 
 use crate::output::{self, counted};
-use crate::{diagnostics, source};
+use crate::source;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn rebuild(args: &Args, sources: &Sources, last: Option<&Resolved>) -> Result<Resolved> {
-    let playbook = Arc::new(source::compiled(sources, &diagnostics::prefix(&args.dir))?);
+    let playbook = Arc::new(source::compiled(sources, &source::prefix(&args.dir))?);
     // Before anything is measured, so that a server has it as soon as it can.
     output::write_file(&args.output, playbook.as_bytes())?;
     let built = source::measured(&playbook).traced(sources);

@@ -1,5 +1,7 @@
 //! The commands that work on a playbook, run as a designer or a script runs them.
 
+#[path = "../support/child.rs"]
+mod child;
 mod desk;
 mod lab;
 mod review;

@@ -4,7 +4,6 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::Child;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -12,6 +11,7 @@ use setpiece_client::sim::{Input, PlayerId};
 use setpiece_client::{Client, Options, RoomSettings};
 use setpiece_playbook::{Category, Playbook, Ticks};
 
+use crate::child::Owned;
 use crate::desk::Desk;
 
 /// Only there so that a broken test ends.
@@ -23,7 +23,8 @@ const SERVE: &str = "serve --listen 127.0.0.1:0 --data data --playbook";
 
 /// A command that runs until it is dropped, with the lines of both its outputs.
 struct Running {
-    process: Child,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only a signal needs its id"))]
+    process: Owned,
     lines: Receiver<String>,
 }
 
@@ -35,7 +36,7 @@ impl Running {
         let (sender, lines) = mpsc::channel();
         let mut printed = BufReader::new(reader).lines().map_while(Result::ok);
         std::thread::spawn(move || printed.try_for_each(|line| sender.send(line)));
-        Self { process, lines }
+        Self { process: Owned(process), lines }
     }
 
     /// Everything printed up to the next line that holds `wanted`, and that line.
@@ -49,13 +50,6 @@ impl Running {
             }
         }
         printed
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 

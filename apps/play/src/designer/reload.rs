@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use eframe::egui::{Align2, FontId, RichText};
 use setpiece_compiler::{Renderer, Resolved, Sources, compile, diff};
 use setpiece_playbook::{Playbook, Printable};
-use setpiece_watch::Folder;
+use setpiece_source::watch::Folder;
 
 use crate::layer::{Frame, Layer};
 use crate::theme;

@@ -180,9 +180,7 @@ fn closed(connection: &Connection) -> Option<CloseCode> {
 }
 
 fn peak_mib(server: &Server) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    peak.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
+    super::memory::bytes(server.process.id(), super::memory::PEAK).unwrap() / f64::from(1 << 20)
 }
 
 /// The shares of ticks and of inputs that were on time during `phase`.

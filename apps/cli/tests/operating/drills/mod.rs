@@ -4,6 +4,8 @@ mod agones;
 mod database;
 mod fleet;
 mod flood;
+#[path = "../../support/memory.rs"]
+mod memory;
 
 /// Prints what a drill measured.
 fn report(figures: std::fmt::Arguments) {

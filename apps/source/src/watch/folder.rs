@@ -1,12 +1,7 @@
-//! Follows a playbook's folder as it is saved, and passes on only finished saves.
+//! Follows a playbook's folder as it is saved.
 //!
 //! Events from the system make this quick, but what counts is what is read. So a folder that sends
 //! none, such as one on a network drive, is still followed.
-//!
-//! This crate is internal, and its API may change in any release.
-
-mod activity;
-mod unfinished;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -14,8 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use setpiece_compiler::Sources;
 
-use self::activity::Activity;
-use self::unfinished::Doubt;
+use super::activity::Activity;
+use super::unfinished::{self, Doubt};
 
 /// How long the files must stay the same. It spans an editor's steps in one save.
 const QUIET: Duration = Duration::from_millis(40);

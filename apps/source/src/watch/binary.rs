@@ -7,8 +7,6 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use setpiece_playbook::{Hash, Playbook};
 
-use crate::source;
-
 const POLL: Duration = Duration::from_millis(100);
 /// The polls for which a changed file goes on being read. Some file systems keep times to two
 /// seconds, and would hide a second write within them.
@@ -16,6 +14,7 @@ const REREADS: u32 = 25;
 /// The polls for which an error must stand, so that a copy in progress is not complained of.
 const PATIENCE: u32 = 5;
 
+/// A `.pbk` file, being followed.
 pub struct Binary {
     path: PathBuf,
     stamp: Option<(u64, SystemTime)>,
@@ -42,7 +41,7 @@ impl Binary {
             if self.age > REREADS {
                 continue;
             }
-            let loaded = source::binary(&self.path);
+            let loaded = crate::binary(&self.path);
             let outcome = loaded.as_ref().map(Playbook::hash).map_err(|error| format!("{error:#}"));
             if outcome != self.given && (outcome.is_ok() || self.age >= PATIENCE) {
                 self.given = outcome;

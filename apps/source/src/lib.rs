@@ -1,0 +1,12 @@
+//! Turns a `SOURCE` argument into a playbook, and follows it as it is saved, for both programs.
+//!
+//! This crate is internal, and its API may change in any release.
+
+mod find;
+mod git;
+mod load;
+pub mod terminal;
+pub mod watch;
+
+pub use find::{Found, binary, find, find_or_builtin, is_builtin, is_toml, prefix, read_folder};
+pub use load::{builtin, compiled, compiled_quietly, load, load_or_builtin, quietly};
