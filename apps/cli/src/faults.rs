@@ -1,6 +1,6 @@
 //! The flags that make a connection bad on purpose.
 
-use setpiece_client::Faults;
+use setpiece_client::internal::Faults;
 
 /// The longest round trip, in milliseconds. Past it, a touch is older than the server's history.
 pub const MAX_PING: u64 = 800;

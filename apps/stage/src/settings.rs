@@ -102,6 +102,7 @@ impl Settings {
             Setting::Flag(flag) => {
                 self.switches().into_iter().find(|it| it.0 == name).map(|it| *it.2 = flag)
             }
+            _ => None,
         }
         .is_some()
     }
@@ -169,6 +170,7 @@ impl Preferences {
                 Setting::Flag(flag) => json!(flag),
                 Setting::Number(number) => json!(number),
                 Setting::Text(text) => json!(text),
+                _ => Value::Null,
             };
             (name.to_owned(), value)
         }));

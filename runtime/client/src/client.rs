@@ -134,6 +134,7 @@ impl Client {
     /// Asks for an [`Event::Clip`] of each clip that is kept of the room's latest match.
     ///
     /// Clips that are frozen while this client is in the room come without asking.
+    #[doc(hidden)]
     pub fn fetch_clips(&mut self) {
         self.core.request(&Request::Clips);
     }
@@ -176,11 +177,13 @@ impl Client {
     }
 
     /// How replication has gone, over every match on this connection.
+    #[doc(hidden)]
     pub fn stats(&self) -> PlayStats {
         self.core.stats()
     }
 
     /// The bytes carried so far, from the handshake on.
+    #[doc(hidden)]
     pub fn traffic(&self) -> Traffic {
         let stats = self.line.connection.stats();
         let [bytes_down, bytes_up] =

@@ -16,6 +16,7 @@ use setpiece_playbook::Printable;
 pub enum Error {
     /// The host's name gives no address.
     #[error("cannot find the host {}; check the address and your connection", Printable(host))]
+    #[non_exhaustive]
     Resolve {
         /// The name.
         host: String,
@@ -30,6 +31,7 @@ pub enum Error {
         "no answer from {address}; check that the server is running there, and that no firewall \
          or router on the way blocks its UDP port"
     )]
+    #[non_exhaustive]
     NoAnswer {
         /// The host and port that were tried.
         address: String,
@@ -39,6 +41,7 @@ pub enum Error {
         "the server's certificate has the fingerprint {found}, not the pinned {expected}; either \
          it was replaced or someone is posing as the server, so ask its operator before trusting it"
     )]
+    #[non_exhaustive]
     WrongCertificate {
         /// The pin.
         expected: Fingerprint,

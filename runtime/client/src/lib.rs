@@ -57,6 +57,12 @@
 //!     }
 //! }
 //! ```
+//!
+//! # What is stable
+//!
+//! What these pages show keeps compiling in later releases. Items that are hidden from them, such as
+//! clips and the training editor, are for Setpiece's own window and can change in any release. So can
+//! what these types serialise to: their `serde` forms are the protocol's, and not for storing.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod client;
@@ -74,29 +80,29 @@ mod selection;
 mod ticket;
 mod training;
 
-pub use client::{Client, Traffic};
+pub use client::Client;
 pub use error::Error;
-pub use faulty::FaultyLink;
 pub use home::Home;
 #[cfg(feature = "host")]
 pub use host::{Host, Reach};
 pub use options::Options;
-pub use selection::Selection;
 #[doc(inline)]
 pub use setpiece_net::{
-    Access, Change, Chat, Command, KeyError, Level, LevelError, Line, Notice, Order, Password,
-    PlayerKey, PlayerSecret, Profile, Removal, SaveError, Setting, Term, TextError,
+    Access, Appeal, Change, Chat, Close, CloseCode, Command, Cue, CueError, DEFAULT_PORT, Entity,
+    Event, Fingerprint, Invite, InviteError, KeyError, Level, LevelError, Line, Listing, Member,
+    Name, NameError, Notice, Order, Outcome, Password, PeerId, Phase, PlayerKey, PlayerSecret,
+    Profile, Refusal, Removal, Role, RoomId, RoomSettings, Roster, SaveError, Scene, Setting,
+    Starter, Term, TextError, Value, View, guard::Invalid, guard::Transform,
 };
-#[doc(inline)]
-pub use setpiece_net::{
-    Appeal, Close, CloseCode, DEFAULT_PORT, Event, Fingerprint, Invite, InviteError, Listing,
-    Member, Name, NameError, Outcome, PeerId, Phase, PlayStats, Refusal, Role, RoomId,
-    RoomSettings, Roster, Starter, View,
-};
-#[doc(inline)]
-pub use setpiece_net::{
-    Cue, CueError, Entity, Scene, Value, guard::Invalid, guard::Transform, trial::Faults,
-};
-#[doc(inline)]
-pub use setpiece_net::{Slot, Training};
-pub use {setpiece_playbook as playbook, setpiece_replay as replay, setpiece_sim as sim};
+pub use {setpiece_playbook as playbook, setpiece_sim as sim};
+
+/// What only Setpiece's own window, commands and tests need. It is not a stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use setpiece_net::trial::Faults;
+    pub use setpiece_net::{PlayStats, Slot, Training};
+
+    pub use crate::client::Traffic;
+    pub use crate::faulty::FaultyLink;
+    pub use crate::selection::Selection;
+}

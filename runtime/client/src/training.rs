@@ -12,6 +12,7 @@ use crate::{Client, Error, Home};
 /// Bytes that are read of a routine's file, which is far more than a routine takes.
 const MAX_FILE_BYTES: u64 = 64 * 1024;
 
+#[doc(hidden)]
 impl Client {
     /// The session that is running, in a room made with
     /// [`RoomSettings::training`](crate::RoomSettings::training()).
@@ -36,6 +37,7 @@ impl Client {
     }
 }
 
+#[doc(hidden)]
 impl Home {
     /// The routine that is kept in this folder's own slot, unless that is empty.
     pub fn routine(&self, slot: Slot) -> Result<Option<Routine>, Error> {

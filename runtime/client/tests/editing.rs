@@ -1,9 +1,10 @@
 //! Selecting and moving pieces, and the slots in a player's own folder.
 
+use setpiece_client::Home;
+use setpiece_client::internal::{Selection, Slot};
 use setpiece_client::playbook::Draft;
 use setpiece_client::sim::training::{Edit, Piece, PieceId, PieceKind, Routine, Workshop};
 use setpiece_client::sim::{Game, Setup, Vec3};
-use setpiece_client::{Home, Selection, Slot};
 
 const WALL: PieceId = PieceId(1);
 const CONE: PieceId = PieceId(2);

@@ -7,6 +7,7 @@ use setpiece_sim::SetupError;
 use setpiece_sim::wire::WireError;
 
 use crate::Name;
+use crate::limits::{MAX_LINE_CHARS, MAX_NAME_CHARS};
 
 /// QUIC's application error code for a close. These numbers never change between versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +62,7 @@ pub struct Close {
 
 impl Close {
     /// A close with this code and reason.
+    #[doc(hidden)]
     pub fn new(code: CloseCode, reason: impl Into<String>) -> Self {
         Self { code, reason: reason.into() }
     }
@@ -101,7 +103,9 @@ pub(crate) enum Violation {
     CutShort,
     #[error("a message is not allowed: {0}")]
     Unexpected(&'static str),
-    #[error("a control message cannot be read: {0}")]
+    #[error("a message is past the limit of {0} {1}")]
+    PastLimit(usize, &'static str),
+    #[error("a control message cannot be read: {}", explain(.0))]
     Control(#[from] postcard::Error),
     #[error("a match message cannot be read: {0}")]
     Bits(#[from] WireError),
@@ -109,6 +113,17 @@ pub(crate) enum Violation {
     Playbook(#[from] LoadError),
     #[error("the server's match cannot be set up: {0}")]
     Setup(#[from] SetupError),
+}
+
+/// postcard drops the words of a type that refuses its value.
+fn explain(error: &postcard::Error) -> String {
+    if *error != postcard::Error::SerdeDeCustom {
+        return error.to_string();
+    }
+    format!(
+        "it is of an unknown kind or has a bad value; a name has 1 to {MAX_NAME_CHARS} characters \
+         and a line at most {MAX_LINE_CHARS}, with no control characters"
+    )
 }
 
 impl From<Violation> for Close {

@@ -55,6 +55,10 @@ pub const ADMISSION_TIMEOUT: Duration = Duration::from_secs(8);
 pub const PLACE_HELD_FOR: Duration = Duration::from_secs(60);
 /// How long someone who was removed from a room is kept out of it.
 pub const BARRED_FOR: Duration = Duration::from_secs(60);
+/// How long a room's creator can keep ready players waiting, with no word, and stay its creator.
+pub const CREATOR_IDLE_AFTER: Duration = Duration::from_secs(60);
+/// How long someone who stopped a countdown counts as an idler, even if they are ready again.
+pub const WAVERING_FOR: Duration = Duration::from_secs(10);
 /// Addresses or keys that one limit on attempts keeps track of.
 pub const MAX_THROTTLED: usize = 4 * MAX_PEERS;
 /// Players whose level, mute or ban a hub without storage remembers.
@@ -84,6 +88,8 @@ pub const WARM_UP: i32 = 60;
 pub const MAX_LEAD: i32 = 120;
 /// Ticks for which the server repeats a player's movement when inputs stop.
 pub const MAX_GAP_REPEAT: u32 = 10;
+/// Ticks with no input after which a bot plays for someone who is still connected.
+pub const STAND_IN_AFTER: u32 = TICK_RATE;
 /// Runs of equal inputs in one message.
 pub const MAX_INPUT_RUNS: usize = 16;
 /// Bytes that a message of inputs keeps to, by leaving out its oldest runs.

@@ -88,6 +88,7 @@ pub struct RoomSettings {
     pub bots: bool,
     /// Whether it is for training: no referee, clock or bots, a routine that its players edit, and
     /// a new playbook at once. One player is enough, whatever the server's minimum.
+    #[doc(hidden)]
     pub training: bool,
 }
 
@@ -121,6 +122,7 @@ impl RoomSettings {
     }
 
     /// A training room, with places for friends who join before it starts.
+    #[doc(hidden)]
     pub fn training() -> Self {
         let name = "Training".parse().unwrap_or_else(|_| Name::of_fixture(2));
         Self { name, ..Self::new(2) }.for_training()
@@ -157,6 +159,7 @@ pub enum Phase {
     /// Waiting for enough players, all ready.
     Gathering,
     /// Everyone is ready, and the room locks unless that changes.
+    #[non_exhaustive]
     Countdown {
         /// The time left when the server sent this.
         #[serde(with = "TicksOnWire")]

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
+use unicode_security::skeleton;
 
 use crate::guard::{Invalid, Unchecked};
 use crate::limits::MAX_NAME_CHARS;
@@ -35,11 +36,20 @@ impl Name {
         &self.0
     }
 
-    /// What makes a name unique. Case, spacing, invisible characters and forms such as full-width
-    /// letters make no difference to it.
+    /// What makes a name unique. Case, spacing, invisible characters, forms such as full-width letters
+    /// and look-alikes (the skeletons of Unicode's UTS #39) make no difference to it.
+    ///
+    /// Servers store this, so a change to it needs a migration.
+    #[doc(hidden)]
     pub fn folded(&self) -> String {
-        let letters = self.0.nfkd().filter(|&c| !is_blank(c));
-        letters.flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+        let mut text: String = self.0.nfkd().filter(|&c| !is_blank(c)).collect();
+        if text.contains(|c: char| c.is_ascii_alphabetic()) {
+            // Among Latin letters a Greek nu is there to pass for a v, and its capital would not.
+            text = skeleton(&text).collect();
+        }
+        // A skeleton keeps case, and some letters are alike in only one.
+        let capitals: String = skeleton(&text.to_uppercase()).collect();
+        skeleton(&capitals.to_lowercase()).nfc().collect()
     }
 
     /// The name of a bot that fills a place.
@@ -107,8 +117,22 @@ mod tests {
     fn names_that_read_alike_fold_alike() {
         let folded = |text: &str| text.parse::<Name>().unwrap().folded();
         for text in ["ZOË 10", "zoe\u{308}10", "Ｚｏë  １０", "Zo\u{200b}ë\u{a0}10"] {
-            assert_eq!(folded(text), "zoë10", "{text:?}");
+            assert_eq!(folded(text), "zoëlo", "{text:?}");
         }
+        for (real, copy) in [
+            ("Ada", "\u{410}d\u{430}"),
+            ("BOB", "\u{412}\u{41e}\u{412}"),
+            ("Ian", "lan"),
+            ("Dave", "Da\u{3bd}e"),
+            ("Tom", "T0rn"),
+            ("Борис", "БОРИС"),
+            ("Νίκος", "ΝΊΚΟΣ"),
+        ] {
+            assert_eq!(folded(real), folded(copy), "{real}");
+        }
+        let numbered: std::collections::BTreeSet<_> =
+            (0..1024).map(|n| folded(&format!("Bot {n}"))).collect();
+        assert_eq!(numbered.len(), 1024);
         assert_ne!(folded("Zoe 10"), folded("Zoë 10"));
         assert_eq!("\u{3164}\u{200b}".parse::<Name>(), Err(NameError::Empty));
     }

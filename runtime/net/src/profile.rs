@@ -27,6 +27,7 @@ pub struct Profile {
 
 /// The value of a setting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Setting {
     /// On or off.
     Flag(bool),
@@ -38,6 +39,7 @@ pub enum Setting {
 
 /// One entry to write, or with `None` to remove. Whatever a save does not name is left alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Change {
     /// To [`Profile::settings`].
     Setting(String, Option<Setting>),
@@ -49,6 +51,7 @@ pub enum Change {
 
 /// Whether this server can save a profile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Access {
     /// It can.
     Writable,
@@ -82,6 +85,7 @@ pub enum SaveError {
 
 impl Profile {
     /// Makes all of these changes, or none.
+    #[doc(hidden)]
     pub fn apply(&mut self, changes: &[Change]) -> Result<(), SaveError> {
         check(changes)?;
         let mut changed = self.clone();

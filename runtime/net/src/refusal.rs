@@ -26,9 +26,9 @@ pub enum Refusal {
     /// A match is on.
     #[error("the room is locked because its match has started; watch it, or wait for it to end")]
     Locked,
-    /// Both teams are full.
-    #[error("the room has no place for another player")]
-    RoomFull,
+    /// Both teams are full, with this many players between them.
+    #[error("the room is full, at its limit of {0} players")]
+    RoomFull(u8),
     /// The chosen team is full.
     #[error("that team is full")]
     TeamFull,
@@ -93,6 +93,7 @@ pub enum Refusal {
     #[error("you have already voted in this review")]
     AlreadyVoted,
     /// Nothing has been frozen.
+    #[doc(hidden)]
     #[error("the room's latest match has no clips")]
     NoClips,
     /// The room has a password, and none was given.
@@ -144,12 +145,15 @@ pub enum Refusal {
     #[error("players at your address already run as many rooms as they may; join one instead")]
     TooManyRoomsHere,
     /// The sender is not on the pitch in a training room.
+    #[doc(hidden)]
     #[error("only a player in a running training session can do that")]
     NotTraining,
     /// A validator failed one of an edit's values.
+    #[doc(hidden)]
     #[error("that edit has a value that is out of bounds")]
     BadEdit,
     /// The edit breaks a rule of routines.
+    #[doc(hidden)]
     #[error("{0}")]
     Edit(#[serde(with = "crate::training::EditErrorOnWire")] EditError),
 }

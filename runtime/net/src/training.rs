@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use setpiece_sim::training::{EditError, Routine, RoutineError};
 
+use crate::close::Violation;
 use crate::limits::SLOTS;
 use crate::{Change, Profile};
 
@@ -25,8 +26,11 @@ impl Training {
     /// The slowest that a session runs.
     pub const MAX_SLOWDOWN: u8 = 8;
 
-    pub(crate) fn is_within_limits(&self) -> bool {
-        (1..=Self::MAX_SLOWDOWN).contains(&self.slowdown)
+    pub(crate) fn check(&self) -> Result<(), Violation> {
+        match self.slowdown {
+            1..=Self::MAX_SLOWDOWN => Ok(()),
+            _ => Err(Violation::Unexpected("a session's pace is out of range")),
+        }
     }
 }
 
@@ -59,6 +63,7 @@ impl std::fmt::Display for Slot {
 
 impl Profile {
     /// The routine in a slot, unless that is empty.
+    #[doc(hidden)]
     pub fn routine(&self, slot: Slot) -> Result<Option<Routine>, RoutineError> {
         self.slots.get(&slot.to_string()).map(|bytes| Routine::from_bytes(bytes)).transpose()
     }

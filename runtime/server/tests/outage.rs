@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_bots::Bot;
+use setpiece_client::internal::{Faults, FaultyLink};
 use setpiece_client::sim::{PlayerId, State};
-use setpiece_client::{Client, Faults, FaultyLink, Options, RoomId, RoomSettings};
+use setpiece_client::{Client, Options, RoomId, RoomSettings};
 use setpiece_playbook::{Draft, Ticks};
 use setpiece_server::{HubConfig, Identity, Listen, Server};
 use tokio::time::{Instant, sleep};

@@ -3,10 +3,10 @@
 use std::fs;
 use std::time::Duration;
 
-use setpiece_client::replay::{InputLog, Reason, Replay};
 use setpiece_client::sim::{self, Aim, Call, Decision, Input, Mode, Panel, Team, Verdict};
 use setpiece_client::{Appeal, Client, Event, Options, Refusal, Role, RoomSettings};
 use setpiece_playbook::{Draft, Ticks};
+use setpiece_replay::{InputLog, Reason, Replay};
 use setpiece_server::{Archive, HubConfig, Identity, Listen, Server};
 
 /// Only there so that a broken test ends.

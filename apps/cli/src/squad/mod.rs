@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
-use setpiece_client::{Client, Faults, FaultyLink, Invite, Options, RoomSettings};
+use setpiece_client::internal::{Faults, FaultyLink};
+use setpiece_client::{Client, Invite, Options, RoomSettings};
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_server::limits::MAX_MATCH_LENGTH;
 use setpiece_sim::MAX_TEAM_SIZE;

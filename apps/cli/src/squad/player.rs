@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use indicatif::ProgressBar;
 use setpiece_bots::Bot;
-use setpiece_client::{
-    Client, Event, Outcome, PlayStats, Refusal, RoomId, RoomSettings, Traffic, View,
-};
+use setpiece_client::internal::{PlayStats, Traffic};
+use setpiece_client::{Client, Event, Outcome, Refusal, RoomId, RoomSettings, View};
 use setpiece_playbook::{Playbook, TICK_RATE};
 use setpiece_sim::{Input, Tally};
 use tokio::task::JoinSet;

@@ -1,5 +1,6 @@
 //! Training routines in a player's profile.
 
+use setpiece_client::internal::Slot;
 use setpiece_client::sim::Vec3;
 use setpiece_client::sim::training::{Dial, Edit, MAX_PIECES, Piece, PieceKind, Routine};
 use setpiece_client::*;

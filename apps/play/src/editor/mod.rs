@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 
 use eframe::egui::{Key, Modifiers};
 use glam::Vec3;
-use setpiece_client::{Client, Event, Selection, Training};
+use setpiece_client::internal::{Selection, Training};
+use setpiece_client::{Client, Event};
 use setpiece_sim::training::{Edit, GRID_DEGREES, Piece, PieceId};
 use setpiece_stage::props;
 

@@ -2,7 +2,8 @@
 
 use eframe::egui::{self, Align2, Button, Context, RichText, Slider, Ui};
 use glam::Vec3;
-use setpiece_client::{Client, Home, Slot, Training};
+use setpiece_client::internal::{Slot, Training};
+use setpiece_client::{Client, Home};
 use setpiece_sim::training::{Dial, Edit, MAX_PIECES, Piece, PieceKind, Routine};
 use setpiece_stage::props;
 

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Color32, CursorIcon, LayerId, Order, Pos2, Rect, Stroke, StrokeKind};
 use glam::{Vec2, Vec3};
-use setpiece_client::Selection;
+use setpiece_client::internal::Selection;
 use setpiece_sim::training::{Edit, Routine};
 use setpiece_stage::props;
 use transform_gizmo::GizmoInteraction;

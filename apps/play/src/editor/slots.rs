@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use setpiece_client::{Client, Home, Slot};
+use setpiece_client::internal::Slot;
+use setpiece_client::{Client, Home};
 use setpiece_sim::training::Routine;
 
 use super::Message;

@@ -59,7 +59,7 @@ impl Visit {
             Event::Rooms(rooms) => self.rooms = Some(rooms.clone()),
             Event::Roster(roster) => {
                 self.kick_off = match roster.phase {
-                    Phase::Countdown { left } => {
+                    Phase::Countdown { left, .. } => {
                         Some(Instant::now() + Duration::from_secs(left.0.into()) / TICK_RATE)
                     }
                     _ => None,

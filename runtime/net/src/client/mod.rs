@@ -2,6 +2,7 @@
 
 mod clips;
 mod clock;
+mod event;
 mod library;
 mod netcode;
 mod play;
@@ -16,12 +17,11 @@ mod training;
 use std::sync::Arc;
 use std::time::Duration;
 
-use setpiece_playbook::{Playbook, Ticks};
-use setpiece_replay::{ClipId, Reason, Replay};
+use setpiece_playbook::Playbook;
 use setpiece_sim::Input;
-use setpiece_sim::training::PieceId;
 
 use self::clips::ClipInbox;
+pub use self::event::Event;
 use self::library::Library;
 use self::play::Play;
 pub use self::play::{PlayStats, View};
@@ -37,111 +37,9 @@ use crate::wire::frame::{Channel, Frame, Inbox};
 use crate::wire::lobby::{Hello, LobbyNews, ProfileNews, Say, Welcome};
 use crate::wire::preamble::{PROTOCOL_VERSION, preamble};
 use crate::{
-    Access, Change, Chat, Close, Introduction, Level, Line, Listing, Name, Notice, Order, Outbox,
-    Outcome, PeerId, Profile, Refusal, Removal, Request, Roster, SaveError,
+    Access, Change, Chat, Close, Introduction, Level, Line, Name, Notice, Order, Outbox, PeerId,
+    Profile, Request, Roster,
 };
-
-/// News from the server, in the order that it was sent.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Event {
-    /// The playbook that the server wants is loaded and checked, so a player may be ready.
-    #[non_exhaustive]
-    Playbook {
-        /// The playbook.
-        playbook: Arc<Playbook>,
-        /// Whether it had to be fetched.
-        downloaded: bool,
-    },
-    /// The list of rooms that was asked for.
-    Rooms(Vec<Listing>),
-    /// The client joined a room, or its room changed.
-    Roster(Roster),
-    /// The client is out of its room, as it asked.
-    Left,
-    /// The client is out of its room, though it did not ask.
-    Removed(Removal),
-    /// The server turned a request down.
-    Refused(Refusal),
-    /// Someone in the room typed a line. A client hears its own too.
-    Chat(Chat),
-    /// The server has something to tell the player.
-    Notice(Notice),
-    /// This client's order was carried out.
-    Ordered(Order),
-    /// The player's profile has arrived, or has changed other than by their own save.
-    #[non_exhaustive]
-    Profile {
-        /// All of it.
-        profile: Profile,
-        /// Whether it can be saved. Tell the player if not.
-        access: Access,
-        /// Settings whose stored value was out of bounds, and which are back at their defaults.
-        corrected: Vec<String>,
-    },
-    /// A save is committed, or was refused whole.
-    #[non_exhaustive]
-    Saved {
-        /// The number that the save was given.
-        serial: u32,
-        /// Whether it is committed.
-        result: Result<(), SaveError>,
-    },
-    /// The room has a match on: it has just locked, or the client came to watch or came back.
-    MatchStarted,
-    /// One tick's moves, touches, goals and calls, as the server settled them.
-    #[non_exhaustive]
-    Played {
-        /// The tick.
-        tick: Ticks,
-        /// What happened.
-        events: Vec<setpiece_sim::Event>,
-        /// The playbook that the events' moves are in.
-        playbook: Arc<Playbook>,
-    },
-    /// This player's move has just met the ball in the prediction. Play its sound now.
-    #[non_exhaustive]
-    Touch {
-        /// The tick, which the server's event for it will have too.
-        tick: Ticks,
-        /// The move.
-        play: setpiece_sim::Play,
-    },
-    /// The server did not give a touch that was predicted, and the ball is being corrected.
-    #[non_exhaustive]
-    TouchLost {
-        /// The tick of that touch.
-        tick: Ticks,
-    },
-    /// A member of the room sent a cue.
-    #[non_exhaustive]
-    Cue {
-        /// Who sent it.
-        from: PeerId,
-        /// The cue, which the server has checked.
-        cue: crate::Cue,
-    },
-    /// This client's edit of a training routine was made.
-    #[non_exhaustive]
-    Edited {
-        /// The pieces that it placed or changed.
-        pieces: Vec<PieceId>,
-        /// Whether any was put on another, and went to a free spot instead.
-        displaced: bool,
-    },
-    /// The match is over, and the room is gathering again.
-    MatchEnded(Outcome),
-    /// A clip has arrived: of a goal, of a call under review, or one that was asked for.
-    #[non_exhaustive]
-    Clip {
-        /// Which clip of its match. A goal's comes again if the goal is reviewed.
-        id: ClipId,
-        /// Why it is worth watching.
-        reason: Reason,
-        /// The clip, to play on a stage of its own.
-        replay: Arc<Replay>,
-    },
-}
 
 /// A client: takes what the server sent and the time, and fills its outbox.
 #[derive(Debug)]

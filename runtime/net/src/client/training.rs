@@ -62,7 +62,7 @@ impl Client {
             Edit::Redo => TrainingRequest::Redo,
             _ => return self.events.push(Event::Refused(Refusal::BadEdit)),
         };
-        if request.is_within_limits() {
+        if request.check().is_ok() {
             self.outbox.send(&request);
         } else {
             // The server takes a list that is longer than any routine for a broken client.

@@ -46,12 +46,8 @@ impl TokenBucket {
         fits
     }
 
-    /// Whether it has filled up again, and so can be forgotten.
-    pub fn is_full(&self, now: Duration) -> bool {
-        self.owed_at(now) == 0
-    }
-
-    fn owed_at(&self, now: Duration) -> u128 {
+    /// How far it is from full, in parts of a token.
+    pub(crate) fn owed_at(&self, now: Duration) -> u128 {
         let Rate { burst, period } = self.rate;
         let waited = now.saturating_sub(self.at).min(period).as_nanos();
         let refill = (waited * u128::from(burst) * PARTS).div_ceil(period.as_nanos());
@@ -80,7 +76,7 @@ mod tests {
         let later = 3600 * SECOND;
         assert!(bucket.take(3, later) && !bucket.take(3, later) && bucket.take(2, later));
         assert!(!bucket.take(1, Duration::ZERO), "a clock that goes back refills nothing");
-        assert!(!bucket.is_full(later + SECOND / 2) && bucket.is_full(later + SECOND));
+        assert!(bucket.owed_at(later + SECOND / 2) > 0 && bucket.owed_at(later + SECOND) == 0);
         assert!(!bucket.take(6, 2 * later) && !bucket.take(u32::MAX, 2 * later));
     }
 }

@@ -3,9 +3,11 @@
 
 mod bucket;
 mod meter;
+mod throttle;
 mod validators;
 
 pub use self::bucket::{Rate, TokenBucket};
 pub use self::meter::{ChannelCounts, Meter};
+pub use self::throttle::{Network, Throttle};
 pub use self::validators::{Invalid, Transform, Unchecked};
 pub use crate::wire::frame::Channel;

@@ -4,8 +4,8 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use super::peer::{Account, Peer, Stage};
-use super::throttle::Network;
 use super::{Hub, HubEvent};
+use crate::guard::Network;
 use crate::limits::ADMISSION_TIMEOUT;
 use crate::wire::lobby::{Hello, LobbyNews, Welcome};
 use crate::{
@@ -71,6 +71,8 @@ impl Hub {
         let Introduction { name, key, guest, .. } = who.clone();
         let mut account = Account::new(key, name, guest);
         account.set_standing(&standing, self.now());
+        // A new name is not a clean sheet.
+        account.conduct = self.account(key).map(|known| known.conduct).unwrap_or_default();
         let allowed = self.check_standing(key, &standing);
         match allowed.and_then(|()| self.check_name(key, &account.name)) {
             Ok(()) => self.greet(id, account),
@@ -102,7 +104,8 @@ impl Hub {
         let is_host = self.config.host == Some(key);
         let known = self.account(key).filter(|known| {
             // A line-up cannot change its names, and any other change of name is for storage.
-            known.name == who.name || self.rooms.values().any(|room| room.is_playing(key))
+            (&known.name, known.guest) == (&who.name, who.guest)
+                || self.rooms.values().any(|room| room.is_playing(key))
         });
         let known = known.cloned();
         let Some(peer) = self.peers.get_mut(&id) else { return };

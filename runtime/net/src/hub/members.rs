@@ -6,7 +6,7 @@ use setpiece_sim::{PlayerId, Team};
 
 use super::peer::{Account, Peers};
 use super::room::{Room, Shared};
-use crate::limits::{BARRED_FOR, MAX_MEMBERS, PLACE_HELD_FOR};
+use crate::limits::PLACE_HELD_FOR;
 use crate::{
     Level, Member, Password, PeerId, Phase, PlayerKey, Refusal, Removal, Role, RoomSettings,
 };
@@ -28,7 +28,7 @@ impl Room {
     ) -> Result<(), Refusal> {
         let Some(peer) = peers.get_mut(&id) else { return Ok(()) };
         let Some(Account { key, name, level, .. }) = peer.account().cloned() else { return Ok(()) };
-        if self.bars(key, shared.now) {
+        if self.idlers.is_barred(key, shared.now) {
             return Err(Refusal::Barred);
         }
         let role = self.roster.seat(wanted, level, None)?;
@@ -110,10 +110,6 @@ impl Room {
         self.roster.members.iter().any(|member| member.key == key && member.body.is_some())
     }
 
-    pub fn bars(&self, key: PlayerKey, now: Duration) -> bool {
-        self.barred.iter().any(|&(barred, until)| barred == key && now < until)
-    }
-
     pub fn set_role(&mut self, id: PeerId, wanted: Role, shared: &Shared) -> Result<(), Refusal> {
         let (level, locked) = (self.member(id)?.level, self.play.is_some());
         let role = self.roster.seat(Some(wanted), level, Some(id))?;
@@ -123,6 +119,7 @@ impl Room {
         }
         if member.role != role {
             (member.role, member.ready) = (role, false);
+            self.note_wavering(id, shared.now);
             self.on_change(shared);
         }
         Ok(())
@@ -143,6 +140,7 @@ impl Room {
             return Err(Refusal::NoPlaybook);
         }
         member.ready = ready;
+        self.note_wavering(id, shared.now);
         self.on_change(shared);
         Ok(())
     }
@@ -192,32 +190,7 @@ impl Room {
         Ok(())
     }
 
-    pub fn remove_idler(
-        &mut self,
-        by: PeerId,
-        idler: PeerId,
-        peers: &mut Peers,
-        shared: &mut Shared,
-    ) -> Result<(), Refusal> {
-        self.check_creator(by)?;
-        let own_level = self.member(by)?.level;
-        let &mut Member { key, level, role, ready, has_playbook, .. } =
-            self.member(idler).map_err(|_| Refusal::NoSuchPlayer)?;
-        if self.play.is_some() {
-            return Err(Refusal::Locked);
-        } else if ready && has_playbook || idler == by {
-            return Err(Refusal::NotIdle);
-        } else if role.team().is_none() && level >= Level::Official && level >= own_level {
-            // They hold nothing up, and a room must not be able to shut its moderators out.
-            return Err(Refusal::Outranked);
-        }
-        self.barred.push_front((key, shared.now + BARRED_FOR));
-        self.barred.truncate(MAX_MEMBERS);
-        self.send_away(idler, key, Removal::Idle, peers, shared);
-        Ok(())
-    }
-
-    fn send_away(
+    pub fn send_away(
         &mut self,
         id: PeerId,
         key: PlayerKey,
@@ -231,11 +204,11 @@ impl Room {
         }
     }
 
-    fn check_creator(&self, id: PeerId) -> Result<(), Refusal> {
+    pub fn check_creator(&self, id: PeerId) -> Result<(), Refusal> {
         if self.roster.creator == id { Ok(()) } else { Err(Refusal::NotCreator) }
     }
 
-    fn member(&mut self, id: PeerId) -> Result<&mut Member, Refusal> {
+    pub fn member(&mut self, id: PeerId) -> Result<&mut Member, Refusal> {
         self.roster.members.iter_mut().find(|member| member.peer == id).ok_or(Refusal::NotInRoom)
     }
 }

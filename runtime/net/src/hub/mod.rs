@@ -5,6 +5,9 @@ mod chat;
 mod clips;
 mod desk;
 mod door;
+mod event;
+mod guesses;
+mod idlers;
 mod inputs;
 mod journal;
 mod members;
@@ -21,15 +24,16 @@ mod seating;
 mod sheet;
 mod stand_ins;
 mod studio;
-mod throttle;
 mod training;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use setpiece_playbook::{Hash, Playbook, TICK_RATE, Ticks};
+use setpiece_playbook::{Playbook, TICK_RATE, Ticks};
 
+pub use self::event::HubEvent;
+use self::guesses::Guesses;
 pub use self::inputs::InputCounts;
 use self::moderation::Ledger;
 pub use self::panel::{Census, ChannelReport, PeerView, RoomView};
@@ -37,16 +41,12 @@ use self::peer::Peers;
 use self::room::{Room, Shared};
 pub use self::sheet::Appearance;
 pub use self::studio::Reel;
-use self::throttle::{Guesses, Network, Throttle};
-use crate::guard::Rate;
+use crate::guard::{Network, Rate, Throttle};
 use crate::limits::{MAX_CATCH_UP, MAX_PEERS, MAX_PER_ADDRESS};
 use crate::time::{Epoch, TICK};
 use crate::wire::control::Control;
 use crate::wire::lobby::LobbyNews;
-use crate::{
-    Audit, Change, Close, CloseCode, Level, Line, Name, Outbox, Outcome, PeerId, PlayerKey, RoomId,
-    Standing,
-};
+use crate::{Close, CloseCode, Level, Outbox, PeerId, PlayerKey, RoomId, Standing};
 
 /// What an operator chooses for a whole hub.
 #[derive(Clone, Debug)]
@@ -91,124 +91,6 @@ impl Default for HubConfig {
             host: None,
         }
     }
-}
-
-/// Something for the operator's log.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum HubEvent {
-    /// A connection proved its key. Answer with [`Hub::admit`] or [`Hub::turn_away`].
-    Knocked {
-        /// The connection.
-        peer: PeerId,
-        /// Its player.
-        key: PlayerKey,
-        /// The name that they want.
-        name: Name,
-        /// Whether the key is a throwaway, for which nothing need be stored.
-        guest: bool,
-    },
-    /// A player was let in.
-    Greeted {
-        /// The connection.
-        peer: PeerId,
-        /// Its player.
-        key: PlayerKey,
-        /// Their name.
-        name: Name,
-        /// Whether the key is a throwaway.
-        guest: bool,
-    },
-    /// A connection that was greeted is over. This comes before its key's next greeting.
-    Departed {
-        /// The connection.
-        peer: PeerId,
-        /// Its player.
-        key: PlayerKey,
-    },
-    /// Someone gave an order about a player.
-    Audit(Audit),
-    /// A line of chat was relayed.
-    Chat {
-        /// Where.
-        room: RoomId,
-        /// Who typed it.
-        key: PlayerKey,
-        /// Their name.
-        name: Name,
-        /// Whether it went only to their side.
-        team_only: bool,
-        /// The line.
-        text: Line,
-    },
-    /// A player wants these changes written. Answer with [`Hub::answer_save`].
-    SaveProfile {
-        /// The connection.
-        peer: PeerId,
-        /// Its player.
-        key: PlayerKey,
-        /// Names the save in the answer.
-        serial: u32,
-        /// The changes, in order.
-        changes: Vec<Change>,
-    },
-    /// A room panicked and is gone, with no result. Its members are back at the list of rooms.
-    RoomCrashed {
-        /// The room.
-        room: RoomId,
-        /// What the panic said.
-        message: String,
-    },
-    /// A room locked.
-    MatchStarted {
-        /// The room.
-        room: RoomId,
-        /// How many play.
-        players: usize,
-        /// What they play with.
-        playbook: Hash,
-    },
-    /// A tuning room changed playbooks.
-    Swapped {
-        /// The room.
-        room: RoomId,
-        /// The first tick on the new playbook.
-        tick: Ticks,
-        /// The new playbook.
-        playbook: Hash,
-    },
-    /// A match is over.
-    MatchEnded {
-        /// The room.
-        room: RoomId,
-        /// The result.
-        outcome: Outcome,
-        /// How well the players' inputs kept up.
-        inputs: InputCounts,
-        /// The seed, which also names its recording.
-        seed: u64,
-        /// The room's name.
-        title: Name,
-        /// The playbook that it ended on.
-        playbook: Hash,
-        /// Who played.
-        lineup: Vec<Appearance>,
-    },
-    /// A player claimed a touch of a ball that was farther than `reach` from where they saw it.
-    Drift {
-        /// The room.
-        room: RoomId,
-        /// The player.
-        peer: PeerId,
-        /// The tick of the touch, which is denied.
-        tick: Ticks,
-        /// How far, in studs.
-        drift: f32,
-        /// Whether it is over three times `reach`, which latency cannot explain.
-        flagged: bool,
-    },
-    /// The hub was called so late that it gave up this much time instead of catching up.
-    FellBehind(Duration),
 }
 
 /// The server: takes what peers sent and the time, and fills their outboxes.
@@ -357,6 +239,12 @@ impl Hub {
     #[cfg(test)]
     pub(crate) fn reels(&mut self) -> &mut VecDeque<Reel> {
         &mut self.shared.reels
+    }
+
+    /// Changes every roster as a bug might, with no word to its members.
+    #[cfg(test)]
+    pub(crate) fn sabotage_rosters(&mut self) {
+        self.rooms.values_mut().for_each(|room| room.roster.has_password ^= true);
     }
 
     /// Breaks a room's match as a bug might, so that it panics when it is next used.

@@ -31,6 +31,10 @@ impl Ledger {
     }
 
     pub fn set(&mut self, key: PlayerKey, standing: &Standing, now: Duration) {
+        if *standing == Standing::default() {
+            self.0.remove(&key);
+            return;
+        }
         let Standing { level, mute, ban } = standing;
         let record = Record {
             level: *level,
@@ -184,5 +188,24 @@ impl Hub {
         if let Some(room) = self.room_of(key) {
             self.in_room(room, |room, peers, shared| room.give_up(key, peers, shared));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pardon_leaves_no_record() {
+        let (mut ledger, key) = (Ledger::default(), PlayerKey::from([1; 32]));
+        ledger.set(
+            key,
+            &Standing { mute: Some(Term::Forever), ..Standing::default() },
+            Duration::ZERO,
+        );
+        for key in [key, [2; 32].into()] {
+            ledger.set(key, &Standing::default(), Duration::ZERO);
+        }
+        assert!(ledger.0.is_empty());
     }
 }

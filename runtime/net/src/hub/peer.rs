@@ -99,6 +99,8 @@ pub(super) struct Peer {
     /// Shared with the hub, so a download costs only the chunks on their way.
     offered: Option<Arc<Playbook>>,
     offer_serial: u32,
+    /// Offers that it has not answered.
+    unanswered: u32,
     next_chunk: u32,
     next_list_at: Duration,
     next_warning_at: Duration,
@@ -125,6 +127,7 @@ impl Peer {
             preamble: Vec::new(),
             offered: None,
             offer_serial: 0,
+            unanswered: 0,
             next_chunk: 0,
             next_list_at: Duration::ZERO,
             next_warning_at: Duration::ZERO,
@@ -214,12 +217,21 @@ impl Peer {
         if is_news && self.account().is_some() {
             self.offered = Some(Arc::clone(playbook));
             self.offer_serial = self.offer_serial.wrapping_add(1);
-            self.next_chunk = 0;
+            (self.unanswered, self.next_chunk) = (self.unanswered.saturating_add(1), 0);
             let bytes = playbook.as_bytes().len() as u32;
             let offer = Offer { serial: self.offer_serial, hash: hash.0, bytes };
             self.outbox.send(&PlaybookNews::Offer(offer));
         }
         self.holds == Some(hash.0)
+    }
+
+    /// Takes its word that it holds a playbook, once for each offer. The word is not metered and
+    /// changes a roster, so with no such limit it could stop every countdown.
+    pub fn confirm(&mut self, hash: HashBytes) -> Result<(), Violation> {
+        let unasked = Violation::Unexpected("each offer is answered once");
+        (self.unanswered, self.holds) =
+            (self.unanswered.checked_sub(1).ok_or(unasked)?, Some(hash));
+        Ok(())
     }
 
     /// Answers a request for part of the playbook on offer.

@@ -61,7 +61,7 @@ impl Play {
         Ok(Self {
             desk: Desk::default(),
             sheet: Sheet::default(),
-            stand_ins: StandIns::default(),
+            stand_ins: StandIns::new(&fixture.lineup),
             studio: Studio::new(&game, roster, &fixture.lineup, record),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             next: None,
@@ -123,9 +123,10 @@ impl Play {
     pub fn leave(&mut self, peer: PeerId) {
         self.desk.forget(peer);
         self.relay.forget(peer);
-        if let Some(player) = self.fixture.player(peer)
-            && self.queues[player.index()].take().is_some()
-        {
+        if let Some(player) = self.fixture.player(peer) {
+            // The same connection may be back as a watcher.
+            self.fixture.lineup[player.index()].peer = PeerId::NOBODY;
+            self.queues[player.index()] = None;
             self.studio.on_leave(player);
         }
     }
@@ -134,7 +135,6 @@ impl Play {
     pub fn resume(&mut self, player: PlayerId, peer: PeerId) {
         self.fixture.lineup[player.index()].peer = peer;
         self.queues[player.index()] = Some(InputQueue::new());
-        self.stand_ins.relieve(player, &self.game);
     }
 
     /// The clips that are kept, the oldest first.
@@ -250,11 +250,15 @@ impl Play {
         if self.tick >= 0 {
             let stamp @ Stamp { epoch, tick } = self.stamp();
             self.inputs.clear();
-            self.inputs.extend((0..).zip(&mut self.queues).map(|(at, queue)| match queue {
-                Some(queue) => queue.take(tick, epoch, &mut self.new_counts),
-                None if self.fixture.training.is_some() => Input::default(),
-                None => self.stand_ins.think(PlayerId(at), &self.game, &self.state),
-            }));
+            for (player, queue) in (0..).map(PlayerId).zip(&mut self.queues) {
+                let is_heard = queue.as_ref().map(|queue| queue.get(tick).is_some());
+                let own = queue.as_mut().map(|queue| queue.take(tick, epoch, &mut self.new_counts));
+                let stand_in = match self.fixture.training {
+                    Some(_) => None,
+                    None => self.stand_ins.think(player, is_heard, &self.game, &self.state),
+                };
+                self.inputs.push(stand_in.or(own).unwrap_or_default());
+            }
             let Self { game, state, fixture, inputs, events, .. } = self;
             let rulings = &mut self.desk.sit(Sitting { game, state, members }, |peer, refusal| {
                 if let Some(peer) = peers.get_mut(&peer) {
@@ -270,12 +274,8 @@ impl Play {
                 game.step_ruled(state, inputs, rulings, events);
                 clips = self.studio.on_step(Step { game, inputs, rulings, state, events }, reels);
             }
-            if !self.events.is_empty() {
-                self.sheet.record(&self.events, |player| {
-                    let is_bot = self.fixture.lineup[player.index()].peer == PeerId::NOBODY;
-                    !is_bot && self.queues[player.index()].is_none()
-                });
-            }
+            self.sheet.record(&self.events, |player| self.stand_ins.is_covering(player));
+            self.relay.keep_spotlight(members);
             self.relay.on_step(stamp, &self.events, self.state.is_over(), news);
         }
         self.tick += 1;

@@ -7,8 +7,8 @@ use super::door::Exit;
 use super::panel::Telemetry;
 use super::peer::Stage;
 use super::room::Room;
-use super::throttle::Network;
 use crate::close::Violation;
+use crate::guard::Network;
 use crate::limits::MAX_ROOMS;
 use crate::wire::control::{Control, PlaybookRequest};
 use crate::wire::frame::{Channel, Frame};
@@ -32,6 +32,11 @@ impl Hub {
             }
             _ => return Err(Violation::Unexpected("only a hello comes before the welcome")),
         };
+        if let Some(room) = peer.room.and_then(|room| self.rooms.get_mut(&room))
+            && (channel == Channel::Chat || channel == Channel::Lobby && !is_automatic(payload))
+        {
+            room.idlers.hear_from(id);
+        }
         let mut pay =
             |cost| peer.meter.admit(channel, cost, now).then_some(()).ok_or(Refusal::TooFast);
         let answer = match channel {
@@ -41,7 +46,7 @@ impl Hub {
                 match PlaybookRequest::decode(payload)? {
                     PlaybookRequest::Fetch { serial, chunk } => peer.send_chunk(serial, chunk)?,
                     PlaybookRequest::Have(hash) => {
-                        peer.holds = Some(hash);
+                        peer.confirm(hash)?;
                         self.offer_playbook(id);
                     }
                 }
@@ -146,15 +151,17 @@ impl Hub {
         password: Option<Password>,
     ) -> Result<(), Refusal> {
         let settings = self.shared.approve(settings)?;
+        let address = self.peers.get(&id).map(|peer| peer.address);
+        let origin = address.filter(|address| !address.is_loopback()).map(Network::of);
         if self.shared.draining {
             return Err(Refusal::Draining);
         } else if self.rooms.len() >= MAX_ROOMS {
             return Err(Refusal::TooManyRooms);
-        } else if self.has_its_share_of_rooms(id) {
+        } else if origin.is_some_and(|network| self.has_its_share_of_rooms(network)) {
             return Err(Refusal::TooManyRoomsHere);
         }
         let room = RoomId(self.last_room.0 + 1);
-        self.rooms.insert(room, Room::new(room, settings, id, password));
+        self.rooms.insert(room, Room::new(room, settings, id, origin, password));
         let joined = self.in_room(room, |room, peers, shared| room.join(id, role, peers, shared));
         joined.unwrap_or(Ok(()))?;
         self.last_room = room;
@@ -179,14 +186,9 @@ impl Hub {
             .unwrap_or(Ok(()))
     }
 
-    /// Whether a quarter of the connections that its address may have are running a room each.
-    fn has_its_share_of_rooms(&self, id: PeerId) -> bool {
-        let network = |id| {
-            let address = self.peers.get(&id)?.address;
-            (!address.is_loopback()).then(|| Network::of(address))
-        };
-        let Some(own) = network(id) else { return false };
-        let theirs = self.rooms.values().filter(|room| network(room.roster.creator) == Some(own));
+    /// Whether an address has made a room for a quarter of the connections that it may have.
+    fn has_its_share_of_rooms(&self, network: Network) -> bool {
+        let theirs = self.rooms.values().filter(|room| room.origin == Some(network));
         theirs.count() >= self.config.max_per_address.div_ceil(4)
     }
 
@@ -197,7 +199,7 @@ impl Hub {
         let key = self.peers.get(&id)?.account()?.key;
         let rooms = self.rooms.values().filter(|_| !self.shared.draining);
         rooms
-            .filter(|room| room.password.is_none() && !room.bars(key, self.now()))
+            .filter(|room| room.password.is_none() && !room.idlers.is_barred(key, self.now()))
             .map(|room| &room.roster)
             .filter(|roster| roster.settings.team_size == team_size && !roster.settings.tuning)
             .filter(|roster| roster.settings.referee != Mode::Manual)
@@ -236,6 +238,11 @@ impl Hub {
             peer.outbox.send(news);
         }
     }
+}
+
+/// Whether this is a request that a client repeats with nobody at it.
+fn is_automatic(request: &[u8]) -> bool {
+    matches!(Request::decode(request), Ok(Request::List))
 }
 
 /// Tokens of the lobby's bucket. Backing out is free, so that it always works.

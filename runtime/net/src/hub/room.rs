@@ -8,6 +8,7 @@ use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::Clip;
 use setpiece_sim::training::Workshop;
 
+use super::idlers::Idlers;
 use super::journal::Journal;
 use super::members::Held;
 use super::peer::Peers;
@@ -15,17 +16,20 @@ use super::play::Play;
 use super::sheet::Sheet;
 use super::training::session;
 use super::{HubEvent, Reel};
+use crate::guard::Network;
+use crate::guard::{Rate, TokenBucket};
 use crate::limits::CHUNK_BYTES;
 use crate::time::Epoch;
 use crate::wire::control::{Control, Fixture, MatchNews};
 use crate::wire::lobby::LobbyNews;
-use crate::{
-    Listing, Password, PeerId, Phase, PlayerKey, Refusal, RoomId, RoomSettings, Roster, Starter,
-};
+use crate::{Listing, Password, PeerId, Phase, Refusal, RoomId, RoomSettings, Roster, Starter};
 
 /// A peer with this much unread skips rosters until it has caught up, and then gets the newest.
 /// So someone who changes the roster on every tick cannot fill a slower member's backlog.
 const ROSTER_BACKLOG_BYTES: usize = CHUNK_BYTES;
+
+/// A roster is long and goes to everyone, so changes that come faster than this share one.
+const ROSTERS: Rate = Rate::new(100, Duration::from_secs(20));
 
 /// What all of a hub's rooms draw on.
 #[derive(Debug)]
@@ -66,11 +70,14 @@ pub(super) struct Room {
     pub password: Option<Password>,
     /// One for each member who is away.
     pub held: Vec<Held>,
-    /// Those whom the creator removed, and until when, the latest first.
-    pub barred: VecDeque<(PlayerKey, Duration)>,
+    pub idlers: Idlers,
+    /// Where it was made from, unless that was this machine. It counts against that address's share
+    /// for as long as it lasts, whoever leaves.
+    pub origin: Option<Network>,
     /// A training room's routine, which outlasts its sessions.
     pub workshop: Workshop,
     changed: bool,
+    rosters: TokenBucket,
 }
 
 impl Room {
@@ -78,12 +85,25 @@ impl Room {
         room: RoomId,
         settings: RoomSettings,
         creator: PeerId,
+        origin: Option<Network>,
         password: Option<Password>,
     ) -> Self {
         let (phase, has_password, members) = (Phase::Gathering, password.is_some(), Vec::new());
         let roster = Roster { room, settings, phase, creator, has_password, members };
-        let (clips, held, barred, workshop) = Default::default();
-        Self { roster, play: None, clips, password, held, barred, workshop, changed: false }
+        let (clips, held, idlers, workshop, changed) = Default::default();
+        let rosters = TokenBucket::new(ROSTERS);
+        Self {
+            roster,
+            play: None,
+            clips,
+            password,
+            held,
+            idlers,
+            origin,
+            workshop,
+            changed,
+            rosters,
+        }
     }
 
     pub fn listing(&self) -> Listing {
@@ -108,13 +128,14 @@ impl Room {
 
     pub fn tick(&mut self, peers: &mut Peers, shared: &mut Shared) {
         self.expire(peers, shared);
+        self.replace_idle_creator(shared);
         match &mut self.roster.phase {
             Phase::Gathering => {}
             Phase::Countdown { left: Ticks(0) } => self.start_match(peers, shared),
             Phase::Countdown { left } => left.0 -= 1,
             Phase::Locked => self.step_match(peers, shared),
         }
-        self.send_roster(peers);
+        self.send_roster(peers, shared.now);
     }
 
     pub fn needed_playbook<'a>(&'a self, shared: &'a Shared) -> &'a Arc<Playbook> {
@@ -252,8 +273,9 @@ impl Room {
         }
     }
 
-    fn send_roster(&mut self, peers: &mut Peers) {
-        let changed = std::mem::take(&mut self.changed);
+    fn send_roster(&mut self, peers: &mut Peers, now: Duration) {
+        let changed = self.changed && self.rosters.take(1, now);
+        self.changed &= !changed;
         let mut frame = None;
         for member in &self.roster.members {
             let Some(peer) = peers.get_mut(&member.peer) else { continue };

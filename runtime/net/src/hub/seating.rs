@@ -27,7 +27,9 @@ impl Roster {
             Some(role @ Role::Official) if holding(role) < MAX_OFFICIALS => Ok(role),
             Some(Role::Spectator | Role::Official) => Err(Refusal::StandFull),
             _ if self.phase == Phase::Locked => Err(Refusal::Locked),
-            _ if in_team(Team::Home) + in_team(Team::Away) >= 2 * size => Err(Refusal::RoomFull),
+            _ if in_team(Team::Home) + in_team(Team::Away) >= 2 * size => {
+                Err(Refusal::RoomFull(2 * self.settings.team_size))
+            }
             Some(Role::Player { team, .. }) if in_team(team) >= size => Err(Refusal::TeamFull),
             Some(Role::Player { team, keeper: true }) if has_keeper(team) => {
                 Err(Refusal::KeeperTaken)

@@ -136,6 +136,13 @@ fn one_address_cannot_take_every_room() {
         },
     );
     assert_eq!(answers, [Ok(()), Ok(()), Err(Refusal::TooManyRoomsHere), Ok(())]);
+
+    // A match goes on for a minute after its only player has dropped out, and still counts.
+    net.ask(0, Configure(RoomSettings::against_bots(1))).unwrap();
+    net.ask(0, SetReady(true)).unwrap();
+    net.run_to_tick(1);
+    net.lose(0);
+    assert_eq!(net.ask(2, Create(RoomSettings::new(1), None)), Err(Refusal::TooManyRoomsHere));
 }
 
 #[test]

@@ -46,7 +46,7 @@ impl Net {
             let theirs: Vec<_> = rooms.iter().map(|room| &room.roster).filter(has_them).collect();
             assert!(theirs.len() <= 1, "seed {seed}");
             let held = seat.client.roster().map(settled);
-            assert_eq!(held, theirs.first().copied().map(settled), "seed {seed}");
+            assert_eq!(held, theirs.first().copied().map(settled), "rosters differ, seed {seed}");
         }
         for RoomView { roster, score, .. } in &rooms {
             assert!(roster.members.iter().any(|it| it.peer == roster.creator), "seed {seed}");
@@ -59,7 +59,7 @@ impl Net {
             }
             for member in &roster.members {
                 let is_here = self.open().any(|it| (it.peer, it.key) == (member.peer, member.key));
-                assert_eq!(member.away, !is_here, "seed {seed}");
+                assert_eq!(member.away, !is_here, "a place is nobody's, seed {seed}");
                 assert!(is_here || member.player().is_some(), "seed {seed}");
                 assert!(member.role != Role::Official || member.level >= Level::Official);
             }
@@ -68,7 +68,7 @@ impl Net {
 
     /// Agreement, and then an empty hub once everyone has gone.
     #[track_caller]
-    fn check_and_empty(mut self) {
+    pub fn check_and_empty(mut self) {
         self.run(100);
         self.check_agreement();
         for seat in 0..self.seats.len() {
@@ -123,7 +123,7 @@ fn of_two_who_ask_for_the_last_place_on_one_tick_one_gets_it() {
             .receive_stream(net[seat].peer, &wire::control::Control::to_frame(&Join(ROOM, None)));
     }
     net.run(100);
-    assert_eq!(rivals.map(|seat| net[seat].refusals()), [vec![], vec![Refusal::RoomFull]]);
+    assert_eq!(rivals.map(|seat| net[seat].refusals()), [vec![], vec![Refusal::RoomFull(2)]]);
     net.check_agreement();
     net.disconnect(rivals[0]);
     assert_eq!(net.ask(rivals[1], Join(ROOM, None)), Ok(()));
@@ -223,25 +223,18 @@ fn a_bot_stands_in_for_a_minute_and_the_player_takes_over_from_it() {
 }
 
 #[test]
-fn the_creator_removes_an_idler_who_cannot_come_straight_back() {
-    let mut net = Net::ready(0, RoomSettings::new(2), &[lan(); 2]);
-    let (idler, official) = (net.arrive(7), net.join(lan()));
-    net.ask(idler, Join(ROOM, None)).unwrap();
-    net.ask(official, Join(ROOM, Some(Role::Official))).unwrap();
-    let remove = |seat: usize| Remove(net[seat].peer);
-    for (by, request, answer) in [
-        (1, remove(idler), Err(Refusal::NotCreator)),
-        (0, remove(1), Err(Refusal::NotIdle)),
-        (0, remove(official), Err(Refusal::Outranked)),
-        (0, Remove(PeerId(99)), Err(Refusal::NoSuchPlayer)),
-        (0, remove(idler), Ok(())),
-        (idler, Join(ROOM, None), Err(Refusal::Barred)),
-        (idler, QuickJoin(2), Ok(())),
-    ] {
-        assert_eq!(net.ask(by, request), answer);
-    }
-    assert!(net[idler].removals() == [Removal::Idle] && net[idler].roster().room != ROOM);
-    net.run_to_tick(1);
+fn a_bot_covers_a_silence_after_a_second_and_gives_way_to_the_first_input() {
+    let mut net = Net::playing(0, settings(2, 600), &[lan(); 2]);
+    let speed = |net: &Net| net.state()[PlayerId(0)].body.velocity.length();
+    net[0].frozen = true;
+    net.run(950);
+    assert_eq!(speed(&net), 0.0);
+    let silent_since = net.now;
+    net.run_until(|net| speed(net) > 1.0);
+    assert!(net.now - silent_since < Duration::from_secs(2));
+    net[0].frozen = false;
+    net.run(1500);
+    assert_eq!(speed(&net), 0.0);
     net.check_and_empty();
 }
 
@@ -285,65 +278,92 @@ fn a_league_sets_a_minimum_that_no_room_goes_under() {
     );
 }
 
+/// A bug that the check of carelessness has to find.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Bug {
+    /// The hub keeps the place of a connection that was lost.
+    LeaksPlaces,
+    /// It changes a roster and tells nobody.
+    KeepsQuiet,
+}
+
 #[test]
 fn any_sequence_of_carelessness_leaves_the_rosters_in_agreement_and_no_place_taken() {
+    let runs: Vec<_> = (0..16).map(|seed| be_careless(seed, None)).collect();
+    let [resumed, finished, removed] =
+        [0, 1, 2].map(|at| runs.iter().map(|run| run[at]).sum::<usize>());
+    assert!(resumed > 50 && finished > 50 && removed > 5, "{resumed} {finished} {removed}");
+}
+
+#[test]
+fn the_same_carelessness_finds_a_leaked_place_and_a_roster_that_was_not_sent() {
+    for (bug, complaint) in
+        [(Bug::LeaksPlaces, "a place is nobody's"), (Bug::KeepsQuiet, "rosters differ")]
+    {
+        let failure =
+            std::panic::catch_unwind(|| (0..4).for_each(|seed| _ = be_careless(seed, Some(bug))));
+        let said = failure.unwrap_err().downcast::<String>().unwrap();
+        assert!(said.contains(complaint), "{bug:?}: {said}");
+    }
+}
+
+/// Returns how many resumed, how many matches finished and how many were removed.
+fn be_careless(seed: u64, bug: Option<Bug>) -> [usize; 3] {
     const PEOPLE: u64 = 7;
-    let (mut resumed, mut finished, mut removed) = (0, 0, 0);
-    for seed in 0..16 {
-        let owner = (secret(0).key(), Level::Owner);
-        let mut net = Net::with(HubConfig { seed, levels: vec![owner], ..HubConfig::default() });
-        let (mut dice, held) = (Dice(seed), playbook());
-        let connect = |net: &mut Net, person| {
-            let link = Faults::rough(person * 25);
-            net.connect_as(introduction(person), HERE, link, Some(Arc::clone(&held)))
-        };
-        let mut seats: Vec<_> = (0..PEOPLE).map(|person| connect(&mut net, person)).collect();
-        for round in 1..=400 {
-            let person = dice.below(PEOPLE);
-            let (seat, other) = (seats[person as usize], seats[dice.below(PEOPLE) as usize]);
-            match dice.below(40) {
-                _ if net[seat].closed.is_some() => {
-                    seats[person as usize] = connect(&mut net, person)
-                }
-                // Two hellos of one key in flight could arrive in either order.
-                0 if net[seat].client.peer().is_some() => {
-                    seats[person as usize] = connect(&mut net, person);
-                }
-                1 | 2 => net.lose(seat),
-                3 => net.disconnect(seat),
-                4 => {
-                    let level = Level::ALL[dice.below(3) as usize];
-                    let command = [Command::Kick, Command::Promote(level)][dice.below(2) as usize];
-                    let order = Order::new(net[other].key, command, "").unwrap();
-                    net[seats[0]].client.moderate(&order);
-                }
-                _ => {
-                    let request = careless_request(&mut dice, &net, other);
-                    net[seat].client.request(&request);
-                }
+    let owner = (secret(0).key(), Level::Owner);
+    let mut net = Net::with(HubConfig { seed, levels: vec![owner], ..HubConfig::default() });
+    let (mut dice, held) = (Dice(seed), playbook());
+    let connect = |net: &mut Net, person| {
+        let link = Faults::rough(person * 25);
+        net.connect_as(introduction(person), HERE, link, Some(Arc::clone(&held)))
+    };
+    let mut seats: Vec<_> = (0..PEOPLE).map(|person| connect(&mut net, person)).collect();
+    for round in 1..=400 {
+        let person = dice.below(PEOPLE);
+        let (seat, other) = (seats[person as usize], seats[dice.below(PEOPLE) as usize]);
+        match dice.below(40) {
+            _ if net[seat].closed.is_some() => seats[person as usize] = connect(&mut net, person),
+            // Two hellos of one key in flight could arrive in either order.
+            0 if net[seat].client.peer().is_some() => {
+                seats[person as usize] = connect(&mut net, person);
             }
-            net.run(dice.below(120));
-            if round % 100 == 0 {
-                // A room can lock or finish at any moment, so there is nothing to compare until
-                // one has passed with no change.
-                let mut before = None;
-                while before.replace(rosters(&net)) != before {
-                    net.run(1500);
-                }
-                net.check_agreement();
+            1 | 2 if bug == Some(Bug::LeaksPlaces) => {
+                net[seat].closed = Some(Close::new(CloseCode::DROPPED, ""));
+            }
+            1 | 2 => net.lose(seat),
+            3 => net.disconnect(seat),
+            4 => {
+                let level = Level::ALL[dice.below(3) as usize];
+                let command = [Command::Kick, Command::Promote(level)][dice.below(2) as usize];
+                let order = Order::new(net[other].key, command, "").unwrap();
+                net[seats[0]].client.moderate(&order);
+            }
+            _ => {
+                let request = careless_request(&mut dice, &net, other);
+                net[seat].client.request(&request);
             }
         }
-        let ended = |it: &&HubEvent| matches!(it, HubEvent::MatchEnded { .. });
-        assert!(
-            !net.log.iter().any(|it| matches!(it, HubEvent::RoomCrashed { .. })),
-            "seed {seed}"
-        );
-        finished += net.log.iter().filter(ended).count();
-        resumed += net.seats.iter().filter(|seat| seat.client.resumed()).count();
-        removed += net.seats.iter().map(|seat| seat.removals().len()).sum::<usize>();
-        net.check_and_empty();
+        if bug == Some(Bug::KeepsQuiet) && round % 100 == 0 {
+            net.hub.sabotage_rosters();
+        }
+        net.run(dice.below(120));
+        if round % 100 == 0 {
+            // A room can lock or finish at any moment, so there is nothing to compare until
+            // one has passed with no change.
+            let mut before = None;
+            while before.replace(rosters(&net)) != before {
+                net.run(1500);
+            }
+            net.check_agreement();
+        }
     }
-    assert!(resumed > 50 && finished > 50 && removed > 5, "{resumed} {finished} {removed}");
+    let ended = |it: &&HubEvent| matches!(it, HubEvent::MatchEnded { .. });
+    assert!(!net.log.iter().any(|it| matches!(it, HubEvent::RoomCrashed { .. })), "seed {seed}");
+    let finished = net.log.iter().filter(ended).count();
+    let resumed = net.seats.iter().filter(|seat| seat.client.resumed()).count();
+    let removed = net.seats.iter().map(|seat| seat.removals().len()).sum::<usize>();
+    net.check_and_empty();
+    [resumed, finished, removed]
 }
 
 fn rosters(net: &Net) -> Vec<Roster> {

@@ -7,7 +7,7 @@ use setpiece_sim::{Ball, Heading, PlayerId, Vec3};
 
 use super::*;
 use crate::guard::{Invalid, Transform};
-use crate::limits::{MAX_CUE_DEPTH, MAX_POSE_JOINTS, POSE_RANGE};
+use crate::limits::{MAX_POSE_JOINTS, POSE_RANGE};
 use crate::wire::control::Control;
 use crate::wire::cues::{self, CueNews, CueRequest};
 use crate::wire::frame;
@@ -78,6 +78,9 @@ fn a_pose_reaches_those_nearby_watchers_and_everyone_from_the_spotlight_and_move
     net[OFFICIAL].client.set_spotlight(Some(waver));
     net.run(1000);
     assert_eq!((audience(&net).len(), net[2].scene(net.now).spotlight), (5, Some(waver)));
+    net.disconnect(OFFICIAL);
+    net.run(200);
+    assert_eq!(net[2].scene(net.now).spotlight, None);
 }
 
 #[test]
@@ -168,16 +171,6 @@ fn a_muted_players_cues_are_dropped() {
     net[0].client.send_cue(&Cue::new("say", Value::Text("hello".into()))).unwrap();
     net.run(200);
     assert!(cues_heard(&net[1]).is_empty() && net[0].closed.is_none());
-}
-
-#[test]
-fn lists_nest_to_the_limit_and_no_further() {
-    let nested = |depth| (0..depth).fold(Value::Bool(true), |inner, _| Value::List(vec![inner]));
-    let deepest = cues::encode(&Cue::new("", nested(MAX_CUE_DEPTH))).unwrap();
-    assert!(cues::decode(&deepest).is_ok());
-    assert_eq!(cues::encode(&Cue::new("", nested(MAX_CUE_DEPTH + 1))), Err(CueError::TooLarge));
-    let (head, value) = deepest.split_at(3);
-    assert!(cues::decode(&[head, &[7, value.len() as u8], value].concat()).is_err());
 }
 
 #[test]

@@ -189,6 +189,10 @@ fn a_flag_reaches_the_panel_and_the_input_log_plays_denials_and_late_presses_aga
     assert_eq!((counts.graced, counts.denied), (1, 1));
     let row = net.hub.peers().remove(0);
     assert_eq!((row.drift_warnings, row.flags), (1, 1));
+    let renamed = Introduction::new("Innocent".parse().unwrap(), &secret(1), BINDING);
+    net.arrive_as(renamed, HERE);
+    let row = net.hub.peers().remove(0);
+    assert_eq!((row.name.as_str(), row.flags), ("Innocent", 1));
     let check = setpiece_replay::InputLog::check(&net.files()[1]).unwrap();
     assert_eq!((check.difference, check.ticks), (None, net[0].outcomes()[0].ticks.0));
 }

@@ -42,6 +42,7 @@ fn a_bad_message_on_the_stream_costs_only_its_sender() {
         (&[1, 2, 0, 0], "after its end"),
         (&[3, 1, 0], "cannot send that"),
         (&hello, "cannot send that"),
+        (&PlaybookRequest::Have([7; 32]).to_frame(), "answered once"),
         (&PlaybookRequest::Fetch { serial: 1, chunk: 0 }.to_frame(), "once, in order"),
         (&PlaybookRequest::Fetch { serial: 1, chunk: 1 }.to_frame(), "no such chunk"),
     ] {
@@ -66,7 +67,8 @@ fn a_bad_datagram_costs_only_its_sender() {
 
 #[test]
 fn inputs_move_only_their_senders_body_in_their_own_match_and_cannot_be_taken_back() {
-    let mut net = Net::playing(0, settings(2, 30), &[Faults::ping(0); 2]);
+    // In training no bot stands in for the player who falls silent.
+    let mut net = Net::playing(0, RoomSettings::training(), &[Faults::ping(0); 2]);
     let watcher = net.join(Faults::ping(0));
     net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
     net[0].frozen = true;
@@ -140,14 +142,38 @@ fn churning_the_roster_cannot_push_a_slow_reader_off_the_server() {
     let (slow, restless) = (net.join(Faults::ping(0)), net.join(Faults::ping(0)));
     net.ask(slow, Request::Create(room, None)).unwrap();
     net.ask(restless, Request::Join(ROOM, None)).unwrap();
+    for person in 100..130 {
+        let who =
+            Introduction::new(format!("{person:🥅>32}").parse().unwrap(), &secret(person), BINDING);
+        let watcher =
+            net.connect_as(who, HERE, Faults::ping(0), net[slow].client.playbook().cloned());
+        net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+        net.seats.pop();
+    }
     net[slow].down.stream_stalled = true;
     // Half a mebibyte of rosters: more than the link and the backlog hold together.
-    for round in 0..3001 {
+    for round in 0..121 {
         net[restless].client.request(&Request::SetReady(round % 2 == 0));
-        net.run(17);
+        net.run(200);
     }
     net[slow].down.stream_stalled = false;
     net.run(500);
     assert_eq!(net[slow].closed, None);
     assert_eq!(net[slow].roster(), net[restless].roster());
+}
+
+#[test]
+fn a_roster_that_never_stops_changing_is_sent_five_times_a_second_and_the_last_arrives() {
+    let mut net = Net::ready(0, settings(4, 60), &[Faults::ping(0); 2]);
+    for round in 0..1000 {
+        if round == 600 {
+            net[0].events.clear();
+        }
+        net[1].client.request(&Request::SetReady(round % 2 == 0));
+        net.run(50);
+    }
+    let rosters = net[0].events.iter().filter(|event| matches!(event, Event::Roster(_))).count();
+    assert!((99..=101).contains(&rosters), "{rosters}");
+    net.run(250);
+    net.check_and_empty();
 }

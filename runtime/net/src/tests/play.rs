@@ -214,7 +214,8 @@ fn play_recovers_within_a_second_of_an_outage_or_a_pause_at_either_end() {
 
 #[test]
 fn a_gap_repeats_movement_briefly_and_never_a_press() {
-    let mut net = Net::playing(0, settings(1, 20), &[Faults::ping(0)]);
+    // In training no bot stands in, so all that happens is the gap's doing.
+    let mut net = Net::playing(0, RoomSettings::training(), &[Faults::ping(0)]);
     net[0].pilot = Box::new(|view| {
         let mut input = pressing(view.game, "feint");
         input.run = Some(Heading::BACKWARD);

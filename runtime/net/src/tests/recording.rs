@@ -109,7 +109,7 @@ fn a_client_refuses_a_clip_that_is_too_long_overruns_or_does_not_play() {
     let start = |bytes| ClipNews::Start { id: ClipId(1), reason: Reason::Goal, bytes }.to_frame();
     let chunk = ClipNews::Chunk(b"four").to_frame();
     for (frames, reason) in [
-        (start(MAX_CLIP_BYTES as u32 + 1), "past a limit"),
+        (start(MAX_CLIP_BYTES as u32 + 1), "limit of 524288 bytes"),
         (chunk.clone(), "no clip"),
         ([start(3), chunk.clone()].concat(), "no clip"),
         ([start(4), chunk].concat(), "does not play"),

@@ -47,7 +47,7 @@ fn places_are_given_out_once_and_everyone_sees_the_same_roster() {
     // The second request for the last place is sent before the first has been answered.
     net[3].client.request(&Join(ROOM, None));
     net.run(17);
-    assert_eq!(net.ask(4, Join(ROOM, None)), Err(Refusal::RoomFull));
+    assert_eq!(net.ask(4, Join(ROOM, None)), Err(Refusal::RoomFull(4)));
     net.ask(4, Join(ROOM, Some(Role::Spectator))).unwrap();
     assert_eq!(net.ask(4, SetReady(true)), Err(Refusal::NotAPlayer));
 

@@ -203,3 +203,15 @@ fn a_new_playbook_comes_at_once_and_the_routine_stays() {
     net.run(2000);
     assert_eq!(net.state().balls().len(), balls + 1);
 }
+
+#[test]
+fn a_player_who_leaves_and_comes_back_to_watch_has_no_body_and_no_say() {
+    let mut net = Net::new(0);
+    net.fill(ROOM, RoomSettings::training(), &[Faults::ping(0); 2]);
+    net.run_to_tick(1);
+    net.ask(1, Request::Leave).unwrap();
+    net.ask(1, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+    net.run(100);
+    assert_eq!(net[1].client.view().unwrap().player, None);
+    assert_eq!(net.edit(1, &Edit::Place(vec![piece(Cone, 0.0, 0.0)])), Err(Refusal::NotTraining));
+}

@@ -22,15 +22,14 @@ pub(crate) type HashBytes = [u8; 32];
 pub(crate) trait Control<'a>: Serialize + Deserialize<'a> {
     const CHANNEL: Channel;
 
-    /// Whether its lists and numbers are ones that an honest peer could send.
-    fn is_within_limits(&self) -> bool {
-        true
+    /// Fails if its lists or numbers are not ones that an honest peer could send.
+    fn check(&self) -> Result<(), Violation> {
+        Ok(())
     }
 
     fn decode(payload: &'a [u8]) -> Result<Self, Violation> {
         match postcard::take_from_bytes::<Self>(payload)? {
-            (message, []) if message.is_within_limits() => Ok(message),
-            (_, []) => Err(Violation::Unexpected("it is past a limit")),
+            (message, []) => message.check().map(|()| message),
             _ => Err(Violation::Unexpected("it has bytes after its end")),
         }
     }
@@ -41,6 +40,11 @@ pub(crate) trait Control<'a>: Serialize + Deserialize<'a> {
         frame::write(&mut bytes, Self::CHANNEL, |out| super::put(self, out));
         bytes
     }
+}
+
+/// Fails, naming the limit, if there are more than `limit` of `what`.
+pub(crate) fn at_most(count: usize, limit: usize, what: &'static str) -> Result<(), Violation> {
+    if count <= limit { Ok(()) } else { Err(Violation::PastLimit(limit, what)) }
 }
 
 /// What a member of a room can put to the referee.
@@ -97,10 +101,15 @@ pub(crate) enum PlaybookNews<'a> {
 impl<'a> Control<'a> for PlaybookNews<'a> {
     const CHANNEL: Channel = Channel::Playbook;
 
-    fn is_within_limits(&self) -> bool {
+    fn check(&self) -> Result<(), Violation> {
         match self {
-            Self::Offer(offer) => (1..=MAX_BINARY_BYTES).contains(&(offer.bytes as usize)),
-            Self::Chunk(bytes) => bytes.len() <= CHUNK_BYTES,
+            Self::Offer(Offer { bytes: 0, .. }) => {
+                Err(Violation::Unexpected("the playbook is empty"))
+            }
+            Self::Offer(offer) => {
+                at_most(offer.bytes as usize, MAX_BINARY_BYTES, "bytes in a playbook")
+            }
+            Self::Chunk(bytes) => at_most(bytes.len(), CHUNK_BYTES, "bytes in a chunk"),
         }
     }
 }
@@ -119,10 +128,12 @@ pub(crate) enum ClipNews<'a> {
 impl<'a> Control<'a> for ClipNews<'a> {
     const CHANNEL: Channel = Channel::Clips;
 
-    fn is_within_limits(&self) -> bool {
+    fn check(&self) -> Result<(), Violation> {
         match self {
-            Self::Start { bytes, .. } => (1..=MAX_CLIP_BYTES).contains(&(*bytes as usize)),
-            Self::Chunk(_) => true,
+            Self::Start { bytes, .. } => {
+                at_most(*bytes as usize, MAX_CLIP_BYTES, "bytes in a clip")
+            }
+            Self::Chunk(_) => Ok(()),
         }
     }
 }
@@ -194,15 +205,13 @@ pub(crate) enum MatchNews {
 impl Control<'_> for MatchNews {
     const CHANNEL: Channel = Channel::Match;
 
-    fn is_within_limits(&self) -> bool {
-        match self {
-            Self::Start(fixture, _) => {
-                (1..=MAX_PLAYERS).contains(&fixture.lineup.len())
-                    && fixture.lineup.iter().all(|starter| starter.role.team().is_some())
-                    && fixture.length <= MAX_MATCH_LENGTH
-                    && fixture.training.as_ref().is_none_or(Training::is_within_limits)
-            }
-            Self::Swap(_) | Self::End(_) => true,
+    fn check(&self) -> Result<(), Violation> {
+        let Self::Start(Fixture { lineup, length, training, .. }, _) = self else { return Ok(()) };
+        if lineup.is_empty() || lineup.iter().any(|starter| starter.role.team().is_none()) {
+            return Err(Violation::Unexpected("a line-up has players, and nobody else"));
         }
+        at_most(lineup.len(), MAX_PLAYERS, "players")?;
+        at_most(length.0 as usize, MAX_MATCH_LENGTH.0 as usize, "ticks in a match")?;
+        training.as_ref().map_or(Ok(()), Training::check)
     }
 }

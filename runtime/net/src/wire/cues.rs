@@ -5,7 +5,7 @@ use setpiece_sim::internal::MAX_BALLS;
 use setpiece_sim::wire::WireError;
 use setpiece_sim::{MAX_PLAYERS, PlayerId, Vec3};
 
-use super::control::Control;
+use super::control::{Control, at_most};
 use super::frame::Channel;
 use super::put;
 use crate::close::Violation;
@@ -73,7 +73,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Unchecked<Cue>, Violation> {
     }
     let (Head { name, team_only, entities }, mut rest) = postcard::take_from_bytes(bytes)?;
     let value = read(&mut rest, MAX_CUE_DEPTH, &entities)?;
-    if !rest.is_empty() || entities.len() > MAX_ENTITIES {
+    at_most(entities.len(), MAX_ENTITIES, "entities")?;
+    if !rest.is_empty() {
         return Err(WireError::Invalid("length").into());
     }
     Ok(Cue { name: name.to_owned(), value, team_only }.into())
@@ -138,7 +139,8 @@ fn read(bytes: &mut &[u8], depth: usize, table: &[(bool, u8)]) -> Result<Value, 
             })
         }
         (TEXT, _) => Value::Text(str::from_utf8(payload).map_err(|_| invalid())?.to_owned()),
-        (LIST, _) if depth > 0 => {
+        (LIST, _) if depth == 0 => return Err(Violation::PastLimit(MAX_CUE_DEPTH, "nested lists")),
+        (LIST, _) => {
             let mut values = Vec::new();
             while !payload.is_empty() {
                 values.push(read(&mut payload, depth - 1, table)?);

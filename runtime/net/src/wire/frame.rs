@@ -7,6 +7,9 @@ use crate::limits::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES};
 const MAX_LENGTH_BYTES: usize = 3;
 const _: () = assert!(MAX_MESSAGE_BYTES < 1 << (7 * MAX_LENGTH_BYTES));
 
+/// What an inbox keeps for its next read.
+const IDLE_INBOX_BYTES: usize = 4096;
+
 /// A topic. It goes by the reliable lane unless it says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
@@ -141,6 +144,10 @@ impl Inbox {
             handle(frame)?;
         }
         self.partial.drain(..self.partial.len() - rest.len());
+        if self.partial.is_empty() {
+            // One long message's buffer is not kept for the rest of the connection.
+            self.partial.shrink_to(IDLE_INBOX_BYTES);
+        }
         Ok(())
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::control::{Control, HashBytes};
+use super::control::{Control, HashBytes, at_most};
 use super::frame::Channel;
+use crate::close::Violation;
 use crate::limits::{MAX_MEMBERS, MAX_ROOMS};
 use crate::{
     Access, Appeal, Change, Chat, Introduction, Level, Line, Listing, Name, Notice, Order,
@@ -87,11 +88,11 @@ pub(crate) enum LobbyNews {
 impl Control<'_> for LobbyNews {
     const CHANNEL: Channel = Channel::Lobby;
 
-    fn is_within_limits(&self) -> bool {
+    fn check(&self) -> Result<(), Violation> {
         match self {
-            Self::Rooms(rooms) => rooms.len() <= MAX_ROOMS,
-            Self::Roster(roster) => roster.members.len() <= MAX_MEMBERS,
-            _ => true,
+            Self::Rooms(rooms) => at_most(rooms.len(), MAX_ROOMS, "rooms"),
+            Self::Roster(roster) => at_most(roster.members.len(), MAX_MEMBERS, "members"),
+            _ => Ok(()),
         }
     }
 }

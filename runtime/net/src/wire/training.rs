@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use setpiece_sim::Vec3;
 use setpiece_sim::training::{Dial, MAX_PIECES, Piece, PieceId, PieceKind};
 
-use super::control::Control;
+use super::control::{Control, at_most};
 use super::frame::Channel;
 use crate::Training;
+use crate::close::Violation;
 use crate::guard::{Invalid, Unchecked};
 
 /// A piece as a client would like it.
@@ -62,11 +63,13 @@ pub(crate) enum TrainingRequest<'a> {
 impl<'a> Control<'a> for TrainingRequest<'a> {
     const CHANNEL: Channel = Channel::Training;
 
-    fn is_within_limits(&self) -> bool {
+    fn check(&self) -> Result<(), Violation> {
         match self {
-            Self::Place(pieces) | Self::Change(pieces) => pieces.len() <= MAX_PIECES,
-            Self::Remove(ids) => ids.len() <= MAX_PIECES,
-            _ => true,
+            Self::Place(pieces) | Self::Change(pieces) => {
+                at_most(pieces.len(), MAX_PIECES, "pieces")
+            }
+            Self::Remove(ids) => at_most(ids.len(), MAX_PIECES, "pieces"),
+            _ => Ok(()),
         }
     }
 }
@@ -82,10 +85,10 @@ pub(crate) enum TrainingNews {
 impl Control<'_> for TrainingNews {
     const CHANNEL: Channel = Channel::Training;
 
-    fn is_within_limits(&self) -> bool {
+    fn check(&self) -> Result<(), Violation> {
         match self {
-            Self::Session(training) => training.is_within_limits(),
-            Self::Edited { pieces, .. } => pieces.len() <= MAX_PIECES,
+            Self::Session(training) => training.check(),
+            Self::Edited { pieces, .. } => at_most(pieces.len(), MAX_PIECES, "pieces"),
         }
     }
 }

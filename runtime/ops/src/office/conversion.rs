@@ -58,20 +58,25 @@ pub(super) fn result(event: HubEvent, server: &str) -> Option<MatchResult> {
     })
 }
 
-/// The stored entry that a change writes or removes.
-pub(super) fn entry(change: Change) -> (String, Option<Value>) {
-    let of_setting = |setting| match setting {
-        Setting::Flag(flag) => Value::from(flag),
-        Setting::Number(number) => number.into(),
-        Setting::Text(text) => text.into(),
-    };
-    match change {
-        Change::Setting(name, value) => (format!("settings.{name}"), value.map(of_setting)),
+/// The stored entry that a change writes or removes, if it is of a kind that is stored.
+pub(super) fn entry(change: Change) -> Option<(String, Option<Value>)> {
+    Some(match change {
+        Change::Setting(name, setting) => {
+            let value = match setting {
+                Some(Setting::Flag(flag)) => Some(flag.into()),
+                Some(Setting::Number(number)) => Some(number.into()),
+                Some(Setting::Text(text)) => Some(text.into()),
+                Some(_) => return None,
+                None => None,
+            };
+            (format!("settings.{name}"), value)
+        }
         Change::Bind(name, keys) => (format!("binds.{name}"), keys.map(Value::from)),
         Change::Slot(name, bytes) => {
             (format!("slots.{name}"), bytes.map(|bytes| BASE64_STANDARD.encode(bytes).into()))
         }
-    }
+        _ => return None,
+    })
 }
 
 /// The name that a player knows a stored entry by.
@@ -144,7 +149,7 @@ mod tests {
         let mut stored = setpiece_store::Profile::default();
         let mut expected = profile(&stored);
         expected.apply(&changes).unwrap();
-        stored.apply(changes.map(entry)).unwrap();
+        stored.apply(changes.map(|change| entry(change).unwrap())).unwrap();
         assert_eq!(profile(&stored), expected);
     }
 }

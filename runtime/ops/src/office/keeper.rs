@@ -105,7 +105,8 @@ impl Keeper {
     fn change(&mut self, changes: Vec<setpiece_net::Change>) -> Result<(), SaveError> {
         self.lease.as_ref().ok_or(SaveError::ReadOnly)?;
         conversion::profile(&self.stored).apply(&changes)?;
-        let applied = self.stored.apply(changes.into_iter().map(conversion::entry));
+        let entries: Option<Vec<_>> = changes.into_iter().map(conversion::entry).collect();
+        let applied = self.stored.apply(entries.ok_or(SaveError::NotKept)?);
         applied.map_err(|wrong| SaveError::OutOfBounds(conversion::entry_name(&wrong.0)))?;
         self.is_dirty = true;
         Ok(())

@@ -12,6 +12,11 @@ use crate::wire::cues::{self, CueNews, CueRequest};
 use crate::{Member, PeerId, Role};
 
 impl Relay {
+    /// An official's choice for the spotlight lasts only while the room has an official to undo it.
+    pub fn keep_spotlight(&mut self, members: &[Member]) {
+        self.poses.chosen.take_if(|_| members.iter().all(|member| member.role != Role::Official));
+    }
+
     /// Returns whether the request was valid. One that is not may only have crossed a red card.
     pub fn cue(
         &mut self,

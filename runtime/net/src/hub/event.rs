@@ -1,0 +1,128 @@
+//! What a hub tells its driver.
+
+use std::time::Duration;
+
+use setpiece_playbook::{Hash, Ticks};
+
+use super::{Appearance, InputCounts};
+use crate::{Audit, Change, Line, Name, Outcome, PeerId, PlayerKey, RoomId};
+
+/// Something for the operator's log, or for storage.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum HubEvent {
+    /// A connection proved its key. Answer with [`admit`](super::Hub::admit)
+    /// or [`turn_away`](super::Hub::turn_away).
+    Knocked {
+        /// The connection.
+        peer: PeerId,
+        /// Its player.
+        key: PlayerKey,
+        /// The name that they want.
+        name: Name,
+        /// Whether the key is a throwaway, for which nothing need be stored.
+        guest: bool,
+    },
+    /// A player was let in.
+    Greeted {
+        /// The connection.
+        peer: PeerId,
+        /// Its player.
+        key: PlayerKey,
+        /// Their name.
+        name: Name,
+        /// Whether the key is a throwaway.
+        guest: bool,
+    },
+    /// A connection that was greeted is over. This comes before its key's next greeting.
+    Departed {
+        /// The connection.
+        peer: PeerId,
+        /// Its player.
+        key: PlayerKey,
+    },
+    /// Someone gave an order about a player.
+    Audit(Audit),
+    /// A line of chat was relayed.
+    Chat {
+        /// Where.
+        room: RoomId,
+        /// Who typed it.
+        key: PlayerKey,
+        /// Their name.
+        name: Name,
+        /// Whether it went only to their side.
+        team_only: bool,
+        /// The line.
+        text: Line,
+    },
+    /// A player wants these changes written. Answer with
+    /// [`answer_save`](super::Hub::answer_save).
+    SaveProfile {
+        /// The connection.
+        peer: PeerId,
+        /// Its player.
+        key: PlayerKey,
+        /// Names the save in the answer.
+        serial: u32,
+        /// The changes, in order.
+        changes: Vec<Change>,
+    },
+    /// A room panicked and is gone, with no result. Its members are back at the list of rooms.
+    RoomCrashed {
+        /// The room.
+        room: RoomId,
+        /// What the panic said.
+        message: String,
+    },
+    /// A room locked.
+    MatchStarted {
+        /// The room.
+        room: RoomId,
+        /// How many play.
+        players: usize,
+        /// What they play with.
+        playbook: Hash,
+    },
+    /// A tuning room changed playbooks.
+    Swapped {
+        /// The room.
+        room: RoomId,
+        /// The first tick on the new playbook.
+        tick: Ticks,
+        /// The new playbook.
+        playbook: Hash,
+    },
+    /// A match is over.
+    MatchEnded {
+        /// The room.
+        room: RoomId,
+        /// The result.
+        outcome: Outcome,
+        /// How well the players' inputs kept up.
+        inputs: InputCounts,
+        /// The seed, which also names its recording.
+        seed: u64,
+        /// The room's name.
+        title: Name,
+        /// The playbook that it ended on.
+        playbook: Hash,
+        /// Who played.
+        lineup: Vec<Appearance>,
+    },
+    /// A player claimed a touch of a ball that was farther than `reach` from where they saw it.
+    Drift {
+        /// The room.
+        room: RoomId,
+        /// The player.
+        peer: PeerId,
+        /// The tick of the touch, which is denied.
+        tick: Ticks,
+        /// How far, in studs.
+        drift: f32,
+        /// Whether it is over three times `reach`, which latency cannot explain.
+        flagged: bool,
+    },
+    /// The hub was called so late that it gave up this much time instead of catching up.
+    FellBehind(Duration),
+}
