@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Locator, Place, Report, Severity};
 use crate::files::{self, File, Role, Sources};
 use crate::read::{Balance, Roster, StatedMove, StatedRules, read_expectations, read_move};
 use crate::scope::{Scope, Symbol};
-use crate::syntax::Document;
+use crate::syntax::{Document, within_bounds};
 
 /// What came of compiling.
 #[derive(Clone, Debug)]
@@ -61,6 +61,9 @@ fn draft(
     report: &mut Report,
     inspect: impl FnOnce(&Scope<'_>),
 ) -> Option<(Draft, Expectations)> {
+    if !within_bounds(files, report) {
+        return None;
+    }
     // Each file is parsed as its turn comes, so that a playbook past its limit is refused early.
     let spares: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
     let documents: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
@@ -106,6 +109,7 @@ fn draft(
     for &category in Category::ALL {
         *draft.timing_mut(category) = scope.timing(category)?;
     }
+    draft.moves.reserve_exact(moves.len());
     for (at, (member, stated)) in roster.members.iter().zip(moves).enumerate() {
         let StatedMove { form, action, .. } = stated?;
         let (action, category) = (action?, balance.category(at)?);

@@ -39,6 +39,7 @@ mod syntax;
 
 pub use compile::{Compilation, compile};
 pub use diagnostic::{Code, Diagnostic, Label, Renderer, Severity};
+#[doc(hidden)]
 pub use dial::{Dial, DialError};
 pub use diff::{Diff, diff};
 pub use files::{FolderError, Sources};

@@ -55,6 +55,7 @@ impl Default for Draft {
 
 impl Draft {
     /// One move of each kind, named after the kind, with its defaults and in its usual category.
+    #[doc(hidden)]
     pub fn one_of_each_kind() -> Self {
         let usual = |kind| match kind {
             Kind::Trap | Kind::Feint => Category::Light,

@@ -8,6 +8,7 @@ use crate::{Category, Named, Ticks};
 
 names! {
     /// Something that is measured of a whole match, with both teams together.
+    #[non_exhaustive]
     pub enum Figure {
         /// Goals a match.
         Goals = "goals",
@@ -40,6 +41,7 @@ names! {
 
 names! {
     /// Something that is measured of each move.
+    #[non_exhaustive]
     pub enum MoveFigure {
         /// Times a match that it is started.
         Uses = "uses",
@@ -54,6 +56,7 @@ names! {
 
 /// One number that the lab measures. It displays as its name, such as `goals` or `uses.Rainbow`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Metric {
     /// A figure of the whole match.
     Match(Figure),

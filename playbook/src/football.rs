@@ -1,4 +1,4 @@
-//! The source text of the playbook that ships with Setpiece.
+//! The source text of the playbook that ships with Setpiece. Any release may rebalance it.
 
 macro_rules! files {
     ($($path:literal),+) => {

@@ -49,6 +49,5 @@ pub use model::{Hash, Move, MoveId, MovesetId, Playbook};
 pub use rules::Rules;
 pub use set::{Named, Set};
 #[doc(hidden)]
-pub use text::counted;
-pub use text::{Printable, fold_case};
+pub use text::{Printable, counted, fold_case};
 pub use units::{Hertz, METRES_PER_STUD, Micros, TICK_RATE, Ticks};

@@ -1,4 +1,4 @@
-//! The limits that the compiler and the loader both enforce.
+//! The limits that the compiler and the loader both enforce. A later release may raise them.
 
 use crate::settings::{Range, Unit};
 use crate::{Micros, TICK_RATE};

@@ -47,7 +47,9 @@ impl Sources {
                 Ok(_) if name.to_str().is_none() => {
                     self.add_with(&inside, 0, || Err("its name is not Unicode"));
                 }
-                Ok(found) if found.is_file() => self.add_with(&inside, found.len(), || read(&path)),
+                Ok(found) if found.is_file() => {
+                    self.add_with(&inside, found.len(), || read(&path, found.len()))
+                }
                 // Opening a pipe would wait for ever.
                 Ok(_) => self.add_with(&inside, 0, || Err("it is not an ordinary file")),
                 Err(error) => self.add_with(&inside, 0, || Err(error)),
@@ -58,8 +60,9 @@ impl Sources {
 }
 
 /// Reads no more than shows the file to be too large, in case it has grown since it was measured.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+fn read(path: &Path, size: u64) -> io::Result<Vec<u8>> {
+    // With room to spare, one call reads it all and a second finds its end.
+    let mut bytes = Vec::with_capacity(size as usize + 1);
     File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

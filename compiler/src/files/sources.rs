@@ -84,6 +84,7 @@ impl Sources {
     }
 
     /// Whether a file at this path inside a playbook's folder would be kept.
+    #[doc(hidden)]
     pub fn reads(path: &str) -> bool {
         role(path).is_some()
     }

@@ -62,6 +62,7 @@ impl Resolved {
     }
 
     /// The playbook's spelling of a move's name, whatever its letter case or its form of accents.
+    #[doc(hidden)]
     pub fn find(&self, name: &str) -> Result<&str, UnknownMove> {
         self.block(name).map(|block| block.name.as_str())
     }

@@ -28,14 +28,18 @@ pub(super) struct Section {
 }
 
 /// Reports what is wrong with `text`, whose statements each parse alone. Returns the sections
-/// under repeated headers, whose keys would only repeat the complaint.
+/// under repeated headers, whose keys would only repeat the complaint, or nothing if there are
+/// too many errors to go on.
 pub(super) fn report(
     file: usize,
     text: &str,
     statements: &[Statement],
     report: &mut Report,
-) -> Vec<Section> {
+) -> Option<Vec<Section>> {
     let mut errors = DeTable::parse_recoverable(text).1;
+    if errors.len() > super::MAX_SYNTAX_ERRORS {
+        return None;
+    }
     errors.sort_by_key(|error| error.span().map(|span| span.start));
     errors.dedup_by_key(|error| error.span());
     let repeats = if errors.is_empty() { HashMap::new() } else { repeats(text) };
@@ -69,7 +73,7 @@ pub(super) fn report(
                 .help("remove one, or check that a `[header]` between them is not missing");
         }
     }
-    sections
+    Some(sections)
 }
 
 /// Each repeated key, by its offset.

@@ -6,6 +6,7 @@
 //! Offsets do not move, so places in the tree are still places in the file.
 
 mod advice;
+mod bounds;
 mod duplicates;
 mod entry;
 mod statements;
@@ -16,8 +17,9 @@ use std::ops::Range;
 
 use setpiece_playbook::limits::MAX_NESTING;
 use toml::de::DeTable;
-use toml_parser::lexer::TokenKind;
 
+pub(crate) use bounds::within_bounds;
+use bounds::{has_short_keys, too_deep};
 pub(crate) use entry::{Entry, Table};
 use statements::Statement;
 pub(crate) use tree::Node;
@@ -110,12 +112,7 @@ impl<'a> Document<'a> {
             if let Some(error) = &error {
                 errors += 1;
                 if errors > MAX_SYNTAX_ERRORS {
-                    let message = format!(
-                        "the file has more syntax errors than the limit of {MAX_SYNTAX_ERRORS}"
-                    );
-                    report.add(Code::LimitExceeded, self.place(), message);
-                    self.partial = true;
-                    return String::new();
+                    return self.give_up(report);
                 }
                 advice::explain(self.file, text, statement, error, report);
                 self.gaps.extend(owner.map(|header| header.span.start));
@@ -127,11 +124,23 @@ impl<'a> Document<'a> {
                 blank(&mut mended, statement.span.clone());
             }
         }
-        for section in duplicates::report(self.file, &mended, &statements, report) {
+        let Some(sections) = duplicates::report(self.file, &mended, &statements, report) else {
+            return self.give_up(report);
+        };
+        for section in sections {
             blank(&mut mended, section.span);
             self.partial |= !section.is_move;
         }
         mended
+    }
+
+    /// Reports that the file is past mending, and returns what is left of it.
+    fn give_up(&mut self, report: &mut Report) -> String {
+        let message =
+            format!("the file has more syntax errors than the limit of {MAX_SYNTAX_ERRORS}");
+        report.add(Code::LimitExceeded, self.place(), message);
+        self.partial = true;
+        String::new()
     }
 }
 
@@ -147,33 +156,4 @@ fn syntax_error(statement: &str) -> Option<toml::de::Error> {
 fn blank(text: &mut String, span: Range<usize>) {
     let spaces = " ".repeat(span.len());
     text.replace_range(span, &spaces);
-}
-
-/// Whether no dotted key can be long enough for the tree to get dangerously deep.
-fn has_short_keys(text: &str) -> bool {
-    const MAX_DOTS: usize = 8;
-    let mut dots = 0;
-    text.bytes().all(|byte| {
-        dots = if byte == b'\n' { 0 } else { dots + usize::from(byte == b'.') };
-        dots <= MAX_DOTS
-    })
-}
-
-/// Where brackets or a dotted key go past the limit. The parser bounds each of them, but not their
-/// product, and a tree thousands deep overflows the stack when it is dropped.
-fn too_deep(text: &str) -> Option<Range<usize>> {
-    let (mut depth, mut dots) = (0usize, 0);
-    let found = toml_parser::Source::new(text).lex().find(|token| {
-        match token.kind() {
-            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => depth += 1,
-            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
-                depth = depth.saturating_sub(1);
-            }
-            TokenKind::Dot => dots += 1,
-            TokenKind::Equals | TokenKind::Comma | TokenKind::Newline => dots = 0,
-            _ => {}
-        }
-        depth > MAX_NESTING || dots > MAX_NESTING
-    })?;
-    Some(found.span().start()..found.span().end())
 }

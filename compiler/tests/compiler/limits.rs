@@ -58,6 +58,18 @@ fn thousands_of_errors_are_all_kept_and_fifty_are_shown() {
 fn endless_errors_end() {
     assert_refused(&move_with(&format!("when = [{}]", "1,".repeat(20_001))), "20000");
     assert_refused(&move_with(&"?\n".repeat(5001)), "5000");
+    assert_refused(&move_with(&"speed = 1\n".repeat(5002)), "5000");
+}
+
+#[test]
+fn too_many_tables_or_values_are_refused_before_they_are_parsed() {
+    let tables = format!("pose = [{}]", "{},".repeat(80_000));
+    assert_refused(&playbook_with(&[("rules.toml", &tables), ("expect.toml", &tables)]), "150000");
+    let keys: String = (0..20_000).map(|n| format!("k{n}.a.a.a.a.a.a.a.a = 1\n")).collect();
+    assert_refused(&move_with(&keys), "150000");
+    // A bracket that is left open must not hide them.
+    assert_refused(&move_with(&format!("pose = [\n{keys}")), "150000");
+    assert_refused(&move_with(&format!("when = [{}]", "1,".repeat(1_500_000))), "1500000");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod dials;
 mod expectations;
 mod files;
 mod formulas;
+mod frozen;
 mod injection;
 mod limits;
 mod mistakes;

@@ -5,6 +5,7 @@ use crate::{Chord, Named};
 
 names! {
     /// Which way a keeper dives, as they face the pitch.
+    #[non_exhaustive]
     pub enum DiveSide {
         /// Toward the aim.
         Aim = "aim",
@@ -15,6 +16,7 @@ names! {
     }
 
     /// Which row of the dive table gives the flight.
+    #[non_exhaustive]
     pub enum DiveHeight {
         /// The row for the aim's height.
         Aim = "aim",

@@ -20,11 +20,13 @@ macro_rules! kinds {
     ($(#[doc = $doc:literal] $kind:ident = $text:literal,)+) => {
         names! {
             /// What sort of move this is. The kind chooses the runner.
+            #[non_exhaustive]
             pub enum Kind { $(#[doc = $doc] $kind = $text,)+ }
         }
 
         /// A move's kind, with the values that only that kind has.
         #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
         pub enum Action { $(#[doc = $doc] $kind($kind),)+ }
 
         impl Kind {

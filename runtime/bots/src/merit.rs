@@ -110,7 +110,7 @@ impl Occasion {
                     -1.0
                 }
             }
-            Action::Flick(_) | Action::Skill(_) | Action::Feint(_) => 0.0,
+            _ => 0.0,
         }
     }
 }

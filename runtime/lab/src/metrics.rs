@@ -62,6 +62,7 @@ impl Metrics {
             Figure::Offsides => count(both.offsides),
             Figure::Possession => [record.owned, record.open],
             Figure::Turnovers => count(record.turnovers),
+            other => unreachable!("`{other}` is not measured"),
         }));
         let mut uses = [0; Category::COUNT];
         for (each, did) in playbook.moves().iter().zip(moves) {
@@ -77,6 +78,7 @@ impl Metrics {
                 MoveFigure::Success => [successes, did.uses],
                 MoveFigure::Share => [did.uses, all_uses],
                 MoveFigure::GoalShare => [did.goals, both.goals],
+                other => unreachable!("`{other}` is not measured"),
             }));
         }
         readings

@@ -41,9 +41,11 @@ pub fn label(metric: &Metric) -> String {
             Figure::Offsides => "Offsides",
             Figure::Possession => "Time in possession",
             Figure::Turnovers => "Turnovers",
+            other => return other.to_string(),
         }),
         Metric::Category(category) => format!("Use of {category} moves"),
         Metric::Move(figure, of) => of_move(*figure, &name(of)),
+        other => other.to_string(),
     }
 }
 
@@ -53,6 +55,7 @@ pub fn of_move(figure: MoveFigure, who: &str) -> String {
         MoveFigure::Success => format!("Success of {who}"),
         MoveFigure::Share => format!("Share of all uses by {who}"),
         MoveFigure::GoalShare => format!("Share of goals by {who}"),
+        other => format!("{other} of {who}"),
     }
 }
 

@@ -73,7 +73,10 @@ pub(crate) trait Runner {
 pub(crate) fn of(game: &Game, id: MoveId) -> &dyn Runner {
     macro_rules! dispatch {
         ($($kind:ident)+) => {
-            match &game.playbook()[id].action { $(Action::$kind(values) => values,)+ }
+            match &game.playbook()[id].action {
+                $(Action::$kind(values) => values,)+
+                other => unreachable!("`{}` has no runner", other.kind()),
+            }
         };
     }
     dispatch!(Shot Curl Volley Acrobatic Header Pass Lob Throw Trap Knock Flick Skill Feint Tackle Slide Block Dive Catch)

@@ -1,27 +1,32 @@
-//! Times compiling 4,000 moves and loading the shipped binary, each beside a baseline.
+//! Times compiling 4,000 moves and loading the shipped binary, each beside a baseline, and refusing
+//! a file that is built to be costly.
 //!
 //! `cargo bench -p setpiece --bench compile`. Each time is the best of many runs, as other work on
 //! a machine only ever adds to it.
 
-#[path = "../tests/support/memory.rs"]
+#[path = "../../tests/support/memory.rs"]
 mod memory;
+mod playbooks;
+mod tombi;
 
-use std::fmt::Write as _;
 use std::hint::black_box;
-use std::io::Write as _;
+use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, ensure};
-use setpiece_compiler::{Sources, compile};
-use setpiece_playbook::{Category, Named, Playbook, football};
+use setpiece_compiler::{Code, Sources, compile};
+use setpiece_playbook::limits::MAX_SOURCE_BYTES;
+use setpiece_playbook::{Playbook, football};
+
+use crate::playbooks::{Files, generate, setpiece, written};
 
 const MOVES: usize = 4000;
 const RUNS: usize = 30;
-
-type Files = Vec<(String, String)>;
+/// The most that ten times the moves may cost. The smaller playbook fits a processor's cache.
+const MAX_GROWTH: f64 = 13.0;
 
 fn main() -> Result<()> {
     let args: Vec<_> = env::args().skip(1).collect();
@@ -32,11 +37,14 @@ fn main() -> Result<()> {
         _ => {}
     }
     let shipped = compile(&Sources::builtin()).playbook.context("the shipped playbook")?;
-    compiling("the shipped moves, repeated", &generate(&shipped, |_| true))?;
-    compiling(
-        "only skills, the longest moves",
-        &generate(&shipped, |text| text.contains("path =")),
-    )?;
+    let repeated = generate(&shipped, MOVES, |_| true);
+    compiling("the shipped moves, repeated", &repeated)?;
+    let skills = generate(&shipped, MOVES, |text| text.contains("path ="));
+    compiling("only skills, the longest moves", &skills)?;
+    refusing()?;
+    let own = football::FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+    tombi::compare("the shipped playbook", &own, 5)?;
+    tombi::compare(&format!("{MOVES} moves"), &repeated, 1)?;
 
     let bytes = shipped.as_bytes();
     say(&format!(
@@ -47,7 +55,32 @@ fn main() -> Result<()> {
     let load = best(5000, || Playbook::from_bytes(black_box(bytes)));
     let copy = best(5000, || (blake3::hash(black_box(bytes)), bytes.to_vec()));
     say(&format!("  load and check     {load:>9.1?}   (target 200µs)"))?;
-    say(&format!("  hash and copy only {copy:>9.1?}"))
+    say(&format!("  hash and copy only {copy:>9.1?}"))?;
+    growing(&generate(&shipped, MOVES / 10, |_| true), &repeated)
+}
+
+fn growing(tenth: &Files, whole: &Files) -> Result<()> {
+    let sources = [tenth, whole].map(|files| files.iter().cloned().collect::<Sources>());
+    // By turns and for as long, so that a change in the machine's speed falls on both.
+    let (mut small, mut large) = (Duration::MAX, Duration::MAX);
+    for _ in 0..RUNS {
+        small = small.min(best(1, || (0..10).for_each(|_| drop(compile(&sources[0])))) / 10);
+        large = large.min(best(1, || compile(&sources[1])));
+    }
+    let growth = large.div_duration_f64(small);
+    say(&format!("Ten times the moves: {small:.1?} to {large:.1?}, {growth:.1} times as long"))?;
+    ensure!(growth <= MAX_GROWTH, "the time grows faster than the playbook");
+    Ok(())
+}
+
+fn refusing() -> Result<()> {
+    let tables = format!("x = [{}]", "{a=1},".repeat(MAX_SOURCE_BYTES / 6 - 2));
+    let files = vec![("balance.toml".to_owned(), tables)];
+    let sources: Sources = files.iter().cloned().collect();
+    ensure!(compile(&sources).diagnostics[0].code == Code::LimitExceeded);
+    let (time, memory) =
+        (best(RUNS, || compile(&sources)), peak("compile", written(&files)?.path())?);
+    say(&format!("8 MiB of tiny tables\n  refuse             {time:>9.1?} {memory:>9}\n"))
 }
 
 fn compiling(title: &str, files: &Files) -> Result<()> {
@@ -56,11 +89,8 @@ fn compiling(title: &str, files: &Files) -> Result<()> {
     ensure!(compilation.diagnostics.is_empty(), "{:?}", compilation.diagnostics[0]);
     ensure!(compilation.playbook.is_some_and(|playbook| playbook.moves().len() == MOVES));
 
-    let folder = tempfile::tempdir()?;
-    fs::create_dir(folder.path().join("movesets"))?;
-    files.iter().try_for_each(|(path, text)| fs::write(folder.path().join(path), text))?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_setpiece"));
-    command.args(["build", "-o", "out.pbk"]).current_dir(&folder).stdout(Stdio::null());
+    let folder = written(files)?;
+    let mut command = setpiece(&folder, "build -o out.pbk");
     ensure!(command.status()?.success());
 
     let size: usize = files.iter().map(|(_, text)| text.len()).sum();
@@ -74,45 +104,6 @@ fn compiling(title: &str, files: &Files) -> Result<()> {
 
 fn parse_only(files: &Files) -> Vec<Result<toml::Table, toml::de::Error>> {
     files.iter().map(|(_, text)| text.parse()).collect()
-}
-
-/// Copies of the shipped moves whose text is `wanted`, each listed in its category and every tenth
-/// with a formula for its cooldown. Each copy of a moveset is a file, so inputs do not clash.
-fn generate(shipped: &Playbook, wanted: fn(&str) -> bool) -> Files {
-    let mut files = Files::new();
-    let (mut lists, mut cooldowns) = (vec![String::new(); Category::COUNT], String::new());
-    let mut count = 0;
-    for (_, moveset) in football::FILES.iter().cycle() {
-        let mut text = String::new();
-        let tables = moveset.split("\n[moves.").skip(1).filter(|table| wanted(table));
-        for (name, keys) in tables.filter_map(|table| table.split_once(']')).take(MOVES - count) {
-            let category = shipped.find(name).map_or(Category::Light, |id| shipped[id].category);
-            let _ = write!(text, "\n[moves.{name}{count}]{keys}");
-            let _ = writeln!(lists[category.index()], "  \"{name}{count}\",");
-            if count % 10 == 0 {
-                let _ = writeln!(cooldowns, "{name}{count} = \"{category}.cooldown * 2 + 100ms\"");
-            }
-            count += 1;
-        }
-        if !text.is_empty() {
-            files.push((format!("movesets/Set{count}.toml"), text));
-        }
-        if count == MOVES {
-            break;
-        }
-    }
-    let category = |(&category, list): (&Category, &String)| {
-        let timing = shipped.timing(category);
-        format!(
-            "[categories.{category}]\ncooldown = \"{}s\"\nduration = {}\nfrequency = \"{}Hz\"\nmoves = [\n{list}]\n",
-            timing.cooldown.seconds(),
-            timing.duration.seconds(),
-            timing.frequency.get(),
-        )
-    };
-    let categories: String = Category::ALL.iter().zip(&lists).map(category).collect();
-    files.push(("balance.toml".to_owned(), format!("{categories}[cooldowns]\n{cooldowns}")));
-    files
 }
 
 fn best<T>(runs: usize, mut work: impl FnMut() -> T) -> Duration {
@@ -133,7 +124,7 @@ fn peak(work: &str, folder: &Path) -> Result<String> {
 
 fn print_peak(work: &str, folder: &Path) -> Result<()> {
     if work == "compile" {
-        ensure!(compile(&Sources::from_folder(folder)?).playbook.is_some());
+        black_box(compile(&Sources::from_folder(folder)?));
     } else {
         let movesets = fs::read_dir(folder.join("movesets"))?.map(|entry| Ok(entry?.path()));
         let paths = movesets.chain([Ok(folder.join("balance.toml"))]);
