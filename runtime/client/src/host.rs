@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use setpiece_net::{Invite, PlayerSecret};
 use setpiece_playbook::Playbook;
-use setpiece_server::{Identity, Listen, Server};
+use setpiece_server::{Archive, Identity, Listen, Server};
 
 use crate::home::random_seed;
-use crate::{Client, Error, Options};
+use crate::{Client, Error, Home, Options};
+
+/// The most that a host's recorded matches take of their disk.
+const RECORDING_BYTES: u64 = 256 << 20;
 
 /// Who can reach a hosted game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,25 +25,29 @@ pub enum Reach {
 
 /// The server of a hosted game. Dropping it ends the game for everyone.
 ///
-/// It keeps no profiles or recordings, and remembers levels, mutes and bans only while it runs.
+/// It keeps no profiles, and remembers levels, mutes and bans only while it runs.
 #[derive(Debug)]
 pub struct Host(Server);
 
 impl Host {
     /// What to show beside the [`invite`](Self::invite).
-    pub const ADVICE: &str = "Players on your network can join with this machine's address. Over \
-        the internet, forward this UDP port on your router, or use a dedicated server.";
+    pub const ADVICE: &str = "The invite works on your own network. Over the internet, forward this \
+        UDP port on your router and put its public address in the invite, or use a dedicated server.";
 
     /// Starts a server on the current Tokio runtime, and connects to it as peer 1 and its owner.
     ///
     /// With a [`home`](Options::home), the server keeps its certificate there, so that those who
-    /// pinned it can come back. When the client leaves, everyone is told so and the game is over.
+    /// pinned it can come back, and records its latest matches in `matches`. When the client leaves,
+    /// everyone is told so and the game is over.
     pub async fn start(
         reach: Reach,
         playbook: Arc<Playbook>,
         mut options: Options,
     ) -> Result<(Self, Client), Error> {
-        let identity = match options.home.take() {
+        let home = options.home.take();
+        let open = |home: &Home| Archive::open(&home.folder().join("matches"), RECORDING_BYTES);
+        let archive = home.as_ref().map(open).transpose().map_err(failed)?;
+        let identity = match home {
             Some(home) => Identity::load_or_create(home.folder()),
             None => Identity::generate(),
         };
@@ -54,8 +61,9 @@ impl Host {
             Reach::ThisMachine => Listen::LOOPBACK,
             Reach::Port(port) => Listen::Everywhere(port),
         };
+        let identity = identity.map_err(failed)?;
         let server =
-            Server::start(listen, &identity.map_err(failed)?, Arc::clone(&playbook), &config)
+            Server::start_recording(listen, &identity, Arc::clone(&playbook), &config, archive)
                 .map_err(failed)?;
 
         let address = SocketAddr::new(Ipv4Addr::LOCALHOST.into(), server.address().port());
@@ -65,7 +73,7 @@ impl Host {
         Ok((Self(server), Client::connect(&invite, options).await?))
     }
 
-    /// What other players need. For another machine, set its `host` to this one's address.
+    /// What other players need. For [`Reach::Port`], it names this machine on its own network.
     pub fn invite(&self) -> Invite {
         self.0.invite()
     }

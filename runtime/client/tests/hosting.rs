@@ -109,6 +109,22 @@ async fn a_player_drops_ten_times_in_a_match_against_bots_and_is_then_kicked() {
     );
 }
 
+#[tokio::test]
+async fn a_host_with_a_home_keeps_each_match_there() {
+    let (folder, mut options) = (tempfile::tempdir().unwrap(), guest("Ada"));
+    options.home = Some(Home::at(folder.path()));
+    let (host, mut ada) = Host::start(Reach::ThisMachine, playbook(), options).await.unwrap();
+    ada.create_room(RoomSettings::against_bots(1), None);
+    ada.set_ready(true);
+    until(&mut [&mut ada], |it| it.confirmed().is_some_and(|view| view.state.tick().0 > 0)).await;
+    host.stop().await.unwrap();
+    let files = std::fs::read_dir(folder.path().join("matches")).unwrap();
+    let replay =
+        files.map(|file| file.unwrap().path()).find(|it| it.extension().unwrap() == "replay");
+    let replay = setpiece_replay::Replay::from_bytes(&std::fs::read(replay.unwrap()).unwrap());
+    assert_eq!(replay.unwrap().header().title, "1 v 1");
+}
+
 /// One address, at which servers with different certificates take turns.
 struct Stage {
     address: SocketAddr,

@@ -4,26 +4,23 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use quinn::{Connection, Endpoint, Incoming};
+use quinn::{Connection, Endpoint};
 use setpiece_net::{CloseCode, Hub, HubEvent, PeerId, Reel, quic};
 use setpiece_playbook::Playbook;
 use tokio::sync::{mpsc, watch};
-use tokio::task::{JoinHandle, JoinSet};
+use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::{info, warn};
 
+use crate::gate::Gate;
 use crate::handle::Job;
 use crate::link::{Ended, Link};
 use crate::log::log;
 use crate::turnstile::Turnstile;
 use crate::{Archive, Stats};
 
-/// Handshakes under way at once.
-const MAX_HANDSHAKES: usize = 512;
-/// Past this many, a new client must first prove its address, so forged ones cannot fill the rest.
-const UNPROVEN_HANDSHAKES: usize = 32;
-/// How long a handshake may take, however lively it looks.
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Ticks from one list of the connections' addresses for the turnstile to the next.
+const SEATING_TICKS: u64 = 60;
 /// How long a stopping server stays to repeat its goodbye to clients that missed it.
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
 /// Reels on their way to the archive's thread: one from every room. Any more wait in the hub.
@@ -51,10 +48,11 @@ pub(crate) struct Driver {
     hub: Hub,
     /// The hub's time zero.
     started: Instant,
-    handshakes: JoinSet<Option<Connection>>,
+    gate: Gate,
     links: BTreeMap<PeerId, Link>,
     archive: Option<(mpsc::Sender<Reel>, JoinHandle<()>)>,
     lines: Lines,
+    next_seating: u64,
 }
 
 impl Driver {
@@ -66,8 +64,17 @@ impl Driver {
             };
             (reels, tokio::task::spawn_blocking(store))
         });
-        let (handshakes, links) = (JoinSet::new(), BTreeMap::new());
-        Self { endpoint, hub, started: Instant::now(), handshakes, links, archive, lines }
+        let (gate, links) = (Gate::new(), BTreeMap::new());
+        Self {
+            endpoint,
+            hub,
+            started: Instant::now(),
+            gate,
+            links,
+            archive,
+            lines,
+            next_seating: 0,
+        }
     }
 
     pub async fn run(mut self, mut orders: watch::Receiver<Orders>) {
@@ -76,12 +83,10 @@ impl Driver {
             // ticks, nor an overloaded hub keep itself from being stopped.
             tokio::select! {
                 () = sleep_until(self.started + self.hub.next_tick()) => self.tick(),
-                Some(incoming) = self.endpoint.accept() => self.greet(incoming),
-                Some(handshake) = self.handshakes.join_next() => {
-                    if let Ok(Some(connection)) = handshake {
-                        self.admit(connection);
-                    }
+                Some(incoming) = self.endpoint.accept() => {
+                    self.gate.greet(incoming, self.started.elapsed());
                 }
+                Some(connection) = self.gate.next() => self.admit(connection),
                 Some(job) = self.lines.jobs.recv() => job(&mut self.hub),
                 changed = orders.changed() => {
                     let orders = orders.borrow_and_update();
@@ -127,17 +132,6 @@ impl Driver {
         let _ = writer.await;
     }
 
-    fn greet(&mut self, incoming: Incoming) {
-        if self.handshakes.len() >= UNPROVEN_HANDSHAKES && !incoming.remote_address_validated() {
-            // This fails only for an address that has been proven already.
-            let _ = incoming.retry();
-        } else if self.handshakes.len() >= MAX_HANDSHAKES {
-            incoming.refuse();
-        } else {
-            self.handshakes.spawn(async { timeout(HANDSHAKE_TIMEOUT, incoming).await.ok()?.ok() });
-        }
-    }
-
     fn admit(&mut self, connection: Connection) {
         let address = connection.remote_address();
         let address = std::net::SocketAddr::new(address.ip().to_canonical(), address.port());
@@ -158,7 +152,11 @@ impl Driver {
 
     fn tick(&mut self) {
         let (due, began) = (self.hub.next_tick(), self.started.elapsed());
-        let Stats { mut received, mut sent, .. } = *self.lines.stats.borrow();
+        let Stats { mut received, mut sent, ticks, .. } = *self.lines.stats.borrow();
+        if ticks >= self.next_seating {
+            self.next_seating = ticks + SEATING_TICKS;
+            self.lines.turnstile.seat(self.links.values().map(Link::address).collect());
+        }
         for (&peer, link) in &mut self.links {
             link.receive(peer, &mut self.hub, &mut received);
         }

@@ -12,6 +12,7 @@
 mod archive;
 mod driver;
 mod endpoint;
+mod gate;
 mod handle;
 mod identity;
 mod link;
@@ -50,7 +51,7 @@ pub fn config() -> HubConfig {
 #[derive(Debug)]
 pub struct Server {
     address: SocketAddr,
-    fingerprint: Fingerprint,
+    invite: Invite,
     orders: watch::Sender<Orders>,
     handle: Handle,
     events: Option<mpsc::Receiver<HubEvent>>,
@@ -92,8 +93,11 @@ impl Server {
         let lines = Lines { jobs: job_inbox, stats: tally, events: outlet, turnstile };
         let (orders, inbox) = watch::channel(Orders { playbook, stop: None });
         let task = tokio::spawn(Driver::new(endpoint, hub, archive, lines).run(inbox));
-        let (fingerprint, handle) = (identity.fingerprint(), Handle { jobs, stats });
-        Ok(Self { address, fingerprint, orders, handle, events, task })
+        let mut invite = Invite::new(address, Some(identity.fingerprint()));
+        if address.ip().is_unspecified() {
+            invite.host = endpoint::local_address().map_or("localhost".into(), |ip| ip.to_string());
+        }
+        Ok(Self { address, invite, orders, handle: Handle { jobs, stats }, events, task })
     }
 
     /// The address that is bound, with the port that the system chose if it was 0.
@@ -101,13 +105,10 @@ impl Server {
         self.address
     }
 
-    /// An invite that pins this server. On all interfaces, its host is only right on this machine.
+    /// An invite that pins this server. On all interfaces, it names the machine's address on its own
+    /// network, or `localhost` if it has none.
     pub fn invite(&self) -> Invite {
-        let mut invite = Invite::new(self.address, Some(self.fingerprint));
-        if self.address.ip().is_unspecified() {
-            "localhost".clone_into(&mut invite.host);
-        }
-        invite
+        self.invite.clone()
     }
 
     /// Makes this the playbook of every new match, and of the running ones in tuning rooms.

@@ -121,6 +121,11 @@ impl Link {
         Ok(())
     }
 
+    /// Where its packets come from now, which a client's router can change.
+    pub fn address(&self) -> std::net::SocketAddr {
+        self.connection.remote_address()
+    }
+
     pub fn close(&self, close: Close) -> Ended {
         self.connection.close(close.code.0.into(), close.reason.as_bytes());
         Ended::Dropped(close)

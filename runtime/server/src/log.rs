@@ -1,6 +1,6 @@
 //! The hub's events as lines of the log. Chat is left out of it.
 
-use setpiece_net::HubEvent;
+use setpiece_net::{Command, HubEvent};
 use tracing::{error, info, warn};
 
 pub(crate) fn log(event: &HubEvent) {
@@ -11,7 +11,7 @@ pub(crate) fn log(event: &HubEvent) {
         HubEvent::Audit(audit) => info!(
             by = audit.by_name.as_ref().map(|name| name.as_str()),
             player = %audit.order.target,
-            command = ?audit.order.command,
+            command = in_words(audit.order.command),
             reason = audit.order.reason.as_str(),
             refused = audit.refused.map(|refusal| refusal.to_string()),
             "an order"
@@ -40,5 +40,14 @@ pub(crate) fn log(event: &HubEvent) {
             warn!(lost_ms = lost.as_millis(), "the machine is not keeping up; matches were paused");
         }
         _ => {}
+    }
+}
+
+fn in_words(command: Command) -> String {
+    match command {
+        Command::Ban(term) => format!("ban {term}"),
+        Command::Mute(term) => format!("mute {term}"),
+        Command::Promote(level) => format!("level {level}"),
+        other => format!("{other:?}").to_lowercase(),
     }
 }

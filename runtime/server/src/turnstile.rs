@@ -1,48 +1,91 @@
-//! Rations the packets that reach QUIC from each address and port.
+//! Rations the packets that reach QUIC from each port, and from each address over all its ports.
 //!
 //! The hub's token buckets come too late for a flood: by then each packet has been queued without
 //! limit, decrypted and acknowledged, all on the thread that ticks. Here one costs only its read.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, IoSliceMut};
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::pin::Pin;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
 use quinn::udp::{RecvMeta, Transmit};
 use quinn::{AsyncUdpSocket, UdpPoller};
+use setpiece_net::guard::Network;
 
 const WINDOW: Duration = Duration::from_millis(100);
 /// What one sender may spend in a window: 128 small packets, or two seconds of inputs at once.
 const RATION_BYTES: usize = 32 * 1024;
+/// The part of that which a connection always has: 16 small packets, three times what play takes.
+const OWN_BYTES: usize = 4 * 1024;
+/// What all the ports of one address share for the rest, and for all that has no connection.
+const POOL_BYTES: usize = 128 * 1024;
 /// A packet costs at least this, since a small one is nearly as much work as a full one.
 const LEAST_PACKET_BYTES: usize = 256;
-/// Senders counted in a window. More are let through, so that forged ones shut nobody out.
+/// Ports, and addresses, counted in a window. More are let through, so that forged ones shut nobody out.
 const MAX_SENDERS: usize = 8 * setpiece_net::limits::MAX_PEERS;
 
-/// What each sender has spent in this window.
+/// Whether this is the operator's own machine, whose load tests no limit on an address should stop.
+pub(crate) fn is_this_machine(address: IpAddr) -> bool {
+    let address = address.to_canonical();
+    address == Ipv4Addr::LOCALHOST || address == Ipv6Addr::LOCALHOST
+}
+
+/// One address and port in this window.
+#[derive(Debug)]
+struct Sender {
+    spent: usize,
+    /// What it may spend before it draws on its address's pool.
+    own: usize,
+}
+
+/// What has been spent in this window.
 #[derive(Debug)]
 struct Rations {
     since: Instant,
-    spent: HashMap<SocketAddr, usize>,
+    senders: HashMap<SocketAddr, Sender>,
+    pools: HashMap<Network, usize>,
+    /// The senders that have a connection.
+    seated: HashSet<SocketAddr>,
 }
 
 impl Rations {
+    fn new(since: Instant) -> Self {
+        Self { since, senders: HashMap::new(), pools: HashMap::new(), seated: HashSet::new() }
+    }
+
     /// How many of these packets, each of this size, may come in.
-    fn admit(&mut self, sender: SocketAddr, packets: usize, size: usize, now: Instant) -> usize {
+    fn admit(&mut self, from: SocketAddr, packets: usize, size: usize, now: Instant) -> usize {
         if now.duration_since(self.since) >= WINDOW {
             self.since = now;
-            self.spent.clear();
+            self.senders.clear();
+            self.pools.clear();
         }
-        if self.spent.len() >= MAX_SENDERS && !self.spent.contains_key(&sender) {
-            return packets;
+        let mut uncounted = Sender { spent: 0, own: 0 };
+        let has_room = self.senders.len() < MAX_SENDERS;
+        let sender = match self.senders.entry(from) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) if self.seated.contains(&from) => {
+                entry.insert(Sender { spent: 0, own: OWN_BYTES })
+            }
+            Entry::Vacant(entry) if has_room => entry.insert(Sender { spent: 0, own: 0 }),
+            Entry::Vacant(_) => &mut uncounted,
+        };
+        let (cost, own) = (size.max(LEAST_PACKET_BYTES), sender.own.saturating_sub(sender.spent));
+        let mut admitted = packets.min((RATION_BYTES - sender.spent) / cost);
+        if admitted * cost > own && !is_this_machine(from.ip()) {
+            let network = Network::of(from.ip());
+            if self.pools.len() < MAX_SENDERS || self.pools.contains_key(&network) {
+                let pool = self.pools.entry(network).or_default();
+                admitted = admitted.min((own + POOL_BYTES - *pool) / cost);
+                *pool += (admitted * cost).saturating_sub(own);
+            }
         }
-        let (spent, cost) = (self.spent.entry(sender).or_default(), size.max(LEAST_PACKET_BYTES));
-        let admitted = packets.min((RATION_BYTES - *spent) / cost);
-        *spent += admitted * cost;
+        sender.spent += admitted * cost;
         admitted
     }
 }
@@ -57,8 +100,17 @@ pub(crate) struct Turnstile {
 
 impl Turnstile {
     pub fn new(socket: Arc<dyn AsyncUdpSocket>) -> Self {
-        let rations = Mutex::new(Rations { since: Instant::now(), spent: HashMap::new() });
+        let rations = Mutex::new(Rations::new(Instant::now()));
         Self { socket, rations, dropped: AtomicU64::new(0) }
+    }
+
+    /// Says which senders have a connection, and so a ration that no neighbour can take.
+    pub fn seat(&self, senders: HashSet<SocketAddr>) {
+        self.rations().seated = senders;
+    }
+
+    fn rations(&self) -> MutexGuard<'_, Rations> {
+        self.rations.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Packets dropped so far.
@@ -75,7 +127,7 @@ impl AsyncUdpSocket for Turnstile {
         arrivals: &mut [RecvMeta],
     ) -> Poll<io::Result<usize>> {
         let count = ready!(self.socket.poll_recv(context, buffers, arrivals))?;
-        let mut rations = self.rations.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut rations = self.rations();
         let now = Instant::now();
         // The system may join one sender's packets into one arrival, at a fixed stride.
         for arrival in arrivals.iter_mut().take(count) {
@@ -121,7 +173,7 @@ mod tests {
     #[test]
     fn a_flood_spends_its_own_ration_and_not_its_neighbours() {
         let (start, from) = (Instant::now(), |port| SocketAddr::from(([127, 0, 0, 1], port)));
-        let mut rations = Rations { since: start, spent: HashMap::new() };
+        let mut rations = Rations::new(start);
         assert_eq!(rations.admit(from(1), 50, 1200, start), 27);
         assert_eq!(rations.admit(from(1), 50, 1200, start + WINDOW / 2), 0);
         assert_eq!(rations.admit(from(2), 1000, 60, start + WINDOW / 2), 128);
@@ -129,6 +181,27 @@ mod tests {
 
         let all_pass =
             (2..u16::MAX).all(|port| rations.admit(from(port), 1, 60, start + WINDOW) == 1);
-        assert!(all_pass && rations.spent.len() == MAX_SENDERS);
+        assert!(all_pass && rations.senders.len() == MAX_SENDERS);
+    }
+
+    #[test]
+    fn a_flood_from_every_port_of_an_address_shares_one_pool_and_starves_no_connection() {
+        let (now, at) = (Instant::now(), |host, port| SocketAddr::from(([192, 0, 2, host], port)));
+        let mut rations = Rations::new(now);
+        rations.seated = (1..=256).map(|port| at(1, port)).collect();
+        let mut flood = |ports: std::ops::RangeInclusive<u16>| -> usize {
+            ports.map(|port| rations.admit(at(1, port), 1000, 60, now)).sum()
+        };
+        assert_eq!(flood(257..=u16::MAX), 512);
+        assert_eq!(flood(2..=256), 255 * 16);
+        assert_eq!(rations.admit(at(1, 1), 6, 100, now), 6);
+        assert_eq!(rations.admit(at(2, 1), 3, 1200, now), 3);
+
+        // An IPv6 subscriber has 2^64 addresses, and they share a pool too.
+        let within = |host| SocketAddr::from(([0x2001, 0xdb8, 0, 0, 0, 0, 0, host], 1));
+        assert_eq!(
+            (0..999).map(|host| rations.admit(within(host), 9, 60, now)).sum::<usize>(),
+            512
+        );
     }
 }

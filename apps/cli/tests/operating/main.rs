@@ -9,5 +9,6 @@ mod drills;
 mod moderating;
 mod player;
 mod profiles;
+mod promises;
 mod running;
 mod training;

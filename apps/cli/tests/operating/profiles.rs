@@ -95,7 +95,7 @@ async fn a_shops_receipt_reaches_the_player_once_and_its_token_does_nothing_else
         (with("player", "Ada".into()), 400, "must be their key"),
         (with("id", "".into()), 400, "`id` must be"),
         (with("quantiy", 1.into()), 400, "unknown field `quantiy`"),
-        (with("item", "x".repeat(20_000).into()), 413, "limit"),
+        (with("item", "x".repeat(20_000).into()), 413, "limit of 16 KiB"),
         ("{".to_owned(), 400, "JSON"),
     ] {
         let answer = post(&body);

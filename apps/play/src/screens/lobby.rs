@@ -281,16 +281,13 @@ pub fn invite(ui: &mut Ui, app: &App) {
         ui.label(if *local {
             format!("Join at {}", invite.address())
         } else {
-            format!("Hosting on UDP port {}", invite.port)
+            format!("Hosting at {}", invite.address())
         });
         if ui.small_button("Copy the invite").clicked() {
             ui.ctx().copy_text(invite.to_string());
         }
     });
     if !local {
-        theme::faint(
-            ui,
-            format!("{} Put that address in place of {} in the invite.", Host::ADVICE, invite.host),
-        );
+        theme::faint(ui, Host::ADVICE);
     }
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
@@ -96,16 +96,22 @@ impl Api {
             .route("/api/close-room", post(writing::close_room))
             .route("/api/reload", post(writing::reload))
             .route("/api/drain", post(writing::drain))
+            .method_not_allowed_fallback(wrong_method)
             .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such path"))
             .layer(middleware::from_fn_with_state(self.clone(), need_token))
             // Those from here on are outside that layer.
             .route("/", get(page))
             .route("/health", get(reading::health))
             .route("/metrics", get(reading::metrics))
+            .method_not_allowed_fallback(wrong_method)
             .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
             .layer(middleware::map_response(guard_answer))
             .with_state(self)
     }
+}
+
+async fn wrong_method(method: Method) -> Problem {
+    Problem::new(StatusCode::METHOD_NOT_ALLOWED, format_args!("that path does not take {method}"))
 }
 
 /// A browser never adds this header by itself, so no other site can act with an operator's token.

@@ -11,6 +11,8 @@ use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use super::MAX_REQUEST_BYTES;
+
 pub(super) struct Problem(StatusCode, String);
 
 impl Problem {
@@ -57,7 +59,13 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
         let bytes = Bytes::from_request(request, state).await;
-        let bytes = bytes.map_err(|refusal| Problem(refusal.status(), refusal.body_text()))?;
+        let bytes = bytes.map_err(|refusal| match refusal.status() {
+            status @ StatusCode::PAYLOAD_TOO_LARGE => Problem::new(
+                status,
+                format_args!("the body is past the limit of {} KiB", MAX_REQUEST_BYTES / 1024),
+            ),
+            status => Problem(status, refusal.body_text()),
+        })?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let read = Json::from_bytes(if json.is_empty() { b"{}" } else { json });
         read.map(|Json(body)| Self(body)).map_err(|refusal| Problem::bad(refusal.body_text()))

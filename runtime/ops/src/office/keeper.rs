@@ -139,6 +139,12 @@ impl Keeper {
                 }
             }
             Err(Error::Stale) if self.lease.is_some() => self.lose_lease().await,
+            Err(Error::Unusable(_)) if self.is_dirty => {
+                // It would be refused for ever, and every later save with it. Taking the lease again brings
+                // back what is stored.
+                (self.lease, self.is_dirty, self.is_read) = (None, false, false);
+                self.settle(Err(SaveError::Unavailable)).await;
+            }
             Err(_) => {}
         }
         if self.lease.is_none() && self.failures >= ATTEMPTS && !self.is_read {

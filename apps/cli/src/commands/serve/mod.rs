@@ -3,6 +3,7 @@
 pub mod premises;
 mod process;
 mod settings;
+mod settings_file;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -161,7 +162,7 @@ fn banner(
         invite.host.clone_from(&public.host);
         invite.port = if *has_port { public.port } else { invite.port };
     } else if address.ip().is_unspecified() {
-        info!("for players elsewhere, name this machine in the invite with --advertise");
+        info!("the invite is for this network; for players elsewhere, set --advertise");
     }
     let token = match settings.admin_token {
         Some(_) => "as set by --admin-token".to_owned(),

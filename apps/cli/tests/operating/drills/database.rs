@@ -1,8 +1,8 @@
 //! The database goes away, or cannot prove who it is.
 
-use setpiece_client::{Access, CloseCode, Event, Setting};
+use setpiece_client::{Access, CloseCode, Event, SaveError, Setting};
 
-use super::{postgres, report};
+use super::{Session, postgres, report};
 use crate::club::{Club, eventually, request};
 use crate::player::{Player, code, key, setting};
 
@@ -114,4 +114,17 @@ fn over_tls_the_databases_certificate_is_checked() {
     let cluster = std::env::var("SETPIECE_TEST_CLUSTER").unwrap();
     club.url += &format!("&sslrootcert={cluster}/certificate.pem");
     assert_eq!(club.start("north", &[]).json(&["level", &key(1), "owner"])["stored"], true);
+}
+
+#[tokio::test]
+async fn a_save_that_the_database_will_never_take_is_refused_and_holds_up_no_other() {
+    let club = Club::new();
+    let server = club.start("north", &[]);
+    let mut ada = Player::join(&server, 1, "Ada").await;
+    ada.profile(Access::Writable).await;
+    Session::open(&club)
+        .ask("ALTER TABLE profiles ADD CHECK (document NOT LIKE '%cursed%'); SELECT 1");
+    assert_eq!(ada.save(setting("cursed", 1.0)).await, Err(SaveError::Unavailable));
+    ada.event(|event| matches!(event, Event::Profile { .. }).then_some(())).await;
+    assert_eq!(ada.save(setting("volume", 0.5)).await, Ok(()));
 }

@@ -1,16 +1,14 @@
 //! Two servers on one database, killed and paused while a player and a shop use them.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Barrier, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
 use setpiece_client::sim::Input;
-use setpiece_client::{Access, SaveError, Setting};
+use setpiece_client::{Access, Event, SaveError, Setting};
 
-use super::report;
+use super::{Session, report};
 use crate::club::{Club, PATIENCE, eventually, request};
 use crate::player::{Player, key, setting};
 
@@ -21,9 +19,11 @@ enum Fault {
     None,
     /// The server is killed with a save on its way.
     Kill,
-    /// It is paused with a save on its way, and wakes while the other server holds the profile.
+    /// It is paused with a save that the database has just failed, and tries that again when it wakes,
+    /// while the other server holds the profile. Only the save's check of the stamp can stop it.
     Pause,
-    /// It wakes only once the other has released the profile, and so can take it back.
+    /// It is paused before a save reaches it, and wakes only once the other has released the profile,
+    /// and so can take it back.
     LongPause,
 }
 
@@ -44,12 +44,27 @@ async fn a_hopping_player_loses_no_acknowledged_save_and_no_stale_one_lands() {
     for (hop, &fault) in faults.iter().enumerate() {
         let (old, new) = (hop % 2, 1 - hop % 2);
         let is_paused = matches!(fault, Fault::Pause | Fault::LongPause);
-        if is_paused {
+        if fault == Fault::LongPause {
             servers[old].signal("STOP");
         }
+        let lock = (fault == Fault::Pause).then(|| Session::locking(&club, "profiles"));
         let unsure = if is_paused { STALE } else { acknowledged + 1.0 };
         let serial = ada.0.save_profile(setting("n", unsure));
         ada.0.tick(|_| Input::default()).await.unwrap();
+        if let Some(mut lock) = lock {
+            // This is refused only once the hub has read the save, which was sent before it.
+            ada.0.say("after the save".parse().unwrap(), false);
+            ada.event(|event| matches!(event, Event::Refused(_)).then_some(())).await;
+            let waiting = "FROM pg_locks WHERE NOT granted AND relation = 'profiles'::regclass";
+            eventually(async || {
+                (lock.ask(&format!("SELECT count(*) {waiting}")) != "0").then_some(())
+            })
+            .await;
+            // An answer from its storage thread, which has therefore heard of the save.
+            servers[old].admin(&["rooms"]);
+            servers[old].signal("STOP");
+            lock.ask(&format!("SELECT count(pg_terminate_backend(pid, 5000)) {waiting}"));
+        }
         if fault == Fault::Kill {
             // Before, during or after the commit.
             tokio::time::sleep(Duration::from_millis(3 * hop as u64)).await;
@@ -128,14 +143,7 @@ fn a_receipt_sent_a_hundred_times_at_once_through_kills_is_granted_once() {
             }
         };
         // In the even rounds the inserts wait at a lock, and so commit after their servers died.
-        let lock = (round % 2 == 0).then(|| {
-            let mut psql = Command::new("psql");
-            let psql = psql.args([&club.url, "-qAt"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-            let mut psql = psql.spawn().unwrap();
-            writeln!(psql.stdin.as_ref().unwrap(), "BEGIN; LOCK grants; SELECT 1;").unwrap();
-            BufReader::new(psql.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-            psql
-        });
+        let lock = (round % 2 == 0).then(|| Session::locking(&club, "grants"));
         std::thread::scope(|scope| {
             (0..SENDERS).for_each(|sender| drop(scope.spawn(move || send(sender))));
             gate.wait();
@@ -150,7 +158,7 @@ fn a_receipt_sent_a_hundred_times_at_once_through_kills_is_granted_once() {
                 std::thread::yield_now();
             }
             servers.iter_mut().for_each(|server| server.process.kill().unwrap());
-            lock.map(|mut psql| psql.wait().unwrap());
+            drop(lock);
             for (at, server) in servers.iter_mut().enumerate() {
                 *server = start(at);
                 urls.lock().unwrap()[at] = server.url("/api/receipts");
