@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use setpiece_playbook::{Action, Kind, MoveId, TICK_RATE};
+use setpiece_playbook::{Action, Kind, MoveId, TICK_RATE, Ticks};
 use setpiece_sim::internal::flat;
-use setpiece_sim::{Aim, Ball, Game, Heading, Input, Player, Vec3};
+use setpiece_sim::{Aim, Ball, Foot, Game, Heading, Input, MovePhase, Player, Vec3};
 
-use crate::merit::{Occasion, Wish};
+use crate::merit::{Occasion, Wish, sidedness};
+use crate::picture::GLANCE;
 use crate::positioning::close_in;
 use crate::repertoire::Entry;
 use crate::view::View;
@@ -20,12 +21,15 @@ const COMPROMISE: f32 = 1.2;
 const MAX_CHARGE: f32 = 20.0;
 /// The most ticks that a move is rehearsed for.
 const MAX_REHEARSAL: u32 = 60;
+/// Ticks from the ball going elsewhere until a bot cancels or brakes the move that was meant for it.
+const SECOND_THOUGHTS: u32 = 8;
 
 /// A move, and how to press it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attempt {
     pub id: MoveId,
     aim: Vec3,
+    foot: Foot,
     /// Ticks for which the input is held after the press.
     hold: u32,
 }
@@ -52,13 +56,14 @@ impl Shortlist {
         let (occasion, taste) = (Occasion::new(view, wish), view.whim());
         for (rank, &kind) in wish.kinds.iter().enumerate() {
             for entry in view.picture.repertoire.of_kind(kind) {
-                let denied = view.game.setup().denied[view.team.index()].contains(&entry.id);
-                if denied || view.me.moves.cooldown(entry.id).0 > 2 * crate::picture::GLANCE {
+                let is_cooling = view.me.moves.cooldown(entry.id).0 > 2 * GLANCE;
+                if is_cooling || !view.game.allows(view.team, entry.id) {
                     continue;
                 }
                 let merit = occasion.merit(view, entry, &view.game.playbook()[entry.id])
                     - rank as f32 * 0.4
                     + taste.share(entry.id.0.into());
+                debug_assert!(merit.is_finite() && wish.aim.is_finite(), "{merit} for {wish:?}");
                 let at = self.0.partition_point(|other| other.merit >= merit);
                 if at < SHORTLIST {
                     let charge = (taste.share(u64::MAX) * MAX_CHARGE) as u32;
@@ -67,7 +72,7 @@ impl Shortlist {
                     self.0.insert(
                         at,
                         Candidate {
-                            attempt: Attempt { id: entry.id, aim: wish.aim, hold },
+                            attempt: Attempt { id: entry.id, aim: wish.aim, foot: view.foot, hold },
                             merit,
                             entry: Entry {
                                 always: entry.always || wish.in_advance,
@@ -159,15 +164,41 @@ impl Attempt {
         input.sprint = true;
         input.run = match &each.action {
             // These kinds go by the way that the player sets out, and not by the aim.
-            Action::Knock(knock) if tick == 0 => Some(toward().turned(-knock.direction)),
+            Action::Knock(knock) if tick == 0 => {
+                Some(toward().turned(-knock.direction * sidedness(each, self.foot)))
+            }
             Action::Flick(_) | Action::Skill(_) if tick == 0 => Some(toward()),
             Action::Dive(_) | Action::Throw(_) | Action::Block(_) => None,
             _ => close_in(game, &me.body, ball),
         };
         if tick == 0 {
             (input.equip, input.aim) = (Some(each.moveset), Some(Aim::at(self.aim)));
+            input.foot = Some(self.foot).filter(|&foot| foot != me.moves.foot);
         }
         input.held = (tick <= self.hold).then_some(self.id);
         input
+    }
+
+    /// The input that gives this attempt up, once the ball has gone and there is a way to.
+    pub fn abandon(&self, view: &View<'_>, since: Ticks) -> Option<Input> {
+        let (running, played) = (view.me.moves.current?, view.picture.played);
+        let (ball, body) = (view.ball(), &view.me.body);
+        let offset = flat(ball.position - body.position);
+        if played <= since
+            || view.state.tick().0 < played.0 + SECOND_THOUGHTS
+            || offset.dot(ball.velocity) < 0.0
+            || offset.length() < view.game.playbook().rules().possession.reach
+        {
+            return None;
+        }
+        let mut input = Input::default();
+        match (&view.game.playbook().get(self.id)?.action, running.phase(view.game)) {
+            (_, MovePhase::WindUp | MovePhase::Charging) => input.cancel = true,
+            (Action::Dive(dive), _) if dive.brake && !body.is_grounded() => {
+                (input.run, input.brake) = (Some(Heading::of(-body.velocity)), true);
+            }
+            _ => return None,
+        }
+        Some(input)
     }
 }

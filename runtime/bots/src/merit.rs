@@ -1,8 +1,8 @@
 //! How well a move's values suit what a bot wants. One point is about as much as a bot's taste.
 
 use setpiece_playbook::{Action, Kind, Move, TICK_RATE};
-use setpiece_sim::Vec3;
 use setpiece_sim::internal::flat;
+use setpiece_sim::{Foot, Vec3};
 
 use crate::repertoire::Entry;
 use crate::view::View;
@@ -23,6 +23,11 @@ impl Wish {
     pub fn new(kinds: &'static [Kind], aim: Vec3) -> Self {
         Self { kinds, aim, into_space: false, in_advance: false }
     }
+}
+
+/// -1 if a move's left and right are swapped for a player with this foot, and else 1.
+pub(crate) fn sidedness(each: &Move, foot: Foot) -> f32 {
+    if each.form.mirror && foot == Foot::Left { -1.0 } else { 1.0 }
 }
 
 /// What is the same for every move that is weighed for one wish.
@@ -94,7 +99,8 @@ impl Occasion {
             }
             Action::Trap(it) => it.cushion * 2.0 - 1.5,
             Action::Knock(it) => {
-                let natural = view.me.body.facing.turned(it.direction).forward().dot(self.way);
+                let direction = it.direction * sidedness(each, view.foot);
+                let natural = view.me.body.facing.turned(direction).forward().dot(self.way);
                 let pace = it.carry + it.speed / 40.0;
                 3.0 * (natural - 1.0)
                     + pace * (1.0 - 2.0 * self.pressure * it.speed * it.carry / 12.0)

@@ -1,7 +1,8 @@
 //! One bot's round of looking, planning, and pressing when the moment comes.
 
 use setpiece_playbook::Ticks;
-use setpiece_sim::{Game, Input, Phase, PlayerId, State};
+use setpiece_sim::internal::Luck;
+use setpiece_sim::{Foot, Game, Input, Phase, PlayerId, State};
 
 use crate::attempt::{Attempt, Shortlist};
 use crate::merit::Wish;
@@ -12,6 +13,8 @@ use crate::{defending, keeper, on_ball, set_pieces};
 
 /// Glances between the plans of a player who is away from the ball.
 const IDLE_GLANCES: u32 = 5;
+/// The share of bots who prefer their left foot.
+const LEFT_FOOTED: f32 = 0.25;
 
 /// Where to go, and what to do if the ball comes within reach on the way.
 pub(crate) type Plan = (Errand, Option<Wish>);
@@ -22,6 +25,7 @@ pub(crate) struct Mind {
     settled_until: Ticks,
     standing: Input,
     id: PlayerId,
+    foot: Foot,
     seed: u64,
     errand: Option<Errand>,
     /// Whether the last plan was about the ball, and so is made again at every glance.
@@ -34,10 +38,12 @@ pub(crate) struct Mind {
 impl Mind {
     pub fn new(id: PlayerId, seed: u64) -> Self {
         let (standing, shortlist) = Default::default();
+        let is_left_footed = Luck::new(seed, Ticks(u32::MAX), id).share(0) < LEFT_FOOTED;
         Self {
             settled_until: Ticks(0),
             standing,
             id,
+            foot: if is_left_footed { Foot::Left } else { Foot::Right },
             seed,
             errand: None,
             involved: true,
@@ -52,19 +58,23 @@ impl Mind {
     }
 
     /// Changes `input`, which is the one that it gave last, if it has reason to.
-    #[inline]
+    #[inline(always)]
     pub fn think(&mut self, game: &Game, state: &State, picture: &Picture, input: &mut Input) {
-        if state.tick() < self.settled_until
-            && !(picture.is_fresh && self.must_plan(game, state, picture))
+        if state.tick() >= self.settled_until
+            || picture.is_fresh && self.must_plan(game, state, picture)
         {
-            return;
+            *input = self.wake(game, state, picture);
         }
-        if let Some(me) = state.players().get(self.id.index()) {
-            let team = game.place(self.id).team;
-            self.standing =
-                self.decide(&View { game, state, picture, id: self.id, team, me, seed: self.seed });
-            *input = self.standing;
+    }
+
+    #[inline(never)]
+    fn wake(&mut self, game: &Game, state: &State, picture: &Picture) -> Input {
+        let &mut Self { id, foot, seed, .. } = self;
+        if let Some(me) = state.players().get(id.index()) {
+            let team = game.place(id).team;
+            self.standing = self.decide(&View { game, state, picture, id, team, me, foot, seed });
         }
+        self.standing
     }
 
     fn must_plan(&self, game: &Game, state: &State, picture: &Picture) -> bool {
@@ -81,12 +91,9 @@ impl Mind {
         // The id is checked against the state because a playbook swap renumbers the moves.
         if let Some((attempt, since)) = self.pressed {
             if view.me.moves.current.is_some_and(|now| now.id == attempt.id) {
-                return attempt.input(
-                    view.game,
-                    view.me,
-                    view.ball(),
-                    tick.0.saturating_sub(since.0).max(1),
-                );
+                let age = tick.0.saturating_sub(since.0).max(1);
+                let go_on = || attempt.input(view.game, view.me, view.ball(), age);
+                return attempt.abandon(view, since).unwrap_or_else(go_on);
             }
             (self.pressed, self.errand) = (None, None);
         }
@@ -110,6 +117,7 @@ impl Mind {
         input
     }
 
+    #[inline(never)]
     fn plan(&mut self, view: &View<'_>) -> Errand {
         let chases = view.ours().race.filter(|race| race.winner == view.id);
         let (errand, wish) = match (view.state.phase(), chases) {
@@ -123,6 +131,7 @@ impl Mind {
             (Phase::Playing, None) => (Errand::Stand(formation(view)), defending::in_the_way(view)),
             _ => (Errand::Stand(view.at()), None),
         };
+        debug_assert!(errand.spot().is_finite(), "{errand:?}");
         let guards = view.me.is_keeper() && view.picture.focus.x * view.team.attack() < 0.0;
         self.involved = wish.is_some() || chases.is_some() || guards;
         self.shortlist.draw_up(view, wish);

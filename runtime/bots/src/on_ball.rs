@@ -1,4 +1,4 @@
-//! What a player does on getting to the ball: shoot, control, pass or dribble.
+//! What a player does on getting to the ball: shoot, clear, control, pass or dribble.
 
 use setpiece_playbook::Kind::{
     Acrobatic, Curl, Feint, Flick, Header, Knock, Lob, Pass, Shot, Skill, Slide, Tackle, Trap,
@@ -29,12 +29,11 @@ pub(crate) fn plan(view: &View<'_>, race: Race) -> Plan {
 
 /// A wish, or any way of playing the ball if the playbook has none of its kinds.
 pub(crate) fn provided(view: &View<'_>, wish: Wish) -> Wish {
-    let denied = &view.game.setup().denied[view.team.index()];
     let mut moves = wish.kinds.iter().flat_map(|&kind| view.picture.repertoire.of_kind(kind));
     let anything = &[
         Knock, Pass, Shot, Lob, Curl, Flick, Skill, Tackle, Trap, Volley, Header, Slide, Acrobatic,
     ];
-    if moves.any(|entry| !denied.contains(&entry.id)) {
+    if moves.any(|entry| view.game.allows(view.team, entry.id)) {
         wish
     } else {
         Wish { kinds: anything, ..wish }
@@ -59,6 +58,9 @@ fn ideal(view: &View<'_>, race: Race) -> Wish {
             (false, _) => &[Shot, Curl],
         };
         return Wish::new(kinds, corner(view));
+    }
+    if !mine && chance < 0.5 && is_scramble(view, at) {
+        return Wish::new(if high { &[Header, Volley] } else { &[Lob] }, behind(view, at));
     }
     let way = way_forward(view, at);
     let pressed = view.room(at + way * PRESSURE / 3.0) < PRESSURE;
@@ -92,6 +94,18 @@ fn ideal(view: &View<'_>, race: Race) -> Wish {
         _ if pressed && mine && chance > 0.85 => Wish::new(&[Skill, Flick, Knock], onward),
         _ => Wish::new(&[Knock], onward),
     }
+}
+
+/// Whether a loose ball is so near the team's own goal, and an opponent, that a corner is safer.
+fn is_scramble(view: &View<'_>, at: Vec3) -> bool {
+    let pitch = view.game.pitch();
+    pitch.depth(view.team, at) < pitch.area_length * 0.7 && view.room(at) < 1.5 * PRESSURE
+}
+
+/// A spot over the team's own goal line, well wide of the post on the ball's side.
+fn behind(view: &View<'_>, at: Vec3) -> Vec3 {
+    let wide = (at.z.abs().max(view.game.pitch().goal_half_width) + 25.0).copysign(at.z);
+    (view.own_goal() - view.upfield() * 10.0).with_z(wide)
 }
 
 /// A spot inside the post that is farther from the keeper.

@@ -23,6 +23,11 @@ pub(crate) enum Errand {
 }
 
 impl Errand {
+    pub fn spot(self) -> Vec3 {
+        let (Self::Chase(spot) | Self::Cover(spot) | Self::Stand(spot)) = self;
+        spot
+    }
+
     /// The input for this errand, and the ticks for which it stays good.
     pub fn input(self, view: &View<'_>) -> (Input, u32) {
         let (game, body, ball) = (view.game, &view.me.body, view.ball());

@@ -2,7 +2,7 @@
 
 use setpiece_playbook::Ticks;
 use setpiece_sim::internal::{Luck, flat};
-use setpiece_sim::{Ball, Game, Player, PlayerId, State, Team, Vec3};
+use setpiece_sim::{Ball, Foot, Game, Player, PlayerId, State, Team, Vec3};
 
 use crate::picture::{Figure, Picture, Side};
 
@@ -14,6 +14,7 @@ pub(crate) struct View<'a> {
     pub id: PlayerId,
     pub team: Team,
     pub me: &'a Player,
+    pub foot: Foot,
     pub seed: u64,
 }
 

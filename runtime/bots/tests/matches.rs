@@ -2,7 +2,7 @@
 
 use setpiece_bots::{Bot, Squad};
 use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Ticks};
-use setpiece_sim::{Event, Events, Game, MoveEvent, Setup, State, Tally};
+use setpiece_sim::{Event, Events, Game, MoveEvent, Setup, State, Tally, Team};
 
 struct Played {
     game: Game,
@@ -104,6 +104,33 @@ fn a_plainly_better_move_is_used_more_and_a_worse_one_less() {
         "{better:?}, {usual:?}, {worse:?}"
     );
     assert!(better.goals > usual.goals + worse.goals);
+}
+
+#[test]
+fn bots_use_either_foot_give_up_moves_whose_ball_has_gone_and_put_it_behind() {
+    let mut setup = Setup::even(11);
+    setup.length = Ticks(30 * 3600);
+    let game = Game::new(Draft::one_of_each_kind().build().unwrap().into(), setup).unwrap();
+    let (mut squad, mut state, mut events) = (Squad::new(&game), game.start(), Events::default());
+    let (mut feet, mut cancels, mut brakes, mut tally) = ([0; 2], 0, 0, Tally::new(&game));
+    while !state.is_over() {
+        let inputs = squad.think(&game, &state);
+        game.step(&mut state, inputs, &mut events);
+        tally.record(&events);
+        for event in events.iter() {
+            let Event::Move(play, what) = *event else { continue };
+            match what {
+                MoveEvent::Touched => feet[state[play.player].moves.foot as usize] += 1,
+                MoveEvent::Cancelled => cancels += 1,
+                MoveEvent::Braked => brakes += 1,
+                _ => {}
+            }
+        }
+    }
+    let [right, left] = feet;
+    assert!(left > 100 && right > left, "{feet:?}");
+    assert!(cancels > 0 && brakes > 0, "{cancels} cancels, {brakes} brakes");
+    assert!(Team::BOTH.iter().map(|&team| tally.team(team).corners).sum::<u32>() > 3);
 }
 
 #[test]

@@ -139,7 +139,7 @@ impl<'a> Scout<'a> {
         self.game.playbook()[id].kind()
     }
 
-    /// The referee calls any ball toward the goal a shot, but a pass still comes off if it is received.
+    /// A pass that is aimed at the goal is a shot, but it still comes off if it is received.
     fn is_pass(&self, id: MoveId) -> bool {
         matches!(self.kind(id), Kind::Pass | Kind::Lob | Kind::Throw)
     }

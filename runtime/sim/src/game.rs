@@ -7,7 +7,7 @@ use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 
 use crate::ball::Physics;
 use crate::contact::{self, Motions, Touches};
-use crate::player::{self, Legs, Pack, Spring, Turn};
+use crate::player::{self, Legs, Spring, Turn};
 use crate::referee::Whistle;
 use crate::script::Script;
 use crate::training::{self, Drill, Routine};
@@ -22,6 +22,8 @@ pub struct Game {
     setup: Setup,
     pitch: Pitch,
     scripts: Vec<Script>,
+    /// For each move, whether each team may use it.
+    allowed: Vec<[bool; 2]>,
     pub(crate) springs: [Spring; Category::COUNT],
     pub(crate) physics: Physics,
     pub(crate) legs: Legs,
@@ -53,8 +55,13 @@ impl Game {
         setup.check(playbook.moves().len())?;
         let size = if routine.is_some() { training::PITCH_FOR } else { setup.team_size() };
         let pitch = Pitch::new(&playbook.rules().pitch, size);
+        let mut allowed = vec![[true; 2]; playbook.moves().len()];
+        for (team, moves) in setup.denied.iter().enumerate() {
+            moves.iter().for_each(|id| allowed[usize::from(id.0)][team] = false);
+        }
         Ok(Self {
             pitch,
+            allowed,
             legs: Legs::new(&playbook.rules().body, &pitch),
             stations: setup.players().map(|(id, _)| pitch.station(&setup, id)).collect(),
             scripts: playbook.moves().iter().map(Script::new).collect(),
@@ -176,7 +183,7 @@ impl Game {
                 );
             }
         }
-        self.advance(state, rulings, events, |player| Some(input_of(player)));
+        self.advance(state, rulings, events, inputs, |player| Some(input_of(player)));
     }
 
     /// Plays one tick knowing only one player's input. The others carry on as they were going.
@@ -185,45 +192,38 @@ impl Game {
     #[doc(hidden)]
     pub fn predict(&self, state: &mut State, player: PlayerId, input: Input, events: &mut Events) {
         events.clear();
-        self.advance(state, &[], events, |each| (each == player).then_some(&input));
+        self.advance(state, &[], events, &[], |each| (each == player).then_some(&input));
     }
 
+    /// `inputs` are those of `input_of` that are at hand as a list, which is only quicker.
     fn advance<'a>(
         &self,
         state: &mut State,
         rulings: &[Ruling],
         events: &mut Events,
+        inputs: &[Input],
         input_of: impl Fn(PlayerId) -> Option<&'a Input>,
     ) {
         if state.is_over() {
             state.tick.0 = state.tick.0.saturating_add(1);
             return;
         }
-        let (mut motions, mut pack, notice) =
-            (Motions::default(), Pack::default(), contact::notice(self));
-        for (at, player) in state.players.iter_mut().enumerate().filter(|each| each.1.is_playing())
+        let mut motions = Motions::default();
+        motions.note(self, state, |id| input_of(id).is_some());
+        let everyone = (1 << state.players.len()) - 1;
+        for at in player::members(everyone ^ player::run_together(self, &mut state.players, inputs))
         {
-            let (id, input) = (PlayerId(at as u8), input_of(PlayerId(at as u8)));
-            motions.note(id, player, input.is_some(), &state.balls, notice);
-            match input {
-                Some(input) if pack.admit(self, at, player, input) => {}
+            let (id, player, balls) = (PlayerId(at as u8), &mut state.players[at], &state.balls);
+            match input_of(id) {
+                _ if !player.is_playing() => {}
                 Some(&input) => {
-                    player.step(
-                        &Turn {
-                            game: self,
-                            id,
-                            team: self.place(id).team,
-                            input,
-                            balls: &state.balls,
-                        },
-                        events,
-                    );
+                    let team = self.place(id).team;
+                    player.step(&Turn { game: self, id, team, input, balls }, events);
                     motions.note_slide(self, id, player);
                 }
                 None => player.body.coast(self),
             }
         }
-        pack.run(self, &mut state.players);
         player::push_apart(self, state);
         for ruling in rulings {
             if let Ruling::Deny(id) = ruling
@@ -264,6 +264,12 @@ impl Game {
                 ball.round();
             }
         }
+    }
+
+    /// Whether the playbook has a move, and the set-up lets a team use it.
+    #[inline]
+    pub fn allows(&self, team: Team, id: MoveId) -> bool {
+        self.allowed.get(usize::from(id.0)).is_some_and(|teams| teams[team.index()])
     }
 
     /// Whether a move would start if its moveset were equipped and it were pressed now.

@@ -84,6 +84,11 @@ impl Ball {
         (self.toucher, self.clearing) = (Some(player), CLEARING_TICKS);
     }
 
+    /// Rounding turns a NaN into a number, so a step asks this first.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.position.is_finite() && self.velocity.is_finite() && self.spin.is_finite()
+    }
+
     pub(crate) fn round(&mut self) {
         self.position = Grid::BALL_POSITION.round3(self.position);
         self.velocity = Grid::BALL_VELOCITY.round3(self.velocity);

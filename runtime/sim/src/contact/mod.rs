@@ -17,7 +17,7 @@ use setpiece_playbook::Ticks;
 
 pub use inspect::Hitbox;
 use motion::Motion;
-pub(crate) use motion::{Motions, notice};
+pub(crate) use motion::Motions;
 pub use parry::parry;
 pub(crate) use parry::parry_direction;
 
@@ -123,6 +123,7 @@ impl Scene<'_> {
             }
         }
         self.age_ownership();
+        debug_assert!(self.ball.is_finite(), "{:?}", self.ball);
         self.ball.round();
     }
 

@@ -1,11 +1,12 @@
 //! What the settling needs to know of the players' tick, beyond how it ended.
 
 use arrayvec::ArrayVec;
+use glam::Vec3Swizzles;
 use setpiece_playbook::Kind;
 use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_BODY_SPEED};
 
-use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS};
-use crate::{Ball, DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId};
+use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS, members};
+use crate::{DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId, State};
 
 /// How a player who is near a ball began the tick.
 pub(super) struct Motion {
@@ -29,7 +30,7 @@ pub(crate) struct Motions {
 }
 
 /// How far along the ground a player can start from a ball, and still touch it within the tick.
-pub(crate) fn notice(game: &Game) -> f32 {
+fn notice(game: &Game) -> f32 {
     /// A run, a feint's sway on top of it, and a push.
     const BODY_TRAVEL: f32 = 1.5 * MAX_BODY_SPEED * DT + MAX_PUSH;
     let reach = game.rules().possession.reach.max(TRUNK_RADIUS + game.physics.radius);
@@ -37,25 +38,22 @@ pub(crate) fn notice(game: &Game) -> f32 {
 }
 
 impl Motions {
-    /// Remembers how a player stands before their step, if they hold a ball or are near one.
-    #[inline(always)]
-    pub fn note(
-        &mut self,
-        id: PlayerId,
-        player: &Player,
-        known: bool,
-        balls: &[Ball],
-        notice: f32,
-    ) {
-        let near = |ball: &Ball| {
-            let offset = ball.position - player.body.position;
-            (offset.x * offset.x + offset.z * offset.z <= notice * notice)
-                | (ball.owner == Some(id))
-        };
-        // A match has one ball, and a loop over it costs more than the test.
-        let is_near = if let [ball] = balls { near(ball) } else { balls.iter().any(near) };
-        if is_near {
-            self.near.push(Motion { player: id, before: player.stance(), known });
+    /// Remembers how each player stands before their step, if they own a ball or are near one.
+    #[inline(never)]
+    pub fn note(&mut self, game: &Game, state: &State, is_known: impl Fn(PlayerId) -> bool) {
+        let (notice, mut near) = (notice(game), 0u32);
+        for ball in &state.balls {
+            let is_near = |player: &Player| {
+                (ball.position - player.body.position).xz().length_squared() <= notice * notice
+            };
+            near |= state.players.iter().rfold(0, |bits, it| bits * 2 + u32::from(is_near(it)));
+            near |= ball.owner.map_or(0, |owner| 1 << owner.0);
+        }
+        for player in members(near).map(|at| PlayerId(at as u8)) {
+            if state[player].is_playing() {
+                let (before, known) = (state[player].stance(), is_known(player));
+                self.near.push(Motion { player, before, known });
+            }
         }
     }
 

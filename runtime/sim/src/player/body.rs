@@ -121,6 +121,7 @@ impl Body {
     }
 
     pub(crate) fn step(&mut self, game: &Game, drive: Drive) {
+        debug_assert!(self.velocity.is_finite() && drive.wanted.is_none_or(Vec3::is_finite));
         let (legs, grounded) = (&game.legs, self.is_grounded());
         let [at, velocity] = self.along_ground();
         let wanted = drive.wanted.map_or(velocity, |wanted| Vec2::new(wanted.x, wanted.z));
@@ -166,6 +167,7 @@ impl Body {
 
     /// Moves the body along the ground, and leaves no momentum.
     pub(crate) fn shift(&mut self, game: &Game, by: Vec3) {
+        debug_assert!(by.is_finite());
         let to = self.position + by;
         (self.position.x, self.position.z) = game.legs.on_field(Vec2::new(to.x, to.z)).into();
     }

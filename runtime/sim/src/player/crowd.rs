@@ -8,31 +8,27 @@ use crate::{DT, Game, Heading, MAX_PLAYERS, Player, PlayerId, State, Team, flat}
 
 /// The farthest that a tick's pushes move a body. It is more than a sprint covers.
 pub(crate) const MAX_PUSH: f32 = 2.0;
-/// Strips along the pitch and across it. They repeat, which only adds a few pairs to look at.
-const STRIPS: usize = 64;
 
 /// Every push is worked out from the same positions, so no place in the line-up is favoured.
+#[inline(never)]
 pub(crate) fn push_apart(game: &Game, state: &mut State) {
     let apart = 2.0 * game.rules().body.radius;
-    // Each body is entered in two neighbouring strips each way, so bodies that overlap share one.
-    let (mut along, mut across, per_stud) = ([0u32; STRIPS], [0u32; STRIPS], 0.99 / apart);
+    let crowded = crowded(&state.players, apart);
+    if crowded == 0 && state.phase.set_piece().is_none() {
+        return;
+    }
     let (mut pushes, mut pushed) = ([Vec3::ZERO; MAX_PLAYERS], 0u32);
-    for (a, player) in state.players.iter().enumerate().filter(|each| each.1.is_playing()) {
-        let [x, z] =
-            [player.body.position.x, player.body.position.z].map(|at| whole(at * per_stud));
-        let [x, z] = [x, z].map(|strip| [strip % STRIPS, strip.wrapping_add(1) % STRIPS]);
-        for b in members((along[x[0]] | along[x[1]]) & (across[z[0]] | across[z[1]])) {
-            if flat(player.body.position - state.players[b].body.position).length_squared()
-                < apart * apart
-            {
+    for a in members(crowded) {
+        for b in members(crowded & ((1 << a) - 1)) {
+            let [one, other] = [a, b].map(|at| &state.players[at]);
+            let distance = flat(one.body.position - other.body.position).length_squared();
+            if distance < apart * apart && one.is_playing() && other.is_playing() {
                 let push = shove(game, state, a, b);
                 pushes[a] += push;
                 pushes[b] -= push;
                 pushed |= 1 << a | 1 << b;
             }
         }
-        x.into_iter().for_each(|strip| along[strip] |= 1 << a);
-        z.into_iter().for_each(|strip| across[strip] |= 1 << a);
     }
     if let Some(piece) = state.phase.set_piece() {
         for (player, (id, place)) in state.players.iter().zip(game.setup().players()) {
@@ -57,15 +53,45 @@ pub(crate) fn push_apart(game: &Game, state: &mut State) {
     }
 }
 
-/// The nearest whole number to `value`, plus a constant: the low bits of a large float.
-fn whole(value: f32) -> usize {
-    (value + (3 << 22) as f32).to_bits() as usize
+/// A bit for each body that may overlap another: one in the same square of a grid, or the next.
+///
+/// A square is a byte each way, so one instruction compares sixteen pairs. The grid repeats, which
+/// only adds a few bodies to look at.
+fn crowded(players: &[Player], apart: f32) -> u32 {
+    /// Whole vector registers, with room for the line-up to slide along by half its length.
+    const LANES: usize = MAX_PLAYERS.next_multiple_of(16);
+    let (count, per_stud) = (players.len().min(MAX_PLAYERS), 0.99 / apart);
+    // The low bits of a large float are the nearest whole number, plus a constant.
+    let square = |studs: f32| (studs * per_stud + (3 << 22) as f32).to_bits() as u8;
+    let [mut x, mut z] = [[0; 2 * LANES]; 2];
+    for (at, player) in players[..count].iter().enumerate() {
+        let [here_x, here_z] = [player.body.position.x, player.body.position.z].map(square);
+        (x[at], x[at + count], z[at], z[at + count]) = (here_x, here_x, here_z, here_z);
+    }
+    let gap = |of: &[u8], a: usize, b: usize| of[a].wrapping_add(1).wrapping_sub(of[b]);
+    let is_near = |a: usize, b: usize| gap(&x, a, b).max(gap(&z, a, b)) <= 2;
+    // Round the line-up, everyone is within half its length after, or before, everyone else.
+    let mut hits = [0u8; LANES];
+    for step in 1..(count / 2 + 1).min(LANES) {
+        (0..LANES).for_each(|at| hits[at] |= u8::from(is_near(at, at + step)));
+    }
+    let eights = hits.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+    // The product gathers the low bit of each of eight bytes into its top byte.
+    let firsts =
+        eights.rfold(0, |bits, it| bits << 8 | it.wrapping_mul(0x0102_0408_1020_4080) >> 56);
+    members(firsts as u32 & ((1 << count) - 1)).fold(0, |bits, a| {
+        let others = (a + 1..=a + count / 2).filter(|&b| is_near(a, b));
+        others.fold(bits | 1 << a, |bits, b| bits | 1 << (b % count))
+    })
 }
 
 /// The positions of a number's set bits.
-fn members(bits: u32) -> impl Iterator<Item = usize> {
-    let rest = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-    rest.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
+pub(crate) fn members(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }
 
 /// How far body `a` is pushed by body `b`, which overlaps it as seen from above.
@@ -91,4 +117,32 @@ fn out_of_goal(game: &Game, player: &Player, team: Team, push: Vec3) -> Vec3 {
     let room = (depth - game.rules().body.radius).max(0.0);
     // Behind the line, a push to the side could be a push into the goal.
     Vec3::new((push.x * outward).max(-room) * outward, 0.0, if depth < 0.0 { 0.0 } else { push.z })
+}
+
+#[cfg(test)]
+mod tests {
+    use setpiece_playbook::Ticks;
+
+    use super::*;
+    use crate::Luck;
+
+    #[test]
+    fn the_grid_misses_no_overlap_and_passes_over_most_who_have_none() {
+        let (mut overlapping, mut flagged) = (0, 0);
+        for case in 0..2000 {
+            let mut players = vec![Player::default(); 1 + case as usize % MAX_PLAYERS];
+            for (player, id) in players.iter_mut().zip(0..) {
+                let luck = Luck::new(1, Ticks(case), PlayerId(id));
+                player.body.position = Vec3::new(luck.signed(0), 0.0, luck.signed(1)) * 30.0;
+            }
+            let (found, at) = (crowded(&players, 2.0), |id: usize| players[id].body.position);
+            for a in 0..players.len() {
+                let overlaps = (0..players.len()).any(|b| a != b && at(a).distance(at(b)) < 2.0);
+                assert!(!overlaps || found >> a & 1 == 1, "case {case}");
+                overlapping += u32::from(overlaps);
+            }
+            flagged += found.count_ones();
+        }
+        assert!(overlapping > 500 && flagged < 4 * overlapping, "{flagged} for {overlapping}");
+    }
 }

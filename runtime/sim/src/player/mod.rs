@@ -11,11 +11,11 @@ mod skeleton;
 
 pub use body::Body;
 pub(crate) use body::{Drive, Legs};
-pub(crate) use crowd::{MAX_PUSH, push_apart};
+pub(crate) use crowd::{MAX_PUSH, members, push_apart};
 pub use late::MAX_LATENESS;
 pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 pub use moves::{MovePhase, MoveState, Running};
-pub(crate) use pack::Pack;
+pub(crate) use pack::run_together;
 pub use rig::Rig;
 pub(crate) use rig::{Angles, REST, Spring, mirror};
 pub(crate) use skeleton::{
@@ -196,11 +196,10 @@ impl Player {
         let free = self.moves.current.is_none_or(|now| {
             is_feint(game, id) && !is_feint(game, now.id) && now.can_cancel(game)
         });
-        free && game.playbook().get(id).is_some()
+        free && game.allows(turn.team, id)
             && self.moves.prone == 0
             && self.is_playing()
             && self.moves.cooldown(id) == Ticks(0)
-            && !game.setup().denied[turn.team.index()].contains(&id)
             && conditions::holding(self, turn).includes(game.script(id).conditions)
     }
 

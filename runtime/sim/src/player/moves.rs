@@ -182,6 +182,10 @@ impl MoveState {
         self.cool_down();
     }
 
+    pub(crate) fn is_cooling(&self) -> bool {
+        !self.cooldowns.is_empty()
+    }
+
     #[inline]
     pub(crate) fn cool_down(&mut self) {
         let mut ended = false;

@@ -4,71 +4,75 @@
 
 use glam::Vec2;
 
-use super::{Drive, Legs, Player};
+use super::{Drive, Player};
 use crate::{Game, Input, MAX_PLAYERS};
 
 /// A whole number of vector registers.
 const LANES: usize = MAX_PLAYERS.next_multiple_of(4);
 
-/// Each quantity in an array of its own, which lets the compiler step several players at a time.
+/// A vector for each player, with an array to each axis, so that several are stepped at a time.
 #[derive(Default)]
-pub(crate) struct Pack {
-    count: usize,
-    players: [u8; LANES],
-    at: [[f32; LANES]; 2],
-    velocity: [[f32; LANES]; 2],
-    wanted: [[f32; LANES]; 2],
-}
+struct Lanes([[f32; LANES]; 2]);
 
-impl Pack {
-    /// Takes on a player's step if they are on the ground and only running, and says whether it did.
-    #[inline(always)]
-    pub fn admit(&mut self, game: &Game, index: usize, player: &mut Player, input: &Input) -> bool {
-        let moves = &mut player.moves;
-        let idle = moves.current.is_none()
-            & moves.pressed.is_none()
-            & moves.held.is_none()
-            & (moves.prone == 0);
-        let level = (player.body.position.y.to_bits() | player.body.velocity.y.to_bits()) == 0;
-        if !(idle & level & input.only_steers()) || self.count >= LANES {
-            return false;
-        }
-        moves.cool_down();
-        if !player.rig.is_at_rest() {
-            player.pose(game);
-        }
-        let (drive, [at, velocity]) =
-            (Drive::steering(&game.rules().body, input), player.body.along_ground());
-        player.body.turn(&game.legs, drive.face);
-        let (wanted, lane) = (drive.wanted.unwrap_or_default(), self.count);
-        [self.at[0][lane], self.at[1][lane]] = at.to_array();
-        [self.velocity[0][lane], self.velocity[1][lane]] = velocity.to_array();
-        [self.wanted[0][lane], self.wanted[1][lane]] = [wanted.x, wanted.z];
-        self.players[lane] = index as u8;
-        self.count += 1;
-        true
+impl Lanes {
+    fn get(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.0[0][lane], self.0[1][lane])
     }
 
-    /// Moves everyone who was admitted.
-    #[inline]
-    pub fn run(&mut self, game: &Game, players: &mut [Player]) {
-        self.stride(&game.legs);
-        for lane in 0..self.count.min(LANES) {
-            let body = &mut players[usize::from(self.players[lane])].body;
-            body.set_along_ground([of(&self.at, lane), of(&self.velocity, lane)]);
-        }
-    }
-
-    fn stride(&mut self, legs: &Legs) {
-        for lane in 0..self.count.next_multiple_of(4).min(LANES) {
-            let now = [of(&self.at, lane), of(&self.velocity, lane)];
-            let [at, velocity] = legs.stride(now, of(&self.wanted, lane), legs.grip);
-            [self.at[0][lane], self.at[1][lane]] = at.to_array();
-            [self.velocity[0][lane], self.velocity[1][lane]] = velocity.to_array();
-        }
+    fn set(&mut self, lane: usize, value: Vec2) {
+        [self.0[0][lane], self.0[1][lane]] = value.to_array();
     }
 }
 
-fn of(arrays: &[[f32; LANES]; 2], lane: usize) -> Vec2 {
-    Vec2::new(arrays[0][lane], arrays[1][lane])
+/// Steps each player who has an input, is on the ground and is only running. Gives a bit for each.
+#[inline(never)]
+pub(crate) fn run_together(game: &Game, players: &mut [Player], inputs: &[Input]) -> u32 {
+    let count = players.len().min(inputs.len()).min(MAX_PLAYERS);
+    let (players, inputs, legs) = (&mut players[..count], &inputs[..count], &game.legs);
+    let [mut at, mut velocity, mut wanted] = <[Lanes; 3]>::default();
+    let (rules, mut stepped) = (&game.rules().body, 0);
+    for lane in 0..count {
+        let (player, input) = (&mut players[lane], &inputs[lane]);
+        if !(only_runs(player) && input.only_steers()) {
+            continue;
+        }
+        stepped |= 1 << lane;
+        if player.moves.is_cooling() | !player.rig.is_at_rest() {
+            wind_down(game, player);
+        }
+        let ([here, pace], drive) = (player.body.along_ground(), Drive::steering(rules, input));
+        let toward = drive.wanted.unwrap_or_default();
+        at.set(lane, here);
+        velocity.set(lane, pace);
+        wanted.set(lane, Vec2::new(toward.x, toward.z));
+        player.body.turn(legs, drive.face);
+    }
+    for lane in 0..count.next_multiple_of(4).min(LANES) {
+        let now = [at.get(lane), velocity.get(lane)];
+        let [there, pace] = legs.stride(now, wanted.get(lane), legs.grip);
+        at.set(lane, there);
+        velocity.set(lane, pace);
+    }
+    for (lane, player) in players.iter_mut().enumerate() {
+        if stepped >> lane & 1 == 1 {
+            player.body.set_along_ground([at.get(lane), velocity.get(lane)]);
+        }
+    }
+    stepped
+}
+
+fn only_runs(player: &Player) -> bool {
+    let (moves, body) = (&player.moves, &player.body);
+    let idle = moves.current.is_none()
+        & moves.pressed.is_none()
+        & moves.held.is_none()
+        & (moves.prone == 0);
+    idle & player.is_playing() & ((body.position.y.to_bits() | body.velocity.y.to_bits()) == 0)
+}
+
+/// What is left of a player's last moves. It is apart so that the loop above keeps its registers.
+#[cold]
+fn wind_down(game: &Game, player: &mut Player) {
+    player.moves.cool_down();
+    player.pose(game);
 }

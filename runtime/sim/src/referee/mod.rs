@@ -98,6 +98,11 @@ impl Whistle<'_> {
 
     fn watch_play(&mut self, incidents: &Incidents<'_>, mut restart: Option<Restart>) {
         self.age_advice();
+        let referee = &self.state.referee;
+        let is_quiet = incidents.touches.is_empty() && incidents.fouls.is_empty();
+        if is_quiet && referee.offside == 0 && referee.advantage.is_none() {
+            return self.judge_lines().into_iter().for_each(|call| self.raise(call));
+        }
         let mut offence = None;
         for touch in incidents.touches {
             let restart = restart.take();

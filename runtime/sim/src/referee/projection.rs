@@ -12,6 +12,8 @@ use crate::{Ball, Event, Game, Pitch, Team};
 pub(super) const HORIZON: u32 = 5 * TICK_RATE / 2;
 /// A ball within this many goal widths and heights of the goal's middle was meant for it.
 const NEAR_MISS: f32 = 2.0;
+/// A pass that is aimed farther than this from the goal line is no shot, wherever it would run on to.
+const GOAL_MOUTH: f32 = 5.0;
 
 /// Where and when a ball reaches a goal line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,11 +83,14 @@ impl Whistle<'_> {
         }
         self.state.referee.purpose = None;
         let Some((play, Control::Release)) = touch.play else { return };
-        if matches!(self.game.playbook()[play.id].kind(), Kind::Tackle | Kind::Slide) {
-            return;
-        }
-        let pitch = self.game.pitch();
-        let purpose = match self.game.project(&touch.ball, team) {
+        let (pitch, aim) = (self.game.pitch(), self.state[play.player].moves.aim.point());
+        let is_for_a_mate = match self.game.playbook()[play.id].kind() {
+            Kind::Tackle | Kind::Slide => return,
+            Kind::Pass | Kind::Lob | Kind::Throw => pitch.depth(team.other(), aim) > GOAL_MOUTH,
+            _ => false,
+        };
+        let crossing = if is_for_a_mate { None } else { self.game.project(&touch.ball, team) };
+        let purpose = match crossing {
             Some(crossing) if crossing.is_on_target(pitch) => Purpose::OnTarget,
             Some(crossing) if crossing.is_within(pitch, NEAR_MISS) => Purpose::Wide,
             _ => Purpose::Pass,

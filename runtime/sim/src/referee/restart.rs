@@ -34,6 +34,7 @@ impl Whistle<'_> {
     }
 
     fn stand(&mut self, id: PlayerId, spot: Vec3, facing: Vec3) {
+        debug_assert!(spot.is_finite() && facing.is_finite());
         let player = &mut self.state.players[id.index()];
         (player.body, player.rig) =
             (Body::new(spot, Vec3::ZERO, Heading::of(facing)), Rig::default());
@@ -193,6 +194,7 @@ impl Whistle<'_> {
                 0.0,
             )
         };
+        debug_assert!(velocity.is_finite() && spin.is_finite());
         let mut ball = Ball::spinning(from, velocity, spin);
         ball.leave(piece.taker);
         self.state.balls[0] = ball;

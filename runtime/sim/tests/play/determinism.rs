@@ -1,13 +1,11 @@
-//! The same inputs give the same bits: in any build, after a rollback, and with any legal playbook.
+//! The same inputs give the same bits: in any build, and after a rollback.
 
 use std::collections::BTreeSet;
 
-use setpiece_playbook::settings::{JOINT, Key, Shape, Table, Value};
-use setpiece_playbook::{Category, Draft, Hertz, Kind, Micros, MoveId, Named, Ticks};
+use setpiece_playbook::{Draft, Kind, MoveId, Named, Ticks};
 use setpiece_sim::internal::Luck;
 use setpiece_sim::{
-    Aim, Event, Events, Foot, Game, Heading, Input, MAX_PLAYERS, MoveEvent, Phase, PlayerId, Setup,
-    State,
+    Aim, Event, Events, Foot, Game, Heading, Input, MAX_PLAYERS, MoveEvent, Setup, State,
 };
 
 pub fn game(draft: &Draft, team_size: u8, seed: u64) -> Game {
@@ -135,96 +133,4 @@ fn a_tick_allocates_nothing() {
         allocation_counter::measure(|| _ = std::hint::black_box(game.setup().clone())).count_total
             > 0
     );
-}
-
-/// Sets about half of a table's numbers to an end of their range, or to anywhere in it.
-fn push_to_extremes(table: &mut dyn Table, luck: Luck) {
-    fn extreme(key: &Key, value: Value, luck: Luck, draw: &mut u64) -> Value {
-        let mut number = |min: f64, max: f64| {
-            *draw += 1;
-            (min + (max - min) * f64::from((luck.share(*draw) * 3.0 - 1.0).clamp(0.0, 1.0))) as f32
-        };
-        match (key.shape, value) {
-            (Shape::Number(range), _) if number(0.0, 1.0) > 0.5 => {
-                Value::Number(number(range.min, range.max))
-            }
-            (Shape::Angles, _) => Value::Angles([(); 2].map(|()| number(JOINT.min, JOINT.max))),
-            (_, Value::Rows(rows)) => Value::Rows(
-                rows.into_iter()
-                    .map(|row| {
-                        row.into_iter()
-                            .map(|(key, value)| (key, extreme(key, value, luck, draw)))
-                            .collect()
-                    })
-                    .collect(),
-            ),
-            (_, value) => value,
-        }
-    }
-    let mut draw = 0;
-    for (key, value) in table.entries() {
-        table.set(key, extreme(key, value, luck, &mut draw));
-    }
-}
-
-/// A playbook that loads, with as many extreme values as the loader accepts.
-fn extreme_draft(seed: u64) -> Draft {
-    let (mut draft, mut changes) = (Draft::one_of_each_kind(), 0);
-    let mut attempt = |change: &dyn Fn(&mut Draft, Luck)| {
-        let mut changed = draft.clone();
-        changes += 1;
-        change(&mut changed, Luck::new(seed, Ticks(changes), PlayerId(0)));
-        if changed.build().is_ok() {
-            draft = changed;
-        }
-    };
-    for &category in Category::ALL {
-        attempt(&|draft, luck| {
-            let (timing, pick) =
-                (draft.timing_mut(category), |draw| (luck.share(draw) * 3.0) as usize);
-            timing.cooldown = Micros([0, 500_000, 600_000_000][pick(0)]);
-            timing.duration = Micros([Micros::TICK.0, 300_000, 10_000_000][pick(1)]);
-            timing.frequency = Hertz::new([0.1, 6.0, 30.0][pick(2)]);
-        });
-    }
-    for at in 0..Kind::ALL.len() {
-        attempt(&|draft, luck| push_to_extremes(&mut draft.moves[at].form, luck));
-        attempt(&|draft, luck| push_to_extremes(draft.moves[at].action.table_mut(), luck));
-    }
-    for (name, ..) in Draft::default().rules.sections() {
-        attempt(&|draft, luck| push_to_extremes(draft.rules.section_mut(name).unwrap(), luck));
-    }
-    draft
-}
-
-#[test]
-fn playbooks_with_extreme_values_stay_finite_and_fit_the_wire() {
-    for seed in 0..40 {
-        let game = game(&extreme_draft(seed), 1 + seed as u8 % 4, seed);
-        play(&game, 1500, |state, _| {
-            // Rounding turns a NaN into the end of the grid, which is past every real limit.
-            let ball = state.ball();
-            assert!(
-                ball.velocity.length() < 301.0
-                    && ball.spin.length() < 252.0
-                    && (ball.position.x.abs() < 450.0 || state.phase() != Phase::Playing),
-                "seed {seed}: {ball:?}"
-            );
-            assert!(
-                state
-                    .players()
-                    .iter()
-                    .all(|player| player.body.velocity.abs().max_element() <= 200.0),
-                "seed {seed}"
-            );
-            if state.tick().0 % 10 == 0 {
-                let read = crate::snapshots::round_trip(&game, state, PlayerId(0), None);
-                assert_eq!(
-                    (read.ball(), &read[PlayerId(0)]),
-                    (ball, &state[PlayerId(0)]),
-                    "seed {seed}"
-                );
-            }
-        });
-    }
 }

@@ -11,7 +11,7 @@ fn counted(end: &mut End, from: [f32; 2], kind: Kind, at: Vec3) -> [u32; 3] {
 }
 
 #[test]
-fn a_kick_is_a_shot_by_where_it_would_cross_the_goal_plane_and_not_by_its_kind() {
+fn a_kick_is_a_shot_by_where_it_would_cross_the_goal_plane() {
     let cases = [
         (Kind::Curl, [3.0, 12.75], [1, 1, 0]),
         (Kind::Curl, [3.0, 13.25], [1, 0, 0]),
@@ -36,6 +36,19 @@ fn a_kick_is_a_shot_by_where_it_would_cross_the_goal_plane_and_not_by_its_kind()
     both_ends(|end| {
         assert_eq!(counted(end, [-50.0, 0.0], Kind::Pass, v(0.0, 0.0, 0.0)), [0, 0, 1])
     });
+}
+
+#[test]
+fn a_pass_that_is_aimed_short_of_the_goal_is_no_shot_though_it_would_run_on_into_it() {
+    for (kind, expected) in
+        [(Kind::Pass, [0, 0, 1]), (Kind::Lob, [0, 0, 1]), (Kind::Curl, [1, 1, 0])]
+    {
+        both_ends(|end| {
+            assert_eq!(counted(end, [150.0, 0.0], kind, v(GOAL_LINE - 8.0, 0.0, 0.0)), expected);
+            end.run(150);
+            assert_eq!(end.goals(), [1, 0], "{kind}");
+        });
+    }
 }
 
 #[test]

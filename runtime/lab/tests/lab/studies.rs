@@ -86,7 +86,7 @@ fn a_missing_repeated_or_foreign_shard_is_refused_by_its_cause() {
 }
 
 /// Shard 1/1 of [`change`], as the first release played and wrote it. Never write it again.
-const VERSION_1: &str = include_str!("fixtures/version-1.shard");
+const VERSION_1: &str = include_str!("../fixtures/version-1.shard");
 
 #[test]
 fn a_version_1_shard_is_read_however_it_was_saved_and_a_damaged_one_is_not() {

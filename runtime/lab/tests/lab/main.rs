@@ -1,0 +1,5 @@
+//! Whole matches and whole studies.
+
+mod extremes;
+mod knobs;
+mod studies;
