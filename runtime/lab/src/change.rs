@@ -3,7 +3,7 @@
 use setpiece_playbook::expect::{Metric, MoveFigure};
 
 use crate::stats::{ALPHA, Estimate, Level, Paired};
-use crate::{Metrics, Outcome, Question};
+use crate::{Metrics, Outcome};
 
 /// What the matches say about a metric.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ impl Change {
     }
 }
 
-/// One playbook against the first of its study.
+/// One playbook against another of its study.
 #[derive(Clone, Debug)]
 pub struct Comparison {
     /// Each metric that has a value on both. A share of nothing has none.
@@ -85,15 +85,20 @@ fn difference(sums: &Paired, metric: &Metric, level: Level) -> Option<Estimate> 
 impl Outcome {
     /// Each playbook after the first, against the first.
     pub fn comparisons(&self) -> Vec<Comparison> {
-        if matches!(self.study.question, Question::Worth(_)) {
-            return Vec::new();
-        }
-        let metrics = Metrics::of(&self.study.books);
-        let rows = self.sums.rows.iter().enumerate();
-        rows.map(|(row, sums)| {
-            compare(metrics.all(), sums, self.sums.rows.len(), self.study.repeats_first(row + 1))
+        self.rows().take(self.study.books.len() - 1).collect()
+    }
+
+    /// A sweep's last value against its first. It can be clear when neither is against today's.
+    pub fn across(&self) -> Option<Comparison> {
+        self.rows().nth(self.study.books.len() - 1)
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Comparison> {
+        let (metrics, pairs) = (Metrics::of(&self.study.books), self.study.pairs());
+        let count = pairs.len();
+        pairs.into_iter().zip(&self.sums.rows).map(move |(pair, sums)| {
+            compare(metrics.all(), sums, count, self.study.are_alike(pair))
         })
-        .collect()
     }
 }
 

@@ -82,6 +82,7 @@ pub struct Study {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Sums {
     /// A row of metrics for each playbook after the first, paired with it; or one for each subject.
+    /// A sweep has one more: its last value, paired with its first.
     pub rows: Vec<Vec<Paired>>,
     /// For each playbook.
     pub shots: Vec<ShotMap>,
@@ -138,11 +139,18 @@ impl Study {
         }
     }
 
+    /// The playbooks that each row of the sums compares.
+    pub(crate) fn pairs(&self) -> Vec<[usize; 2]> {
+        let last = self.books.len() - 1;
+        let ends = matches!(self.question, Question::Sweep { .. }).then_some([1, last]);
+        (1..=last).map(|side| [0, side]).chain(ends).collect()
+    }
+
     /// Sums of the right shape, with nothing in them.
     pub(crate) fn blank(&self) -> Sums {
         let (rows, width) = match &self.question {
             Question::Worth(subjects) => (subjects.len(), worth::WIDTH),
-            _ => (self.books.len() - 1, Metrics::of(&self.books).all().len()),
+            _ => (self.pairs().len(), Metrics::of(&self.books).all().len()),
         };
         let shots = vec![ShotMap::default(); self.books.len()];
         Sums { rows: vec![vec![Paired::default(); width]; rows], shots }
@@ -160,10 +168,10 @@ impl Study {
         Batch { playbook: Arc::clone(&self.books[side].playbook), setup, matches }
     }
 
-    /// Whether the playbook at `side` plays the very matches that the first one does.
-    pub(crate) fn repeats_first(&self, side: usize) -> bool {
-        let [first, other] = [0, side].map(|side| self.batch(side));
-        first.playbook.hash() == other.playbook.hash() && first.setup == other.setup
+    /// Whether two playbooks play the very same matches.
+    pub(crate) fn are_alike(&self, sides: [usize; 2]) -> bool {
+        let [one, other] = sides.map(|side| self.batch(side));
+        one.playbook.hash() == other.playbook.hash() && one.setup == other.setup
     }
 
     pub(crate) fn play(
@@ -179,26 +187,28 @@ impl Study {
             progress();
             record
         };
+        let pairs = self.pairs();
         let compare = |number| {
-            let mut first = None;
+            let (mut first, mut readings) = (None, Vec::new());
             for (side, book) in self.books.iter().enumerate() {
                 let played = match &first {
-                    Some((played, _)) if self.repeats_first(side) => {
+                    Some(played) if self.are_alike([0, side]) => {
                         progress();
                         Record::clone(played)
                     }
                     _ => record(self.batch(side).game(number)?),
                 };
-                let (readings, mut sums) = (metrics.read(side, &book.playbook, &played), lock());
-                for shot in &played.shots {
-                    sums.shots[side].record(shot.square, shot.scored.is_some());
-                }
-                let Some((_, before)) = &first else {
-                    first = Some((played, readings));
-                    continue;
-                };
-                let pairs = sums.rows[side - 1].iter_mut().zip(before.iter().zip(readings));
-                pairs.for_each(|(sum, (&old, new))| sum.record(old, new));
+                readings.push(metrics.read(side, &book.playbook, &played));
+                let shots = &mut lock().shots[side];
+                played
+                    .shots
+                    .iter()
+                    .for_each(|shot| shots.record(shot.square, shot.scored.is_some()));
+                first.get_or_insert(played);
+            }
+            for (row, &[old, new]) in lock().rows.iter_mut().zip(&pairs) {
+                let each = row.iter_mut().zip(readings[old].iter().zip(&readings[new]));
+                each.for_each(|(sum, (&old, &new))| sum.record(old, new));
             }
             Ok::<_, SetupError>(())
         };

@@ -24,7 +24,13 @@ pub fn json(outcome: &Outcome) -> Value {
             let points = study.books.iter().enumerate().skip(1).map(|(at, book)| {
                 json!({ "value": value(at), "playbook_hash": hash(book), "metrics": metrics(at - 1) })
             });
-            json!({ "key": key, "value": value(0), "points": points.collect::<Value>() })
+            let across = outcome.across();
+            json!({
+                "key": key,
+                "value": value(0),
+                "points": points.collect::<Value>(),
+                "across": across.iter().flat_map(|it| &it.changes).map(metric).collect::<Value>(),
+            })
         }
         Question::Worth(_) => {
             json!({ "worth": outcome.worths().iter().map(worth).collect::<Value>() })

@@ -17,9 +17,9 @@ struct Stop<'a> {
 }
 
 /// Goals, and then what moves most: among the match's figures if any does, and among all.
-fn chosen(comparisons: &[Comparison]) -> Vec<String> {
+fn chosen<'a>(comparisons: impl Iterator<Item = &'a Comparison>) -> Vec<String> {
     let mut moved: Vec<_> =
-        comparisons.iter().flat_map(|it| &it.changes).filter(|it| it.is_clear()).collect();
+        comparisons.flat_map(|it| &it.changes).filter(|it| it.is_clear()).collect();
     moved.sort_by(|a, b| b.strength().total_cmp(&a.strength()));
     let names = moved.iter().map(|change| change.metric.to_string());
     let of_match = names.clone().find(|name| !name.contains('.') && name != "goals");
@@ -34,7 +34,9 @@ fn chosen(comparisons: &[Comparison]) -> Vec<String> {
 
 pub fn report(outcome: &Outcome, key: &str, millionths: &[i64], curves: &[String]) -> Report {
     let (books, comparisons) = (&outcome.study().books, outcome.comparisons());
-    let curves = if curves.is_empty() { chosen(&comparisons) } else { curves.to_vec() };
+    let across = outcome.across();
+    let curves =
+        if curves.is_empty() { chosen(comparisons.iter().chain(&across)) } else { curves.to_vec() };
     let (today, now) = (millionths[0] as f64 / 1e6, name(&books[0].label));
     let (mut findings, mut sections, mut moved) = (Vec::new(), Vec::new(), 0);
     for metric in &curves {
@@ -49,19 +51,20 @@ pub fn report(outcome: &Outcome, key: &str, millionths: &[i64], curves: &[String
             continue;
         };
         let scale = Scale::of(first.change);
-        moved += usize::from(stops.iter().any(|stop| stop.change.is_clear()));
-        findings.push(finding(&stops, scale));
+        let mut ends = across.iter().flat_map(|it| &it.changes);
+        let trend = ends.find(|it| it.metric == first.change.metric && it.is_clear());
+        moved += usize::from(trend.is_some() || stops.iter().any(|stop| stop.change.is_clear()));
+        findings.push(finding(&stops, trend, scale));
         sections.push(section(&stops, scale, key, (today, &books[0].label)));
     }
     let (key, [from, to]) = (name(key), [1, books.len() - 1].map(|at| name(&books[at].label)));
     Report {
         title: format!("{key} from {from} to {to}"),
         headline: match moved {
-            0 => format!("No value tried plays clearly differently from {now}, on these curves."),
-            _ => format!(
-                "Play clearly differs from {now} on {moved} of {}.",
-                counted(curves.len(), "curve")
-            ),
+            0 => "Play does not clearly follow this value, on these curves.".to_owned(),
+            _ => {
+                format!("Play clearly follows it on {moved} of {}.", counted(curves.len(), "curve"))
+            }
         },
         setting: format!(
             "Each value played {}, on the same seeds. It is {now} now.",
@@ -71,12 +74,13 @@ pub fn report(outcome: &Outcome, key: &str, millionths: &[i64], curves: &[String
         method: format!(
             "Each point has a 95% interval of its own. Up and down are against {now}, and allow for \
              the {} comparisons made.",
-            grouped(comparisons.iter().map(|it| it.tested as u64).sum())
+            grouped(comparisons.iter().chain(&across).map(|it| it.tested as u64).sum())
         ),
     }
 }
 
-fn finding(stops: &[Stop<'_>], scale: Scale) -> String {
+/// `trend` is the last value against the first, if they clearly differ.
+fn finding(stops: &[Stop<'_>], trend: Option<&Change>, scale: Scale) -> String {
     let at = |sign: f64, word: &str| {
         let clear = stops
             .iter()
@@ -87,7 +91,7 @@ fn finding(stops: &[Stop<'_>], scale: Scale) -> String {
     let ways: Vec<_> = [at(1.0, "higher"), at(-1.0, "lower")].into_iter().flatten().collect();
     let first = stops[0].change;
     let (what, now) = (label(&first.metric), scale.value(first.old.value) + scale.unit());
-    if ways.is_empty() {
+    if ways.is_empty() && trend.is_none() {
         let hidden = scale.value(stops.iter().map(|it| it.change.detectable()).fold(0.0, f64::max));
         return format!(
             "{what}: no clear change from {now}. One of under {hidden} could have been missed."
@@ -96,7 +100,15 @@ fn finding(stops: &[Stop<'_>], scale: Scale) -> String {
     let [from, to] = [&stops[0], &stops[stops.len() - 1]].map(|stop| {
         format!("{} at {}", scale.value(stop.change.new.value), name(&stop.book.label))
     });
-    format!("{what}: from {from} to {to}. Against {now} now, clearly {}.", ways.join(", and "))
+    let trend = trend.map_or(String::new(), |it| {
+        let way = if it.difference.value > 0.0 { "rise" } else { "fall" };
+        format!(", a clear {way} of {}", scale.extent(it.difference))
+    });
+    let against = match ways.is_empty() {
+        true => format!("No one value clearly differs from {now} now."),
+        false => format!("Against {now} now, clearly {}.", ways.join(", and ")),
+    };
+    format!("{what}: from {from} to {to}{trend}. {against}")
 }
 
 /// `today` is the playbook's own value, with its label. It gets a point if it is in the range.

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { readReplay } from "../../src/pages/replay/file.js";
-import { Stage } from "../../src/pages/replay/stage.js";
+import { Stage, changeEnds } from "../../src/pages/replay/stage.js";
 import { open } from "../support/browser.js";
 import { scratch, setpiece } from "../support/setpiece.js";
 
@@ -64,6 +64,20 @@ test("the page's decoder reads what the crate's does, and a kicking leg is shown
   assert.ok(Math.abs(Math.hypot(x - 1772 / 32, z) - Math.hypot(38, 7) / 16) < 1e-9 && x > 57 && z > 0);
   assert.equal(figures[1].move, "shot");
   assert.equal(stage.at(78).balls[0].position[0], (balls[0].position[0] + stage.at(80).balls[0].position[0]) / 2);
+});
+
+test("the teams change ends at half-time, and nobody is seen crossing the pitch", () => {
+  const [recorded, shown] = [0, 1].map(() => readReplay(fixture));
+  for (const frame of shown.frames) frame.half = frame.tick < 76 ? 1 : 2;
+  changeEnds(shown);
+  const [before, after] = [recorded, shown].map((replay) => new Stage(replay));
+  const places = ({ figures, balls }) => [...figures.map((it) => it.legs[1][2]), balls[0].position];
+  assert.deepEqual(places(after.at(40)), places(before.at(40)));
+  assert.deepEqual(after.at(75).figures[1].position, before.at(72).figures[1].position);
+  places(after.at(76)).forEach(([x, y, z], at) => {
+    const was = places(before.at(76))[at];
+    assert.ok(Math.hypot(x + was[0], y - was[1], z + was[2]) < 1e-9);
+  });
 });
 
 test("seeking shows that moment's score, caption and picture, the same every time", async (t) => {

@@ -105,6 +105,8 @@ fn a_sweep_s_point_is_the_run_that_editing_the_line_gives() {
     assert_eq!(points[2]["playbook_hash"], edited["new_playbook_hash"]);
     let uses = |of: &Value| named(&of["metrics"], "uses.Dribble")["new"].clone();
     assert_eq!(uses(&points[2]), uses(&edited));
+    let across = named(&swept["across"], "uses.Dribble");
+    assert_eq!((&across["old"], &across["new"]), (&uses(&points[0]), &uses(&points[2])));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 
 use setpiece_lab::{
-    Book, Conditions, Gate, Outcome, Question, Shard, ShardError, Study, Subject, Verdict,
+    Book, Change, Conditions, Gate, Outcome, Question, Shard, ShardError, Study, Subject, Verdict,
 };
 use setpiece_playbook::{Category, Draft, Kind, Micros, MoveDraft};
 
@@ -49,6 +49,26 @@ fn shards_in_any_order_equal_the_whole_on_one_thread_even_if_some_are_empty() {
         let shards = ["3/3", "1/3", "2/3"].map(|part| shard(study.clone(), part));
         assert_eq!(format!("{:?}", merged(&shards).unwrap()), format!("{whole:?}"));
     }
+}
+
+#[test]
+fn a_sweep_sets_its_last_value_against_its_first_as_a_run_of_those_two_would() {
+    let slow = |seconds| {
+        book(move |it| it.timing_mut(Category::Dribble).cooldown = Micros::from_seconds(seconds))
+    };
+    let values = |changes: &[Change]| -> Vec<_> {
+        changes.iter().map(|it| [it.old.value, it.new.value, it.difference.value]).collect()
+    };
+    let (key, millionths, curves) = (String::new(), vec![0; 4], Vec::new());
+    let books = [0.4, 0.2, 1.0, 4.0].map(slow).into();
+    let swept =
+        study(Question::Sweep { key, millionths, curves }, books, 4).run(TWO, || {}).unwrap();
+    let question = Question::Change { new_seed: 7, gate: Gate::default() };
+    let direct = study(question, [0.2, 4.0].map(slow).into(), 4).run(TWO, || {}).unwrap();
+    let expected = values(&direct.comparisons()[0].changes);
+    assert_eq!(values(&swept.across().unwrap().changes), expected);
+    assert_ne!(values(&swept.comparisons()[2].changes), expected);
+    assert!(swept.comparisons().len() == 3 && direct.across().is_none());
 }
 
 #[test]

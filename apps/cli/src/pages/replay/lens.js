@@ -10,7 +10,7 @@ const OVERHEAD_MARGIN = 62;
 
 export class Lens {
   /**
-   * Every camera stands on the +Z side, so the home team always attacks to the right.
+   * Every camera stands on the +Z side, so +X is to the right.
    * @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height
    * @param {string} camera @param {import("./file.js").Ground} ground @param {Point} focus
    */

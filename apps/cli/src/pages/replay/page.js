@@ -2,7 +2,7 @@
 import { TICKS_PER_SECOND, countUpTo, readReplay } from "./file.js";
 import { Picture } from "./picture.js";
 import { Speaker } from "./sound.js";
-import { Stage } from "./stage.js";
+import { Stage, changeEnds } from "./stage.js";
 import { Timeline, byId } from "./timeline.js";
 import { clamp } from "./vector.js";
 
@@ -14,6 +14,7 @@ const HALF_LABELS = ["", "1st", "2nd"];
 
 const replay = readReplay(Uint8Array.from(atob(byId("file").textContent ?? ""), (byte) => byte.charCodeAt(0)));
 const [firstTick, lastTick] = [0, replay.frames.length - 1].map((at) => replay.frames[at].tick);
+changeEnds(replay);
 const stage = new Stage(replay);
 const picture = new Picture(/** @type {HTMLCanvasElement} */ (byId("canvas")), replay.header);
 const seekBar = /** @type {HTMLInputElement} */ (byId("seek"));

@@ -26,6 +26,20 @@ const TRAIL_FRAMES = 4;
 
 const placeOf = (/** @type {number[]} */ row) => row.slice(0, 3).map((steps) => steps / PLACE_STEPS);
 
+/** Turns the second half about the centre spot, since a file has the home team attack +X all match.
+ * @param {import("./file.js").Replay} replay */
+export function changeEnds({ frames, sounds }) {
+  const second = frames.filter((frame) => frame.half === 2);
+  if (second.length === 0) return;
+  for (const { players, balls } of second) {
+    for (const row of [...players, ...balls]) [row[0], row[2]] = [-row[0], -row[2]];
+    for (const row of players) row[3] = (row[3] + 128) % 256;
+  }
+  for (const row of second[0].players) row[4] |= FLAGS.moved;
+  for (const row of second[0].balls) row[3] = 1;
+  for (const sound of sounds) if (sound.tick >= second[0].tick) sound.at = sound.at.map((studs) => -studs);
+}
+
 export class Stage {
   /** @param {import("./file.js").Replay} replay */
   constructor({ frames, events, header }) {
