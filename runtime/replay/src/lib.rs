@@ -33,6 +33,7 @@ mod log;
 mod looks;
 mod playback;
 mod ring;
+mod scene;
 
 pub use booth::{Booth, Clip, ClipId, Reason};
 pub use camera::{Camera, Recorder, Take};

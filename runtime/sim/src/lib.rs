@@ -47,6 +47,7 @@ mod runners;
 mod script;
 mod setup;
 mod state;
+mod step;
 mod tally;
 #[doc(hidden)]
 pub mod training;

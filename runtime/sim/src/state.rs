@@ -6,11 +6,11 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use setpiece_playbook::Ticks;
 
-use crate::training::Drill;
+use crate::training::{Drill, MAX_LAUNCHED};
 use crate::{Ball, Body, Heading, MAX_PLAYERS, Phase, Player, PlayerId, Referee};
 
-/// Balls in play at once: the match ball, and twelve more for training.
-pub const MAX_BALLS: usize = 13;
+/// Balls in play at once: the match ball, and those that training's launchers fire.
+pub const MAX_BALLS: usize = 1 + MAX_LAUNCHED;
 
 /// A match between two ticks. It holds nothing on the heap, so a clone is a plain copy.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,11 +2,13 @@
 
 pub(crate) mod blocks;
 mod frames;
+mod room;
 
 use serde::de::DeserializeOwned;
 
 use self::blocks::{BlockReader, BlockWriter, HEAD, Tag};
 pub use self::blocks::{FORMAT_VERSION, FileKind, ReadError};
+use self::room::Room;
 use crate::limits::{FLUSH_TICKS, MAX_EVENTS, MAX_FRAMES, MAX_TICKS};
 use crate::{Event, Frame, Header, Sound, Take};
 
@@ -26,6 +28,7 @@ pub struct Writer {
     events: Vec<Event>,
     sounds: Vec<Sound>,
     flushed_at: u32,
+    room: Room,
 }
 
 impl Writer {
@@ -34,13 +37,14 @@ impl Writer {
         let mut blocks = BlockWriter::new(FileKind::Replay);
         blocks.json(HEAD, header);
         let (frames, events, sounds) = Default::default();
-        Self { blocks, previous: frames::blank(header), frames, events, sounds, flushed_at: 0 }
+        let (previous, room) = (frames::blank(header), Room::new(MAX_EVENTS));
+        Self { blocks, previous, frames, events, sounds, flushed_at: 0, room }
     }
 
     /// Adds one tick.
     pub fn add(&mut self, take: &Take) {
-        self.events.extend_from_slice(&take.events);
-        self.sounds.extend_from_slice(&take.sounds);
+        self.events.extend(take.events.iter().filter(|it| self.room.for_event(it.kind)).cloned());
+        self.sounds.extend(take.sounds.iter().filter(|_| self.room.for_sound()).cloned());
         if let Some(frame) = &take.frame {
             self.add_frame(frame);
         }

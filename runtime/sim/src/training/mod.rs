@@ -23,7 +23,7 @@ pub const MAX_PIECES: usize = 64;
 /// Keepers in a routine.
 pub const MAX_KEEPERS: usize = 4;
 /// Launched balls that are alive at once.
-pub const MAX_LAUNCHED: usize = crate::MAX_BALLS - 1;
+pub const MAX_LAUNCHED: usize = 12;
 /// Edits that can be undone.
 pub const MAX_UNDO: usize = 25;
 /// Directions in each ring of the search for a free spot.
