@@ -13,10 +13,11 @@ async function lab(t, args, options) {
   return { page: await open(t, file, options), ...found };
 }
 
-function slowDribbles(t, awkward) {
+/** A playbook whose dribbles and challenges have ten times the cooldown. */
+function slowed(t, awkward) {
   const folder = playbook(t, awkward);
   const balance = join(folder, "balance.toml");
-  writeFileSync(balance, readFileSync(balance, "utf8").replace('"400ms"', '"4s"'));
+  writeFileSync(balance, readFileSync(balance, "utf8").replace('"400ms"', '"4s"').replace('"1.4s"', '"14s"'));
   writeFileSync(join(folder, "expect.toml"), "");
   return folder;
 }
@@ -27,7 +28,7 @@ const middle = async (shape) => {
 };
 
 test("the plots, the maps and the words agree with the numbers, with scripts off", async (t) => {
-  const run = ["builtin", slowDribbles(t, false), "--matches", "60"];
+  const run = ["builtin", slowed(t, false), "--matches", "60"];
   const { page, metrics } = await lab(t, run, { javaScriptEnabled: false });
   assert.match(await page.locator("header").innerText(), /Play changed: .*down[^]*bots playing on Setpiece's physics/);
 
@@ -51,7 +52,7 @@ test("the plots, the maps and the words agree with the numbers, with scripts off
 });
 
 test("each play opens in the frame, and a goal's clip has its goal", async (t) => {
-  const { page } = await lab(t, ["builtin", slowDribbles(t, false), "--matches", "30"]);
+  const { page } = await lab(t, ["builtin", slowed(t, false), "--matches", "30"]);
   const frame = page.frameLocator("iframe");
   await page.locator("iframe").scrollIntoViewIfNeeded();
   await frame.locator("#timeline", { hasText: "Goal for" }).waitFor();

@@ -31,12 +31,14 @@ const placeOf = (/** @type {number[]} */ row) => row.slice(0, 3).map((steps) => 
 export function changeEnds({ frames, sounds }) {
   const second = frames.filter((frame) => frame.half === 2);
   if (second.length === 0) return;
-  for (const { players, balls } of second) {
-    for (const row of [...players, ...balls]) [row[0], row[2]] = [-row[0], -row[2]];
-    for (const row of players) row[3] = (row[3] + 128) % 256;
+  for (const frame of second) {
+    // Frames share the rows that did not change, so these are new ones.
+    const placed = frame === second[0] ? FLAGS.moved : 0;
+    frame.players = frame.players.map(([x, y, z, facing, flags, ...parts]) =>
+      [-x, y, -z, (facing + 128) % 256, flags | placed].concat(parts),
+    );
+    frame.balls = frame.balls.map(([x, y, z, moved]) => [-x, y, -z, moved | placed]);
   }
-  for (const row of second[0].players) row[4] |= FLAGS.moved;
-  for (const row of second[0].balls) row[3] = 1;
   for (const sound of sounds) if (sound.tick >= second[0].tick) sound.at = sound.at.map((studs) => -studs);
 }
 
