@@ -60,8 +60,7 @@ impl Roster {
             let has_keeper = side().any(|it| it.role == Role::Player { team, keeper: true });
             for place in 0..size.saturating_sub(side().count()) {
                 let role = Role::Player { team, keeper: place == 0 && size > 1 && !has_keeper };
-                let name = Name::of_bot(lineup.len() + 1 - self.players().count());
-                lineup.push(Starter { peer: PeerId::NOBODY, name, role });
+                lineup.push(Starter { peer: PeerId::NOBODY, name: Name::of_bot(0), role });
             }
         }
         lineup.sort_by_key(|Starter { role, peer, .. }| {
@@ -69,6 +68,12 @@ impl Roster {
             // The last places in a team are the forwards', so bots do the defending.
             (role.team() == Some(Team::Away), !is_keeper, *peer != PeerId::NOBODY)
         });
+        // A shirt's number is its place in the team.
+        for side in lineup.chunk_by_mut(|a, b| a.role.team() == b.role.team()) {
+            for (bot, shirt) in side.iter_mut().zip(1..).filter(|it| it.0.peer == PeerId::NOBODY) {
+                bot.name = Name::of_bot(shirt);
+            }
+        }
         lineup
     }
 }

@@ -268,6 +268,19 @@ fn bots_fill_both_teams_and_goals_and_the_team_sheet_adds_up() {
 }
 
 #[test]
+fn each_bot_is_named_for_its_shirt() {
+    let mut net = Net::with(HubConfig::default());
+    net.fill(ROOM, RoomSettings::against_bots(3), &[lan()]);
+    net.run(6000);
+    let lineup = net[0].client.confirmed().unwrap().lineup;
+    let names: Vec<_> = lineup.iter().map(|it| it.name.as_str()).collect();
+    assert_eq!(
+        (&names[..2], &names[3..]),
+        (&["Bot 1", "Bot 2"][..], &["Bot 1", "Bot 2", "Bot 3"][..])
+    );
+}
+
+#[test]
 fn a_league_sets_a_minimum_that_no_room_goes_under() {
     let mut net = Net::with(HubConfig { min_players: 4, ..HubConfig::default() });
     net.fill(ROOM, RoomSettings::against_bots(5), &[lan(); 3]);
