@@ -85,3 +85,12 @@ fn a_home_keeps_routines_and_names_a_damaged_one() {
         "{error}"
     );
 }
+
+#[test]
+fn a_slot_of_version_1_is_found_in_its_home_and_opens() {
+    let home = Home::at(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/home-1"));
+    let routine = home.routine(Slot::new(1).unwrap()).unwrap().unwrap();
+    let kinds: Vec<_> = routine.pieces().iter().map(|piece| piece.kind).collect();
+    assert_eq!(kinds, [PieceKind::Launcher, PieceKind::Cone, PieceKind::Target, PieceKind::Wall]);
+    assert_eq!(routine.pieces()[1].position, Vec3::new(36.8125, 0.0, -7.0));
+}
