@@ -15,7 +15,7 @@ pub struct Stroke {
     pub keys: Keys,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Keyboard {
     down: Keys,
     /// This frame's.
@@ -93,4 +93,17 @@ impl Keyboard {
     pub fn holds(&self, chord: Option<Chord>) -> bool {
         chord.is_some_and(|chord| self.down.hold(chord))
     }
+}
+
+/// The modifiers that were down as Enter was pressed, if it was on this frame. By the end of a slow
+/// frame they may be up again.
+pub fn enter(ctx: &egui::Context) -> Option<Modifiers> {
+    ctx.input(|input| {
+        input.events.iter().find_map(|event| match *event {
+            Event::Key {
+                key: egui::Key::Enter, pressed: true, repeat: false, modifiers, ..
+            } => Some(modifiers),
+            _ => None,
+        })
+    })
 }

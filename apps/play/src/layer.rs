@@ -3,24 +3,29 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use eframe::egui;
 use setpiece_client::{Client, Event, Home};
 use setpiece_playbook::Playbook;
 use setpiece_replay::Sound;
+use setpiece_sim::Player;
 use setpiece_stage::{Camera, Shapes};
 
 use crate::designer::{Overlays, Reload};
 use crate::editor::Editor;
+use crate::sitting::Sitting;
 use crate::sound::Sounds;
 
 /// One frame, as a layer gets it.
 pub struct Frame<'a> {
-    pub ctx: &'a egui::Context,
-    /// Where the scene is drawn.
-    pub rect: egui::Rect,
+    pub now: Sitting<'a>,
     pub client: Option<&'a mut Client>,
     /// Whether the running match is on screen, with no menu or clip over it.
     pub live: bool,
+    /// Whether a clip is on screen instead.
+    pub is_clip: bool,
+    /// Whether the window is on someone else's server.
+    pub is_guest: bool,
+    /// The match's bodies, as they are drawn.
+    pub players: &'a [Player],
     pub camera: Camera,
     pub shapes: &'a mut Shapes,
     /// From 0 to 1.

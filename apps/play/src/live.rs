@@ -1,71 +1,33 @@
 //! The running match on screen: what the keys do in it, where the camera is, and what is drawn.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use eframe::egui::{Context, CursorIcon, Rect};
+use eframe::egui::CursorIcon;
 use glam::{Vec2, Vec3};
 use setpiece_client::{Client, Event, Scene};
-use setpiece_playbook::{MoveId, Named, Part};
+use setpiece_playbook::{MoveId, Named, Part, TICK_RATE, Ticks};
 use setpiece_replay::{Header, Reason};
 use setpiece_sim::internal::flat;
-use setpiece_sim::{Phase, PlayerId};
+use setpiece_sim::{Phase, Player, PlayerId, Team};
 use setpiece_stage::flourish::{self, Markers};
 use setpiece_stage::words::{self, Headline};
 use setpiece_stage::{
-    Angle, Binds, Colour, Control, Look, Moment, Operator, Settings, Shapes, Stage, Subject,
-    header_of,
+    Angle, Camera, Colour, Control, Dribblers, Look, Moment, Operator, Scoresheet, Settings,
+    Shapes, Stage, Subject, header_of, near_pitch,
 };
 
 use crate::hud::Whistle;
-use crate::keyboard::Keyboard;
+
 use crate::render::Picture;
 use crate::session::Link;
+use crate::sitting::{Focus, Sitting};
 use crate::theatre::Screening;
 
 /// How much of a clip the inset shows, in seconds.
 const INSET_SECONDS: u32 = 5;
-/// How fast the camera turns at a sensitivity of 1, in radians a second.
-const TURN_RATE: f32 = 1.6;
+/// A client whose first word of a match is later than this came in the middle of it.
+const LATE: Ticks = Ticks(2 * TICK_RATE);
 const OWN: Colour = Colour::rgb(190, 242, 90);
-
-/// What the keys and the pointer are for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Focus {
-    Playing,
-    Editing,
-    /// A menu, or a line of chat.
-    Elsewhere,
-}
-
-/// One frame's surroundings.
-pub struct Sitting<'a> {
-    pub ctx: &'a Context,
-    pub rect: Rect,
-    pub seconds: f32,
-    pub focus: Focus,
-    pub keyboard: &'a Keyboard,
-    pub binds: &'a Binds,
-}
-
-impl Sitting<'_> {
-    pub fn pressed(&self, control: Control) -> bool {
-        self.focus == Focus::Playing && self.keyboard.pressed(self.binds.control(control))
-    }
-
-    fn axis(&self, plus: Control, minus: Control) -> f32 {
-        let held =
-            |it| self.focus != Focus::Elsewhere && self.keyboard.holds(self.binds.control(it));
-        f32::from(i8::from(held(plus)) - i8::from(held(minus)))
-    }
-
-    /// How far the camera's keys turn and tilt it on this frame.
-    pub fn turn(&self, settings: &Settings) -> Vec2 {
-        let tilt = self.axis(Control::TiltUp, Control::TiltDown)
-            * if settings.invert_look { 0.5 } else { -0.5 };
-        let turn = Vec2::new(self.axis(Control::TurnRight, Control::TurnLeft), tilt);
-        turn * TURN_RATE * settings.sensitivity as f32 * self.seconds
-    }
-}
 
 #[derive(Default)]
 pub struct Live {
@@ -85,6 +47,16 @@ pub struct Live {
     pub has_voted: bool,
     /// The line of chat that is being typed.
     pub typing: Option<String>,
+    pub scoresheet: Scoresheet,
+    /// The bodies as they were last drawn.
+    pub players: Vec<Player>,
+    /// The last frame, which stays behind the result.
+    pub still: Option<Still>,
+    /// The server's newest tick, and when it came.
+    heard: Option<(Ticks, Instant)>,
+    /// Whether there may be clips from before this client came.
+    has_missed_clips: bool,
+    dribblers: Dribblers,
     /// A watcher's camera, until they change it.
     watching: Option<Angle>,
     /// How many celebrations there have been, and when the last began.
@@ -92,6 +64,15 @@ pub struct Live {
     stage: Stage,
     operator: Operator,
     aim: Option<Vec3>,
+}
+
+/// All that it takes to draw a frame again.
+pub struct Still {
+    pub header: Header,
+    pub moment: Moment,
+    pub camera: Camera,
+    /// The player's own team.
+    pub side: Option<Team>,
 }
 
 /// What a frame of the match came to.
@@ -111,6 +92,9 @@ impl Live {
             Event::Played { events, .. } => {
                 let Some(view) = client.confirmed() else { return };
                 let header = header_of(view.game, view.lineup);
+                for event in events {
+                    self.scoresheet.note(&header, view.game, view.state.clock(), event);
+                }
                 let mut headlines =
                     events.iter().filter_map(|it| words::headline(&header, view.game, it));
                 if let Some(headline) = headlines.next_back() {
@@ -118,18 +102,38 @@ impl Live {
                 }
             }
             Event::Cue { from, cue, .. } => self.markers.hear(*from, cue),
-            Event::Clip { reason, replay, .. }
-                if settings.goal_replays || *reason != Reason::Goal =>
-            {
-                self.inset.insert(Screening::new(replay.clone())).rewind(INSET_SECONDS);
+            Event::Clip { reason, replay, .. } => {
+                // Those that were asked for are old news.
+                let stale = replay.last_frame().tick + 2 * INSET_SECONDS * TICK_RATE;
+                let is_news = self.heard.is_some_and(|(tick, _)| tick.0 < stale);
+                if is_news && (settings.goal_replays || *reason != Reason::Goal) {
+                    self.inset.insert(Screening::new(replay.clone())).rewind(INSET_SECONDS);
+                }
             }
             _ => {}
         }
     }
 
+    /// How long it is since the match moved on at the server.
+    pub fn silence(&self) -> Duration {
+        self.heard.map_or(Duration::ZERO, |(_, when)| when.elapsed())
+    }
+
+    /// Asks for the clips from before this client came, once.
+    pub fn fetch_missed_clips(&mut self, client: &mut Client) {
+        if std::mem::take(&mut self.has_missed_clips) {
+            client.fetch_clips();
+        }
+    }
+
     /// Acts on the frame's keys.
     pub fn listen(&mut self, now: &Sitting<'_>, link: &mut Link, settings: &mut Settings) {
-        let Some(view) = link.client.view() else { return };
+        let Some((view, confirmed)) = link.client.view().zip(link.client.confirmed()) else {
+            return;
+        };
+        let tick = confirmed.state.tick();
+        self.has_missed_clips |= self.heard.is_none() && tick > LATE && !self.is_training;
+        self.heard = self.heard.filter(|it| it.0 == tick).or(Some((tick, Instant::now())));
         let (me, players) = (view.player, view.lineup.len() as isize);
         if !matches!(view.state.phase(), Phase::Review { .. }) {
             self.has_voted = false;
@@ -168,7 +172,10 @@ impl Live {
             self.operator = Operator::default();
         }
         settings.show_controls ^= now.pressed(Control::Help);
-        if let Some(spot) = self.aim.filter(|_| now.pressed(Control::Marker)) {
+        if let Some((aim, still)) = self.aim.zip(self.still.as_ref())
+            && now.pressed(Control::Marker)
+        {
+            let spot = near_pitch(&still.header.ground, aim);
             // It can only fail once the match is over.
             let _ = link.client.send_cue(&flourish::marker(spot));
         }
@@ -192,15 +199,16 @@ impl Live {
         link: &mut Link,
         settings: &Settings,
     ) -> Option<Shot> {
-        let scene = link.client.scene()?;
+        let mut scene = link.client.scene()?;
+        if let Some(me) = scene.view.player {
+            self.dribblers.lead(&mut scene.players, scene.view.state, me, now.seconds);
+        }
         let (view, moment) = (scene.view, Moment::live(&scene.players, &scene.balls));
         let header = header_of(view.game, view.lineup);
         let star = view.player.or(self.followed).filter(|it| it.index() < scene.players.len());
-        let subject = Subject {
-            player: star.map_or(moment.ball(), |it| scene.players[it.index()].body.position),
-            ball: moment.ball(),
-            attack: star.map_or(1.0, |it| view.game.place(it).team.attack()),
-        };
+        let attack = star.map_or(1.0, |it| view.game.place(it).team.attack());
+        let mut subject = Subject::ball(&header.ground, moment.ball(), attack);
+        subject.player = star.map_or(subject.ball, |it| scene.players[it.index()].body.position);
         let mut settings = settings.clone();
         if view.player.is_none() {
             settings.camera = self.watching.unwrap_or(Angle::Broadcast);
@@ -213,11 +221,12 @@ impl Live {
             );
             let turns = if now.ctx.is_pointer_over_egui() { 0 } else { now.keyboard.wheel };
             self.operator.roam(
-                pan * now.seconds,
+                pan,
                 1.12_f32.powi(turns as i32),
                 &settings,
                 subject.attack,
                 aspect,
+                now.seconds,
             )
         } else {
             self.operator.follow(subject, &settings, aspect, now.seconds)
@@ -230,6 +239,9 @@ impl Live {
         self.markers.show(&mut shapes, now.seconds);
         guides(&mut shapes, &scene, self.aim.filter(|_| now.focus == Focus::Playing));
         link.look = Look { ahead: camera.ahead(), aim: self.aim, assist: settings.assist };
+        let side = view.player.map(|me| view.game.place(me).team);
+        self.still = Some(Still { header: header.clone(), moment: moment.clone(), camera, side });
+        self.players = scene.players;
         Some(Shot { picture: Picture { camera, ground: header.ground, shapes }, header, moment })
     }
 }

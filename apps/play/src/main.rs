@@ -1,6 +1,7 @@
 //! `setpiece-play`: the window. It draws and listens, and leaves the rules to the other crates.
 
 mod app;
+mod backdrop;
 mod designer;
 mod editor;
 mod hud;
@@ -13,6 +14,7 @@ mod news;
 mod render;
 mod screens;
 mod session;
+mod sitting;
 mod sound;
 mod source;
 mod theatre;
@@ -109,7 +111,22 @@ fn run(args: Args) -> Result<()> {
     })
 }
 
+/// The window's libraries panic when their display goes away, which is no fault of this program's.
+fn explain_lost_display() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let file = panic.location().map_or("", |it| it.file());
+        if !["winit-", "glutin-"].iter().any(|name| file.contains(name)) {
+            return usual(panic);
+        }
+        let cause = panic.payload_as_str().unwrap_or("it gave no reason");
+        let _ = writeln!(anstream::stderr(), "error: the display has closed or failed: {cause}");
+        std::process::exit(1);
+    }));
+}
+
 fn main() -> ExitCode {
+    explain_lost_display();
     // Wrong usage ends here, with status 2.
     match run(Args::parse()) {
         Ok(()) => ExitCode::SUCCESS,

@@ -77,6 +77,10 @@ impl Memory {
 
 /// What to say of settings that went back to their defaults.
 pub fn corrections(names: &[String]) -> Option<String> {
-    let names = names.join(", ").replace('_', " ");
-    (!names.is_empty()).then(|| format!("Out of bounds, and back at the default: {names}"))
+    let names = names.join(", ");
+    (!names.is_empty()).then(|| {
+        format!(
+            "These settings had values that will not do, and are back at their defaults: {names}"
+        )
+    })
 }

@@ -11,6 +11,13 @@ const MAX_LINES: usize = 100;
 const MAX_SHOWN: usize = 5;
 const SHOWN_FOR: Duration = Duration::from_secs(8);
 
+/// With a capital, since errors are written to follow a colon.
+pub fn sentence(text: impl ToString) -> String {
+    let text = text.to_string();
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 pub struct Entry {
     pub text: String,
     pub colour: Color32,
@@ -22,10 +29,7 @@ pub struct Feed(VecDeque<Entry>);
 
 impl Feed {
     pub fn add(&mut self, text: impl ToString, colour: Color32) {
-        let text = text.to_string();
-        let mut letters = text.chars();
-        // Errors are written to follow a colon.
-        let text = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        let text = sentence(text);
         self.0.retain(|it| it.text != text);
         self.add_as_is(text, colour);
     }

@@ -62,8 +62,8 @@ fn placed(sound: &Sound) -> (String, Vec3) {
 
 impl Layer for Sounds {
     fn frame(&mut self, frame: &mut Frame<'_>) {
-        // Only what is on screen is heard: a clip must not give away the live match.
-        let live = self.heard.drain(..).filter(|_| frame.live);
+        // A clip must not give away the live match.
+        let live = self.heard.drain(..).filter(|_| !frame.is_clip);
         let sounds = live.chain(self.from_clip.drain(..));
         if let Some(mut mixer) = self.speaker.as_ref().and_then(|speaker| speaker.1.lock().ok()) {
             mixer.volume = frame.volume;
@@ -72,6 +72,10 @@ impl Layer for Sounds {
     }
 
     fn event(&mut self, event: &Event, client: &Client) {
+        // By the time that the last tick's events are read, the match is gone.
+        if matches!(event, Event::MatchEnded(outcome) if !outcome.abandoned) {
+            self.heard.push(("final_whistle".to_owned(), Vec3::ZERO));
+        }
         let Some(view) = client.view() else { return };
         match event {
             // The player's own touch is heard when it is predicted, not a round trip later.
@@ -84,9 +88,9 @@ impl Layer for Sounds {
             }
             Event::Played { events, .. } => {
                 let mut others = events.clone();
-                others.retain(|event| {
-                    !matches!(event, sim::Event::Move(play, MoveEvent::Touched)
-                        if Some(play.player) == view.player)
+                others.retain(|event| match event {
+                    sim::Event::Move(play, MoveEvent::Touched) => Some(play.player) != view.player,
+                    _ => *event != sim::Event::FullTime,
                 });
                 let take = Camera::default().shoot(view.game, view.state, &others);
                 self.heard.extend(take.sounds.iter().map(placed));

@@ -66,7 +66,7 @@ impl Screening {
         let sounds = self.playback.advance(Duration::from_secs_f32(seconds)).to_vec();
         let (moment, header) = (Moment::recorded(&self.playback.stage()), self.replay.header());
         let end = self.replay.last_frame().balls.first().map_or(1.0, |ball| ball.position().x);
-        let subject = Subject { player: moment.ball(), ball: moment.ball(), attack: end.signum() };
+        let subject = Subject::ball(&header.ground, moment.ball(), end.signum());
         let settings = Settings {
             camera: self.angle,
             camera_distance: settings.camera_distance * 0.8,

@@ -11,7 +11,8 @@ pub const NIGHT: Color32 = Color32::from_rgb(14, 20, 33);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(13, 19, 31, 240);
 /// A panel that play shows through.
 pub const GLASS: Color32 = Color32::from_rgba_premultiplied(9, 13, 22, 175);
-const SMOKE: Color32 = Color32::from_rgba_premultiplied(11, 16, 27, 215);
+const SMOKE: Color32 = Color32::from_rgba_premultiplied(11, 16, 27, 238);
+const EDGE: Color32 = Color32::from_rgb(44, 56, 78);
 pub const ACCENT: Color32 = Color32::from_rgb(190, 242, 90);
 pub const WARNING: Color32 = Color32::from_rgb(255, 200, 70);
 pub const DANGER: Color32 = Color32::from_rgb(255, 120, 110);
@@ -34,7 +35,7 @@ pub fn install(ctx: &Context) {
             (Color32::from_rgb(62, 92, 44), ACCENT);
         let widgets = &mut visuals.widgets;
         (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) =
-            (INK, Color32::from_rgb(44, 56, 78));
+            (INK, EDGE);
         let states =
             [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open];
         for (state, lift) in states.into_iter().zip([0, 18, 30, 18]) {
@@ -79,7 +80,8 @@ pub fn tool(
     offset: [f32; 2],
     add: impl FnOnce(&mut Ui),
 ) {
-    let frame = Frame::new().fill(PANEL).corner_radius(8).inner_margin(10);
+    let frame =
+        Frame::new().fill(NIGHT).stroke(Stroke::new(1.0, EDGE)).corner_radius(8).inner_margin(10);
     Area::new(Id::unique(name)).anchor(anchor, offset).fade_in(false).show(ctx, |ui| {
         let style = ui.style_mut();
         (style.spacing.item_spacing, style.spacing.button_padding) =

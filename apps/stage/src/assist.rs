@@ -2,6 +2,7 @@
 //!
 //! It only chooses inputs that a person could have sent, so the server knows nothing of it.
 
+use glam::Vec3;
 use setpiece_playbook::{Kind, MoveId, TICK_RATE};
 use setpiece_sim::internal::flat;
 use setpiece_sim::{Ball, Game, Heading, Input, MovePhase, Player, PlayerId, State};
@@ -17,6 +18,12 @@ const OWN_RUN: f32 = 16.0;
 /// How far ahead of a moving ball to run, in seconds.
 const LEAD: f32 = 0.15;
 
+/// A dribbler wants to turn when the ball is running more than about 20 degrees off their keys.
+const STRAIGHT: f32 = 0.94;
+
+/// A dribbler sprints after a ball that is this many studs away, as it is after a sharp turn.
+const LOOSE: f32 = 5.5;
+
 /// One player's attempt to play the ball with one move.
 pub(crate) struct Attempt<'a> {
     pub game: &'a Game,
@@ -25,6 +32,8 @@ pub(crate) struct Attempt<'a> {
     pub id: MoveId,
     /// The input as the player's own keys make it.
     pub input: Input,
+    /// Whether the move's key has been kept down since its last touch.
+    pub is_dribble: bool,
 }
 
 impl Attempt<'_> {
@@ -69,7 +78,14 @@ impl Attempt<'_> {
     fn steer(&self, player: &Player, ball: &Ball) -> Input {
         let (mut input, gap) = (self.input, flat(ball.position - player.body.position));
         let toward = gap + flat(ball.velocity) * LEAD;
-        if input.run.is_none_or(|run| run.forward().dot(gap.normalize_or_zero()) > WILLING) {
+        let is_off = |along: Vec3, least: f32| {
+            input.run.is_some_and(|run| run.forward().dot(flat(along).normalize_or_zero()) <= least)
+        };
+        let is_turning = self.is_dribble && self.is_own_run() && is_off(ball.velocity, STRAIGHT);
+        if is_turning || !is_off(gap, WILLING) {
+            // Only a touch turns the ball, so the next one is hurried.
+            input.sprint |= is_turning && player.moves.current.is_none();
+            input.sprint |= self.is_dribble && input.run.is_some() && gap.length() > LOOSE;
             // Stopping takes room, or the body would run over the ball.
             let closing = (player.body.velocity - ball.velocity).dot(gap.normalize_or_zero());
             let braking = 2.0 * self.game.playbook().rules().body.acceleration;

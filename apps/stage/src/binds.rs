@@ -46,6 +46,10 @@ controls! {
     TiltUp = "Up", "Tilt camera up";
     TiltDown = "Down", "Tilt camera down";
     Help = "H", "Show or hide the controls";
+    Overlays = "F3", "Hitboxes and timeline";
+    Editor = "Tab", "Training: edit";
+    SlowMotion = "F4", "Training: slow motion";
+    FetchBall = "F5", "Training: fetch the ball";
 }
 
 impl Control {
@@ -126,7 +130,7 @@ impl Binds {
         self.controls[control as usize]
     }
 
-    /// The movesets and their keys, in [`moveset_order`].
+    /// The movesets and their keys, from shooting to keeping.
     pub fn movesets(&self) -> &[(MovesetId, Option<Chord>)] {
         &self.movesets
     }
@@ -161,7 +165,7 @@ impl Binds {
 }
 
 /// The movesets by what they mostly do: shooting, passing, dribbling, defending, keeping.
-pub fn moveset_order(playbook: &Playbook) -> Vec<MovesetId> {
+fn moveset_order(playbook: &Playbook) -> Vec<MovesetId> {
     let mut counts = vec![vec![0_usize; Kind::ALL.len()]; playbook.movesets().len()];
     for each in playbook.moves() {
         counts[usize::from(each.moveset.0)][each.kind().index()] += 1;

@@ -7,7 +7,7 @@ use setpiece_playbook::METRES_PER_STUD;
 use setpiece_replay::Ground;
 use setpiece_sim::internal::flat;
 
-use crate::Settings;
+use crate::{Settings, easing};
 
 const NEAR: f32 = 1.0;
 const FAR: f32 = 2500.0;
@@ -15,6 +15,18 @@ const FAR: f32 = 2500.0;
 const GOAL_MARGIN: f32 = 7.0;
 /// How far a pointer in the sky aims.
 const FARTHEST_AIM: f32 = 220.0;
+/// How far outside the lines the camera follows a ball, and a marker can be put.
+const VERGE: f32 = 5.0;
+/// How steeply the free camera looks down at least, in radians, so that the ground can be worked on.
+const ROAMING_TILT: f32 = 0.75;
+/// How much farther back it stands.
+const ROAMING_DISTANCE: f32 = 0.9;
+
+/// The nearest point that is on the pitch or just beside it.
+pub fn near_pitch(ground: &Ground, point: Vec3) -> Vec3 {
+    let corner = Vec3::new(ground.length, f32::INFINITY, ground.width) / 2.0 + VERGE;
+    point.clamp(-corner, corner)
+}
 
 /// A point of view. Places on its screen run from 0 to 1, rightward and downward.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,6 +129,14 @@ pub struct Subject {
     pub attack: f32,
 }
 
+impl Subject {
+    /// The ball alone, which is not followed into the stands.
+    pub fn ball(ground: &Ground, ball: Vec3, attack: f32) -> Self {
+        let ball = near_pitch(ground, ball);
+        Self { player: ball, ball, attack }
+    }
+}
+
 /// Moves the camera smoothly, and never turns it unasked, so that a key keeps its direction.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Operator {
@@ -124,6 +144,8 @@ pub struct Operator {
     turn: Vec2,
     /// The point looked at and the distance from it, once there has been a frame.
     framing: Option<(Vec3, f32)>,
+    /// From 0, following, to 1, risen to roam.
+    lift: f32,
 }
 
 impl Operator {
@@ -158,7 +180,8 @@ impl Operator {
             }
         };
         let (focus, distance) = self.framing.unwrap_or(wanted);
-        let [quick, slow] = [7.0, 2.5].map(|rate: f32| 1.0 - (-rate * seconds).exp());
+        let [quick, slow] = [7.0, 2.5].map(|rate| easing(rate, seconds));
+        self.lift -= self.lift * quick;
         self.framing = Some((focus.lerp(wanted.0, quick), distance + (wanted.1 - distance) * slow));
         self.camera(settings, subject.attack, aspect)
     }
@@ -171,10 +194,13 @@ impl Operator {
         settings: &Settings,
         attack: f32,
         aspect: f32,
+        seconds: f32,
     ) -> Camera {
+        self.lift += (1.0 - self.lift) * easing(7.0, seconds);
         let (ahead, _) = self.bearing(settings.camera, attack);
         let (focus, distance) = self.framing.unwrap_or((Vec3::ZERO, 60.0));
-        let focus = focus + (ahead.cross(Vec3::Y) * pan.x + ahead * pan.y) * distance;
+        let focus =
+            focus + (ahead.cross(Vec3::Y) * pan.x + ahead * pan.y) * distance * 1.5 * seconds;
         self.framing = Some((focus.clamp_length_max(500.0), (distance * zoom).clamp(12.0, 300.0)));
         self.camera(settings, attack, aspect)
     }
@@ -186,12 +212,14 @@ impl Operator {
             Angle::Broadcast => (Vec3::NEG_Z, 0.47),
             Angle::Overhead => (Vec3::X * attack, 1.2),
         };
+        let tilt = tilt + (ROAMING_TILT - tilt).max(0.0) * self.lift;
         (ahead.rotate_y(-self.turn.x), (tilt + self.turn.y).min(1.5))
     }
 
     fn camera(&self, settings: &Settings, attack: f32, aspect: f32) -> Camera {
         let (ahead, tilt) = self.bearing(settings.camera, attack);
         let (target, distance) = self.framing.unwrap_or_default();
+        let distance = distance * (1.0 + ROAMING_DISTANCE * self.lift);
         // The setting is the width of a 4:3 screen, as in most games, so a wider one shows more.
         let fov = 2.0 * ((settings.field_of_view as f32 / 2.0).to_radians().tan() * 0.75).atan();
         Camera {

@@ -63,6 +63,9 @@ pub struct Controls {
     /// Repeated until the state agrees, since an input can be lost.
     moveset: Option<MovesetId>,
     foot: Option<Foot>,
+    /// The moveset that was equipped for a throw, and the one to go back to.
+    lent: Option<[MovesetId; 2]>,
+    was_keeper: bool,
     playbook: Option<playbook::Hash>,
 }
 
@@ -102,27 +105,11 @@ impl Controls {
         look: Look,
     ) -> Input {
         let (playbook, moves) = (game.playbook(), &state[me].moves);
-        let can_start = |id| game.can_start(state, me, id);
-        let with = |kinds: &[Kind], usable: &dyn Fn(MoveId) -> bool| {
-            let mut moves =
-                playbook.iter().filter(|(id, it)| kinds.contains(&it.kind()) && usable(*id));
-            moves.next().map(|(_, it)| it.moveset)
-        };
         if self.playbook.replace(playbook.hash()) != Some(playbook.hash()) {
-            self.wish = None;
+            (self.wish, self.lent) = (None, None);
             self.moveset = self.moveset.filter(|it| usize::from(it.0) < playbook.movesets().len());
         }
-        if self.moveset.is_none() {
-            let gloves = with(&[Kind::Dive, Kind::Catch], &|_| state[me].is_keeper());
-            self.moveset = gloves.or(binds.movesets().first().map(|it| it.0));
-        }
-        // With the ball in the hands, a moveset that cannot let go of it is of no use.
-        if state.ball().held && state.ball().owner == Some(me) {
-            let equipped = |id| can_start(id) && Some(playbook[id].moveset) == self.moveset;
-            let thrower =
-                with(&[Kind::Throw], &equipped).or_else(|| with(&[Kind::Throw], &can_start));
-            self.moveset = thrower.or(self.moveset);
-        }
+        self.equip(game, state, me, binds);
 
         let touched = self.listen(game, state, me, binds);
         let on = |control| {
@@ -152,11 +139,40 @@ impl Controls {
         }
 
         if let Some(wish) = self.wish {
-            let attempt = Attempt { game, state, me, id: wish.id, input };
+            let attempt = Attempt { game, state, me, id: wish.id, input, is_dribble: wish.repeat };
             (input, self.wish) = self.pursue(wish, &attempt, look.assist);
         }
         self.held = input.held;
         input
+    }
+
+    /// Chooses a moveset for a player who has none, has gone in goal, or has the ball in their hands.
+    fn equip(&mut self, game: &Game, state: &State, me: PlayerId, binds: &Binds) {
+        let playbook = game.playbook();
+        let in_order = || binds.movesets().iter().map(|it| it.0);
+        let has = |moveset, kinds: &[Kind], usable: &dyn Fn(MoveId) -> bool| {
+            let mut moves = playbook.iter().filter(|(_, it)| it.moveset == moveset);
+            moves.any(|(id, it)| kinds.contains(&it.kind()) && usable(id))
+        };
+        let is_keeper = state[me].is_keeper();
+        if std::mem::replace(&mut self.was_keeper, is_keeper) != is_keeper || self.moveset.is_none()
+        {
+            let gloves = in_order().find(|&it| has(it, &[Kind::Dive, Kind::Catch], &|_| is_keeper));
+            self.moveset = gloves.or(in_order().next());
+        }
+        let Some(chosen) = self.moveset else { return };
+        if state.ball().held && state.ball().owner == Some(me) {
+            // A moveset that cannot let go of the ball is of no use.
+            let can_throw = |&it: &_| has(it, &[Kind::Throw], &|id| game.can_start(state, me, id));
+            let thrower = [chosen].into_iter().chain(in_order()).find(can_throw);
+            if let Some(thrower) = thrower.filter(|&it| it != chosen) {
+                (self.moveset, self.lent) = (Some(thrower), Some([thrower, chosen]));
+            }
+        } else if let Some([thrower, own]) = self.lent.take()
+            && chosen == thrower
+        {
+            self.moveset = Some(own);
+        }
     }
 
     /// Takes in the strokes up to the first that asks for a move. Returns the keys that went down.

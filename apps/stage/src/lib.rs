@@ -7,11 +7,13 @@ mod assist;
 mod binds;
 mod camera;
 mod controls;
+mod dribbler;
 mod exhibition;
 mod figure;
 pub mod flourish;
 mod keys;
 pub mod props;
+mod scoresheet;
 mod settings;
 mod shapes;
 mod stadium;
@@ -20,11 +22,18 @@ pub mod synth;
 pub mod words;
 pub mod xray;
 
-pub use binds::{Action, Binds, Control, moveset_order};
-pub use camera::{Angle, Camera, Operator, Subject};
+pub use binds::{Action, Binds, Control};
+pub use camera::{Angle, Camera, Operator, Subject, near_pitch};
 pub use controls::{Controls, Look};
+pub use dribbler::Dribblers;
 pub use exhibition::Exhibition;
 pub use keys::{Key, Keys};
+pub use scoresheet::{Goal, Scoresheet};
 pub use settings::{Preferences, PreferencesError, Settings};
 pub use shapes::{Colour, Finish, Instance, Mesh, Shapes};
 pub use stage::{Moment, Stage, header_of};
+
+/// The share of a gap that closes in this many seconds, at this rate a second.
+fn easing(rate: f32, seconds: f32) -> f32 {
+    1.0 - (-rate * seconds).exp()
+}

@@ -7,9 +7,10 @@ use serde_json::{Map, Value, json};
 use setpiece_net::{Change, Profile, Setting};
 
 use crate::Angle;
+use crate::keys::chord;
 
 /// The version of the file.
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 /// What the player can choose. The fields have their names in a profile.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +93,9 @@ impl Settings {
     fn set(&mut self, name: &str, value: &Setting) -> bool {
         match *value {
             Setting::Text(ref text) => {
-                let angle = Angle::ALL.iter().find(|it| name == "camera" && it.1 == text);
+                let angle = Angle::ALL
+                    .iter()
+                    .find(|it| name == "camera" && it.1.eq_ignore_ascii_case(text.trim()));
                 angle.map(|it| self.camera = it.0)
             }
             Setting::Number(number) => {
@@ -127,20 +130,31 @@ pub struct Preferences {
 #[derive(Debug, thiserror::Error)]
 pub enum PreferencesError {
     /// It is not a JSON object.
-    #[error("it is damaged: {0}")]
+    #[error("it is not a JSON object in UTF-8: {0}")]
     Damaged(#[from] serde_json::Error),
+    /// A part that holds others is not an object.
+    #[error("its `{0}` is not a JSON object")]
+    Shape(&'static str),
     /// It has no version, or a later one.
-    #[error("it is not version {VERSION}, which is the one that this release reads")]
+    #[error("its `version` is not the number {VERSION}, which is what this release reads")]
     Version,
 }
 
 impl Preferences {
-    /// Reads the file. Also names each setting that is out of bounds, and so back at its default.
+    /// Reads the file. Also names each setting or bind that will not do, and so is at its default.
     pub fn from_bytes(bytes: &[u8]) -> Result<(Self, Vec<String>), PreferencesError> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        if bytes.trim_ascii().is_empty() {
+            return Ok(Default::default());
+        }
         let read: Map<String, Value> = serde_json::from_slice(bytes)?;
-        if read.get("version").and_then(Value::as_u64) != Some(VERSION) {
+        if read.get("version").and_then(Value::as_f64) != Some(VERSION.into()) {
             return Err(PreferencesError::Version);
+        }
+        for part in ["settings", "binds"] {
+            if read.get(part).is_some_and(|it| !it.is_object()) {
+                return Err(PreferencesError::Shape(part));
+            }
         }
         let text = |value: &Value| value.as_str().map(str::to_owned);
         let (mut settings, mut corrected) = (Settings::default(), Vec::new());
@@ -154,7 +168,11 @@ impl Preferences {
             }
         }
         let binds = read.get("binds").and_then(Value::as_object).into_iter().flatten();
-        let binds = binds.filter_map(|(name, keys)| Some((name.clone(), text(keys)?))).collect();
+        let (binds, unreadable): (Vec<_>, Vec<_>) =
+            binds.partition(|(_, keys)| keys.as_str().and_then(chord).is_some());
+        corrected.extend(unreadable.into_iter().map(|(name, _)| name.clone()));
+        let binds =
+            binds.into_iter().filter_map(|(name, it)| Some((name.clone(), text(it)?))).collect();
         let [name, server] =
             ["name", "server"].map(|it| read.get(it).and_then(text).unwrap_or_default());
         Ok((Self { name, server, settings, binds, read }, corrected))

@@ -174,6 +174,13 @@ mod tests {
     const CAMERA: Camera =
         Camera { eye: Vec3::new(-30.0, 20.0, 0.0), target: Vec3::ZERO, fov: 1.0, aspect: 1.0 };
 
+    fn names() -> impl Iterator<Item = &'static str> {
+        let moves = Sound::ALL.iter().filter(|&&it| it != Sound::None).map(|it| it.name());
+        moves
+            .chain(["whistle", "final_whistle", "post", "cheer"])
+            .chain(PieceKind::ALL.map(of_piece))
+    }
+
     /// The loudest sample in each ear, after which all must be quiet.
     fn peaks(names: &[&str], at: Vec3, volume: f32) -> [f32; 2] {
         let (mut mixer, mut out) =
@@ -187,15 +194,33 @@ mod tests {
 
     #[test]
     fn every_sound_of_a_playbook_a_replay_and_a_piece_is_audible_and_ends() {
-        let moves = Sound::ALL.iter().filter(|&&it| it != Sound::None).map(|it| it.name());
-        let names = moves
-            .chain(["whistle", "final_whistle", "post", "cheer"])
-            .chain(PieceKind::ALL.map(of_piece));
-        for name in names {
+        for name in names() {
             let [left, right] = peaks(&[name], Vec3::ZERO, 1.0);
             assert!((0.08..0.8).contains(&left) && left == right, "{name} peaks at {left}");
         }
         assert_eq!(peaks(&["none", "from a later release"], Vec3::ZERO, 1.0), [0.0; 2]);
+    }
+
+    /// How loud a sound is in its first sample and its last millisecond, and its mean, as shares of its peak.
+    fn flaws(samples: &[f32]) -> [f32; 3] {
+        let peak = |part: &[f32]| part.iter().fold(0.0, |peak, it| it.abs().max(peak));
+        let mean = samples.iter().sum::<f32>() / samples.len() as f32;
+        let tail = &samples[samples.len() - RATE as usize / 1000..];
+        [peak(&samples[..1]), peak(tail), mean.abs()].map(|it| it / peak(samples))
+    }
+
+    #[test]
+    fn no_sound_clicks_at_either_end_or_is_off_centre() {
+        for name in names() {
+            let mut mixer = Mixer::default();
+            mixer.play(name, Vec3::ZERO, &CAMERA);
+            let samples: Vec<_> = std::iter::from_fn(|| mixer.voices[0].sample()).collect();
+            let seconds = samples.len() as f32 / RATE as f32;
+            assert!((0.05..4.0).contains(&seconds), "{name} lasts {seconds} s");
+            assert!(flaws(&samples).iter().all(|&it| it < 0.01), "{name}: {:?}", flaws(&samples));
+            let cut_short = flaws(&samples[..samples.len() / 6]);
+            assert!(cut_short[1] > 0.1, "{name}: {cut_short:?}");
+        }
     }
 
     #[test]

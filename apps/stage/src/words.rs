@@ -3,7 +3,7 @@
 use setpiece_playbook::{Chord, TICK_RATE};
 use setpiece_replay::{Header, Time};
 use setpiece_sim::{
-    Call, Card, Decision, Event, Game, Phase, PlayerId, Restart, State, Team, Verdict,
+    Call, Card, Decision, Event, Game, Phase, Play, PlayerId, Restart, State, Team, Verdict,
 };
 
 /// Something to show in large letters for a few seconds.
@@ -17,6 +17,8 @@ pub struct Headline {
     pub team: Option<Team>,
     /// The card that is shown.
     pub card: Option<Card>,
+    /// Whether play goes on, and so must not be covered.
+    pub is_passing: bool,
 }
 
 /// A chord as a key's cap would show it.
@@ -77,10 +79,36 @@ pub fn call(header: &Header, call: Call) -> String {
     }
 }
 
+pub(crate) fn is_own_goal(game: &Game, team: Team, by: Option<Play>) -> bool {
+    by.is_some_and(|it| game.place(it.player).team != team)
+}
+
+pub(crate) fn scorer(header: &Header, game: &Game, team: Team, by: Option<Play>) -> String {
+    by.map_or(club(header, team).to_owned(), |it| {
+        let with = game.playbook().get(it.id).map_or("", |it| &it.name);
+        format!("{}  ·  {with}", name(header, it.player))
+    })
+}
+
+/// How a match ended for a player of this side, or for a watcher.
+pub fn result(header: &Header, [home, away]: [u16; 2], side: Option<Team>) -> String {
+    let winner = if home > away { Team::Home } else { Team::Away };
+    match side {
+        _ if home == away => "A draw".to_owned(),
+        Some(side) if side == winner => "You win".to_owned(),
+        _ => format!("{} win", club(header, winner)),
+    }
+}
+
 /// The headline for an event, if it deserves one. `game` is the one that it happened in.
 pub fn headline(header: &Header, game: &Game, event: &Event) -> Option<Headline> {
-    let plain =
-        |title: &str, detail| Headline { title: title.to_owned(), detail, team: None, card: None };
+    let plain = |title: &str, detail| Headline {
+        title: title.to_owned(),
+        detail,
+        team: None,
+        card: None,
+        is_passing: game.routine().is_some(),
+    };
     let of_call = |title, it: Call| Headline {
         team: Some(it.team),
         card: it.card,
@@ -88,15 +116,8 @@ pub fn headline(header: &Header, game: &Game, event: &Event) -> Option<Headline>
     };
     Some(match *event {
         Event::Goal { team, by } => {
-            let is_own = by.is_some_and(|it| game.place(it.player).team != team);
-            let detail = by.map_or(club(header, team).to_owned(), |it| {
-                let with = game.playbook().get(it.id).map_or("", |it| &it.name);
-                format!("{}  ·  {with}", name(header, it.player))
-            });
-            Headline {
-                team: Some(team),
-                ..plain(if is_own { "Own goal" } else { "GOAL!" }, detail)
-            }
+            let title = if is_own_goal(game, team, by) { "Own goal" } else { "GOAL!" };
+            Headline { team: Some(team), ..plain(title, scorer(header, game, team, by)) }
         }
         Event::Referee(it, Verdict::Given) | Event::Booked(it) if it.offender.is_some() => {
             of_call(decision(it.decision), it)
@@ -104,7 +125,9 @@ pub fn headline(header: &Header, game: &Game, event: &Event) -> Option<Headline>
         Event::Referee(it, Verdict::Upheld) => of_call("Upheld", it),
         Event::Referee(it, Verdict::Overturned) => plain("Overturned", call(header, it)),
         Event::Referee(it, Verdict::Dismissed) => plain("Dismissed", call(header, it)),
-        Event::Save(keeper) => plain("Saved", name(header, keeper).to_owned()),
+        Event::Save(keeper) => {
+            Headline { is_passing: true, ..plain("Saved", name(header, keeper).to_owned()) }
+        }
         Event::HalfTime => plain("Half-time", String::new()),
         _ => return None,
     })

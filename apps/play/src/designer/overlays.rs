@@ -1,10 +1,10 @@
 //! Shows a move as the simulation sees it: its hitboxes, the shield's rays and its timeline.
 
-use eframe::egui::{self, Align2, Color32, Key, Modifiers, Rect, RichText, Sense, Stroke, Ui};
+use eframe::egui::{self, Align2, Color32, Rect, RichText, Sense, Stroke, Ui};
 use setpiece_client::{Client, Event};
 use setpiece_playbook::{Hash, Move, Printable};
 use setpiece_sim::{Game, MoveEvent, MovePhase, Running};
-use setpiece_stage::xray;
+use setpiece_stage::{Control, xray};
 
 use crate::layer::{Frame, Layer};
 use crate::theme;
@@ -65,15 +65,15 @@ impl Layer for Overlays {
         else {
             return;
         };
-        self.is_on ^= frame.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F3));
+        self.is_on ^= frame.now.pressed_tool(Control::Overlays);
         let (game, state) = (scene.view.game, scene.view.state);
         self.follow(game, state.tick().0, scene.view.player.and_then(|me| state[me].moves.current));
         if !self.is_on {
             return;
         }
-        xray::hitboxes(frame.shapes, game, &scene.players);
-        let blocked = xray::shields(frame.shapes, game, &scene.players, &scene.balls);
-        theme::tool(frame.ctx, "timeline", Align2::CENTER_BOTTOM, [0.0, -64.0], |ui| {
+        xray::hitboxes(frame.shapes, game, frame.players);
+        let blocked = xray::shields(frame.shapes, game, frame.players, &scene.balls);
+        theme::tool(frame.now.ctx, "timeline", Align2::CENTER_BOTTOM, [0.0, -64.0], |ui| {
             match &self.latest {
                 Some(latest) => timeline(ui, game, &game.playbook()[latest.running.id], latest),
                 None => _ = ui.label("Play a move to see its hitboxes and its timeline."),

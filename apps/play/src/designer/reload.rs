@@ -69,20 +69,27 @@ impl Layer for Reload {
         while let Ok(build) = self.builds.try_recv() {
             self.take(build, frame.playbook);
         }
-        self.news.iter_mut().for_each(|news| news.1 += frame.ctx.input(|input| input.stable_dt));
+        self.news
+            .iter_mut()
+            .for_each(|news| news.1 += frame.now.ctx.input(|input| input.stable_dt));
         self.news.take_if(|news| news.1 > NEWS_SECONDS);
         let (title, colour, text) = match (&self.errors, &self.news) {
             (Some(errors), _) => {
                 ("This save has errors, so the last good playbook plays on", theme::DANGER, errors)
             }
+            (None, Some((news, _))) if frame.is_guest => (
+                "Reloaded for your own games; this server plays its own playbook",
+                theme::WARNING,
+                news,
+            ),
             (None, Some((news, _))) => ("Playbook reloaded", theme::ACCENT, news),
             (None, None) => return,
         };
-        theme::tool(frame.ctx, "reload", Align2::CENTER_TOP, [0.0, 96.0], |ui| {
+        theme::tool(frame.now.ctx, "reload", Align2::CENTER_TOP, [0.0, 96.0], |ui| {
             ui.ctx().move_to_top(ui.layer_id());
             ui.label(RichText::new(title).size(16.0).color(colour));
             ui.spacing_mut().item_spacing.y = 0.0;
-            let width = (frame.rect.width() - 64.0).clamp(200.0, 860.0);
+            let width = (frame.now.rect.width() - 64.0).clamp(200.0, 860.0);
             let lines: Vec<_> = text.trim().lines().map(|it| Printable(it).to_string()).collect();
             let shown = lines[..lines.len().min(MAX_LINES)].join("\n");
             if !shown.is_empty() {

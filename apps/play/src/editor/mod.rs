@@ -12,7 +12,7 @@ use glam::Vec3;
 use setpiece_client::internal::{Selection, Training};
 use setpiece_client::{Client, Event};
 use setpiece_sim::training::{Edit, GRID_DEGREES, Piece, PieceId};
-use setpiece_stage::props;
+use setpiece_stage::{Control, props};
 
 use self::handles::Handles;
 use self::pointer::Grip;
@@ -141,27 +141,27 @@ impl Layer for Editor {
             (self.is_open, self.slots) = Default::default();
             return self.let_go();
         };
-        let (ctx, seconds) = (frame.ctx, frame.ctx.input(|input| input.stable_dt));
+        let (ctx, seconds) = (frame.now.ctx, frame.now.ctx.input(|input| input.stable_dt));
         self.age(seconds);
         if frame.live
             && let Some(client) = frame.client.as_deref_mut()
         {
             let plays = client.view().is_some_and(|view| view.player.is_some());
-            let pressed = |key| plays && ctx.input_mut(|it| it.consume_key(Modifiers::NONE, key));
-            if pressed(Key::Tab) {
+            let pressed = |control| plays && frame.now.pressed_tool(control);
+            if pressed(Control::Editor) {
                 self.is_open = !self.is_open;
                 self.let_go();
                 // Tab would otherwise also walk the keyboard's focus onto a button.
                 ctx.memory_mut(|memory| memory.move_focus(eframe::egui::FocusDirection::None));
             }
-            if pressed(Key::F4) {
+            if pressed(Control::SlowMotion) {
                 let slower = training.slowdown * 2;
                 client.set_slowdown(if slower > Training::MAX_SLOWDOWN { 1 } else { slower });
             }
-            if pressed(Key::F5) {
+            if pressed(Control::FetchBall) {
                 client.fetch_ball();
             }
-            self.status(ctx, client, &training);
+            self.status(&frame.now, client, &training);
             if self.is_open {
                 self.panels(ctx, client, frame.home, &training);
                 if !ctx.text_edit_focused() {

@@ -5,9 +5,10 @@ use glam::Vec3;
 use setpiece_client::internal::{Slot, Training};
 use setpiece_client::{Client, Home};
 use setpiece_sim::training::{Dial, Edit, MAX_PIECES, Piece, PieceKind, Routine};
-use setpiece_stage::props;
+use setpiece_stage::{Control, props};
 
 use super::Editor;
+use crate::sitting::Sitting;
 use crate::theme;
 
 const HINTS: &str = "Drag to move · Alt: no grid · Shift or a box: select several · R: turn · \
@@ -17,13 +18,13 @@ const PLACING_HINTS: &str = "Click to place · Shift: keep placing · Alt: no gr
 
 impl Editor {
     /// Takes the scoreboard's place.
-    pub(super) fn status(&self, ctx: &Context, client: &Client, training: &Training) {
+    pub(super) fn status(&self, now: &Sitting<'_>, client: &Client, training: &Training) {
         let Some(view) = client.view() else { return };
         let (goals, hits) = (
             view.state.score().iter().copied().map(u32::from).sum::<u32>(),
             view.state.targets_hit(),
         );
-        theme::tool(ctx, "training", Align2::CENTER_TOP, [0.0, 14.0], |ui| {
+        theme::tool(now.ctx, "training", Align2::CENTER_TOP, [0.0, 14.0], |ui| {
             ui.horizontal(|ui| {
                 ui.label(RichText::new("Training").strong().size(18.0));
                 ui.label(format!("   Goals {goals}    Targets {hits}"));
@@ -32,11 +33,14 @@ impl Editor {
                 }
             });
             if view.player.is_some() {
-                let tab = if self.is_open { "play" } else { "edit" };
-                theme::faint(
-                    ui,
-                    format!("Tab: {tab} · F3: overlays · F4: slow motion · F5: fetch ball"),
-                );
+                let tools = [
+                    (Control::Editor, if self.is_open { "play" } else { "edit" }),
+                    (Control::Overlays, "overlays"),
+                    (Control::SlowMotion, "slow motion"),
+                    (Control::FetchBall, "fetch ball"),
+                ];
+                let tools = tools.map(|(control, does)| format!("{}: {does}", now.keys(control)));
+                theme::faint(ui, tools.join(" · "));
             }
         });
     }
@@ -127,7 +131,12 @@ impl Editor {
                     Button::new(format!("{slot}: {label}")).min_size(egui::vec2(112.0, 24.0));
                 if ui.add_enabled(contents != Ok(None), load).on_hover_text("Load it").clicked() {
                     match contents.clone() {
-                        Ok(kept) => client.edit(&Edit::Load(kept.unwrap_or_default())),
+                        Ok(kept) => {
+                            client.edit(&Edit::Load(kept.unwrap_or_default()));
+                            self.say(Ok(format!(
+                                "Loaded slot {slot}. Ctrl+Z brings back what was here."
+                            )));
+                        }
                         Err(why) => self.say(Err(why)),
                     }
                 }

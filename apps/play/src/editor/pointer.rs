@@ -25,7 +25,7 @@ pub enum Grip {
 
 impl Editor {
     pub(super) fn point(&mut self, frame: &mut Frame<'_>, routine: &Routine) {
-        let (ctx, screen, camera) = (frame.ctx, frame.rect, frame.camera);
+        let (ctx, screen, camera) = (frame.now.ctx, frame.now.rect, frame.camera);
         let Some(client) = frame.client.as_deref_mut() else { return };
         let (pointer, keys) = ctx.input(|input| (input.pointer.clone(), input.modifiers));
         let at = pointer.latest_pos().unwrap_or(screen.min);

@@ -9,7 +9,8 @@ use setpiece_sim::{
 use setpiece_stage::{Control, words};
 
 use super::MARGIN;
-use crate::live::{Live, Sitting};
+use crate::live::Live;
+use crate::sitting::Sitting;
 use crate::theme::{self, ACCENT, WARNING};
 
 const WIDTH: f32 = 300.0;
@@ -118,7 +119,7 @@ pub fn show(
 
 /// A button that a control's keys press too.
 fn keyed(ui: &mut Ui, now: &Sitting<'_>, control: Control, text: &str, enabled: bool) -> bool {
-    let text = format!("{text}  ({})", words::keys(now.binds.control(control)));
+    let text = format!("{text}  ({})", now.keys(control));
     ui.add_enabled(enabled, Button::new(text)).clicked() || enabled && now.pressed(control)
 }
 
@@ -186,7 +187,7 @@ fn desk(
     let offender = followed.map(|it| it.0).filter(|_| is_foul || decision == Decision::Offside);
     ui.horizontal(|ui| {
         let name = |at: usize| words::decision(DECISIONS[at]);
-        ComboBox::from_id_salt("decision").show_index(
+        ComboBox::from_id_salt("decision").height(f32::INFINITY).show_index(
             ui,
             &mut whistle.decision,
             DECISIONS.len(),
@@ -217,7 +218,9 @@ fn desk(
     } else if is_foul {
         theme::faint(ui, "Follow a player to name or book them.");
     }
-    if ui.button(RichText::new("Blow the whistle").color(ACCENT)).clicked() {
+    let blow = Button::new(RichText::new("Blow the whistle").color(ACCENT));
+    let blow = ui.add_enabled(view.state.phase() == Phase::Playing, blow);
+    if blow.on_disabled_hover_text("Once the ball is in play").clicked() {
         acts.appeal = Some(Appeal::Whistle(call));
     }
 }

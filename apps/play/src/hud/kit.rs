@@ -7,7 +7,7 @@ use setpiece_sim::{Foot, PlayerId};
 use setpiece_stage::{Control, Settings, words};
 
 use super::MARGIN;
-use crate::live::Sitting;
+use crate::sitting::Sitting;
 use crate::theme::{self, ACCENT, FAINT, GLASS, INK, NIGHT, WARNING};
 
 const ROW: f32 = 21.0;
@@ -64,10 +64,12 @@ pub fn moves(
         ACCENT,
     );
     let foot = if state.foot == Foot::Left { "left foot" } else { "right foot" };
+    let foot =
+        if view.state[me].record.booked { format!("booked · {foot}") } else { foot.to_owned() };
     let note = if all.len() > MAX_MOVES {
         format!("{} more in Settings", all.len() - MAX_MOVES)
     } else {
-        foot.to_owned()
+        foot
     };
     theme::text(
         painter,
@@ -121,11 +123,11 @@ pub fn moves(
 /// The keys that are not moves, or else the key that shows them.
 pub fn controls(painter: &Painter, now: &Sitting<'_>, is_player: bool, settings: &Settings) {
     use Control::{
-        Back, Camera, Cancel, Celebrate, Chat, Clips, Forward, Help, Jump, Left, Marker, Right,
-        Sprint,
+        Back, Camera, Cancel, Celebrate, Chat, Clips, Forward, Help, Jump, Left, Marker, Overlays,
+        Right, Sprint, SwapFoot, TurnLeft, TurnRight,
     };
     let keys = |controls: &[Control]| {
-        controls.iter().map(|&it| words::keys(now.binds.control(it))).collect::<Vec<_>>().join(" ")
+        controls.iter().map(|&it| now.keys(it)).collect::<Vec<_>>().join(" ")
     };
     let corner = now.rect.right_top() + vec2(-MARGIN, MARGIN + 28.0);
     if !settings.show_controls {
@@ -149,12 +151,14 @@ pub fn controls(painter: &Painter, now: &Sitting<'_>, is_player: bool, settings:
             row(Sprint),
             row(Jump),
             row(Cancel),
+            row(SwapFoot),
             row(Celebrate),
         ]
     } else {
         vec![(keys(&[Left, Right]), "Follow a player")]
     };
-    rows.extend([Marker, Camera, Clips, Chat].map(row));
+    rows.push((keys(&[TurnLeft, TurnRight]), "Turn camera"));
+    rows.extend([Camera, Marker, Clips, Chat, Overlays].map(row));
     rows.extend([("Esc".to_owned(), "Menu and settings"), (keys(&[Help]), "Hide this")]);
     let panel = Align2::RIGHT_TOP.anchor_size(corner, vec2(232.0, ROW * rows.len() as f32 + 12.0));
     painter.rect_filled(panel, 7.0, GLASS);

@@ -12,8 +12,10 @@ use setpiece_sim::{Card, MovePhase, PlayerId};
 use setpiece_stage::{Camera, Control, Settings, words};
 
 pub use self::desk::Whistle;
-use crate::live::{Focus, Live, Shot, Sitting};
+use crate::keyboard;
+use crate::live::{Live, Shot};
 use crate::render::Renderer;
+use crate::sitting::{Focus, Sitting};
 use crate::theme::{self, ACCENT, DANGER, FAINT, GLASS, INK, NIGHT, WARNING};
 
 /// From the window's edge to anything.
@@ -22,6 +24,7 @@ const MARGIN: f32 = 14.0;
 const HEADLINE: f32 = 2.6;
 /// Names are shown as far as this from the camera.
 const NAME_RANGE: f32 = 150.0;
+const OWN_NAME_FROM: f32 = 40.0;
 /// Round trips, in milliseconds, from which play is fair and then poor.
 const PINGS: [u128; 2] = [90, 180];
 
@@ -46,6 +49,10 @@ pub fn show(
     let colour = [INK, WARNING, DANGER][PINGS.partition_point(|&from| from <= ping)];
     let corner = now.rect.right_top() + vec2(-MARGIN, MARGIN);
     theme::pill(painter, corner, Align2::RIGHT_TOP, &format!("ping {ping} ms"), 13.0, colour);
+    if let silence @ 1.. = live.silence().as_secs() {
+        let text = format!("Nothing from the server for {silence} s");
+        theme::pill(painter, now.rect.center(), Align2::CENTER_CENTER, &text, 20.0, WARNING);
+    }
     if now.focus == Focus::Editing {
         return;
     }
@@ -72,8 +79,7 @@ pub fn show(
         painter.rect_filled(rect.expand(3.0), 4.0, NIGHT);
         painter
             .add(renderer.shape(rect, inset.advance(now.seconds, settings, rect.aspect_ratio()).0));
-        let label =
-            format!("REPLAY  ·  {} to open", words::keys(now.binds.control(Control::Clips)));
+        let label = format!("REPLAY  ·  {} to open", now.keys(Control::Clips));
         theme::pill(painter, rect.min + vec2(6.0, 6.0), Align2::LEFT_TOP, &label, 13.0, ACCENT);
     } else {
         kit::controls(painter, now, view.player.is_some(), settings);
@@ -137,7 +143,9 @@ fn names(painter: &Painter, rect: Rect, shot: &Shot, view: View<'_>, live: &Live
     };
     for (at, (head, look)) in shot.moment.heads().zip(&shot.header.cast).enumerate() {
         let (id, away) = (PlayerId(at as u8), head.distance(camera.eye));
-        if away < NAME_RANGE {
+        // From close behind, the player's own name would cover the ball.
+        let nearest = if view.player == Some(id) { OWN_NAME_FROM } else { 0.0 };
+        if (nearest..NAME_RANGE).contains(&away) {
             let colour = if view.player == Some(id) { ACCENT } else { INK };
             let name = label(
                 head + Vec3::Y * 1.1,
@@ -204,6 +212,14 @@ fn headline(painter: &Painter, rect: Rect, live: &Live, shot: &Shot) {
     let Some((headline, since)) = &live.headline else { return };
     let (age, mut painter) = (since.elapsed().as_secs_f32(), painter.clone());
     painter.set_opacity((age * 8.0).min((HEADLINE - age) * 3.0).clamp(0.0, 1.0));
+    if headline.is_passing {
+        let (at, text) = (
+            rect.center_top() + vec2(0.0, 80.0),
+            format!("{}  {}", headline.title, headline.detail),
+        );
+        theme::pill(&painter, at, Align2::CENTER_TOP, &text, 17.0, ACCENT);
+        return;
+    }
     let middle = rect.lerp_inside(vec2(0.5, 0.24));
     let colour =
         headline.team.map_or(INK, |team| theme::colour(shot.header.club(team.into()).shirt));
@@ -239,16 +255,15 @@ fn chat(now: &Sitting<'_>, live: &mut Live, client: &mut Client) {
         live.typing = now.pressed(Control::Chat).then(String::new);
         return;
     };
-    let (enter, escape, team_only) = now
-        .ctx
-        .input(|it| (it.key_pressed(Key::Enter), it.key_pressed(Key::Escape), it.modifiers.shift));
+    let (enter, escape) =
+        (keyboard::enter(now.ctx), now.ctx.input(|it| it.key_pressed(Key::Escape)));
     theme::card(now.ctx, "chat", Align2::CENTER_BOTTOM, vec2(0.0, -70.0), |ui| {
         let hint = "Enter: to everyone.  Shift+Enter: to your side.";
         ui.add(TextEdit::singleline(typed).hint_text(hint).char_limit(200).desired_width(420.0))
             .request_focus();
     });
-    if enter && let Ok(line) = typed.parse() {
-        client.say(line, team_only);
+    if let Some((keys, line)) = enter.zip(typed.parse().ok()) {
+        client.say(line, keys.shift);
     }
-    live.typing.take_if(|_| enter || escape);
+    live.typing.take_if(|_| enter.is_some() || escape);
 }

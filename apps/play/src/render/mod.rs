@@ -24,6 +24,7 @@ const SOLID: &str = include_str!("solid.vert");
 type Read<T> = fn(&Instance) -> T;
 
 /// One view of one moment.
+#[derive(Clone)]
 pub struct Picture {
     pub camera: Camera,
     pub ground: Ground,

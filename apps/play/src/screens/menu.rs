@@ -13,7 +13,9 @@ const WIDTH: f32 = 340.0;
 
 pub fn menu(ctx: &Context, app: &mut App) -> &'static str {
     if let Some(dialling) = &app.dialling {
-        let gave_up = theme::sheet(ctx, "One moment", 420.0, |ui| {
+        let title = if dialling.lost.is_some() { "Connection lost" } else { "One moment" };
+        let gave_up = theme::sheet(ctx, title, 420.0, |ui| {
+            dialling.lost.iter().for_each(|why| _ = theme::faint(ui, why));
             ui.label(format!("{}…", dialling.doing));
             theme::wide(ui, "Cancel").clicked()
         });
@@ -21,7 +23,7 @@ pub fn menu(ctx: &Context, app: &mut App) -> &'static str {
         return "connecting";
     }
     let is_entered = entered(ctx);
-    let plan = theme::card(ctx, "menu", Align2::LEFT_CENTER, vec2(48.0, 0.0), |ui| {
+    let mut plan = theme::card(ctx, "menu", Align2::LEFT_CENTER, vec2(48.0, 0.0), |ui| {
         choices(ui, app, is_entered)
     });
     if let Some(why) = app.trouble.clone() {
@@ -32,6 +34,7 @@ pub fn menu(ctx: &Context, app: &mut App) -> &'static str {
             let forget = "Its operator confirms the change: forget the old certificate";
             if let Some(server) = app.suspect.take_if(|_| ui.button(forget).clicked()) {
                 app.trouble = app.home.forget(&server).err().map(|why| why.to_string());
+                plan = app.trouble.is_none().then_some(Plan::Join(server));
             }
             app.trouble.take_if(|_| ui.button("Close").clicked());
         });

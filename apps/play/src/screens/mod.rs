@@ -1,6 +1,7 @@
 //! The screens around a match. Each returns its name, for the journal.
 
 mod clips;
+mod full_time;
 mod lobby;
 mod menu;
 mod rooms;
@@ -12,14 +13,16 @@ use std::time::{Duration, Instant};
 use eframe::egui::{Context, Key, vec2};
 use setpiece_client::{Event, Home, Listing, Outcome, Phase, RoomSettings};
 use setpiece_playbook::{Playbook, TICK_RATE};
-use setpiece_stage::Binds;
 
+pub use self::full_time::FullTime;
 pub use self::lobby::lobby;
 pub use self::menu::menu;
 pub use self::rooms::rooms;
 use crate::app::App;
+use crate::keyboard;
 use crate::news::Feed;
 use crate::session::{Link, Plan};
+use crate::sitting::Sitting;
 use crate::theatre::{self, Screening};
 use crate::theme::{self, ACCENT, INK};
 
@@ -27,6 +30,7 @@ use crate::theme::{self, ACCENT, INK};
 pub struct Forms {
     team_size: u8,
     local: bool,
+    bots: bool,
     password: String,
     room_name: String,
     line: String,
@@ -35,7 +39,7 @@ pub struct Forms {
 impl Forms {
     pub fn new(team_size: u8, local: bool) -> Self {
         let (password, room_name, line) = Default::default();
-        Self { team_size, local, password, room_name, line }
+        Self { team_size, local, bots: false, password, room_name, line }
     }
 }
 
@@ -82,6 +86,9 @@ impl Visit {
 /// A screen that opens over any other.
 pub enum Overlay {
     Pause,
+    /// Who is in the room, during a match.
+    Players,
+    FullTime(Box<FullTime>),
     Settings(settings::Page),
     /// The list of clips, with the saved ones' files.
     Clips(Vec<PathBuf>),
@@ -99,18 +106,22 @@ impl Overlay {
 }
 
 pub fn overlay(
-    ctx: &Context,
+    now: &Sitting<'_>,
     app: &mut App,
     link: Option<&mut Link>,
     playbook: &Playbook,
-    binds: &Binds,
 ) -> &'static str {
+    let ctx = now.ctx;
     let Some(mut overlay) = app.overlay.take() else { return "none" };
     let is_escape = ctx.input(|it| it.key_pressed(Key::Escape));
     let (name, stays) = match &mut overlay {
         Overlay::Pause => ("pause", pause(ctx, app, link) && !is_escape),
+        Overlay::Players => {
+            ("players", link.is_some_and(|it| lobby::players(ctx, &mut it.client)) && !is_escape)
+        }
+        Overlay::FullTime(card) => ("full time", card.show(ctx, app) && !is_escape),
         Overlay::Settings(page) => {
-            ("settings", settings::show(ctx, app, page, playbook, binds, is_escape))
+            ("settings", settings::show(now, app, page, playbook, is_escape))
         }
         Overlay::Clips(saved) => ("clips", clips::list(ctx, app, saved) && !is_escape),
         Overlay::Screening(screening) => {
@@ -132,6 +143,13 @@ fn pause(ctx: &Context, app: &mut App, link: Option<&mut Link>) -> bool {
         }
         if theme::wide(ui, "Replays").clicked() {
             app.overlay = Some(Overlay::clips(&app.home));
+        }
+        if matches!(
+            app.session.as_ref().map(|it| &it.plan),
+            Some(Plan::Host { .. } | Plan::Join(_))
+        ) && theme::wide(ui, "Players").clicked()
+        {
+            app.overlay = Some(Overlay::Players);
         }
         lobby::invite(ui, app);
         if let Some(link) = link
@@ -162,11 +180,5 @@ fn leave(app: &mut App, client: &mut setpiece_client::Client) {
 
 /// Whether Enter was pressed for the screen, and not for a widget.
 fn entered(ctx: &Context) -> bool {
-    let is_fresh = |event: &_| {
-        matches!(
-            event,
-            eframe::egui::Event::Key { key: Key::Enter, pressed: true, repeat: false, .. }
-        )
-    };
-    ctx.memory(|it| it.focused().is_none()) && ctx.input(|it| it.events.iter().any(is_fresh))
+    ctx.memory(|it| it.focused().is_none()) && keyboard::enter(ctx).is_some()
 }

@@ -49,8 +49,11 @@ pub fn rooms(ctx: &Context, app: &mut App, client: &mut Client) -> &'static str 
                     .desired_width(200.0),
             );
             ui.add(Slider::new(&mut app.forms.team_size, 1..=MAX_TEAM_SIZE as u8).text("a side"));
+            ui.checkbox(&mut app.forms.bots, "Bots");
             if ui.button("Make a room").clicked() {
-                create(app, client, password);
+                let make =
+                    if app.forms.bots { RoomSettings::against_bots } else { RoomSettings::new };
+                create(make(app.forms.team_size), app, client, password);
             }
         });
         ui.horizontal(|ui| {
@@ -77,6 +80,10 @@ pub fn rooms(ctx: &Context, app: &mut App, client: &mut Client) -> &'static str 
                     None => client.quick_join(app.forms.team_size),
                 }
             }
+            let train = ui.button("Train here").on_hover_text("With the slots in your profile");
+            if train.clicked() {
+                create(RoomSettings::training(), app, client, password);
+            }
             app.is_leaving |= ui.button("Disconnect").clicked();
         });
         match (chosen, password) {
@@ -102,6 +109,7 @@ fn row(ui: &mut Ui, room: &Listing) -> Option<Option<Role>> {
     });
     ui.label(format!("{} of {} players", room.players, room.settings.capacity()));
     let phase = match room.phase {
+        Phase::Locked if room.settings.training => "Training",
         Phase::Locked => "Playing",
         Phase::Countdown { .. } => "Starting",
         _ => "Gathering",
@@ -110,7 +118,7 @@ fn row(ui: &mut Ui, room: &Listing) -> Option<Option<Role>> {
     let buttons = [
         ("Play", None, has_place(room)),
         ("Watch", Some(Role::Spectator), true),
-        ("Referee", Some(Role::Official), true),
+        ("Referee", Some(Role::Official), !room.settings.training),
     ];
     let click = |ui: &mut Ui| {
         buttons.map(|(text, role, open)| {
@@ -122,8 +130,12 @@ fn row(ui: &mut Ui, room: &Listing) -> Option<Option<Role>> {
     chosen
 }
 
-fn create(app: &mut App, client: &mut Client, password: Option<Password>) {
-    let mut settings = RoomSettings::new(app.forms.team_size);
+fn create(
+    mut settings: RoomSettings,
+    app: &mut App,
+    client: &mut Client,
+    password: Option<Password>,
+) {
     if !app.forms.room_name.trim().is_empty() {
         match app.forms.room_name.parse() {
             Ok(name) => settings.name = name,

@@ -1,10 +1,11 @@
 //! Settings, and the keys of every control, moveset and move.
 
-use eframe::egui::{Button, Context, Grid, RichText, ScrollArea, Slider, Ui, vec2};
+use eframe::egui::{Button, Grid, Label, RichText, ScrollArea, Slider, Ui, vec2};
 use setpiece_playbook::{MovesetId, Playbook};
 use setpiece_stage::{Action, Angle, Binds, Control, Keys, Settings, words};
 
 use crate::app::App;
+use crate::sitting::Sitting;
 use crate::theme::{self, ACCENT, WARNING};
 
 #[derive(Default)]
@@ -17,24 +18,26 @@ pub struct Page {
 
 /// Returns whether it stays open.
 pub fn show(
-    ctx: &Context,
+    now: &Sitting<'_>,
     app: &mut App,
     page: &mut Page,
     playbook: &Playbook,
-    binds: &Binds,
     is_escape: bool,
 ) -> bool {
     let was_listening = page.listening.is_some();
-    listen(app, page, is_escape);
-    theme::sheet(ctx, "Settings", 900.0, |ui| {
+    listen(now, app, page, is_escape);
+    theme::sheet(now.ctx, "Settings", 900.0, |ui| {
         // A click that is being bound must not press a button too.
         if was_listening {
             ui.style_mut().visuals.disabled_alpha = 0.8;
             ui.disable();
         }
-        ui.columns_const(|[left, right]| {
-            general(left, &mut app.memory.now.settings);
-            keys(right, app, page, playbook, binds);
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(400.0);
+                general(ui, &mut app.memory.now.settings);
+            });
+            ui.vertical(|ui| keys(ui, app, page, playbook, now.binds));
         });
         ui.separator();
         let row = |ui: &mut Ui| {
@@ -56,9 +59,9 @@ pub fn show(
 }
 
 /// A chord is the keys that are down together when the first of them comes up.
-fn listen(app: &mut App, page: &mut Page, is_escape: bool) {
+fn listen(now: &Sitting<'_>, app: &mut App, page: &mut Page, is_escape: bool) {
     page.listening.take_if(|_| is_escape);
-    for stroke in &app.keyboard.strokes {
+    for stroke in &now.keyboard.strokes {
         let Some((name, held)) = &mut page.listening else { return };
         if stroke.down {
             held.set(stroke.key, true);
@@ -115,7 +118,7 @@ fn keys(ui: &mut Ui, app: &mut App, page: &mut Page, playbook: &Playbook, binds:
     let area =
         ScrollArea::vertical().id_salt(page.moveset).max_height(370.0).min_scrolled_height(370.0);
     area.auto_shrink(false).show(ui, |ui| {
-        Grid::new("keys").striped(true).spacing([12.0, 4.0]).show(ui, |ui| {
+        Grid::new("keys").striped(true).spacing([8.0, 4.0]).show(ui, |ui| {
             for action in actions {
                 let name = action.name(playbook);
                 let verb = if matches!(action, Action::Equip(_)) { "Equip " } else { "" };
@@ -126,7 +129,7 @@ fn keys(ui: &mut Ui, app: &mut App, page: &mut Page, playbook: &Playbook, binds:
                     }
                     _ => RichText::new(words::keys(binds.of(action))),
                 };
-                if ui.add_sized([120.0, 26.0], Button::new(text)).clicked() {
+                if ui.add_sized([96.0, 26.0], Button::new(text)).clicked() {
                     page.listening = Some((name.clone(), Keys::default()));
                 }
                 ui.horizontal(|ui| {
@@ -136,11 +139,8 @@ fn keys(ui: &mut Ui, app: &mut App, page: &mut Page, playbook: &Playbook, binds:
                         app.memory.now.binds.remove(&name);
                     }
                     if let Some(other) = binds.clash(playbook, action) {
-                        ui.label(
-                            RichText::new(format!("also {}", other.label(playbook)))
-                                .color(WARNING)
-                                .size(13.0),
-                        );
+                        let also = RichText::new(format!("also {}", other.label(playbook)));
+                        ui.add(Label::new(also.color(WARNING).size(13.0)).truncate());
                     }
                 });
                 ui.end_row();

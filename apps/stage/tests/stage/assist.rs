@@ -57,9 +57,28 @@ fn keeping_the_button_down_dribbles_and_turns() {
     let mut hands = Hands::behind_ball(3.0);
     hands.keys("4 W MouseLeft").play(150);
     assert!(hands.state.ball().position.x > 30.0, "{:?}", hands.state.ball());
-    // The turn comes with the next touch, which is over a second after the last.
+
     hands.keys("D").play(150);
     let (ball, me) = (hands.state.ball().position, hands.state[ME].body.position);
     assert!(ball.z > 8.0 && ball.distance(me) < 7.0, "{ball} {me}");
     assert!(hands.started.len() - hands.touched.len() <= 1, "only the latest may be unfinished");
+}
+
+#[test]
+fn a_dribble_turns_any_way_within_half_a_second_and_keeps_the_ball() {
+    let turns = [("D", 1, 1), ("-W D", 0, 1), ("-W A", 0, -1), ("-W S D", -1, 1), ("-W S", -1, 0)];
+    for (keys, x, z) in turns {
+        let wanted = Vec3::new(x as f32, 0.0, z as f32).normalize();
+        // At each point between one touch and the next.
+        for ticks in (60..150).step_by(7) {
+            let mut hands = Hands::behind_ball(3.0);
+            hands.keys("4 W MouseLeft").play(ticks);
+            hands.keys(keys).play(30);
+            let going = hands.state.ball().velocity.normalize();
+            assert!(going.dot(wanted) > 0.9, "{keys} after {ticks}: {going}");
+            hands.play(100);
+            let gap = hands.state.ball().position.distance(hands.state[ME].body.position);
+            assert!(gap < 8.0, "{keys} after {ticks}: {gap}");
+        }
+    }
 }

@@ -41,3 +41,22 @@ fn the_pointer_aims_at_what_is_under_it() {
         assert!(sky.y == 0.0 && (sky.x - player.x) * attack > 50.0, "{sky}");
     }
 }
+
+#[test]
+fn a_ball_in_the_stands_is_not_followed_there() {
+    let ground = Header::new(&Hands::behind_ball(1.0).game).ground;
+    let subject = Subject::ball(&ground, Vec3::new(-900.0, 3.0, 10.0), 1.0);
+    assert_eq!(subject.player, Vec3::new(-ground.length / 2.0 - 5.0, 3.0, 10.0));
+}
+
+#[test]
+fn the_editor_looks_down_on_the_pitch_and_play_gets_its_camera_back() {
+    let (mut operator, settings) = (Operator::default(), Settings::default());
+    let subject = Subject { player: Vec3::ZERO, ball: Vec3::ZERO, attack: 1.0 };
+    let playing = operator.follow(subject, &settings, 1.6, 0.0);
+    let editing = operator.roam(Vec2::ZERO, 1.0, &settings, 1.0, 1.6, 2.0);
+    assert!(
+        editing.on_ground(Vec2::new(0.5, 0.0)).is_some() && editing.eye.y > 2.0 * playing.eye.y
+    );
+    assert!(operator.follow(subject, &settings, 1.6, 2.0).eye.distance(playing.eye) < 0.01);
+}

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use setpiece_playbook::Condition;
-use setpiece_sim::{Ball, Foot, Heading, Vec3};
-use setpiece_stage::{Action, Binds, Control, moveset_order};
+use setpiece_sim::{Ball, Foot, Heading, PlayerId, Vec3};
+use setpiece_stage::{Action, Binds, Control};
 
 use crate::hands::{Hands, ME, PLAYBOOK};
 
@@ -32,9 +32,9 @@ fn taps_between_two_ticks_are_all_heard() {
 
 #[test]
 fn movesets_are_numbered_from_shooting_to_keeping() {
-    let names: Vec<_> = moveset_order(&PLAYBOOK).into_iter().map(|id| &PLAYBOOK[id]).collect();
-    assert_eq!(names, ["Shoot", "Pass", "Long", "Dribble", "Tackle", "Keeper"]);
     let mut hands = Hands::behind_ball(FAR);
+    let names: Vec<_> = hands.binds.movesets().iter().map(|it| &PLAYBOOK[it.0]).collect();
+    assert_eq!(names, ["Shoot", "Pass", "Long", "Dribble", "Tackle", "Keeper"]);
     hands.play(1);
     assert_eq!(hands.equipped(), "Shoot");
     hands.controls.cycle(&hands.binds, -2);
@@ -47,7 +47,7 @@ fn every_outfield_move_with_no_condition_starts_from_its_own_keys() {
     let plain = |it: &&setpiece_playbook::Move| {
         it.conditions().iter().all(|it| matches!(it, Condition::Grounded | Condition::EmptyHanded))
     };
-    let order = moveset_order(&PLAYBOOK);
+    let order = Hands::behind_ball(FAR).binds.movesets().iter().map(|it| it.0).collect::<Vec<_>>();
     let mut tried = 0;
     for each in PLAYBOOK.moves().iter().filter(plain) {
         let number = order.iter().position(|&id| id == each.moveset).unwrap() + 1;
@@ -130,4 +130,19 @@ fn letting_go_stops_the_player() {
     hands.controls.let_go();
     let input = hands.play(1);
     assert_eq!((input.run, input.sprint, input.held), (None, false, None));
+}
+
+#[test]
+fn after_a_throw_in_the_player_has_their_own_moveset_back() {
+    let mut hands = Hands::behind_ball(FAR);
+    hands.keys("4").play(1);
+    // An opponent puts it out.
+    let line = Vec3::new(0.0, 0.5, hands.game.pitch().half_width - 1.0);
+    let mut ball = Ball::new(line, Vec3::Z * 30.0);
+    ball.toucher = Some(PlayerId(1));
+    hands.state.place_ball(ball);
+    hands.play(240);
+    assert!(hands.state.ball().held && hands.equipped() == "Pass");
+    hands.keys("MouseLeft -MouseLeft").play(60);
+    assert_eq!((&hands.touched[..], hands.equipped()), (&["ThrowIn".to_owned()][..], "Dribble"));
 }

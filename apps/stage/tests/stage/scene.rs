@@ -1,11 +1,12 @@
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use setpiece_net::PeerId;
-use setpiece_playbook::{Named, Part};
+use setpiece_playbook::{Named, Part, Ticks};
 use setpiece_replay::{Header, Playback, Recorder, Replay};
-use setpiece_sim::{Events, Vec3};
+use setpiece_sim::{Aim, Call, Decision, Event, Events, PlayerId, Team, Vec3, Verdict};
 use setpiece_stage::flourish::{self, CELEBRATION, MARKER, Markers};
-use setpiece_stage::{Moment, Shapes, Stage};
+use setpiece_stage::{Dribblers, Moment, Scoresheet, Shapes, Stage, words};
 
 use crate::hands::{Hands, ME};
 
@@ -52,4 +53,48 @@ fn every_celebration_moves_and_then_comes_to_rest() {
         };
         assert!(moves(1.0) && !moves(CELEBRATION));
     }
+}
+
+#[test]
+fn another_players_dribble_is_drawn_at_their_feet() {
+    // Six ticks of ping and interpolation lie between the dribbler's snapshot and the ball.
+    let (mut hands, mut dribblers) = (Hands::behind_ball(3.0), Dribblers::default());
+    let (mut past, mut errors) = (VecDeque::new(), [0.0_f32; 2]);
+    hands.keys("4 W MouseLeft");
+    for tick in 0..150 {
+        hands.play(1);
+        past.push_back(hands.state.players().to_vec());
+        let Some(mut drawn) = (tick >= 6).then(|| past.pop_front().unwrap()) else { continue };
+        let late = drawn[0].body.position;
+        dribblers.lead(&mut drawn, &hands.state, PlayerId(1), 1.0 / 60.0);
+        for (error, at) in
+            errors.iter_mut().zip([late, drawn[0].body.position]).filter(|_| tick > 60)
+        {
+            *error = error.max(at.distance(hands.state[ME].body.position));
+        }
+        assert_eq!(drawn[2], hands.state.players()[2]);
+    }
+    assert!(errors[0] > 1.5 && errors[1] < 0.4, "{errors:?}");
+}
+
+#[test]
+fn the_scoresheet_drops_a_goal_that_is_overturned() {
+    let (game, mut sheet) = (Hands::behind_ball(1.0).game, Scoresheet::default());
+    let (header, goal) = (Header::new(&game), |team| Event::Goal { team, by: None });
+    let verdict = |what, it| Event::Referee(Call::new(what, Team::Home, Aim::default()), it);
+    let events = [
+        goal(Team::Home),
+        verdict(Decision::Goal, Verdict::Upheld),
+        goal(Team::Away),
+        verdict(Decision::Penalty, Verdict::Overturned),
+        goal(Team::Home),
+        verdict(Decision::Goal, Verdict::Overturned),
+    ];
+    events.iter().zip(0..).for_each(|(it, clock)| sheet.note(&header, &game, Ticks(clock), it));
+    let clocks = Team::BOTH.map(|team| sheet.of(team).map(|it| it.clock.0).collect::<Vec<_>>());
+    assert_eq!(clocks, [[0], [2]]);
+    let results =
+        [([2, 1], Some(Team::Home)), ([2, 1], Some(Team::Away)), ([0, 1], None), ([1, 1], None)];
+    let results = results.map(|(score, side)| words::result(&header, score, side));
+    assert_eq!(results, ["You win", "Home win", "Away win", "A draw"]);
 }

@@ -20,6 +20,8 @@ fn a_file_of_version_1_is_read_however_it_was_saved() {
     assert_eq!((&clean.settings, clean.name.as_str(), corrected.len()), (&expected, "Ada", 0));
     assert_eq!(clean.binds["move.Shoot"], "Shift+K");
     assert_eq!(read(&clean.to_text()).0, clean);
+    assert_eq!(read(&VERSION_1.replace(": 1,", ": 1.0,")).0.settings, expected);
+    assert_eq!(read("\r\n").0, Preferences::default());
     assert_eq!(read(&format!("\u{feff}{}", VERSION_1.trim_end().replace('\n', "\r\n"))).0, clean);
 }
 
@@ -34,9 +36,21 @@ fn a_bad_value_returns_to_its_default_and_unknown_ones_are_kept() {
 }
 
 #[test]
+fn keys_that_are_no_chord_are_named_and_letter_case_does_not_matter() {
+    for keys in ["\"Shift+Banana\"", "\"\"", "7"] {
+        let (preferences, corrected) = read(&VERSION_1.replace("\"Shift+K\"", keys));
+        assert_eq!((preferences.binds.len(), corrected), (0, vec!["move.Shoot".to_owned()]));
+    }
+    let typed = VERSION_1.replace("Shift+K", "shift + k").replace("broadcast", " Broadcast");
+    let (preferences, corrected) = read(&typed);
+    assert_eq!((preferences.settings.camera, corrected.len()), (Angle::Broadcast, 0));
+}
+
+#[test]
 fn a_damaged_or_later_file_is_refused() {
     let refusal = |text: &str| Preferences::from_bytes(text.as_bytes()).unwrap_err();
     assert!(matches!(refusal(&VERSION_1[..40]), PreferencesError::Damaged(_)));
+    assert!(matches!(refusal(r#"{"version": 1, "binds": []}"#), PreferencesError::Shape("binds")));
     assert!(matches!(
         refusal(&VERSION_1.replace("\"version\": 1", "\"version\": 2")),
         PreferencesError::Version

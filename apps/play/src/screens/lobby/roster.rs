@@ -1,0 +1,134 @@
+//! Who is in a room and on which side, and what this player may do about them.
+
+use eframe::egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
+use setpiece_client::{Client, Command, Level, Member, Order, Phase, Role, Roster, Term};
+use setpiece_sim::Team;
+
+use super::well;
+use crate::theme::{self, ACCENT, FAINT, INK, WARNING};
+
+const TEAMS: [(Team, &str, [u8; 3]); 2] =
+    [(Team::Home, "Home", [240, 90, 90]), (Team::Away, "Away", [96, 160, 255])];
+
+/// The three columns, with buttons to change sides if `me` is given.
+pub fn show(ui: &mut Ui, client: &mut Client, roster: &Roster, me: Option<&Member>) {
+    ui.columns_const(|[home, away, side]| {
+        for (ui, (team, name, colour)) in [home, away].into_iter().zip(TEAMS) {
+            let players: Vec<_> =
+                roster.players().filter(|it| it.role.team() == Some(team)).collect();
+            let title = format!("{name}  {}/{}", players.len(), roster.settings.team_size);
+            theme::heading(ui, &title, 19.0, theme::colour(colour));
+            let empty = usize::from(roster.settings.team_size).saturating_sub(players.len());
+            people(
+                ui,
+                client,
+                roster,
+                &players,
+                name,
+                if roster.settings.bots { empty } else { 0 },
+            );
+            let roles = [("Play", false), ("Keep goal", true)];
+            choose(
+                ui,
+                client,
+                me,
+                roles.map(|(text, keeper)| (text, Role::Player { team, keeper })),
+            );
+        }
+        theme::heading(side, "Watching", 19.0, FAINT);
+        let watchers: Vec<_> =
+            roster.members.iter().filter(|it| it.role.team().is_none()).collect();
+        people(side, client, roster, &watchers, "watchers", 0);
+        choose(side, client, me, [("Watch", Role::Spectator), ("Referee", Role::Official)]);
+    });
+}
+
+fn people(
+    ui: &mut Ui,
+    client: &mut Client,
+    roster: &Roster,
+    members: &[&Member],
+    name: &str,
+    bots: usize,
+) {
+    well(ui, name, 128.0, |ui| {
+        for member in members {
+            let (note, colour) = match member.role {
+                _ if member.away => ("away", WARNING),
+                Role::Official => ("referee", FAINT),
+                Role::Spectator => ("", FAINT),
+                _ if roster.phase == Phase::Locked => ("", FAINT),
+                _ if !member.has_playbook => ("loading", WARNING),
+                _ if member.ready => ("ready", ACCENT),
+                _ => ("not ready", FAINT),
+            };
+            let is_me = member.peer == client.peer();
+            ui.allocate_ui_with_layout(
+                vec2(ui.available_width(), 22.0),
+                Layout::right_to_left(Align::Center),
+                |ui| {
+                    if !is_me {
+                        powers(ui, client, roster, member);
+                    }
+                    ui.label(RichText::new(note).color(colour).size(14.0));
+                    let gloves = if matches!(member.role, Role::Player { keeper: true, .. }) {
+                        "  (in goal)"
+                    } else {
+                        ""
+                    };
+                    let name = RichText::new(format!("{}{gloves}", member.name)).color(if is_me {
+                        ACCENT
+                    } else {
+                        INK
+                    });
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        ui.add(Label::new(name).truncate())
+                    });
+                },
+            );
+        }
+        if bots > 0 {
+            theme::faint(ui, if bots == 1 { "1 bot".to_owned() } else { format!("{bots} bots") });
+        }
+    });
+}
+
+/// What this player may do about another, in a menu that is there only if they may do something.
+fn powers(ui: &mut Ui, client: &mut Client, roster: &Roster, member: &Member) {
+    let may_remove =
+        roster.creator == client.peer() && !member.ready && roster.phase != Phase::Locked;
+    let orders = [
+        ("Let them referee", Command::Promote(Level::Official), member.level < Level::Official),
+        ("Mute", Command::Mute(Term::Forever), true),
+        ("Unmute", Command::Unmute, true),
+        ("Kick from the server", Command::Kick, true),
+    ];
+    let may_order = client.level() >= Level::Moderator && client.level() > member.level;
+    if !may_remove && !may_order {
+        return;
+    }
+    ui.spacing_mut().button_padding = vec2(6.0, 0.0);
+    ui.menu_button("…", |ui| {
+        if may_remove && ui.button("Remove from the room").clicked() {
+            client.remove_idler(member.peer);
+        }
+        for (text, command, _) in orders.into_iter().filter(|it| may_order && it.2) {
+            if ui.button(text).clicked()
+                && let Ok(order) = Order::new(member.key, command, "")
+            {
+                client.moderate(order);
+            }
+        }
+    });
+}
+
+fn choose(ui: &mut Ui, client: &mut Client, me: Option<&Member>, roles: [(&str, Role); 2]) {
+    let Some(me) = me else { return };
+    ui.horizontal(|ui| {
+        for (text, role) in roles {
+            if ui.add(Button::new(text).selected(me.role == role)).clicked() && me.role != role {
+                client.set_role(role);
+            }
+        }
+    });
+}
