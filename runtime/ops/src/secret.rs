@@ -1,9 +1,8 @@
 //! Tokens for the HTTP port, and random text that a server keeps from one run to the next.
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::str::FromStr;
-use std::{fmt, fs};
+use std::{fmt, fs, io};
 
 use ring::digest::{SHA256, digest};
 use ring::rand::SystemRandom;
@@ -53,15 +52,7 @@ pub(crate) fn random() -> io::Result<String> {
 /// The text in a file. If there is none, a random one is put there, for its owner alone to read.
 pub fn kept_secret(path: &Path) -> io::Result<String> {
     if !path.try_exists()? {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-        writeln!(file, "{}", random()?)?;
-        file.as_file().sync_all()?;
-        // Of two servers that start together, the second takes the first one's.
-        if let Err(lost) = file.persist_noclobber(path)
-            && lost.error.kind() != io::ErrorKind::AlreadyExists
-        {
-            return Err(lost.error);
-        }
+        setpiece_server::create_private(path, &(random()? + "\n"))?;
     }
     Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').trim().to_owned())
 }

@@ -1,14 +1,15 @@
 //! The server's certificate: an operator's, or a self-signed one kept from one run to the next.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, fs};
+use std::{fmt, fs, io};
 
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
 use setpiece_net::{Fingerprint, quic};
+
+use crate::create_private;
 
 /// The key and the certificate share a file, so that no crash can leave one without the other.
 const FILE_NAME: &str = "identity.pem";
@@ -68,7 +69,7 @@ impl Identity {
         let path = folder.join(FILE_NAME);
         let failed = |source| IdentityError::File { path: path.clone(), source };
         if !path.try_exists().map_err(failed)? {
-            create(folder, &path, &new_pem()?).map_err(failed)?;
+            create_private(&path, &new_pem()?).map_err(failed)?;
         }
         let pem = fs::read(&path).map_err(failed)?;
         Self::from_pem(&pem).map_err(|e| IdentityError::Damaged { path, problem: e.to_string() })
@@ -110,19 +111,6 @@ fn new_pem() -> Result<String, IdentityError> {
     let made = rcgen::generate_simple_self_signed(["setpiece".to_owned()])
         .map_err(|error| IdentityError::Generate(error.to_string()))?;
     Ok(made.cert.pem() + &made.signing_key.serialize_pem())
-}
-
-fn create(folder: &Path, path: &Path, pem: &str) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    // A temporary file is made readable by its owner alone, and keeps that mode when renamed.
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(pem.as_bytes())?;
-    file.as_file().sync_all()?;
-    match file.persist_noclobber(path) {
-        // Of two servers that start together, the second takes the first one's.
-        Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost.error),
-        _ => Ok(()),
-    }
 }
 
 #[cfg(test)]

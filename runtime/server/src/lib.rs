@@ -17,6 +17,7 @@ mod handle;
 mod identity;
 mod link;
 mod log;
+mod private_file;
 mod stats;
 mod turnstile;
 
@@ -35,6 +36,7 @@ use self::driver::{Driver, Lines, Orders};
 pub use self::endpoint::{Listen, ListenError};
 pub use self::handle::Handle;
 pub use self::identity::{Identity, IdentityError};
+pub use self::private_file::create_private;
 pub use self::stats::{DELAY_BOUNDS, Datagrams, Stats};
 
 /// Jobs that wait for the hub. Whoever has another waits for a place.

@@ -135,6 +135,7 @@ impl Store {
         before: Option<&str>,
         limit: u32,
     ) -> Result<Vec<AuditEntry>, Error> {
+        self.database.check_cursor("audit", before).await?;
         let list = page("audit", COLUMNS, "happened", before, limit);
         let read = |mut row: Row| {
             Ok(AuditEntry {

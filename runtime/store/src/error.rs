@@ -13,6 +13,9 @@ pub enum Error {
     /// The lease has been taken since, so nothing was written.
     #[error("another server has taken the profile")]
     Stale,
+    /// The row that a page was to come before is not there.
+    #[error("nothing has that id")]
+    NoSuchRow,
     /// A value is not what its column should hold, and trying again will not help.
     #[error("the database cannot use a value: {0}")]
     Unusable(String),

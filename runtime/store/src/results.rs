@@ -93,6 +93,7 @@ impl Store {
         before: Option<&str>,
         limit: u32,
     ) -> Result<Vec<MatchResult>, Error> {
+        self.database.check_cursor("results", before).await?;
         let mut list = page("results", "*", "ended", before, limit);
         list.sql = format!(
             "SELECT id, ended, server, room, playbook, home_goals, away_goals, ticks, abandoned,

@@ -77,6 +77,10 @@ async fn a_members_only_server_keeps_each_name_for_its_member() {
     Player::join(&server, 2, "ADA").await;
 
     assert!(server.try_admin(&["ban", "Nobody"]).unwrap_err().contains("no player is called"));
+    for list in ["audit", "results"] {
+        let refusal = server.try_admin(&[list, "--before=mistyped"]).unwrap_err();
+        assert!(refusal.contains("not the id of any row"), "{refusal}");
+    }
 }
 
 #[tokio::test]

@@ -6,8 +6,7 @@ use super::{Channel, Rate, TokenBucket};
 
 /// What one peer has sent on one channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ChannelCounts {
+pub(crate) struct ChannelCounts {
     /// Messages that were within the allowance, and valid.
     pub accepted: u64,
     /// Messages that were dropped.
@@ -16,7 +15,7 @@ pub struct ChannelCounts {
 
 /// A token bucket and counts for each channel.
 #[derive(Clone, Debug)]
-pub struct Meter([(TokenBucket, ChannelCounts); Channel::ALL.len()]);
+pub(crate) struct Meter([(TokenBucket, ChannelCounts); Channel::ALL.len()]);
 
 impl Default for Meter {
     fn default() -> Self {

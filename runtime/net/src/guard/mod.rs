@@ -7,7 +7,8 @@ mod throttle;
 mod validators;
 
 pub use self::bucket::{Rate, TokenBucket};
-pub use self::meter::{ChannelCounts, Meter};
+pub(crate) use self::meter::Meter;
 pub use self::throttle::{Network, Throttle};
-pub use self::validators::{Invalid, Transform, Unchecked};
+pub(crate) use self::validators::Unchecked;
+pub use self::validators::{Invalid, Transform};
 pub use crate::wire::frame::Channel;

@@ -11,7 +11,7 @@ use crate::Cue;
 /// A value as a peer sent it. A validator is the only way to get at it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Unchecked<T>(T);
+pub(crate) struct Unchecked<T>(T);
 
 impl<T> From<T> for Unchecked<T> {
     fn from(value: T) -> Self {

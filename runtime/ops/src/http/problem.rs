@@ -40,6 +40,9 @@ impl From<setpiece_store::Error> for Problem {
                 StatusCode::SERVICE_UNAVAILABLE,
                 format_args!("the database is out of reach, so try again: {why}"),
             ),
+            setpiece_store::Error::NoSuchRow => {
+                Self::new(StatusCode::NOT_FOUND, "`before` is not the id of any row")
+            }
             other => Self::internal(other),
         }
     }

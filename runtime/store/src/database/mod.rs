@@ -132,6 +132,13 @@ impl Database {
         self.first(statement).await?.ok_or_else(|| Error::Unusable("a row is missing".to_owned()))
     }
 
+    /// Fails if a [`page`] is to come before a row that is not there, which would look like the end.
+    pub async fn check_cursor(&self, table: &str, before: Option<&str>) -> Result<(), Error> {
+        let Some(id) = before else { return Ok(()) };
+        let row = self.first(sql!(format!("SELECT id FROM {table} WHERE id = $1"), id)).await?;
+        row.map(drop).ok_or(Error::NoSuchRow)
+    }
+
     /// Makes servers that start together take turns at the schema, until the transaction ends.
     pub fn schema_lock(&self) -> Statement {
         match self {

@@ -162,7 +162,7 @@ pub fn audit(answer: &Value) -> String {
         ]
     };
     let heads = ["Time", "By", "Command", "Player", "Detail"];
-    listing("The audit log is empty.", heads, items(&answer["audit"]).rev().map(row))
+    listing("There are no entries.", heads, items(&answer["audit"]).rev().map(row))
 }
 
 pub fn results(answer: &Value) -> String {
@@ -175,7 +175,7 @@ pub fn results(answer: &Value) -> String {
         [time(&it["time"]), text(&it["id"]), text(&it["room"]), score, side(0), side(1)]
     };
     let heads = ["Ended", "Match", "Room", "Score", "Home", "Away"];
-    listing("No match has ended.", heads, items(&answer["results"]).rev().map(row))
+    listing("There are no results.", heads, items(&answer["results"]).rev().map(row))
 }
 
 pub fn receipts(answer: &Value) -> String {
