@@ -1,0 +1,42 @@
+//! What several targets share.
+
+use std::fmt::Write as _;
+
+use setpiece_compiler::{Renderer, Severity, Sources, compile};
+use setpiece_playbook::{Category, Named, Playbook};
+use toml_writer::ToTomlValue;
+
+/// Compiles and draws the diagnostics. There must be either a playbook or an error.
+pub fn check(sources: &Sources) -> Option<Playbook> {
+    let compiled = compile(sources);
+    let text = Renderer::default().render(&compiled.diagnostics);
+    assert!(!text.contains('\x1b'), "source text reached the terminal as an escape");
+    assert_eq!(compiled.playbook.is_some(), compiled.count(Severity::Error) == 0, "{text}");
+    compiled.playbook
+}
+
+/// A playbook of one shot and one pass, with these lines added to the shot and to the balance.
+pub fn small_playbook(in_move: &str, in_balance: &str) -> Sources {
+    let mut balance = String::new();
+    for (at, category) in Category::ALL.iter().enumerate() {
+        let moves = ["\"Shoot\"", "\"Pass\""].get(at).unwrap_or(&"");
+        let timing = "cooldown = 1\nduration = 0.5\nfrequency = 5";
+        _ = writeln!(balance, "[categories.{}]\n{timing}\nmoves = [{moves}]", category.name());
+    }
+    let moves = "[moves.Pass]\nkind = \"pass\"\ninput = \"E\"\n[moves.Shoot]\nkind = \"shot\"\n";
+    let mut sources = Sources::default();
+    sources.add("balance.toml", balance + in_balance);
+    sources.add("movesets/Attack.toml", format!("{moves}{in_move}"));
+    sources
+}
+
+/// As a TOML string.
+pub fn quoted(text: &str) -> String {
+    text.to_toml_value()
+}
+
+#[test]
+fn the_small_playbook_compiles_so_a_target_sees_only_its_own_mistakes() {
+    assert!(check(&small_playbook("", "")).is_some());
+    assert!(check(&small_playbook("input = 'Nope'", "")).is_none());
+}
