@@ -5,14 +5,14 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use quinn::crypto::rustls::QuicServerConfig;
-use quinn::{Endpoint, EndpointConfig, Runtime, ServerConfig, Side, TokioRuntime};
+use quinn_proto::crypto::rustls::QuicServerConfig;
+use quinn_proto::{ServerConfig, Side};
 use rustls::sign::SingleCertAndKey;
 use setpiece_net::{DEFAULT_PORT, quic};
 use socket2::{Domain, Protocol, Socket, Type};
 
 use crate::Identity;
-use crate::turnstile::Turnstile;
+use crate::transport::Transport;
 
 /// Connection attempts that may wait to be looked at: a whole league arriving at once.
 const MAX_INCOMING: usize = 512;
@@ -82,7 +82,7 @@ pub enum ListenError {
 pub(crate) fn bind(
     listen: Listen,
     identity: &Identity,
-) -> Result<(Endpoint, SocketAddr, Arc<Turnstile>), ListenError> {
+) -> Result<(Transport, SocketAddr), ListenError> {
     let start = || {
         let socket = match listen {
             Listen::At(address) => open(address)?,
@@ -92,13 +92,8 @@ pub(crate) fn bind(
             },
         };
         let address = socket.local_addr()?;
-        let config = Some(server_config(identity)?);
-        let runtime = Arc::new(TokioRuntime);
-        let turnstile = Arc::new(Turnstile::new(runtime.wrap_udp_socket(socket)?));
-        let socket = Arc::clone(&turnstile);
-        let endpoint =
-            Endpoint::new_with_abstract_socket(EndpointConfig::default(), config, socket, runtime)?;
-        Ok((endpoint, address, turnstile))
+        let now = tokio::time::Instant::now().into_std();
+        Ok((Transport::new(socket, server_config(identity)?, now)?, address))
     };
     start().map_err(|error: io::Error| match error.kind() {
         io::ErrorKind::AddrInUse => ListenError::Busy(listen.address()),

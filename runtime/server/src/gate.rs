@@ -5,10 +5,7 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use quinn::{Connection, Incoming};
 use setpiece_net::guard::{Network, Rate, Throttle, TokenBucket};
-use tokio::task::{Id, JoinSet};
-use tokio::time::timeout;
 
 use crate::turnstile::is_this_machine;
 
@@ -22,11 +19,9 @@ const UNPROVEN_HANDSHAKES: usize = 32;
 const UNPROVEN_RATE: Rate = Rate::new(32, Duration::from_secs(1));
 /// Handshakes with one proven address: a whole league twice over, and then 32 a second.
 const NETWORK_RATE: Rate = Rate::new(512, Duration::from_secs(16));
-/// How long a handshake may take, however lively it looks.
-const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Answer {
+pub(crate) enum Answer {
     Accept,
     /// Have it prove its address, which costs the server no state.
     Retry,
@@ -67,41 +62,35 @@ impl Attempts {
 
 pub(crate) struct Gate {
     attempts: Attempts,
-    handshakes: JoinSet<Option<Connection>>,
-    under_way: HashMap<Id, Network>,
+    /// Handshakes under way, with each network and in all.
+    under_way: HashMap<Network, usize>,
+    all: usize,
 }
 
 impl Gate {
     pub fn new() -> Self {
-        Self { attempts: Attempts::new(), handshakes: JoinSet::new(), under_way: HashMap::new() }
+        Self { attempts: Attempts::new(), under_way: HashMap::new(), all: 0 }
     }
 
-    pub fn greet(&mut self, incoming: Incoming, now: Duration) {
-        let from = incoming.remote_address().ip();
-        let network = Network::of(from);
-        let theirs = self.under_way.values().filter(|&&other| other == network).count();
-        let counts = [self.under_way.len(), theirs];
-        match self.attempts.answer(from, incoming.remote_address_validated(), counts, now) {
-            Answer::Accept => {
-                let handshake = async { timeout(HANDSHAKE_TIMEOUT, incoming).await.ok()?.ok() };
-                self.under_way.insert(self.handshakes.spawn(handshake).id(), network);
-            }
-            // This fails only for an address that has been proven already.
-            Answer::Retry => _ = incoming.retry(),
-            Answer::Ignore => incoming.ignore(),
+    pub fn answer(&mut self, from: IpAddr, is_proven: bool, now: Duration) -> Answer {
+        let theirs = self.under_way.get(&Network::of(from)).copied().unwrap_or(0);
+        let answer = self.attempts.answer(from, is_proven, [self.all, theirs], now);
+        if answer == Answer::Accept {
+            self.count(from);
         }
+        answer
     }
 
-    /// The next connection whose handshake succeeds, unless none is under way. It is safe to cancel.
-    pub async fn next(&mut self) -> Option<Connection> {
-        loop {
-            let ended = self.handshakes.join_next_with_id().await?;
-            let (id, connection) = ended.unwrap_or_else(|error| (error.id(), None));
-            self.under_way.remove(&id);
-            if connection.is_some() {
-                return connection;
-            }
-        }
+    /// Says which handshakes are still under way, which frees the places of the rest.
+    pub fn recount(&mut self, under_way: impl Iterator<Item = IpAddr>) {
+        self.under_way.clear();
+        self.all = 0;
+        under_way.for_each(|from| self.count(from));
+    }
+
+    fn count(&mut self, from: IpAddr) {
+        *self.under_way.entry(Network::of(from)).or_default() += 1;
+        self.all += 1;
     }
 }
 
@@ -122,6 +111,17 @@ mod tests {
         assert_eq!(answer(POLITE, [511, 0]), Answer::Accept);
         assert_eq!(answer(POLITE, [512, 0]), Answer::Ignore);
         assert_eq!(answer([127, 0, 0, 1], [511, 511]), Answer::Accept);
+    }
+
+    #[test]
+    fn a_place_is_taken_until_its_handshake_is_over() {
+        let mut gate = Gate::new();
+        let let_in = |gate: &mut Gate| {
+            (0..99).filter(|_| gate.answer(GREEDY.into(), true, NOW) == Answer::Accept).count()
+        };
+        assert_eq!(let_in(&mut gate), 64);
+        gate.recount([GREEDY.into(); 60].into_iter());
+        assert_eq!(let_in(&mut gate), 4);
     }
 
     #[test]

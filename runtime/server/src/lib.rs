@@ -18,7 +18,9 @@ mod identity;
 mod link;
 mod log;
 mod private_file;
+mod socket;
 mod stats;
+mod transport;
 mod turnstile;
 
 use std::hash::{BuildHasher, RandomState};
@@ -86,15 +88,15 @@ impl Server {
     ) -> Result<Self, ListenError> {
         let mut config = config.clone();
         config.record = archive.is_some();
-        let (endpoint, address, turnstile) = endpoint::bind(listen, identity)?;
+        let (transport, address) = endpoint::bind(listen, identity)?;
         let hub = Hub::new(Arc::clone(&playbook), &config, std::time::Duration::ZERO);
         let (jobs, job_inbox) = mpsc::channel(JOBS_IN_TRANSIT);
         let (tally, stats) = watch::channel(Stats::new(hub.census(), playbook.hash()));
         let (outlet, events) =
             config.storage.then(|| mpsc::channel(limits::MAX_QUEUED_EVENTS)).unzip();
-        let lines = Lines { jobs: job_inbox, stats: tally, events: outlet, turnstile };
+        let lines = Lines { jobs: job_inbox, stats: tally, events: outlet };
         let (orders, inbox) = watch::channel(Orders { playbook, stop: None });
-        let task = tokio::spawn(Driver::new(endpoint, hub, archive, lines).run(inbox));
+        let task = tokio::spawn(Driver::new(transport, hub, archive, lines).run(inbox));
         let mut invite = Invite::new(address, Some(identity.fingerprint()));
         if address.ip().is_unspecified() {
             invite.host = endpoint::local_address().map_or("localhost".into(), |ip| ip.to_string());

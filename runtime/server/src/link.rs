@@ -1,46 +1,69 @@
 //! Moves one connection's bytes to and from the hub, a bounded amount each tick and never waiting.
 //!
-//! quinn's own buffers are the only queues. What a peer sends past its share stays in them, where
+//! QUIC's own buffers are the only queues. What a peer sends past its share stays in them, where
 //! flow control holds its stream back and its oldest datagrams are dropped.
 
-use std::pin::pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll, Wake, Waker};
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
 
-use quinn::{Connection, ConnectionError, RecvStream, SendDatagramError, SendStream, VarInt};
-use setpiece_net::{Close, CloseCode, Hub, PeerId};
+use quinn_proto::{
+    Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event, StreamId,
+    VarInt,
+};
+use setpiece_net::{Close, CloseCode, Hub, PeerId, quic};
+use tracing::{info, warn};
 
 use crate::Datagrams;
+use crate::socket::Sender;
 
 /// Datagrams read from one peer in a tick: half a second of inputs, when a stalled path clears.
 const DATAGRAMS_PER_TICK: usize = 32;
 /// Stream bytes read from one peer in a tick, which is several of the longest request.
 const STREAM_BYTES_PER_TICK: usize = 512;
+/// Batches of packets to one peer in a tick, which is more than a download has in flight.
+const SENDS_PER_TICK: usize = 128;
+/// How long a handshake may take, however lively it looks.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
-#[derive(Debug)]
-pub(crate) struct Link {
-    connection: Connection,
-    /// The reliable lane, once the client has opened it.
-    stream: Option<(SendStream, RecvStream)>,
-    readable: Arc<Readable>,
-    ended: Option<Ended>,
+/// One moment, by QUIC's clock and by the hub's.
+pub(crate) type Time = (Instant, Duration);
+
+/// What all links send through.
+pub(crate) struct Wire {
+    pub endpoint: Endpoint,
+    pub port: Sender,
+    /// Where QUIC writes the next packets.
+    pub buffer: Vec<u8>,
 }
 
-/// Whether the stream may have something. Asking each one on each tick took a tenth of a server's
-/// time, so quinn raises this flag.
-#[derive(Debug)]
-struct Readable(AtomicBool);
+#[derive(Clone, Copy, Debug)]
+enum Stage {
+    Handshake {
+        deadline: Instant,
+    },
+    Open(PeerId),
+    /// QUIC stays a moment, to repeat its goodbye.
+    Closed,
+}
 
-impl Wake for Readable {
-    fn wake(self: Arc<Self>) {
-        self.0.store(true, Ordering::Release);
-    }
+pub(crate) struct Link {
+    stage: Stage,
+    /// The reliable lane, once the client has opened it.
+    stream: Option<StreamId>,
+    /// Whether the hub may have something to read. Like the three below, it saves asking a
+    /// connection, which is kilobytes of memory that have left the cache since the last tick.
+    has_news: bool,
+    is_stream_readable: bool,
+    /// Whether QUIC may have something to send.
+    is_stirred: bool,
+    timer: Option<Instant>,
+    lost: Option<ConnectionError>,
+    connection: Box<Connection>,
 }
 
 /// Why a link is finished.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Ended {
+enum Ended {
     #[error("left")]
     Left,
     #[error("timed out")]
@@ -66,76 +89,169 @@ impl From<ConnectionError> for Ended {
 }
 
 impl Link {
-    pub fn new(connection: Connection) -> Self {
-        Self { connection, stream: None, readable: Arc::new(Readable(true.into())), ended: None }
-    }
-
-    /// Gives the hub what has arrived. A failed connection is left for [`Self::send`] to report.
-    pub fn receive(&mut self, peer: PeerId, hub: &mut Hub, received: &mut Datagrams) {
-        if self.stream.is_none() {
-            self.stream = if_ready(self.connection.accept_bi()).and_then(Result::ok);
+    pub fn new(connection: Connection, now: Instant) -> Self {
+        Self {
+            stage: Stage::Handshake { deadline: now + HANDSHAKE_TIMEOUT },
+            stream: None,
+            has_news: true,
+            is_stream_readable: true,
+            is_stirred: true,
+            timer: None,
+            lost: None,
+            connection: Box::new(connection),
         }
-        if let Some((_, stream)) = &mut self.stream
-            && self.readable.0.swap(false, Ordering::Acquire)
-        {
-            let (mut buffer, waker) =
-                ([0; STREAM_BYTES_PER_TICK], Arc::clone(&self.readable).into());
-            if let Poll::Ready(Ok(length @ 1..)) =
-                stream.poll_read(&mut Context::from_waker(&waker), &mut buffer)
-            {
-                hub.receive_stream(peer, &buffer[..length]);
-                // quinn keeps the waker only from a read that finds nothing.
-                waker.wake();
-            }
-        }
-        for _ in 0..DATAGRAMS_PER_TICK {
-            let datagram = match if_ready(self.connection.read_datagram()) {
-                None => break,
-                Some(Ok(datagram)) => datagram,
-                Some(Err(error)) => return self.ended = Some(error.into()),
-            };
-            received.add(&datagram);
-            hub.receive_datagram(peer, &datagram);
-        }
-    }
-
-    /// Hands this tick's batches to quinn.
-    pub fn send(&mut self, peer: PeerId, hub: &mut Hub, sent: &mut Datagrams) -> Result<(), Ended> {
-        self.ended.take().map_or(Ok(()), Err)?;
-        let outbox = hub.outbox(peer).map_err(|close| self.close(close))?;
-        if let Some((stream, _)) = &mut self.stream {
-            // If the stream takes nothing for long, the backlog's limit ends the connection.
-            outbox
-                .flush_stream(|bytes| if_ready(stream.write(bytes)).map_or(0, |n| n.unwrap_or(0)));
-        }
-        if let Some(datagram) = outbox.take_datagram() {
-            sent.add(&datagram);
-            self.connection.send_datagram(datagram.into()).map_err(|error| match error {
-                SendDatagramError::ConnectionLost(error) => error.into(),
-                _ => self.close(Close::new(
-                    CloseCode::MALFORMED,
-                    format!("no snapshot can go: {error}"),
-                )),
-            })?;
-        }
-        Ok(())
     }
 
     /// Where its packets come from now, which a client's router can change.
-    pub fn address(&self) -> std::net::SocketAddr {
+    pub fn address(&self) -> SocketAddr {
         self.connection.remote_address()
     }
 
-    pub fn close(&self, close: Close) -> Ended {
-        self.connection.close(close.code.0.into(), close.reason.as_bytes());
-        Ended::Dropped(close)
+    pub fn is_handshaking(&self) -> bool {
+        matches!(self.stage, Stage::Handshake { .. })
     }
-}
 
-/// The future's output if it has one already. Every quinn future used here is safe to drop.
-fn if_ready<T>(future: impl Future<Output = T>) -> Option<T> {
-    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(output) => Some(output),
-        Poll::Pending => None,
+    pub fn is_open(&self) -> bool {
+        matches!(self.stage, Stage::Open(_))
+    }
+
+    pub fn take_packet(&mut self, packet: ConnectionEvent) {
+        self.connection.handle_event(packet);
+        (self.has_news, self.is_stirred) = (true, true);
+    }
+
+    /// Gives the hub what has arrived. A failed connection is left for [`Self::send`] to report.
+    pub fn receive(&mut self, hub: &mut Hub, (now, uptime): Time, received: &mut Datagrams) {
+        if !std::mem::take(&mut self.has_news) {
+            return;
+        }
+        while let Some(event) = self.connection.poll() {
+            match event {
+                Event::Connected if self.is_handshaking() => self.introduce(hub, (now, uptime)),
+                Event::ConnectionLost { reason } => self.lost = Some(reason),
+                Event::Stream(_) => self.is_stream_readable = true,
+                _ => {}
+            }
+        }
+        let Stage::Open(peer) = self.stage else { return };
+        if self.is_stream_readable {
+            self.is_stream_readable = self.read_stream(|bytes| hub.receive_stream(peer, bytes));
+        }
+        let datagrams = std::iter::from_fn(|| self.connection.datagrams().recv());
+        let count = datagrams.take(DATAGRAMS_PER_TICK).fold(0, |count, datagram| {
+            received.add(&datagram);
+            hub.receive_datagram(peer, &datagram);
+            count + 1
+        });
+        self.has_news = self.is_stream_readable || count == DATAGRAMS_PER_TICK;
+    }
+
+    fn introduce(&mut self, hub: &mut Hub, (now, uptime): Time) {
+        let address = SocketAddr::new(self.address().ip().to_canonical(), self.address().port());
+        let tls = self.connection.crypto_session();
+        let binding = quic::binding(|out, label| tls.export_keying_material(out, label, b""));
+        match binding.and_then(|binding| hub.connect(uptime, address.ip(), binding)) {
+            Ok(peer) => {
+                info!(%peer, %address, "connected");
+                self.stage = Stage::Open(peer);
+            }
+            Err(close) => {
+                self.close(&close, now);
+                warn!(%address, "{}", Ended::Dropped(close));
+            }
+        }
+    }
+
+    /// Reads this tick's share of the stream, and says whether there may be more.
+    fn read_stream(&mut self, mut take: impl FnMut(&[u8])) -> bool {
+        self.stream = self.stream.or_else(|| self.connection.streams().accept(Dir::Bi));
+        let Some(id) = self.stream else { return false };
+        let (mut stream, mut left) = (self.connection.recv_stream(id), STREAM_BYTES_PER_TICK);
+        let Ok(mut chunks) = stream.read(true) else { return false };
+        while left > 0
+            && let Ok(Some(chunk)) = chunks.next(left)
+        {
+            take(&chunk.bytes);
+            left -= chunk.bytes.len();
+        }
+        self.is_stirred |= chunks.finalize().should_transmit();
+        left == 0
+    }
+
+    /// Hands this tick's batches to QUIC, or tells the hub that the connection is over.
+    pub fn send(&mut self, hub: &mut Hub, now: Instant, sent: &mut Datagrams) {
+        let peer = match self.stage {
+            Stage::Open(peer) => peer,
+            Stage::Handshake { deadline } if now >= deadline || self.lost.is_some() => {
+                return self.close(&Close::new(CloseCode::DROPPED, ""), now);
+            }
+            Stage::Handshake { .. } | Stage::Closed => return,
+        };
+        let written = match self.lost.take() {
+            Some(error) => Err(error.into()),
+            None => self.write(peer, hub, sent).map_err(Ended::Dropped),
+        };
+        let Err(ended) = written else { return };
+        info!(%peer, "{ended}");
+        self.stage = Stage::Closed;
+        match ended {
+            Ended::TimedOut | Ended::Lost => hub.lose(peer),
+            Ended::Left => hub.disconnect(peer),
+            Ended::Dropped(close) => {
+                self.close(&close, now);
+                hub.disconnect(peer);
+            }
+        }
+    }
+
+    fn write(&mut self, peer: PeerId, hub: &mut Hub, sent: &mut Datagrams) -> Result<(), Close> {
+        let outbox = hub.outbox(peer)?;
+        if let Some(id) = self.stream {
+            // If the stream takes nothing for long, the backlog's limit ends the connection.
+            outbox.flush_stream(|bytes| {
+                self.is_stirred = true;
+                self.connection.send_stream(id).write(bytes).unwrap_or(0)
+            });
+        }
+        let Some(datagram) = outbox.take_datagram() else { return Ok(()) };
+        sent.add(&datagram);
+        self.is_stirred = true;
+        self.connection.datagrams().send(datagram.into(), true).map_err(|error| {
+            Close::new(CloseCode::MALFORMED, format!("no snapshot can go: {error}"))
+        })
+    }
+
+    pub fn close(&mut self, close: &Close, now: Instant) {
+        self.connection.close(now, close.code.0.into(), close.reason.clone().into());
+        (self.stage, self.is_stirred) = (Stage::Closed, true);
+    }
+
+    /// Runs QUIC's timers and sends its packets. Returns whether the link is still needed.
+    pub fn flush(&mut self, handle: ConnectionHandle, wire: &mut Wire, now: Instant) -> bool {
+        if !self.is_stirred && self.timer.is_none_or(|timer| now < timer) {
+            return true;
+        }
+        if self.connection.poll_timeout().is_some_and(|timer| timer <= now) {
+            self.connection.handle_timeout(now);
+            self.has_news = true;
+        }
+        let is_drained = self.connection.is_drained();
+        if is_drained && !matches!(self.stage, Stage::Closed) {
+            // It timed out or was reset. The hub hears of that on the next tick, and then it goes.
+            self.is_stirred = true;
+            return true;
+        }
+        while let Some(event) = self.connection.poll_endpoint_events() {
+            if let Some(answer) = wire.endpoint.handle_event(handle, event) {
+                self.connection.handle_event(answer);
+            }
+        }
+        let segments = wire.port.max_segments();
+        self.is_stirred = (0..SENDS_PER_TICK).all(|_| {
+            let transmit = self.connection.poll_transmit(now, segments, &mut wire.buffer);
+            transmit.map(|transmit| wire.port.send(&transmit, &mut wire.buffer)).is_some()
+        });
+        self.timer = self.connection.poll_timeout();
+        !is_drained
     }
 }

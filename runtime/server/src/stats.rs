@@ -42,11 +42,11 @@ pub struct Stats {
     pub ticks: u64,
     /// Those that were not done before the next was due.
     pub late_ticks: u64,
-    /// Ticks by their delay: the time from being due until their packets were handed to QUIC.
+    /// Ticks by their delay: the time from being due until their packets had been sent.
     pub tick_delays: [u64; DELAY_BOUNDS.len() + 1],
     /// The sum of those delays.
     pub total_delay: Duration,
-    /// Time spent in ticks. QUIC's own work, between them, is not in it.
+    /// Time spent in ticks. The reading of packets between them is not in it.
     pub busy: Duration,
     /// When the latest tick was done.
     pub last_tick: Instant,

@@ -1,20 +1,13 @@
-//! Rations the packets that reach QUIC from each port, and from each address over all its ports.
+//! Turnstile the packets that reach QUIC from each port, and from each address over all its ports.
 //!
-//! The hub's token buckets come too late for a flood: by then each packet has been queued without
-//! limit, decrypted and acknowledged, all on the thread that ticks. Here one costs only its read.
+//! The hub's token buckets come too late for a flood: by then each packet has been decrypted
+//! and acknowledged, all on the thread that ticks. Here one costs only its read.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
-use std::io::{self, IoSliceMut};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::pin::Pin;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
-use quinn::udp::{RecvMeta, Transmit};
-use quinn::{AsyncUdpSocket, UdpPoller};
 use setpiece_net::guard::Network;
 
 const WINDOW: Duration = Duration::from_millis(100);
@@ -43,23 +36,35 @@ struct Sender {
     own: usize,
 }
 
-/// What has been spent in this window.
+/// Counts what has been spent in this window, and drops the rest as a congested path would.
 #[derive(Debug)]
-struct Rations {
+pub(crate) struct Turnstile {
     since: Instant,
     senders: HashMap<SocketAddr, Sender>,
     pools: HashMap<Network, usize>,
     /// The senders that have a connection.
     seated: HashSet<SocketAddr>,
+    dropped: u64,
 }
 
-impl Rations {
-    fn new(since: Instant) -> Self {
-        Self { since, senders: HashMap::new(), pools: HashMap::new(), seated: HashSet::new() }
+impl Turnstile {
+    pub fn new(since: Instant) -> Self {
+        let (senders, pools, seated) = Default::default();
+        Self { since, senders, pools, seated, dropped: 0 }
+    }
+
+    /// Says which senders have a connection, and so a ration that no neighbour can take.
+    pub fn seat(&mut self, senders: HashSet<SocketAddr>) {
+        self.seated = senders;
+    }
+
+    /// Packets dropped so far.
+    pub fn dropped(&self) -> u64 {
+        self.dropped
     }
 
     /// How many of these packets, each of this size, may come in.
-    fn admit(&mut self, from: SocketAddr, packets: usize, size: usize, now: Instant) -> usize {
+    pub fn admit(&mut self, from: SocketAddr, packets: usize, size: usize, now: Instant) -> usize {
         if now.duration_since(self.since) >= WINDOW {
             self.since = now;
             self.senders.clear();
@@ -86,83 +91,8 @@ impl Rations {
             }
         }
         sender.spent += admitted * cost;
+        self.dropped += (packets - admitted) as u64;
         admitted
-    }
-}
-
-/// A socket that drops what is past a sender's ration, as a congested path would.
-#[derive(Debug)]
-pub(crate) struct Turnstile {
-    socket: Arc<dyn AsyncUdpSocket>,
-    rations: Mutex<Rations>,
-    dropped: AtomicU64,
-}
-
-impl Turnstile {
-    pub fn new(socket: Arc<dyn AsyncUdpSocket>) -> Self {
-        let rations = Mutex::new(Rations::new(Instant::now()));
-        Self { socket, rations, dropped: AtomicU64::new(0) }
-    }
-
-    /// Says which senders have a connection, and so a ration that no neighbour can take.
-    pub fn seat(&self, senders: HashSet<SocketAddr>) {
-        self.rations().seated = senders;
-    }
-
-    fn rations(&self) -> MutexGuard<'_, Rations> {
-        self.rations.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Packets dropped so far.
-    pub fn dropped(&self) -> u64 {
-        self.dropped.load(Ordering::Relaxed)
-    }
-}
-
-impl AsyncUdpSocket for Turnstile {
-    fn poll_recv(
-        &self,
-        context: &mut Context,
-        buffers: &mut [IoSliceMut<'_>],
-        arrivals: &mut [RecvMeta],
-    ) -> Poll<io::Result<usize>> {
-        let count = ready!(self.socket.poll_recv(context, buffers, arrivals))?;
-        let mut rations = self.rations();
-        let now = Instant::now();
-        // The system may join one sender's packets into one arrival, at a fixed stride.
-        for arrival in arrivals.iter_mut().take(count) {
-            let packets = arrival.len.div_ceil(arrival.stride.max(1));
-            let admitted = rations.admit(arrival.addr, packets, arrival.stride, now);
-            if admitted < packets {
-                arrival.len = admitted * arrival.stride;
-                self.dropped.fetch_add((packets - admitted) as u64, Ordering::Relaxed);
-            }
-        }
-        Poll::Ready(Ok(count))
-    }
-
-    fn try_send(&self, transmit: &Transmit) -> io::Result<()> {
-        self.socket.try_send(transmit)
-    }
-
-    fn create_io_poller(self: Arc<Self>) -> Pin<Box<dyn UdpPoller>> {
-        Arc::clone(&self.socket).create_io_poller()
-    }
-
-    fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.socket.local_addr()
-    }
-
-    fn max_transmit_segments(&self) -> usize {
-        self.socket.max_transmit_segments()
-    }
-
-    fn max_receive_segments(&self) -> usize {
-        self.socket.max_receive_segments()
-    }
-
-    fn may_fragment(&self) -> bool {
-        self.socket.may_fragment()
     }
 }
 
@@ -173,34 +103,34 @@ mod tests {
     #[test]
     fn a_flood_spends_its_own_ration_and_not_its_neighbours() {
         let (start, from) = (Instant::now(), |port| SocketAddr::from(([127, 0, 0, 1], port)));
-        let mut rations = Rations::new(start);
-        assert_eq!(rations.admit(from(1), 50, 1200, start), 27);
-        assert_eq!(rations.admit(from(1), 50, 1200, start + WINDOW / 2), 0);
-        assert_eq!(rations.admit(from(2), 1000, 60, start + WINDOW / 2), 128);
-        assert_eq!(rations.admit(from(1), 1, 1200, start + WINDOW), 1);
+        let mut turnstile = Turnstile::new(start);
+        assert_eq!(turnstile.admit(from(1), 50, 1200, start), 27);
+        assert_eq!(turnstile.admit(from(1), 50, 1200, start + WINDOW / 2), 0);
+        assert_eq!(turnstile.admit(from(2), 1000, 60, start + WINDOW / 2), 128);
+        assert_eq!(turnstile.admit(from(1), 1, 1200, start + WINDOW), 1);
 
         let all_pass =
-            (2..u16::MAX).all(|port| rations.admit(from(port), 1, 60, start + WINDOW) == 1);
-        assert!(all_pass && rations.senders.len() == MAX_SENDERS);
+            (2..u16::MAX).all(|port| turnstile.admit(from(port), 1, 60, start + WINDOW) == 1);
+        assert!(all_pass && turnstile.senders.len() == MAX_SENDERS);
     }
 
     #[test]
     fn a_flood_from_every_port_of_an_address_shares_one_pool_and_starves_no_connection() {
         let (now, at) = (Instant::now(), |host, port| SocketAddr::from(([192, 0, 2, host], port)));
-        let mut rations = Rations::new(now);
-        rations.seated = (1..=256).map(|port| at(1, port)).collect();
+        let mut turnstile = Turnstile::new(now);
+        turnstile.seated = (1..=256).map(|port| at(1, port)).collect();
         let mut flood = |ports: std::ops::RangeInclusive<u16>| -> usize {
-            ports.map(|port| rations.admit(at(1, port), 1000, 60, now)).sum()
+            ports.map(|port| turnstile.admit(at(1, port), 1000, 60, now)).sum()
         };
         assert_eq!(flood(257..=u16::MAX), 512);
         assert_eq!(flood(2..=256), 255 * 16);
-        assert_eq!(rations.admit(at(1, 1), 6, 100, now), 6);
-        assert_eq!(rations.admit(at(2, 1), 3, 1200, now), 3);
+        assert_eq!(turnstile.admit(at(1, 1), 6, 100, now), 6);
+        assert_eq!(turnstile.admit(at(2, 1), 3, 1200, now), 3);
 
         // An IPv6 subscriber has 2^64 addresses, and they share a pool too.
         let within = |host| SocketAddr::from(([0x2001, 0xdb8, 0, 0, 0, 0, 0, host], 1));
         assert_eq!(
-            (0..999).map(|host| rations.admit(within(host), 9, 60, now)).sum::<usize>(),
+            (0..999).map(|host| turnstile.admit(within(host), 9, 60, now)).sum::<usize>(),
             512
         );
     }

@@ -1,7 +1,8 @@
 //! The baseline: quinn with the game's transport settings and datagrams, and no game.
 //!
 //! It is made as cheap as it can be. One task serves every connection, and the clients all send at
-//! once, so the server wakes no more often than it must.
+//! once, so the server wakes no more often than it must. They do so midway between the server's
+//! batches, so that every acknowledgement rides with a datagram and none is a packet of its own.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::pin::pin;
@@ -15,7 +16,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use quinn::rustls::RootCertStore;
 use quinn::rustls::pki_types::PrivatePkcs8KeyDer;
 use quinn::{ClientConfig, Connection, Endpoint, ServerConfig, Side};
-use setpiece_net::{TICK, quic};
+use setpiece_net::quic;
 
 use crate::process::{Pinned, Usage};
 
@@ -52,30 +53,33 @@ pub fn measure(clients: usize, packets: Packets, length: Duration) -> Result<Usa
     let seconds = (length + 2 * GATHERING).as_secs().to_string();
     let [[down_rate, down_bytes], [up_rate, up_bytes]] = [packets.down, packets.up]
         .map(|flow| [flow.per_second.to_string(), flow.bytes.to_string()]);
-    let mut server =
-        Pinned::server(&program, &["bare", &clients, &seconds, &down_rate, &down_bytes])?;
+    let args = ["bare", &clients, &seconds, &down_rate, &down_bytes, &up_rate, &up_bytes];
+    let mut server = Pinned::server(&program, &args)?;
     // A certificate in DER starts with a sequence, which is an M in Base64.
     let [address, certificate] = server.announced(["127.", "M"])?;
-    let args = ["bare", &clients, &seconds, &up_rate, &up_bytes, &address, &certificate];
-    let _clients = Pinned::clients(&program, &args)?;
+    let _clients = Pinned::clients(&program, &[&args[..], &[&address, &certificate]].concat())?;
     thread::sleep(GATHERING);
     server.watch(length)
 }
 
 /// Acts as the server or the clients if the arguments ask for that, and says whether they did.
 pub fn play_part(args: &[String]) -> Result<bool> {
-    let [part, count, seconds, per_second, bytes, server @ ..] = args else { return Ok(false) };
+    let [part, count, seconds, down_rate, down_bytes, up_rate, up_bytes, server @ ..] = args else {
+        return Ok(false);
+    };
     if part != "bare" {
         return Ok(false);
     }
-    let (count, flow) =
-        (count.parse()?, Flow { per_second: per_second.parse()?, bytes: bytes.parse()? });
+    let down = Flow { per_second: down_rate.parse()?, bytes: down_bytes.parse()? };
+    let up = Flow { per_second: up_rate.parse()?, bytes: up_bytes.parse()? };
+    let (count, packets) = (count.parse()?, Packets { down, up });
     let part = async {
-        let connections = match server {
-            [address, certificate] => dial(count, address.parse()?, certificate).await?,
-            _ => accept(count).await?,
-        };
-        exchange(&connections, flow).await
+        match server {
+            [address, certificate] => {
+                answer(&dial(count, address.parse()?, certificate).await?, packets).await
+            }
+            _ => broadcast(&accept(count).await?, packets.down).await,
+        }
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let length = Duration::from_secs(seconds.parse()?);
@@ -117,20 +121,33 @@ async fn dial(count: usize, server: SocketAddr, certificate: &str) -> Result<Vec
     Ok(connections)
 }
 
-async fn exchange(connections: &[Connection], flow: Flow) -> Result<()> {
-    let (mut ticks, mut owed) = (tokio::time::interval(TICK), 0.0);
-    let idle = &mut Context::from_waker(Waker::noop());
+async fn broadcast(connections: &[Connection], down: Flow) -> Result<()> {
+    let mut batches = tokio::time::interval(Duration::from_secs_f64(1.0 / down.per_second));
     loop {
-        ticks.tick().await;
-        owed += flow.per_second * TICK.as_secs_f64();
-        for connection in connections {
-            while let Poll::Ready(datagram) = pin!(connection.read_datagram()).poll(idle) {
-                datagram?;
-            }
-            if owed >= 1.0 {
-                connection.send_datagram(vec![0; flow.bytes].into())?;
-            }
-        }
+        batches.tick().await;
+        exchange(connections, 1, down.bytes)?;
+    }
+}
+
+async fn answer(connections: &[Connection], Packets { down, up }: Packets) -> Result<()> {
+    let mut owed = 0.0;
+    loop {
+        connections[0].read_datagram().await?;
+        tokio::time::sleep(Duration::from_secs_f64(0.5 / down.per_second)).await;
+        owed += up.per_second / down.per_second;
+        exchange(connections, owed as usize, up.bytes)?;
         owed = owed.fract();
     }
+}
+
+/// Reads all that each connection has, and sends it this many datagrams.
+fn exchange(connections: &[Connection], datagrams: usize, bytes: usize) -> Result<()> {
+    let idle = &mut Context::from_waker(Waker::noop());
+    for connection in connections {
+        while let Poll::Ready(datagram) = pin!(connection.read_datagram()).poll(idle) {
+            datagram?;
+        }
+        (0..datagrams).try_for_each(|_| connection.send_datagram(vec![0; bytes].into()))?;
+    }
+    Ok(())
 }
