@@ -133,7 +133,8 @@ impl Booth {
         let Some(incident) = &mut self.incident else { return shown };
         if has_frame && incident.footage.is_none() && tick >= incident.tick + CLIP_AFTERMATH {
             let is_settled = incident.verdict == Verdict::Given && !incident.call.is_reviewable();
-            incident.footage = (!is_settled).then(|| self.ring.clone());
+            let from = incident.tick.saturating_sub(CLIP_LEAD_IN);
+            incident.footage = (!is_settled).then(|| self.ring.since(from));
         }
         if incident.footage.is_some() {
             shown.extend(self.freeze());

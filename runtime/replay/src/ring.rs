@@ -1,14 +1,16 @@
 //! The last 32 seconds of a match.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use crate::limits::{MAX_RING_EVENTS, RING_TICKS};
 use crate::{Event, Frame, Header, Replay, Sound, Take};
 
 /// A buffer of frames, events and sounds that forgets the oldest as the newest arrive.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Ring {
-    frames: VecDeque<Frame>,
+    /// Shared with any [`since`](Self::since), since one is kept for every call that may be reviewed.
+    frames: VecDeque<Arc<Frame>>,
     events: VecDeque<Event>,
     sounds: VecDeque<Sound>,
 }
@@ -16,7 +18,7 @@ pub struct Ring {
 impl Ring {
     /// Adds the next tick of the match.
     pub fn add(&mut self, take: Take) {
-        self.frames.extend(take.frame);
+        self.frames.extend(take.frame.map(Arc::new));
         self.events.extend(take.events);
         self.sounds.extend(take.sounds);
         let newest = self.frames.back().map_or(0, |frame| frame.tick);
@@ -26,11 +28,17 @@ impl Ring {
         forget(&mut self.sounds, |sound| sound.tick < oldest);
     }
 
+    /// The buffer as it is now, without the frames before a tick.
+    pub(crate) fn since(&self, from: u32) -> Self {
+        let frames = self.frames.iter().filter(|frame| frame.tick >= from).cloned().collect();
+        Self { frames, events: self.events.clone(), sounds: self.sounds.clone() }
+    }
+
     /// A copy of what there is from a tick on, with `extra` added to the events.
     pub fn cut(&self, header: Header, from: u32, extra: Option<Event>) -> Option<Replay> {
-        let frames = self.frames.iter().filter(|frame| frame.tick >= from).cloned().collect();
-        let events = self.events.iter().cloned().chain(extra).collect();
-        Replay::new(header, frames, events, self.sounds.iter().cloned().collect())
+        let Self { frames, events, sounds } = self.since(from);
+        let frames = frames.into_iter().map(Arc::unwrap_or_clone).collect();
+        Replay::new(header, frames, events.into_iter().chain(extra).collect(), sounds.into())
     }
 }
 
