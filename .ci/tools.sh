@@ -2,7 +2,7 @@
 # What the checks share. Source it from the repository's root.
 
 step() {
-  printf '\n==> %s\n' "$*"
+  printf '\n==> [%(%T)T] %s\n' -1 "$*"
   "$@"
 }
 

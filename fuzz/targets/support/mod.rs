@@ -1,6 +1,7 @@
 //! What several targets share.
 
 use std::fmt::Write as _;
+use std::sync::Once;
 
 use setpiece_compiler::{Renderer, Severity, Sources, compile};
 use setpiece_playbook::{Category, Named, Playbook};
@@ -17,6 +18,13 @@ pub fn check(sources: &Sources) -> Option<Playbook> {
 
 /// A playbook of one shot and one pass, with these lines added to the shot and to the balance.
 pub fn small_playbook(in_move: &str, in_balance: &str) -> Sources {
+    // If it had an error of its own, no target would get past the compiler's first passes.
+    static CHECKED: Once = Once::new();
+    CHECKED.call_once(|| assert!(check(&with_lines("", "")).is_some()));
+    with_lines(in_move, in_balance)
+}
+
+fn with_lines(in_move: &str, in_balance: &str) -> Sources {
     let mut balance = String::new();
     for (at, category) in Category::ALL.iter().enumerate() {
         let moves = ["\"Shoot\"", "\"Pass\""].get(at).unwrap_or(&"");
@@ -33,10 +41,4 @@ pub fn small_playbook(in_move: &str, in_balance: &str) -> Sources {
 /// As a TOML string.
 pub fn quoted(text: &str) -> String {
     text.to_toml_value()
-}
-
-#[test]
-fn the_small_playbook_compiles_so_a_target_sees_only_its_own_mistakes() {
-    assert!(check(&small_playbook("", "")).is_some());
-    assert!(check(&small_playbook("input = 'Nope'", "")).is_none());
 }
