@@ -61,7 +61,7 @@ impl Session {
         let [training, official, owner, kick_off] = [1, 2, 4, 8].map(|bit| choice & bit != 0);
         let mut config = HubConfig::default();
         config.countdown = Ticks(1);
-        config.levels.extend(owner.then(|| (SECRETS[0].key(), Level::Owner)));
+        config.levels.extend((owner || official).then(|| (SECRETS[0].key(), Level::Owner)));
         let mut hub = Hub::new(Arc::clone(&PLAYBOOK), &config, Default::default());
         let seats = [0, 1].map(|seat| connect(&mut hub, seat).unwrap());
         let (forged, damage, input) = Default::default();

@@ -66,8 +66,9 @@ impl Driver {
             // an overloaded hub keep itself from being stopped.
             tokio::select! {
                 () = sleep_until(wake) => {
-                    if Instant::now() < tick {
-                        self.transport.read(self.time());
+                    let time = self.time();
+                    if time.0 < tick.into_std() {
+                        self.transport.read(&mut self.hub, time);
                     } else {
                         self.tick();
                     }
@@ -113,7 +114,7 @@ impl Driver {
         while !self.transport.is_idle() {
             sleep(TICK).await;
             let time = self.time();
-            self.transport.read(time);
+            self.transport.read(&mut self.hub, time);
             self.transport.send(&mut self.hub, time.0);
         }
     }

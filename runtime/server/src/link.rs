@@ -10,6 +10,7 @@ use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event, StreamId,
     VarInt,
 };
+use setpiece_net::limits::SNAPSHOT_INTERVAL;
 use setpiece_net::{Close, CloseCode, Hub, PeerId, quic};
 use tracing::{info, warn};
 
@@ -50,12 +51,19 @@ pub(crate) struct Link {
     stage: Stage,
     /// The reliable lane, once the client has opened it.
     stream: Option<StreamId>,
-    /// Whether the hub may have something to read. Like the three below, it saves asking a
-    /// connection, which is kilobytes of memory that have left the cache since the last tick.
+    /// What is left of this tick's share.
+    datagrams_left: usize,
+    stream_bytes_left: usize,
+    /// Whether the hub may have something to read. This and the next few fields save asking the
+    /// connection, which is kilobytes of memory that have left the cache since it was last used.
     has_news: bool,
     is_stream_readable: bool,
-    /// Whether QUIC may have something to send.
+    /// Whether QUIC has been given something to send.
     is_stirred: bool,
+    /// Whether a packet has come, which QUIC may want to answer.
+    has_heard: bool,
+    /// Ticks until the next snapshot is expected, which an answer can share a packet with.
+    until_snapshot: i32,
     timer: Option<Instant>,
     lost: Option<ConnectionError>,
     connection: Box<Connection>,
@@ -93,9 +101,13 @@ impl Link {
         Self {
             stage: Stage::Handshake { deadline: now + HANDSHAKE_TIMEOUT },
             stream: None,
+            datagrams_left: DATAGRAMS_PER_TICK,
+            stream_bytes_left: STREAM_BYTES_PER_TICK,
             has_news: true,
             is_stream_readable: true,
             is_stirred: true,
+            has_heard: false,
+            until_snapshot: 0,
             timer: None,
             lost: None,
             connection: Box::new(connection),
@@ -117,10 +129,11 @@ impl Link {
 
     pub fn take_packet(&mut self, packet: ConnectionEvent) {
         self.connection.handle_event(packet);
-        (self.has_news, self.is_stirred) = (true, true);
+        (self.has_news, self.has_heard) = (true, true);
     }
 
-    /// Gives the hub what has arrived. A failed connection is left for [`Self::send`] to report.
+    /// Gives the hub what has arrived, up to this tick's share. A failed connection is left for
+    /// [`Self::send`] to report.
     pub fn receive(&mut self, hub: &mut Hub, (now, uptime): Time, received: &mut Datagrams) {
         if !std::mem::take(&mut self.has_news) {
             return;
@@ -138,12 +151,12 @@ impl Link {
             self.is_stream_readable = self.read_stream(|bytes| hub.receive_stream(peer, bytes));
         }
         let datagrams = std::iter::from_fn(|| self.connection.datagrams().recv());
-        let count = datagrams.take(DATAGRAMS_PER_TICK).fold(0, |count, datagram| {
+        for datagram in datagrams.take(self.datagrams_left) {
+            self.datagrams_left -= 1;
             received.add(&datagram);
             hub.receive_datagram(peer, &datagram);
-            count + 1
-        });
-        self.has_news = self.is_stream_readable || count == DATAGRAMS_PER_TICK;
+        }
+        self.has_news = self.is_stream_readable || self.datagrams_left == 0;
     }
 
     fn introduce(&mut self, hub: &mut Hub, (now, uptime): Time) {
@@ -166,20 +179,22 @@ impl Link {
     fn read_stream(&mut self, mut take: impl FnMut(&[u8])) -> bool {
         self.stream = self.stream.or_else(|| self.connection.streams().accept(Dir::Bi));
         let Some(id) = self.stream else { return false };
-        let (mut stream, mut left) = (self.connection.recv_stream(id), STREAM_BYTES_PER_TICK);
+        let (mut stream, left) = (self.connection.recv_stream(id), &mut self.stream_bytes_left);
         let Ok(mut chunks) = stream.read(true) else { return false };
-        while left > 0
-            && let Ok(Some(chunk)) = chunks.next(left)
+        while *left > 0
+            && let Ok(Some(chunk)) = chunks.next(*left)
         {
             take(&chunk.bytes);
-            left -= chunk.bytes.len();
+            *left -= chunk.bytes.len();
         }
         self.is_stirred |= chunks.finalize().should_transmit();
-        left == 0
+        *left == 0
     }
 
     /// Hands this tick's batches to QUIC, or tells the hub that the connection is over.
     pub fn send(&mut self, hub: &mut Hub, now: Instant, sent: &mut Datagrams) {
+        (self.datagrams_left, self.stream_bytes_left) = (DATAGRAMS_PER_TICK, STREAM_BYTES_PER_TICK);
+        self.until_snapshot = (self.until_snapshot - 1).max(0);
         let peer = match self.stage {
             Stage::Open(peer) => peer,
             Stage::Handshake { deadline } if now >= deadline || self.lost.is_some() => {
@@ -215,7 +230,7 @@ impl Link {
         }
         let Some(datagram) = outbox.take_datagram() else { return Ok(()) };
         sent.add(&datagram);
-        self.is_stirred = true;
+        (self.is_stirred, self.until_snapshot) = (true, SNAPSHOT_INTERVAL);
         self.connection.datagrams().send(datagram.into(), true).map_err(|error| {
             Close::new(CloseCode::MALFORMED, format!("no snapshot can go: {error}"))
         })
@@ -228,9 +243,11 @@ impl Link {
 
     /// Runs QUIC's timers and sends its packets. Returns whether the link is still needed.
     pub fn flush(&mut self, handle: ConnectionHandle, wire: &mut Wire, now: Instant) -> bool {
-        if !self.is_stirred && self.timer.is_none_or(|timer| now < timer) {
+        let must_answer = self.has_heard && self.until_snapshot == 0;
+        if !self.is_stirred && !must_answer && self.timer.is_none_or(|timer| now < timer) {
             return true;
         }
+        self.has_heard = false;
         if self.connection.poll_timeout().is_some_and(|timer| timer <= now) {
             self.connection.handle_timeout(now);
             self.has_news = true;

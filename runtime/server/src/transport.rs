@@ -73,9 +73,9 @@ impl Transport {
         (!self.is_idle()).then(|| self.reader.next_read())
     }
 
-    /// Gives QUIC the packets that are waiting.
-    pub fn read(&mut self, (now, uptime): Time) {
-        let Self { reader, wire, turnstile, gate, waiting, links, is_closed, .. } = self;
+    /// Gives QUIC the packets that are waiting, and the hub what is in them.
+    pub fn read(&mut self, hub: &mut Hub, (now, uptime): Time) {
+        let Self { reader, wire, turnstile, gate, waiting, links, is_closed, received, .. } = self;
         let Wire { endpoint, port, buffer } = wire;
         reader.read(port, now, |arrival, bytes| {
             let (from, packets) = (arrival.addr, bytes.chunks(arrival.stride.max(1)));
@@ -87,7 +87,10 @@ impl Transport {
                     None => None,
                     Some(DatagramEvent::Response(reply)) => Some(reply),
                     Some(DatagramEvent::ConnectionEvent(handle, packet)) => {
-                        links.entry(handle).and_modify(|link| link.take_packet(packet));
+                        if let Some(link) = links.get_mut(&handle) {
+                            link.take_packet(packet);
+                            link.receive(hub, (now, uptime), received);
+                        }
                         None
                     }
                     Some(DatagramEvent::NewConnection(attempt)) if *is_closed => {
@@ -116,9 +119,9 @@ impl Transport {
         });
     }
 
-    /// Gives the hub all that has arrived for this tick.
+    /// Reads, and also gives the hub what was past the last tick's share, and QUIC's time-outs.
     pub fn receive(&mut self, hub: &mut Hub, time: Time) {
-        self.read(time);
+        self.read(hub, time);
         for link in self.links.values_mut() {
             link.receive(hub, time, &mut self.received);
         }
@@ -165,5 +168,57 @@ impl Transport {
         for attempt in self.waiting.drain(..) {
             port.send(&endpoint.refuse(attempt, buffer), buffer);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quinn_proto::ClientConfig;
+    use rustls::RootCertStore;
+    use setpiece_net::{HubConfig, TICK};
+    use setpiece_playbook::Draft;
+
+    use super::*;
+    use crate::{Identity, Listen, endpoint};
+
+    /// The first packet of a handshake that goes no further.
+    fn opening(server: std::net::SocketAddr, now: Instant) -> Vec<u8> {
+        let mut tls = rustls::ClientConfig::builder_with_provider(setpiece_net::quic::crypto())
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_root_certificates(RootCertStore::empty())
+            .with_no_client_auth();
+        tls.alpn_protocols = vec![setpiece_net::quic::ALPN.to_vec()];
+        let tls = quinn_proto::crypto::rustls::QuicClientConfig::try_from(tls).unwrap();
+        let mut client = Endpoint::new(Arc::default(), None, false, None);
+        let config = ClientConfig::new(Arc::new(tls));
+        let (_, mut connection) = client.connect(now, config, server, "localhost").unwrap();
+        let mut packet = Vec::new();
+        assert!(connection.poll_transmit(now, 1, &mut packet).is_some());
+        packet
+    }
+
+    #[test]
+    fn handshakes_begin_a_few_each_tick_and_abandoned_ones_leave_nothing_behind() {
+        let identity = Identity::generate().unwrap();
+        let (mut transport, address) = endpoint::bind(Listen::LOOPBACK, &identity).unwrap();
+        let playbook = Draft::one_of_each_kind().build().unwrap().into();
+        let (mut hub, start) =
+            (Hub::new(playbook, &HubConfig::default(), Duration::ZERO), Instant::now());
+        let client = UdpSocket::bind((address.ip(), 0)).unwrap();
+        for _ in 0..20 {
+            client.send_to(&opening(address, start), address).unwrap();
+        }
+        let mut links_after = |tick: u32| {
+            let now = start + tick * TICK;
+            transport.receive(&mut hub, (now, tick * TICK));
+            transport.send(&mut hub, now);
+            transport.greet(now);
+            assert_eq!(transport.links.len(), transport.wire.endpoint.open_connections());
+            transport.links.len()
+        };
+        assert_eq!([0, 1, 2, 3].map(&mut links_after), [8, 16, 20, 20]);
+        let seconds = (4..3600).find(|&tick| links_after(tick) == 0).map(|tick| tick / 60);
+        assert!(matches!(seconds, Some(10..15)), "{seconds:?}");
     }
 }

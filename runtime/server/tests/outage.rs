@@ -33,6 +33,12 @@ struct Match {
 
 impl Match {
     async fn start(seed: u64) -> Self {
+        // A paused clock leaps to the next timer without waiting for a socket, so one is always near.
+        tokio::spawn(async {
+            loop {
+                sleep(Duration::from_millis(1)).await;
+            }
+        });
         let mut config = HubConfig::default();
         (config.countdown, config.seed) = (Ticks(1), seed);
         let playbook = Arc::new(Draft::one_of_each_kind().build().unwrap());
@@ -112,12 +118,6 @@ impl Match {
 
 #[tokio::test(start_paused = true)]
 async fn every_client_converges_within_a_second_of_the_link_healing() {
-    // A paused clock leaps to the next timer without waiting for a socket, so one is always near.
-    tokio::spawn(async {
-        loop {
-            sleep(Duration::from_millis(1)).await;
-        }
-    });
     for seed in 0..3 {
         let mut game = Match::start(seed).await;
         assert!(game.has_converged(), "seed {seed}");
@@ -146,4 +146,16 @@ async fn every_client_converges_within_a_second_of_the_link_healing() {
             format_args!("seed {seed}: converged in {took:?}\n"),
         );
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_falls_silent_is_given_up_after_ten_seconds_and_not_before() {
+    let game = Match::start(0).await;
+    let connections =
+        async || game.server.handle().ask(|hub| hub.census()).await.unwrap().connections;
+    game.spoil(0.0, true);
+    sleep(Duration::from_secs(9)).await;
+    assert_eq!(connections().await, usize::from(PLAYERS));
+    sleep(Duration::from_secs(2)).await;
+    assert_eq!(connections().await, 0);
 }

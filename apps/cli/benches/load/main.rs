@@ -26,6 +26,8 @@ const MATCHES: usize = 10;
 const PLAYERS: usize = 22;
 /// The baseline has nothing that could grow, so it needs no long run.
 const BASELINE: Duration = Duration::from_secs(60);
+/// The run with a tenth of the matches, which shows how the cost grows with rooms.
+const TENTH: Duration = Duration::from_secs(30);
 const MEGABYTE: f64 = 1e6;
 
 fn main() -> Result<ExitCode> {
@@ -49,6 +51,12 @@ fn main() -> Result<ExitCode> {
     let baseline = bare::measure(matches * PLAYERS, game.packets, length.min(BASELINE))?;
     writeln!(out, "Bare quinn      {baseline}")?;
 
+    let tenth = served::measure(matches.div_ceil(10), length.min(TENTH))?;
+    writeln!(out, "A tenth of it   {}", tenth.usage)?;
+
+    let times = matches as f64 / matches.div_ceil(10) as f64;
+    let (cpu, memory) =
+        (game.usage.core / tenth.usage.core, game.usage.peak_bytes / tenth.usage.peak_bytes);
     let (ratio, growth) = (game.usage.core / baseline.core, growth(&game.usage));
     let peak = game.usage.peak_bytes / MEGABYTE;
     let packets = baseline.loopback_packets / game.usage.loopback_packets;
@@ -64,6 +72,8 @@ fn main() -> Result<ExitCode> {
         (ratio <= 1.5, "times the CPU of bare quinn (1.5)", ratio),
         // A baseline that sent more than the game would flatter it.
         (packets < 1.05, "packets in the baseline for each in the game (1.05)", packets),
+        (cpu <= 1.1 * times, "times the CPU of a tenth of the matches (about 10)", cpu),
+        (memory <= 1.1 * times, "times their memory (about 10)", memory),
     ];
     for (holds, what, figure) in checks {
         writeln!(out, "{} {figure:>7.2} {what}", if holds { "  ok  " } else { "FAILED" })?;
