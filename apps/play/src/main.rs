@@ -120,7 +120,10 @@ fn explain_lost_display() {
             return usual(panic);
         }
         let cause = panic.payload_as_str().unwrap_or("it gave no reason");
-        let _ = writeln!(anstream::stderr(), "error: the display has closed or failed: {cause}");
+        let _ = writeln!(
+            anstream::stderr(),
+            "error: the display has closed or failed\n  cause: {cause}"
+        );
         std::process::exit(1);
     }));
 }

@@ -17,8 +17,8 @@ use setpiece_net::trial::{Faults, Testbed};
 use setpiece_playbook::Playbook;
 use setpiece_sim::internal::flat;
 use setpiece_stage::{
-    Binds, Controls, Key, Look, Moment, Operator, Settings, Shapes, Stage, Subject, header_of,
-    words,
+    Binds, Controls, Dribblers, Key, Look, Moment, Operator, Settings, Shapes, Stage, Subject,
+    header_of, words,
 };
 
 const FRAMES: usize = 3600;
@@ -32,6 +32,7 @@ fn play(playbook: &Arc<Playbook>, players: usize) -> Vec<[Duration; 2]> {
     let (mut bots, mut controls) = (BTreeMap::new(), Controls::default());
     let (mut stage, mut operator, settings) =
         (Stage::default(), Operator::default(), Settings::default());
+    let mut dribblers = Dribblers::default();
     let mut binds = Binds::new(playbook, &BTreeMap::new());
     let [forward, kick] = ["W", "MouseLeft"].map(|name| Key::named(name).expect("it is a key"));
     controls.stroke(forward, true);
@@ -56,9 +57,11 @@ fn play(playbook: &Arc<Playbook>, players: usize) -> Vec<[Duration; 2]> {
         let network = started.elapsed();
 
         let client = bed.clients().last().expect("there are clients");
-        let scene = client.scene(client.next_tick()).expect("the match is on");
+        let mut scene = client.scene(client.next_tick()).expect("the match is on");
+        let me = scene.view.player.expect("it plays");
+        dribblers.lead(&mut scene.players, scene.view.state, me, SECONDS);
         let (view, moment) = (scene.view, Moment::live(&scene.players, &scene.balls));
-        let (header, me) = (header_of(view.game, view.lineup), view.player.expect("it plays"));
+        let header = header_of(view.game, view.lineup);
         let subject =
             Subject { player: view.state[me].body.position, ball: moment.ball(), attack: -1.0 };
         let (camera, mut shapes) =

@@ -172,7 +172,7 @@ fn print_number(shapes: &mut Shapes, number: u8, centre: Vec3, [forward, up, rig
 
 impl Shapes {
     /// A player who stands still, for a scene that has no body for them.
-    pub fn dummy(&mut self, position: Vec3, forward: Vec3, shirt: Colour) {
+    pub(crate) fn dummy(&mut self, position: Vec3, forward: Vec3, shirt: Colour) {
         let mut player = Player::default();
         (player.body.position, player.body.facing) = (position, Heading::of(forward));
         let kit = Kit { shirt, shorts: BOOT, is_keeper: false, number: 0, looks: 0 };

@@ -27,7 +27,7 @@ impl Keys {
     }
 
     /// Adds every key of a chord.
-    pub fn take_in(&mut self, chord: Chord) {
+    pub(crate) fn take_in(&mut self, chord: Chord) {
         chord.codes().iter().for_each(|&code| self.set(Key(code), true));
     }
 

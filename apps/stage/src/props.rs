@@ -5,12 +5,14 @@ use setpiece_sim::Game;
 use setpiece_sim::internal::flat;
 use setpiece_sim::training::{Dial, Piece, PieceKind};
 
-use crate::{Colour, Shapes};
+use crate::{Colour, Finish, Mesh, Shapes};
 
 const ORANGE: [u8; 3] = [255, 122, 26];
 const STEEL: [u8; 3] = [58, 66, 82];
 const BOARD: [u8; 3] = [52, 110, 200];
 const RED: [u8; 3] = [222, 48, 52];
+/// Neither team wears it.
+const BIB: [u8; 3] = [150, 96, 220];
 const WHITE: [u8; 3] = [244, 244, 240];
 const SELECTED: Colour = Colour::rgb(150, 235, 255);
 /// Ticks of a launched ball's flight that are shown, and the ticks between two dots.
@@ -62,7 +64,7 @@ pub fn solid(shapes: &mut Shapes, piece: &Piece, glow: f32) {
             shapes.block(base + up / 2.0, slab(piece.radius(), up.y / 2.0, half), lit(BOARD));
             shapes.block(base + up, slab(piece.radius() + 0.06, 0.15, half + 0.06), lit(WHITE));
         }
-        PieceKind::Defender => shapes.dummy(base, forward, lit(RED)),
+        PieceKind::Defender => shapes.dummy(base, forward, lit(BIB)),
         PieceKind::Keeper => {
             shapes.dummy(base, forward, lit([250, 210, 40]));
             // Its reach, which is wider and higher than its body.
@@ -90,7 +92,7 @@ pub fn shade(shapes: &mut Shapes, piece: &Piece) {
     let width = piece.spine().to.distance(piece.position) + piece.radius();
     let axes =
         [piece.forward() * piece.radius(), Vec3::Y * piece.height() / 2.0, piece.right() * width];
-    shapes.add(crate::Mesh::Sphere, middle, axes, Colour::WHITE.alpha(0.25), crate::Finish::Flat);
+    shapes.add(Mesh::Sphere, middle, axes, Colour::WHITE.alpha(0.25), Finish::Flat);
 }
 
 /// Draws what a piece will do: a launcher's flight, or the line that another moves on.
@@ -107,7 +109,7 @@ pub fn plan(shapes: &mut Shapes, game: &Game, piece: &Piece, is_selected: bool) 
         PieceKind::Launcher => {
             for ball in game.flight(&piece.launch()).take(FLIGHT_TICKS).step_by(DOT_TICKS) {
                 let axes = Vec3::AXES.map(|axis| axis * 0.14);
-                shapes.add(crate::Mesh::Block, ball.position, axes, colour, crate::Finish::Flat);
+                shapes.add(Mesh::Block, ball.position, axes, colour, Finish::Flat);
             }
             return;
         }

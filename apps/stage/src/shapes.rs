@@ -100,7 +100,7 @@ impl Shapes {
     const LINE_RADIUS: f32 = 0.05;
 
     /// Adds a mesh.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         mesh: Mesh,
         centre: Vec3,
@@ -135,12 +135,12 @@ impl Shapes {
     }
 
     /// A cylinder with flat ends.
-    pub fn tube(&mut self, from: Vec3, to: Vec3, radius: f32, colour: Colour) {
+    pub(crate) fn tube(&mut self, from: Vec3, to: Vec3, radius: f32, colour: Colour) {
         self.along(Mesh::Tube, [from, to], radius, colour, Finish::Lit);
     }
 
     /// A cylinder with round ends.
-    pub fn capsule(&mut self, from: Vec3, to: Vec3, radius: f32, colour: Colour) {
+    pub(crate) fn capsule(&mut self, from: Vec3, to: Vec3, radius: f32, colour: Colour) {
         self.sphere(from, radius, colour);
         if from != to {
             self.tube(from, to, radius, colour);
@@ -149,17 +149,17 @@ impl Shapes {
     }
 
     /// A cone.
-    pub fn cone(&mut self, base: Vec3, tip: Vec3, radius: f32, colour: Colour) {
+    pub(crate) fn cone(&mut self, base: Vec3, tip: Vec3, radius: f32, colour: Colour) {
         self.along(Mesh::Cone, [base, tip], radius, colour, Finish::Lit);
     }
 
     /// A box, from its middle to the middles of three faces.
-    pub fn block(&mut self, centre: Vec3, half_axes: [Vec3; 3], colour: Colour) {
+    pub(crate) fn block(&mut self, centre: Vec3, half_axes: [Vec3; 3], colour: Colour) {
         self.add(Mesh::Block, centre, half_axes, colour, Finish::Lit);
     }
 
     /// A thin line that ignores the light.
-    pub fn line(&mut self, from: Vec3, to: Vec3, colour: Colour) {
+    pub(crate) fn line(&mut self, from: Vec3, to: Vec3, colour: Colour) {
         self.along(Mesh::Block, [from, to], Self::LINE_RADIUS, colour, Finish::Flat);
     }
 

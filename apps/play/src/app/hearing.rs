@@ -31,6 +31,7 @@ impl App {
                     self.clips.clear();
                 }
                 Event::MatchEnded(outcome) => {
+                    self.live.iter_mut().for_each(|it| it.fetch_missed_clips(&mut link.client));
                     let card = self.live.take().and_then(|live| FullTime::new(live, outcome));
                     if matches!(self.overlay, None | Some(Overlay::Pause | Overlay::Players)) {
                         self.overlay = card.map(|it| Overlay::FullTime(Box::new(it)));

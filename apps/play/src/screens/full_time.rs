@@ -52,6 +52,10 @@ impl FullTime {
                         theme::colour(club.shirt),
                     );
                     ScrollArea::vertical().id_salt(&club.name).max_height(240.0).show(ui, |ui| {
+                        let seen = self.scoresheet.of(team).count();
+                        if let unseen @ 1.. = usize::from(goals).saturating_sub(seen) {
+                            theme::faint(ui, format!("{unseen} before you came"));
+                        }
                         for goal in self.scoresheet.of(team) {
                             let line = format!("{}   {}", Time(goal.clock.0), goal.scorer);
                             ui.add(Label::new(line).truncate());

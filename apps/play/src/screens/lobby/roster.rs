@@ -32,14 +32,15 @@ pub fn show(ui: &mut Ui, client: &mut Client, roster: &Roster, me: Option<&Membe
                 ui,
                 client,
                 me,
-                roles.map(|(text, keeper)| (text, Role::Player { team, keeper })),
+                &roles.map(|(text, keeper)| (text, Role::Player { team, keeper })),
             );
         }
         theme::heading(side, "Watching", 19.0, FAINT);
         let watchers: Vec<_> =
             roster.members.iter().filter(|it| it.role.team().is_none()).collect();
         people(side, client, roster, &watchers, "watchers", 0);
-        choose(side, client, me, [("Watch", Role::Spectator), ("Referee", Role::Official)]);
+        let roles = [("Watch", Role::Spectator), ("Referee", Role::Official)];
+        choose(side, client, me, if roster.settings.training { &roles[..1] } else { &roles });
     });
 }
 
@@ -122,10 +123,10 @@ fn powers(ui: &mut Ui, client: &mut Client, roster: &Roster, member: &Member) {
     });
 }
 
-fn choose(ui: &mut Ui, client: &mut Client, me: Option<&Member>, roles: [(&str, Role); 2]) {
+fn choose(ui: &mut Ui, client: &mut Client, me: Option<&Member>, roles: &[(&str, Role)]) {
     let Some(me) = me else { return };
     ui.horizontal(|ui| {
-        for (text, role) in roles {
+        for &(text, role) in roles {
             if ui.add(Button::new(text).selected(me.role == role)).clicked() && me.role != role {
                 client.set_role(role);
             }
