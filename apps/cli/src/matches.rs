@@ -62,7 +62,7 @@ fn length(minutes: &str) -> Result<Ticks, String> {
     ticks
         .filter(|&ticks| ticks > 0)
         .map(Ticks)
-        .ok_or(format!("give a number above 0, up to {MAX_MINUTES}"))
+        .ok_or(format!("give a number from 0.001 to {MAX_MINUTES}"))
 }
 
 /// A bar on a terminal, and elsewhere a line now and then, so that a CI job is seen to be alive.
