@@ -14,7 +14,7 @@ use setpiece_playbook::{Draft, MoveId, TICK_RATE, Ticks};
 use setpiece_replay::{Header, InputLog, Recorder, Replay};
 use setpiece_sim::{Events, Game, Setup};
 
-const BEST_OF: usize = 3;
+const ROUNDS: usize = 3;
 /// Times vary from run to run, and a list's room grows in doublings.
 const ABOUT_TEN: f64 = 13.0;
 
@@ -62,19 +62,26 @@ const CONTROL: Job = |(minutes, _), files| {
     (0..minutes / 10).for_each(|_| _ = black_box(Replay::from_bytes(&files[0])));
 };
 
-/// Milliseconds of CPU time, and the most megabytes that were allocated at once.
-fn cost(job: Job, size: Size, files: &[Vec<u8>; 2]) -> [f64; 2] {
-    let runs = [(); BEST_OF].map(|()| {
-        let started = ThreadTime::now();
-        let memory = allocation_counter::measure(|| job(size, files)).bytes_max;
-        [started.elapsed().as_secs_f64() * 1e3, memory as f64 / 1e6]
-    });
-    runs.into_iter().fold([f64::MAX; 2], |best, run| if run[0] < best[0] { run } else { best })
+/// Milliseconds of CPU time, as the mean of some runs, and the most megabytes allocated in one.
+fn cost(job: Job, (size, files): &(Size, [Vec<u8>; 2]), runs: u32) -> [f64; 2] {
+    let started = ThreadTime::now();
+    let memory = (0..runs).map(|_| allocation_counter::measure(|| job(*size, files)).bytes_max);
+    let most = memory.max().unwrap_or(0);
+    [started.elapsed().as_secs_f64() * 1e3 / f64::from(runs), most as f64 / 1e6]
 }
 
 /// Prints what a job costs at two sizes, and says whether the second is within ten times or so.
 fn scales(name: &str, job: Job, cases: &[(Size, [Vec<u8>; 2]); 2]) -> bool {
-    let [usual, large] = cases.each_ref().map(|(size, files)| cost(job, *size, files));
+    // A short match is run as many times as fill the long one, and they take turns, so that both
+    // meet as much of the machine's noise.
+    let [(short, _), (long, _)] = [cases[0].0, cases[1].0];
+    let rounds =
+        [(); ROUNDS].map(|()| [cost(job, &cases[0], long / short), cost(job, &cases[1], 1)]);
+    let [usual, large] = [0, 1].map(|case| {
+        rounds
+            .iter()
+            .fold([f64::MAX; 2], |best, it| if it[case][0] < best[0] { it[case] } else { best })
+    });
     let [time, memory] = [0, 1].map(|at| large[at] / usual[at]);
     let holds = time <= ABOUT_TEN && memory <= ABOUT_TEN;
     let _ = writeln!(

@@ -41,7 +41,7 @@ fn read_frame(before: &Frame, bytes: &mut &[u8]) -> Option<Frame> {
         }
         Some(Pose { place: place([x, y, z])?, facing: fit(facing)?, flags: fit(flags)?, parts })
     });
-    let players = players.collect::<Option<_>>()?;
+    let players = exactly(players)?;
     let balls = (0..balls).map(|at| {
         let [x, y, z, flags] = read_row(ball_row(before.balls.get(at)), bytes)?;
         Some(BallPose {
@@ -56,8 +56,17 @@ fn read_frame(before: &Frame, bytes: &mut &[u8]) -> Option<Frame> {
         half: fit(half)?,
         status: *Status::ALL.get(fit::<usize>(status)?)?,
         players,
-        balls: balls.collect::<Option<_>>()?,
+        balls: exactly(balls)?,
     })
+}
+
+/// Collects with no room to spare, which `collect` would leave in every frame of a replay.
+fn exactly<T>(items: impl ExactSizeIterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let mut all = Vec::with_capacity(items.len());
+    for item in items {
+        all.push(item?);
+    }
+    Some(all)
 }
 
 fn fit<T: TryFrom<i64>>(number: i64) -> Option<T> {
