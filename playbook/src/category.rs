@@ -61,8 +61,7 @@ pub struct Timing {
 
 impl Timing {
     /// A move's timing: this category's, with the move's own cooldown if it has one.
-    #[must_use]
-    pub fn inject(self, cooldown: Option<Micros>) -> Self {
+    pub(crate) fn inject(self, cooldown: Option<Micros>) -> Self {
         Self { cooldown: cooldown.unwrap_or(self.cooldown), ..self }
     }
 }

@@ -80,6 +80,12 @@ pub fn read_folder(path: &Path) -> Result<Sources> {
     if path.is_file() {
         bail!("`{}` is a file; name the folder that holds balance.toml", path.display());
     }
+    if !path.exists() && (is_builtin(path) || in_revision(path).is_some()) {
+        bail!(
+            "there is no folder `{}`; this command needs one, and takes neither `{BUILTIN}` nor a git revision",
+            path.display()
+        );
+    }
     Ok(Sources::from_folder(path)?)
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use setpiece_compiler::Sources;
 
 const SYMBOLIC_LINK: &str = "120000";
@@ -14,8 +14,16 @@ pub fn sources(revision: &str, folder: &str) -> Result<Option<Sources>> {
         let id = git(&["rev-parse", "--verify", "--end-of-options", name])?;
         anyhow::Ok(String::from_utf8_lossy(&id).trim().to_owned())
     };
-    let root = resolve(&format!("{revision}^{{tree}}")).with_context(|| {
-        format!("`{revision}:{folder}` is not a folder, a file or a folder in a git revision")
+    let root = resolve(&format!("{revision}^{{tree}}")).map_err(|error| {
+        // Of a revision that it lacks, git says only "Needed a single revision".
+        let cause = match git(&["rev-parse", "--is-shallow-repository"]).as_deref() {
+            Ok(b"true\n") => anyhow!("this shallow clone has no `{revision}`; fetch more of it"),
+            Ok(_) => anyhow!("the repository has no branch, tag or commit `{revision}`"),
+            Err(_) => error,
+        };
+        cause.context(format!(
+            "`{revision}:{folder}` is not a folder, a file or a folder in a git revision"
+        ))
     })?;
     let find = |folder: &str| resolve(&format!("{root}:{folder}"));
     let Ok(tree) = find(&format!("./{folder}")).or_else(|_| find(folder)) else { return Ok(None) };

@@ -24,11 +24,19 @@ pub mod watch;
 use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use setpiece_compiler::SNAPSHOT_FILE;
 
 /// Parses `-o FILE`, where a slip of the shell's completion could overwrite a designer's source.
 fn output_file() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| match crate::source::is_toml(&path) {
-        true => Err("a `.toml` file is source, and is never overwritten"),
-        false => Ok(path),
+    PathBufValueParser::new().try_map(|path| {
+        if crate::source::is_toml(&path) {
+            Err("a `.toml` file is source, and is never overwritten")
+        } else if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SNAPSHOT_FILE)) {
+            Err("only `setpiece snapshot` writes that file")
+        } else if path.as_os_str() == "-" {
+            Err("name a file; `-` does not stand for standard output here")
+        } else {
+            Ok(path)
+        }
     })
 }

@@ -1,6 +1,6 @@
 //! `setpiece new`: starts a playbook from the shipped one, ready for an editor and for CI.
 
-use std::path::PathBuf;
+use std::path::{PathBuf, is_separator};
 
 use anyhow::{Result, bail};
 use setpiece_compiler::{SNAPSHOT_FILE, Sources};
@@ -54,8 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
         true => "  expect.toml    the ranges that `setpiece lab` holds play to\n",
         false => "",
     };
-    let dir = Printable(&dir).to_string();
-    let argument = if dir.contains([' ', '\'', '(', '&']) { format!("\"{dir}\"") } else { dir };
+    let argument = as_argument(&dir);
     output::stdout(&format!(
         "Made a playbook in {argument}
 
@@ -72,6 +71,20 @@ To accept it:   setpiece snapshot {argument}
 To watch it:    setpiece demo {argument}
 {workflow}"
     ))
+}
+
+/// A folder as it must be typed, for a shell and then this program to take it for that folder.
+fn as_argument(dir: &str) -> String {
+    let is_mistaken = dir.starts_with('-') || source::is_builtin(dir.as_ref());
+    let dir = format!("{}{}", if is_mistaken { "./" } else { "" }, Printable(dir));
+    let is_plain = |c: char| c.is_alphanumeric() || "-_.:".contains(c) || is_separator(c);
+    if dir.chars().all(is_plain) {
+        dir
+    } else if cfg!(windows) {
+        format!("\"{dir}\"")
+    } else {
+        format!("'{}'", dir.replace('\'', r"'\''"))
+    }
 }
 
 /// Puts first the line by which taplo and tombi find a file's schema.

@@ -53,6 +53,24 @@ fn new_overwrites_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_commands_that_new_suggests_can_be_pasted_into_a_shell() {
+    let desk = Desk::new();
+    for (folder, typed) in [("builtin", "./builtin"), ("it's$5", r"'it'\''s$5'")] {
+        let said = desk.succeeds(&format!("new {folder}"));
+        assert!(said.contains(&format!("setpiece demo {typed}\n")), "{said}");
+    }
+}
+
+#[test]
+fn an_output_is_never_the_snapshot_or_a_file_named_as_a_dash() {
+    let desk = Desk::new();
+    for file in ["club/playbook.snap", "-"] {
+        desk.exits(2, "", &format!("export club --to json -o {file}"));
+    }
+}
+
+#[test]
 fn every_sort_of_source_exports_the_same() {
     let desk = Desk::new();
     let built = desk.succeeds("build club -o out/club.pbk");
@@ -71,7 +89,11 @@ fn every_sort_of_source_exports_the_same() {
     ["add club", "commit -m Second"].into_iter().for_each(|args| desk.git(args));
     desk.refuses("export HEAD:club --to json", "HEAD:club/movesets/Extra.toml:2:8");
     desk.refuses("export HEAD:nowhere --to json", "has no folder `nowhere`");
-    desk.refuses("export nobranch:club --to json", "git revision");
+    desk.refuses("export nobranch:club --to json", "no branch, tag or commit `nobranch`");
+    desk.refuses("check HEAD:club", "takes neither `builtin` nor a git revision");
+    desk.git("clone --no-local --depth 1 . shallow");
+    let refusal = desk.exits(1, "shallow", "diff HEAD^:club club").stderr;
+    assert!(refusal.contains("this shallow clone has no `HEAD^`"), "{refusal}");
 }
 
 #[test]
