@@ -2,12 +2,13 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
 use quinn_proto::{
-    AckFrequencyConfig, EndpointConfig, RandomConnectionIdGenerator, RttEstimator, Side,
-    TransportConfig, VarInt,
+    AckFrequencyConfig, Connection, EndpointConfig, RandomConnectionIdGenerator, RttEstimator,
+    Side, TransportConfig, VarInt,
 };
 
 use crate::limits::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, MAX_DATAGRAM_BYTES};
@@ -91,11 +92,22 @@ pub fn with_no_ids(mut config: EndpointConfig) -> EndpointConfig {
     config
 }
 
+/// Lets a closed connection's goodbye past congestion control.
+///
+/// While stream data waits behind a full window, quinn holds the goodbye back too. It reads no
+/// acknowledgements once it is closed, so the window would never open. It sends nothing else by then.
+pub fn clear_the_way(closed: &Connection) {
+    if let Ok(controller) = closed.congestion_state().clone_box().into_any().downcast::<Floored>() {
+        controller.is_cleared.store(true, Ordering::Relaxed);
+    }
+}
+
 struct FlooredCubic;
 
 impl ControllerFactory for FlooredCubic {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+        let usual = Arc::new(CubicConfig::default()).build(now, mtu);
+        Box::new(Floored { usual, is_cleared: Arc::default() })
     }
 }
 
@@ -103,39 +115,44 @@ impl ControllerFactory for FlooredCubic {
 ///
 /// Datagrams count against the window. After an outage the usual one is two packets wide and full
 /// of lost ones, so play would stay frozen until a backed-off probe got through.
-struct Floored(Box<dyn Controller>);
+struct Floored {
+    usual: Box<dyn Controller>,
+    /// Shared with its clones, which are all that a connection lets anyone else hold.
+    is_cleared: Arc<AtomicBool>,
+}
 
 impl Controller for Floored {
     fn window(&self) -> u64 {
-        self.0.window().max(WINDOW_FLOOR)
+        let is_cleared = self.is_cleared.load(Ordering::Relaxed);
+        if is_cleared { u64::MAX } else { self.usual.window().max(WINDOW_FLOOR) }
     }
 
     fn initial_window(&self) -> u64 {
-        self.0.initial_window().max(WINDOW_FLOOR)
+        self.usual.initial_window().max(WINDOW_FLOOR)
     }
 
     fn on_sent(&mut self, now: Instant, bytes: u64, last_packet: u64) {
-        self.0.on_sent(now, bytes, last_packet);
+        self.usual.on_sent(now, bytes, last_packet);
     }
 
     fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, idle: bool, rtt: &RttEstimator) {
-        self.0.on_ack(now, sent, bytes, idle, rtt);
+        self.usual.on_ack(now, sent, bytes, idle, rtt);
     }
 
     fn on_end_acks(&mut self, now: Instant, in_flight: u64, idle: bool, largest: Option<u64>) {
-        self.0.on_end_acks(now, in_flight, idle, largest);
+        self.usual.on_end_acks(now, in_flight, idle, largest);
     }
 
     fn on_congestion_event(&mut self, now: Instant, sent: Instant, persistent: bool, lost: u64) {
-        self.0.on_congestion_event(now, sent, persistent, lost);
+        self.usual.on_congestion_event(now, sent, persistent, lost);
     }
 
     fn on_mtu_update(&mut self, mtu: u16) {
-        self.0.on_mtu_update(mtu);
+        self.usual.on_mtu_update(mtu);
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Self(self.0.clone_box()))
+        Box::new(Self { usual: self.usual.clone_box(), is_cleared: Arc::clone(&self.is_cleared) })
     }
 
     fn into_any(self: Box<Self>) -> Box<dyn Any> {

@@ -7,8 +7,8 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use quinn_proto::{
-    Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event, StreamId,
-    VarInt,
+    Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, EndpointEvent,
+    Event, StreamId, VarInt,
 };
 use setpiece_net::limits::SNAPSHOT_INTERVAL;
 use setpiece_net::{Close, CloseCode, Hub, PeerId, quic};
@@ -25,6 +25,8 @@ const STREAM_BYTES_PER_TICK: usize = 512;
 const SENDS_PER_TICK: usize = 128;
 /// How long a handshake may take, however lively it looks.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a closed link may stay. QUIC's own wait is a few round trips, which a peer can stretch.
+const LINGER: Duration = Duration::from_secs(3);
 
 /// One moment, by QUIC's clock and by the hub's.
 pub(crate) type Time = (Instant, Duration);
@@ -44,7 +46,9 @@ enum Stage {
     },
     Open(PeerId),
     /// QUIC stays a moment, to repeat its goodbye.
-    Closed,
+    Closed {
+        deadline: Instant,
+    },
 }
 
 pub(crate) struct Link {
@@ -147,6 +151,10 @@ impl Link {
             }
         }
         let Stage::Open(peer) = self.stage else { return };
+        if self.lost.is_some() {
+            // There is no next tick for what it said last, and flow control has kept that short.
+            self.stream_bytes_left = usize::MAX;
+        }
         if self.is_stream_readable {
             self.is_stream_readable = self.read_stream(|bytes| hub.receive_stream(peer, bytes));
         }
@@ -200,7 +208,7 @@ impl Link {
             Stage::Handshake { deadline } if now >= deadline || self.lost.is_some() => {
                 return self.close(&Close::new(CloseCode::DROPPED, ""), now);
             }
-            Stage::Handshake { .. } | Stage::Closed => return,
+            Stage::Handshake { .. } | Stage::Closed { .. } => return,
         };
         let written = match self.lost.take() {
             Some(error) => Err(error.into()),
@@ -208,7 +216,7 @@ impl Link {
         };
         let Err(ended) = written else { return };
         info!(%peer, "{ended}");
-        self.stage = Stage::Closed;
+        self.end(now);
         match ended {
             Ended::TimedOut | Ended::Lost => hub.lose(peer),
             Ended::Left => hub.disconnect(peer),
@@ -238,7 +246,14 @@ impl Link {
 
     pub fn close(&mut self, close: &Close, now: Instant) {
         self.connection.close(now, close.code.0.into(), close.reason.clone().into());
-        (self.stage, self.is_stirred) = (Stage::Closed, true);
+        quic::clear_the_way(&self.connection);
+        self.end(now);
+    }
+
+    fn end(&mut self, now: Instant) {
+        if !matches!(self.stage, Stage::Closed { .. }) {
+            (self.stage, self.is_stirred) = (Stage::Closed { deadline: now + LINGER }, true);
+        }
     }
 
     /// Runs QUIC's timers and sends its packets. Returns whether the link is still needed.
@@ -252,14 +267,11 @@ impl Link {
             self.connection.handle_timeout(now);
             self.has_news = true;
         }
-        let is_drained = self.connection.is_drained();
-        if is_drained && !matches!(self.stage, Stage::Closed) {
-            // It timed out or was reset. The hub hears of that on the next tick, and then it goes.
-            self.is_stirred = true;
-            return true;
-        }
+        // A late packet can revive a drained connection, and the endpoint must hear of it only once.
         while let Some(event) = self.connection.poll_endpoint_events() {
-            if let Some(answer) = wire.endpoint.handle_event(handle, event) {
+            if !event.is_drained()
+                && let Some(answer) = wire.endpoint.handle_event(handle, event)
+            {
                 self.connection.handle_event(answer);
             }
         }
@@ -269,6 +281,13 @@ impl Link {
             transmit.map(|transmit| wire.port.send(&transmit, &mut wire.buffer)).is_some()
         });
         self.timer = self.connection.poll_timeout();
-        !is_drained
+        // One that timed out or was reset stays until the hub has heard of it.
+        let Stage::Closed { deadline } = self.stage else { return true };
+        self.timer = Some(self.timer.map_or(deadline, |timer| timer.min(deadline)));
+        let is_over = now >= deadline || self.connection.is_drained();
+        if is_over {
+            wire.endpoint.handle_event(handle, EndpointEvent::drained());
+        }
+        !is_over
     }
 }

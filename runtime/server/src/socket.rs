@@ -18,8 +18,8 @@ const CROWDED_INTERVAL: Duration = Duration::from_millis(1);
 const CROWDED_FOR: Duration = Duration::from_secs(1);
 /// About what Linux charges to the buffer for a packet, beside its bytes.
 const PACKET_OVERHEAD: usize = 768;
-/// System calls in one read, after which a tick that is due gets its turn.
-const CALLS_PER_READ: usize = 2048 / BATCH_SIZE;
+/// The longest that one read goes on, after which a tick that is due gets its turn.
+const READ_BUDGET: Duration = Duration::from_millis(2);
 /// The largest packet that QUIC tells a client it may send.
 const MAX_PACKET_BYTES: usize = 1472;
 /// Packets to one peer in one system call.
@@ -30,6 +30,7 @@ pub(crate) struct Reader {
     buffer: Vec<u8>,
     /// A quarter of the system's buffer.
     crowd_bytes: usize,
+    budget: Duration,
     crowded_until: Instant,
     next_read: Instant,
 }
@@ -45,6 +46,7 @@ pub(crate) fn split(socket: UdpSocket, now: Instant) -> io::Result<(Reader, Send
         // The system may join several of one sender's packets into one arrival.
         buffer: vec![0; BATCH_SIZE * MAX_PACKET_BYTES * state.gro_segments()],
         crowd_bytes: state.recv_buffer_size((&socket).into())? / 4,
+        budget: READ_BUDGET,
         crowded_until: now,
         next_read: now,
     };
@@ -63,8 +65,10 @@ impl Reader {
         let mut places: [_; BATCH_SIZE] =
             std::array::from_fn(|_| IoSliceMut::new(places.next().unwrap_or_default()));
         let (mut arrivals, mut bytes) = ([RecvMeta::default(); BATCH_SIZE], 0);
-        let is_empty = (0..CALLS_PER_READ).any(|_| {
-            match port.state.recv((&port.socket).into(), &mut places, &mut arrivals) {
+        let began = Instant::now();
+        let is_empty = loop {
+            let is_empty = match port.state.recv((&port.socket).into(), &mut places, &mut arrivals)
+            {
                 Ok(count) => {
                     for (arrival, place) in arrivals.iter().zip(&places).take(count) {
                         bytes += arrival.len + PACKET_OVERHEAD;
@@ -74,8 +78,11 @@ impl Reader {
                 }
                 // Windows reports here that an earlier packet was turned away, or one is too long.
                 Err(error) => error.kind() == io::ErrorKind::WouldBlock,
+            };
+            if is_empty || began.elapsed() >= self.budget {
+                break is_empty;
             }
-        });
+        };
         if bytes > self.crowd_bytes {
             self.crowded_until = now + CROWDED_FOR;
         }
@@ -110,23 +117,38 @@ mod tests {
 
     use super::*;
 
+    /// Sends some packets and reads once. Gives how many were read, and the time to the next read.
+    fn read(reader: &mut Reader, port: &Sender, packets: usize, now: Instant) -> (usize, Duration) {
+        let (client, address) = (bind(), port.socket.local_addr().unwrap());
+        (0..packets).for_each(|_| _ = client.send_to(b"ball", address));
+        let mut read = Vec::new();
+        reader.read(port, now, |_, bytes| read.extend_from_slice(bytes));
+        assert_eq!(read, b"ball".repeat(read.len() / 4));
+        (read.len() / 4, reader.next_read() - now)
+    }
+
+    fn bind() -> UdpSocket {
+        UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap()
+    }
+
     #[test]
     fn reads_come_oftener_for_a_second_after_one_finds_a_crowd() {
-        let bind = || UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-        let (client, start) = (bind(), Instant::now());
+        let start = Instant::now();
         let (mut reader, port) = split(bind(), start).unwrap();
-        reader.crowd_bytes = 3 * PACKET_OVERHEAD;
-        let mut rest_after = |packets: usize, now| {
-            (0..packets)
-                .for_each(|_| _ = client.send_to(b"ball", port.socket.local_addr().unwrap()));
-            let mut read = Vec::new();
-            reader.read(&port, now, |_, bytes| read.extend_from_slice(bytes));
-            assert_eq!(read, b"ball".repeat(packets));
-            reader.next_read() - now
-        };
-        assert_eq!(rest_after(2, start), READ_INTERVAL);
-        assert_eq!(rest_after(40, start), CROWDED_INTERVAL);
-        assert_eq!(rest_after(0, start + CROWDED_FOR / 2), CROWDED_INTERVAL);
-        assert_eq!(rest_after(1, start + CROWDED_FOR), READ_INTERVAL);
+        (reader.crowd_bytes, reader.budget) = (3 * PACKET_OVERHEAD, Duration::MAX);
+        let mut read = |packets, now| read(&mut reader, &port, packets, now);
+        assert_eq!(read(2, start), (2, READ_INTERVAL));
+        assert_eq!(read(40, start), (40, CROWDED_INTERVAL));
+        assert_eq!(read(0, start + CROWDED_FOR / 2), (0, CROWDED_INTERVAL));
+        assert_eq!(read(1, start + CROWDED_FOR), (1, READ_INTERVAL));
+    }
+
+    #[test]
+    fn a_read_that_is_out_of_time_stops_and_asks_to_go_on_at_once() {
+        let now = Instant::now();
+        let (mut reader, port) = split(bind(), now).unwrap();
+        reader.budget = Duration::ZERO;
+        assert_eq!(read(&mut reader, &port, BATCH_SIZE + 1, now), (BATCH_SIZE, Duration::ZERO));
+        assert_eq!(read(&mut reader, &port, 0, now).0, 1);
     }
 }

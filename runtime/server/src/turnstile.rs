@@ -1,4 +1,4 @@
-//! Turnstile the packets that reach QUIC from each port, and from each address over all its ports.
+//! Rations the packets that reach QUIC from each port, and from each address over all its ports.
 //!
 //! The hub's token buckets come too late for a flood: by then each packet has been decrypted
 //! and acknowledged, all on the thread that ticks. Here one costs only its read.
@@ -17,9 +17,11 @@ const RATION_BYTES: usize = 32 * 1024;
 const OWN_BYTES: usize = 4 * 1024;
 /// What all the ports of one address share for the rest, and for all that has no connection.
 const POOL_BYTES: usize = 128 * 1024;
+/// What all senders with no connection share, whatever addresses they claim: a league arriving at once.
+const STRANGERS_BYTES: usize = 1024 * 1024;
 /// A packet costs at least this, since a small one is nearly as much work as a full one.
 const LEAST_PACKET_BYTES: usize = 256;
-/// Ports, and addresses, counted in a window. More are let through, so that forged ones shut nobody out.
+/// Ports, and addresses, counted in a window. Any more draw only on what strangers share.
 const MAX_SENDERS: usize = 8 * setpiece_net::limits::MAX_PEERS;
 
 /// Whether this is the operator's own machine, whose load tests no limit on an address should stop.
@@ -42,6 +44,7 @@ pub(crate) struct Turnstile {
     since: Instant,
     senders: HashMap<SocketAddr, Sender>,
     pools: HashMap<Network, usize>,
+    strangers_spent: usize,
     /// The senders that have a connection.
     seated: HashSet<SocketAddr>,
     dropped: u64,
@@ -50,7 +53,7 @@ pub(crate) struct Turnstile {
 impl Turnstile {
     pub fn new(since: Instant) -> Self {
         let (senders, pools, seated) = Default::default();
-        Self { since, senders, pools, seated, dropped: 0 }
+        Self { since, senders, pools, strangers_spent: 0, seated, dropped: 0 }
     }
 
     /// Says which senders have a connection, and so a ration that no neighbour can take.
@@ -69,6 +72,7 @@ impl Turnstile {
             self.since = now;
             self.senders.clear();
             self.pools.clear();
+            self.strangers_spent = 0;
         }
         let mut uncounted = Sender { spent: 0, own: 0 };
         let has_room = self.senders.len() < MAX_SENDERS;
@@ -83,12 +87,17 @@ impl Turnstile {
         let (cost, own) = (size.max(LEAST_PACKET_BYTES), sender.own.saturating_sub(sender.spent));
         let mut admitted = packets.min((RATION_BYTES - sender.spent) / cost);
         if admitted * cost > own && !is_this_machine(from.ip()) {
+            let is_stranger = sender.own == 0;
+            if is_stranger {
+                admitted = admitted.min((STRANGERS_BYTES - self.strangers_spent) / cost);
+            }
             let network = Network::of(from.ip());
             if self.pools.len() < MAX_SENDERS || self.pools.contains_key(&network) {
                 let pool = self.pools.entry(network).or_default();
                 admitted = admitted.min((own + POOL_BYTES - *pool) / cost);
                 *pool += (admitted * cost).saturating_sub(own);
             }
+            self.strangers_spent += if is_stranger { admitted * cost } else { 0 };
         }
         sender.spent += admitted * cost;
         self.dropped += (packets - admitted) as u64;
@@ -133,5 +142,18 @@ mod tests {
             (0..999).map(|host| turnstile.admit(within(host), 9, 60, now)).sum::<usize>(),
             512
         );
+    }
+
+    #[test]
+    fn a_flood_from_forged_addresses_is_bounded_and_starves_no_connection() {
+        let (now, at) = (Instant::now(), |host| SocketAddr::from((Ipv4Addr::from_bits(host), 1)));
+        let mut turnstile = Turnstile::new(now);
+        turnstile.seat([at(0)].into());
+        assert_eq!(
+            (1..99_999).map(|host| turnstile.admit(at(host), 1, 1200, now)).sum::<usize>(),
+            873
+        );
+        assert_eq!(turnstile.admit(at(0), 6, 100, now), 6);
+        assert_eq!(turnstile.admit(at(1), 1, 1200, now + WINDOW), 1);
     }
 }
