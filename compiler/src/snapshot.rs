@@ -23,7 +23,7 @@ const PREAMBLE: &str = "\
 ";
 const OVERRIDE: &str = ", its own";
 const MEASURED: &str = "measured.";
-const REFRESH: &str = "run `setpiece snapshot` and commit the result";
+const REFRESH: &str = "run `setpiece snapshot` on this folder and commit the result";
 /// More lines than a move or the rules can have. It bounds the cost of looking a key up.
 const MAX_LINES: usize = 512;
 

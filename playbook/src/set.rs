@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 /// One of a closed list of names, such as a kind or a body part.
 ///
 /// The binary format stores positions in these lists, so they only ever grow at the end.
+/// It is not for other crates to implement: a release may add methods.
 pub trait Named: Copy + 'static {
     /// Every value, in stored order.
     const ALL: &'static [Self];

@@ -93,9 +93,9 @@ pub fn save(home: &Home, replay: &Replay) -> Result<PathBuf> {
     let mut names =
         (1..=MAX_NAMESAKES).map(|number| folder.join(format!("{title} {number}.{EXTENSION}")));
     let Some(path) = names.find(|path| !path.exists()) else { bail!("{}: it is full", failed()) };
-    File::create_new(&path)
-        .and_then(|mut file| file.write_all(&replay.to_bytes()))
-        .with_context(failed)?;
+    let mut draft = tempfile::NamedTempFile::new_in(&folder).with_context(failed)?;
+    draft.write_all(&replay.to_bytes()).with_context(failed)?;
+    draft.persist_noclobber(&path).with_context(failed)?;
     Ok(path)
 }
 

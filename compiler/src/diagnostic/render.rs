@@ -38,7 +38,9 @@ impl Renderer {
         let mut text: String =
             shown.iter().map(|each| renderer.render(&[self.group(each)]) + "\n\n").collect();
         if !rest.is_empty() {
-            text += &format!("... and {} more; `--format json` lists them all\n\n", rest.len());
+            let count = rest.len();
+            text +=
+                &format!("... and {count} more; `setpiece check --format json` lists them all\n\n");
         }
         text
     }

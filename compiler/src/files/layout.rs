@@ -9,6 +9,8 @@ const MOVESETS: &str = "movesets";
 /// What editors, merges and downloads put at the end of a file's name.
 const BACKUP_ENDINGS: [&str; 11] =
     ["~", ".bak", ".backup", ".old", ".orig", ".rej", ".save", ".swo", ".swp", ".tmp", "___"];
+/// The same, as people write it when they want their editor to know the file still.
+const BACKUP_COPIES: [&str; 4] = [".bak.toml", ".backup.toml", ".old.toml", ".orig.toml"];
 
 /// What a file is to a playbook.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,9 +79,8 @@ fn is_debris(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.starts_with(['.', '~'])
         || (name.starts_with('#') && name.ends_with('#'))
-        || BACKUP_ENDINGS.iter().any(|ending| {
-            name.ends_with(ending) || (*ending == ".bak" && name.ends_with(".bak.toml"))
-        })
+        || BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || BACKUP_COPIES.iter().any(|ending| name.ends_with(ending))
 }
 
 #[cfg(test)]
@@ -95,8 +96,16 @@ mod tests {
 
     #[test]
     fn backups_and_other_files_pass_in_silence() {
-        let in_movesets =
-            [".a.toml", ".#a.toml", "#a.toml#", "a.toml~", "a.toml.bak", "a.bak.toml", "README.md"];
+        let in_movesets = [
+            ".a.toml",
+            ".#a.toml",
+            "#a.toml#",
+            "a.toml~",
+            "a.toml.bak",
+            "a.bak.toml",
+            "a.old.toml",
+            "README.md",
+        ];
         for name in in_movesets {
             assert_eq!(role(&format!("movesets/{name}")), None, "{name}");
         }

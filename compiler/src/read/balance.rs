@@ -18,7 +18,7 @@ pub(crate) enum Field {
 
 impl Named for Field {
     const ALL: &'static [Self] = &[Self::Cooldown, Self::Duration, Self::Frequency];
-    const NAMES: &'static [&'static str] = &["cooldown", "duration", "frequency"];
+    const NAMES: &'static [&'static str] = &crate::resolved::TIMING;
 
     fn index(self) -> usize {
         self as usize

@@ -42,7 +42,8 @@ impl<'a> Roster<'a> {
                     None
                 }
             };
-            partial |= moves.is_none();
+            // A stray table may be a move, but a stray value cannot.
+            partial |= moves.is_none() && (entry.name == "moves" || entry.as_table().is_some());
             for entry in moves.unwrap_or_default().iter() {
                 if self.members.len() == MAX_MOVES {
                     let message = format!("there are more moves than the limit of {MAX_MOVES}");
@@ -53,7 +54,8 @@ impl<'a> Roster<'a> {
                 self.members.push(Member { entry, moveset, document, duplicate });
             }
         }
-        if self.members.len() == before && !partial {
+        let is_blank = document.root().iter().all(|entry| entry.name == "moves");
+        if self.members.len() == before && !partial && is_blank {
             let message = format!("the moveset `{}` has no moves, and is left out", Shown(moveset));
             report
                 .add(Code::EmptyMoveset, document.place(), message)

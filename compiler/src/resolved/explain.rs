@@ -36,6 +36,7 @@ impl Resolved {
     ///
     /// It shows source lines after [`Self::traced`], each path behind `prefix`, and frame data
     /// after [`Self::measured`].
+    #[doc(hidden)]
     pub fn explain(&self, name: &str, prefix: &str) -> Result<String, UnknownMove> {
         let block = self.block(name)?;
         let traced = block.values.iter().any(|line| line.origin.is_some());

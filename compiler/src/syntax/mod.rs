@@ -29,6 +29,9 @@ use crate::files::File;
 
 /// Broken statements in one file, past which it is taken not to be TOML at all.
 const MAX_SYNTAX_ERRORS: usize = 5000;
+/// The longest statement that is searched past a repeated key. The parser keeps every error that it
+/// finds there, and each byte can be one.
+const MAX_SEARCHED_BYTES: usize = 64 * 1024;
 
 /// A parsed file, and what is known to be missing from it.
 #[derive(Default)]
@@ -148,7 +151,7 @@ impl<'a> Document<'a> {
 fn syntax_error(statement: &str) -> Option<toml::de::Error> {
     let is_repeat = |error: &toml::de::Error| error.message() == "duplicate key";
     match DeTable::parse(statement).err()? {
-        first if !is_repeat(&first) => Some(first),
+        first if !is_repeat(&first) || statement.len() > MAX_SEARCHED_BYTES => Some(first),
         _ => DeTable::parse_recoverable(statement).1.into_iter().find(|error| !is_repeat(error)),
     }
 }

@@ -128,3 +128,15 @@ fn names_formulas_and_rows_have_a_longest() {
     assert_refused(&move_with(&format!("speed = \"{}1\"", "0+".repeat(512))), "1024");
     assert_refused(&move_with(&format!("pose = [{}]", "{},".repeat(9))), "8");
 }
+
+#[test]
+fn a_huge_statement_is_not_searched_past_its_first_error() {
+    let first_error = |length: usize| {
+        let text = format!("a = {{ b = 1, b = 1, c = 1{}1 }}", "_".repeat(length));
+        let compilation = compile(&playbook_with(&[("rules.toml", &text)]));
+        assert_eq!(compilation.count(Severity::Error), 1, "{}", rendered(&compilation));
+        compilation.diagnostics[0].at.column
+    };
+    assert!(first_error(2) > 23);
+    assert_eq!(first_error(100_000), 14);
+}

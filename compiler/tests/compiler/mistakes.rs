@@ -144,3 +144,14 @@ fn the_spring_warning_turns_on_at_nine_tenths() {
     assert_eq!(warns(3.1), []);
     assert_eq!(warns(3.09), [Code::SlowSpring]);
 }
+
+#[test]
+fn a_stray_value_in_a_moveset_hides_no_unknown_name_and_a_stray_table_may_be_that_move() {
+    let errors = |stray: &str| {
+        let files = [("movesets/Extra.toml", stray), ("balance.toml", "[cooldowns]\nRabona = 1")];
+        let found = compile(&playbook_with(&files)).diagnostics.into_iter();
+        found.filter(|it| it.severity() == Severity::Error).map(|it| it.code).collect::<Vec<_>>()
+    };
+    assert_eq!(errors("title = \"Tricks\""), [Code::UnknownMove, Code::UnknownKey]);
+    assert_eq!(errors("[Rabona]\nkind = \"shot\""), [Code::UnknownKey]);
+}

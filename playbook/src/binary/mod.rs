@@ -36,6 +36,7 @@ pub enum LoadError {
     #[error(
         "the playbook is truncated: it has {found} bytes and needs {expected}; copy or build it again"
     )]
+    #[non_exhaustive]
     Truncated {
         /// The length that the header gives, or the header's own if that is cut too.
         expected: usize,
