@@ -20,11 +20,11 @@ const LOG_INTERVAL: u64 = 10;
 
 #[derive(clap::Args)]
 pub struct PlayFlags {
-    /// Players in each team [default: 5, or what the expect.toml that gates the run says]
+    /// Players in each team [default: 5; for `lab OLD NEW`, what NEW's expect.toml says]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_TEAM_SIZE as i64))]
     team_size: Option<u8>,
-    /// How long each match lasts [default: 3, or what the expect.toml that gates the run says]
+    /// How long each match lasts [default: 3; for `lab OLD NEW`, what NEW's expect.toml says]
     #[arg(long, value_name = "N", value_parser = length)]
     minutes: Option<Ticks>,
     /// The same seed plays the same matches

@@ -43,7 +43,9 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         output::write_file(&args.dir.join(&import.path), &contents)?;
         match args.dir.join(SNAPSHOT_FILE).exists() {
-            true => format!("Updated {file}; `setpiece snapshot` records the change"),
+            true => {
+                format!("Updated {file}; `setpiece snapshot` on its playbook records the change")
+            }
             false => format!("Updated {file}"),
         }
     };

@@ -161,7 +161,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn play(study: Study, flags: &RunFlags) -> Result<()> {
-    let size = study.size(flags.shard.unwrap_or(Part::WHOLE));
+    let (size, total) = (study.size(flags.shard.unwrap_or(Part::WHOLE)), study.size(Part::WHOLE));
     let (threads, progress) = (flags.play.threads(), Progress::new(size));
     let Some(part) = flags.shard else {
         let outcome = study.run(threads, move || progress.advance())?;
@@ -171,7 +171,9 @@ fn play(study: Study, flags: &RunFlags) -> Result<()> {
     let Some(path) = &flags.output else { return output::stdout(&text) };
     output::write_file(path, text.as_bytes())?;
     let file = Printable(&path.to_string_lossy()).to_string();
-    output::stdout(&format!("Wrote {file}: shard {part}, with {size} of the run's matches\n"))
+    output::stdout(&format!(
+        "Wrote {file}: shard {part}, with {size} of the run's {total} matches\n"
+    ))
 }
 
 fn merge(paths: &[PathBuf], flags: &ReportFlags) -> Result<()> {

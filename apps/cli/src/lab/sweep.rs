@@ -94,7 +94,7 @@ fn finding(stops: &[Stop<'_>], trend: Option<&Change>, scale: Scale) -> String {
     if ways.is_empty() && trend.is_none() {
         let hidden = scale.value(stops.iter().map(|it| it.change.detectable()).fold(0.0, f64::max));
         return format!(
-            "{what}: no clear change from {now}. One of under {hidden} could have been missed."
+            "{what}: no clear change from {now}. A change of under {hidden} could have been missed."
         );
     }
     let [from, to] = [&stops[0], &stops[stops.len() - 1]].map(|stop| {

@@ -98,8 +98,11 @@ pub fn report(outcome: &Outcome) -> Report {
         sections: sections.into_iter().flatten().collect(),
         method: format!(
             "A draw is half a win, so even teams have a win rate of 50%. Uses are a match, by the \
-             team that has the move. The 95% intervals are widened for the {} tried.",
-            worths.len()
+             team that has the move. {}",
+            match worths.len() {
+                1 => "The interval is 95%.".to_owned(),
+                count => format!("The 95% intervals are widened for the {count} tried."),
+            }
         ),
     }
 }

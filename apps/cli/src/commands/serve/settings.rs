@@ -28,7 +28,7 @@ pub struct Settings {
     /// A TOML file of settings, with these flags' names as its keys
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The binary playbook, from `setpiece build`. It is reloaded when it changes [default: the shipped one]
+    /// A .pbk file from `setpiece build`, or a playbook's folder. It is reloaded when it changes [default: the shipped one]
     #[arg(long, value_name = "FILE")]
     pub playbook: Option<PathBuf>,
     /// The UDP address: IP:PORT, an IP address or a port [default: 8910 on all interfaces]
