@@ -9,7 +9,7 @@ use std::process::{Command, ExitCode};
 use cpu_time::ThreadTime;
 use setpiece_compiler::{Sources, compile};
 use setpiece_lab::Batch;
-use setpiece_sim::{Events, Game, Setup};
+use setpiece_sim::{Events, Game, Input, MAX_PLAYERS, Setup};
 
 const ROUNDS: u32 = 7;
 const MATCHES_A_ROUND: u32 = 6;
@@ -26,7 +26,7 @@ fn rate(batch: &Batch, round: u32, play: impl Fn(&Game) -> u64) -> f64 {
 fn idle(game: &Game) -> u64 {
     let (mut state, mut events) = (game.start(), Events::default());
     while !state.is_over() {
-        game.step(&mut state, &[], &mut events);
+        game.step(&mut state, &[Input::default(); MAX_PLAYERS], &mut events);
     }
     state.tick().0.into()
 }

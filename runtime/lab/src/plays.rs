@@ -70,5 +70,5 @@ fn film(game: &Game, Ticks(moment): Ticks) -> Option<Replay> {
             }
         }
     });
-    ring.cut(Header::new(game), from, None)
+    ring.cut(Header::new(game), from)
 }

@@ -12,5 +12,6 @@ pub fn read(text: &str) -> Option<[u8; 32]> {
 
 /// Writes them in lower case.
 pub fn write(bytes: &[u8; 32]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }

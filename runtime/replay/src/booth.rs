@@ -42,7 +42,8 @@ struct Incident {
     call: Call,
     verdict: Verdict,
     /// Set aside once the aftermath is in, since officials can take longer than the ring lasts.
-    footage: Option<Ring>,
+    /// It is kept as a replay file, which is a tenth of the size of its frames.
+    footage: Option<Box<[u8]>>,
     /// What to call its clip after: the call as it was given.
     subject: Option<Event>,
     wanted: Option<Reason>,
@@ -50,6 +51,10 @@ struct Incident {
 }
 
 impl Incident {
+    fn cut(&self, ring: &Ring, header: &Header) -> Option<Replay> {
+        ring.cut(header.clone(), self.tick.saturating_sub(CLIP_LEAD_IN))
+    }
+
     /// Whether a call is a later step of this incident, and not the start of another.
     fn goes_on_with(&self, call: Call, verdict: Verdict) -> bool {
         let is_alike = (call.decision, call.spot) == (self.call.decision, self.call.spot);
@@ -101,7 +106,7 @@ impl Booth {
 
     /// All that the ring buffer holds, for an instant replay.
     pub fn recent(&self) -> Option<Replay> {
-        self.ring.cut(self.cast(), 0, None)
+        self.ring.cut(self.cast(), 0)
     }
 
     /// Takes in one tick, with the events that it was shot from. Returns the clips to show now.
@@ -133,8 +138,8 @@ impl Booth {
         let Some(incident) = &mut self.incident else { return shown };
         if has_frame && incident.footage.is_none() && tick >= incident.tick + CLIP_AFTERMATH {
             let is_settled = incident.verdict == Verdict::Given && !incident.call.is_reviewable();
-            let from = incident.tick.saturating_sub(CLIP_LEAD_IN);
-            incident.footage = (!is_settled).then(|| self.ring.since(from));
+            let footage = if is_settled { None } else { incident.cut(&self.ring, &self.header) };
+            incident.footage = footage.map(|footage| footage.to_bytes().into());
         }
         if incident.footage.is_some() {
             shown.extend(self.freeze());
@@ -157,8 +162,11 @@ impl Booth {
         let subject =
             incident.subject.clone().filter(|it| it.tick > incident.tick + CLIP_AFTERMATH);
         let subject = subject.map(|subject| Event { tick: incident.tick, ..subject });
-        let ring = incident.footage.as_ref().unwrap_or(&self.ring);
-        let replay = ring.cut(header, incident.tick.saturating_sub(CLIP_LEAD_IN), subject)?;
+        let footage = match &incident.footage {
+            Some(file) => Replay::from_bytes(file).ok(),
+            None => incident.cut(&self.ring, &self.header),
+        };
+        let replay = footage?.retold(header, subject)?;
 
         let id = ClipId(self.clips.back().map_or(1, |clip| clip.id.0 + 1));
         incident.clip = Some(id);

@@ -109,6 +109,12 @@ impl Replay {
         Some(Self { header, frames, events, sounds, cut_short: false })
     }
 
+    /// The same footage under another header, with `extra` among its events.
+    pub(crate) fn retold(mut self, header: Header, extra: Option<Event>) -> Option<Self> {
+        self.events.extend(extra);
+        Self::new(header, self.frames, self.events, self.sounds)
+    }
+
     /// Reads a replay file, or as much as there is of one that was [cut short](Self::is_cut_short).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
         let mut blocks = BlockReader::new(FileKind::Replay, bytes)?;

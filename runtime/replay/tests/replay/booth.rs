@@ -41,7 +41,7 @@ fn a_flood_of_events_does_not_grow_the_ring() {
     let (replay, mut ring) = (Staged::new(Mode::Full).replay(), Ring::default());
     let events = vec![Event::new(1, Kind::Woodwork); 2 * MAX_RING_EVENTS];
     ring.add(Take { frame: Some(replay.first_frame().clone()), events, ..Take::default() });
-    assert_eq!(ring.cut(replay.header().clone(), 0, None).unwrap().events().len(), MAX_RING_EVENTS);
+    assert_eq!(ring.cut(replay.header().clone(), 0).unwrap().events().len(), MAX_RING_EVENTS);
 }
 
 #[test]
@@ -97,6 +97,19 @@ fn a_goal_confirmed_after_the_ring_has_turned_over_still_shows_the_shot() {
     assert!(clip.events().iter().any(|event| event.kind == Kind::ShotOnTarget));
     assert_eq!(clip.last_frame().status, Status::Deciding);
     assert_eq!(scorer(&staged.shown[0]), staged.header.cast[1].name);
+}
+
+#[test]
+fn footage_that_was_set_aside_is_what_the_ring_held() {
+    let mut staged = Staged::new(Mode::Manual);
+    staged.score();
+    staged.run(CLIP_AFTERMATH + 4);
+    let held = staged.booth.recent().unwrap();
+    staged.run(RING_TICKS + 100);
+    staged.rule(&[Ruling::Confirm]);
+    let clip = open(&staged.shown[0]);
+    assert!(clip.frames().len() + 1 >= held.frames().len() && !clip.sounds().is_empty());
+    assert!(held.frames().starts_with(clip.frames()) && held.sounds().starts_with(clip.sounds()));
 }
 
 #[test]
