@@ -16,6 +16,7 @@ use anyhow::{Result, ensure};
 use setpiece_playbook::{Category, Playbook};
 
 const SAVES: u32 = 50;
+const TARGET: Duration = Duration::from_millis(200);
 const GIVE_UP: Duration = Duration::from_secs(10);
 
 fn main() -> Result<()> {
@@ -33,11 +34,14 @@ fn main() -> Result<()> {
     let build = || Ok(setpiece(&["build", "-o", "out.pbk"]).status().map(drop)?);
     time("`setpiece build`, run at once", folder.path(), build)?;
     let _watching = child::Owned(setpiece(&["watch", "-o", "out.pbk"]).spawn()?);
-    time("`setpiece watch` (target 200ms)", folder.path(), || Ok(()))
+    let worst = time(&format!("`setpiece watch` (target {TARGET:?})"), folder.path(), || Ok(()))?;
+    ensure!(worst < TARGET, "a save took too long to reach the binary");
+    Ok(())
 }
 
 /// From the start of a save of `balance.toml`, through `after_saving`, until the binary has its value.
-fn time(title: &str, folder: &Path, after_saving: impl Fn() -> Result<()>) -> Result<()> {
+/// Returns the worst.
+fn time(title: &str, folder: &Path, after_saving: impl Fn() -> Result<()>) -> Result<Duration> {
     let (source, binary) = (folder.join("balance.toml"), folder.join("out.pbk"));
     let original = fs::read_to_string(&source)?;
     let built = || {
@@ -59,5 +63,6 @@ fn time(title: &str, folder: &Path, after_saving: impl Fn() -> Result<()>) -> Re
     fs::write(&source, original)?;
     times.sort();
     let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
-    Ok(writeln!(io::stdout(), "{title:32} median {median:>7.1?}, worst of {SAVES} {worst:>7.1?}")?)
+    writeln!(io::stdout(), "{title:32} median {median:>7.1?}, worst of {SAVES} {worst:>7.1?}")?;
+    Ok(worst)
 }

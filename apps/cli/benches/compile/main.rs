@@ -25,6 +25,9 @@ use crate::playbooks::{Files, generate, setpiece, written};
 
 const MOVES: usize = 4000;
 const RUNS: usize = 30;
+const MAX_COMPILE: Duration = Duration::from_millis(100);
+const MAX_MEGABYTES: f64 = 100.0;
+const MAX_LOAD: Duration = Duration::from_micros(200);
 /// The most that ten times the moves may cost. The smaller playbook fits a processor's cache.
 const MAX_GROWTH: f64 = 13.0;
 
@@ -54,8 +57,9 @@ fn main() -> Result<()> {
     ))?;
     let load = best(5000, || Playbook::from_bytes(black_box(bytes)));
     let copy = best(5000, || (blake3::hash(black_box(bytes)), bytes.to_vec()));
-    say(&format!("  load and check     {load:>9.1?}   (target 200µs)"))?;
+    say(&format!("  load and check     {load:>9.1?}   (target {MAX_LOAD:?})"))?;
     say(&format!("  hash and copy only {copy:>9.1?}"))?;
+    ensure!(load < MAX_LOAD, "loading is too slow");
     growing(&generate(&shipped, MOVES / 10, |_| true), &repeated)
 }
 
@@ -80,7 +84,7 @@ fn refusing() -> Result<()> {
     ensure!(compile(&sources).diagnostics[0].code == Code::LimitExceeded);
     let (time, memory) =
         (best(RUNS, || compile(&sources)), peak("compile", written(&files)?.path())?);
-    say(&format!("8 MiB of tiny tables\n  refuse             {time:>9.1?} {memory:>9}\n"))
+    say(&format!("8 MiB of tiny tables\n  refuse             {time:>9.1?} {memory:>6.1} MB\n"))
 }
 
 fn compiling(title: &str, files: &Files) -> Result<()> {
@@ -96,9 +100,12 @@ fn compiling(title: &str, files: &Files) -> Result<()> {
     let size: usize = files.iter().map(|(_, text)| text.len()).sum();
     say(&format!("{MOVES} moves, {title}: {} files, {} kB", files.len(), size / 1000))?;
     let (whole, memory) = (best(RUNS, || compile(&sources)), peak("compile", folder.path())?);
-    say(&format!("  compile            {whole:>9.1?} {memory:>9}   (targets 100ms, 100 MB)"))?;
+    let targets = format!("targets {MAX_COMPILE:?}, {MAX_MEGABYTES} MB");
+    say(&format!("  compile            {whole:>9.1?} {memory:>6.1} MB   ({targets})"))?;
+    ensure!(whole < MAX_COMPILE, "compiling is too slow");
+    ensure!(memory.is_nan() || memory < MAX_MEGABYTES, "compiling takes too much memory");
     let (parse, memory) = (best(RUNS, || parse_only(files)), peak("parse", folder.path())?);
-    say(&format!("  parse TOML only    {parse:>9.1?} {memory:>9}"))?;
+    say(&format!("  parse TOML only    {parse:>9.1?} {memory:>6.1} MB"))?;
     say(&format!("  `setpiece build`   {:>9.1?}\n", best(RUNS, || command.status())))
 }
 
@@ -115,11 +122,12 @@ fn best<T>(runs: usize, mut work: impl FnMut() -> T) -> Duration {
     (0..runs).map(time).min().unwrap_or_default()
 }
 
-/// The most memory that a fresh process holds while it does `work` once.
-fn peak(work: &str, folder: &Path) -> Result<String> {
+/// The most megabytes that a fresh process holds while it does `work` once. Only Linux says, and
+/// elsewhere it is NaN.
+fn peak(work: &str, folder: &Path) -> Result<f64> {
     let output = Command::new(env::current_exe()?).args(["--peak", work]).arg(folder).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+    Ok(String::from_utf8(output.stdout)?.trim().parse()?)
 }
 
 fn print_peak(work: &str, folder: &Path) -> Result<()> {
@@ -131,9 +139,8 @@ fn print_peak(work: &str, folder: &Path) -> Result<()> {
         let read = |path: io::Result<_>| Ok((String::new(), fs::read_to_string(path?)?));
         black_box(parse_only(&paths.map(read).collect::<io::Result<_>>()?));
     }
-    // Only Linux says. Elsewhere the column is a dash.
     let peak = memory::bytes(std::process::id(), memory::PEAK);
-    say(&peak.map_or("-".to_owned(), |size| format!("{:.1} MB", size / 1e6)))
+    say(&(peak.unwrap_or(f64::NAN) / 1e6).to_string())
 }
 
 fn say(line: &str) -> Result<()> {
