@@ -147,8 +147,6 @@ pub const MAX_CHALLENGES: u8 = 2;
 pub const MAX_WAITING_APPEALS: usize = 4;
 /// Rulings in one tick. The appeals that are left wait for the next.
 pub const MAX_RULINGS_PER_TICK: usize = 32;
-/// Bytes in a clip.
-pub const MAX_CLIP_BYTES: usize = 512 * KIB;
 /// Bytes of a clip that go to one peer in a tick.
 pub const CLIP_BYTES_PER_TICK: usize = 512;
 /// Seconds of recording, over all matches, that wait for the disk. Past this, each recording adds

@@ -1,39 +1,11 @@
 //! The replay booth: it runs the ring buffer, and freezes a clip of each goal and reviewed call.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use setpiece_sim::{self as sim, Call, Verdict};
 
 use crate::limits::{CLIP_AFTERMATH, CLIP_LEAD_IN, MAX_CLIPS};
-use crate::{Actor, Event, Header, Looks, Replay, Ring, Take};
-
-/// One clip of a match. They count up from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ClipId(pub u32);
-
-/// Why a clip is worth watching now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Reason {
-    /// It shows a goal.
-    Goal,
-    /// It shows the call that is being voted on.
-    Review,
-}
-
-/// A few seconds that have been frozen.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Clip {
-    /// Which clip.
-    pub id: ClipId,
-    /// What it was last wanted for.
-    pub reason: Reason,
-    /// The clip as a replay file.
-    pub file: Arc<[u8]>,
-}
+use crate::{Actor, Clip, ClipId, Event, Header, Looks, Reason, Replay, Ring, Take};
 
 /// The latest thing that the referee made a call about.
 #[derive(Debug)]
@@ -51,6 +23,11 @@ struct Incident {
 }
 
 impl Incident {
+    /// Whether it no longer needs the ring.
+    fn is_safe(&self) -> bool {
+        self.footage.is_some() || self.clip.is_some()
+    }
+
     fn cut(&self, ring: &Ring, header: &Header) -> Option<Replay> {
         ring.cut(header.clone(), self.tick.saturating_sub(CLIP_LEAD_IN))
     }
@@ -136,12 +113,12 @@ impl Booth {
         }
 
         let Some(incident) = &mut self.incident else { return shown };
-        if has_frame && incident.footage.is_none() && tick >= incident.tick + CLIP_AFTERMATH {
+        if has_frame && !incident.is_safe() && tick >= incident.tick + CLIP_AFTERMATH {
             let is_settled = incident.verdict == Verdict::Given && !incident.call.is_reviewable();
             let footage = if is_settled { None } else { incident.cut(&self.ring, &self.header) };
             incident.footage = footage.map(|footage| footage.to_bytes().into());
         }
-        if incident.footage.is_some() {
+        if incident.is_safe() {
             shown.extend(self.freeze());
         }
         shown
@@ -162,18 +139,17 @@ impl Booth {
         let subject =
             incident.subject.clone().filter(|it| it.tick > incident.tick + CLIP_AFTERMATH);
         let subject = subject.map(|subject| Event { tick: incident.tick, ..subject });
-        let footage = match &incident.footage {
-            Some(file) => Replay::from_bytes(file).ok(),
+        let footage = match incident.footage.take() {
+            Some(file) => Replay::from_bytes(&file).ok(),
             None => incident.cut(&self.ring, &self.header),
         };
-        let replay = footage?.retold(header, subject)?;
-
         let id = ClipId(self.clips.back().map_or(1, |clip| clip.id.0 + 1));
+        let clip = Clip::pack(id, reason, footage?.retold(header, subject)?)?;
         incident.clip = Some(id);
         if self.clips.len() == MAX_CLIPS {
             self.clips.pop_front();
         }
-        self.clips.push_back(Clip { id, reason, file: replay.to_bytes().into() });
+        self.clips.push_back(clip);
         self.clips.back().cloned()
     }
 

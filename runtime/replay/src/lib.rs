@@ -23,6 +23,7 @@
 
 mod booth;
 mod camera;
+mod clip;
 mod commentary;
 mod event;
 mod file;
@@ -35,8 +36,9 @@ mod playback;
 mod ring;
 mod scene;
 
-pub use booth::{Booth, Clip, ClipId, Reason};
+pub use booth::Booth;
 pub use camera::{Camera, Recorder, Take};
+pub use clip::{Clip, ClipId, Reason};
 pub use commentary::{Line, Time};
 pub use event::{Event, Kind, Sound, Verdict};
 pub use file::{FORMAT_VERSION, FileKind, ReadError, Replay, Writer};

@@ -15,6 +15,8 @@ pub const RING_TICKS: u32 = 32 * TICKS_PER_SECOND;
 pub const MAX_RING_EVENTS: usize = 4096;
 /// Frozen clips. One more pushes out the oldest.
 pub const MAX_CLIPS: usize = 14;
+/// Bytes in a clip, deflated or not.
+pub const MAX_CLIP_BYTES: usize = MIB / 2;
 /// Ticks that a clip shows before its incident.
 pub const CLIP_LEAD_IN: u32 = 8 * TICKS_PER_SECOND;
 /// Ticks that a clip shows after its incident.

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use setpiece_replay::limits::{FRAME_INTERVAL, RING_TICKS};
-use setpiece_replay::{ClipId, Reason, Replay};
+use setpiece_replay::{Clip, ClipId, Reason};
 
 use super::Event;
 use crate::close::Violation;
@@ -30,9 +29,7 @@ impl ClipInbox {
         }
         let whole = self.0.take_if(|(.., length, file)| file.len() == *length);
         let Some((id, reason, _, file)) = whole else { return Ok(None) };
-        let is_short = |it: &Replay| it.frames().len() <= (RING_TICKS / FRAME_INTERVAL) as usize;
-        let replay = Replay::from_bytes(&file).ok().filter(is_short);
-        let replay = Arc::new(replay.ok_or(Violation::Unexpected("a clip does not play"))?);
-        Ok(Some(Event::Clip { id, reason, replay }))
+        let replay = Clip::unpack(&file).ok_or(Violation::Unexpected("a clip does not play"))?;
+        Ok(Some(Event::Clip { id, reason, replay: Arc::new(replay) }))
     }
 }

@@ -7,7 +7,7 @@ use setpiece_replay::Clip;
 use setpiece_replay::limits::MAX_CLIPS;
 
 use crate::Outbox;
-use crate::limits::{CLIP_BYTES_PER_TICK, MAX_CLIP_BYTES};
+use crate::limits::CLIP_BYTES_PER_TICK;
 use crate::wire::control::ClipNews;
 
 /// The bytes are the booth's own, shared by everyone who waits for them.
@@ -23,11 +23,9 @@ pub(super) struct ClipQueue {
 impl ClipQueue {
     /// Puts a clip ahead of those that wait, since the newest is the one being talked about.
     pub fn push(&mut self, clip: &Clip) {
-        if clip.file.len() <= MAX_CLIP_BYTES {
-            self.waiting.retain(|other| !Arc::ptr_eq(&other.file, &clip.file));
-            self.waiting.push_front(clip.clone());
-            self.waiting.truncate(MAX_CLIPS);
-        }
+        self.waiting.retain(|other| !Arc::ptr_eq(&other.packed, &clip.packed));
+        self.waiting.push_front(clip.clone());
+        self.waiting.truncate(MAX_CLIPS);
     }
 
     /// Queues every kept clip. Asking again while some of them still wait costs nothing.
@@ -44,10 +42,10 @@ impl ClipQueue {
             return;
         }
         if self.sending.is_none()
-            && let Some(Clip { id, reason, file, .. }) = self.waiting.pop_front()
+            && let Some(Clip { id, reason, packed, .. }) = self.waiting.pop_front()
         {
-            outbox.send(&ClipNews::Start { id, reason, bytes: file.len() as u32 });
-            self.sending = Some((file, 0));
+            outbox.send(&ClipNews::Start { id, reason, bytes: packed.len() as u32 });
+            self.sending = Some((packed, 0));
             self.is_fetching &= !self.waiting.is_empty();
         }
         if let Some((file, sent)) = self.sending.take() {

@@ -1,12 +1,13 @@
 //! Clips on their way to clients, and the files that a hub records.
 
 use setpiece_replay::limits::FLUSH_TICKS;
+use setpiece_replay::limits::MAX_CLIP_BYTES;
 use setpiece_replay::{ClipId, InputLog, Kind, Reason, Replay, Status};
 use setpiece_sim::{Decision, Mode, Panel, Team, Vec3};
 
 use super::officials::{LINK, call, taker};
 use super::*;
-use crate::limits::{CLIP_BYTES_PER_TICK, MAX_CLIP_BYTES, MAX_QUEUED_REELS};
+use crate::limits::{CLIP_BYTES_PER_TICK, MAX_QUEUED_REELS};
 use crate::wire::control::{ClipNews, Control};
 
 impl Seat {

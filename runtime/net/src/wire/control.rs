@@ -5,13 +5,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use setpiece_playbook::limits::MAX_BINARY_BYTES;
 use setpiece_playbook::{Playbook, Ticks};
+use setpiece_replay::limits::MAX_CLIP_BYTES;
 use setpiece_replay::{ClipId, Reason};
 use setpiece_sim::{Call, Game, MAX_PLAYERS, Mode, Panel, Place, PlayerId, Setup, SetupError};
 
 use super::bits;
 use super::frame::{self, Channel};
 use crate::close::Violation;
-use crate::limits::{CHUNK_BYTES, MAX_CLIP_BYTES, MAX_MATCH_LENGTH};
+use crate::limits::{CHUNK_BYTES, MAX_MATCH_LENGTH};
 use crate::lobby::TicksOnWire;
 use crate::time::{Epoch, Tick};
 use crate::{Name, Outcome, PeerId, Role, Training};

@@ -7,7 +7,7 @@ use setpiece_sim::{Decision, Mode, Panel, Ruling};
 use crate::staged::{STRIKER, Staged, call};
 
 fn open(clip: &Clip) -> Replay {
-    Replay::from_bytes(&clip.file).unwrap()
+    Clip::unpack(&clip.packed).unwrap()
 }
 
 fn scorer(clip: &Clip) -> String {
