@@ -5,8 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::Arc;
 use std::time::Duration;
 
-use quinn::crypto::rustls::QuicClientConfig;
-use quinn::{ClientConfig, Connection, Endpoint, EndpointConfig, Side, TokioRuntime};
+use quinn::{Connection, Endpoint, EndpointConfig, TokioRuntime};
 use rustls::pki_types::ServerName;
 use setpiece_net::{Fingerprint, quic};
 use tokio::task::JoinSet;
@@ -56,15 +55,8 @@ pub(crate) async fn dial(ticket: &Ticket) -> Result<Line, Error> {
 }
 
 async fn attempt(address: SocketAddr, host: String, pin: Arc<Pin>) -> Result<Line, Error> {
-    let mut tls = rustls::ClientConfig::builder_with_provider(quic::crypto())
-        .with_protocol_versions(&[&rustls::version::TLS13])
-        .map_err(failed)?
-        .dangerous()
-        .with_custom_certificate_verifier(pin.clone())
-        .with_no_client_auth();
-    tls.alpn_protocols = vec![quic::ALPN.to_vec()];
-    let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).map_err(failed)?));
-    config.transport_config(quic::transport(Side::Client));
+    let config = quic::client(|tls| tls.dangerous().with_custom_certificate_verifier(pin.clone()))
+        .map_err(failed)?;
 
     let socket = UdpSocket::bind((local_ip(address.ip()), 0)).map_err(Error::Socket)?;
     let settings = quic::with_no_ids(EndpointConfig::default());

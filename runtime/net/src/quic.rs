@@ -1,15 +1,19 @@
 //! How both ends set QUIC up for a game: small buffers, few acknowledgements, a quick recovery.
 
 use std::any::Any;
+use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
+use quinn_proto::crypto::rustls::QuicClientConfig;
 use quinn_proto::{
-    AckFrequencyConfig, Connection, EndpointConfig, RandomConnectionIdGenerator, RttEstimator,
-    Side, TransportConfig, VarInt,
+    AckFrequencyConfig, ClientConfig, Connection, EndpointConfig, RandomConnectionIdGenerator,
+    RttEstimator, Side, TransportConfig, VarInt,
 };
+use rustls::client::WantsClientCert;
+use rustls::{ConfigBuilder, WantsVerifier};
 
 use crate::limits::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, MAX_DATAGRAM_BYTES};
 use crate::{Binding, Close, CloseCode};
@@ -39,6 +43,21 @@ const DATAGRAM_RECEIVE_BYTES: usize = 8 * 1024;
 )]
 pub fn crypto() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
+}
+
+type ClientTls<Step> = ConfigBuilder<rustls::ClientConfig, Step>;
+
+/// A client's settings. `trust` says how it verifies the server's certificate.
+pub fn client(
+    trust: impl FnOnce(ClientTls<WantsVerifier>) -> ClientTls<WantsClientCert>,
+) -> Result<ClientConfig, Box<dyn Error + Send + Sync>> {
+    let tls = rustls::ClientConfig::builder_with_provider(crypto())
+        .with_protocol_versions(&[&rustls::version::TLS13])?;
+    let mut tls = trust(tls).with_no_client_auth();
+    tls.alpn_protocols = vec![ALPN.to_vec()];
+    let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls)?));
+    config.transport_config(transport(Side::Client));
+    Ok(config)
 }
 
 /// What a player's proof of their key is tied to: TLS's exported keying material (RFC 8446, 7.5).

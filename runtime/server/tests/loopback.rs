@@ -4,7 +4,6 @@ use std::net::UdpSocket;
 use std::sync::Arc;
 use std::time::Duration;
 
-use quinn::crypto::rustls::QuicClientConfig;
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use setpiece_bots::Bot;
@@ -110,14 +109,7 @@ async fn closed_after(
     let server = start_with(&Identity::load_or_create(data.path()).unwrap(), playbook, 8);
     let mut roots = rustls::RootCertStore::empty();
     roots.add(CertificateDer::from_pem_file(data.path().join("identity.pem")).unwrap()).unwrap();
-    let mut tls = rustls::ClientConfig::builder_with_provider(quic::crypto())
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_root_certificates(roots)
-        .with_no_client_auth();
-    tls.alpn_protocols = vec![quic::ALPN.to_vec()];
-    let mut config = quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).unwrap()));
-    config.transport_config(quic::transport(quinn::Side::Client));
+    let config = quic::client(|tls| tls.with_root_certificates(roots)).unwrap();
 
     let endpoint = quinn::Endpoint::client("127.0.0.1:0".parse().unwrap()).unwrap();
     let connecting = endpoint.connect_with(config, server.address(), "setpiece").unwrap();

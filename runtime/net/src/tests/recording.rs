@@ -1,7 +1,6 @@
 //! Clips on their way to clients, and the files that a hub records.
 
-use setpiece_replay::limits::FLUSH_TICKS;
-use setpiece_replay::limits::MAX_CLIP_BYTES;
+use setpiece_replay::limits::{FLUSH_TICKS, MAX_CLIP_BYTES};
 use setpiece_replay::{ClipId, InputLog, Kind, Reason, Replay, Status};
 use setpiece_sim::{Decision, Mode, Panel, Team, Vec3};
 

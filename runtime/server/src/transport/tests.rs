@@ -2,8 +2,7 @@
 
 use std::net::SocketAddr;
 
-use quinn_proto::crypto::rustls::QuicClientConfig;
-use quinn_proto::{ClientConfig, Connection, ConnectionError, Dir, EndpointEvent, Event, Side};
+use quinn_proto::{ClientConfig, Connection, ConnectionError, Dir, EndpointEvent, Event};
 use rustls::RootCertStore;
 use setpiece_net::{
     CloseCode, HubConfig, HubEvent, Introduction, PlayerSecret, Request, RoomSettings, TICK, quic,
@@ -31,14 +30,7 @@ impl Pair {
         let (transport, address) = endpoint::bind(Listen::LOOPBACK, &identity).unwrap();
         let mut roots = RootCertStore::empty();
         roots.add(identity.key.cert[0].clone()).unwrap();
-        let mut tls = rustls::ClientConfig::builder_with_provider(quic::crypto())
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_root_certificates(roots)
-            .with_no_client_auth();
-        tls.alpn_protocols = vec![quic::ALPN.to_vec()];
-        let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).unwrap()));
-        config.transport_config(quic::transport(Side::Client));
+        let config = quic::client(|tls| tls.with_root_certificates(roots)).unwrap();
 
         let socket = UdpSocket::bind((address.ip(), 0)).unwrap();
         socket.set_nonblocking(true).unwrap();

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quinn::congestion::{Controller, ControllerFactory};
-use quinn::crypto::rustls::QuicClientConfig;
 use quinn::{Connection, ConnectionError, RecvStream, SendStream};
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
@@ -63,13 +62,7 @@ impl Rogue {
         roots
             .add(CertificateDer::from_pem_file(server.data.join("identity.pem")).unwrap())
             .unwrap();
-        let tls = rustls::ClientConfig::builder_with_provider(quic::crypto());
-        let tls = tls.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots);
-        let mut tls = tls.with_no_client_auth();
-        tls.alpn_protocols = vec![quic::ALPN.to_vec()];
-
-        let mut config =
-            quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).unwrap()));
+        let mut config = quic::client(|tls| tls.with_root_certificates(roots)).unwrap();
         let mut transport = quinn::TransportConfig::default();
         transport.stream_receive_window(16_384_u32.into());
         transport.congestion_controller_factory(Arc::new(Reckless));
