@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Locator, Place, Report, Severity};
 use crate::files::{self, File, Role, Sources};
 use crate::read::{Balance, Roster, StatedMove, StatedRules, read_expectations, read_move};
 use crate::scope::{Scope, Symbol};
-use crate::syntax::{Document, within_bounds};
+use crate::syntax::{Damage, Document, within_bounds};
 
 /// What came of compiling.
 #[derive(Clone, Debug)]
@@ -50,10 +50,14 @@ pub fn compile(sources: &Sources) -> Compilation {
 }
 
 /// Compiles far enough to show `inspect` what every name means and where it is written.
-pub(crate) fn trace(sources: &Sources, inspect: impl FnOnce(&[File<'_>], &Scope<'_>)) {
+/// Gives what `expect.toml` asks.
+pub(crate) fn trace(
+    sources: &Sources,
+    inspect: impl FnOnce(&[File<'_>], &Scope<'_>),
+) -> Option<Expectations> {
     let mut report = Report::default();
     let files = files::open(sources, &mut report);
-    draft(&files, &mut report, |scope| inspect(&files, scope));
+    draft(&files, &mut report, |scope| inspect(&files, scope)).map(|(_, expectations)| expectations)
 }
 
 fn draft(
@@ -68,9 +72,10 @@ fn draft(
     let spares: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
     let documents: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
     let (mut roster, mut balance, mut rules, mut expect) = (Roster::default(), None, None, None);
+    let mut damage = Damage::default();
     for (at, file) in files.iter().enumerate() {
-        let mut parse =
-            || documents[at].get_or_init(|| Document::parse(at, file, &spares[at], report));
+        let read = || Document::parse(at, file, &spares[at], &mut damage, report);
+        let parse = || documents[at].get_or_init(read);
         match &file.role {
             Role::Balance => drop(balance.get_or_insert_with(parse)),
             Role::Rules => drop(rules.get_or_insert_with(parse)),

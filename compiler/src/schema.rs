@@ -85,7 +85,11 @@ fn moveset() -> Json {
         definitions
             .insert(kind.name().to_owned(), requiring(object(kind.about(), keys), &["kind"]));
     }
-    let kinds: Vec<_> = Kind::NAMES.iter().map(|name| reference(name)).collect();
+    // Under `oneOf`, an editor reports one slip once for each kind that the move is not.
+    let by_kind = Kind::NAMES.iter().map(|name| {
+        let test = json!({ "properties": { "kind": { "const": name } }, "required": ["kind"] });
+        json!({ "if": test, "then": reference(name) })
+    });
     let moves = json!({
         "description": "The moves, by name. A name is unique in the playbook, whatever its letter case.",
         "type": "object",
@@ -93,7 +97,10 @@ fn moveset() -> Json {
         "propertyNames": { "maxLength": MAX_NAME_CHARS },
         "additionalProperties": {
             "description": "A move. Only `kind` is required, and its timing comes from balance.toml.",
-            "oneOf": kinds,
+            "type": "object",
+            "properties": { "kind": { "description": "What sort of move it is.", "enum": Kind::NAMES } },
+            "required": ["kind"],
+            "allOf": by_kind.collect::<Vec<_>>(),
         },
     });
     let mut schema = object("One of a player's tools, named after its file.", [("moves", moves)]);

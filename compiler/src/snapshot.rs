@@ -7,18 +7,20 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use encoding_rs::UTF_8;
 use setpiece_playbook::{Category, Named, fold_case};
 
 use crate::diagnostic::{Code, Diagnostic, Label};
 use crate::diff::{Cause, Diff, Markup, diff};
-use crate::resolved::{Block, Line, Resolved, TIMING, find, spelt, unspelt};
+use crate::resolved::{Block, Line, Resolved, TIMING, find, ranges, spelt, unspelt};
 
 /// The name of the snapshot in a playbook's folder.
 pub const SNAPSHOT_FILE: &str = "playbook.snap";
 
-const FORMAT: u32 = 1;
+/// The first has no `expect` block, and so holds a playbook to no ranges.
+const FORMAT: u32 = 2;
 const PREAMBLE: &str = "\
-# Every move as it is played: its resolved values, and frame data measured in the simulation.
+# Every move as it is played, with frame data measured in the simulation, and the ranges for play.
 # `setpiece snapshot` writes this file. `setpiece check --locked` fails when it is out of date.
 ";
 const OVERRIDE: &str = ", its own";
@@ -28,11 +30,18 @@ const REFRESH: &str = "run `setpiece snapshot` on this folder and commit the res
 const MAX_LINES: usize = 512;
 
 impl Resolved {
-    /// The text of `playbook.snap`.
+    /// The text of `playbook.snap`. It has the ranges of `expect.toml` if this is
+    /// [traced](Self::traced).
     pub fn snapshot(&self) -> String {
-        self.write(self.simulation.unwrap_or(0))
+        let mut text = self.write(self.simulation.unwrap_or(0));
+        if let Some(ranges) = self.ranges.as_ref().filter(|ranges| !ranges.is_empty()) {
+            text += "\nexpect\n";
+            text.extend(ranges.values().map(|line| format!("  {} = {}\n", line.key, line.text)));
+        }
+        text
     }
 
+    /// All but the ranges.
     fn write(&self, simulation: u32) -> String {
         let mut text = format!("{PREAMBLE}\nformat {FORMAT}\nsimulation {simulation}\n");
         let mut block = |heading: &str, parts: &[(&str, &[Line])]| {
@@ -121,10 +130,10 @@ fn stale(changes: &Diff<'_>) -> Vec<Diagnostic> {
 
 /// Gives the snapshot's values, or the number of a line and what is wrong with it.
 fn read(bytes: &[u8]) -> Result<Resolved, (usize, String)> {
-    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+    let text = UTF_8.decode(bytes).0.replace("\r\n", "\n");
     let mut reader = Reader::default();
     let mut last = 1;
-    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').split(['\n', '\r'])) {
+    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
             reader.line(line.trim_end()).map_err(|why| (number, why))?;
             last = number;
@@ -156,6 +165,7 @@ enum Section {
     Move(String),
     Unused,
     Rules,
+    Expect,
 }
 
 impl Reader {
@@ -172,7 +182,11 @@ impl Reader {
         }
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
         match word {
-            "format" if rest.parse() == Ok(FORMAT) => self.has_format = true,
+            "format" if !self.has_format && matches!(rest.parse(), Ok(1..=FORMAT)) => {
+                self.has_format = true;
+                self.resolved.ranges = (rest != "1").then(Default::default);
+            }
+            "format" if self.has_format => return Err(foreign()),
             "format" if rest.parse::<u32>().is_ok() => {
                 return Err(format!("gives the format {rest}, and this Setpiece has {FORMAT}"));
             }
@@ -180,6 +194,7 @@ impl Reader {
             "simulation" => self.resolved.simulation = Some(rest.parse().map_err(|_| foreign())?),
             "move" => self.start_move(unspelt(rest).ok_or_else(foreign)?)?,
             "unused" => self.section = Some(Section::Unused),
+            "expect" if self.resolved.ranges.is_some() => self.section = Some(Section::Expect),
             "rules" => self.section = Some(Section::Rules),
             _ if text.starts_with([' ', '\t']) => self.value(text.trim()).ok_or_else(foreign)??,
             _ => return Err(foreign()),
@@ -196,8 +211,15 @@ impl Reader {
         }
     }
 
+    fn range(&mut self, text: &str) -> Option<Result<(), String>> {
+        // The key may hold a move's name, and that anything.
+        let (key, text) = text.rsplit_once(" = ")?;
+        let first = self.resolved.ranges.as_mut()?.insert(key.to_owned(), ranges::read(key, text)?);
+        Some(first.map_or(Ok(()), |_| Err(format!("gives `{key}` again"))))
+    }
+
     fn value(&mut self, text: &str) -> Option<Result<(), String>> {
-        let (key, text) = text.split_once(" = ")?;
+        let (whole, (key, text)) = (text, text.split_once(" = ")?);
         let (lines, key) = match (self.section.as_ref()?, key.strip_prefix(MEASURED)) {
             (Section::Move(name), Some(key)) => {
                 (&mut self.resolved.moves.get_mut(name)?.frames, key)
@@ -205,6 +227,7 @@ impl Reader {
             (Section::Move(name), None) => (&mut self.resolved.moves.get_mut(name)?.values, key),
             (Section::Unused, _) => (&mut self.resolved.categories, key),
             (Section::Rules, _) => (&mut self.resolved.rules, key),
+            (Section::Expect, _) => return self.range(whole),
         };
         if find(lines, key).is_some() {
             return Some(Err(format!("gives `{key}` again")));

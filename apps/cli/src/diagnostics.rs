@@ -32,7 +32,9 @@ pub fn github(diagnostics: &[Diagnostic], folder: &Path) -> String {
     let prefix = prefix(&inside).replace(std::path::MAIN_SEPARATOR, "/");
     let file = |label: &Label| Printable(&format!("{prefix}{}", label.file)).to_string();
     let one = |each: &Diagnostic| {
-        let mut lines = vec![each.message.clone()];
+        // GitHub shows ten of each level on their lines, and logs only the message of the rest.
+        let Label { line, column, .. } = each.at;
+        let mut lines = vec![format!("{}:{line}:{column}: {}", file(&each.at), each.message)];
         for other in &each.related {
             let note = if other.note.is_empty() { "see also" } else { &other.note };
             lines.push(format!("{note}: {}:{}", file(other), other.line));
@@ -52,7 +54,7 @@ pub fn github(diagnostics: &[Diagnostic], folder: &Path) -> String {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('%', "%25").replace('\n', "%0A")
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
 
 /// The root of the repository that holds `folder`, which must be an absolute path.

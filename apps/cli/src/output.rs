@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use setpiece_compiler::Sources;
 pub use setpiece_playbook::counted;
 pub use setpiece_source::terminal::{error, note, stderr};
 
@@ -25,6 +26,38 @@ pub fn stdout(text: &str) -> Result<()> {
 /// It keeps the old file's permissions, writes through symbolic links, and makes missing folders.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).with_context(|| format!("cannot write `{}`", path.display()))
+}
+
+/// Refuses `outputs` of which one would replace another, one of the `inputs`, or a file of a
+/// playbook among those, by whatever name.
+pub fn keep_apart(
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    outputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
+    let outputs: Vec<_> = outputs.into_iter().map(|it| it.as_ref().to_owned()).collect();
+    let mut read = Vec::new();
+    for input in inputs.into_iter().filter(|_| outputs.iter().any(|it| it.is_file())) {
+        let (input, sources) = (input.as_ref(), Sources::from_folder(input.as_ref()));
+        read.extend(sources.iter().flat_map(Sources::files).map(|(path, _)| input.join(path)));
+        read.push(input.to_owned());
+    }
+    // Any number may go to a device, such as /dev/null.
+    let is_same = |one: &Path, other: &Path| match one.exists() {
+        true => one.is_file() && same_file::is_same_file(one, other).unwrap_or(false),
+        false => std::path::absolute(one).ok() == std::path::absolute(other).ok(),
+    };
+    for (at, output) in outputs.iter().enumerate() {
+        let name = output.display();
+        ensure!(
+            !read.iter().any(|input| input.is_file() && is_same(output, input)),
+            "`{name}` is read by this command, so it is not overwritten; name another file"
+        );
+        ensure!(
+            !outputs[..at].iter().any(|other| is_same(output, other)),
+            "`{name}` is named for two results; give each a file of its own"
+        );
+    }
+    Ok(())
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -48,7 +81,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Where `path` leads, even if nothing is there yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
+pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         let Ok(link) = fs::read_link(&path) else { return Ok(path) };

@@ -13,19 +13,31 @@ use crate::output::{self, counted};
 /// As many as a terminal shows of a playbook's diagnostics.
 const MAX_SHOWN: usize = 50;
 
+/// How to read a sheet.
+#[derive(clap::Args)]
+pub struct Flags {
+    /// The workbook's tab to read, if several list moves
+    #[arg(long, value_name = "NAME")]
+    tab: Option<String>,
+    /// A CSV file's encoding if it has no byte order mark, such as windows-1252, gbk or shift_jis
+    #[arg(long, value_name = "LABEL", default_value = "utf-8")]
+    encoding: String,
+}
+
 /// The table of moves in the file at `path`.
-pub fn read(path: &Path, tab: Option<&str>) -> Result<Sheet> {
+pub fn read(path: &Path, flags: &Flags) -> Result<Sheet> {
     let mut bytes = Vec::new();
     // One byte past the limit is enough for it to be refused by name.
     File::open(path)
         .and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read `{}`", path.display()))?;
-    Sheet::read(&bytes, tab).map_err(|refusal| refused(path, &refusal))
+    Sheet::read_encoded(&bytes, flags.tab.as_deref(), &flags.encoding)
+        .map_err(|refusal| refused(path, &refusal))
 }
 
 /// The source files of a playbook of the moves in the sheet at `path`.
-pub fn playbook(path: &Path, tab: Option<&str>) -> Result<Vec<(String, String)>> {
-    let start = sheet::start(&read(path, tab)?).map_err(|refusal| refused(path, &refusal))?;
+pub fn playbook(path: &Path, flags: &Flags) -> Result<Vec<(String, String)>> {
+    let start = sheet::start(&read(path, flags)?).map_err(|refusal| refused(path, &refusal))?;
     show_notes(&start.notes);
     Ok(start.files)
 }

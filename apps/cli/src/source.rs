@@ -9,8 +9,8 @@ use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{FrameData, Playbook};
 use setpiece_source::{Found, find, quietly};
 pub use setpiece_source::{
-    builtin, compiled, compiled_quietly, is_builtin, is_toml, load, load_or_builtin, prefix,
-    read_folder,
+    builtin, compiled, compiled_quietly, is_builtin, is_same_folder, is_toml, load,
+    load_or_builtin, prefix, read_folder,
 };
 
 /// A playbook, with its source if it came from one.

@@ -63,11 +63,22 @@ pub fn find_or_builtin(source: Option<&Path>) -> Result<Found> {
         Ok(found) if matches!(&found, Found::Text { sources, .. } if sources.is_playbook()) => {
             Ok(found)
         }
+        Err(error) if Path::new("balance.toml").exists() => Err(error),
         _ => {
             terminal::note("this folder is not a playbook, so the shipped one is used");
             find(Path::new(BUILTIN))
         }
     }
+}
+
+/// Whether two sources are one folder, at whatever revisions.
+pub fn is_same_folder(sources: [&Path; 2]) -> bool {
+    let [one, other] = sources.map(|source| {
+        let revised = in_revision(source).filter(|_| !source.exists());
+        let folder = Path::new(".").join(revised.map_or(source, |(_, inside)| Path::new(inside)));
+        folder.canonicalize().unwrap_or(folder)
+    });
+    one == other && !sources.into_iter().any(is_builtin)
 }
 
 /// The two parts of `GITREV:DIR`. A whole path is never one, though on Windows it has a colon.

@@ -8,5 +8,7 @@ mod load;
 pub mod terminal;
 pub mod watch;
 
-pub use find::{Found, binary, find, find_or_builtin, is_builtin, is_toml, prefix, read_folder};
+pub use find::{
+    Found, binary, find, find_or_builtin, is_builtin, is_same_folder, is_toml, prefix, read_folder,
+};
 pub use load::{builtin, compiled, compiled_quietly, load, load_or_builtin, quietly};

@@ -143,7 +143,9 @@ pub enum PreferencesError {
 impl Preferences {
     /// Reads the file. Also names each setting or bind that will not do, and so is at its default.
     pub fn from_bytes(bytes: &[u8]) -> Result<(Self, Vec<String>), PreferencesError> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        // The parser then says where.
+        let bytes = if is_damaged { bytes } else { text.as_bytes() };
         if bytes.trim_ascii().is_empty() {
             return Ok(Default::default());
         }

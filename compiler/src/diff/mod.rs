@@ -1,5 +1,7 @@
 //! What changed in meaning between two playbooks, with each change put under its cause.
 
+mod markdown;
+mod ranges;
 mod render;
 
 use std::collections::BTreeMap;
@@ -20,6 +22,8 @@ pub struct Diff<'a> {
 /// Why values changed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cause {
+    /// `expect.toml` lets through play that it did not.
+    Loosened,
     /// The value of a category that is at this position among them.
     Category(usize),
     /// A move, by its folded name, was put in another category.
@@ -31,6 +35,8 @@ pub(crate) enum Cause {
     Added,
     Removed,
     Rules,
+    /// `expect.toml` asks more than it did, or the same in other words.
+    Tightened,
     /// Frame data that follows from the other changes.
     Measured,
     /// Frame data that nothing in the playbook accounts for.
@@ -59,6 +65,7 @@ pub(crate) struct Change<'a> {
 ///
 /// Frame data is compared if both are [measured](Resolved::measured). If the new one is
 /// [traced](Resolved::traced), a cooldown that follows a category by formula is put under it.
+/// If both are, their ranges in `expect.toml` are compared too.
 pub fn diff<'a>(old: &'a Resolved, new: &'a Resolved) -> Diff<'a> {
     let versions = old.simulation.zip(new.simulation);
     let simulations = versions.filter(|(old, new)| old != new).map(<[u32; 2]>::from);
@@ -71,6 +78,9 @@ pub fn diff<'a>(old: &'a Resolved, new: &'a Resolved) -> Diff<'a> {
             }
         }
         diff.add(&Cause::Rules, changed(None, &old.rules, &new.rules));
+    }
+    for (cause, change) in ranges::changes(old, new) {
+        diff.add(&cause, [change]);
     }
     for (key, after) in &new.moves {
         let Some(before) = old.moves.get(key) else {

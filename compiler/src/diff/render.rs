@@ -8,7 +8,7 @@ use setpiece_playbook::counted;
 use super::{Cause, Change, Diff, Group};
 use crate::resolved::{Block, Line, spelt};
 
-const NOTHING: &str = "No change in meaning.\n";
+pub(super) const NOTHING: &str = "No change in meaning.\n";
 
 /// How a designer's own text is set among ours.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +33,18 @@ impl Markup {
     }
 
     fn names<'a>(self, blocks: impl Iterator<Item = Option<&'a Block>>) -> String {
-        blocks.map(|block| self.name(block)).collect::<Vec<_>>().join(", ")
+        /// So that one line cannot fill a comment on GitHub.
+        const MAX_MARKDOWN_BYTES: usize = 3000;
+        let (mut names, mut bytes) = (blocks.map(|block| self.name(block)).peekable(), 0);
+        let mut fits = |name: &String| {
+            bytes += name.len() + 2;
+            self == Self::Plain || bytes <= MAX_MARKDOWN_BYTES
+        };
+        let shown: Vec<_> = std::iter::from_fn(|| names.next_if(&mut fits)).collect();
+        match names.count() {
+            0 => shown.join(", "),
+            more => format!("{} and {more} more", shown.join(", ")),
+        }
     }
 
     fn value(self, line: &Line) -> String {
@@ -42,6 +53,17 @@ impl Markup {
             return line.text.clone();
         }
         self.quote(&line.text)
+    }
+
+    /// `match.goals: 1.5 to 3.5 → 1.5 to 9`.
+    fn range(self, &Change { key, old, new, .. }: &Change<'_>) -> String {
+        let key = self.quote(key);
+        match (old.map(|line| &line.text), new.map(|line| &line.text)) {
+            (Some(old), Some(new)) if old != new => format!("{key}: {old} → {new}"),
+            (Some(old), None) => format!("{key} is dropped: it was {old}"),
+            (Some(_), Some(same)) => format!("{key} stays {same}"),
+            (None, new) => format!("{key} is new: {}", new.map_or("", String::as_str)),
+        }
     }
 
     /// `cooldown 400 → 350 ms (24 → 21 ticks)`.
@@ -92,15 +114,11 @@ pub(crate) struct Paragraph {
 }
 
 impl Diff<'_> {
-    /// The changes as Markdown, for a pull request or a job's summary.
-    pub fn markdown(&self) -> String {
-        let mut text = String::from("## Playbook changes\n\n");
-        for (cause, group) in &self.groups {
-            let Paragraph { title, lines } = self.paragraph(cause, group, Markup::Markdown);
-            text += &format!("- **{title}**\n");
-            text.extend(lines.iter().map(|line| format!("  - {line}\n")));
-        }
-        if self.is_empty() { text + NOTHING } else { text }
+    /// A line for each range in `expect.toml` that was dropped or widened, and for each change to
+    /// the run that the ranges are for which can make them easier to meet.
+    pub fn loosened(&self) -> Vec<String> {
+        let changes = self.groups.get(&Cause::Loosened).into_iter().flat_map(|it| &it.changes);
+        changes.map(|change| Markup::Plain.range(change)).collect()
     }
 
     /// The changes as JSON: `changes` for values, and `frame_data` for what they did to play.
@@ -115,6 +133,8 @@ impl Diff<'_> {
                 Cause::Added => ("added", &mut changes),
                 Cause::Removed => ("removed", &mut changes),
                 Cause::Rules => ("rule", &mut changes),
+                Cause::Loosened => ("loosened", &mut changes),
+                Cause::Tightened => ("tightened", &mut changes),
                 Cause::Measured => ("values", &mut frames),
                 Cause::Drifted => ("simulation", &mut frames),
             };
@@ -159,6 +179,11 @@ impl Diff<'_> {
                 lines = changes.iter().filter_map(|it| Some(introduce(it.of?, markup))).collect();
                 let verb = if *cause == Cause::Added { "added" } else { "removed" };
                 format!("{} {verb}", counted(lines.len(), "move"))
+            }
+            Cause::Loosened | Cause::Tightened => {
+                lines = changes.iter().map(|change| markup.range(change)).collect();
+                let how = if *cause == Cause::Loosened { "looser" } else { "stricter" };
+                format!("expect.toml is {how} in {}", counted(lines.len(), "place"))
             }
             Cause::Rules => format!("{} changed", counted(lines.len(), "rule")),
         };

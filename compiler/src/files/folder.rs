@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use setpiece_playbook::limits::MAX_SOURCE_BYTES;
 
 use super::Sources;
-use super::layout::worth_listing;
 
 /// A folder could not be listed. A file that cannot be read is a diagnostic instead.
 #[derive(Debug, thiserror::Error)]
@@ -37,23 +36,33 @@ impl Sources {
             .map_err(|source| FolderError { path: folder.to_owned(), source })?;
         names.sort();
         for name in names {
-            let (path, inside) = (folder.join(&name), format!("{prefix}{}", name.display()));
-            match fs::metadata(&path) {
-                Ok(found) if found.is_dir() => {
-                    if worth_listing(&inside) {
-                        self.add_folder(&path, &format!("{inside}/"))?;
-                    }
+            self.add_path(&folder.join(&name), &format!("{prefix}{}", name.display()))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the file or folder at `path`, as if it were at `inside` in the playbook's folder.
+    #[doc(hidden)]
+    pub fn add_path(&mut self, path: &Path, inside: &str) -> Result<(), FolderError> {
+        match fs::metadata(path) {
+            Ok(found) if found.is_dir() => {
+                if Self::lists(inside) {
+                    let listed = self.add_folder(path, &format!("{inside}/"));
+                    return if Self::needs(inside) { listed } else { Ok(()) };
                 }
-                Ok(_) if name.to_str().is_none() => {
-                    self.add_with(&inside, 0, || Err("its name is not Unicode"));
-                }
-                Ok(found) if found.is_file() => {
-                    self.add_with(&inside, found.len(), || read(&path, found.len()))
-                }
-                // Opening a pipe would wait for ever.
-                Ok(_) => self.add_with(&inside, 0, || Err("it is not an ordinary file")),
-                Err(error) => self.add_with(&inside, 0, || Err(error)),
             }
+            Ok(_) if path.file_name().is_some_and(|name| name.to_str().is_none()) => {
+                self.add_with(inside, 0, || Err("its name is not Unicode"));
+            }
+            Ok(found) if found.is_file() => {
+                self.add_with(inside, found.len(), || read(path, found.len()));
+            }
+            // Opening a pipe would wait for ever.
+            Ok(_) => self.add_with(inside, 0, || Err("it is not an ordinary file")),
+            Err(source) if Self::needs(inside) => {
+                return Err(FolderError { path: path.to_owned(), source });
+            }
+            Err(error) => self.add_with(inside, 0, || Err(error)),
         }
         Ok(())
     }

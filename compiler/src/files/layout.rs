@@ -1,6 +1,7 @@
-//! Decides from its path what a file is to a playbook.
+//! Decides what a file is to a playbook, from its path or else from how it starts.
 
-use setpiece_playbook::fold_case;
+use encoding_rs::UTF_8;
+use setpiece_playbook::{Rules, fold_case};
 use unicode_normalization::UnicodeNormalization;
 
 pub(super) const BALANCE: &str = "balance.toml";
@@ -11,6 +12,9 @@ const BACKUP_ENDINGS: [&str; 11] =
     ["~", ".bak", ".backup", ".old", ".orig", ".rej", ".save", ".swo", ".swp", ".tmp", "___"];
 /// The same, as people write it when they want their editor to know the file still.
 const BACKUP_COPIES: [&str; 4] = [".bak.toml", ".backup.toml", ".old.toml", ".orig.toml"];
+
+/// How the names start of text files that are for people.
+const PROSE: [&str; 5] = ["readme", "licen", "notes", "todo", "changelog"];
 
 /// What a file is to a playbook.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,42 +36,101 @@ pub(crate) fn name_key(name: &str) -> String {
 /// Whether a folder inside a playbook can hold files that matter.
 pub(super) fn worth_listing(folder: &str) -> bool {
     let parts: Vec<_> = folder.split('/').collect();
-    parts.len() <= 2 && is_near(parts[0], MOVESETS) && !parts.iter().any(|part| is_debris(part))
+    let depth = if is_for_moves(parts[0]) { 4 } else { 1 };
+    parts.len() <= depth && !parts.iter().any(|part| is_debris(part))
 }
 
-/// The role of the file at `path`, or nothing if it is none of the playbook's business.
-pub(super) fn role(path: &str) -> Option<Role> {
+/// Whether a folder is the one that movesets are read from.
+pub(super) fn is_movesets(folder: &str) -> bool {
+    folder.eq_ignore_ascii_case(MOVESETS)
+}
+
+fn is_for_moves(folder: &str) -> bool {
+    is_near(folder, MOVESETS) || folder.eq_ignore_ascii_case("moves")
+}
+
+/// A file's folder, its name, and what comes before and from its ending, the last in lower case.
+/// The ending of `Shoot.toml.txt` is `.toml.txt`.
+fn parts(path: &str) -> Option<(&str, &str, String, String)> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     if is_debris(name) || !(folder.is_empty() || worth_listing(folder)) {
         return None;
     }
     let lower = name.to_ascii_lowercase();
-    // What comes before `.toml` in `Shoot.toml.txt`, or else before the last dot.
-    let (stem, ending) =
-        name.split_at(lower.rfind(".toml").or(lower.rfind('.')).unwrap_or(name.len()));
-    let ending = &lower[lower.len() - ending.len()..];
-    let meant_as_toml = ending.starts_with(".toml") || [".tml", ".tom", ".tmol"].contains(&ending);
+    let at = lower.rfind(".toml").or(lower.rfind('.')).unwrap_or(name.len());
+    // macOS hands out decomposed names, which must not change the playbook's bytes.
+    Some((folder, name, name[..at].nfc().collect(), lower[at..].to_owned()))
+}
 
+fn is_toml(ending: &str) -> bool {
+    ending.starts_with(".toml") || [".tml", ".tom", ".tmol"].contains(&ending)
+}
+
+fn is_text(ending: &str) -> bool {
+    ["", ".txt", ".text", ".ini", ".cfg", ".conf", ".config"].contains(&ending)
+}
+
+/// The role that its `path` gives a file, or nothing if only its contents could give it one.
+pub(super) fn role(path: &str) -> Option<Role> {
+    let (folder, name, stem, ending) = parts(path)?;
+    let lower = stem.to_ascii_lowercase();
     if folder.is_empty() {
-        // A gate that is never read would pass every change, so `expectations.toml` is a near miss.
-        let extends = |known: &str| known == "expect" && lower.starts_with(known);
-        return match lower.as_str() {
+        let is_meant =
+            |known: &&str| is_toml(&ending) && (is_near(&stem, known) || lower.contains(known));
+        return match name.to_ascii_lowercase().as_str() {
             BALANCE => Some(Role::Balance),
             "rules.toml" => Some(Role::Rules),
             "expect.toml" => Some(Role::Expect),
-            _ => ["balance", "rules", "expect"]
-                .into_iter()
-                .find(|known| meant_as_toml && (is_near(stem, known) || extends(known)))
-                .map(|known| Role::Stray(format!("to use it, rename it to `{known}.toml`"))),
+            _ => ["balance", "rules", "expect"].into_iter().find(is_meant).map(belongs_in),
         };
     }
-    // macOS hands out decomposed names, which must not change the playbook's bytes.
-    let stem: String = stem.nfc().collect();
-    if ending == ".toml" && folder.eq_ignore_ascii_case(MOVESETS) {
-        Some(Role::Moveset(stem))
-    } else {
-        meant_as_toml.then(|| Role::Stray(format!("to use it, make it `{MOVESETS}/{stem}.toml`")))
+    if ending == ".toml" && is_movesets(folder) {
+        return Some(Role::Moveset(stem));
     }
+    let is_prose = PROSE.iter().any(|word| lower.starts_with(word));
+    let is_meant = is_toml(&ending) || (is_text(&ending) && !is_prose);
+    (is_meant && folder.split('/').next().is_some_and(is_for_moves)).then(|| moveset(&stem))
+}
+
+/// Whether a file with no [`role`] may be source all the same.
+pub(super) fn worth_opening(path: &str) -> bool {
+    parts(path).is_some_and(|(folder, _, _, ending)| match folder {
+        "" => is_toml(&ending) || is_text(&ending),
+        _ => is_toml(&ending) || (is_movesets(folder) && ending != ".md"),
+    })
+}
+
+/// The role of such a file, if it starts as one of a playbook's does. Other tools' TOML does not.
+pub(super) fn role_by_contents(path: &str, bytes: &[u8]) -> Option<Role> {
+    let (_, _, stem, _) = parts(path).filter(|_| worth_opening(path))?;
+    let text = UTF_8.decode(bytes).0;
+    let mut lines = text.split(['\n', '\r']).map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    let (table, _) = first.trim_start_matches('[').split_once(['.', ']'])?;
+    match table.trim() {
+        "moves" => Some(moveset(&stem)),
+        "categories" | "cooldowns" => Some(belongs_in("balance")),
+        "match" | "every_move" => Some(belongs_in("expect")),
+        "run"
+            if ["[match]", "[every_move]", "[moves.", "[categories."]
+                .iter()
+                .any(|it| text.contains(it)) =>
+        {
+            Some(belongs_in("expect"))
+        }
+        name => {
+            let is_rule = Rules::default().sections().iter().any(|section| section.0 == name);
+            is_rule.then(|| belongs_in("rules"))
+        }
+    }
+}
+
+fn belongs_in(file: &str) -> Role {
+    Role::Stray(format!("to use it, make it `{file}.toml`, or move what it says there"))
+}
+
+fn moveset(name: &str) -> Role {
+    Role::Stray(format!("to use it, make it `{MOVESETS}/{name}.toml`"))
 }
 
 fn is_near(name: &str, known: &str) -> bool {
@@ -123,6 +186,11 @@ mod tests {
             "movesets/a.toml.txt",
             "moveset/a.toml",
             "movesets/new/a.toml",
+            "rules (1).toml",
+            "Copy of balance.toml",
+            "moves/a.toml",
+            "movesets/a",
+            "movesets/a.txt",
         ] {
             assert!(matches!(role(path), Some(Role::Stray(_))), "{path}");
         }

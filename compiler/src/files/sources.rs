@@ -6,7 +6,7 @@ use std::fmt::Display;
 use setpiece_playbook::football;
 use setpiece_playbook::limits::{MAX_SOURCE_BYTES, MAX_TOTAL_SOURCE_BYTES};
 
-use super::layout::{Role, role};
+use super::layout::{self, BALANCE, Role, role, role_by_contents};
 
 /// A playbook's files, by their paths inside its folder, such as `movesets/Shoot.toml`.
 ///
@@ -43,9 +43,11 @@ impl Sources {
 
     /// Adds a file, or replaces the one at that path.
     pub fn add(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
-        if let Some(role) = role(path) {
-            self.files.insert(path.to_owned(), (role, Contents::Bytes(bytes.into())));
-        }
+        let bytes = bytes.into();
+        match role(path).or_else(|| role_by_contents(path, &bytes)) {
+            Some(role) => self.files.insert(path.to_owned(), (role, Contents::Bytes(bytes))),
+            None => self.files.remove(path),
+        };
     }
 
     /// Adds a file of `size` bytes, calling `fetch` only if it is needed and within the limits.
@@ -56,8 +58,14 @@ impl Sources {
         size: u64,
         fetch: impl FnOnce() -> Result<Vec<u8>, E>,
     ) {
-        let Some(role) = role(path) else { return };
         let size = usize::try_from(size).unwrap_or(usize::MAX);
+        let Some(role) = role(path) else {
+            let bytes = (size <= MAX_SOURCE_BYTES && layout::worth_opening(path)).then(fetch);
+            if let Some(role) = bytes.and_then(|it| role_by_contents(path, &it.ok()?)) {
+                self.files.insert(path.to_owned(), (role, Contents::Unread(size)));
+            }
+            return;
+        };
         let mut contents = Contents::Unread(size);
         if size <= MAX_SOURCE_BYTES && !matches!(role, Role::Stray(_)) {
             self.fetched = self.fetched.saturating_add(size);
@@ -89,6 +97,18 @@ impl Sources {
         role(path).is_some()
     }
 
+    /// Whether a folder at this path inside a playbook's can hold files that would be kept.
+    #[doc(hidden)]
+    pub fn lists(folder: &str) -> bool {
+        layout::worth_listing(folder)
+    }
+
+    /// Whether the playbook is incomplete if the folder at this path inside it cannot be listed.
+    #[doc(hidden)]
+    pub fn needs(folder: &str) -> bool {
+        layout::is_movesets(folder)
+    }
+
     /// The path and bytes of each file that could be read, in order of path.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.iter().filter_map(|(path, _, contents)| match contents {
@@ -102,7 +122,15 @@ impl Sources {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &Role, &Contents)> {
-        self.files.iter().map(|(path, (role, contents))| (path.as_str(), role, contents))
+        // A folder with a `balance.toml` is a playbook of its own.
+        let is_ours = |path: &str| match path.split_once('/') {
+            Some((folder, _)) if !layout::is_movesets(folder) => {
+                !self.files.contains_key(&format!("{folder}/{BALANCE}"))
+            }
+            _ => true,
+        };
+        let files = self.files.iter().filter(move |(path, _)| is_ours(path));
+        files.map(|(path, (role, contents))| (path.as_str(), role, contents))
     }
 }
 

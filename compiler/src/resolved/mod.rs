@@ -2,6 +2,7 @@
 
 mod explain;
 mod origins;
+pub(crate) mod ranges;
 mod text;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use setpiece_playbook::{Category, FrameData, Move, MoveId, Named, Playbook, coun
 
 pub use explain::UnknownMove;
 pub(crate) use origins::Origin;
+pub(crate) use ranges::Ranges;
 pub(crate) use text::{spelt, unspelt};
 
 /// Every value of a playbook, as a designer reads it. The default is no playbook at all.
@@ -33,6 +35,8 @@ pub struct Resolved {
     pub(crate) categories: Vec<Line>,
     /// With keys such as `ball.drag`.
     pub(crate) rules: Vec<Line>,
+    /// What `expect.toml` asks, if that is known. A binary does not say.
+    pub(crate) ranges: Option<Ranges>,
     /// The version of the simulation that measured the frame data, if there is any.
     pub(crate) simulation: Option<u32>,
 }
@@ -77,6 +81,7 @@ impl Resolved {
             moves: moves.map(|each| (fold_case(&each.name), Block::of(playbook, each))).collect(),
             categories: categories.collect(),
             rules: sections.flat_map(|(name, _, table)| under(name, text::table(table))).collect(),
+            ranges: None,
             simulation: None,
         }
     }

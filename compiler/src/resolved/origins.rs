@@ -3,10 +3,10 @@
 use setpiece_playbook::{Category, Named, Printable, fold_case};
 
 use super::text::row_key;
-use super::{Block, Line, Resolved};
+use super::{Block, Line, Resolved, ranges};
 use crate::compile::trace;
 use crate::diagnostic::{Label, Locator, Place};
-use crate::files::{File, Sources};
+use crate::files::{File, Role, Sources};
 use crate::read::Field;
 use crate::scope::{Scope, Symbol};
 use crate::syntax::{Entry, Node};
@@ -30,10 +30,16 @@ pub(crate) struct Input {
 }
 
 impl Resolved {
-    /// Adds the file and line of each value, from the sources that the playbook was compiled from.
+    /// Adds what only the sources that the playbook was compiled from can tell: the file and line
+    /// of each value, and the ranges in `expect.toml`.
     #[must_use]
     pub fn traced(mut self, sources: &Sources) -> Self {
-        trace(sources, |files, scope| Origins::new(files, scope).fill(&mut self));
+        let mut path = String::new();
+        let stated = trace(sources, |files, scope| {
+            path.extend(files.iter().find(|file| file.role == Role::Expect).map(|file| file.path));
+            Origins::new(files, scope).fill(&mut self);
+        });
+        self.ranges = stated.map(|stated| ranges::lines(&stated, &path));
         self
     }
 }

@@ -74,19 +74,14 @@ impl Amount {
 
     /// Refuses a value that a playbook cannot hold.
     pub fn within_range(self, field: Field) -> Result<Self, Remark> {
-        let (range, value) = (field.range(), self.value);
-        if range.holds(value) {
-            return Ok(self);
+        let range = field.range();
+        match range.holds(self.value) {
+            true => Ok(self),
+            false => {
+                let value = show(field, self.value);
+                Err(Remark::new(format!("{value} is outside the range of {range}")))
+            }
         }
-        let problem =
-            Remark::new(format!("{} is outside the range of {range}", show(field, value)));
-        Err(match field != Field::Frequency && value > range.max && range.holds(value / 1e3) {
-            true => problem.help(format!(
-                "for milliseconds write {value}ms, or head the column `{} (ms)`",
-                field.name()
-            )),
-            false => problem,
-        })
     }
 }
 
@@ -105,8 +100,8 @@ pub(super) fn value_of(timing: Timing, field: Field) -> f64 {
     [timing.cooldown.seconds(), timing.duration.seconds(), timing.frequency.get()][field.index()]
 }
 
-/// What a row held when it was exported, such as `dribble 0.4s 0.25s 7Hz`. It tells a cell that
-/// was left alone from one that was edited, after the playbook has moved on.
+/// What a row held when it was exported, such as `dribble 0.4s 0.25s 7Hz`. It is the base of
+/// the merge: only a cell that differs from it is an edit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Exported {
     pub category: Category,

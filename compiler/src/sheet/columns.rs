@@ -5,6 +5,8 @@ use setpiece_playbook::Named;
 use super::amount::Scale;
 use crate::read::Field;
 
+const MAX_HEADING_BYTES: usize = 80;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Column {
     Move,
@@ -39,6 +41,11 @@ impl Column {
         Self::AsExported,
     ];
 
+    pub const ALL: [Self; 9] = {
+        let [a, b, c, d, e, f, g, h] = Self::EXPORTED;
+        [a, b, c, d, e, f, g, h, Self::Input]
+    };
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Move => "move",
@@ -49,6 +56,28 @@ impl Column {
             Self::AsExported => "as_exported",
             Self::Input => "input",
         }
+    }
+
+    /// Its name, with some other headings that it goes by.
+    pub(super) fn headings(self) -> String {
+        let is_other = |it: &&str| !it.contains(self.name()) && !it.starts_with("move");
+        let others: Vec<_> = self.spellings().iter().copied().filter(is_other).collect();
+        format!("`{}` ({})", self.name(), others.join(", "))
+    }
+
+    /// The column whose name is misspelt in `heading`, or is only a part of it.
+    pub(super) fn nearest(heading: &str) -> Option<Self> {
+        if heading.len() > MAX_HEADING_BYTES || heading.starts_with('#') {
+            return None;
+        }
+        let heading = heading.to_lowercase();
+        let words: Vec<_> = heading.split(|c: char| !c.is_alphabetic()).collect();
+        let is_near = |column: &Self, word| strsim::osa_distance(word, column.name()) <= 1;
+        Self::EXPORTED.into_iter().find(|column| match column {
+            Self::Timing(_) => words.iter().any(|word| is_near(column, word)),
+            Self::Moveset | Self::Category => is_near(column, &heading),
+            Self::Move | Self::Kind | Self::AsExported | Self::Input => false,
+        })
     }
 
     /// In lower case, with nothing between words.
@@ -70,15 +99,14 @@ impl Column {
 impl Heading {
     /// Reads `Cooldown (ms)`, `cooldown_ms`, `CD in ms` and the like.
     pub fn read(text: &str) -> Option<Self> {
-        const MAX_BYTES: usize = 80;
-        if text.len() > MAX_BYTES {
+        if text.len() > MAX_HEADING_BYTES {
             return None;
         }
         let text = text.to_lowercase();
         let (label, bracketed) = text.split_once(['(', '[']).unwrap_or((&text, ""));
         let label: String = label.chars().filter(|c| c.is_alphanumeric()).collect();
         let bracketed = bracketed.trim_matches(|c: char| !c.is_alphanumeric());
-        let columns = Column::EXPORTED.into_iter().chain([Column::Input]);
+        let columns = Column::ALL.into_iter();
         let mut spellings = columns.flat_map(|it| it.spellings().iter().map(move |&s| (it, s)));
         spellings.find_map(|(column, spelling)| {
             let suffix = label.strip_prefix(spelling)?;

@@ -1,46 +1,93 @@
-//! A file's bytes as grids of text: a workbook's tabs, or each way of splitting a CSV file.
+//! A sheet as a person sees it, whatever file it came from: rows of cells, some of them hidden.
 
 use std::collections::BTreeMap;
-use std::io::{self, Cursor, Read};
+use std::ops::RangeInclusive;
 
-use calamine::{DataRef, Reader, Xlsx, XlsxError};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use setpiece_playbook::limits::MAX_SOURCE_BYTES;
 
 use super::Remark;
+use crate::export::is_invisible;
 
 /// Cells with something in them, in one file. A sheet of the most moves there can be needs 33,000.
 const MAX_CELLS: usize = 500_000;
-const SAVE_AS: &str = "save the sheet as .xlsx or as CSV";
+pub(super) const SAVE_AS: &str = "save the sheet as .xlsx or as CSV UTF-8";
 
 /// The cells that are not blank.
 #[derive(Default)]
 pub(super) struct Grid {
-    /// The tab's name, in a workbook.
-    pub tab: Option<String>,
     pub rows: Vec<Row>,
+    pub hidden_columns: Vec<RangeInclusive<u32>>,
+    /// Whether a filter is on, so that a row may be hidden only for the moment.
+    pub is_filtered: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Row {
     /// From 1, counting blank rows as a spreadsheet does.
     pub number: u32,
     /// How many fields its line has, blank or not. A workbook has no lines.
     pub width: Option<usize>,
+    pub is_hidden: bool,
     /// By column, from 0.
     pub cells: BTreeMap<u32, Cell>,
+    /// The last column of each cell that is merged with those on its right, by its first.
+    pub merges: BTreeMap<u32, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Cell {
-    /// Without the space around it. A number is written out.
+    /// Without the space around it.
     Text(String),
-    /// What is there instead of a value, to follow "the cell holds".
-    Unusable(String),
+    /// A number in a workbook: as it is shown, and the same with none of its digits rounded away.
+    Number { shown: String, exact: String },
+    /// Text with marks in place of the bytes that are not in the named encoding.
+    Undecoded { text: String, encoding: &'static str },
+    /// What is there instead of a value, to follow "the cell holds", and what to do about it.
+    Unusable { what: String, help: &'static str },
 }
 
-pub(super) fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04")
+impl Grid {
+    pub fn hides_column(&self, index: u32) -> bool {
+        self.hidden_columns.iter().any(|columns| columns.contains(&index))
+    }
+}
+
+impl Row {
+    /// The cell that is seen in a column, and the column where it starts.
+    pub fn seen_at(&self, index: u32) -> Option<(u32, &Cell)> {
+        let (&first, cell) = self.cells.range(..=index).next_back()?;
+        (index <= self.merges.get(&first).copied().unwrap_or(first)).then_some((first, cell))
+    }
+}
+
+impl Cell {
+    /// What the cell shows, or why nothing can be read from it.
+    pub fn text(&self) -> Result<&str, Remark> {
+        match self {
+            Self::Text(text) | Self::Number { shown: text, .. } => Ok(text),
+            Self::Undecoded { encoding, .. } => Err(not_decoded("the cell", encoding)),
+            Self::Unusable { what, help } => {
+                Err(Remark::new(format!("the cell holds {what}")).help(help))
+            }
+        }
+    }
+
+    /// As much of its text as can be made out.
+    pub fn legible(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) | Self::Number { shown: text, .. } | Self::Undecoded { text, .. } => {
+                Some(text)
+            }
+            Self::Unusable { .. } => None,
+        }
+    }
+}
+
+pub(super) fn not_decoded(what: &str, encoding: &str) -> Remark {
+    Remark::new(format!("{what} is not {encoding} text")).help(
+        "save as CSV UTF-8, or name the file's encoding, as in `--encoding windows-1252` or \
+        `--encoding gbk`",
+    )
 }
 
 pub(super) fn past_limit(what: &str) -> Remark {
@@ -48,125 +95,29 @@ pub(super) fn past_limit(what: &str) -> Remark {
         .help("save only the tab that lists the moves, as CSV")
 }
 
-/// The text of a CSV file, with `\n` line ends.
-pub(super) fn decode(bytes: &[u8], notes: &mut Vec<Remark>) -> Result<String, Remark> {
-    if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        let message = "this is an old .xls workbook, or one with a password";
-        return Err(Remark::new(message).help(format!("{SAVE_AS}, with no password")));
-    }
-    // Excel's plain "CSV" is in the computer's code page.
-    let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (text, encoding, damaged): (_, &Encoding, _) = unmarked.decode(bytes);
-    if damaged || text.contains('\0') {
-        return Err(Remark::new("this is neither a workbook nor text in a known encoding")
-            .help(format!("{SAVE_AS} UTF-8")));
-    }
-    if encoding == WINDOWS_1252 {
-        notes.push(Remark::new("the file is not UTF-8, so it was read as Windows-1252"));
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// `text` split at `separator`.
-pub(super) fn split(text: &str, separator: u8) -> Result<Grid, Remark> {
-    let mut options = csv::ReaderBuilder::new();
-    options.has_headers(false).flexible(true).delimiter(separator);
-    let (mut grid, mut budget, mut number) = (Grid::default(), Budget::default(), 0);
-    for record in options.from_reader(text.as_bytes()).records() {
-        let record = record.map_err(|error| Remark::new(format!("this is not CSV: {error}")))?;
-        // The reader passes over empty lines, which a spreadsheet counts.
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        let skipped = text.bytes().skip(start).take_while(|&byte| byte == b'\n').count();
-        number += 1 + skipped as u32;
-        let mut cells = BTreeMap::new();
-        for (column, field) in (0..).zip(&record) {
-            cells.extend(budget.text(field)?.map(|cell| (column, cell)));
-        }
-        if !cells.is_empty() {
-            grid.rows.push(Row { number, width: Some(record.len()), cells });
-        }
-    }
-    Ok(grid)
-}
-
-/// Every tab of an xlsx file.
-pub(super) fn tabs(bytes: &[u8]) -> Result<Vec<Grid>, Remark> {
-    if bytes.windows(12).take(100).any(|window| window == b"opendocument") {
-        return Err(Remark::new("this is an OpenDocument (.ods) file").help(SAVE_AS));
-    }
-    if unpacked_size(bytes).map_err(damaged)? > MAX_SOURCE_BYTES as u64 {
-        return Err(past_limit("unpacked, the workbook"));
-    }
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
-    let (mut grids, mut budget) = (Vec::new(), Budget::default());
-    for tab in workbook.sheet_names() {
-        // Cell by cell: a range would be as large as the distance between its far corners.
-        let mut reader = match workbook.worksheet_cells_reader(&tab) {
-            Err(XlsxError::NotAWorksheet(_)) => continue,
-            reader => reader.map_err(damaged)?,
-        };
-        let mut rows = BTreeMap::<u32, BTreeMap<_, _>>::new();
-        while let Some(stored) = reader.next_cell_with_formula().map_err(damaged)? {
-            let (row, column) = stored.pos;
-            if let Some(cell) = budget.value(&stored.value, stored.formula.is_some())? {
-                rows.entry(row.saturating_add(1)).or_default().insert(column, cell);
-            }
-        }
-        let rows = rows.into_iter().map(|(number, cells)| Row { number, width: None, cells });
-        grids.push(Grid { tab: Some(tab), rows: rows.collect() });
-    }
-    Ok(grids)
-}
-
-fn damaged(error: impl std::fmt::Display) -> Remark {
-    Remark::new(format!("this is not an .xlsx workbook, or it is damaged: {error}")).help(SAVE_AS)
-}
-
-/// Measured by unpacking, since the sizes that an archive states may be false. It stops at the limit.
-fn unpacked_size(bytes: &[u8]) -> io::Result<u64> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
-    let mut size = 0;
-    for index in 0..archive.len() {
-        let room = MAX_SOURCE_BYTES as u64 + 1 - size;
-        size += io::copy(&mut archive.by_index(index)?.take(room), &mut io::sink())?;
-    }
-    Ok(size)
+/// `text` without what cannot be seen at its ends.
+pub(super) fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || (!c.is_alphanumeric() && is_invisible(c)))
 }
 
 /// Counts what has been read. One long string in a workbook can fill any number of cells.
 #[derive(Default)]
-struct Budget {
+pub(super) struct Budget {
     cells: usize,
     bytes: usize,
 }
 
 impl Budget {
-    fn text(&mut self, text: &str) -> Result<Option<Cell>, Remark> {
+    /// Counts one cell of `text`.
+    pub fn spend(&mut self, text: &str) -> Result<(), Remark> {
+        self.cells += 1;
         self.bytes += text.len();
-        let text = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}".contains(c));
-        self.cells += usize::from(!text.is_empty());
         if self.cells > MAX_CELLS {
             return Err(Remark::new(format!("there are more cells than the limit of {MAX_CELLS}")));
         }
         if self.bytes > MAX_SOURCE_BYTES {
             return Err(past_limit("the text in the cells"));
         }
-        Ok((!text.is_empty()).then(|| Cell::Text(text.replace("\r\n", "\n"))))
-    }
-
-    fn value(&mut self, value: &DataRef<'_>, is_formula: bool) -> Result<Option<Cell>, Remark> {
-        let unusable = |what: &str| Ok(Some(Cell::Unusable(what.to_owned())));
-        match value {
-            DataRef::String(text) => self.text(text),
-            DataRef::SharedString(text) => self.text(text),
-            DataRef::Int(number) => self.text(&number.to_string()),
-            // `=0.1 * 3.5` is stored with noise in its last digits.
-            DataRef::Float(number) => self.text(&((number * 1e9).round() / 1e9).to_string()),
-            DataRef::Bool(truth) => self.text(if *truth { "TRUE" } else { "FALSE" }),
-            DataRef::Error(error) => unusable(&format!("the error {error}")),
-            DataRef::Empty if is_formula => unusable("a formula that was saved without its result"),
-            DataRef::Empty => Ok(None),
-            _ => unusable("a date or a time of day"),
-        }
+        Ok(())
     }
 }

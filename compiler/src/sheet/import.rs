@@ -40,16 +40,13 @@ pub fn import(sheet: &Sheet, sources: &Sources) -> Result<Import, Refusal> {
         return Err(Remark::new(message).into());
     }
     let mut notes = sheet.notes.clone();
-    if sheet.has(Column::Input) {
-        notes.push(Remark::new("inputs are not imported; change them in `movesets`"));
-    }
     let balance = BalanceFile::read(bytes)?;
-    let lines = lines::read(sheet, &playbook, &balance, &mut notes)?;
+    let lines = lines::read(sheet, &playbook, &mut notes)?;
     let goals = goals(sheet, &playbook, &lines)?;
     let editor = Editor { sheet, sources, path, balance: &balance, lines: &lines };
-    let contents = match goals.is_empty() && !lines.iter().any(Line::changes_category) {
-        true => None,
-        false => Some(editor.meet(goals, &mut notes)?).filter(|edited| edited != bytes),
+    let contents = match lines.iter().any(|line| line.changes().next().is_some()) {
+        true => Some(editor.meet(goals, &mut notes)?).filter(|edited| edited != bytes),
+        false => None,
     };
     Ok(Import { path: path.to_owned(), contents, notes })
 }

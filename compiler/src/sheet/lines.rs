@@ -1,16 +1,18 @@
 //! Matches a sheet's rows to a playbook's moves, and tells the edited cells from the rest.
+//!
+//! It is a three-way merge, whose base is a row's `as_exported` cell, or the playbook if it has none.
 
 use std::collections::{HashMap, HashSet};
 
 use setpiece_playbook::{Category, Kind, Move, Named, Playbook};
 
 use super::amount::{Amount, Exported, show, value_of};
-use super::balance::{BalanceFile, Slot, Written};
 use super::columns::Column;
 use super::grid::Row;
 use super::names::unguard;
 use super::problem::some_of;
 use super::{Refusal, Remark, Sheet};
+use crate::chord;
 use crate::diagnostic::{Report, Shown};
 use crate::files::name_key;
 use crate::read::Field;
@@ -35,6 +37,15 @@ impl Line<'_> {
         self.category != self.each.category
     }
 
+    /// The columns in which it asks for something that the playbook does not have.
+    pub fn changes(&self) -> impl Iterator<Item = Column> {
+        let differs = |&&field: &&Field| {
+            self.edit(field).is_some_and(|it| it.value != value_of(self.each.timing, field))
+        };
+        let timing = Field::ALL.iter().filter(differs).map(|&field| Column::Timing(field));
+        timing.chain(self.changes_category().then_some(Column::Category))
+    }
+
     fn asks(&self) -> (Category, [Option<f64>; 3]) {
         (self.category, self.edits.each_ref().map(|edit| edit.as_ref().map(|it| it.value)))
     }
@@ -45,21 +56,18 @@ impl Line<'_> {
 enum Doubt {
     Blank,
     Rounded,
-    Derived,
     Outdated,
 }
 
-const DOUBTS: [(Doubt, &str); 4] = [
+const DOUBTS: [(Doubt, &str); 3] = [
     (Doubt::Blank, "blank cells change nothing"),
     (Doubt::Rounded, "these only show a value rounded, and change nothing (a unit forces one)"),
-    (Doubt::Derived, "these are as exported, and now follow a formula or a new category"),
-    (Doubt::Outdated, "balance.toml has changed since the export, and these cells change it back"),
+    (Doubt::Outdated, "the playbook has changed since the export, and keeps its newer values"),
 ];
 
 struct Reader<'a> {
     sheet: &'a Sheet,
     playbook: &'a Playbook,
-    balance: &'a BalanceFile,
     by_name: HashMap<String, usize>,
     /// By field, whether the column was saved with a fixed number of decimals.
     fixed: [bool; 3],
@@ -72,14 +80,12 @@ struct Reader<'a> {
 pub(super) fn read<'a>(
     sheet: &'a Sheet,
     playbook: &'a Playbook,
-    balance: &'a BalanceFile,
     notes: &mut Vec<Remark>,
 ) -> Result<Vec<Line<'a>>, Refusal> {
     let moves = playbook.moves();
     let mut reader = Reader {
         sheet,
         playbook,
-        balance,
         by_name: moves.iter().enumerate().map(|(at, each)| (name_key(&each.name), at)).collect(),
         fixed: [false; 3],
         speller: Report::default(),
@@ -90,8 +96,13 @@ pub(super) fn read<'a>(
     let unedited =
         |each| Line { each, row: None, category: each.category, edits: [const { None }; 3] };
     let mut lines: Vec<_> = moves.iter().map(unedited).collect();
-    for row in &sheet.rows {
+    let (hidden, shown): (Vec<_>, Vec<_>) = sheet.rows.iter().partition(|row| row.is_hidden);
+    for row in shown.into_iter().chain(hidden) {
         let found = reader.find(row, notes);
+        // A hidden row of no move, or of one that is shown too, has been put away.
+        if row.is_hidden && !matches!(found, Ok(Some(at)) if lines[at].row.is_none()) {
+            continue;
+        }
         let Some(at) = reader.passed(found) else { continue };
         let line = reader.line(row, &moves[at]);
         match lines[at].row {
@@ -137,7 +148,7 @@ impl<'a> Reader<'a> {
         }
         let name = unguard(cell);
         let name = Shown(&name);
-        if self.sheet.is_caption(row) {
+        if self.sheet.is_bare(row) || self.sheet.is_total(row, name.0) {
             let note = Remark::new(format!("`{name}` is not a move, so the row is passed over"));
             notes.push(note.in_row(row.number));
             return Ok(None);
@@ -162,59 +173,98 @@ impl<'a> Reader<'a> {
         if self.passed(kind).is_some_and(|kind| kind != each.kind()) {
             self.read_only(row, each, Column::Kind, each.kind().name());
         }
-        let category = self.sheet.choice(row, Column::Category, &mut self.speller);
+        let input = self.passed(self.sheet.text(row, Column::Input));
+        if input.is_some_and(|it| chord::parse(it, &mut self.speller).ok() != each.form.input) {
+            let now = each.form.input.map(|chord| chord.to_string()).unwrap_or_default();
+            self.read_only(row, each, Column::Input, &now);
+        }
+        let base = self.passed(self.sheet.exported(row)).unwrap_or(Exported::of(each));
+        let category = self.category(row, each, base.category);
         let category = self.passed(category).unwrap_or(each.category);
         let edits = std::array::from_fn(|at| {
-            let edit = self.edit(row, each, Field::ALL[at]);
+            let edit = self.edit(row, each, Field::ALL[at], base.values[at]);
             self.passed(edit)
         });
-        Line { each, row: Some(row.number), category, edits }
+        let line = Line { each, row: Some(row.number), category, edits };
+        if let Some(column) = line.changes().find(|&column| self.sheet.hides(row, column)) {
+            let problem = Remark::new("this cell is hidden, and differs from the playbook")
+                .help("show it to import it, or delete it");
+            self.problems.push(self.sheet.at(row.number, column, problem));
+        }
+        line
     }
 
     fn read_only(&mut self, row: &Row, each: &Move, column: Column, value: &str) {
         let (name, what, value) = (Shown(&each.name), column.name(), Shown(value));
         let file = Shown(&self.playbook[each.moveset]);
-        let problem = Remark::new(format!("a sheet cannot change the {what} of `{name}`"))
-            .help(format!("put `{value}` back, and make the change in movesets/{file}.toml"));
+        let problem =
+            Remark::new(format!("a sheet cannot change the {what} of `{name}`")).help(format!(
+                "write `{value}` as the playbook has it, and change it in movesets/{file}.toml"
+            ));
         self.problems.push(self.sheet.at(row.number, column, problem));
     }
 
-    fn edit(&mut self, row: &Row, each: &Move, field: Field) -> Result<Option<Amount>, Remark> {
-        let (column, now) = (Column::Timing(field), value_of(each.timing, field));
-        let doubt = |doubt| {
-            let (name, now) = (Shown(&each.name), show(field, now));
-            (doubt, format!("{name}'s {} of {now} in row {}", field.name(), row.number))
-        };
-        let Some(amount) = self.sheet.amount(row, field)? else {
-            self.doubts.extend(self.sheet.has(column).then(|| doubt(Doubt::Blank)));
-            return Ok(None);
-        };
-        if amount.value == now {
-            return Ok(None);
-        }
-        if self.is_rounding(&amount, field, now) {
-            self.doubts.push(doubt(Doubt::Rounded));
-            return Ok(None);
-        }
-        let exported = self.sheet.text(row, Column::AsExported).ok().flatten();
-        if let Some(Exported { category, values }) = exported.and_then(Exported::read)
-            && let then = values[field.index()]
-            && (amount.value == then || self.is_rounding(&amount, field, then))
-        {
-            let slot = match field == Field::Cooldown && each.overridden {
-                true => Slot::Cooldown(&each.name),
-                false => Slot::Timing(each.category, field),
-            };
-            let was_moved = category != each.category && matches!(slot, Slot::Timing(..));
-            if was_moved || matches!(self.balance.written(slot), Written::Formula(_)) {
-                self.doubts.push(doubt(Doubt::Derived));
-                return Ok(None);
+    fn doubt(&mut self, doubt: Doubt, row: &Row, each: &Move, column: Column, now: &str) {
+        let (name, what) = (Shown(&each.name), column.name());
+        self.doubts.push((doubt, format!("{name}'s {what} of {now} in row {}", row.number)));
+    }
+
+    /// The category that a row was edited to.
+    fn category(
+        &mut self,
+        row: &Row,
+        each: &Move,
+        then: Category,
+    ) -> Result<Option<Category>, Remark> {
+        let (column, now) = (Column::Category, each.category);
+        match self.sheet.choice(row, column, &mut self.speller)? {
+            Some(cell) if cell == then && now != then => {
+                self.doubt(Doubt::Outdated, row, each, column, now.name());
+                Ok(None)
             }
-            // A plain number cannot show whether the cell is stale or an edit being undone.
-            self.doubts.push(doubt(Doubt::Outdated));
-            return Ok(Some(Amount { value: then, ..amount }));
+            Some(cell) if cell != now && now != then => {
+                Err(self.conflict(row, each, column, [then, cell, now].map(|it| format!("`{it}`"))))
+            }
+            cell => Ok(cell),
         }
-        amount.within_range(field).map(Some).map_err(|it| self.sheet.at(row.number, column, it))
+    }
+
+    /// The value that a cell was edited to, from `then`.
+    fn edit(
+        &mut self,
+        row: &Row,
+        each: &Move,
+        field: Field,
+        then: f64,
+    ) -> Result<Option<Amount>, Remark> {
+        let (column, now) = (Column::Timing(field), value_of(each.timing, field));
+        let doubt = match self.sheet.amount(row, field)? {
+            None => self.sheet.has(column).then_some(Doubt::Blank),
+            Some(cell) if cell.value == then => (now != then).then_some(Doubt::Outdated),
+            Some(cell) if cell.value == now => return Ok(Some(cell)),
+            Some(cell) if self.is_rounding(&cell, field, then) => Some(Doubt::Rounded),
+            Some(cell) if now != then => {
+                let values = [then, cell.value, now].map(|value| show(field, value));
+                return Err(self.conflict(row, each, column, values));
+            }
+            Some(cell) => return self.sheet.checked(row, field, cell, Some(now)).map(Some),
+        };
+        if let Some(doubt) = doubt {
+            self.doubt(doubt, row, each, column, &show(field, now));
+        }
+        Ok(None)
+    }
+
+    fn conflict(&self, row: &Row, each: &Move, column: Column, values: [String; 3]) -> Remark {
+        let (name, what, [then, cell, now]) = (Shown(&each.name), column.name(), values);
+        let problem = Remark::new(format!(
+            "both have changed the {what} of `{name}`: it was {then} when exported, and is {cell} \
+            in the sheet and {now} in the playbook"
+        ))
+        .help(format!(
+            "write {now} to keep the playbook's; for the sheet's, export again and redo the edit"
+        ));
+        self.sheet.at(row.number, column, problem)
     }
 
     /// Whether a cell is `value` as a spreadsheet displayed it. Someone who changes 0.25 to 0.3
@@ -242,8 +292,9 @@ impl<'a> Reader<'a> {
         let cell = |row: &Row| {
             let each = &self.playbook.moves()[self.named(self.sheet.move_cell(row).ok()??)?];
             let amount = self.sheet.amount(row, field).ok()??;
+            let base = self.sheet.exported(row).ok()?.unwrap_or(Exported::of(each));
             (row.width.is_some() && amount.unit.is_none())
-                .then(|| (amount, value_of(each.timing, field)))
+                .then(|| (amount, base.values[field.index()]))
         };
         let cells: Vec<_> = self.sheet.rows.iter().filter_map(cell).collect();
         let rounded =

@@ -86,7 +86,7 @@ fn one(
 ) -> Result<Option<Listed>, Remark> {
     let Some(name) = sheet.move_cell(row)?.map(unguard) else { return Ok(None) };
     let namesake = shipped.find(&name.replace([' ', '_', '-'], "")).map(|id| &shipped[id]);
-    if sheet.is_caption(row) && namesake.is_none() {
+    if namesake.is_none() && !sheet.lists_move(row, &name)? {
         return Ok(None);
     }
     let moveset = sheet.text(row, Column::Moveset)?.map_or(DEFAULT_MOVESET.to_owned(), unguard);
@@ -107,11 +107,11 @@ fn one(
         .or(namesake.filter(|it| it.kind() == kind).map(|it| it.category))
         .or_else(|| usual(shipped, |it| (it.kind() == kind).then_some(it.category)))
         .unwrap_or(Category::Light);
-    let mut timing = [None; 3];
+    let (mut timing, exported) = ([None; 3], sheet.exported(row)?);
     for (value, &field) in timing.iter_mut().zip(Field::ALL) {
-        let amount = sheet.amount(row, field)?.map(|it| it.within_range(field)).transpose();
-        let place = |problem| sheet.at(row.number, Column::Timing(field), problem);
-        *value = amount.map_err(place)?.map(|amount| amount.value);
+        let before = exported.map(|it| it.values[field.index()]);
+        let checked = sheet.amount(row, field)?.map(|it| sheet.checked(row, field, it, before));
+        *value = checked.transpose()?.map(|amount| amount.value);
     }
     Ok(Some(Listed {
         row: row.number,

@@ -13,9 +13,13 @@
 
 mod amount;
 mod balance;
+mod bare;
+mod captions;
 mod columns;
+mod delimited;
 mod goals;
 mod grid;
+mod header;
 mod import;
 mod lines;
 mod listing;
@@ -24,6 +28,7 @@ mod problem;
 mod splice;
 mod start;
 mod table;
+mod workbook;
 
 pub(crate) use amount::Exported;
 pub(crate) use columns::Column;

@@ -33,6 +33,7 @@ pub struct Start {
 pub fn start(sheet: &Sheet) -> Result<Start, Refusal> {
     let shipped = compile(&Sources::builtin()).playbook;
     let shipped = shipped.ok_or_else(|| Remark::new("the shipped playbook does not compile"))?;
+    let sheet = &sheet.visible()?;
     let mut notes = sheet.notes.clone();
     let mut moves = listing::read(sheet, &shipped, &mut notes)?;
     if moves.iter().any(|each| each.input.is_none()) {

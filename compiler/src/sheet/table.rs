@@ -1,22 +1,37 @@
-//! Finds the table of moves in a file, and reads its cells by what their columns mean.
+//! The table of moves in a file: what each column means, and its cells read by that.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use encoding_rs::{Encoding, UTF_8};
 use setpiece_playbook::limits::MAX_SOURCE_BYTES;
 use setpiece_playbook::{Named, fold_case};
 
-use super::amount::{Amount, Scale};
+use super::amount::{Amount, Exported, Scale};
+use super::bare::Habit;
 use super::columns::{Column, Heading};
 use super::grid::{self, Cell, Grid, Row};
 use super::problem::{letters, some_of};
-use super::{Refusal, Remark};
+use super::{Refusal, Remark, delimited, header, workbook};
 use crate::diagnostic::{Report, Shown, one_of};
 use crate::read::Field;
 
 /// A table of moves, found in a CSV file or an xlsx workbook.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sheet {
     columns: Vec<Found>,
-    /// The rows under the header.
+    /// The rows under the header, hidden ones too.
     pub(super) rows: Vec<Row>,
+    /// How many headings there are, known or not.
+    pub(super) width: usize,
+    /// Whether a filter may be what hides a row.
+    pub(super) is_filtered: bool,
+    /// Whether any row has more than one cell.
+    pub(super) has_full_rows: bool,
+    /// Whether any name has a small letter.
+    pub(super) has_lower_case: bool,
+    /// By field, how its times are written.
+    pub(super) habits: [Option<Habit>; 3],
     /// What was passed over or assumed in reading it.
     pub(super) notes: Vec<Remark>,
 }
@@ -27,71 +42,88 @@ struct Found {
     index: u32,
     heading: String,
     scale: Option<Scale>,
+    is_hidden: bool,
+    is_exact: bool,
 }
 
 impl Sheet {
-    /// Reads a file's bytes, whose format it tells by itself. `tab` chooses among a workbook's
-    /// tabs, and is needed only if several list moves.
+    /// Reads a file's bytes, as a workbook or as CSV in UTF-8 or with a byte order mark. `tab`
+    /// chooses among a workbook's tabs, and is needed only if several list moves.
     pub fn read(bytes: &[u8], tab: Option<&str>) -> Result<Self, Refusal> {
+        Self::read_encoded(bytes, tab, UTF_8.name())
+    }
+
+    /// The same, where CSV with no byte order mark is in the encoding of that
+    /// [label](https://encoding.spec.whatwg.org/#names-and-labels), such as `windows-1252`.
+    pub fn read_encoded(bytes: &[u8], tab: Option<&str>, encoding: &str) -> Result<Self, Refusal> {
+        let encoding =
+            Encoding::for_label_no_replacement(encoding.as_bytes()).ok_or_else(|| {
+                Remark::new(format!("there is no encoding `{}`", Shown(encoding)))
+                    .help("use a label such as `windows-1252`, `gbk`, `shift_jis` or `utf-16le`")
+            })?;
         if bytes.len() > MAX_SOURCE_BYTES {
             return Err(grid::past_limit("the sheet").into());
         }
-        let mut notes = Vec::new();
-        let found = match grid::is_workbook(bytes) {
-            true => choose_tab(grid::tabs(bytes)?, tab)?,
-            false => choose_separator(&grid::decode(bytes, &mut notes)?)?,
+        let mut grid = match workbook::is_workbook(bytes) {
+            true => workbook::read(bytes, tab)?,
+            false => delimited::read(bytes, encoding)?,
         };
-        let Some((mut rows, at)) = found else {
-            let help = "one row must name the columns: `move`, and others such as `category`, \
-                `cooldown`, `duration` and `frequency`";
-            return Err(Remark::new("the sheet has no header row").help(help).into());
-        };
-        let header = rows.drain(..=at).next_back();
-        let mut sheet = Self { columns: Vec::new(), rows, notes };
-        header.map_or(Ok(()), |header| sheet.lay_out(&header))?;
+        let at = header::find(&grid).unwrap_or_default();
+        let header = grid.rows.drain(..=at).next_back().unwrap_or_default();
+        let (width, is_filtered) = (header.cells.len(), grid.is_filtered);
+        let mut sheet = Self { width, is_filtered, ..Self::default() };
+        let mut problems = sheet.find_columns(&header, &grid);
+        // A long sheet may repeat its header, for printing.
+        sheet.rows = grid.rows.into_iter().filter(|row| row.cells != header.cells).collect();
+        sheet.take_units_row();
+        problems.extend(sheet.rows.iter().filter_map(|row| spills(row, &header)));
+        problems.extend(sheet.pass_over_others(&header, &grid.hidden_columns));
+        Refusal::if_any(&mut problems)?;
+
+        let names = sheet.rows.iter().filter_map(|row| sheet.text(row, Column::Move).ok()?);
+        sheet.has_lower_case = names.into_iter().any(|name| name.contains(char::is_lowercase));
+        sheet.has_full_rows = sheet.rows.iter().any(|row| row.cells.len() > 1);
+        sheet.habits = std::array::from_fn(|at| Habit::of(&sheet, Field::ALL[at]));
         Ok(sheet)
     }
 
-    fn lay_out(&mut self, header: &Row) -> Result<(), Refusal> {
+    /// Of two columns that give the same, one that is shown wins, and then the export's own word.
+    fn find_columns(&mut self, header: &Row, grid: &Grid) -> Vec<Remark> {
         let mut problems = Vec::new();
-        let mut headings: Vec<_> = headings(header).collect();
-        headings.sort_by_key(|(_, _, heading)| !heading.exact);
-        let mut exact = Vec::new();
-        for (index, text, heading) in headings {
-            let place = |it: Remark| it.in_row(header.number).in_column(index, text);
-            let Heading { column, scale, .. } = heading;
-            match (self.found(column), scale) {
-                (Some(_), _) if exact.contains(&column) && !heading.exact => {}
-                (Some(first), _) => {
+        let mut headings: Vec<_> = header::headings(header).collect();
+        headings.sort_by_cached_key(|(at, _, heading)| (grid.hides_column(*at), !heading.exact));
+        for (index, cell, Heading { column, scale, exact: is_exact }) in headings {
+            let (text, is_hidden) = (cell.legible().unwrap_or_default(), grid.hides_column(index));
+            let outranks = |it: &Found| (it.is_hidden, !it.is_exact) < (is_hidden, !is_exact);
+            let problem = match (self.found(column), cell.text(), scale) {
+                (Some(first), ..) if is_hidden || outranks(first) => continue,
+                (_, Err(problem), _) => problem,
+                (Some(first), ..) => {
                     let (letter, name) = (letters(first.index), column.name());
-                    let message = format!("column {letter} gives the {name} too");
-                    problems.push(place(Remark::new(message).help("rename or delete one of them")));
+                    Remark::new(format!("column {letter} gives the {name} too"))
+                        .help("rename or delete one of them")
                 }
-                (None, Err(word)) => {
-                    let message = format!("`{word}` is not a unit of {}", column.name());
-                    let help =
-                        "use s, ms or ticks (60 to a second) for times, and Hz for frequency";
-                    problems.push(place(Remark::new(message).help(help)));
+                (None, _, Err(_)) if is_hidden => continue,
+                (None, _, Err(word)) => {
+                    Remark::new(format!("`{word}` is not a unit of {}", column.name()))
+                        .help("use s, ms or ticks (60 to a second) for times, and Hz for frequency")
                 }
-                (None, Ok(scale)) => {
-                    exact.extend(heading.exact.then_some(column));
-                    self.columns.push(Found { column, index, heading: text.to_owned(), scale });
+                (None, _, Ok(scale)) => {
+                    let heading = text.to_owned();
+                    self.columns.push(Found { column, index, heading, scale, is_hidden, is_exact });
+                    continue;
                 }
-            }
+            };
+            problems.push(problem.in_row(header.number).in_column(index, text));
         }
-        // A long sheet may repeat its header, for printing.
-        self.rows.retain(|row| row.cells != header.cells);
-        self.take_units_row();
-        problems.extend(self.rows.iter().filter_map(|row| spills(row, header)));
-        self.note_unread(header);
-        Refusal::if_any(&mut problems)
+        problems
     }
 
     /// Reads the row under the header as units, if it has some and no numbers.
     fn take_units_row(&mut self) {
         let Some(row) = self.rows.first() else { return };
-        let unit = |found: &Found| match (found.column, row.cells.get(&found.index)) {
-            (Column::Timing(field), Some(Cell::Text(text))) => {
+        let unit = |found: &Found| match (found.column, self.text(row, found.column)) {
+            (Column::Timing(field), Ok(Some(text))) => {
                 Scale::named(text.trim_matches(['(', ')', '[', ']']), field)
             }
             _ => None,
@@ -106,19 +138,52 @@ impl Sheet {
         }
     }
 
-    fn note_unread(&mut self, header: &Row) {
+    /// Lists the columns that are not read, and refuses those that look meant to be.
+    fn pass_over_others(&mut self, header: &Row, hidden: &[RangeInclusive<u32>]) -> Vec<Remark> {
         let used = self.rows.iter().flat_map(|row| row.cells.keys().copied());
-        let mut unread: Vec<_> = used.collect();
+        let mut unread: BTreeSet<_> = used.collect();
         unread.retain(|&index| self.columns.iter().all(|found| found.index != index));
-        unread.sort_unstable();
-        unread.dedup();
-        let named = unread.iter().map(|index| match header.cells.get(index) {
-            Some(Cell::Text(heading)) => format!("{} ({})", letters(*index), Shown(heading)),
-            _ => letters(*index),
+        let heading = |index: &u32| header.cells.get(index).and_then(Cell::legible);
+        let named = unread.iter().map(|index| match heading(index) {
+            Some(heading) => format!("{} ({})", letters(*index), Shown(heading)),
+            None => letters(*index),
         });
         if !unread.is_empty() {
             self.notes.push(Remark::new(format!("columns that are not read: {}", some_of(named))));
         }
+        let near_miss = |index: &u32| {
+            let text = heading(index)?;
+            let name = Column::nearest(text).filter(|&column| !self.has(column))?.name();
+            let problem =
+                Remark::new(format!("this looks like the {name}, but is not read as that"))
+                    .help(format!("head it `{name}` to use it, or put `#` before its heading"));
+            let is_shown = !hidden.iter().any(|columns| columns.contains(index));
+            is_shown.then(|| problem.in_row(header.number).in_column(*index, text))
+        };
+        unread.iter().filter_map(near_miss).collect()
+    }
+
+    /// The same table without its hidden rows and columns.
+    pub(super) fn visible(&self) -> Result<Self, Remark> {
+        let mut sheet = self.clone();
+        let rows: Vec<_> = sheet.rows.extract_if(.., |row| row.is_hidden).collect();
+        if let Some(row) = rows.first().filter(|_| self.is_filtered) {
+            let help = "show every row, and delete those that are not meant";
+            let problem = Remark::new("this row is hidden, perhaps only by a filter").help(help);
+            return Err(problem.in_row(row.number));
+        }
+        let is_left = |it: &mut Found| {
+            it.is_hidden && !matches!(it.column, Column::Move | Column::AsExported)
+        };
+        let columns = sheet.columns.extract_if(.., is_left);
+        let hidden: Vec<_> = columns
+            .map(|found| format!("column {}", letters(found.index)))
+            .chain(rows.iter().map(|row| format!("row {}", row.number)))
+            .collect();
+        if !hidden.is_empty() {
+            sheet.notes.push(Remark::new(format!("hidden, so left out: {}", some_of(hidden))));
+        }
+        Ok(sheet)
     }
 
     fn found(&self, column: Column) -> Option<&Found> {
@@ -129,6 +194,19 @@ impl Sheet {
         self.found(column).is_some()
     }
 
+    pub(super) fn index(&self, column: Column) -> Option<u32> {
+        self.found(column).map(|found| found.index)
+    }
+
+    pub(super) fn hides(&self, row: &Row, column: Column) -> bool {
+        row.is_hidden || self.found(column).is_some_and(|found| found.is_hidden)
+    }
+
+    /// The columns that are read and have something in `row`.
+    pub(super) fn filled(&self, row: &Row) -> impl Iterator<Item = Column> {
+        self.columns.iter().filter(|it| row.seen_at(it.index).is_some()).map(|it| it.column)
+    }
+
     /// Places `remark` at one cell.
     pub(super) fn at(&self, row: u32, column: Column, remark: Remark) -> Remark {
         match self.found(column) {
@@ -137,45 +215,35 @@ impl Sheet {
         }
     }
 
+    fn cell<'a>(&self, row: &'a Row, column: Column) -> Option<&'a Cell> {
+        Some(row.seen_at(self.index(column)?)?.1)
+    }
+
     /// A cell's text, unless it is blank or the column is missing.
     pub(super) fn text<'a>(&self, row: &'a Row, column: Column) -> Result<Option<&'a str>, Remark> {
-        match self.found(column).and_then(|found| row.cells.get(&found.index)) {
-            Some(Cell::Text(text)) => Ok(Some(text)),
-            Some(Cell::Unusable(what)) => {
-                let problem = Remark::new(format!("the cell holds {what}"))
-                    .help("format it as a number or as text, and type the value again");
-                Err(self.at(row.number, column, problem))
-            }
-            None => Ok(None),
-        }
+        let text = self.cell(row, column).map(Cell::text).transpose();
+        text.map_err(|problem| self.at(row.number, column, problem))
     }
 
-    /// The cell that names a row's move, unless the row is a caption or a remark on its own.
-    pub(super) fn move_cell<'a>(&self, row: &'a Row) -> Result<Option<&'a str>, Remark> {
-        let cell = self.text(row, Column::Move)?;
-        let is_filled = |found: &&Found| row.cells.contains_key(&found.index);
-        if cell.is_none() && self.columns.iter().filter(is_filled).any(|it| it.is_timing()) {
-            let problem = Remark::new("the row has timing but names no move");
-            return Err(self.at(row.number, Column::Move, problem.help("name it, or delete it")));
-        }
-        Ok(cell)
-    }
-
-    /// Whether a row is one piece of text on its own, or sums up the rows above it.
-    pub(super) fn is_caption(&self, row: &Row) -> bool {
-        const SUMMARIES: [&str; 6] = ["total", "totals", "sum", "average", "mean", "grand total"];
-        let name = self.text(row, Column::Move).ok().flatten().unwrap_or_default();
-        let sums_up = SUMMARIES.contains(&fold_case(name).trim_end_matches(':'));
-        let mut filled = self.columns.iter().filter(|found| row.cells.contains_key(&found.index));
-        filled.all(|found| found.column == Column::Move || (sums_up && found.is_timing()))
-    }
-
-    /// A timing value, which may yet be out of range.
+    /// A timing value, which is yet to be [checked](Self::checked).
     pub(super) fn amount(&self, row: &Row, field: Field) -> Result<Option<Amount>, Remark> {
         let column = Column::Timing(field);
-        let read = |text| Amount::read(text, field, self.scale(field));
-        let amount = self.text(row, column)?.map(read).transpose();
+        let text = match self.cell(row, column) {
+            Some(Cell::Number { exact, .. }) => Some(exact.as_str()),
+            _ => self.text(row, column)?,
+        };
+        let amount = text.map(|text| Amount::read(text, field, self.scale(field))).transpose();
         amount.map_err(|problem| self.at(row.number, column, problem))
+    }
+
+    /// What the row held when it was exported, if it was.
+    pub(super) fn exported(&self, row: &Row) -> Result<Option<Exported>, Remark> {
+        let Some(text) = self.text(row, Column::AsExported)? else { return Ok(None) };
+        Exported::read(text).map(Some).ok_or_else(|| {
+            let problem = Remark::new(format!("`{}` is not what the export wrote", Shown(text)))
+                .help("put it back, or clear the cell to have this row win over the playbook");
+            self.at(row.number, Column::AsExported, problem)
+        })
     }
 
     /// The unit that a column's heading gives.
@@ -200,70 +268,6 @@ impl Sheet {
             self.at(row.number, column, Remark::new(message).help(help))
         })
     }
-}
-
-impl Found {
-    fn is_timing(&self) -> bool {
-        matches!(self.column, Column::Timing(_))
-    }
-}
-
-/// A grid's rows, and which of them is the header.
-type Headed = (Vec<Row>, usize);
-
-fn headings(row: &Row) -> impl Iterator<Item = (u32, &str, Heading)> {
-    row.cells.iter().filter_map(|(&index, cell)| match cell {
-        Cell::Text(text) => Some((index, text.as_str(), Heading::read(text)?)),
-        Cell::Unusable(_) => None,
-    })
-}
-
-/// The header is the row near the top that names the most columns, `move` and another among them.
-fn header(grid: &Grid) -> Option<usize> {
-    const MAX_TITLE_ROWS: usize = 50;
-    let score = |row| {
-        let (moves, others): (Vec<_>, Vec<_>) =
-            headings(row).partition(|(_, _, heading)| heading.column == Column::Move);
-        (!moves.is_empty() && !others.is_empty()).then_some(others.len())
-    };
-    let rows = grid.rows.iter().enumerate().take(MAX_TITLE_ROWS).rev();
-    let scored = rows.filter_map(|(at, row)| Some((at, score(row)?)));
-    scored.max_by_key(|&(_, score)| score).map(|(at, _)| at)
-}
-
-fn choose_separator(text: &str) -> Result<Option<Headed>, Remark> {
-    for separator in *b",;\t|" {
-        let grid = grid::split(text, separator)?;
-        let Some(at) = header(&grid) else { continue };
-        // Its last value may have lost digits too.
-        let is_cut = |row: &&Row| {
-            !text.ends_with('\n') && row.cells.len() > 1 && row.width < grid.rows[at].width
-        };
-        if let Some(row) = grid.rows.last().filter(is_cut) {
-            let problem = Remark::new("the file ends in the middle of this row");
-            return Err(problem.help("save or copy it again").in_row(row.number));
-        }
-        return Ok(Some((grid.rows, at)));
-    }
-    Ok(None)
-}
-
-fn choose_tab(mut grids: Vec<Grid>, wanted: Option<&str>) -> Result<Option<Headed>, Remark> {
-    let name = |grid: &Grid| grid.tab.clone().unwrap_or_default();
-    let list = |grids: &[Grid]| some_of(grids.iter().map(|it| format!("`{}`", Shown(&name(it)))));
-    if let Some(wanted) = wanted {
-        let all = list(&grids);
-        grids.retain(|grid| fold_case(&name(grid)) == fold_case(wanted));
-        if grids.is_empty() {
-            return Err(Remark::new(format!("there is no tab `{wanted}`; the tabs are {all}")));
-        }
-    }
-    grids.retain(|grid| header(grid).is_some());
-    if grids.len() > 1 {
-        let message = format!("several tabs list moves: {}", list(&grids));
-        return Err(Remark::new(message).help("choose one with `--tab NAME`"));
-    }
-    Ok(grids.pop().and_then(|grid| header(&grid).map(|at| (grid.rows, at))))
 }
 
 /// Refuses a line with more fields than the header, whose values may be in the wrong columns.

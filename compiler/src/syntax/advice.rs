@@ -1,26 +1,30 @@
 //! Reports a broken statement, with the fix for the slips that people new to TOML make.
 
 use super::statements::Statement;
+use super::windows::{Flaw, WINDOW};
 use crate::diagnostic::{Code, Place, Report, Shown};
 
 pub(super) fn explain(
     file: usize,
     text: &str,
     statement: &Statement,
-    error: &toml::de::Error,
+    flaw: &Flaw,
     report: &mut Report,
 ) {
     let written = &text[statement.span.clone()];
-    let slip = odd_character(written).or_else(|| match statement.header {
-        Some(_) => in_header(written),
-        None => in_key_value(written),
+    // Nobody typed a longer one.
+    let slip = Some(written).filter(|it| it.len() <= WINDOW).and_then(|written| {
+        odd_character(written).or_else(|| match statement.header {
+            Some(_) => in_header(written),
+            None => in_key_value(written),
+        })
     });
     let (span, message, help) = match slip {
         Some(Slip { part, message, help }) => {
             let start = part.as_ptr().addr() - written.as_ptr().addr();
             (start..start + part.len(), message.to_owned(), Some(help))
         }
-        None => (error.span().unwrap_or(0..written.len()), plainly(error.message()), None),
+        None => (flaw.span.clone().unwrap_or(0..written.len()), plainly(&flaw.message), None),
     };
     let offset = statement.span.start;
     let place = Place::new(file, offset + span.start..offset + span.end);

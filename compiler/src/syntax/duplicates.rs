@@ -11,6 +11,7 @@ use toml_parser::Source;
 use toml_parser::parser::{Event, EventKind};
 
 use super::statements::Statement;
+use super::windows::flaws;
 use crate::diagnostic::{Code, Place, Report, Shown};
 
 /// A key that has the same path as an earlier one.
@@ -33,9 +34,12 @@ pub(super) struct Section {
 pub(super) fn report(
     file: usize,
     text: &str,
-    statements: &[Statement],
+    headers: &[Statement],
     report: &mut Report,
 ) -> Option<Vec<Section>> {
+    if flaws(text).nth(super::MAX_SYNTAX_ERRORS).is_some() {
+        return None;
+    }
     let mut errors = DeTable::parse_recoverable(text).1;
     if errors.len() > super::MAX_SYNTAX_ERRORS {
         return None;
@@ -43,7 +47,6 @@ pub(super) fn report(
     errors.sort_by_key(|error| error.span().map(|span| span.start));
     errors.dedup_by_key(|error| error.span());
     let repeats = if errors.is_empty() { HashMap::new() } else { repeats(text) };
-    let headers: Vec<_> = statements.iter().filter(|each| each.header.is_some()).collect();
 
     let mut sections = Vec::<Section>::new();
     for error in errors {

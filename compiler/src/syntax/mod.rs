@@ -11,6 +11,7 @@ mod duplicates;
 mod entry;
 mod statements;
 mod tree;
+mod windows;
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -21,17 +22,24 @@ use toml::de::DeTable;
 pub(crate) use bounds::within_bounds;
 use bounds::{has_short_keys, too_deep};
 pub(crate) use entry::{Entry, Table};
-use statements::Statement;
 pub(crate) use tree::Node;
+use windows::{Flaw, WINDOW, flaws};
 
 use crate::diagnostic::{Code, Place, Report};
 use crate::files::File;
 
-/// Broken statements in one file, past which it is taken not to be TOML at all.
+/// Broken statements in a playbook, past which the rest is taken not to be TOML at all.
 const MAX_SYNTAX_ERRORS: usize = 5000;
-/// The longest statement that is searched past a repeated key. The parser keeps every error that it
-/// finds there, and each byte can be one.
-const MAX_SEARCHED_BYTES: usize = 64 * 1024;
+/// The same, for the bytes in them.
+const MAX_BROKEN_BYTES: usize = 256 * 1024;
+
+/// How much of a playbook has been found broken so far.
+#[derive(Default)]
+pub(crate) struct Damage {
+    statements: usize,
+    bytes: usize,
+    is_past_limit: bool,
+}
 
 /// A parsed file, and what is known to be missing from it.
 #[derive(Default)]
@@ -50,17 +58,21 @@ impl<'a> Document<'a> {
         at: usize,
         file: &'a File<'a>,
         spare: &'a OnceCell<String>,
+        damage: &mut Damage,
         report: &mut Report,
     ) -> Self {
         let mut document = Self { file: at, ..Self::default() };
         let text = &*file.text;
-        if !file.readable {
+        if !file.readable || damage.is_past_limit {
             document.partial = true;
             return document;
         }
+        let whole =
+            || DeTable::parse(text).ok().filter(|it| tree::malformed(it.get_ref()).is_none());
         // Measuring the depth is a second pass of the lexer, which most files can do without.
-        let early = has_short_keys(text).then(|| DeTable::parse(text));
-        if !matches!(early, Some(Ok(_)))
+        let early = (text.len() <= WINDOW && has_short_keys(text)).then(whole);
+        let is_sound = || flaws(text).next().is_none();
+        if !matches!(early, Some(Some(_)))
             && let Some(span) = too_deep(text)
         {
             let message = format!("this is nested deeper than the limit of {MAX_NESTING}");
@@ -68,12 +80,18 @@ impl<'a> Document<'a> {
                 .add(Code::LimitExceeded, Place::new(at, span), message)
                 .help("check that each `[` and `{` before it is closed");
             document.partial = true;
-        } else if let Ok(root) = early.unwrap_or_else(|| DeTable::parse(text)) {
+        } else if let Some(root) = early.unwrap_or_else(|| is_sound().then(whole).flatten()) {
             document.root = tree::compact(root);
-        } else {
-            let mended = document.mend(text, report);
+        } else if let Some(mended) = document.mend(text, damage, report) {
             document.root =
                 tree::compact(DeTable::parse_recoverable(spare.get_or_init(|| mended)).0);
+        } else {
+            let (count, size) = (MAX_SYNTAX_ERRORS, MAX_BROKEN_BYTES >> 10);
+            let message = format!(
+                "there are more syntax errors than the limit of {count}, or of {size} KiB, so the rest is not read"
+            );
+            report.add(Code::LimitExceeded, document.place(), message);
+            (document.partial, damage.is_past_limit) = (true, true);
         }
         document
     }
@@ -98,61 +116,50 @@ impl<'a> Document<'a> {
         self.partial || !self.gaps.is_empty()
     }
 
-    /// Reports all that keeps `text` from parsing, and returns it without those parts.
-    fn mend(&mut self, text: &str, report: &mut Report) -> String {
-        let statements = statements::split(text);
-        let mut mended = text.to_owned();
-        let (mut owner, mut orphaned, mut errors) = (None::<&Statement>, false, 0);
-        for statement in &statements {
-            let written = &text[statement.span.clone()];
-            let error = syntax_error(written);
+    /// Reports all that keeps `text` from parsing, and returns it without those parts, unless it
+    /// is past mending.
+    fn mend(&mut self, text: &str, damage: &mut Damage, report: &mut Report) -> Option<String> {
+        let (mut headers, mut lost) = (Vec::new(), Vec::<Range<usize>>::new());
+        let (mut owner, mut orphaned) = (None, false);
+        // Repeated keys are left for `duplicates` to show.
+        let mut repeats = flaws(text).take(MAX_SYNTAX_ERRORS + 1).filter(Flaw::is_repeat);
+        if repeats.nth(MAX_SYNTAX_ERRORS).is_some() {
+            return None;
+        }
+        for statement in statements::split(text) {
+            let (span, was_orphaned) = (statement.span.clone(), orphaned);
+            let flaw = flaws(&text[span.clone()]).find(|flaw| !flaw.is_repeat());
             if let Some(depth) = statement.header {
-                orphaned = error.is_some();
+                orphaned = flaw.is_some();
                 self.partial |= orphaned;
                 // The rows of `[[moves.Name.pose]]` still belong to `[moves.Name]`.
-                owner = if depth <= 2 { Some(statement) } else { owner };
+                owner = if depth <= 2 { Some((span.start, depth)) } else { owner };
             }
-            if let Some(error) = &error {
-                errors += 1;
-                if errors > MAX_SYNTAX_ERRORS {
-                    return self.give_up(report);
+            if let Some(flaw) = &flaw {
+                advice::explain(self.file, text, &statement, flaw, report);
+                damage.statements += 1;
+                damage.bytes += span.len();
+                if damage.statements >= MAX_SYNTAX_ERRORS || damage.bytes > MAX_BROKEN_BYTES {
+                    return None;
                 }
-                advice::explain(self.file, text, statement, error, report);
-                self.gaps.extend(owner.map(|header| header.span.start));
+                self.gaps.extend(owner.map(|(start, _)| start));
                 // It may have been a whole table on one line, or open text that ran over headers.
                 self.partial |=
-                    owner.is_none_or(|header| header.header != Some(2)) || written.contains("\n[");
+                    owner.is_none_or(|(_, depth)| depth != 2) || text[span.clone()].contains("\n[");
             }
-            if error.is_some() || orphaned {
-                blank(&mut mended, statement.span.clone());
+            match lost.last_mut() {
+                Some(last) if orphaned && was_orphaned => last.end = span.end,
+                _ => lost.extend((flaw.is_some() || orphaned).then_some(span)),
             }
+            headers.extend(statement.header.is_some().then_some(statement));
         }
-        let Some(sections) = duplicates::report(self.file, &mended, &statements, report) else {
-            return self.give_up(report);
-        };
-        for section in sections {
+        let mut mended = text.to_owned();
+        lost.into_iter().for_each(|span| blank(&mut mended, span));
+        for section in duplicates::report(self.file, &mended, &headers, report)? {
             blank(&mut mended, section.span);
             self.partial |= !section.is_move;
         }
-        mended
-    }
-
-    /// Reports that the file is past mending, and returns what is left of it.
-    fn give_up(&mut self, report: &mut Report) -> String {
-        let message =
-            format!("the file has more syntax errors than the limit of {MAX_SYNTAX_ERRORS}");
-        report.add(Code::LimitExceeded, self.place(), message);
-        self.partial = true;
-        String::new()
-    }
-}
-
-/// What is wrong with one statement, leaving repeated keys for [`duplicates`] to show.
-fn syntax_error(statement: &str) -> Option<toml::de::Error> {
-    let is_repeat = |error: &toml::de::Error| error.message() == "duplicate key";
-    match DeTable::parse(statement).err()? {
-        first if !is_repeat(&first) || statement.len() > MAX_SEARCHED_BYTES => Some(first),
-        _ => DeTable::parse_recoverable(statement).1.into_iter().find(|error| !is_repeat(error)),
+        Some(mended)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use setpiece_playbook::limits::MAX_NESTING;
 use toml_parser::lexer::{Token, TokenKind};
 
 /// A header, or a key with its value, which may run over several lines.
@@ -12,45 +13,72 @@ pub(super) struct Statement {
     pub header: Option<usize>,
 }
 
-pub(super) fn split(text: &str) -> Vec<Statement> {
-    let mut statements = Vec::<Statement>::new();
-    let mut open = Vec::new();
-    let mut line = Vec::new();
-    for token in toml_parser::Source::new(text).lex() {
-        match token.kind() {
-            TokenKind::Whitespace => continue,
-            // A comment is only at fault if it holds a control character.
-            TokenKind::Comment if !source(text, &token).contains(is_forbidden) => continue,
-            TokenKind::Newline | TokenKind::Eof => {}
-            _ => {
-                line.push(token);
-                continue;
-            }
-        }
-        let (Some(first), Some(last)) = (line.first(), line.last()) else { continue };
-        let span = first.span().start()..last.span().end();
-        match statements.last_mut() {
-            Some(previous) if continues(text, previous, &open, &line) => {
-                previous.span.end = span.end;
-            }
-            _ => {
-                open.clear();
-                let dots = line.iter().filter(|token| token.kind() == TokenKind::Dot).count();
-                let header = is_meant_as_header(&text[span.clone()]).then_some(dots + 1);
-                statements.push(Statement { span, header });
-            }
-        }
-        for token in line.drain(..) {
-            match token.kind() {
-                kind @ (TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) => {
-                    open.push(kind);
+/// The statements, found only as they are asked for.
+pub(super) fn split(text: &str) -> impl Iterator<Item = Statement> {
+    let mut tokens = toml_parser::Source::new(text).lex();
+    let (mut current, mut open) = (None::<Statement>, Vec::new());
+    std::iter::from_fn(move || {
+        while let Some(line) = Line::next(text, &mut tokens) {
+            let mut finished = None;
+            match &mut current {
+                Some(previous) if continues(text, previous, &open, &line.start) => {
+                    previous.span.end = line.span.end;
                 }
-                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => drop(open.pop()),
+                _ => {
+                    open.clear();
+                    let is_header = is_meant_as_header(&text[line.span.clone()]);
+                    let header = is_header.then_some(line.dots + 1);
+                    finished = current.replace(Statement { span: line.span, header });
+                }
+            }
+            open.truncate(open.len().saturating_sub(line.closes));
+            open.extend(line.opens);
+            if finished.is_some() {
+                return finished;
+            }
+        }
+        current.take()
+    })
+}
+
+/// What matters of a line that is not blank.
+#[derive(Default)]
+struct Line {
+    span: Range<usize>,
+    /// Its first tokens: enough to see past any brackets that it starts with.
+    start: Vec<Token>,
+    dots: usize,
+    /// How many brackets of earlier lines it closes, and which of its own it leaves open.
+    closes: usize,
+    opens: Vec<TokenKind>,
+}
+
+impl Line {
+    fn next(text: &str, tokens: &mut impl Iterator<Item = Token>) -> Option<Self> {
+        let mut line = Self::default();
+        for token in tokens {
+            match token.kind() {
+                TokenKind::Whitespace => continue,
+                // A comment is only at fault if it holds a control character.
+                TokenKind::Comment if !source(text, &token).contains(is_forbidden) => continue,
+                TokenKind::Newline | TokenKind::Eof if line.start.is_empty() => continue,
+                TokenKind::Newline | TokenKind::Eof => return Some(line),
+                TokenKind::Dot => line.dots += 1,
+                kind @ (TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) => {
+                    line.opens.push(kind);
+                }
+                TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                    line.closes += usize::from(line.opens.pop().is_none());
+                }
                 _ => {}
             }
+            if line.start.len() <= MAX_NESTING {
+                line.start.push(token);
+            }
+            line.span = line.start[0].span().start()..token.span().end();
         }
+        None
     }
-    statements
 }
 
 fn is_meant_as_header(line: &str) -> bool {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeInteger, DeTable, DeValue};
 
 /// Levels that are kept. The readers look at five: moves, a move, its pose, a row and two angles.
 const MAX_DEPTH: usize = 8;
@@ -46,6 +46,25 @@ impl Span {
     }
 }
 
+/// Where there is a number that is none, such as `0x` or `1_000ms`, which the parser lets by.
+pub(super) fn malformed(table: &DeTable<'_>) -> Option<Range<usize>> {
+    fn within(value: &Spanned<DeValue<'_>>) -> Option<Range<usize>> {
+        match value.get_ref() {
+            DeValue::Integer(number) => whole(number).is_none().then(|| value.span()),
+            DeValue::Float(number) => number.as_str().parse::<f64>().is_err().then(|| value.span()),
+            DeValue::Array(items) => items.iter().find_map(within),
+            DeValue::Table(inner) => malformed(inner),
+            DeValue::String(_) | DeValue::Boolean(_) | DeValue::Datetime(_) => None,
+        }
+    }
+    table.values().find_map(within)
+}
+
+fn whole(number: &DeInteger<'_>) -> Option<i64> {
+    i64::from_str_radix(number.as_str(), number.radix()).ok()
+}
+
+/// `root` must have no [`malformed`] number.
 pub(super) fn compact(root: Spanned<DeTable<'_>>) -> Box<[Child<'_>]> {
     table(root.into_inner(), 0)
 }
@@ -64,10 +83,7 @@ fn child(value: Spanned<DeValue<'_>>, depth: usize) -> Child<'_> {
     let node = match value.into_inner() {
         DeValue::String(text) => Node::Text(text),
         DeValue::Float(number) => Node::Number(number.as_str().parse().unwrap_or(f64::NAN)),
-        DeValue::Integer(number) => {
-            let whole = i128::from_str_radix(number.as_str(), number.radix());
-            Node::Number(whole.map_or(f64::INFINITY, |whole| whole as f64))
-        }
+        DeValue::Integer(number) => Node::Number(whole(&number).map_or(f64::NAN, |it| it as f64)),
         DeValue::Boolean(switch) => Node::Switch(switch),
         DeValue::Datetime(_) => Node::Date,
         DeValue::Array(_) | DeValue::Table(_) if depth == MAX_DEPTH => Node::List(Box::default()),

@@ -181,3 +181,19 @@ proptest! {
         prop_assert!(!shown.contains(drives));
     }
 }
+
+#[test]
+fn markdown_fits_a_comment_on_github_and_counts_what_it_leaves_out() {
+    let many = |keys: &str| {
+        let one = |n| format!("[moves.{}{n}]\nkind = \"shot\"\n{keys}", "Long".repeat(20));
+        let moves: String = (0..1500).map(one).collect();
+        Resolved::of(&built(&playbook_with(&[("movesets/Many.toml", &moves)])))
+    };
+    let (few, plain, faster) = (Resolved::of(&built(&club(&[]))), many(""), many("speed = 99\n"));
+    for (old, new, more) in [(&few, &plain, " more lines, "), (&plain, &faster, " more changes, ")]
+    {
+        let changes = diff(old, new);
+        let text = changes.markdown();
+        assert!(changes.to_string().len() > 65_536 && text.len() < 65_536 && text.contains(more));
+    }
+}

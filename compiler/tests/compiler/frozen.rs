@@ -41,6 +41,9 @@ fn its_snapshot_differs_only_in_what_a_simulation_measures() {
     };
     let mut sources = sources();
     assert_eq!(codes(&sources), [Code::SimulationChanged]);
+    // It never held the ranges.
+    sources.add("expect.toml", "");
+    assert_eq!(codes(&sources), [Code::SimulationChanged]);
     sources.add("rules.toml", "[ball]\ngravity = 50\n");
     assert!(codes(&sources).contains(&Code::StaleSnapshot));
 }

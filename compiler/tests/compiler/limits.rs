@@ -130,13 +130,24 @@ fn names_formulas_and_rows_have_a_longest() {
 }
 
 #[test]
-fn a_huge_statement_is_not_searched_past_its_first_error() {
-    let first_error = |length: usize| {
-        let text = format!("a = {{ b = 1, b = 1, c = 1{}1 }}", "_".repeat(length));
-        let compilation = compile(&playbook_with(&[("rules.toml", &text)]));
+fn a_long_file_has_its_one_error_where_it_is() {
+    let moves: String = (0..3000).map(|n| format!("M{n} = {{ kind = \"trap\" }},\n")).collect();
+    let tables: String = (0..3000).map(|n| format!("[moves.M{n}]\nkind = \"trap\"\n")).collect();
+    for (text, line) in [
+        (format!("moves = {{\n{moves}Last = {{ kind = trap }} }}"), 3002),
+        (format!("{tables}speed = 1_000ms\n"), 6001),
+        (format!("[moves.First]\nkind = \"trap\"\nwhen = [\n{tables}"), 3),
+    ] {
+        let compilation = compile(&playbook_with(&[("movesets/Many.toml", &text)]));
+        let first = &compilation.diagnostics[0];
+        assert_eq!((first.code, first.at.line), (Code::Syntax, line));
         assert_eq!(compilation.count(Severity::Error), 1, "{}", rendered(&compilation));
-        compilation.diagnostics[0].at.column
-    };
-    assert!(first_error(2) > 23);
-    assert_eq!(first_error(100_000), 14);
+    }
+}
+
+#[test]
+fn once_too_much_is_broken_no_more_files_are_read() {
+    let (commas, mut sources) = (",".repeat(100_000), playbook_with(&[]));
+    (0..9).for_each(|n| sources.add(&format!("movesets/B{n}.toml"), commas.as_str()));
+    assert_eq!(codes(&sources), [Code::Syntax, Code::Syntax, Code::LimitExceeded, Code::Syntax]);
 }

@@ -60,3 +60,18 @@ fn each_is_draft_07_with_a_description_on_every_key() {
         assert!(described(&schema) > 40, "{name}");
     }
 }
+
+#[test]
+fn one_slip_in_a_move_is_one_error_that_names_it() {
+    let validator = jsonschema::draft7::new(&schema("moveset")).unwrap();
+    for (text, slip) in
+        [(format!("{SHOOT}sped = 1"), "sped"), (SHOOT.replace("shot", "sot"), "sot")]
+    {
+        let value = toml::from_str(&text).unwrap();
+        let errors: Vec<_> = validator.iter_errors(&value).map(|it| it.to_string()).collect();
+        assert!(
+            matches!(&errors[..], [one] if one.contains(slip) && !one.contains("Of")),
+            "{errors:?}"
+        );
+    }
+}

@@ -20,6 +20,9 @@ pub struct Gate {
     pub team_size: Option<u8>,
     /// With fewer matches, only a whole interval outside a range breaks it.
     pub enough_matches: u32,
+    /// What the old playbook's ranges asked that these do not, for the reader.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loosened: Vec<String>,
 }
 
 /// The range of one metric.
@@ -62,6 +65,7 @@ impl From<&Expectations> for Gate {
             ticks: stated.length.map(|length| length.0),
             team_size: stated.team_size,
             enough_matches: stated.enough_matches,
+            loosened: Vec::new(),
         }
     }
 }

@@ -54,5 +54,8 @@ pub fn kept_secret(path: &Path) -> io::Result<String> {
     if !path.try_exists()? {
         setpiece_server::create_private(path, &(random()? + "\n"))?;
     }
-    Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').trim().to_owned())
+    match encoding_rs::UTF_8.decode(&fs::read(path)?) {
+        (text, _, false) => Ok(text.trim().to_owned()),
+        (.., true) => Err(io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text")),
+    }
 }

@@ -79,9 +79,9 @@ impl Identity {
     pub fn load(chain: &Path, key: &Path) -> Result<Self, IdentityError> {
         let given = |problem| IdentityError::Given { path: chain.to_owned(), problem };
         let read = |path: &Path| {
-            let text = fs::read_to_string(path);
-            let text = text.map_err(|e| given(format!("cannot read {}: {e}", path.display())))?;
-            Ok(text.trim_start_matches('\u{feff}').to_owned())
+            let bytes = fs::read(path);
+            let bytes = bytes.map_err(|e| given(format!("cannot read {}: {e}", path.display())))?;
+            Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
         };
         let pem = if chain == key { read(chain)? } else { read(chain)? + "\n" + &read(key)? };
         Self::from_pem(pem.as_bytes()).map_err(|error| given(error.to_string()))

@@ -17,7 +17,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, ensure};
-use setpiece_compiler::{Code, Sources, compile};
+use setpiece_compiler::sheet::Sheet;
+use setpiece_compiler::{Sources, compile};
 use setpiece_playbook::limits::MAX_SOURCE_BYTES;
 use setpiece_playbook::{Playbook, football};
 
@@ -30,6 +31,9 @@ const MAX_MEGABYTES: f64 = 100.0;
 const MAX_LOAD: Duration = Duration::from_micros(200);
 /// The most that ten times the moves may cost. The smaller playbook fits a processor's cache.
 const MAX_GROWTH: f64 = 13.0;
+/// The most that refusing a file may cost, in times the time and the memory of compiling.
+const MAX_REFUSAL: (f64, f64) = (10.0, 2.0);
+const SHEET: &str = "moves.csv";
 
 fn main() -> Result<()> {
     let args: Vec<_> = env::args().skip(1).collect();
@@ -44,7 +48,7 @@ fn main() -> Result<()> {
     compiling("the shipped moves, repeated", &repeated)?;
     let skills = generate(&shipped, MOVES, |text| text.contains("path ="));
     compiling("only skills, the longest moves", &skills)?;
-    refusing()?;
+    refusing(&repeated)?;
     let own = football::FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect();
     tombi::compare("the shipped playbook", &own, 5)?;
     tombi::compare(&format!("{MOVES} moves"), &repeated, 1)?;
@@ -77,14 +81,53 @@ fn growing(tenth: &Files, whole: &Files) -> Result<()> {
     Ok(())
 }
 
-fn refusing() -> Result<()> {
-    let tables = format!("x = [{}]", "{a=1},".repeat(MAX_SOURCE_BYTES / 6 - 2));
-    let files = vec![("balance.toml".to_owned(), tables)];
-    let sources: Sources = files.iter().cloned().collect();
-    ensure!(compile(&sources).diagnostics[0].code == Code::LimitExceeded);
-    let (time, memory) =
-        (best(RUNS, || compile(&sources)), peak("compile", written(&files)?.path())?);
-    say(&format!("8 MiB of tiny tables\n  refuse             {time:>9.1?} {memory:>6.1} MB\n"))
+fn refusing(baseline: &Files) -> Result<()> {
+    let sources: Sources = baseline.iter().cloned().collect();
+    let usual = (best(RUNS, || compile(&sources)), peak("compile", written(baseline)?.path())?);
+    say("Refusing 8 MiB, against compiling the shipped moves repeated")?;
+    let filled = |head: &str, piece: &str| {
+        format!("{head}{}", piece.repeat((MAX_SOURCE_BYTES - head.len()) / piece.len()))
+    };
+    let one = |head, piece| vec![("balance.toml".to_owned(), filled(head, piece))];
+    let many = |piece: &str| {
+        let text = piece.repeat(MAX_SOURCE_BYTES / 400 / piece.len());
+        (0..400).map(|at| (format!("movesets/{at}.toml"), text.clone())).collect()
+    };
+    let sheet = |head, piece| vec![(SHEET.to_owned(), filled(head, piece))];
+    let mut is_within = true;
+    for (what, files) in [
+        ("tiny tables", one("x = [", "{a=1},")),
+        ("lines with no `=`", one("", "x\r\n")),
+        ("values with no quotes", one("", "speed = 90ms\n")),
+        ("one key repeated", one("", "speed = 90\n")),
+        ("a list of bare words", one("x = [", "volley, ")),
+        ("commas", one("", ",")),
+        ("commas in a list", one("x = [", ",")),
+        ("lines of commas", one("", ",,,,,,,\n")),
+        ("commas, in 400 files", many(",")),
+        ("errors, in 400 files", many("x\n")),
+        ("a sheet of commas", sheet("", ",")),
+        ("the same, under a header", sheet("move,cooldown\n", ",")),
+        ("the same, in lines", sheet("", ",,,,,,,\n")),
+    ] {
+        let sources: Sources = files.iter().cloned().collect();
+        let is_sheet = files[0].0 == SHEET;
+        let is_refused = || match is_sheet {
+            true => Sheet::read(files[0].1.as_bytes(), None).is_err(),
+            false => compile(&sources).playbook.is_none(),
+        };
+        ensure!(is_refused(), "{what} was not refused");
+        let time = best(5, is_refused);
+        let memory = peak(if is_sheet { "sheet" } else { "compile" }, written(&files)?.path())?;
+        let ratios = (time.div_duration_f64(usual.0), memory / usual.1);
+        say(&format!(
+            "  {what:<25}{time:>9.1?} {memory:>6.1} MB   {:>4.1} × time, {:.1} × memory",
+            ratios.0, ratios.1
+        ))?;
+        is_within &= ratios.0 <= MAX_REFUSAL.0 && (memory.is_nan() || ratios.1 <= MAX_REFUSAL.1);
+    }
+    ensure!(is_within, "refusing costs more than {MAX_REFUSAL:?} times the time and the memory");
+    say("")
 }
 
 fn compiling(title: &str, files: &Files) -> Result<()> {
@@ -133,6 +176,8 @@ fn peak(work: &str, folder: &Path) -> Result<f64> {
 fn print_peak(work: &str, folder: &Path) -> Result<()> {
     if work == "compile" {
         black_box(compile(&Sources::from_folder(folder)?));
+    } else if work == "sheet" {
+        black_box(Sheet::read(&fs::read(folder.join(SHEET))?, None).is_ok());
     } else {
         let movesets = fs::read_dir(folder.join("movesets"))?.map(|entry| Ok(entry?.path()));
         let paths = movesets.chain([Ok(folder.join("balance.toml"))]);

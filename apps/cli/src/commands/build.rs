@@ -19,6 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    output::keep_apart([&args.dir], [&args.output])?;
     let playbook = source::folder(&args.dir)?;
     output::write_file(&args.output, playbook.as_bytes())?;
     output::stdout(&format!(

@@ -52,6 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    output::keep_apart(&args.source, &args.html)?;
     let playbook = through_a_file(&source::load_or_builtin(args.source.as_deref())?)?;
     output::stderr(&format!(
         "Loaded {} from a binary playbook of {} bytes, hash {:.12}\n",

@@ -37,7 +37,11 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let [old, new] = [source::open_if_any(&args.old)?, source::open_if_any(&args.new)?];
+    let open = |name| match source::is_same_folder([&args.old, &args.new]) {
+        true => source::open_if_any(name),
+        false => source::open(name).map(Some),
+    };
+    let [old, new] = [open(&args.old)?, open(&args.new)?];
     if old.is_none() && new.is_none() {
         bail!("neither `{}` nor `{}` holds a playbook", args.old.display(), args.new.display());
     }

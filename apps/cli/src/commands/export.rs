@@ -33,6 +33,7 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    output::keep_apart([&args.source], &args.output)?;
     let playbook = source::load(&args.source)?;
     let text = match args.to {
         Format::Json => export::json(&playbook),

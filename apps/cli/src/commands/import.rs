@@ -16,16 +16,15 @@ pub struct Args {
     /// The playbook's folder
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// The workbook's tab to read, if several list moves
-    #[arg(long, value_name = "NAME")]
-    tab: Option<String>,
+    #[command(flatten)]
+    reading: sheet::Flags,
     /// Show the changes, but write nothing
     #[arg(long)]
     dry_run: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let sheet = sheet::read(&args.sheet, args.tab.as_deref())?;
+    let sheet = sheet::read(&args.sheet, &args.reading)?;
     let (mut sources, prefix) = (source::read_folder(&args.dir)?, source::prefix(&args.dir));
     let old = source::compiled_quietly(&sources, &prefix)?.into();
     let import = import(&sheet, &sources).map_err(|it| sheet::refused(&args.sheet, &it))?;

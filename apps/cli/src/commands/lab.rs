@@ -30,7 +30,8 @@ pub struct Args {
     /// The playbook before: a folder, a .pbk file, GITREV:DIR (such as main:club), or builtin
     #[arg(required = true)]
     old: Option<PathBuf>,
-    /// The playbook after, in any of the same forms. The run is held to its expect.toml
+    /// The playbook after, in any of the same forms. The run is held to its expect.toml, or
+    /// to OLD's if this is a .pbk
     #[arg(required = true)]
     new: Option<PathBuf>,
     /// Play NEW from another seed. With one playbook on both sides, this shows what chance does
@@ -142,6 +143,14 @@ impl RunFlags {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let (inputs, report, shard): (Vec<_>, _, _) = match &args.other {
+        None => (args.old.iter().chain(&args.new).collect(), &args.run.report, &args.run.output),
+        Some(Other::Merge { shards, report }) => (shards.iter().collect(), report, &None),
+        Some(Other::Worth { source, run, .. } | Other::Sweep { source, run, .. }) => {
+            (vec![source], &run.report, &run.output)
+        }
+    };
+    output::keep_apart(inputs, [&report.markdown, &report.html, shard].into_iter().flatten())?;
     let (study, flags) = match (&args.other, &args.old, &args.new) {
         (Some(Other::Merge { shards, report }), ..) => return merge(shards, report),
         (Some(Other::Worth { source, moves, categories, run }), ..) => {

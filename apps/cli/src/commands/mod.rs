@@ -29,9 +29,14 @@ use setpiece_compiler::SNAPSHOT_FILE;
 /// Parses `-o FILE`, where a slip of the shell's completion could overwrite a designer's source.
 fn output_file() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
-        if crate::source::is_toml(&path) {
+        // A link is written through.
+        let names = [path.clone(), crate::output::follow_links(&path).unwrap_or_default()];
+        let is_snapshot = |it: &PathBuf| {
+            it.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SNAPSHOT_FILE))
+        };
+        if names.iter().any(|it| crate::source::is_toml(it)) {
             Err("a `.toml` file is source, and is never overwritten")
-        } else if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SNAPSHOT_FILE)) {
+        } else if names.iter().any(is_snapshot) {
             Err("only `setpiece snapshot` writes that file")
         } else if path.as_os_str() == "-" {
             Err("name a file; `-` does not stand for standard output here")

@@ -9,25 +9,26 @@ use setpiece_playbook::{Printable, football};
 use crate::{output, scaffold, sheet, source};
 
 #[derive(clap::Args)]
+#[command(mut_group("Flags", |flags| flags.requires("from")))]
 pub struct Args {
     /// The folder to write it in, which need not exist yet
     dir: PathBuf,
     /// Take the moves and their timing from a CSV or xlsx file of your own
     #[arg(long, value_name = "SHEET")]
     from: Option<PathBuf>,
-    /// The workbook's tab to read, if several list moves
-    #[arg(long, value_name = "NAME", requires = "from")]
-    tab: Option<String>,
+    #[command(flatten)]
+    reading: sheet::Flags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let texts = match &args.from {
-        Some(path) => sheet::playbook(path, args.tab.as_deref())?,
+        Some(path) => sheet::playbook(path, &args.reading)?,
         None => football::FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect(),
     };
     let sources = texts.iter().map(|(path, text)| (path.clone(), with_schema(path, text)));
-    let playbook = source::compiled(&sources.clone().collect(), "")?.into();
-    let snapshot = [(SNAPSHOT_FILE.to_owned(), source::measured(&playbook).snapshot())];
+    let all = sources.clone().collect();
+    let resolved = source::measured(&source::compiled(&all, "")?.into()).traced(&all);
+    let snapshot = [(SNAPSHOT_FILE.to_owned(), resolved.snapshot())];
     let schemas = setpiece_compiler::schemas().into_iter();
     let schemas = schemas.map(|schema| (format!("schemas/{}", schema.file_name), schema.text));
     let files = sources.chain(snapshot).chain(schemas);

@@ -29,6 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    output::keep_apart([&args.file], &args.html)?;
     let (bytes, name) = (read(&args.file)?, args.file.display());
     if FileKind::of(&bytes) == Some(FileKind::InputLog) {
         ensure!(args.html.is_none(), "`{name}` is an input log; --html needs the match's replay");
@@ -40,10 +41,6 @@ pub fn run(args: &Args) -> Result<()> {
         output::note(&format!("`{name}` was cut short, and plays up to the cut at {end}"));
     }
     if let Some(page) = &args.html {
-        let is_same = page
-            .canonicalize()
-            .is_ok_and(|page| args.file.canonicalize().is_ok_and(|it| it == page));
-        ensure!(!is_same, "--html names the replay itself; give the page a file of its own");
         output::write_file(page, pages::replay::render(&replay)?.as_bytes())?;
         output::stderr(&format!("Wrote {}\n", Printable(&page.to_string_lossy())));
     }

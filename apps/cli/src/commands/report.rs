@@ -19,6 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    output::keep_apart([&args.source], [&args.output])?;
     let playbook = source::load(&args.source)?.into();
     let page = pages::report::render(&title(&args.source), &playbook)?;
     output::write_file(&args.output, page.as_bytes())?;

@@ -33,6 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    output::keep_apart([&args.source], &args.record)?;
     let (size, length) = args.play.size_and_length(&Default::default());
     let mut setup = Setup::even(size);
     (setup.seed, setup.length) = (args.play.seed, length);

@@ -22,13 +22,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let playbook = source::folder(&args.dir)?.into();
-    let resolved = source::measured(&playbook);
+    let sources = source::read_folder(&args.dir)?;
+    let playbook = source::compiled(&sources, &source::prefix(&args.dir))?.into();
+    let resolved = source::measured(&playbook).traced(&sources);
     let (text, old) = (resolved.snapshot(), read(&args.dir).ok().flatten());
     let path = format!("{}{SNAPSHOT_FILE}", source::prefix(&args.dir));
     let (path, moves) = (Printable(&path), counted(playbook.moves().len(), "move"));
     // Left alone, it keeps the line ends that git gave it.
-    if old.is_some_and(|old| String::from_utf8_lossy(&old).lines().eq(text.lines())) {
+    if old.is_some_and(|old| encoding_rs::UTF_8.decode(&old).0.lines().eq(text.lines())) {
         return output::stdout(&format!("{path} is up to date: {moves}\n"));
     }
     output::write_file(&args.dir.join(SNAPSHOT_FILE), text.as_bytes())?;

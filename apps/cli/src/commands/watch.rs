@@ -22,6 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    output::keep_apart([&args.dir], [&args.output])?;
     let dir = args.dir.display();
     ensure!(
         source::read_folder(&args.dir)?.is_playbook(),

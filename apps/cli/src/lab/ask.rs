@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use setpiece_compiler::{Dial, diff};
-use setpiece_lab::{Book, Conditions, Metrics, Question, Study, Subject};
+use setpiece_lab::{Book, Conditions, Gate, Metrics, Question, Study, Subject};
 use setpiece_playbook::expect::{Expectations, Figure, Metric, MoveFigure};
 use setpiece_playbook::{Category, Named, fold_case};
 
@@ -27,8 +27,10 @@ pub fn change(
     conditions: impl FnOnce(&Expectations) -> Conditions,
 ) -> Result<Study> {
     let [old, new] = [source::open(sources[0])?, source::open(sources[1])?];
-    if new.sources().is_none() {
-        output::note("a binary playbook has no `expect.toml`, so nothing gates this run");
+    // A binary says nothing of ranges, so it has not dropped any.
+    let expected = if new.sources().is_some() { new.expectations() } else { old.expectations() };
+    if new.sources().is_none() && old.sources().is_none() {
+        output::note("binary playbooks have no `expect.toml`, so nothing gates this run");
     }
     let (before, after) = (old.values(), new.values());
     let changes = diff(&before, &after);
@@ -41,6 +43,11 @@ pub fn change(
         let owner = head.rsplit_once(": ").map_or(head, |(owner, _)| owner);
         match head.contains('→') || lines.clone().next().is_none() {
             true => edits.push(head.to_owned()),
+            // The report leads with these.
+            false if head.starts_with("expect.toml is looser") => {}
+            false if head.starts_with("expect.toml") => {
+                edits.extend(lines.map(|line| format!("expect.toml: {line}")));
+            }
             false if head.ends_with(" changed") => edits.extend(lines.map(str::to_owned)),
             false => edits.extend(lines.map(|line| format!("{owner}: {line}"))),
         }
@@ -49,9 +56,10 @@ pub fn change(
         let more = edits.drain(MAX_EDITS - 1..).count();
         edits.push(format!("and {more} more, which setpiece diff lists"));
     }
-    let conditions = conditions(new.expectations());
+    let conditions = conditions(expected);
     let new_seed = new_seed.unwrap_or(conditions.seed);
-    let question = Question::Change { new_seed, gate: new.expectations().into() };
+    let gate = Gate { loosened: changes.loosened(), ..expected.into() };
+    let question = Question::Change { new_seed, gate };
     Ok(Study {
         question,
         books: vec![book(sources[0], &old), book(sources[1], &new)],

@@ -54,7 +54,9 @@ pub fn report(outcome: &Outcome, new_seed: u64, gate: &Gate) -> Report {
     let (verdict, expectations) = super::gate::section(outcome, gate).unzip();
     let rows = |of: bool| comparison.changes.iter().filter(move |it| is_of_match(it) == of);
     let every_move = rows(false).filter(|it| it.old.value > 0.0 || it.new.value > 0.0);
+    let (warning, loosened) = super::gate::loosened(gate).unzip();
     let sections = [
+        loosened,
         Section::listing("What was changed", edits.collect()),
         Section::listing(
             "What moved in the match",
@@ -69,7 +71,9 @@ pub fn report(outcome: &Outcome, new_seed: u64, gate: &Gate) -> Report {
     let seeds = if new_seed == study.conditions.seed { "the same" } else { "different" };
     Report {
         title: format!("{} → {}", name(&study.books[0].label), name(&study.books[1].label)),
-        headline: headline(comparison, of_match, of_moves) + &verdict.unwrap_or_default(),
+        headline: warning.unwrap_or_default()
+            + &headline(comparison, of_match, of_moves)
+            + &verdict.unwrap_or_default(),
         setting: format!("Each played {}, on {seeds} seeds.", words::matches(outcome)),
         sections: sections.into_iter().flatten().collect(),
         method: format!(

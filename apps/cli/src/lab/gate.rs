@@ -10,6 +10,20 @@ use crate::output::counted;
 /// Moves that are listed as breaking one range for every move.
 const MAX_BREAKERS: usize = 10;
 
+/// Ranges that are listed as dropped or widened.
+const MAX_LOOSENED: usize = 20;
+
+/// A sentence to start the headline, and the section, if the old playbook's ranges asked more.
+pub fn loosened(gate: &Gate) -> Option<(String, Section)> {
+    let mut lines: Vec<_> = gate.loosened.iter().take(MAX_LOOSENED).map(|it| name(it)).collect();
+    if let Some(more @ 1..) = gate.loosened.len().checked_sub(MAX_LOOSENED) {
+        lines.push(format!("And {more} more, which setpiece diff lists."));
+    }
+    let places = counted(gate.loosened.len(), "place");
+    let warning = format!("expect.toml was loosened in {places}. ");
+    Some((warning, Section::listing("Ranges that were dropped or widened", lines)?))
+}
+
 /// A sentence to end the headline, and the section. There are neither if nothing is expected.
 pub fn section(outcome: &Outcome, gate: &Gate) -> Option<(String, Section)> {
     let (checks, run) = (outcome.checks(), outcome.study().conditions);

@@ -15,6 +15,7 @@ pub fn json(outcome: &Outcome) -> Value {
                 "new_seed": new_seed,
                 "new_playbook_hash": hash(&study.books[1]),
                 "passed": is_held.then(|| !checks.iter().any(|check| check.standing.fails())),
+                "loosened": gate.loosened,
                 "metrics": metrics(0),
                 "expectations": checks.iter().map(expectation).collect::<Value>(),
             })

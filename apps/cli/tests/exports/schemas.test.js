@@ -40,3 +40,14 @@ test("tombi rejects a misspelt key in each sort of file", (t) => {
     assert.match(said, new RegExp(`${slip}.* not allowed`));
   }
 });
+
+test("taplo gives one error for one misspelt key, and names it", (t) => {
+  const folder = playbook(t, false);
+  const lint = () => spawnSync("taplo", ["lint", "--colors", "never", "movesets/Pass.toml"], { cwd: folder });
+  assert.equal(lint().status, 0);
+  const path = join(folder, "movesets/Pass.toml");
+  writeFileSync(path, readFileSync(path, "utf8").replace("\narrival_speed =", "\narival_speed ="));
+  const errors = `${lint().stderr}`.match(/^error: .*/gm);
+  assert.equal(errors?.length, 1, `${errors}`);
+  assert.match(errors[0], /arival_speed/);
+});

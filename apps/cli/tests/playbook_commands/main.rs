@@ -3,8 +3,10 @@
 #[path = "../support/child.rs"]
 mod child;
 mod desk;
+mod gate;
 mod lab;
 mod review;
+mod revisions;
 mod saving;
 
 use std::fs;
@@ -128,7 +130,7 @@ fn what_is_not_a_playbook_is_refused_and_wrong_usage_is_status_2() {
 #[test]
 fn warnings_fail_only_when_denied_and_backups_are_passed_over() {
     let desk = Desk::new();
-    for name in [".Extra.toml", "Extra.toml~", "Extra.toml.bak", "#Extra.toml#", "../notes.toml"] {
+    for name in [".Extra.toml", "Extra.toml~", "Extra.toml.bak", "#Extra.toml#"] {
         desk.write(&format!("club/movesets/{name}"), BAD_MOVE);
     }
     assert_eq!(desk.exits(0, "", "check club --deny-warnings").stderr, "");
@@ -169,7 +171,7 @@ fn github_paths_start_at_the_repository_and_are_escaped() {
     assert_eq!(
         annotations.lines().next().unwrap(),
         "::error file=club/movesets/a%2Cb.toml,line=2,col=8,title=unknown-kind::\
-         there is no kind `voley%25`%0Ahelp: did you mean `volley`?"
+         club/movesets/a,b.toml:2:8: there is no kind `voley%25`%0Ahelp: did you mean `volley`?"
     );
 }
 

@@ -54,7 +54,9 @@ fn a_failed_lock_points_at_the_edited_line_in_every_format() {
     desk.quicken_dribbles();
     let line = desk.line_of(BALANCE, "cooldown = \"350ms\"");
     let github = desk.exits(1, "club", "check --locked --format github").stdout;
-    let start = format!("::error file={BALANCE},line={line},col=1,title=stale-snapshot::{QUICKER}");
+    let start = format!(
+        "::error file={BALANCE},line={line},col=1,title=stale-snapshot::{BALANCE}:{line}:1: {QUICKER}"
+    );
     assert!(github.starts_with(&start) && github.lines().count() == 1, "{github}");
 
     let json = desk.exits(1, "", "check club --locked --format json").stdout;
@@ -108,8 +110,11 @@ fn diff_takes_folders_binaries_and_revisions() {
     let from_nothing = desk.exits(0, "", "diff HEAD^:club club");
     assert!(from_nothing.stdout.lines().next().unwrap().ends_with(" moves added"));
     assert!(from_nothing.stderr.contains("counts as empty"));
-    assert!(desk.succeeds("diff club HEAD^:.").contains(" moves removed"));
-    desk.refuses("diff HEAD^:club HEAD:clbu", "neither");
+    assert!(desk.succeeds("diff HEAD:./club/ HEAD^:club").contains(" moves removed"));
+    desk.refuses("diff HEAD^:club HEAD^:club", "neither");
+    desk.refuses("diff HEAD:clbu club", "has no folder `clbu`");
+    desk.refuses("diff HEAD^:club builtin", "has no folder `club`");
+    desk.refuses("diff club HEAD:.", "has no playbook in `.`");
     desk.refuses("diff clbu club", "there is no folder or file `clbu`");
     desk.refuses("diff nobranch:club club", "git revision");
     desk.refuses("diff HEAD:club/balance.toml club", "is not a folder");

@@ -33,9 +33,9 @@ pub fn doubt<'a>(good: &'a Sources, now: &Sources) -> Option<Doubt<'a>> {
     doubts.min_by_key(|doubt| !matches!(doubt, Doubt::Emptied(_)))
 }
 
-/// Whether there is nothing but a byte order mark and space.
+/// Whether there is nothing but space, or the zeros that a crash can leave.
 fn is_blank(bytes: &[u8]) -> bool {
-    bytes.iter().all(|byte| byte.is_ascii_whitespace() || b"\0\xef\xbb\xbf\xfe\xff".contains(byte))
+    encoding_rs::UTF_8.decode(bytes).0.chars().all(|c| c.is_whitespace() || c == '\0')
 }
 
 /// Whether the old last line is missing, and not just edited. The rest may have changed too, since

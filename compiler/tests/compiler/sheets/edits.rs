@@ -1,7 +1,7 @@
 //! What each edit to a sheet means.
 
 use super::*;
-use crate::support::{minimal, shipped};
+use crate::support::{minimal, named, shipped};
 
 const FOLLOWERS: [&str; 5] = ["Dribble", "KnockOn", "ChopLeft", "ChopRight", "FlickUp"];
 const FASTER: (&str, &str) = ("cooldown = \"400ms\"", "cooldown = \"350ms\"");
@@ -41,7 +41,8 @@ fn an_edit_on_all_of_a_categorys_rows_ends_its_overrides() {
 fn a_cooldown_on_one_row_is_that_moves_own_until_it_is_put_back() {
     let edited = sheet().set(&["Poke"], COOLDOWN, "0");
     assert_edits(edited.csv(), &shipped(), &[(LAST, &format!("{LAST}Poke = \"0ms\"\n"))]);
-    assert_eq!(imported(sheet().csv(), &imported(edited.csv(), &shipped())), shipped());
+    let after = imported(edited.csv(), &shipped());
+    assert_eq!(imported(Rows::of(&after).set(&["Poke"], COOLDOWN, "1.4").csv(), &after), shipped());
 
     // The only row that follows `dribble` here is still just one of its two rows.
     let edited = Rows::of(&minimal()).set(&["ChopRight"], COOLDOWN, "0.3");
@@ -102,18 +103,13 @@ fn a_displayed_rounding_is_not_an_edit_but_a_rounder_number_is() {
 }
 
 #[test]
-fn a_sheet_older_than_the_playbook_says_what_it_changes_back() {
-    let import = import(sheet().csv(), &with(&shipped(), &[FASTER])).unwrap();
-    assert!(notes(&import).contains("change it back: ChopLeft's cooldown of 0.35 s"));
-    assert_eq!(import.contents.unwrap(), shipped()["balance.toml"].as_bytes());
-}
-
-#[test]
 fn what_the_model_cannot_hold_is_refused_at_its_cell() {
     let cases = [
         ("Poke", DURATION, "0.5", "F (duration): `Poke` has a duration of 0.5 s, but its category"),
         ("Poke", FREQUENCY, "9", "G (frequency): `Poke` has a frequency of 9 Hz"),
-        ("Poke", COOLDOWN, "900", "E (cooldown): 900 s is outside the range"),
+        ("Poke", COOLDOWN, "900s", "E (cooldown): 900 s is outside the range"),
+        ("Poke", COOLDOWN, "350", "E (cooldown): `350` is ambiguous: it can be 350s or 350ms"),
+        ("Poke", DURATION, "350", "F (duration): `350` is ambiguous: it can be 350s or 350ms"),
         ("Poke", COOLDOWN, "-1", "E (cooldown): -1 s is outside the range"),
         ("Poke", COOLDOWN, "6Hz", "E (cooldown): `6Hz` is not a cooldown"),
         ("Poke", COOLDOWN, "NaN", "E (cooldown): `NaN` is not a cooldown"),
@@ -121,7 +117,7 @@ fn what_the_model_cannot_hold_is_refused_at_its_cell() {
         ("Poke", 2, "shot", "C (kind): a sheet cannot change the kind of `Poke`"),
         ("Poke", 1, "Pass", "B (moveset): a sheet cannot change the moveset of `Poke`"),
         ("Poke", 0, "Pkoe", "A (move): the playbook has no move `Pkoe`"),
-        ("Poke", 0, "", "A (move): the row has timing but names no move"),
+        ("Poke", 0, "", "A (move): the row has values but names no move"),
         ("Poke", COOLDOWN, "0,9", "I: the row has more cells than the header's 8"),
     ];
     for (name, column, value, expected) in cases {
@@ -149,6 +145,15 @@ fn an_edit_that_would_not_compile_is_refused() {
     let first = &refusal.problems[0];
     assert_eq!(first.row, Some(sheet().number("Croqueta") as u32), "{refusal}");
     assert_eq!(first.column.as_deref(), Some("F (duration)"));
+}
+
+#[test]
+fn an_edited_input_is_refused_and_an_unedited_one_is_not() {
+    let sheet = |input| format!("move,key,cooldown\nShoot,{input},0.5\n");
+    let now = named(&built_from(shipped()), "Shoot").form.input.unwrap().to_string();
+    assert_eq!(import(sheet(now), &shipped()).unwrap().contents, None);
+    let refusal = import(sheet("P".into()), &shipped()).unwrap_err().to_string();
+    assert_eq!(refusal, "row 2, column B (key): a sheet cannot change the input of `Shoot`");
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! Exports a playbook, edits the sheet as a designer would, and imports it.
 
 mod edits;
+mod merging;
 mod saved;
 mod starting;
 mod styles;
+mod workbooks;
 
 use setpiece_compiler::sheet::{self, Import, Refusal, Sheet};
 use setpiece_compiler::{Sources, export};
+use setpiece_playbook::Playbook;
 
 use crate::support::{Files, built_from};
 
@@ -90,6 +93,21 @@ pub fn assert_edits(sheet: impl AsRef<[u8]>, files: &Files, replacements: &[(&st
     let after = imported(&sheet, files);
     assert_eq!(after["balance.toml"], with(files, replacements)["balance.toml"]);
     assert_eq!(import(&sheet, &after).unwrap().contents, None);
+}
+
+/// The playbook that `new --from` makes.
+pub fn started(sheet: impl AsRef<[u8]>) -> Result<Playbook, Refusal> {
+    let start = sheet::start(&Sheet::read(sheet.as_ref(), None)?)?;
+    Ok(built_from(start.files.into_iter().collect()))
+}
+
+/// Each of its moves and their cooldowns, by name.
+pub fn cooldowns(sheet: impl AsRef<[u8]>) -> Result<Vec<(String, f64)>, Refusal> {
+    let playbook = started(sheet)?;
+    let moves = playbook.moves().iter().map(|it| (it.name.clone(), it.timing.cooldown.seconds()));
+    let mut moves: Vec<_> = moves.collect();
+    moves.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(moves)
 }
 
 pub fn notes(import: &Import) -> String {

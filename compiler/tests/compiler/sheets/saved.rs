@@ -1,10 +1,6 @@
 //! However a spreadsheet saved it, a sheet means the same.
 
-use std::io::{Cursor, Write};
-
 use setpiece_playbook::limits::MAX_SOURCE_BYTES;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::*;
 use crate::support::minimal;
@@ -63,65 +59,72 @@ fn a_heading_gives_its_column_a_unit() {
     }
 }
 
-/// A workbook with a tab for each of `rows`: the header, and that row's cells after `Slide`.
-fn workbook(rows: &[&str]) -> Vec<u8> {
-    let text = |text: &str| format!("<c t=\"inlineStr\"><is><t>{text}</t></is></c>");
-    let (mut tabs, mut links, mut parts) = (String::new(), String::new(), Vec::new());
-    for (at, cells) in rows.iter().enumerate() {
-        tabs += &format!("<sheet name=\"Tab{at}\" r:id=\"r{at}\"/>");
-        links += &format!(
-            "<Relationship Id=\"r{at}\" Type=\"/worksheet\" Target=\"worksheets/{at}.xml\"/>"
+#[test]
+fn text_is_utf8_unless_a_mark_or_the_caller_says_otherwise() {
+    let names = |bytes: &[u8], label| {
+        let start = sheet::start(&Sheet::read_encoded(bytes, None, label)?)?;
+        Ok::<_, Refusal>(built_from(start.files.into_iter().collect()).moves()[0].name.clone())
+    };
+    let gbk = b"move,kind\n\xc9\xe4\xc3\xc5,shot\n";
+    assert_eq!(names(gbk, "GBK").unwrap(), "射门");
+    assert_eq!(names("\u{feff}move,kind\n射门,shot\n".as_bytes(), "gbk").unwrap(), "射门");
+    assert_eq!(names(b"move,kind,notes\nJab,shot,caf\xe9\n# caf\xe9\n", "utf-8").unwrap(), "Jab");
+    assert!(names(gbk, "gkb").unwrap_err().to_string().contains("no encoding `gkb`"));
+    for (bytes, place) in
+        [(&gbk[..], "row 2, column A"), (b"move,cd (\xb5s)\nA,9\n", "row 1, column B")]
+    {
+        let problem = names(bytes, "utf-8").unwrap_err().problems.remove(0);
+        assert!(problem.to_string().starts_with(place) && problem.message.contains("not UTF-8"));
+        assert!(
+            ["--encoding", "save as CSV UTF-8"].map(|it| problem
+                .help
+                .as_ref()
+                .unwrap()
+                .contains(it))
+                == [true; 2]
         );
-        let (head, name) = (text("move") + &text("cooldown"), text("Slide"));
-        let data = format!("<sheetData><row>{head}</row><row>{name}{cells}</row></sheetData>");
-        parts.push((format!("xl/worksheets/{at}.xml"), format!("<worksheet>{data}</worksheet>")));
     }
-    let root = "<Relationship Id=\"r\" Target=\"xl/workbook.xml\" Type=\"http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument\"/>";
-    for (path, links) in [("_rels/.rels", root), ("xl/_rels/workbook.xml.rels", &links)] {
-        parts.push((path.into(), format!("<Relationships>{links}</Relationships>")));
-    }
-    parts.push(("xl/workbook.xml".into(), format!("<workbook><sheets>{tabs}</sheets></workbook>")));
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, xml) in parts {
-        zip.start_file(path, SimpleFileOptions::default()).unwrap();
-        zip.write_all(xml.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
 }
 
 #[test]
-fn a_workbooks_formula_gives_its_result_and_a_far_cell_costs_nothing() {
-    let cells = "<c><f>0.75*3</f><v>2.2500000000000004</v></c><c r=\"XFD1048576\"><v>1</v></c>";
-    assert_edits(workbook(&[cells]), &minimal(), &CHANGES[1..]);
+fn a_quote_that_is_left_open_is_refused_at_its_row() {
+    let sheet = |first, last| format!("move,cooldown,notes\r\n\r\nA,1,{first}\r\nB,2,{last}");
+    for (text, row) in [
+        (sheet("\"quick", "slow\r\n"), 3),
+        (sheet("\"quick", "\"slow\"\r\n"), 3),
+        (sheet("\"two\r\nlines\"", "\"slow"), 4),
+    ] {
+        let refusal = cooldowns(text).unwrap_err().to_string();
+        assert_eq!(refusal, format!("row {row}, column C: a quote opens here and is not closed"));
+    }
+    for note in ["\"a\n\"\"b\"\"\" ", "5\" high", "\"so\" called"] {
+        assert_eq!(cooldowns(sheet(note, note)).unwrap().len(), 2, "{note}");
+    }
 }
 
 #[test]
-fn one_of_several_tabs_must_be_chosen() {
-    let bytes = workbook(&["<c><v>1</v></c>", "<c><v>2.25</v></c>"]);
-    let refusal = Sheet::read(&bytes, None).unwrap_err();
-    assert_eq!(refusal.to_string(), "several tabs list moves: `Tab0`, `Tab1`");
-    let sheet = Sheet::read(&bytes, Some("tab1")).unwrap();
-    let import = sheet::import(&sheet, &minimal().into_iter().collect()).unwrap();
-    assert!(import.contents.unwrap().ends_with(b"Slide = 2.25\n"));
+fn headings_that_are_not_known_are_named_beside_those_that_are() {
+    let problem =
+        cooldowns("Season 2\nCommand;Name;Recovery\n1;Jab;19\n").unwrap_err().problems.remove(0);
+    assert!(
+        problem.to_string().starts_with("row 2: the headings are `Command`, `Name`, `Recovery`")
+    );
+    assert!(problem.help.unwrap().contains("`cooldown` (cd, recharge)"));
+    for heading in ["Cooldwn", "Base cooldown"] {
+        let refusal = cooldowns(format!("move,kind,{heading}\nJab,shot,2\n")).unwrap_err();
+        assert!(refusal.to_string().contains("this looks like the cooldown"), "{refusal}");
+    }
+    assert!(cooldowns("move,kind,# Base cooldown\nJab,shot,2\n").is_ok());
 }
 
 #[test]
 fn a_file_that_cannot_be_used_is_refused_by_its_cause() {
-    let inflating = workbook(&[&" ".repeat(MAX_SOURCE_BYTES)]);
-    assert!(inflating.len() < MAX_SOURCE_BYTES / 10);
     for (bytes, expected) in [
-        (inflating, "unpacked, the workbook is over the limit of 8 MiB"),
         (vec![b','; MAX_SOURCE_BYTES + 1], "the sheet is over the limit of 8 MiB"),
-        (
-            workbook(&["<c t=\"e\"><v>#REF!</v></c>"]),
-            "B (cooldown): the cell holds the error #REF!",
-        ),
-        (workbook(&["<c t=\"d\"><v>2026-02-01</v></c>"]), "the cell holds a date"),
-        (workbook(&["<c><f>1+1</f></c>"]), "a formula that was saved without its result"),
-        (workbook(&[""])[..200].to_vec(), "it is damaged"),
+        (vec![b','; 20_000], "more columns than the limit of 16384"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1".to_vec(), "an old .xls workbook"),
-        (b"\x89PNG\0\0".to_vec(), "neither a workbook nor text"),
-        (Vec::new(), "no header row"),
+        (b"\x89PNG\0\0".to_vec(), "not a workbook, and it is not UTF-8 text"),
+        (Vec::new(), "the sheet is empty"),
         (b"move,cooldown,duration\nSlide,1".to_vec(), "row 2: the file ends in the middle"),
         (b"move,cooldown\n".to_vec(), "lists no moves"),
         (b"move,kind\nSlide,slide\n".to_vec(), "no `category`, `cooldown`"),

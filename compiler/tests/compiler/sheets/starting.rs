@@ -59,3 +59,48 @@ fn what_cannot_be_a_playbook_is_refused_at_its_cell() {
         assert!(refusal.starts_with(&format!("row 4, column {expected}")), "{refusal}");
     }
 }
+
+#[test]
+fn a_move_with_blanks_is_a_move_and_a_caption_is_not() {
+    for (text, count) in [
+        ("name,id,stamina,cooldown\nJab,jab,5,0.5\nSprint,sprint,12,\nSweep,sweep,20,2\n", 3),
+        ("move,cooldown\nJab,0.5\nSprint,\nSweep,2\n", 3),
+        ("move,kind,cooldown\nJab,,\nSprint,,\n", 2),
+        ("move,kind,cooldown\n# Attacks\nJab,shot,1\nTotal,,1\nSource: our wiki\n", 1),
+    ] {
+        assert_eq!(cooldowns(text).unwrap().len(), count, "{text}");
+    }
+    for text in ["move,kind,cooldown\nSprint,,\nJab,shot,1\n", "move,cooldown\nATTACKS,\nJab,1\n"] {
+        let refusal = cooldowns(text).unwrap_err().to_string();
+        assert!(
+            refusal.starts_with("row 2") && refusal.ends_with("a move or a caption"),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn a_bare_number_is_refused_if_it_may_be_in_another_unit() {
+    let last = |heading: &str, [a, b, c]: [&str; 3]| {
+        let found = cooldowns(format!("move,{heading}\nA,{a}\nB,{b}\nC,{c}\n"));
+        found.map(|moves| moves[2].1).map_err(|it| it.problems.last().unwrap().message.clone())
+    };
+    for (heading, cells, spellings) in [
+        ("cooldown", ["0.5", "0.25", "350"], "350s or 350ms"),
+        ("cooldown", ["0.5", "0.25", "50"], "50s or 50ms"),
+        ("cooldown", ["500", "250", "350"], "350s or 350ms"),
+        ("cooldown", ["12 ticks", "9 ticks", "8"], "8s or 8 ticks"),
+        ("cooldown (ms)", ["500", "250", "0.35"], "0.35s or 0.35ms"),
+    ] {
+        assert!(last(heading, cells).unwrap_err().ends_with(spellings), "{cells:?}");
+    }
+    for (heading, cells, seconds) in [
+        ("cooldown", ["0.5", "0.25", "12"], 12.0),
+        ("cooldown", ["8", "20", "60"], 60.0),
+        ("cooldown", ["0.5", "0.25", "350s"], 350.0),
+        ("cooldown (s)", ["0.5", "0.25", "350"], 350.0),
+        ("cooldown (ms)", ["500", "0", "350"], 0.35),
+    ] {
+        assert_eq!(last(heading, cells), Ok(seconds));
+    }
+}

@@ -77,7 +77,7 @@ fn a_move_joins_any_style_of_list() {
     assert_edits("move,category\nA,flair\n", &files, &[change]);
 }
 
-fn seeded() -> Config {
+pub fn seeded() -> Config {
     Config {
         cases: 32,
         rng_seed: RngSeed::Fixed(3),

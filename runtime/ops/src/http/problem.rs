@@ -69,8 +69,11 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
             ),
             status => Problem(status, refusal.body_text()),
         })?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let read = Json::from_bytes(if json.is_empty() { b"{}" } else { json });
+        let (json, encoding, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        if is_damaged {
+            return Err(Problem::bad(format!("the body is not {} text", encoding.name())));
+        }
+        let read = Json::from_bytes(if json.is_empty() { b"{}" } else { json.as_bytes() });
         read.map(|Json(body)| Self(body)).map_err(|refusal| Problem::bad(refusal.body_text()))
     }
 }

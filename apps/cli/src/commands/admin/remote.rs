@@ -46,13 +46,13 @@ impl Remote {
         settings.data = args.data.clone().or(settings.data);
         let kept = |name, flag| {
             let path = settings.data_folder()?.join(name);
-            let text = std::fs::read_to_string(&path).with_context(|| {
+            let bytes = std::fs::read(&path).with_context(|| {
                 format!(
                     "start the server, or give its --data or {flag}: cannot read `{}`",
                     path.display()
                 )
             })?;
-            anyhow::Ok(text.trim_start_matches('\u{feff}').to_owned())
+            anyhow::Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
         };
         let address = match &args.http {
             Some(text) => address(text.trim())?,

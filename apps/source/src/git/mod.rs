@@ -1,0 +1,68 @@
+//! Reads a playbook's files out of a git revision, leaving the working tree alone.
+
+mod checkout;
+mod repository;
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail};
+use setpiece_compiler::Sources;
+
+use self::checkout::{Folder, Target};
+use self::repository::Repository;
+
+/// The files of `folder` at `revision`, unless the revision has no such folder.
+///
+/// It is looked for from the current folder, as any other path is. Failing that, one that is on
+/// the disk is looked for in its own repository, and any other from the top, as git does.
+pub fn sources(revision: &str, folder: &str) -> Result<Option<Sources>> {
+    let context =
+        || format!("`{revision}:{folder}` is not a folder, a file or a folder in a git revision");
+    let path = Path::new(if folder.is_empty() { "." } else { folder });
+    let mut found = Repository::current().and_then(|repository| {
+        let here = inside(&repository, Path::new("."));
+        let top = top(repository, revision)?;
+        match top.find(&here.join(path))? {
+            Target::Nothing if !path.exists() => top.find(path),
+            target => Ok(target),
+        }
+    });
+    if matches!(found, Ok(Target::Nothing | Target::Outside(_)) | Err(_))
+        && let Ok(own) = Repository::around(path)
+        && (!own.is_submodule() || matches!(found, Ok(Target::Outside(_))))
+        && own.tree(revision).is_ok()
+    {
+        let path = inside(&own, path);
+        found = top(own, revision).and_then(|top| top.find(&path));
+    }
+    match found.with_context(context)? {
+        Target::Folder(found) => {
+            let mut sources = Sources::default();
+            let context = || format!("cannot read `{folder}` in the git revision `{revision}`");
+            found.add_to(&mut sources, "").with_context(context)?;
+            Ok(Some(sources))
+        }
+        Target::File { .. } => bail!("`{folder}` is not a folder in the git revision `{revision}`"),
+        Target::Outside(_) => bail!("`{folder}` is outside the repository that has `{revision}`"),
+        Target::Nothing => Ok(None),
+    }
+}
+
+fn top(repository: Repository, revision: &str) -> Result<Rc<Folder>> {
+    // Of a revision that it lacks, git says only "Needed a single revision".
+    let Ok(tree) = repository.tree(revision) else {
+        match repository.line(&["rev-parse", "--is-shallow-repository"])?.as_str() {
+            "true" => bail!("this shallow clone has no `{revision}`; fetch more of it"),
+            _ => bail!("the repository has no branch, tag or commit `{revision}`"),
+        }
+    };
+    Ok(Folder::top(repository, tree))
+}
+
+/// `folder` from the top of the work tree, or else that top.
+fn inside(repository: &Repository, folder: &Path) -> PathBuf {
+    let within =
+        || Some(folder.canonicalize().ok()?.strip_prefix(repository.top.as_ref()?).ok()?.into());
+    within().unwrap_or_default()
+}
