@@ -100,6 +100,8 @@ fn moveset() -> Json {
             "type": "object",
             "properties": { "kind": { "description": "What sort of move it is.", "enum": Kind::NAMES } },
             "required": ["kind"],
+            // Its kind decides. Left unsaid, tombi warns of every key once one is wrong.
+            "additionalProperties": true,
             "allOf": by_kind.collect::<Vec<_>>(),
         },
     });

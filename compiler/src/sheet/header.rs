@@ -42,9 +42,10 @@ pub(super) fn missing(grids: &[Grid]) -> Remark {
         true => "none but the move's name is a column that a playbook takes",
         false => "none is the column of the moves' names",
     };
-    let known = Column::ALL.iter().filter(|&&it| it != Column::AsExported).map(|it| it.headings());
+    let known =
+        Column::ALL.iter().filter(|it| !matches!(it, Column::AsExported)).map(|it| it.headings());
     let known = known.collect::<Vec<_>>().join(", ");
     Remark::new(format!("the headings are {}, and {lacks}", some_of(found)))
-        .help(format!("head one column `move`, and at least one more with one of these: {known}"))
+        .help(format!("use `move` and one more of these headings: {known}"))
         .in_row(row.number)
 }

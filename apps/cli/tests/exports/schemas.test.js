@@ -38,6 +38,7 @@ test("tombi rejects a misspelt key in each sort of file", (t) => {
     const { status, said } = tombi(folder, file);
     assert.equal(status, 1, said);
     assert.match(said, new RegExp(`${slip}.* not allowed`));
+    assert.equal(said.match(/Error|Warning/g).length, 1, said);
   }
 });
 
@@ -47,7 +48,8 @@ test("taplo gives one error for one misspelt key, and names it", (t) => {
   assert.equal(lint().status, 0);
   const path = join(folder, "movesets/Pass.toml");
   writeFileSync(path, readFileSync(path, "utf8").replace("\narrival_speed =", "\narival_speed ="));
-  const errors = `${lint().stderr}`.match(/^error: .*/gm);
-  assert.equal(errors?.length, 1, `${errors}`);
+  // It shows an error about a table's keys, in the same words, at several places in that table.
+  const errors = [...new Set(`${lint().stderr}`.match(/^error: .*/gm))];
+  assert.equal(errors.length, 1, `${errors}`);
   assert.match(errors[0], /arival_speed/);
 });
