@@ -50,6 +50,7 @@ impl Amount {
         let text = text.trim().trim_start_matches('\'');
         let end = text.rfind(|c: char| c.is_ascii_digit()).map_or(0, |at| at + 1);
         let (digits, word) = text.split_at(end);
+        let digits = &without_grouping_space(digits);
         let pointed = digits.replace(',', ".").replace('−', "-");
         let unit = Scale::named(word, field);
         let understood = unit.is_some() || word.is_empty() || word == ".";
@@ -85,9 +86,20 @@ impl Amount {
     }
 }
 
-fn narrow(c: char) -> char {
+/// The ASCII character that a full-width one stands for, or else `c`.
+pub(super) fn narrow(c: char) -> char {
     let ascii = u32::from(c).checked_sub(0xFEE0).filter(|code| (0x21..0x7F).contains(code));
     ascii.and_then(char::from_u32).unwrap_or(c)
+}
+
+/// `1250` for `1 250`, as much of Europe writes it.
+fn without_grouping_space(digits: &str) -> String {
+    match digits.split_once(char::is_whitespace) {
+        Some((head, rest)) if could_be_thousands(&format!("{head},{rest}")) => {
+            [head, rest].concat()
+        }
+        _ => digits.to_owned(),
+    }
 }
 
 /// `0.35 s` or `6 Hz`.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use setpiece_playbook::limits::MAX_MOVES;
 use setpiece_playbook::{Category, Kind, Move, Named, Playbook};
 
+use super::amount::narrow;
 use super::columns::Column;
 use super::grid::Row;
 use super::names::unguard;
@@ -36,9 +37,9 @@ pub(super) fn read(
     notes: &mut Vec<Remark>,
 ) -> Result<Vec<Listed>, Refusal> {
     let (mut moves, mut problems, mut speller) = (Vec::new(), Vec::new(), Report::default());
-    let (mut rows, mut movesets) = (HashMap::new(), HashMap::new());
+    let mut rows = HashMap::new();
     for row in &sheet.rows {
-        let mut each = match one(sheet, row, shipped, &mut speller) {
+        let each = match one(sheet, row, shipped, &mut speller) {
             Ok(Some(each)) => each,
             Ok(None) => {
                 notes.push(Remark::new("this is no move, so it is passed over").in_row(row.number));
@@ -58,13 +59,13 @@ pub(super) fn read(
             let message = format!("there are more moves than the limit of {MAX_MOVES}");
             return Err(Remark::new(message).in_row(row.number).into());
         }
-        each.moveset = movesets.entry(name_key(&each.moveset)).or_insert(each.moveset).clone();
         moves.push(each);
     }
     Refusal::if_any(&mut problems)?;
     if moves.is_empty() {
         return Err(Remark::new("the sheet lists no moves under its header").into());
     }
+    unify_movesets(&mut moves);
     let mut guessed = |what: &str, guess: fn(&Listed) -> Option<&'static str>| {
         let all =
             moves.iter().filter_map(|it| Some(format!("{} ({})", Shown(&it.name), guess(it)?)));
@@ -76,6 +77,23 @@ pub(super) fn read(
     guessed("kind", |it| it.kind_is_guessed.then(|| it.kind.name()));
     guessed("category", |it| it.category_is_guessed.then(|| it.category.name()));
     Ok(moves)
+}
+
+/// Gives a moveset that was typed in several ways the one that most of its rows have.
+fn unify_movesets(moves: &mut [Listed]) {
+    let key =
+        |name: &str| name_key(name.chars().map(narrow).collect::<String>().trim_end_matches('.'));
+    let (mut counts, mut commonest) = (HashMap::new(), HashMap::<_, (usize, String)>::new());
+    for Listed { moveset, .. } in &*moves {
+        let count = *counts.entry(moveset).and_modify(|count| *count += 1).or_insert(1);
+        let best = commonest.entry(key(moveset)).or_default();
+        if count > best.0 {
+            *best = (count, moveset.clone());
+        }
+    }
+    for each in moves {
+        each.moveset = commonest[&key(&each.moveset)].1.clone();
+    }
 }
 
 fn one(

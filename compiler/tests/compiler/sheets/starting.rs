@@ -100,7 +100,14 @@ fn a_bare_number_is_refused_if_it_may_be_in_another_unit() {
         ("cooldown", ["0.5", "0.25", "350s"], 350.0),
         ("cooldown (s)", ["0.5", "0.25", "350"], 350.0),
         ("cooldown (ms)", ["500", "0", "350"], 0.35),
+        ("cooldown (ms)", ["500", "0", "1\u{202f}250"], 1.25),
     ] {
         assert_eq!(last(heading, cells), Ok(seconds));
     }
+}
+
+#[test]
+fn a_moveset_typed_in_several_ways_is_one() {
+    let playbook = started("move,tool\nA,Ｂｏｏｔｓ\nB,Boots\nC,boots.\nD,Boots\n").unwrap();
+    assert_eq!(playbook.movesets(), ["Boots"]);
 }
