@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use setpiece_compiler::Sources;
@@ -34,7 +34,7 @@ pub fn keep_apart(
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     outputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<()> {
-    let outputs: Vec<_> = outputs.into_iter().map(|it| it.as_ref().to_owned()).collect();
+    let outputs: Vec<_> = outputs.into_iter().map(|it| destination(it.as_ref())).collect();
     let mut read = Vec::new();
     for input in inputs.into_iter().filter(|_| outputs.iter().any(|it| it.is_file())) {
         let (input, sources) = (input.as_ref(), Sources::from_folder(input.as_ref()));
@@ -44,7 +44,7 @@ pub fn keep_apart(
     // Any number may go to a device, such as /dev/null.
     let is_same = |one: &Path, other: &Path| match one.exists() {
         true => one.is_file() && same_file::is_same_file(one, other).unwrap_or(false),
-        false => std::path::absolute(one).ok() == std::path::absolute(other).ok(),
+        false => one == other,
     };
     for (at, output) in outputs.iter().enumerate() {
         let name = output.display();
@@ -80,8 +80,21 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// The file that writing to `path` would replace, once its missing folders are made.
+pub fn destination(path: &Path) -> PathBuf {
+    let mut whole = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_default().components() {
+        match part {
+            Component::ParentDir => drop(whole.pop()),
+            part => whole.push(part),
+        }
+        whole = whole.canonicalize().or_else(|_| follow_links(&whole)).unwrap_or(whole);
+    }
+    whole
+}
+
 /// Where `path` leads, even if nothing is there yet.
-pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         let Ok(link) = fs::read_link(&path) else { return Ok(path) };

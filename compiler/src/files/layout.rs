@@ -13,9 +13,6 @@ const BACKUP_ENDINGS: [&str; 11] =
 /// The same, as people write it when they want their editor to know the file still.
 const BACKUP_COPIES: [&str; 4] = [".bak.toml", ".backup.toml", ".old.toml", ".orig.toml"];
 
-/// How the names start of text files that are for people.
-const PROSE: [&str; 5] = ["readme", "licen", "notes", "todo", "changelog"];
-
 /// What a file is to a playbook.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -73,10 +70,14 @@ fn is_text(ending: &str) -> bool {
 /// The role that its `path` gives a file, or nothing if only its contents could give it one.
 pub(super) fn role(path: &str) -> Option<Role> {
     let (folder, name, stem, ending) = parts(path)?;
-    let lower = stem.to_ascii_lowercase();
     if folder.is_empty() {
-        let is_meant =
-            |known: &&str| is_toml(&ending) && (is_near(&stem, known) || lower.contains(known));
+        // A gate that is never read would pass every change, so `expectations.toml` is a near miss.
+        let lower = stem.to_ascii_lowercase();
+        let is_copy = |known: &str| match lower.trim_start_matches("copy of ").strip_prefix(known) {
+            Some(rest) => known == "expect" || !rest.starts_with(char::is_alphabetic),
+            None => false,
+        };
+        let is_meant = |known: &&str| is_toml(&ending) && (is_near(&stem, known) || is_copy(known));
         return match name.to_ascii_lowercase().as_str() {
             BALANCE => Some(Role::Balance),
             "rules.toml" => Some(Role::Rules),
@@ -87,16 +88,19 @@ pub(super) fn role(path: &str) -> Option<Role> {
     if ending == ".toml" && is_movesets(folder) {
         return Some(Role::Moveset(stem));
     }
-    let is_prose = PROSE.iter().any(|word| lower.starts_with(word));
-    let is_meant = is_toml(&ending) || (is_text(&ending) && !is_prose);
-    (is_meant && folder.split('/').next().is_some_and(is_for_moves)).then(|| moveset(&stem))
+    let is_misplaced = is_for_moves(folder) || is_near(top(folder), MOVESETS);
+    (is_toml(&ending) && is_misplaced).then(|| moveset(&stem))
+}
+
+fn top(folder: &str) -> &str {
+    folder.split_once('/').map_or(folder, |(top, _)| top)
 }
 
 /// Whether a file with no [`role`] may be source all the same.
 pub(super) fn worth_opening(path: &str) -> bool {
     parts(path).is_some_and(|(folder, _, _, ending)| match folder {
         "" => is_toml(&ending) || is_text(&ending),
-        _ => is_toml(&ending) || (is_movesets(folder) && ending != ".md"),
+        _ => is_toml(&ending) || (is_for_moves(top(folder)) && ending != ".md"),
     })
 }
 
@@ -107,8 +111,8 @@ pub(super) fn role_by_contents(path: &str, bytes: &[u8]) -> Option<Role> {
     let mut lines = text.split(['\n', '\r']).map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'))?;
     let (table, _) = first.trim_start_matches('[').split_once(['.', ']'])?;
-    match table.trim() {
-        "moves" => Some(moveset(&stem)),
+    match table.trim_matches([' ', '"', '\'']) {
+        name if is_near(name, "moves") => Some(moveset(&stem)),
         "categories" | "cooldowns" => Some(belongs_in("balance")),
         "match" | "every_move" => Some(belongs_in("expect")),
         "run"
@@ -189,8 +193,6 @@ mod tests {
             "rules (1).toml",
             "Copy of balance.toml",
             "moves/a.toml",
-            "movesets/a",
-            "movesets/a.txt",
         ] {
             assert!(matches!(role(path), Some(Role::Stray(_))), "{path}");
         }

@@ -52,7 +52,7 @@ impl Amount {
         let (digits, word) = text.split_at(end);
         let digits = &without_grouping_space(digits);
         let pointed = digits.replace(',', ".").replace('−', "-");
-        let unit = Scale::named(word, field);
+        let unit = Scale::named(word.trim_matches('.'), field);
         let understood = unit.is_some() || word.is_empty() || word == ".";
         let Some(number) = pointed.parse::<f64>().ok().filter(|_| understood) else {
             let example = if field == Field::Frequency { "6 or 6Hz" } else { "0.35 or 350ms" };

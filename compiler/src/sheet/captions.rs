@@ -1,5 +1,7 @@
 //! Tells a move's row from a caption, a remark or a total.
 
+use std::collections::BTreeMap;
+
 use setpiece_playbook::fold_case;
 
 use super::columns::Column;
@@ -7,6 +9,8 @@ use super::grid::Row;
 use super::{Remark, Sheet};
 use crate::diagnostic::Shown;
 
+const GROUPS: [&str; 7] =
+    ["attack", "offence", "offense", "defence", "defense", "keeper", "goalkeeper"];
 const SUMMARIES: [&str; 6] = ["total", "totals", "sum", "average", "mean", "grand total"];
 
 impl Sheet {
@@ -20,19 +24,18 @@ impl Sheet {
             let is_apart = |other| first.and_then(start) != start(other);
             if matches!(first, Some(Column::Timing(_))) || others.any(is_apart) {
                 let problem = Remark::new("the row has values but names no move");
-                return Err(self.at(
-                    row.number,
-                    Column::Move,
-                    problem.help("name it, or delete it"),
-                ));
+                let problem = problem.help("name it, or delete it");
+                return Err(self.at(row.number, Column::Move, problem));
             }
             return Ok(None);
         };
-        let is_banner = others.any(|column| start(column) == Some(name));
-        let is_remark = row.cells.len() == 1 && row.cells[&name].legible().is_some_and(is_prose);
+        let (is_alone, text) =
+            (row.cells.len() == 1, row.cells[&name].legible().unwrap_or_default());
+        if text.starts_with("# ") || (is_alone && others.next().is_some()) {
+            return Ok(None);
+        }
         match self.text(row, Column::Move) {
-            _ if is_banner => Ok(None),
-            Err(_) if is_remark => Ok(None),
+            Err(_) if is_alone && is_prose(text) => Ok(None),
             text => text,
         }
     }
@@ -40,6 +43,17 @@ impl Sheet {
     /// Whether a row has nothing in it that is read, but for a name.
     pub(super) fn is_bare(&self, row: &Row) -> bool {
         self.filled(row).all(|column| column == Column::Move)
+    }
+
+    /// The columns but for the name's that most rows with values fill in, read or not.
+    pub(super) fn find_usual_columns(&self) -> Vec<u32> {
+        let (mut counts, mut rows) = (BTreeMap::<u32, usize>::new(), 0);
+        for row in self.rows.iter().filter(|row| !self.is_bare(row)) {
+            row.cells.keys().for_each(|&index| *counts.entry(index).or_default() += 1);
+            rows += 1;
+        }
+        counts.retain(|&index, count| *count * 2 > rows && Some(index) != self.index(Column::Move));
+        counts.into_keys().collect()
     }
 
     /// Whether a row sums up the rows above it.
@@ -50,22 +64,36 @@ impl Sheet {
 
     /// Whether the row that has `name` lists a move, where no playbook can say.
     pub(super) fn lists_move(&self, row: &Row, name: &str) -> Result<bool, Remark> {
-        if self.is_total(row, name) || (self.is_bare(row) && is_prose(name)) {
+        if self.is_total(row, name) {
+            return Ok(false);
+        }
+        let is_like_others = self.usual_columns.iter().any(|index| row.cells.contains_key(index));
+        if !self.is_bare(row) || is_like_others {
+            return Ok(true);
+        }
+        if row.cells.len() == 1 && is_prose(name) {
             return Ok(false);
         }
         // In two columns, a name alone is how any move with a blank looks.
-        let follows_gap =
-            self.rows.binary_search_by_key(&(row.number - 1), |it| it.number).is_err()
-                && self.rows.first().is_some_and(|first| first.number < row.number);
-        let stands_out = follows_gap || !name.contains(char::is_lowercase) && self.has_lower_case;
-        if row.cells.len() > 1 || !self.has_full_rows || (self.width <= 2 && !stands_out) {
+        let is_first = self.rows.first().is_some_and(|first| first.number == row.number);
+        let above = self.rows.binary_search_by_key(&(row.number - 1), |it| it.number);
+        let stands_out = (above.is_err() && !is_first)
+            || (self.has_lower_case && !name.contains(char::is_lowercase))
+            || names_a_group(name);
+        if !self.has_full_rows || (self.width <= 2 && !stands_out) {
             return Ok(true);
         }
-        let message =
-            format!("`{}` is alone in its row, so it may be a move or a caption", Shown(name));
-        let help = "for a move, fill in any other cell; for a caption, put `#` before it";
+        let message = format!("`{}` has no values, so it may be a move or a caption", Shown(name));
+        let help = "for a move, give its kind or a time; for a caption, put `# ` before it";
         Err(self.at(row.number, Column::Move, Remark::new(message).help(help)))
     }
+}
+
+/// Whether a name is like `Defending`, `Shots` or `Keeper`.
+fn names_a_group(name: &str) -> bool {
+    let name = fold_case(name);
+    let is_plural = name.ends_with('s') && !name.ends_with("ss");
+    is_plural || name.ends_with("ing") || GROUPS.contains(&name.as_str())
 }
 
 /// Whether a piece of text is written as a remark is, and as no name is.

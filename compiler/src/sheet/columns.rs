@@ -65,17 +65,21 @@ impl Column {
         format!("`{}` ({})", self.name(), others.join(", "))
     }
 
-    /// The column whose name is misspelt in `heading`, or is only a part of it.
+    /// The column whose name is misspelt in `heading`, or comes with a word such as `base`.
     pub(super) fn nearest(heading: &str) -> Option<Self> {
         if heading.len() > MAX_HEADING_BYTES || heading.starts_with('#') {
             return None;
         }
         let heading = heading.to_lowercase();
-        let words: Vec<_> = heading.split(|c: char| !c.is_alphabetic()).collect();
-        let is_near = |column: &Self, word| strsim::osa_distance(word, column.name()) <= 1;
+        let (label, _) = heading.split_once(['(', '[']).unwrap_or((&heading, ""));
+        let is_filler =
+            |word: &&str| ["", "base", "default", "move", "new", "total"].contains(word);
+        let words = label.split(|c: char| !c.is_alphabetic()).filter(|word| !is_filler(word));
+        let [word] = words.collect::<Vec<_>>()[..] else { return None };
         Self::EXPORTED.into_iter().find(|column| match column {
-            Self::Timing(_) => words.iter().any(|word| is_near(column, word)),
-            Self::Moveset | Self::Category => is_near(column, &heading),
+            Self::Timing(_) | Self::Moveset | Self::Category => {
+                strsim::osa_distance(word, column.name()) <= 1
+            }
             Self::Move | Self::Kind | Self::AsExported | Self::Input => false,
         })
     }
@@ -110,6 +114,9 @@ impl Heading {
         let mut spellings = columns.flat_map(|it| it.spellings().iter().map(move |&s| (it, s)));
         spellings.find_map(|(column, spelling)| {
             let suffix = label.strip_prefix(spelling)?;
+            if text.starts_with('#') && column != Column::Move {
+                return None;
+            }
             let exact = spelling == column.spellings()[0] && suffix.is_empty();
             let Column::Timing(field) = column else {
                 return suffix.is_empty().then_some(Self { column, scale: Ok(None), exact });

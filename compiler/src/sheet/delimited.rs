@@ -39,6 +39,9 @@ pub(super) fn read(bytes: &[u8], encoding: &'static Encoding) -> Result<Grid, Re
             continue;
         };
         top.and_then(|()| lines.fill(&mut grid, usize::MAX))?;
+        if let Some(problem) = swallowed_row(&grid, at, separator.into()) {
+            return Err(problem);
+        }
         // Its last value may have lost digits too.
         let is_cut = |row: &&Row| {
             !text.ends_with(['\n', '\r']) && row.cells.len() > 1 && row.width < grid.rows[at].width
@@ -96,9 +99,7 @@ impl Lines<'_> {
             if written > 0 {
                 let text = String::from_utf8_lossy(&self.field[..written]);
                 if is_unclosed(raw, &text, outcome == ReadFieldResult::InputEmpty) {
-                    let problem = Remark::new("a quote opens here and is not closed")
-                        .help("close it or delete it; as it is, it takes in the rows after it");
-                    return Err(problem.in_row(row.number).in_column(column, ""));
+                    return Err(unclosed(row.number, column));
                 }
                 let text = trimmed(&text).replace("\r\n", "\n").replace('\r', "\n");
                 if !text.is_empty() {
@@ -124,6 +125,27 @@ impl Lines<'_> {
             None => Cell::Text(text),
         }
     }
+}
+
+fn unclosed(row: u32, column: u32) -> Remark {
+    Remark::new("a quote opens here and is not closed")
+        .help("close it or delete it; as it is, it takes in the rows after it")
+        .in_row(row)
+        .in_column(column, "")
+}
+
+/// Finds a cell that holds a whole row, because a stray quote was closed by another, such as `6"`.
+fn swallowed_row(grid: &Grid, header: usize, separator: char) -> Option<Remark> {
+    let is_row = |line: &str| {
+        let is_number = |field: &str| field.trim().starts_with(|c: char| c.is_ascii_digit());
+        Some(line.split(separator).count()) == grid.rows[header].width
+            && line.split(separator).skip(1).any(is_number)
+    };
+    let holds_row = |cell: &Cell| cell.legible().is_some_and(|it| it.lines().skip(1).any(is_row));
+    grid.rows.iter().find_map(|row| {
+        let (&column, _) = row.cells.iter().find(|(_, cell)| holds_row(cell))?;
+        Some(unclosed(row.number, column))
+    })
 }
 
 /// Whether a quoted field ran on to the file's end, or over lines to some other field's quote.

@@ -174,18 +174,24 @@ impl<'a> Reader<'a> {
             self.read_only(row, each, Column::Kind, each.kind().name());
         }
         let input = self.passed(self.sheet.text(row, Column::Input));
-        if input.is_some_and(|it| chord::parse(it, &mut self.speller).ok() != each.form.input) {
+        let input = input.and_then(|text| chord::parse(text, &mut self.speller).ok());
+        if input.is_some() && input != each.form.input {
             let now = each.form.input.map(|chord| chord.to_string()).unwrap_or_default();
             self.read_only(row, each, Column::Input, &now);
         }
         let base = self.passed(self.sheet.exported(row)).unwrap_or(Exported::of(each));
         let category = self.category(row, each, base.category);
         let category = self.passed(category).unwrap_or(each.category);
+        let doubts = self.doubts.len();
         let edits = std::array::from_fn(|at| {
             let edit = self.edit(row, each, Field::ALL[at], base.values[at]);
             self.passed(edit)
         });
         let line = Line { each, row: Some(row.number), category, edits };
+        // Its timing is now another category's, whatever it was.
+        if line.changes_category() {
+            self.doubts.truncate(doubts);
+        }
         if let Some(column) = line.changes().find(|&column| self.sheet.hides(row, column)) {
             let problem = Remark::new("this cell is hidden, and differs from the playbook")
                 .help("show it to import it, or delete it");
@@ -199,7 +205,7 @@ impl<'a> Reader<'a> {
         let file = Shown(&self.playbook[each.moveset]);
         let problem =
             Remark::new(format!("a sheet cannot change the {what} of `{name}`")).help(format!(
-                "write `{value}` as the playbook has it, and change it in movesets/{file}.toml"
+                "movesets/{file}.toml has `{value}`: change it there, or put `#` before this heading"
             ));
         self.problems.push(self.sheet.at(row.number, column, problem));
     }

@@ -26,8 +26,12 @@ pub struct Sheet {
     pub(super) width: usize,
     /// Whether a filter may be what hides a row.
     pub(super) is_filtered: bool,
-    /// Whether any row has more than one cell.
+    /// Whether any row has more in it that is read than a name.
     pub(super) has_full_rows: bool,
+    /// The columns that a move's row usually fills in.
+    pub(super) usual_columns: Vec<u32>,
+    /// A column that gives each row's unit of time.
+    units: Option<u32>,
     /// Whether any name has a small letter.
     pub(super) has_lower_case: bool,
     /// By field, how its times are written.
@@ -73,6 +77,9 @@ impl Sheet {
         let (width, is_filtered) = (header.cells.len(), grid.is_filtered);
         let mut sheet = Self { width, is_filtered, ..Self::default() };
         let mut problems = sheet.find_columns(&header, &grid);
+        let is_units =
+            |cell: &Cell| matches!(&*fold_case(cell.legible().unwrap_or("")), "unit" | "units");
+        sheet.units = header.cells.iter().find(|(_, cell)| is_units(cell)).map(|(&at, _)| at);
         // A long sheet may repeat its header, for printing.
         sheet.rows = grid.rows.into_iter().filter(|row| row.cells != header.cells).collect();
         sheet.take_units_row();
@@ -82,7 +89,8 @@ impl Sheet {
 
         let names = sheet.rows.iter().filter_map(|row| sheet.text(row, Column::Move).ok()?);
         sheet.has_lower_case = names.into_iter().any(|name| name.contains(char::is_lowercase));
-        sheet.has_full_rows = sheet.rows.iter().any(|row| row.cells.len() > 1);
+        sheet.has_full_rows = sheet.rows.iter().any(|row| !sheet.is_bare(row));
+        sheet.usual_columns = sheet.find_usual_columns();
         sheet.habits = std::array::from_fn(|at| Habit::of(&sheet, Field::ALL[at]));
         Ok(sheet)
     }
@@ -216,7 +224,11 @@ impl Sheet {
     }
 
     fn cell<'a>(&self, row: &'a Row, column: Column) -> Option<&'a Cell> {
-        Some(row.seen_at(self.index(column)?)?.1)
+        let seen = |column| row.seen_at(self.index(column)?);
+        let (start, cell) = seen(column)?;
+        // A name that is merged with its neighbours is not their value.
+        (column == Column::Move || seen(Column::Move).is_none_or(|name| name.0 != start))
+            .then_some(cell)
     }
 
     /// A cell's text, unless it is blank or the column is missing.
@@ -232,8 +244,19 @@ impl Sheet {
             Some(Cell::Number { exact, .. }) => Some(exact.as_str()),
             _ => self.text(row, column)?,
         };
-        let amount = text.map(|text| Amount::read(text, field, self.scale(field))).transpose();
-        amount.map_err(|problem| self.at(row.number, column, problem))
+        let Some(text) = text else { return Ok(None) };
+        let beside = self.unit_beside(row, field);
+        let amount = Amount::read(text, field, beside.as_ref().or(self.scale(field)));
+        let amount = amount.map_err(|problem| self.at(row.number, column, problem))?;
+        Ok(Some(Amount { unit: amount.unit.or(beside), ..amount }))
+    }
+
+    /// A value's unit, if it is in the next cell or in a column of units.
+    fn unit_beside(&self, row: &Row, field: Field) -> Option<Scale> {
+        let next = self.index(Column::Timing(field))?.saturating_add(1);
+        let places = [next].into_iter().chain(self.units);
+        let mut unread = places.filter(|&at| self.columns.iter().all(|found| found.index != at));
+        unread.find_map(|at| Scale::named(row.cells.get(&at)?.legible()?, field))
     }
 
     /// What the row held when it was exported, if it was.

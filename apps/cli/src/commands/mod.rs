@@ -30,7 +30,7 @@ use setpiece_compiler::SNAPSHOT_FILE;
 fn output_file() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
         // A link is written through.
-        let names = [path.clone(), crate::output::follow_links(&path).unwrap_or_default()];
+        let names = [path.clone(), crate::output::destination(&path)];
         let is_snapshot = |it: &PathBuf| {
             it.file_name().is_some_and(|name| name.eq_ignore_ascii_case(SNAPSHOT_FILE))
         };

@@ -92,6 +92,7 @@ fn a_quote_that_is_left_open_is_refused_at_its_row() {
     for (text, row) in [
         (sheet("\"quick", "slow\r\n"), 3),
         (sheet("\"quick", "\"slow\"\r\n"), 3),
+        (sheet("\"quick", "reach 6\"\r\n"), 3),
         (sheet("\"two\r\nlines\"", "\"slow"), 4),
     ] {
         let refusal = cooldowns(text).unwrap_err().to_string();
@@ -114,7 +115,10 @@ fn headings_that_are_not_known_are_named_beside_those_that_are() {
         let refusal = cooldowns(format!("move,kind,{heading}\nJab,shot,2\n")).unwrap_err();
         assert!(refusal.to_string().contains("this looks like the cooldown"), "{refusal}");
     }
-    assert!(cooldowns("move,kind,# Base cooldown\nJab,shot,2\n").is_ok());
+    for heading in ["# Base cooldown", "#cooldown", "Stun duration"] {
+        let found = cooldowns(format!("move,kind,{heading}\nJab,shot,2\n")).unwrap();
+        assert_eq!(found, cooldowns("move,kind\nJab,shot\n").unwrap());
+    }
 }
 
 #[test]

@@ -66,11 +66,17 @@ fn a_move_with_blanks_is_a_move_and_a_caption_is_not() {
         ("name,id,stamina,cooldown\nJab,jab,5,0.5\nSprint,sprint,12,\nSweep,sweep,20,2\n", 3),
         ("move,cooldown\nJab,0.5\nSprint,\nSweep,2\n", 3),
         ("move,kind,cooldown\nJab,,\nSprint,,\n", 2),
+        ("move,cd,stamina\nJab,1,1\nStance: Guard,,20\n(EX) Dash,,5\n#10,2,3\n# Old,1,1\n", 4),
         ("move,kind,cooldown\n# Attacks\nJab,shot,1\nTotal,,1\nSource: our wiki\n", 1),
     ] {
         assert_eq!(cooldowns(text).unwrap().len(), count, "{text}");
     }
-    for text in ["move,kind,cooldown\nSprint,,\nJab,shot,1\n", "move,cooldown\nATTACKS,\nJab,1\n"] {
+    for text in [
+        "move,kind,cooldown\nSprint,,\nJab,shot,1\n",
+        "move,cooldown\nATTACKS,\nJab,1\n",
+        "move,cooldown\nDefending,\nJab,1\n",
+        "move,cd,notes\nBack line,,for defenders\nJab,1,\n",
+    ] {
         let refusal = cooldowns(text).unwrap_err().to_string();
         assert!(
             refusal.starts_with("row 2") && refusal.ends_with("a move or a caption"),
@@ -98,6 +104,8 @@ fn a_bare_number_is_refused_if_it_may_be_in_another_unit() {
         ("cooldown", ["0.5", "0.25", "12"], 12.0),
         ("cooldown", ["8", "20", "60"], 60.0),
         ("cooldown", ["0.5", "0.25", "350s"], 350.0),
+        ("cooldown,", ["1,s", "2,s", "50,ms"], 0.05),
+        ("cooldown,notes,Unit", ["1,,s", "2,,s", "50,,ms"], 0.05),
         ("cooldown (s)", ["0.5", "0.25", "350"], 350.0),
         ("cooldown (ms)", ["500", "0", "350"], 0.35),
         ("cooldown (ms)", ["500", "0", "1\u{202f}250"], 1.25),

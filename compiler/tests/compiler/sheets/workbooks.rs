@@ -111,6 +111,8 @@ fn a_number_is_in_the_unit_that_its_format_shows_with_all_its_digits() {
         ("0.00;-0.00;\"-\"", "0", 0.0),
         ("_(* #,##0.00_)", "0.35", 0.35),
         ("0.00", "0.354", 0.354),
+        ("0.##\" s\"", "2", 2.0),
+        ("0.0 \"sec.\"", "2", 2.0),
         ("@\" ms\"", "'350", 0.35),
     ] {
         let bytes = workbook(&[slide(&format!("*{value}"))], format);
@@ -154,6 +156,8 @@ fn a_merged_cell_is_in_every_row_and_column_that_it_covers() {
     let playbook = built_from(imported(bytes, &minimal()));
     assert_eq!(named(&playbook, "Shoot").timing.cooldown.seconds(), 2.25);
 
+    let wide_name = tab("move|kind|cooldown\nSlide||2.25").merged("A2:B2");
+    assert_edits(wide_name.file(), &minimal(), &SLOWER);
     let two_rows =
         tab("move|Timing\n|cooldown|notes\nSlide|2.25").merged("A1:A2 B1:C1 D9:XFD1048576");
     assert_edits(two_rows.file(), &minimal(), &SLOWER);
