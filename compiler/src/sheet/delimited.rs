@@ -9,6 +9,8 @@ use super::header::{self, MAX_TITLE_ROWS};
 
 /// As many as Excel has.
 const MAX_COLUMNS: usize = 16_384;
+/// More than the 32,767 characters that Excel allows.
+const MAX_CELL_BYTES: usize = 128 * 1024;
 
 /// The file's grid. It is in `encoding`, unless a byte order mark says otherwise.
 pub(super) fn read(bytes: &[u8], encoding: &'static Encoding) -> Result<Grid, Remark> {
@@ -20,7 +22,7 @@ pub(super) fn read(bytes: &[u8], encoding: &'static Encoding) -> Result<Grid, Re
     if text.contains('\0') {
         return Err(not_decoded("this is not a workbook, and it", encoding.name()));
     }
-    let mut field = vec![0; text.len() + 1];
+    let mut field = vec![0; MAX_CELL_BYTES];
     let (mut tops, mut first_problem) = (Vec::new(), None);
     for separator in *b",;\t|" {
         let mut lines = Lines {
@@ -95,6 +97,17 @@ impl Lines<'_> {
             let (outcome, read, written) = self.reader.read_field(self.rest, self.field);
             let raw;
             (raw, self.rest) = self.rest.split_at(read);
+            match outcome {
+                ReadFieldResult::OutputFull if raw.starts_with(b"\"") => {
+                    return Err(unclosed(row.number, column));
+                }
+                ReadFieldResult::OutputFull => {
+                    let limit = MAX_CELL_BYTES >> 10;
+                    let problem = Remark::new(format!("the cell is over the limit of {limit} KiB"));
+                    return Err(problem.in_row(row.number).in_column(column, ""));
+                }
+                _ => {}
+            }
             let goes_on = outcome == ReadFieldResult::Field { record_end: false };
             if written > 0 {
                 let text = String::from_utf8_lossy(&self.field[..written]);

@@ -125,6 +125,7 @@ fn headings_that_are_not_known_are_named_beside_those_that_are() {
 fn a_file_that_cannot_be_used_is_refused_by_its_cause() {
     for (bytes, expected) in [
         (vec![b','; MAX_SOURCE_BYTES + 1], "the sheet is over the limit of 8 MiB"),
+        (vec![b'x'; 200_000], "row 1, column A: the cell is over the limit of 128 KiB"),
         (vec![b','; 20_000], "more columns than the limit of 16384"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1".to_vec(), "an old .xls workbook"),
         (b"\x89PNG\0\0".to_vec(), "not a workbook, and it is not UTF-8 text"),
