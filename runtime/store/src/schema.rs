@@ -1,12 +1,15 @@
 //! Brings a database's schema up to this release's.
 
 use crate::Error;
-use crate::database::{Database, sql};
+use crate::database::{Database, Statement, sql};
 
 /// Each version's statements. A released one is never edited: a change is another file, which
 /// only adds, so that servers of the release before can finish their matches beside it.
-pub(crate) const MIGRATIONS: &[&str] =
-    &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+pub(crate) const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+];
 
 /// Each version commits whole with its number, so a crash leaves the one before.
 pub(crate) async fn migrate(database: &Database, migrations: &[&str]) -> Result<(), Error> {
@@ -18,9 +21,7 @@ pub(crate) async fn migrate(database: &Database, migrations: &[&str]) -> Result<
     }
     for (number, script) in (1..).zip(migrations).filter(|(number, _)| *number > found) {
         let claim = sql!("INSERT INTO schema_versions VALUES ($1)", number);
-        let mut statements = vec![database.schema_lock(), claim];
-        let steps = script.split(';').filter(|step| !step.trim().is_empty());
-        statements.extend(steps.map(|step| sql!(step)));
+        let statements = vec![database.schema_lock(), claim, Statement::script(script)];
         // Another server may have got there first.
         if let Err(error) = database.atomically(statements).await
             && version(database).await? < number

@@ -41,12 +41,24 @@ impl From<&String> for Value {
 pub(crate) struct Statement {
     pub sql: String,
     pub parameters: Vec<Value>,
+    is_script: bool,
+}
+
+impl Statement {
+    pub fn new(sql: String, parameters: Vec<Value>) -> Self {
+        Self { sql, parameters, is_script: false }
+    }
+
+    /// Any number of statements, which the database itself tells apart. They return no rows.
+    pub fn script(sql: &str) -> Self {
+        Self { sql: sql.to_owned(), parameters: Vec::new(), is_script: true }
+    }
 }
 
 /// A [`Statement`] from its SQL and its parameters.
 macro_rules! sql {
     ($sql:expr $(, $parameter:expr)* $(,)?) => {
-        $crate::database::Statement { sql: $sql.into(), parameters: vec![$($parameter.into()),*] }
+        $crate::database::Statement::new($sql.into(), vec![$($parameter.into()),*])
     };
 }
 pub(crate) use sql;

@@ -131,6 +131,10 @@ async fn transact(client: &Client, statements: &[Statement]) -> Result<Vec<Row>,
 
 /// Returns once the database is ready for the next query, which is after a lone statement's commit.
 async fn query(client: &Client, statement: &Statement) -> Result<Vec<Row>, Error> {
+    if statement.is_script {
+        client.batch_execute(&statement.sql.replace("{now}", NOW)).await?;
+        return Ok(Vec::new());
+    }
     let parameters: Vec<_> = statement.parameters.iter().map(typed).collect();
     let rows = client.query_typed(&statement.sql.replace("{now}", NOW), &parameters).await?;
     let read = |row: &tokio_postgres::Row| {

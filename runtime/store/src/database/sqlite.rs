@@ -67,6 +67,9 @@ fn transact(connection: &mut Connection, statements: &[Statement]) -> rusqlite::
 }
 
 fn query(connection: &Connection, statement: &Statement) -> rusqlite::Result<Vec<Row>> {
+    if statement.is_script {
+        return connection.execute_batch(&statement.sql.replace("{now}", NOW)).map(|()| Vec::new());
+    }
     let sql = statement.sql.replace('$', "?").replace("{now}", NOW);
     let mut prepared = connection.prepare_cached(&sql)?;
     let columns = prepared.column_count();

@@ -1,15 +1,15 @@
 //! Old databases open, new ones are refused, and a migration lands whole or not at all.
 
 use super::{Scratch, together};
-use crate::database::sql;
+use crate::database::{Statement, sql};
 use crate::schema::{MIGRATIONS, migrate};
 use crate::*;
 
 /// A database as the first release left it.
 async fn version_one() -> Scratch {
     let scratch = Scratch::new().await;
-    let dump = include_str!("version-1.sql").split(';').filter(|each| !each.trim().is_empty());
-    scratch.raw().await.atomically(dump.map(|each| sql!(each)).collect()).await.unwrap();
+    let dump = Statement::script(include_str!("version-1.sql"));
+    scratch.raw().await.atomically(vec![dump]).await.unwrap();
     scratch
 }
 
@@ -49,6 +49,19 @@ async fn a_later_migration_is_all_or_nothing_and_shuts_out_this_release() {
     let known = MIGRATIONS.len() as i64;
     let refused = Store::open(&scratch.location).await.err();
     assert_eq!(refused, Some(Error::TooNew { found: known + 1, known }));
+}
+
+#[tokio::test]
+async fn a_migration_may_have_semicolons_in_its_comments_and_its_text() {
+    let scratch = version_one().await;
+    let database = scratch.raw().await;
+    let script = "-- One; two.
+        ALTER TABLE players ADD COLUMN motto TEXT NOT NULL DEFAULT 'win; or $1'; /* ; */
+        CREATE INDEX players_by_motto ON players (motto);
+        -- The end;";
+    migrate(&database, &[MIGRATIONS, &[script]].concat()).await.unwrap();
+    let mut row = database.one(sql!("SELECT motto FROM players")).await.unwrap();
+    assert_eq!(row.text().unwrap(), "win; or $1");
 }
 
 #[tokio::test]
