@@ -44,14 +44,18 @@ fn setpiece(args: &str) -> Value {
 }
 
 fn duels(report: &mut Report) {
-    for (ping, control, count) in
-        [("40,120", false, 10_000), ("20,250", false, 10_000), ("40,120", true, 2_000)]
-    {
+    let (usual, worst) = ("--jitter 10 --loss 2", "--jitter 100");
+    for (ping, faults, control, count) in [
+        ("40,120", usual, false, 10_000),
+        ("20,250", usual, false, 10_000),
+        ("100,800", worst, false, 10_000),
+        ("40,120", usual, true, 2_000),
+        ("100,800", worst, true, 500),
+    ] {
         for head_start in [0, 2] {
             let flag = if control { " --control" } else { "" };
-            let args = format!(
-                "--ping {ping} --jitter 10 --loss 2 --head-start {head_start} --count {count}{flag}"
-            );
+            let args =
+                format!("--ping {ping} {faults} --head-start {head_start} --count {count}{flag}");
             let result = setpiece(&format!("duel builtin {args}"));
             let [a, b] = [0, 1]
                 .map(|at| 100.0 * result["wins"][at].as_f64().unwrap_or(0.0) / f64::from(count));
@@ -61,8 +65,8 @@ fn duels(report: &mut Report) {
                 b >= 95.0
             };
             report.line(
-                is_fair != control && result["flagged"] == 0,
-                &format!("{args}: A {a:.2}%, B {b:.2}%"),
+                is_fair != control && result["flagged"] == 0 && result["denied"] == 0,
+                &format!("{args}: A {a:.2}%, B {b:.2}%, {} denied", result["denied"]),
             );
         }
     }

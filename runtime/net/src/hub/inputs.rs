@@ -30,7 +30,7 @@ pub struct InputCounts {
     pub graced: u64,
     /// Claims of a touch that were rewound and measured.
     pub claims: u64,
-    /// Claims that were too old, or drifted too far.
+    /// Claims that drifted too far.
     pub denied: u64,
 }
 

@@ -231,7 +231,7 @@ impl Play {
         game.adopt(&mut self.state);
         self.stand_ins.clear();
         self.studio.on_swap(game.playbook());
-        (self.previous_epoch, self.relay.swapped_at) = (Some(self.era.epoch), Some(self.tick));
+        self.previous_epoch = Some(self.era.epoch);
         (self.era, self.game) = (era, game);
         Some(self.state.tick())
     }

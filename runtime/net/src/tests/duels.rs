@@ -86,13 +86,28 @@ fn drift_is_allowed_up_to_reach_then_denied_and_flagged_past_three_times_that() 
 }
 
 #[test]
-fn a_claim_older_than_the_history_is_denied_and_not_flagged() {
-    let result = forged(on_clean_links(2), |intent, _, _| {
-        intent.claim.iter_mut().for_each(|claim| {
-            *claim = Claim { lead: 62 + claim.lead % 2, ball: Aim::at(Vec3::splat(50.0)) }
-        });
-    });
-    assert_eq!((result.wins, result.flagged, result.denied), ([24, 0], 0, 24));
+fn a_claim_that_names_no_kept_snapshot_is_left_to_the_sweep() {
+    // All are older than the history, and half of them fall between two snapshots.
+    for lead in [62, 63, 126, 127] {
+        let old = |intent: &mut Intent, _, _| {
+            let claim = Claim { lead, ball: Aim::at(Vec3::splat(50.0)) };
+            intent.claim = intent.claim.and(Some(claim));
+        };
+        for duel in [0, 2].map(on_clean_links) {
+            assert_eq!(forged(duel, old), honest(duel), "a lead of {lead}");
+        }
+    }
+}
+
+#[test]
+fn a_round_trip_that_outlasts_the_history_loses_no_duel_which_the_control_fails() {
+    let links = [100, 800].map(|ping| Faults { jitter: 100, ..Faults::ping(ping) });
+    // With B's head start, each ball that A wins was taken from B, so few duels are needed.
+    let ahead = Duel { head_start: 2, ..Duel::new(links, 100) };
+    let result = honest(ahead);
+    assert!(result.wins[1] >= 98 && (result.denied, result.flagged) == (0, 0), "{result:?}");
+    let control = honest(Duel { control: true, ..ahead });
+    assert!(control.wins[0] > control.wins[1], "{control:?}");
 }
 
 /// Makes B's press reach the server a tick after A's, as a slower player's would.
@@ -207,6 +222,19 @@ fn honest_bots_on_the_worst_links_never_drift_even_across_a_swap() {
     let counts = net.finish();
     assert!(counts.claims > 15 && counts.denied == 0, "{counts:?}");
     assert!(net.log.iter().any(|event| matches!(event, HubEvent::Swapped { .. })));
+    assert!(!net.log.iter().any(|event| matches!(event, HubEvent::Drift { .. })));
+}
+
+#[test]
+fn honest_bots_are_never_denied_at_the_longest_pings() {
+    let links = [(800, 100, 0), (800, 500, 0), (700, 200, 1000), (400, 100, 3000)]
+        .map(|(ping, jitter, stall)| Faults { jitter, stall, ..Faults::ping(ping) });
+    let mut net = Net::ready(3, settings(4, 60), &links);
+    (0..).zip(&mut net.seats).for_each(|(seed, seat)| seat.pilot = bot(seed));
+    let counts = net.finish();
+    let touches: u64 = net.seats.iter().map(|seat| seat.client.stats().touches).sum();
+    assert!(counts.claims > 0 && touches > counts.claims + 10, "{touches} touches, {counts:?}");
+    assert_eq!(counts.denied, 0);
     assert!(!net.log.iter().any(|event| matches!(event, HubEvent::Drift { .. })));
 }
 

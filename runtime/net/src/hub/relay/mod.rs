@@ -21,7 +21,6 @@ use super::peer::{Peer, Peers};
 use crate::close::Violation;
 use crate::hub::journal::Journal;
 use crate::limits::{HISTORY, SNAPSHOT_INTERVAL};
-use crate::time::Tick;
 use crate::wire::control::Fixture;
 use crate::wire::cues::CueNews;
 use crate::wire::frame::{Channel, Frame};
@@ -79,8 +78,6 @@ pub(super) struct Relay {
     viewers: BTreeMap<PeerId, Viewer>,
     dossiers: Vec<Dossier>,
     poses: Poses,
-    /// The tick of the last swap.
-    pub swapped_at: Option<Tick>,
     /// Events that wait to share a packet with the next snapshot.
     events: Vec<u8>,
     /// This snapshot, serialised once for each baseline that anyone holds.
@@ -98,7 +95,6 @@ impl Relay {
             viewers: BTreeMap::new(),
             dossiers: vec![Dossier::new(); players],
             poses: Poses::new(players),
-            swapped_at: None,
             events: Vec::new(),
             deltas: Vec::new(),
             baselines: Vec::new(),
@@ -148,15 +144,14 @@ impl Relay {
             for tick in queue.late_ticks().chain([now.tick]) {
                 let intent = queue.get(tick).filter(|intent| intent.epoch == now.epoch);
                 let Some(claim) = intent.and_then(|intent| intent.claim) else { continue };
-                let (history, swapped_at) = (&self.history, self.swapped_at);
-                let case = Evidence { game, history, queue, player, swapped_at };
+                let case = Evidence { game, history: &self.history, queue, player };
                 let finding = dossier.judge(claim, Stamp { tick, ..now }, now.tick, case);
-                counts.claims += u64::from(!matches!(finding, Finding::Unknown | Finding::TooOld));
-                if tick == now.tick && !matches!(finding, Finding::Sound | Finding::Unknown) {
-                    rulings.push(Ruling::Deny(player));
-                    counts.denied += 1;
-                }
+                counts.claims += u64::from(finding != Finding::Unknown);
                 if let Finding::Drifted { studs: drift, flagged } = finding {
+                    if tick == now.tick {
+                        rulings.push(Ruling::Deny(player));
+                        counts.denied += 1;
+                    }
                     let (room, peer, tick) =
                         (self.room, fixture.lineup[at].peer, Ticks(tick as u32));
                     self.drifts.push(HubEvent::Drift { room, peer, tick, drift, flagged });

@@ -27,10 +27,9 @@ const FLAG_REACHES: f32 = 3.0;
 pub(super) enum Finding {
     /// The ball was where the client says.
     Sound,
-    /// What the client saw cannot be rebuilt, for no fault of its own, so the sweep alone decides.
+    /// What the client saw cannot be rebuilt, so the sweep alone decides. To deny the touch would
+    /// punish only the honest: a cheat can leave the claim out.
     Unknown,
-    /// It names no snapshot of the last second.
-    TooOld,
     /// The ball was farther than `reach` from there.
     Drifted { studs: f32, flagged: bool },
 }
@@ -42,8 +41,6 @@ pub(super) struct Evidence<'a> {
     pub history: &'a History,
     pub queue: &'a InputQueue,
     pub player: PlayerId,
-    /// The tick of the last swap, if there has been one.
-    pub swapped_at: Option<Tick>,
 }
 
 /// It is kept for the body and not the connection, so reconnecting refills nothing.
@@ -77,22 +74,16 @@ impl Dossier {
 
     /// Judges the claim on the input for `at`, while `now` is being stepped.
     pub fn judge(&mut self, claim: Claim, at: Stamp, now: Tick, case: Evidence<'_>) -> Finding {
+        let Evidence { game, history, queue, player } = case;
         let base = Stamp { tick: at.tick - Tick::from(claim.lead), ..at };
-        if Tick::from(claim.lead) > HISTORY {
-            return Finding::TooOld;
-        }
-        let Some(snapshot) = case.history.get(base) else {
-            // A swap clears the history, and a claim that came late may have outlived it.
-            let is_excused = at.tick < now || case.swapped_at.is_some_and(|swap| base.tick <= swap);
-            return if is_excused { Finding::Unknown } else { Finding::TooOld };
-        };
+        // A long round trip outlasts the history, and a swap clears it.
+        let Some(snapshot) = history.get(base) else { return Finding::Unknown };
         self.pending.retain(|&(tick, _)| now - tick <= 2 * HISTORY);
         let is_done = self.pending.iter().any(|&(tick, _)| tick == at.tick);
         if is_done || !self.rewinds.take(1, TICK * now.unsigned_abs()) {
             return Finding::Unknown;
         }
 
-        let Evidence { game, queue, player, .. } = case;
         let (mut state, mut events, mut seen) =
             (snapshot.clone(), Events::default(), Aim::default());
         game.narrow(&mut state, player);
