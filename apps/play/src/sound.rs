@@ -78,7 +78,7 @@ impl Layer for Sounds {
         }
         let Some(view) = client.view() else { return };
         match event {
-            // The player's own touch is heard when it is predicted, not a round trip later.
+            // Each own touch comes this way, and most come a round trip before the server's event.
             Event::Touch { play, .. } => {
                 let made = view.game.playbook().get(play.id).map(|played| played.form.sound);
                 let by_ball = made.filter(|made| !matches!(made, Made::Whoosh | Made::Scrape));

@@ -108,6 +108,8 @@ pub const WATCHER_ACK_INTERVAL: i32 = 6;
 pub const HISTORY: i32 = TICK_RATE as i32;
 /// Ticks for which a client's predicted touch stands against older snapshots.
 pub const RESERVATION: i32 = TICK_RATE as i32 / 2;
+/// A client's own touches that it remembers, so that it reports none twice: many seconds' worth.
+pub const REMEMBERED_TOUCHES: usize = 64;
 /// Ticks with no new input that are a stutter. A longer silence is an outage.
 pub const STUTTER_SILENCE: std::ops::RangeInclusive<i32> = 4..=30;
 /// The most ticks that stutters add to a client's margin.

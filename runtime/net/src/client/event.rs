@@ -69,13 +69,18 @@ pub enum Event {
         /// The playbook that the events' moves are in.
         playbook: Arc<Playbook>,
     },
-    /// This player's move has just met the ball in the prediction. Play its sound now.
+    /// This player's move has met the ball. Play its sound now, and not when it is in
+    /// [`Played`](Self::Played).
+    ///
+    /// It comes as soon as the prediction shows the touch, or else with the server's word of it.
     #[non_exhaustive]
     Touch {
-        /// The tick, which the server's event for it will have too.
+        /// The tick. The server's event for it has the same, unless the prediction was corrected.
         tick: Ticks,
         /// The move.
         play: setpiece_sim::Play,
+        /// Whether the prediction showed it. If not, the server has already given it.
+        predicted: bool,
     },
     /// The server did not give a touch that was predicted, and the ball is being corrected.
     #[non_exhaustive]

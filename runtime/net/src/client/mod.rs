@@ -12,6 +12,7 @@ mod profile;
 mod scene;
 mod schedule;
 mod snapshots;
+mod touches;
 mod training;
 
 use std::sync::Arc;
@@ -212,10 +213,8 @@ impl Client {
             (Channel::Playbook, _) => self.on_playbook(&PlaybookNews::decode(payload)?)?,
             (Channel::Match, Some(me)) => self.on_match(MatchNews::decode(payload)?, me)?,
             (Channel::Events, _) => {
-                let play = self.play.as_ref().ok_or(Violation::Unexpected("no match is on"))?;
-                if let Some(event) = play.read_events(payload)? {
-                    self.events.push(event);
-                }
+                let play = self.play.as_mut().ok_or(Violation::Unexpected("no match is on"))?;
+                play.receive_events(payload, &mut self.events)?;
             }
             (Channel::Cues, _) => self.on_cue(payload)?,
             (Channel::Training, _) => self.on_training(payload)?,

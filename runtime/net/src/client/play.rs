@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_playbook::{Named, Part, Ticks};
-use setpiece_sim::{Game, Input, PlayerId, State};
+use setpiece_sim::{Game, Input, MoveEvent, PlayerId, State};
 
 use super::Event;
 use super::poses::Poses;
@@ -12,6 +12,7 @@ use super::prediction::{Context, Prediction};
 use super::scene::{Scene, balls_between, player_between};
 use super::schedule::Schedule;
 use super::snapshots::Snapshots;
+use super::touches::{Source, Touches};
 use crate::close::Violation;
 use crate::limits::{INPUT_BUDGET_BYTES, WATCHER_ACK_INTERVAL};
 use crate::outbox::EventQueue;
@@ -60,6 +61,7 @@ pub(super) struct Play {
     /// The newest snapshot that the server has been told of.
     acknowledged: Option<Tick>,
     prediction: Option<Prediction>,
+    touches: Touches,
     /// Whether a snapshot has come since the prediction was last rebuilt.
     unreconciled: bool,
 }
@@ -74,6 +76,7 @@ impl Play {
             snapshots: Snapshots::default(),
             acknowledged: None,
             prediction: None,
+            touches: Touches::default(),
             unreconciled: false,
         }
     }
@@ -121,15 +124,30 @@ impl Play {
         Ok(())
     }
 
-    /// One tick's events, unless their playbook has not arrived and they cannot be understood.
-    pub fn read_events(&self, payload: &[u8]) -> Result<Option<Event>, Violation> {
+    /// Passes one tick's events on, unless their playbook has not arrived and they cannot be
+    /// understood.
+    pub fn receive_events(
+        &mut self,
+        payload: &[u8],
+        out: &mut EventQueue<Event>,
+    ) -> Result<(), Violation> {
         let (stamp, events) = wire::read_events(payload)?;
-        let Some(game) = self.schedule.game(stamp.epoch) else { return Ok(None) };
+        let Some(game) = self.schedule.game(stamp.epoch) else { return Ok(()) };
         if !events.iter().all(|event| event.fits(game)) {
             return Err(Violation::Unexpected("an event names an unknown player or move"));
         }
-        let (tick, playbook) = (Ticks(stamp.tick.max(0) as u32), Arc::clone(game.playbook()));
-        Ok(Some(Event::Played { tick, events, playbook }))
+        let (tick, playbook) = (stamp.tick.max(0), Arc::clone(game.playbook()));
+        // A touch names its move in the playbook of the view, which a swap may have replaced.
+        let is_shown = self.prediction.as_ref().is_some_and(|it| it.epochs()[1] == stamp.epoch);
+        for event in events.iter().filter(|_| is_shown) {
+            if let setpiece_sim::Event::Move(play, MoveEvent::Touched) = *event
+                && Some(play.player) == self.me
+            {
+                self.touches.report(Source::Server, (tick, play), &playbook, out);
+            }
+        }
+        out.push(Event::Played { tick: Ticks(tick as u32), events, playbook });
+        Ok(())
     }
 
     pub fn next_tick(&self) -> Option<Duration> {
@@ -152,7 +170,8 @@ impl Play {
             }
             return;
         };
-        let context = &mut Context { now, schedule: &self.schedule, stats, events };
+        let (schedule, touches) = (&self.schedule, &mut self.touches);
+        let context = &mut Context { now, schedule, stats, touches, events };
         // Once for however many snapshots came: only the newest matters.
         if std::mem::take(&mut self.unreconciled) {
             prediction.reconcile(stamp, state, context);

@@ -14,6 +14,7 @@ use super::clock::Clock;
 use super::play::{PlayStats, View};
 use super::scene::{Offset, balls_between, player_between};
 use super::schedule::Schedule;
+use super::touches::{Source, Touches};
 use crate::foresight;
 use crate::limits::{INPUT_INTERVAL, MAX_CATCH_UP, MAX_LEAD, PRESS_REPEATS};
 use crate::outbox::EventQueue;
@@ -60,7 +61,16 @@ pub(super) struct Context<'a> {
     pub now: Duration,
     pub schedule: &'a Schedule,
     pub stats: &'a mut PlayStats,
+    pub touches: &'a mut Touches,
     pub events: &'a mut EventQueue<Event>,
+}
+
+impl Context<'_> {
+    fn report(&mut self, source: Source, epoch: Epoch, touch: (Tick, Play)) {
+        if let Some(game) = self.schedule.game(epoch) {
+            self.touches.report(source, touch, game.playbook(), self.events);
+        }
+    }
 }
 
 impl Prediction {
@@ -181,7 +191,7 @@ impl Prediction {
         self.remember();
         if let Some(play) = self.play(tick, intent, None, context.schedule) {
             context.stats.touches += 1;
-            context.events.push(Event::Touch { tick: Ticks(tick as u32), play });
+            context.report(Source::Prediction, self.epoch, (tick, play));
             if seen.owner.is_none_or(|owner| owner == self.me) {
                 let lead = (tick - self.base.0.tick) as u8;
                 intent.claim = Some(Claim { lead, ball: Aim::at(seen.position) });
@@ -196,7 +206,7 @@ impl Prediction {
     }
 
     /// Lets the snapshot have its way with any touch that has waited too long for a verdict.
-    fn end_reservations(&mut self, context: &Context<'_>) {
+    fn end_reservations(&mut self, context: &mut Context<'_>) {
         let (first, now) = (self.base.0.tick, self.tick());
         let steps = (first..).zip(&mut self.steps);
         let old = steps.take_while(|(tick, _)| !foresight::is_reserved(*tick, now));
@@ -205,7 +215,8 @@ impl Prediction {
         }
     }
 
-    fn replay(&mut self, context: &Context<'_>) {
+    fn replay(&mut self, context: &mut Context<'_>) {
+        let shown = self.epoch;
         let places = |state: &State, me| [state[me].body.position, state.ball().position];
         let was = places(&self.state, self.me);
         self.state.clone_from(&self.base.1);
@@ -219,7 +230,10 @@ impl Prediction {
             let Step { intent, reserved, .. } = self.steps[at];
             // A swap clears moves, and so the touches that they made.
             let reserved = reserved.filter(|_| intent.epoch == self.epoch);
-            self.play(tick, intent, reserved, context.schedule);
+            let touch = self.play(tick, intent, reserved, context.schedule);
+            if let Some(play) = touch.filter(|_| self.epoch == shown) {
+                context.report(Source::Replay, shown, (tick, play));
+            }
             self.steps[at].outcome = self.outcome();
         }
         for (at, now) in places(&self.state, self.me).into_iter().enumerate() {

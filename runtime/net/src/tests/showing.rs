@@ -100,6 +100,77 @@ fn a_reservation_with_no_verdict_ends_after_half_a_second() {
     assert_eq!(net[0].client.view().unwrap().state.tick().0, touch + RESERVATION as u32 + 1);
 }
 
+/// Each touch that a client reported: its tick, and whether it was predicted.
+fn reported(seat: &Seat) -> Vec<(u32, bool)> {
+    let touch = |event: &Event| match *event {
+        Event::Touch { tick, predicted, .. } => Some((tick.0, predicted)),
+        _ => None,
+    };
+    seat.events.iter().filter_map(touch).collect()
+}
+
+/// The ticks of the touches that the server gave a player.
+fn given(seat: &Seat, player: PlayerId) -> Vec<u32> {
+    let touch = |(tick, event): (Ticks, _)| match event {
+        Happening::Move(play, MoveEvent::Touched) if play.player == player => Some(tick.0),
+        _ => None,
+    };
+    happenings(seat).into_iter().filter_map(touch).collect()
+}
+
+#[test]
+fn an_own_touch_is_reported_once_whether_a_prediction_a_replay_or_the_server_shows_it_first() {
+    let mut net = about_to_pass(250);
+    net.run(3000);
+    let [touch] = given(&net[0], FIRST)[..] else { panic!("not one touch") };
+    assert_eq!((reported(&net[0]), reported(&net[1])), (vec![(touch, true)], vec![]));
+
+    // The ball is away, and comes back. The client hears of that in time to predict the touch, or
+    // in time to replay it, or only when the server has settled it.
+    for (back, is_cut, first_time) in [(PRESS - 30, false, 1), (PRESS, false, 0), (PRESS, true, 0)]
+    {
+        let mut net = about_to_pass(250);
+        net.hub.stage(ROOM, |state| state.place_ball(Ball::new(Vec3::Z * -12.0, Vec3::ZERO)));
+        net.run_to_tick(back);
+        net.hub.stage(ROOM, |state| state.place_ball(Ball::new(Vec3::ZERO, Vec3::ZERO)));
+        net[0].down.faults.cut = is_cut;
+        net.run_to_tick(touch + 1);
+        net[0].down.faults.cut = false;
+        net.run(3000);
+        assert_eq!(given(&net[0], FIRST), [touch]);
+        assert_eq!(reported(&net[0]), [(touch, !is_cut)], "back on tick {back}");
+        assert_eq!(net[0].client.stats().touches, first_time);
+    }
+}
+
+#[test]
+fn a_touch_that_the_server_gives_on_another_tick_is_not_reported_again() {
+    let mut net = about_to_pass(500);
+    net.run_to_tick(PRESS);
+    net.hub.stage(ROOM, |state| state.place_ball(Ball::new(Vec3::X * 0.8, Vec3::ZERO)));
+    net.run(3000);
+    let (reported, given) = (reported(&net[0]), given(&net[0], FIRST));
+    assert!(reported.len() == 1 && given.len() == 1, "{reported:?} {given:?}");
+    assert_ne!(reported[0].0, given[0]);
+}
+
+#[test]
+fn bots_on_bad_links_hear_of_every_touch_of_their_own() {
+    let mut net = Net::ready(1, settings(6, 60), &[Faults { stall: 300, ..Faults::rough(250) }; 6]);
+    (0..).zip(&mut net.seats).for_each(|(seed, seat)| seat.pilot = bot(seed));
+    net.run_to_tick(1);
+    let players: Vec<_> = net.seats.iter().map(|it| it.client.view().unwrap().player).collect();
+    net.finish();
+    let mut unforeseen = 0;
+    for (seat, player) in net.seats.iter().zip(players) {
+        let (reported, given) = (reported(seat), given(seat, player.unwrap()));
+        let is_reported = |tick: &u32| reported.iter().any(|it| it.0.abs_diff(*tick) < 30);
+        assert!(given.iter().all(is_reported), "{reported:?} {given:?}");
+        unforeseen += reported.len() as u64 - seat.client.stats().touches;
+    }
+    assert!(unforeseen > 0, "the prediction missed none, so this shows nothing");
+}
+
 #[test]
 fn runners_are_drawn_at_an_even_pace_through_jitter_and_loss() {
     let mut net = Net::playing(4, settings(2, 30), &[Faults::rough(100); 2]);
