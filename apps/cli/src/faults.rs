@@ -2,7 +2,8 @@
 
 use setpiece_client::internal::Faults;
 
-/// The longest round trip, in milliseconds. Past it, a touch is older than the server's history.
+/// The longest round trip, in milliseconds. With the most jitter, a client then
+/// predicts nearly as far ahead as it can.
 pub const MAX_PING: u64 = 800;
 
 #[derive(Clone, Copy, clap::Args)]
@@ -11,7 +12,7 @@ pub struct FaultFlags {
     /// The most that is added to a packet's trip, which reorders packets
     #[arg(long, value_name = "MS", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=500))]
     jitter: u64,
-    /// The packets that are lost, in each direction
+    /// The packets that are lost during a match, in each direction
     #[arg(long, value_name = "PERCENT", default_value_t = 0.0, value_parser = percent)]
     loss: f64,
     /// The packets that arrive twice

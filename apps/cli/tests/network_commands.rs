@@ -97,6 +97,17 @@ fn outside_a_playbook_the_demo_plays_the_shipped_one_and_leaves_nothing_behind()
 }
 
 #[test]
+fn the_demo_plays_through_the_worst_loss_or_else_blames_that() {
+    let (folder, mut demo) = (tempfile::tempdir().unwrap(), Command::new(SETPIECE));
+    demo.current_dir(&folder).args(["demo", MINIMAL, "--seconds=1", "--html=match.html"]);
+    demo.args(["--ping=100", "--loss=50", "--team-size=1"]).timeout(Duration::from_secs(120));
+    let ran = demo.output().unwrap();
+    let said = String::from_utf8(ran.stderr).unwrap();
+    assert!(ran.status.success() || said.contains("--loss was dropping 50%"), "{said}");
+    assert!(!said.contains("firewall"), "{said}");
+}
+
+#[test]
 fn bots_fill_a_servers_rooms_and_measure_their_traffic() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), 0, &["build", MINIMAL, "-o", "minimal.pbk"]);

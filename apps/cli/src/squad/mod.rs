@@ -8,7 +8,8 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use setpiece_client::internal::{Faults, FaultyLink};
-use setpiece_client::{Client, Invite, Options, RoomSettings};
+use setpiece_client::{Client, Error as ClientError, Invite, Options, RoomSettings};
+use setpiece_net::quic::IDLE_TIMEOUT_MS;
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_server::limits::MAX_MATCH_LENGTH;
 use setpiece_sim::MAX_TEAM_SIZE;
@@ -60,21 +61,49 @@ pub struct Connection {
 
 impl Connection {
     /// Connects a bot, through a faulty link of its own if any fault was asked for.
+    ///
+    /// The link loses nothing until the match starts. Before that there are few
+    /// packets, so heavy loss leaves silences that look like a server that is not there.
     async fn dial(self, invite: &Invite, options: Options, number: usize) -> Result<Dialled> {
-        let (faults, mut link) = (self.faults.with_ping(self.ping), None);
-        if faults != Faults::default() {
-            link = Some(FaultyLink::open(invite, faults, number as u64).await?);
+        let faults = self.faults();
+        if faults == Faults::default() {
+            return Ok(Dialled { client: Client::connect(invite, options).await?, link: None });
         }
-        let client =
-            Client::connect(link.as_ref().map_or(invite, FaultyLink::invite), options).await?;
-        Ok(Dialled { client, link })
+        let mut lossless = faults;
+        lossless.loss = 0.0;
+        let link = FaultyLink::open(invite, lossless, number as u64).await?;
+        let client = Client::connect(link.invite(), options).await.map_err(|mut error| {
+            // The link's own port means nothing to the user.
+            if let ClientError::NoAnswer { address, .. } = &mut error {
+                *address = invite.address();
+            }
+            error
+        })?;
+        Ok(Dialled { client, link: Some((link, faults)) })
+    }
+
+    fn faults(self) -> Faults {
+        self.faults.with_ping(self.ping)
+    }
+
+    /// Puts a bot's silence down to the loss that was asked for, if any was.
+    fn explain(self, error: Error) -> Error {
+        let loss = self.faults().loss;
+        if loss == 0.0 || !matches!(error.downcast_ref(), Some(ClientError::TimedOut)) {
+            return error;
+        }
+        anyhow!(
+            "a bot heard nothing for {} s while --loss was dropping {loss}% of its packets each \
+             way; if the server is still running, try less loss",
+            IDLE_TIMEOUT_MS / 1000
+        )
     }
 }
 
-/// A bot's client, and the link that has to outlive it.
+/// A bot's client, and the link that has to outlive it, with its faults during the match.
 pub struct Dialled {
     pub client: Client,
-    link: Option<FaultyLink>,
+    link: Option<(FaultyLink, Faults)>,
 }
 
 /// What became of a squad.
@@ -145,9 +174,7 @@ pub async fn play(
     connection: Connection,
 ) -> Results {
     let mut results = Results::default();
-    let dialled = connect(scout, invite, count, connection, &mut results.failures).await;
-    let (mut clients, _links): (Vec<_>, Vec<_>) =
-        dialled.into_iter().map(|it| (it.client, it.link)).unzip();
+    let mut clients = connect(scout, invite, count, connection, &mut results.failures).await;
     results.connected = clients.len();
 
     let bar = progress_bar(fixture);
@@ -164,7 +191,7 @@ pub async fn play(
     for ending in rooms.join_all().await.into_iter().flatten() {
         match ending {
             Ok(report) => results.reports.push(report),
-            Err(error) => results.failures.push(error),
+            Err(error) => results.failures.push(connection.explain(error)),
         }
     }
     bar.finish_and_clear();
@@ -220,4 +247,31 @@ fn progress_bar(fixture: Fixture) -> ProgressBar {
     let bar = ProgressBar::new(fixture.length().0.into()).with_style(style);
     bar.set_message("waiting for the kick-off");
     bar
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        connection: Connection,
+    }
+
+    #[test]
+    fn silence_is_put_down_to_the_loss_that_was_asked_for_and_only_otherwise_to_a_firewall() {
+        let said = |flag, error: ClientError| {
+            Flags::parse_from(["demo", flag]).connection.explain(error.into()).to_string()
+        };
+        let lossy = said("--loss=50", ClientError::TimedOut);
+        assert!(
+            lossy.contains("--loss was dropping 50%") && !lossy.contains("firewall"),
+            "{lossy}"
+        );
+        assert!(said("--ping=100", ClientError::TimedOut).contains("firewall"));
+        assert!(said("--loss=50", ClientError::NoRandomness).contains("random numbers"));
+    }
 }

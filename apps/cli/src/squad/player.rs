@@ -12,6 +12,8 @@ use setpiece_playbook::{Playbook, TICK_RATE};
 use setpiece_sim::{Input, Tally};
 use tokio::task::JoinSet;
 
+use super::Dialled;
+
 /// How long a bot waits for its room to lock, which one absent player would put off for ever.
 const LOBBY_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -33,18 +35,18 @@ pub struct Report {
 
 /// Has the first client make a room and the others join it, and gives one ending for each.
 pub async fn play_room(
-    mut clients: Vec<Client>,
+    mut clients: Vec<Dialled>,
     settings: RoomSettings,
     mut bar: ProgressBar,
 ) -> Vec<Result<Report>> {
-    let room = create(&mut clients[0], settings).await;
+    let room = create(&mut clients[0].client, settings).await;
     let mut bots = JoinSet::new();
-    for mut client in clients {
+    for mut dialled in clients {
         let room = room.as_ref().copied().map_err(|error| anyhow!("{error:#}"));
         let bar = std::mem::replace(&mut bar, ProgressBar::hidden());
         bots.spawn(async move {
-            let ending = async { play(&mut client, room?, &bar).await }.await;
-            client.close().await;
+            let ending = async { play(&mut dialled, room?, &bar).await }.await;
+            dialled.client.close().await;
             ending
         });
     }
@@ -57,11 +59,15 @@ async fn create(client: &mut Client, settings: RoomSettings) -> Result<RoomId> {
         .await
 }
 
-async fn play(client: &mut Client, room: RoomId, bar: &ProgressBar) -> Result<Report> {
+async fn play(dialled: &mut Dialled, room: RoomId, bar: &ProgressBar) -> Result<Report> {
+    let Dialled { client, link } = dialled;
     if client.roster().is_none() {
         client.join(room, None);
     }
     lobby(client, |event| matches!(event, Event::MatchStarted).then_some(())).await?;
+    if let Some((link, faults)) = link {
+        link.set_faults(*faults);
+    }
 
     let (locked_at, before) = (Instant::now(), client.traffic());
     let (mut bot, mut game, mut happenings) = (None, None, Vec::new());
