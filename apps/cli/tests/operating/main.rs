@@ -11,4 +11,5 @@ mod player;
 mod profiles;
 mod promises;
 mod running;
+mod stalling;
 mod training;

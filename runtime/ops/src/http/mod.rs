@@ -1,12 +1,11 @@
 //! The HTTP port: health and metrics for anyone who can reach it, and the rest for a token.
 
+mod connections;
 mod problem;
 mod reading;
 mod writing;
 
 use std::convert::Infallible;
-use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request, State};
@@ -14,28 +13,15 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
-use hyper::server::conn::http1;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
 use setpiece_playbook::Hash;
 use tokio::net::TcpListener;
-use tokio::sync::{Semaphore, mpsc, oneshot};
-use tokio::time::{sleep, timeout};
+use tokio::sync::{mpsc, oneshot};
 
 use self::problem::Problem;
 use crate::{Office, Token, secret};
 
-/// Connections at once. More wait in the system's queue.
-const MAX_CONNECTIONS: usize = 256;
 /// Bytes in a request's body, and in its head.
 const MAX_REQUEST_BYTES: usize = 16 * 1024;
-/// How long a connection may take to send a request's head, or stay idle between two.
-const HEAD_TIMEOUT: Duration = Duration::from_secs(5);
-/// How long a connection lasts. It then has [`LAST_ANSWER`] to finish what it is doing.
-const LIFETIME: Duration = Duration::from_secs(30);
-const LAST_ANSWER: Duration = Duration::from_secs(15);
-/// The pause after a failure to accept, such as running out of file descriptors.
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 /// A request to read the playbook again: where to send the hash now in force, or why not.
 pub type Reload = oneshot::Sender<Result<Hash, String>>;
@@ -58,26 +44,7 @@ pub struct Api {
 impl Api {
     /// Answers requests until it is dropped.
     pub async fn serve(self, listener: TcpListener) -> Infallible {
-        let (router, places) = (self.router(), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
-        loop {
-            let place = Arc::clone(&places).acquire_owned().await;
-            let Ok((stream, _)) = listener.accept().await else {
-                sleep(ACCEPT_PAUSE).await;
-                continue;
-            };
-            let mut connection = http1::Builder::new()
-                .timer(TokioTimer::new())
-                .header_read_timeout(HEAD_TIMEOUT)
-                .max_buf_size(MAX_REQUEST_BYTES)
-                .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
-            tokio::spawn(async move {
-                if timeout(LIFETIME, &mut connection).await.is_err() {
-                    std::pin::Pin::new(&mut connection).graceful_shutdown();
-                    let _ = timeout(LAST_ANSWER, connection).await;
-                }
-                drop(place);
-            });
-        }
+        connections::serve(self.router(), || async { Ok(listener.accept().await?.0) }).await
     }
 
     fn router(self) -> Router {
@@ -98,8 +65,9 @@ impl Api {
             .route("/api/drain", post(writing::drain))
             .method_not_allowed_fallback(wrong_method)
             .fallback(async || Problem::new(StatusCode::NOT_FOUND, "there is no such path"))
+            .layer(middleware::from_fn(connections::work))
             .layer(middleware::from_fn_with_state(self.clone(), need_token))
-            // Those from here on are outside that layer.
+            // Those from here on are outside those layers.
             .route("/", get(page))
             .route("/health", get(reading::health))
             .route("/metrics", get(reading::metrics))

@@ -54,21 +54,24 @@ impl IntoResponse for Problem {
     }
 }
 
+pub(super) async fn whole_body(request: Request) -> Result<Bytes, Problem> {
+    Bytes::from_request(request, &()).await.map_err(|refusal| match refusal.status() {
+        status @ StatusCode::PAYLOAD_TOO_LARGE => Problem::new(
+            status,
+            format_args!("the body is past the limit of {} KiB", MAX_REQUEST_BYTES / 1024),
+        ),
+        status => Problem(status, refusal.body_text()),
+    })
+}
+
 /// A body in JSON, whatever its content type says. No body is an empty object.
 pub(super) struct Body<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        let bytes = Bytes::from_request(request, state).await;
-        let bytes = bytes.map_err(|refusal| match refusal.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => Problem::new(
-                status,
-                format_args!("the body is past the limit of {} KiB", MAX_REQUEST_BYTES / 1024),
-            ),
-            status => Problem(status, refusal.body_text()),
-        })?;
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        let bytes = whole_body(request).await?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let read = Json::from_bytes(if json.is_empty() { b"{}" } else { json });
         read.map(|Json(body)| Self(body)).map_err(|refusal| Problem::bad(refusal.body_text()))
