@@ -8,8 +8,10 @@
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod audit;
+mod copy;
 mod database;
 mod error;
+mod league;
 mod lease;
 mod location;
 mod players;
@@ -22,8 +24,10 @@ mod settings;
 mod tests;
 
 pub use self::audit::{AuditEntry, Change};
+pub use self::copy::{Copied, CopyError, copy};
 use self::database::Database;
 pub use self::error::Error;
+pub use self::league::{Contents, League};
 pub use self::lease::{LEASE_TTL, Lease, Take};
 pub use self::location::{Location, LocationError};
 pub use self::players::{FOREVER, Player};

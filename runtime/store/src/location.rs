@@ -1,11 +1,14 @@
 //! Where a database is: a file for SQLite, or a URL for PostgreSQL.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
 use tokio_postgres::config::{Host, SslMode};
+
+use crate::database::tls::{Mode, Tls};
 
 /// Where a database is. It never prints a password.
 #[derive(Clone)]
@@ -14,11 +17,7 @@ pub struct Location(pub(crate) Place);
 #[derive(Clone)]
 pub(crate) enum Place {
     Sqlite(PathBuf),
-    Postgres {
-        config: Box<Config>,
-        /// The authorities to trust in place of the system's.
-        roots: Option<PathBuf>,
-    },
+    Postgres { config: Box<Config>, tls: Tls },
 }
 
 /// Why text is not a [`Location`].
@@ -37,6 +36,25 @@ impl Location {
     /// An SQLite file, which is made if it is not there.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self(Place::Sqlite(path.into()))
+    }
+
+    /// Its file, if it is an SQLite one.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.0 {
+            Place::Sqlite(path) => Some(path),
+            Place::Postgres { .. } => None,
+        }
+    }
+
+    /// Its file, its write-ahead log, and the others that SQLite may keep. PostgreSQL has none.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        // SQLite puts them beside the file that a link leads to.
+        let path = self.path().map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        ["", "-wal", "-shm", "-journal"].into_iter().filter_map(move |ending| {
+            let mut name = path.clone()?.into_os_string();
+            name.push(ending);
+            Some(name.into())
+        })
     }
 }
 
@@ -65,14 +83,18 @@ fn postgres(url: &str) -> Result<Place, LocationError> {
     }
     let (mut mode, mut roots, mut others) = (None, None, Vec::new());
     for parameter in query.split('&').filter(|each| !each.is_empty()) {
-        match parameter.split_once('=') {
-            Some(("sslmode", "disable")) => mode = Some(SslMode::Disable),
-            Some(("sslmode", "require" | "verify-ca" | "verify-full")) => {
-                mode = Some(SslMode::Require);
+        let (key, value) = parameter.split_once('=').unwrap_or((parameter, ""));
+        let [key, value] = [key, value].map(|text| percent_decode_str(text).decode_utf8_lossy());
+        match (&*key, &*value) {
+            ("sslmode", "disable") => mode = Some(None),
+            ("sslmode", "require") => mode = Some(Some(Mode::Require)),
+            ("sslmode", "verify-ca") => mode = Some(Some(Mode::VerifyCa)),
+            ("sslmode", "verify-full") => mode = Some(Some(Mode::VerifyFull)),
+            ("sslmode", _) => {
+                return Err(failed("sslmode must be verify-full, verify-ca, require or disable"));
             }
-            Some(("sslmode", _)) => return Err(failed("sslmode must be verify-full or disable")),
-            Some(("sslrootcert", "system")) => {}
-            Some(("sslrootcert", path)) => roots = Some(PathBuf::from(path)),
+            ("sslrootcert", "") => roots = None,
+            ("sslrootcert", path) => roots = Some(PathBuf::from(path)),
             _ => others.push(parameter),
         }
     }
@@ -83,9 +105,10 @@ fn postgres(url: &str) -> Result<Place, LocationError> {
     }
     let is_local = config.get_hosts().iter().all(is_this_machine)
         && config.get_hostaddrs().iter().all(|address| address.is_loopback());
-    let usual = if is_local && roots.is_none() { SslMode::Disable } else { SslMode::Require };
-    config.ssl_mode(mode.unwrap_or(usual));
-    Ok(Place::Postgres { config: Box::new(config), roots })
+    let mode = mode.unwrap_or((!is_local || roots.is_some()).then_some(Mode::Require));
+    config.ssl_mode(if mode.is_some() { SslMode::Require } else { SslMode::Disable });
+    let tls = Tls { mode, roots: roots.filter(|path| path != Path::new("system")) };
+    Ok(Place::Postgres { config: Box::new(config), tls })
 }
 
 fn is_this_machine(host: &Host) -> bool {
@@ -147,6 +170,13 @@ mod tests {
         ] {
             assert!(!text.parse::<Location>().unwrap_err().to_string().contains("hunter2"));
         }
+    }
+
+    #[test]
+    fn the_parameters_of_tls_are_percent_decoded_once() {
+        let url = "postgres://db/a?sslmode=verify%2Dca&sslrootcert=%2Fmy%20ca+%2520%40.pem";
+        let Place::Postgres { tls, .. } = postgres(url).unwrap() else { unreachable!() };
+        assert_eq!(tls, Tls { mode: Some(Mode::VerifyCa), roots: Some("/my ca+%20@.pem".into()) });
     }
 
     #[test]

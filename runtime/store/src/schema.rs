@@ -11,10 +11,14 @@ pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("migrations/3.sql"),
 ];
 
+pub(crate) const VERSIONS_TABLE: &str =
+    "CREATE TABLE IF NOT EXISTS schema_versions (version BIGINT PRIMARY KEY)";
+/// The query for a database's version.
+pub(crate) const VERSION: &str = "SELECT COALESCE(MAX(version), 0) FROM schema_versions";
+
 /// Each version commits whole with its number, so a crash leaves the one before.
 pub(crate) async fn migrate(database: &Database, migrations: &[&str]) -> Result<(), Error> {
-    let versions = sql!("CREATE TABLE IF NOT EXISTS schema_versions (version BIGINT PRIMARY KEY)");
-    database.atomically(vec![database.schema_lock(), versions]).await?;
+    database.atomically(vec![database.schema_lock(), sql!(VERSIONS_TABLE)]).await?;
     let (found, known) = (version(database).await?, migrations.len() as i64);
     if found > known {
         return Err(Error::TooNew { found, known });
@@ -33,5 +37,5 @@ pub(crate) async fn migrate(database: &Database, migrations: &[&str]) -> Result<
 }
 
 async fn version(database: &Database) -> Result<i64, Error> {
-    database.one(sql!("SELECT COALESCE(MAX(version), 0) FROM schema_versions")).await?.integer()
+    database.one(sql!(VERSION)).await?.integer()
 }

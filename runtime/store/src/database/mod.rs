@@ -4,11 +4,14 @@
 //! types are `BIGINT` and `TEXT`.
 
 mod postgres;
+mod session;
 mod sqlite;
+pub(crate) mod tls;
 
 use std::sync::Arc;
 
 use self::postgres::Postgres;
+pub(crate) use self::session::{Session, Table, clone_file};
 use self::sqlite::Sqlite;
 use crate::location::Place;
 use crate::{Error, Location};
@@ -114,8 +117,8 @@ impl Database {
     pub async fn open(location: &Location) -> Result<Self, Error> {
         Ok(match &location.0 {
             Place::Sqlite(path) => Self::Sqlite(Sqlite::open(path.clone()).await?),
-            Place::Postgres { config, roots } => {
-                Self::Postgres(Arc::new(Postgres::new(config, roots.as_deref())?))
+            Place::Postgres { config, tls } => {
+                Self::Postgres(Arc::new(Postgres::new(config, tls)?))
             }
         })
     }
@@ -156,7 +159,7 @@ impl Database {
         match self {
             // Its transactions already exclude each other.
             Self::Sqlite(_) => sql!("SELECT 1"),
-            Self::Postgres(_) => sql!("SELECT pg_advisory_xact_lock(8910)"),
+            Self::Postgres(_) => sql!(postgres::SCHEMA_LOCK),
         }
     }
 }

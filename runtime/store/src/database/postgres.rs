@@ -1,19 +1,16 @@
 //! PostgreSQL: a few connections, each made when it is needed and dropped when it fails.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use rustls::pki_types::CertificateDer;
-use rustls::pki_types::pem::PemObject;
 use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
-use tokio_postgres::config::SslMode;
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::tls::Tls;
 use super::{Row, Statement, Value};
 use crate::Error;
 
@@ -22,22 +19,29 @@ const NOW: &str = "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)"
 const MAX_CONNECTIONS: usize = 4;
 /// How long an operation may take, with its wait for a connection.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// A server that is paused inside a transaction must not keep its locks, nor one that has given up
-/// its place in a queue for them. Commits wait for the disk, whatever the database's default is.
-const SESSION: &str = "SET idle_in_transaction_session_timeout = '3s'; SET lock_timeout = '5s'; \
-    SET default_transaction_isolation = 'read committed'; \
-    SELECT set_config('synchronous_commit', 'on', false) \
+/// A server that has given up must not keep its place in a queue for a lock. Commits wait for the
+/// disk, whatever the database's default is.
+///
+/// These last for the transaction alone. A pooler such as PgBouncer gives the next one another
+/// connection, and this one to another client.
+pub(super) const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; \
+    SET LOCAL lock_timeout = '5s'; \
+    SELECT set_config('synchronous_commit', 'on', true) \
     WHERE current_setting('synchronous_commit') = 'off'";
+/// A server that is paused inside a transaction must not keep its locks.
+const IDLE_TIMEOUT: &str = "SET LOCAL idle_in_transaction_session_timeout = '3s'";
+pub(super) const SCHEMA_LOCK: &str = "SELECT pg_advisory_xact_lock(8910)";
 
 pub(crate) struct Postgres {
     config: Config,
-    tls: MakeRustlsConnect,
+    tls: Tls,
+    connector: MakeRustlsConnect,
     turns: Semaphore,
     idle: Mutex<Vec<Connection>>,
 }
 
-struct Connection {
-    client: Client,
+pub(crate) struct Connection {
+    pub(super) client: Client,
     socket: JoinHandle<Result<(), tokio_postgres::Error>>,
 }
 
@@ -49,33 +53,18 @@ impl Drop for Connection {
 }
 
 impl Postgres {
-    pub fn new(config: &Config, roots: Option<&Path>) -> Result<Self, Error> {
-        let mut trusted = rustls::RootCertStore::empty();
-        if let Some(path) = roots {
-            let found: Result<Vec<_>, _> =
-                CertificateDer::pem_file_iter(path).and_then(Iterator::collect);
-            trusted.add_parsable_certificates(found.map_err(|error| {
-                Error::Unavailable(format!("cannot read `{}`: {error}", path.display()))
-            })?);
-        } else if config.get_ssl_mode() != SslMode::Disable {
-            trusted.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-        }
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but QUIC has it built"
-        )]
-        let crypto = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = rustls::ClientConfig::builder_with_provider(crypto)
-            .with_safe_default_protocol_versions()
-            .map_err(|error| Error::unavailable(&error))?
-            .with_root_certificates(trusted)
-            .with_no_client_auth();
+    pub fn new(config: &Config, tls: &Tls) -> Result<Self, Error> {
+        let connector = MakeRustlsConnect::new(tls.client()?);
         let mut config = config.clone();
         if config.get_application_name().is_none() {
             config.application_name("setpiece");
         }
+        // As in psql, so that a password need not be on a command line, where other users see it.
+        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
+            config.password(password);
+        }
         let (turns, idle) = (Semaphore::new(MAX_CONNECTIONS), Mutex::default());
-        Ok(Self { config, tls: MakeRustlsConnect::new(tls), turns, idle })
+        Ok(Self { config, tls: tls.clone(), connector, turns, idle })
     }
 
     pub async fn run(&self, statements: Vec<Statement>) -> Result<Vec<Row>, Error> {
@@ -94,21 +83,26 @@ impl Postgres {
         tokio::time::timeout(PATIENCE, attempt).await.unwrap_or_else(|_| {
             // The others went the same way, and each would cost another wait to find that out.
             self.idle().clear();
-            Err(Error::Unavailable(format!("PostgreSQL did not answer in {PATIENCE:?}")))
+            Err(no_answer(PATIENCE))
         })
     }
 
+    pub(super) async fn connect_in_time(&self) -> Result<Connection, Error> {
+        tokio::time::timeout(PATIENCE, self.connect()).await.map_err(|_| no_answer(PATIENCE))?
+    }
+
     async fn connect(&self) -> Result<Connection, Error> {
-        let (client, socket) = self.config.connect(self.tls.clone()).await.map_err(|error| {
-            let hint = match error.to_string().contains("TLS") {
-                true => "; in the URL, name its authority with sslrootcert, or set sslmode=disable",
-                false => "",
-            };
-            Error::Unavailable(format!("{}{hint}", Error::unavailable(&error)))
-        })?;
-        let connection = Connection { client, socket: tokio::spawn(socket) };
-        connection.client.batch_execute(SESSION).await?;
-        Ok(connection)
+        let connected = self.config.connect(self.connector.clone()).await;
+        let (client, socket) =
+            connected.map_err(|error| match error.to_string().contains("TLS") {
+                true => Error::Unavailable(format!(
+                    "{}; {}",
+                    Error::unavailable(&error),
+                    self.tls.advice()
+                )),
+                false => Error::unavailable(&error),
+            })?;
+        Ok(Connection { client, socket: tokio::spawn(socket) })
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
@@ -116,11 +110,23 @@ impl Postgres {
     }
 }
 
+pub(super) fn no_answer(time: Duration) -> Error {
+    Error::Unavailable(format!("PostgreSQL did not answer in {time:?}"))
+}
+
 async fn transact(client: &Client, statements: &[Statement]) -> Result<Vec<Row>, Error> {
+    let begin = format!("{BEGIN}; {IDLE_TIMEOUT}");
     if let [only] = statements {
-        return query(client, only).await;
+        // The driver sends requests in the order that they are first polled, so these take one
+        // round trip. After a failure, the commit rolls back.
+        let (begin, commit) = (client.batch_execute(&begin), client.batch_execute("COMMIT"));
+        let (begun, rows, committed) = tokio::join!(biased; begin, query(client, only), commit);
+        begun?;
+        let rows = rows?;
+        committed?;
+        return Ok(rows);
     }
-    client.batch_execute("BEGIN").await?;
+    client.batch_execute(&begin).await?;
     let mut rows = Vec::new();
     for statement in statements {
         rows = query(client, statement).await?;
@@ -129,8 +135,7 @@ async fn transact(client: &Client, statements: &[Statement]) -> Result<Vec<Row>,
     Ok(rows)
 }
 
-/// Returns once the database is ready for the next query, which is after a lone statement's commit.
-async fn query(client: &Client, statement: &Statement) -> Result<Vec<Row>, Error> {
+pub(super) async fn query(client: &Client, statement: &Statement) -> Result<Vec<Row>, Error> {
     if statement.is_script {
         client.batch_execute(&statement.sql.replace("{now}", NOW)).await?;
         return Ok(Vec::new());

@@ -12,7 +12,7 @@ use tokio::task::spawn_blocking;
 use super::{Row, Statement, Value};
 use crate::Error;
 
-const NOW: &str = "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
+pub(super) const NOW: &str = "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
 /// How long to wait for a turn at the connection, and then for another process that has the file.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// More than there are statements in this crate.

@@ -1,5 +1,6 @@
 //! One suite for both databases: SQLite, or the PostgreSQL whose URL is in `SETPIECE_TEST_POSTGRES`.
 
+mod copies;
 mod leases;
 mod migrations;
 mod records;
@@ -15,29 +16,31 @@ use crate::{Location, Profile, Store};
 /// A database with nothing in it, for one test.
 struct Scratch {
     location: Location,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Scratch {
     async fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let Ok(url) = std::env::var("SETPIECE_TEST_POSTGRES") else {
-            return Self {
-                location: Location::file(folder.path().join("test.db")),
-                _folder: folder,
-            };
+            return Self { location: Location::file(folder.path().join("test.db")), folder };
         };
         let schema = format!("test_{:x}", RandomState::new().hash_one(()));
         let shared = Database::open(&url.parse().unwrap()).await.unwrap();
         shared.first(sql!(format!("CREATE SCHEMA {schema}"))).await.unwrap();
         let joint = if url.contains('?') { '&' } else { '?' };
         let url = format!("{url}{joint}options=-csearch_path%3D{schema}");
-        Self { location: url.parse().unwrap(), _folder: folder }
+        Self { location: url.parse().unwrap(), folder }
     }
 
     /// What one more server would have: connections of its own.
     async fn store(&self) -> Store {
         Store::open(&self.location).await.unwrap()
+    }
+
+    /// An SQLite file, whichever database the suite is on.
+    fn file(&self, name: &str) -> Location {
+        Location::file(self.folder.path().join(name))
     }
 
     /// As it is, with no migration.

@@ -1,0 +1,207 @@
+//! Checks a PostgreSQL server's certificate, by libpq's rules where they are safe.
+//!
+//! The web's rules alone refuse what PostgreSQL's manual has an operator make: a self-signed
+//! certificate that is marked as an authority, and names its host only in its common name.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::client::verify_server_cert_signed_by_trust_anchor;
+use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls13_signature_with_raw_key};
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::server::ParsedCertificate;
+use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use x509_cert::Certificate;
+use x509_cert::der::oid::db::rfc4519::COMMON_NAME;
+use x509_cert::der::{Decode, Encode};
+use x509_cert::ext::pkix::SubjectAltName;
+use x509_cert::ext::pkix::name::GeneralName;
+
+use crate::Error;
+
+/// The `sslmode` of a connection that uses TLS. Each of them checks the certificate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    /// Also when the URL has none.
+    Require,
+    VerifyCa,
+    VerifyFull,
+}
+
+/// What a URL says of TLS.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tls {
+    /// `None` for no TLS.
+    pub mode: Option<Mode>,
+    /// The certificates to trust in place of the system's authorities.
+    pub roots: Option<PathBuf>,
+}
+
+impl Tls {
+    pub fn client(&self) -> Result<rustls::ClientConfig, Error> {
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but QUIC has it built"
+        )]
+        let crypto = Arc::new(rustls::crypto::ring::default_provider());
+        let (mut authorities, mut named) = (RootCertStore::empty(), Vec::new());
+        match (self.mode, &self.roots) {
+            (None, _) => {}
+            (Some(_), None) => {
+                let system = rustls_native_certs::load_native_certs().certs;
+                authorities.add_parsable_certificates(system);
+            }
+            (Some(_), Some(path)) => {
+                let unusable = |why: String| {
+                    Error::Unavailable(format!(
+                        "cannot use sslrootcert `{}`: {why}",
+                        path.display()
+                    ))
+                };
+                let read = CertificateDer::pem_file_iter(path).and_then(Iterator::collect);
+                named = read.map_err(|error| unusable(error.to_string()))?;
+                if named.is_empty() {
+                    return Err(unusable("it holds no certificate in PEM".to_owned()));
+                }
+                authorities.add_parsable_certificates(named.iter().cloned());
+            }
+        }
+        let mode = self.mode.unwrap_or(Mode::VerifyFull);
+        let algorithms = crypto.signature_verification_algorithms;
+        Ok(rustls::ClientConfig::builder_with_provider(crypto)
+            .with_protocol_versions(&[&rustls::version::TLS13])
+            .map_err(|error| Error::unavailable(&error))?
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(Verifier {
+                mode,
+                authorities,
+                named,
+                algorithms,
+            }))
+            .with_no_client_auth())
+    }
+
+    /// What to do about a handshake that failed.
+    pub fn advice(&self) -> String {
+        let unlike_psql = match self.mode {
+            Some(Mode::Require) => {
+                "unlike psql, Setpiece checks the certificate under sslmode=require too; "
+            }
+            Some(Mode::VerifyCa | Mode::VerifyFull) | None => "",
+        };
+        format!(
+            "{unlike_psql}in the URL, name the server's certificate or its authority with \
+             sslrootcert, or set sslmode=disable"
+        )
+    }
+}
+
+#[derive(Debug)]
+struct Verifier {
+    mode: Mode,
+    authorities: RootCertStore,
+    /// Those in `sslrootcert`.
+    named: Vec<CertificateDer<'static>>,
+    algorithms: WebPkiSupportedAlgorithms,
+}
+
+impl ServerCertVerifier for Verifier {
+    fn verify_server_cert(
+        &self,
+        presented: &CertificateDer,
+        intermediates: &[CertificateDer],
+        host: &ServerName,
+        _ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        let is_named = self.named.iter().any(|named| named == presented);
+        if is_named {
+            let validity = parse(presented)?.tbs_certificate.validity;
+            if now.as_secs() < validity.not_before.to_unix_duration().as_secs() {
+                return Err(CertificateError::NotValidYet.into());
+            } else if now.as_secs() > validity.not_after.to_unix_duration().as_secs() {
+                return Err(CertificateError::Expired.into());
+            }
+        } else {
+            verify_server_cert_signed_by_trust_anchor(
+                &ParsedCertificate::try_from(presented)?,
+                &self.authorities,
+                intermediates,
+                now,
+                self.algorithms.all,
+            )?;
+        }
+        let needs_host = match self.mode {
+            // The very certificate that the operator named can be no other server's.
+            Mode::Require => !is_named,
+            // Anyone can get a certificate from one of the system's authorities.
+            Mode::VerifyCa => self.named.is_empty(),
+            Mode::VerifyFull => true,
+        };
+        if needs_host {
+            check_host(presented, host)?;
+        }
+        Ok(ServerCertVerified::assertion())
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        _message: &[u8],
+        _certificate: &CertificateDer,
+        _signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        Err(rustls::PeerIncompatible::Tls12NotOffered.into())
+    }
+
+    /// By the key alone, since the web's parser refuses a certificate of X.509 version 1.
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        let key = parse(certificate)?.tbs_certificate.subject_public_key_info.to_der();
+        let key = key.map_err(|_| CertificateError::BadEncoding)?;
+        verify_tls13_signature_with_raw_key(message, &key.into(), signature, &self.algorithms)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.algorithms.supported_schemes()
+    }
+}
+
+fn parse(certificate: &CertificateDer) -> Result<Certificate, CertificateError> {
+    Certificate::from_der(certificate).map_err(|_| CertificateError::BadEncoding)
+}
+
+/// As in libpq, the common name counts only if there is no alternative name of the host's kind.
+fn check_host(certificate: &CertificateDer, host: &ServerName) -> Result<(), rustls::Error> {
+    let by_alternative_name = ParsedCertificate::try_from(certificate)
+        .and_then(|parsed| rustls::client::verify_server_name(&parsed, host));
+    let Err(mismatch) = by_alternative_name else { return Ok(()) };
+
+    let fields = parse(certificate)?.tbs_certificate;
+    let alternatives = fields.get::<SubjectAltName>().map_err(|_| CertificateError::BadEncoding)?;
+    let is_address = matches!(host, ServerName::IpAddress(_));
+    let is_of_hosts_kind = |name: &GeneralName| match name {
+        GeneralName::IpAddress(_) => is_address,
+        GeneralName::DnsName(_) => !is_address,
+        _ => false,
+    };
+    if alternatives.is_some_and(|(_, names)| names.0.iter().any(is_of_hosts_kind)) {
+        return Err(mismatch);
+    }
+    let mut subject = fields.subject.0.iter().flat_map(|part| part.0.iter());
+    let name = subject.find(|it| it.oid == COMMON_NAME).map(|it| it.value.value());
+    let name = String::from_utf8_lossy(name.unwrap_or_default());
+    let text = host.to_str();
+    let is_match = match (name.strip_prefix("*."), text.split_once('.')) {
+        (Some(domain), Some((_, hosts))) => !is_address && domain.eq_ignore_ascii_case(hosts),
+        _ => name.eq_ignore_ascii_case(&text),
+    };
+    let (expected, presented) = (host.to_owned(), vec![name.into_owned()]);
+    let mismatch = CertificateError::NotValidForNameContext { expected, presented };
+    if is_match { Ok(()) } else { Err(mismatch.into()) }
+}
