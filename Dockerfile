@@ -13,6 +13,7 @@ COPY --from=build /source/target/release/setpiece /usr/local/bin/setpiece
 USER 10001:10001
 ENV SETPIECE_DATA=/var/lib/setpiece
 VOLUME /var/lib/setpiece
-EXPOSE 8910/udp 8910/tcp
+# The HTTP port stays on loopback, for `docker exec CONTAINER setpiece admin`.
+EXPOSE 8910/udp
 ENTRYPOINT ["setpiece"]
 CMD ["serve"]

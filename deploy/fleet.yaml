@@ -4,7 +4,7 @@ kind: Fleet
 metadata:
   name: setpiece
 spec:
-  replicas: 2
+  # No `replicas`: the autoscaler below owns that, and applying this file again would reset it.
   template:
     spec:
       ports:

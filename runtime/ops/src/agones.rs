@@ -2,10 +2,12 @@
 //!
 //! Players come by address, not only through an allocation, so a server marks itself allocated
 //! while anyone is connected. Otherwise the fleet would take it for spare, and scale it away.
+//! Others change its state too, so it reads that on each beat, and does not go by what it has sent.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use serde_json::Value;
 use setpiece_server::Handle;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tracing::{info, warn};
@@ -15,7 +17,7 @@ use crate::metrics::is_ticking;
 
 /// The time between reports: well inside Agones' default health period of five seconds.
 const BEAT: Duration = Duration::from_secs(2);
-/// Beats for which a server that has emptied stays allocated, for those who are coming back.
+/// Beats for which an empty server stays allocated, for those who are on their way or coming back.
 const EMPTY_BEATS: u32 = 30;
 /// Beats after which the counters are sent although they are unchanged: an allocation can add to them.
 const RECOUNT_BEATS: u32 = 15;
@@ -31,39 +33,88 @@ enum Call {
     Count(&'static str, usize),
 }
 
-/// What the sidecar has been told. A call that fails changes nothing here, so it is made again.
+/// The state of the server's `GameServer`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum State {
+    /// Any of those before it has asked to be ready.
+    Starting,
+    /// Ready, about to be, or reserved: it is not allocated.
+    Spare,
+    /// With the time of the latest allocation, since an allocated server can be allocated again.
+    Allocated(Option<String>),
+    /// Shut down, unhealthy or failed.
+    Ending,
+}
+
+impl State {
+    fn read(game_server: &Value) -> Result<Self, String> {
+        Ok(match game_server["status"]["state"].as_str() {
+            Some("PortAllocation" | "Creating" | "Starting" | "Scheduled") => Self::Starting,
+            Some("RequestReady" | "Ready" | "Reserved") => Self::Spare,
+            Some("Allocated") => {
+                let time = &game_server["object_meta"]["annotations"]["agones.dev/last-allocated"];
+                Self::Allocated(time.as_str().map(String::from))
+            }
+            Some("Shutdown" | "Unhealthy" | "Error") => Self::Ending,
+            other => return Err(format!("/gameserver: the state {other:?} is not known")),
+        })
+    }
+}
+
+/// Chooses each beat's calls. A call that fails changes nothing here, so it is made again.
 #[derive(Default)]
-struct Told {
-    state: Option<Call>,
+struct Reporter {
+    /// The state that was last read.
+    state: Option<State>,
+    has_asked_for_ready: bool,
+    /// The counts that the sidecar has taken.
     counts: BTreeMap<&'static str, usize>,
     beats: u32,
+    /// Since the server was in use, changed its state or asked to be ready.
     empty_beats: u32,
 }
 
-impl Told {
-    fn beat(&mut self, is_ticking: bool, rooms: usize, players: usize) -> Vec<Call> {
+impl Reporter {
+    /// `state` is `None` if it could not be read.
+    fn beat(
+        &mut self,
+        state: Option<State>,
+        is_ticking: bool,
+        rooms: usize,
+        players: usize,
+    ) -> Vec<Call> {
+        let (is_in_use, has_changed) =
+            (players + rooms > 0, state.is_some() && state != self.state);
         self.beats = self.beats.wrapping_add(1);
-        self.empty_beats = if players + rooms > 0 { 0 } else { self.empty_beats.saturating_add(1) };
-        if self.beats.is_multiple_of(RECOUNT_BEATS) {
+        self.empty_beats =
+            if is_in_use || has_changed { 0 } else { self.empty_beats.saturating_add(1) };
+        if has_changed || self.beats.is_multiple_of(RECOUNT_BEATS) {
             self.counts.clear();
         }
-        let state = match self.state {
-            None => Some(Call::Ready),
-            Some(Call::Ready) if self.empty_beats == 0 => Some(Call::Allocate),
-            Some(Call::Allocate) if self.empty_beats > EMPTY_BEATS => Some(Call::Ready),
-            Some(_) => None,
+        let has_waited = self.empty_beats > EMPTY_BEATS;
+        let change = match &state {
+            // The sidecar shows a change late, and to ask twice could undo an allocation meanwhile.
+            Some(State::Starting) if !self.has_asked_for_ready || has_waited => Some(Call::Ready),
+            Some(State::Allocated(_)) if has_waited => Some(Call::Ready),
+            // To allocate is safe whatever the state is, and to be ready is not.
+            Some(State::Spare) | None if is_in_use => Some(Call::Allocate),
+            Some(State::Starting | State::Spare | State::Allocated(_) | State::Ending) | None => {
+                None
+            }
         };
+        self.state = state.or(self.state.take());
         let counts = [("rooms", rooms), ("players", players)].into_iter();
         let counts = counts.filter(|(name, count)| self.counts.get(name) != Some(count));
-        let calls = is_ticking.then_some(Call::Health).into_iter().chain(state);
+        // The change comes first, while the state that it rests on is fresh.
+        let calls = change.into_iter().chain(is_ticking.then_some(Call::Health));
         calls.chain(counts.map(|(name, count)| Call::Count(name, count))).collect()
     }
 
     fn heard(&mut self, call: Call) {
         match call {
             Call::Count(name, count) => drop(self.counts.insert(name, count)),
-            Call::Health => {}
-            state => self.state = Some(state),
+            Call::Ready => (self.has_asked_for_ready, self.empty_beats) = (true, 0),
+            Call::Allocate | Call::Health | Call::Shutdown => {}
         }
     }
 }
@@ -89,6 +140,22 @@ impl Sidecar {
                 format!(r#"{{"count":"{count}"}}"#),
             ),
         };
+        self.send(method, &path, body).await.map(drop)
+    }
+
+    async fn state(&self) -> Result<State, String> {
+        let answer = self.send(Method::GET, "gameserver", ()).await?;
+        State::read(
+            &serde_json::from_slice(&answer).map_err(|error| format!("/gameserver: {error}"))?,
+        )
+    }
+
+    async fn send(
+        &self,
+        method: Method,
+        path: &str,
+        body: impl ureq::AsSendBody + Send + 'static,
+    ) -> Result<Vec<u8>, String> {
         let request = Request::builder()
             .method(method)
             .uri(format!("http://localhost:{}/{path}", self.port))
@@ -97,7 +164,7 @@ impl Sidecar {
         let agent = self.agent.clone();
         let sent = spawn_blocking(move || agent.run(request?)?.body_mut().read_to_vec()).await;
         let sent = sent.map_err(|error| error.to_string())?;
-        sent.map(drop).map_err(|error| format!("/{path}: {error}"))
+        sent.map_err(|error| format!("/{path}: {error}"))
     }
 }
 
@@ -128,12 +195,14 @@ impl Agones {
 }
 
 async fn report(sidecar: Sidecar, server: Handle) {
-    let (mut told, mut last_failure) = (Told::default(), None);
+    let (mut reporter, mut last_failure) = (Reporter::default(), None);
     loop {
-        let (stats, mut failure) = (server.stats(), None);
-        for call in told.beat(is_ticking(&stats), stats.census.rooms, stats.census.players) {
+        let state = sidecar.state().await;
+        let (stats, mut failure) = (server.stats(), state.clone().err());
+        let (rooms, players) = (stats.census.rooms, stats.census.players);
+        for call in reporter.beat(state.ok(), is_ticking(&stats), rooms, players) {
             match sidecar.call(call).await {
-                Ok(()) => told.heard(call),
+                Ok(()) => reporter.heard(call),
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
@@ -152,26 +221,69 @@ mod tests {
     use super::Call::*;
     use super::*;
 
-    fn heard(told: &mut Told, players: usize) -> Vec<Call> {
-        let calls = told.beat(true, 0, players);
-        calls.iter().for_each(|call| told.heard(*call));
-        calls
+    fn allocated(time: &str) -> Option<State> {
+        Some(State::Allocated(Some(time.to_owned())))
+    }
+
+    /// The changes that are asked for in so many beats, each with its beat.
+    fn changes(
+        it: &mut Reporter,
+        state: Option<State>,
+        players: usize,
+        beats: u32,
+    ) -> Vec<(u32, Call)> {
+        let mut changes = Vec::new();
+        for beat in 0..beats {
+            for call in it.beat(state.clone(), true, 0, players) {
+                it.heard(call);
+                changes.extend(matches!(call, Ready | Allocate).then_some((beat, call)));
+            }
+        }
+        changes
     }
 
     #[test]
     fn a_server_is_allocated_while_it_is_in_use_and_ready_a_minute_after() {
-        let told = &mut Told::default();
-        let opening = [Health, Ready, Count("rooms", 0), Count("players", 0)];
-        assert_eq!(told.beat(true, 0, 0), opening);
-        assert_eq!(heard(told, 0), opening, "the sidecar was not up for the first");
-        // An allocation from outside must not be undone while its players are on their way.
-        assert!((0..99).all(|_| !heard(told, 0).contains(&Ready)));
-        assert_eq!(heard(told, 3), [Health, Allocate, Count("players", 3)]);
-        assert_eq!((0..99).position(|_| heard(told, 0).contains(&Ready)), Some(30));
+        let it = &mut Reporter::default();
+        let opening = [Ready, Health, Count("rooms", 0), Count("players", 0)];
+        assert_eq!(it.beat(Some(State::Starting), true, 0, 0), opening);
+        assert_eq!(changes(it, Some(State::Starting), 0, 9), [(0, Ready)], "the first was lost");
+        assert_eq!(changes(it, Some(State::Spare), 0, 99), []);
+        assert_eq!(changes(it, Some(State::Spare), 3, 2), [(0, Allocate), (1, Allocate)]);
+        assert_eq!(changes(it, Some(State::Allocated(None)), 3, 99), []);
+        assert_eq!(changes(it, Some(State::Allocated(None)), 0, 40), [(30, Ready)]);
+    }
+
+    #[test]
+    fn an_allocation_that_nobody_joins_is_released_a_minute_after_the_latest() {
+        let it = &mut Reporter::default();
+        assert_eq!(changes(it, Some(State::Spare), 0, 99), []);
+        assert_eq!(changes(it, allocated("noon"), 0, 25), []);
+        assert_eq!(changes(it, allocated("later"), 0, 40), [(31, Ready)]);
+    }
+
+    #[test]
+    fn a_server_that_is_unsure_of_its_state_or_is_ending_never_says_that_it_is_ready() {
+        let it = &mut Reporter::default();
+        assert_eq!(changes(it, allocated("before a restart"), 0, 9), []);
+        assert_eq!(changes(it, None, 0, 99), []);
+        assert_eq!(changes(it, None, 1, 1), [(0, Allocate)]);
+        assert_eq!(changes(it, Some(State::Ending), 1, 9), []);
+        assert_eq!(changes(it, Some(State::Ending), 0, 99), []);
+    }
+
+    #[test]
+    fn the_state_is_read_from_the_sidecars_answer() {
+        let answer = serde_json::json!({
+            "object_meta": { "annotations": { "agones.dev/last-allocated": "noon" } },
+            "status": { "state": "Allocated" },
+        });
+        assert_eq!(State::read(&answer).ok(), allocated("noon"));
+        assert!(State::read(&serde_json::json!({})).is_err());
     }
 
     #[test]
     fn a_server_whose_ticks_have_stopped_is_not_healthy() {
-        assert!(!Told::default().beat(false, 0, 0).contains(&Health));
+        assert!(!Reporter::default().beat(None, false, 0, 0).contains(&Health));
     }
 }

@@ -13,6 +13,7 @@ use crate::player::Player;
 struct Sidecar {
     /// Requests that are turned away first, as by a sidecar that is still starting.
     deaf_for: u32,
+    /// Each that it has had since `Scheduled`.
     states: Vec<&'static str>,
     pings: u32,
     counters: BTreeMap<String, i64>,
@@ -29,6 +30,7 @@ impl Sidecar {
             path.strip_prefix("/v1beta1/counters/").and_then(|it| self.counters.get_mut(it));
         let count = body["count"].as_str().and_then(|count| count.parse().ok());
         match (method.as_str(), path, counter.zip(count)) {
+            ("GET", "/gameserver", _) if body.is_null() => {}
             ("POST", "/ready", _) if *body == json!({}) => self.states.push("Ready"),
             ("POST", "/allocate", _) if *body == json!({}) => self.states.push("Allocated"),
             ("POST", "/shutdown", _) if *body == json!({}) => self.states.push("Shutdown"),
@@ -47,6 +49,7 @@ impl Sidecar {
 async fn a_server_reports_its_life_to_the_sidecar() {
     // The counters are those that the manifest declares.
     let manifest = std::fs::read_to_string("../../deploy/fleet.yaml").unwrap();
+    assert!(!manifest.contains(" replicas:"), "the autoscaler owns that");
     let declared = manifest.lines().skip_while(|line| line.trim() != "counters:").skip(1);
     let names = declared.map_while(|line| line.trim().split_once(": { capacity"));
     let counters = names.map(|(name, _)| (name.to_owned(), -1)).collect();
@@ -54,8 +57,11 @@ async fn a_server_reports_its_life_to_the_sidecar() {
 
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (port, shared) = (listener.local_addr().unwrap().port(), Arc::clone(&sidecar));
-    let answer = async move |method: Method, uri: Uri, body: axum::Json<Value>| {
-        (shared.lock().unwrap().answer(&method, uri.path(), &body), "{}")
+    let answer = async move |method: Method, uri: Uri, body: String| {
+        let (mut sidecar, body) = (shared.lock().unwrap(), serde_json::from_str(&body));
+        let status = sidecar.answer(&method, uri.path(), &body.unwrap_or_default());
+        let state = json!({ "status": { "state": sidecar.states.last().unwrap_or(&"Scheduled") } });
+        (status, axum::Json(if method == Method::GET { state } else { json!({}) }))
     };
     tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
     let sees = async |is_so: fn(&Sidecar) -> bool| {
@@ -67,6 +73,9 @@ async fn a_server_reports_its_life_to_the_sidecar() {
     command.env("AGONES_SDK_HTTP_PORT", port.to_string());
     let mut server = Server::start(command, club.folder.path().join("north"));
     sees(|it| it.states == ["Ready"] && it.counters.values().eq(&[0, 0])).await;
+    // A matchmaker allocates it, and sends nobody.
+    sidecar.lock().unwrap().states.push("Allocated");
+    sees(|it| it.states == ["Ready", "Allocated", "Ready"]).await;
     let (mut ada, _bea) =
         (Player::join(&server, 1, "Ada").await, Player::join(&server, 2, "Bea").await);
     ada.kick_off(5).await;
@@ -79,6 +88,6 @@ async fn a_server_reports_its_life_to_the_sidecar() {
     assert!(sidecar.pings > pings, "a draining server is still healthy");
     assert_eq!(
         (&sidecar.states[..], &sidecar.faults[..]),
-        (&["Ready", "Allocated", "Shutdown"][..], &[][..])
+        (&["Ready", "Allocated", "Ready", "Allocated", "Shutdown"][..], &[][..])
     );
 }
