@@ -16,7 +16,7 @@ mod table;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -61,12 +61,19 @@ enum Command {
     Serve(commands::serve::Args),
     /// Look into a running server, moderate its players and grant purchases
     Admin(commands::admin::Args),
+    /// Back up, move or restore a server's database
+    Store(commands::store::Args),
     /// Fill a server's rooms with bots, and measure their traffic
     Bots(commands::bots::Args),
     /// Summarise a replay, write a page that plays it, or check an input log
     Replay(commands::replay::Args),
     /// Print the script that lets a shell complete these commands
     Completions(commands::completions::Args),
+}
+
+/// For the commands that take settings from the environment.
+fn check_variables() -> anyhow::Result<()> {
+    commands::serve::environment::check(&Cli::command())
 }
 
 fn main() -> ExitCode {
@@ -91,8 +98,9 @@ fn main() -> ExitCode {
         Command::Simulate(args) => commands::simulate::run(&args),
         Command::Lab(args) => commands::lab::run(&args),
         Command::Duel(args) => commands::duel::run(&args),
-        Command::Serve(args) => commands::serve::run(&args),
-        Command::Admin(args) => commands::admin::run(&args),
+        Command::Serve(args) => check_variables().and_then(|()| commands::serve::run(&args)),
+        Command::Admin(args) => check_variables().and_then(|()| commands::admin::run(&args)),
+        Command::Store(args) => check_variables().and_then(|()| commands::store::run(&args)),
         Command::Bots(args) => commands::bots::run(&args),
         Command::Replay(args) => commands::replay::run(&args),
     };

@@ -15,4 +15,4 @@ mod secret;
 pub use self::agones::Agones;
 pub use self::http::{Api, Reload};
 pub use self::office::{Office, OfficeConfig, Unsaved};
-pub use self::secret::{Token, TokenError, kept_secret};
+pub use self::secret::{Token, TokenError, kept_secret, random};

@@ -26,6 +26,12 @@ impl Token {
     }
 }
 
+impl PartialEq for Token {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_ref() == other.0.as_ref()
+    }
+}
+
 impl FromStr for Token {
     type Err = TokenError;
 
@@ -43,7 +49,7 @@ impl fmt::Debug for Token {
 }
 
 /// 128 random bits, in hexadecimal.
-pub(crate) fn random() -> io::Result<String> {
+pub fn random() -> io::Result<String> {
     let bytes = ring::rand::generate(&SystemRandom::new())
         .map_err(|_| io::Error::other("the system gives no random numbers"))?;
     Ok(format!("{:032x}", u128::from_be_bytes(bytes.expose())))

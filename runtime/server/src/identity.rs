@@ -11,9 +11,6 @@ use setpiece_net::{Fingerprint, quic};
 
 use crate::create_private;
 
-/// The key and the certificate share a file, so that no crash can leave one without the other.
-const FILE_NAME: &str = "identity.pem";
-
 /// A certificate and its private key.
 #[derive(Clone)]
 pub struct Identity {
@@ -59,6 +56,9 @@ pub enum IdentityError {
 }
 
 impl Identity {
+    /// The key and the certificate share a file, so that no crash can leave one without the other.
+    pub const FILE_NAME: &str = "identity.pem";
+
     /// A new identity that is kept nowhere.
     pub fn generate() -> Result<Self, IdentityError> {
         Self::from_pem(new_pem()?.as_bytes()).map_err(|e| IdentityError::Generate(e.to_string()))
@@ -66,7 +66,7 @@ impl Identity {
 
     /// The identity kept in `folder`, which is made there if there is none.
     pub fn load_or_create(folder: &Path) -> Result<Self, IdentityError> {
-        let path = folder.join(FILE_NAME);
+        let path = folder.join(Self::FILE_NAME);
         let failed = |source| IdentityError::File { path: path.clone(), source };
         if !path.try_exists().map_err(failed)? {
             create_private(&path, &new_pem()?).map_err(failed)?;
@@ -128,7 +128,7 @@ mod tests {
         #[cfg(unix)]
         {
             use std::os::unix::fs::PermissionsExt;
-            let mode = fs::metadata(folder.join(FILE_NAME)).unwrap().permissions().mode();
+            let mode = fs::metadata(folder.join(Identity::FILE_NAME)).unwrap().permissions().mode();
             assert_eq!(mode & 0o777, 0o600);
         }
     }
@@ -155,7 +155,7 @@ mod tests {
         let (certificate, wrong_key) = (&one[..key_at(&one)], &other[key_at(&other)..]);
         for damaged in ["", certificate, &format!("{certificate}{wrong_key}")] {
             let folder = tempfile::tempdir().unwrap();
-            let path = folder.path().join(FILE_NAME);
+            let path = folder.path().join(Identity::FILE_NAME);
             fs::write(&path, damaged).unwrap();
             let error = Identity::load_or_create(folder.path()).unwrap_err();
             assert!(matches!(error, IdentityError::Damaged { .. }), "{error}");

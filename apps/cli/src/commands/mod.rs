@@ -19,6 +19,7 @@ pub mod schema;
 pub mod serve;
 pub mod simulate;
 pub mod snapshot;
+pub mod store;
 pub mod watch;
 
 use std::path::PathBuf;

@@ -80,7 +80,7 @@ impl Server {
         let log = fs::File::create(data.with_extension("log")).unwrap();
         let process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut server = Self { process, data, banner: BTreeMap::new() };
-        for line in BufReader::new(server.process.stdout.take().unwrap()).lines().take(8) {
+        for line in BufReader::new(server.process.stdout.take().unwrap()).lines().take(9) {
             let (label, value) = line.as_ref().unwrap().split_once("  ").unwrap();
             server.banner.insert(label.to_owned(), value.trim().to_owned());
         }

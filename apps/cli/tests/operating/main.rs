@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod club;
+mod data_folder;
 #[cfg(feature = "drills")]
 mod drills;
 mod moderating;

@@ -1,5 +1,9 @@
 //! `setpiece serve`: the dedicated server, from its start to its end.
 
+pub mod data_folder;
+pub mod environment;
+pub mod known_database;
+pub mod permissions;
 pub mod premises;
 mod process;
 mod settings;
@@ -15,7 +19,8 @@ use setpiece_playbook::{Playbook, Printable};
 use setpiece_server::{Archive, HubConfig, Server};
 use tracing::{info, warn};
 
-use self::premises::{ADDRESS_FILE, Premises, TOKEN_FILE};
+use self::data_folder::{ADDRESS_FILE, RECORDINGS_FOLDER, TOKEN_FILE};
+use self::premises::Premises;
 use self::process::{Ending, Signals, TickThread};
 pub use self::settings::{Given as Args, Settings};
 use crate::output::{self, counted};
@@ -57,8 +62,9 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
     let mut server = start(settings, &premises, Arc::clone(&playbook), &ticks)?;
     let listener = premises::bind_http(settings).await?;
     let http = premises::reachable(listener.local_addr()?);
+    let name = premises.begin(settings).await?;
     let office =
-        Office::open(office_config(settings, &premises), premises.store.clone(), server.handle());
+        Office::open(office_config(settings, name), premises.store.clone(), server.handle());
     let office = office.await.context("cannot read the database")?;
     let mut clerks =
         tokio::spawn(office.clone().run(server.events().context("the hub has no events")?));
@@ -70,7 +76,7 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
         page: pages::moderation::PAGE,
     };
     tokio::spawn(api.serve(listener));
-    let address_file = premises.data.join(ADDRESS_FILE);
+    let address_file = premises.data.path().join(ADDRESS_FILE);
     output::write_file(&address_file, format!("{http}\n").as_bytes())?;
     output::stdout(&banner(settings, &premises, &server, &playbook, http))?;
     let agones = sidecar.map(|port| Agones::start(port, server.handle()));
@@ -88,6 +94,9 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
     if let Ok(Err(unsaved)) = &saved {
         // Past the log, which drops lines when it is given too many.
         unsaved.records.iter().for_each(|record| output::stderr(&format!("{record}\n")));
+    }
+    if matches!(saved, Ok(Ok(_))) {
+        premises.end().await;
     }
     if let Some(agones) = agones {
         agones.shut_down().await;
@@ -110,14 +119,14 @@ fn start(
     config.max_per_address = settings.max_per_address.map_or(config.max_per_address, usize::from);
 
     let limit = u64::from(settings.record_limit.unwrap_or(RECORD_LIMIT_MIB)) << 20;
-    let open = || Archive::open(&premises.data.join("matches"), limit);
+    let open = || Archive::open(&premises.data.path().join(RECORDINGS_FOLDER), limit);
     let archive = (settings.no_record != Some(true)).then(open).transpose()?;
     let (listen, _there) = (settings.listen.unwrap_or_default(), ticks.runtime.enter());
     Ok(Server::start_recording(listen, &premises.identity, playbook, &config, archive)?)
 }
 
-fn office_config(settings: &Settings, premises: &Premises) -> OfficeConfig {
-    let mut config = OfficeConfig::new(premises.name.clone());
+fn office_config(settings: &Settings, name: String) -> OfficeConfig {
+    let mut config = OfficeConfig::new(name);
     config.members_only = settings.members_only == Some(true);
     if let Some(seconds) = settings.lease_seconds {
         config.lease_ttl = Duration::from_secs(seconds.into());
@@ -166,7 +175,11 @@ fn banner(
     }
     let token = match settings.admin_token {
         Some(_) => "as set by --admin-token".to_owned(),
-        None => premises.data.join(TOKEN_FILE).display().to_string(),
+        None => premises.data.path().join(TOKEN_FILE).display().to_string(),
+    };
+    let open_to = match settings.members_only {
+        Some(true) => "members only",
+        Some(false) | None => "anyone who is not banned",
     };
     let moves = counted(playbook.moves().len(), "move");
     let lines = [
@@ -174,8 +187,9 @@ fn banner(
         ("Playbook", format!("{moves}, hash {}", playbook.hash())),
         ("Fingerprint", premises.identity.fingerprint().to_string()),
         ("Invite", invite.to_string()),
-        ("Data folder", premises.data.display().to_string()),
+        ("Data folder", premises.data.path().display().to_string()),
         ("Database", premises.location.to_string()),
+        ("Open to", open_to.to_owned()),
         ("Moderation", format!("http://{http}")),
         ("Admin token", token),
     ];

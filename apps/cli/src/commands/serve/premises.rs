@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use setpiece_ops::{Token, kept_secret};
@@ -11,16 +11,13 @@ use setpiece_store::{Location, Store};
 use tokio::net::TcpListener;
 
 use super::Settings;
-
-/// In the data folder, the admin token unless a setting gives one.
-pub const TOKEN_FILE: &str = "admin.token";
-/// In the data folder, the HTTP address while the server runs, for `setpiece admin` to find.
-pub const ADDRESS_FILE: &str = "http.address";
+pub use super::data_folder::{ADDRESS_FILE, TOKEN_FILE};
+use super::data_folder::{DataFolder, ID_FILE};
+use super::known_database;
 
 pub struct Premises {
-    pub data: PathBuf,
+    pub data: DataFolder,
     pub identity: Identity,
-    pub name: String,
     pub admin_token: Token,
     pub receipt_token: Option<Token>,
     pub location: Location,
@@ -29,32 +26,49 @@ pub struct Premises {
 
 impl Premises {
     pub async fn open(settings: &Settings) -> Result<Self> {
-        let data = std::path::absolute(settings.data_folder()?)?;
-        std::fs::create_dir_all(&data)
-            .with_context(|| format!("cannot make the data folder `{}`", data.display()))?;
+        let data = DataFolder::hold(&settings.data_folder()?)?;
         let identity = match (&settings.certificate, &settings.private_key) {
             (Some(chain), key) => Identity::load(chain, key.as_deref().unwrap_or(chain))?,
-            (None, None) => Identity::load_or_create(&data)?,
+            (None, None) => Identity::load_or_create(data.path())?,
             (None, Some(_)) => bail!("--private-key needs --certificate"),
         };
-        let name = match &settings.name {
-            Some(name) => name.clone(),
-            // With the port, since two servers on one machine may share a folder.
-            None => format!("{:.12}:{}", kept(&data.join("server.id"))?, udp_port(settings)),
-        };
-        let admin_token = match &settings.admin_token {
+        let admin_token: Token = match &settings.admin_token {
             Some(token) => token.parse().context("--admin-token")?,
-            None => kept(&data.join(TOKEN_FILE))?.parse().context(TOKEN_FILE)?,
+            None => kept(&data.path().join(TOKEN_FILE))?.parse().context(TOKEN_FILE)?,
         };
         let receipt_token = settings.receipt_token.as_deref().map(str::parse);
         let receipt_token = receipt_token.transpose().context("--receipt-token")?;
-        let location = match &settings.store {
-            Some(url) => url.parse().context("--store")?,
-            None => Location::file(data.join("setpiece.db")),
-        };
-        let store = Store::open(&location).await;
-        let store = store.with_context(|| format!("cannot open the database {location}"))?;
-        Ok(Self { data, identity, name, admin_token, receipt_token, location, store })
+        if receipt_token.as_ref() == Some(&admin_token) {
+            bail!(
+                "--receipt-token is the same as the admin token, which would give the shop every \
+                 power; choose another"
+            );
+        }
+        let location = settings.location()?;
+        known_database::check(data.path(), &location).await?;
+        let store = known_database::open(&location).await?;
+        Ok(Self { data, identity, admin_token, receipt_token, location, store })
+    }
+
+    /// Ties the folder to the database, and returns the server's name. It comes after the ports are
+    /// bound, so that a start which fails there commits the folder to nothing.
+    pub async fn begin(&self, settings: &Settings) -> Result<String> {
+        known_database::remember(&self.data, &self.location, &self.store, true).await?;
+        Ok(match &settings.name {
+            Some(name) => name.clone(),
+            // With the port, since a folder may be copied to make a second server.
+            None => {
+                format!("{:.12}:{}", kept(&self.data.path().join(ID_FILE))?, udp_port(settings))
+            }
+        })
+    }
+
+    /// Notes that the server has written its last, so that a copy made from now on is whole.
+    pub async fn end(&self) {
+        let noted = known_database::remember(&self.data, &self.location, &self.store, false).await;
+        if let Err(error) = noted {
+            tracing::warn!("cannot note that the server stopped cleanly: {error:#}");
+        }
     }
 }
 

@@ -8,6 +8,9 @@ use clap::builder::BoolishValueParser;
 use clap::{ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
 use setpiece_server::limits::MAX_PEERS;
 use setpiece_server::{Invite, Listen};
+use setpiece_store::Location;
+
+use super::data_folder::DATABASE_FILE;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum LogFormat {
@@ -111,6 +114,12 @@ fn name(text: &str) -> Result<String, &'static str> {
     is_sound.then(|| text.to_owned()).ok_or("expected 1 to 253 ASCII characters, with no space")
 }
 
+/// The known name that is most like `name`, if any is much like it.
+pub(super) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |known: &&str| strsim::jaro_winkler(known, name);
+    known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|known| likeness(known) > 0.8)
+}
+
 /// The flags alone, with no environment.
 pub(super) fn flags(command: Command) -> Command {
     Settings::augment_args(command).mut_arg("members_only", switch).mut_arg("no_record", switch)
@@ -161,5 +170,15 @@ impl Settings {
             .clone()
             .or_else(usual)
             .context("this user has no data folder; name one with --data")
+    }
+
+    /// The database that was chosen, or the one in the data folder.
+    pub fn location(&self) -> Result<Location> {
+        match &self.store {
+            Some(url) => url.parse().context("--store"),
+            None => {
+                Ok(Location::file(std::path::absolute(self.data_folder()?)?.join(DATABASE_FILE)))
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::{Command, FromArgMatches};
 use toml::de::{DeTable, DeValue};
 
-use super::settings::{Settings, flags};
+use super::settings::{Settings, flags, nearest};
 use crate::source;
 
 /// Bytes in a settings file.
@@ -71,16 +71,12 @@ impl Settings {
         let keys: Vec<_> = keys.filter(|key| *key != "config").collect();
         let value = match value {
             DeValue::Table(_) => bail!("settings are not in tables; remove `[{key}]`"),
-            _ if !keys.contains(&key) => {
-                let likeness = |known: &&str| strsim::jaro_winkler(known, &key.to_lowercase());
-                let nearest = keys.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-                match nearest.filter(|known| likeness(known) > 0.8) {
-                    Some(known) => bail!("there is no setting `{key}`; did you mean `{known}`?"),
-                    None => {
-                        bail!("there is no setting `{key}`; `setpiece serve --help` lists them")
-                    }
+            _ if !keys.contains(&key) => match nearest(&key.to_lowercase(), keys.into_iter()) {
+                Some(known) => bail!("there is no setting `{key}`; did you mean `{known}`?"),
+                None => {
+                    bail!("there is no setting `{key}`; `setpiece serve --help` lists them")
                 }
-            }
+            },
             DeValue::String(text) => text.to_string(),
             DeValue::Boolean(flag) => flag.to_string(),
             DeValue::Integer(it) => i64::from_str_radix(it.as_str(), it.radix())?.to_string(),

@@ -6,6 +6,7 @@ mod fleet;
 mod flood;
 #[path = "../../support/memory.rs"]
 mod memory;
+mod postgres;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
