@@ -205,3 +205,51 @@ fn check_host(certificate: &CertificateDer, host: &ServerName) -> Result<(), rus
     let mismatch = CertificateError::NotValidForNameContext { expected, presented };
     if is_match { Ok(()) } else { Err(mismatch.into()) }
 }
+
+#[cfg(test)]
+mod tests {
+    use rustls::pki_types::PrivatePkcs8KeyDer;
+    use rustls::sign::{CertifiedKey, SingleCertAndKey};
+    use rustls::{ClientConnection, ServerConfig, ServerConnection};
+
+    use super::*;
+
+    /// The client's verdict on a server that presents the named certificate, and signs with `key`.
+    fn handshake(
+        certificate: &rcgen::Certificate,
+        key: &rcgen::KeyPair,
+    ) -> Result<(), rustls::Error> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, certificate.pem()).unwrap();
+        let tls = Tls { mode: Some(Mode::VerifyFull), roots: Some(file.path().to_owned()) };
+        let config = tls.client().unwrap();
+        let crypto = Arc::clone(config.crypto_provider());
+        let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
+        let key = crypto.key_provider.load_private_key(key)?;
+        let identity =
+            SingleCertAndKey::from(CertifiedKey::new(vec![certificate.der().clone()], key));
+        let server =
+            ServerConfig::builder_with_provider(crypto).with_safe_default_protocol_versions()?;
+        let server = server.with_no_client_auth().with_cert_resolver(Arc::new(identity));
+        let mut server = ServerConnection::new(Arc::new(server))?;
+        let mut client = ClientConnection::new(Arc::new(config), "db".try_into().unwrap())?;
+
+        let (mut hello, mut answer) = (Vec::new(), Vec::new());
+        client.write_tls(&mut hello).unwrap();
+        server.read_tls(&mut &hello[..]).unwrap();
+        server.process_new_packets()?;
+        server.write_tls(&mut answer).unwrap();
+        client.read_tls(&mut &answer[..]).unwrap();
+        client.process_new_packets()?;
+        assert!(!client.is_handshaking());
+        Ok(())
+    }
+
+    #[test]
+    fn the_named_certificate_is_accepted_only_from_a_server_that_has_its_key() {
+        let made = rcgen::generate_simple_self_signed(["db".to_owned()]).unwrap();
+        assert_eq!(handshake(&made.cert, &made.signing_key), Ok(()));
+        let other = rcgen::KeyPair::generate().unwrap();
+        assert_eq!(handshake(&made.cert, &other), Err(CertificateError::BadSignature.into()));
+    }
+}
