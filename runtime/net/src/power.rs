@@ -124,6 +124,14 @@ pub struct Audit {
     pub refused: Option<Refusal>,
 }
 
+impl Audit {
+    /// An operator's order, which nothing refuses.
+    #[doc(hidden)]
+    pub fn of_operator(order: Order) -> Self {
+        Self { by: Authority::Operator, by_name: None, order, target_name: None, refused: None }
+    }
+}
+
 impl Level {
     /// All six, from the lowest.
     pub const ALL: [Self; 6] =
@@ -147,6 +155,47 @@ impl Term {
     /// What is left of a term that ends at `end`.
     pub(crate) fn left(end: Duration, now: Duration) -> Option<Self> {
         (end > now).then(|| if end == Duration::MAX { Self::Forever } else { Self::For(end - now) })
+    }
+}
+
+impl Command {
+    /// The word for it in the audit log.
+    #[doc(hidden)]
+    pub fn action(self) -> &'static str {
+        match self {
+            Self::Kick => "kick",
+            Self::Ban(_) => "ban",
+            Self::Unban => "unban",
+            Self::Mute(_) => "mute",
+            Self::Unmute => "unmute",
+            Self::Promote(_) => "level",
+        }
+    }
+
+    /// How long or to what level, in words, or nothing.
+    #[doc(hidden)]
+    pub fn terms(self) -> String {
+        match self {
+            Self::Ban(term) | Self::Mute(term) => term.to_string(),
+            Self::Promote(level) => level.to_string(),
+            Self::Kick | Self::Unban | Self::Unmute => String::new(),
+        }
+    }
+}
+
+impl Standing {
+    /// The ban or the mute in force, if `command` would end it sooner.
+    #[doc(hidden)]
+    pub fn outlasting(&self, command: Command) -> Option<Command> {
+        let outlasts = |held: &Term, new: Term| held.end(Duration::ZERO) > new.end(Duration::ZERO);
+        match command {
+            Command::Ban(new) => {
+                let held = self.ban.as_ref().map(|ban| ban.term);
+                held.filter(|held| outlasts(held, new)).map(Command::Ban)
+            }
+            Command::Mute(new) => self.mute.filter(|held| outlasts(held, new)).map(Command::Mute),
+            Command::Kick | Command::Unban | Command::Unmute | Command::Promote(_) => None,
+        }
     }
 }
 

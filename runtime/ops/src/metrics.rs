@@ -94,7 +94,9 @@ impl Collector for Office {
             ("matches", "Matches being played.", stats.census.matches),
             ("profiles_open", "Profiles in use, or not yet saved and released.", backlog.profiles),
             ("records_waiting", "Results and audit entries not yet committed.", backlog.records),
-            ("storage_up", "1 if the database last answered.", self.is_storage_up().into()),
+            ("records_rejected", "Those that the database will not have.", backlog.rejected),
+            ("storage_up", "0 from a failure until a write succeeds.", self.is_storage_up().into()),
+            ("storage_damaged", "1 once damage has been found.", self.is_storage_damaged().into()),
             ("draining", "1 once the server is taking no new matches.", self.is_draining().into()),
         ] {
             put(out, name, help, &ConstGauge::new(level as u64))?;

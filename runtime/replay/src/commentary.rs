@@ -83,6 +83,7 @@ impl Header {
             Kind::HalfTime => "Half-time".to_owned(),
             Kind::FullTime => "Full time".to_owned(),
             Kind::Left => format!("{} left the match", look.map_or("A player", |look| &look.name)),
+            Kind::Returned => format!("{} came back", look.map_or("A player", |look| &look.name)),
             Kind::NewPlaybook => "The playbook changed".to_owned(),
             Kind::Unknown => "An event from a later release".to_owned(),
         };

@@ -47,6 +47,8 @@ pub enum Kind {
     Left,
     /// The match changed to another playbook.
     NewPlaybook,
+    /// A player who had left came back.
+    Returned,
     /// Something that only a later release knows.
     #[serde(other)]
     Unknown,

@@ -5,7 +5,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use setpiece_net::Reel;
+use setpiece_net::{Reel, Tenure};
 use setpiece_replay::FileKind;
 use time::UtcDateTime;
 use tracing::{info, warn};
@@ -13,6 +13,14 @@ use tracing::{info, warn};
 /// The shape of a recording's name, with `0` for any digit of its date, time and seed.
 const NAME: &str = "0000-00-00-000000-0000000000000000";
 const KINDS: [FileKind; 2] = [FileKind::Replay, FileKind::InputLog];
+/// The extension of the empty file that marks a recording which no regular played in.
+const MARKS: [(Tenure, &str); 2] = [(Tenure::Guest, "guests"), (Tenure::Newcomer, "newcomers")];
+
+#[derive(Debug)]
+struct Recording {
+    bytes: u64,
+    tenure: Tenure,
+}
 
 /// Where a server keeps each match's replay and input log.
 #[derive(Debug)]
@@ -36,11 +44,12 @@ pub struct ArchiveError {
 impl Archive {
     /// Opens a folder, making it if need be. Its recordings will take at most `budget` bytes.
     ///
-    /// The oldest are deleted to make room. A file with any other name is neither counted nor touched.
+    /// To make room, guests' matches are deleted first, then newcomers' and then regulars'.
+    /// A file with any other name is neither counted nor touched.
     pub fn open(folder: &Path, budget: u64) -> Result<Self, ArchiveError> {
         let found = fs::create_dir_all(folder).and_then(|()| recordings(folder));
         let found = found.map_err(|source| ArchiveError { folder: folder.to_owned(), source })?;
-        let used = found.values().sum();
+        let used = found.values().map(|it| it.bytes).sum();
         Ok(Self { folder: folder.to_owned(), budget, used, running: BTreeMap::new() })
     }
 
@@ -65,7 +74,12 @@ impl Archive {
 
     fn append(&mut self, name: &str, reel: &Reel) -> io::Result<()> {
         let parts = [&reel.replay, &reel.inputs];
-        self.make_room(parts.iter().map(|bytes| bytes.len() as u64).sum())?;
+        self.make_room(parts.iter().map(|bytes| bytes.len() as u64).sum(), reel.tenure)?;
+        if reel.is_first
+            && let Some((_, mark)) = MARKS.iter().find(|(tenure, _)| *tenure == reel.tenure)
+        {
+            fs::write(self.folder.join(name).with_extension(mark), [])?;
+        }
         for (kind, bytes) in KINDS.into_iter().zip(parts) {
             // Opened each time, so that hundreds of matches do not use up the file descriptors.
             let path = self.path(name, kind);
@@ -78,24 +92,36 @@ impl Archive {
         Ok(())
     }
 
-    fn make_room(&mut self, bytes: u64) -> io::Result<()> {
+    fn make_room(&mut self, bytes: u64, tenure: Tenure) -> io::Result<()> {
         if self.used + bytes > self.budget {
-            let found = recordings(&self.folder)?;
-            self.used = found.values().sum();
-            let over =
-                found.iter().filter(|each| !self.running.values().any(|name| name == each.0));
-            for (name, size) in over {
-                if self.used + bytes <= self.budget {
+            let mut found = Vec::from_iter(recordings(&self.folder)?);
+            self.used = found.iter().map(|(_, it)| it.bytes).sum();
+            found.sort_by_key(|(_, it)| it.tenure);
+            // Newcomers' go from the newest, so that a flood of them costs none that came before it.
+            let newcomers = found.chunk_by_mut(|a, b| a.1.tenure == b.1.tenure);
+            newcomers.filter(|it| it[0].1.tenure == Tenure::Newcomer).for_each(<[_]>::reverse);
+            for (name, recording) in found {
+                if self.used + bytes <= self.budget || !displaces(tenure, recording.tenure) {
                     break;
                 }
-                let paths = KINDS.map(|kind| self.path(name, kind));
-                paths.iter().filter(|path| path.is_file()).try_for_each(fs::remove_file)?;
-                info!(name, "deleted the oldest recording, to make room");
-                self.used -= size;
+                let is_running = self.running.values().any(|running| *running == name);
+                if is_running && recording.tenure >= tenure {
+                    continue;
+                }
+                self.running.retain(|_, running| *running != name);
+                // The mark goes last, so that a crash never leaves a guest's match as a regular's.
+                let extensions =
+                    KINDS.map(FileKind::extension).into_iter().chain(MARKS.map(|it| it.1));
+                let paths = extensions.map(|it| self.folder.join(&name).with_extension(it));
+                paths.filter(|path| path.is_file()).try_for_each(fs::remove_file)?;
+                info!(name, "deleted a recording, to make room");
+                self.used -= recording.bytes;
             }
         }
         if self.used + bytes > self.budget {
-            return Err(io::Error::other("running matches fill the space for recordings"));
+            return Err(io::Error::other(
+                "the space for recordings is full of matches that this one may not displace",
+            ));
         }
         self.used += bytes;
         Ok(())
@@ -106,9 +132,15 @@ impl Archive {
     }
 }
 
-/// The size of each recording by its name, which puts the oldest first.
-fn recordings(folder: &Path) -> io::Result<BTreeMap<String, u64>> {
-    let mut sizes = BTreeMap::new();
+/// Whether a match of this tenure may take the space of a recording of that one.
+fn displaces(tenure: Tenure, other: Tenure) -> bool {
+    // On a league's first day everyone is a newcomer, and cannot be told from a flood of new keys.
+    tenure == Tenure::Regular || other == Tenure::Guest
+}
+
+/// Each recording by its name, which puts the oldest first.
+fn recordings(folder: &Path) -> io::Result<BTreeMap<String, Recording>> {
+    let mut found = BTreeMap::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let file = entry.file_name();
@@ -116,14 +148,18 @@ fn recordings(folder: &Path) -> io::Result<BTreeMap<String, u64>> {
             continue;
         };
         let shape = name.chars().map(|c| if c.is_ascii_hexdigit() { '0' } else { c });
+        let mark = MARKS.iter().find(|(_, mark)| *mark == extension);
         if shape.eq(NAME.chars())
-            && KINDS.iter().any(|kind| kind.extension() == extension)
+            && (mark.is_some() || KINDS.iter().any(|kind| kind.extension() == extension))
             && let Some(metadata) = entry.metadata().ok().filter(|it| it.is_file())
         {
-            *sizes.entry(name.to_owned()).or_default() += metadata.len();
+            let unmarked = Recording { bytes: 0, tenure: Tenure::Regular };
+            let recording = found.entry(name.to_owned()).or_insert(unmarked);
+            recording.bytes += metadata.len();
+            recording.tenure = mark.map_or(recording.tenure, |(tenure, _)| *tenure);
         }
     }
-    Ok(sizes)
+    Ok(found)
 }
 
 #[cfg(test)]
@@ -134,13 +170,21 @@ mod tests {
 
     /// Twenty bytes of a match.
     fn reel(seed: u64, is_first: bool, is_last: bool) -> Reel {
-        Reel { room: RoomId(1), seed, is_first, is_last, replay: vec![1; 15], inputs: vec![2; 5] }
+        Reel {
+            room: RoomId(1),
+            seed,
+            tenure: Tenure::Regular,
+            is_first,
+            is_last,
+            replay: vec![1; 15],
+            inputs: vec![2; 5],
+        }
     }
 
     /// The last digit of each recording's seed, with its size.
     fn kept(folder: &Path) -> Vec<(char, u64)> {
         let found = recordings(folder).unwrap().into_iter();
-        found.map(|(name, size)| (name.chars().last().unwrap(), size)).collect()
+        found.map(|(name, it)| (name.chars().last().unwrap(), it.bytes)).collect()
     }
 
     #[test]
@@ -159,6 +203,38 @@ mod tests {
         archive.store(&reel(1, false, true));
         assert_eq!(kept(folder), [('1', 60)]);
         assert!(folder.join("0-cup-final.replay").exists());
+    }
+
+    #[test]
+    fn guests_and_newcomers_displace_only_guests_and_go_first_after_a_restart_too() {
+        let folder = tempfile::tempdir().unwrap();
+        let play = |seed, tenure| {
+            let mut archive = Archive::open(folder.path(), 60).unwrap();
+            archive.store(&Reel { tenure, ..reel(seed, true, true) });
+            kept(folder.path()).into_iter().map(|(seed, _)| seed).collect::<String>()
+        };
+        play(1, Tenure::Regular);
+        play(2, Tenure::Newcomer);
+        assert_eq!(play(3, Tenure::Guest), "123");
+        assert_eq!(play(4, Tenure::Guest), "124");
+        assert_eq!(play(5, Tenure::Newcomer), "125");
+        assert_eq!(play(6, Tenure::Newcomer), "125");
+        assert_eq!(play(7, Tenure::Guest), "125");
+        assert_eq!(play(8, Tenure::Regular), "128");
+        assert_eq!(play(9, Tenure::Regular), "189");
+        assert_eq!(play(10, Tenure::Regular), "89a");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 6);
+    }
+
+    #[test]
+    fn a_running_match_of_guests_goes_before_any_of_the_leagues() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut archive = Archive::open(folder.path(), 50).unwrap();
+        archive.store(&reel(1, true, true));
+        archive.store(&Reel { tenure: Tenure::Guest, ..reel(2, true, false) });
+        archive.store(&reel(3, true, true));
+        archive.store(&Reel { tenure: Tenure::Guest, ..reel(2, false, true) });
+        assert_eq!(kept(folder.path()), [('1', 20), ('3', 20)]);
     }
 
     #[test]

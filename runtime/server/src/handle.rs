@@ -1,9 +1,10 @@
 //! How other tasks and threads reach a running server's hub.
 
 use setpiece_net::Hub;
+use setpiece_playbook::Hash;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use crate::Stats;
+use crate::{JOBS_IN_TRANSIT, Stats};
 
 /// Something to do to the hub between two ticks.
 pub(crate) type Job = Box<dyn FnOnce(&mut Hub) + Send>;
@@ -15,7 +16,30 @@ pub struct Handle {
     pub(crate) stats: watch::Receiver<Stats>,
 }
 
+/// The other end of a [`Handle`], for a simulation that drives a hub by itself.
+#[derive(Debug)]
+pub struct Jobs(mpsc::Receiver<Job>);
+
+impl Jobs {
+    /// Does what has been asked so far.
+    pub fn run(&mut self, hub: &mut Hub) {
+        std::iter::from_fn(|| self.0.try_recv().ok()).for_each(|job| job(hub));
+    }
+}
+
 impl Handle {
+    /// A way in to a hub that has no server. Its figures never change.
+    pub fn detached(hub: &Hub, playbook: Hash) -> (Self, Jobs) {
+        let (jobs, inbox) = mpsc::channel(JOBS_IN_TRANSIT);
+        let (_, stats) = watch::channel(Stats::new(hub.census(), playbook));
+        (Self { jobs, stats }, Jobs(inbox))
+    }
+
+    /// Queues `job` as [`ask`](Self::ask) does, and does not wait for it to be done.
+    pub async fn tell(&self, job: Box<dyn FnOnce(&mut Hub) + Send>) {
+        let _ = self.jobs.send(job).await;
+    }
+
     /// Runs `job` between two ticks, so it must be quick. `None` means that the server has stopped.
     pub async fn ask<T: Send + 'static>(
         &self,

@@ -36,8 +36,9 @@ use tokio::task::JoinHandle;
 pub use self::archive::{Archive, ArchiveError};
 use self::driver::{Driver, Lines, Orders};
 pub use self::endpoint::{Listen, ListenError};
-pub use self::handle::Handle;
+pub use self::handle::{Handle, Jobs};
 pub use self::identity::{Identity, IdentityError};
+pub use self::log::log_order;
 pub use self::private_file::create_private;
 pub use self::stats::{DELAY_BOUNDS, Datagrams, Stats};
 

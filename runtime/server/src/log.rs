@@ -1,6 +1,6 @@
 //! The hub's events as lines of the log. Chat is left out of it.
 
-use setpiece_net::{Command, HubEvent};
+use setpiece_net::{Audit, Command, HubEvent};
 use tracing::{error, info, warn};
 
 pub(crate) fn log(event: &HubEvent) {
@@ -8,14 +8,7 @@ pub(crate) fn log(event: &HubEvent) {
         HubEvent::Greeted { peer, key, name, guest } => {
             info!(%peer, %key, name = name.as_str(), guest, "admitted");
         }
-        HubEvent::Audit(audit) => info!(
-            by = audit.by_name.as_ref().map(|name| name.as_str()),
-            player = %audit.order.target,
-            command = in_words(audit.order.command),
-            reason = audit.order.reason.as_str(),
-            refused = audit.refused.map(|refusal| refusal.to_string()),
-            "an order"
-        ),
+        HubEvent::Audit(audit) => log_order(audit),
         HubEvent::RoomCrashed { room, message } => error!(%room, message, "room crashed"),
         HubEvent::MatchStarted { room, players, playbook } => {
             info!(%room, players, playbook = %format_args!("{playbook:.12}"), "match started");
@@ -43,11 +36,18 @@ pub(crate) fn log(event: &HubEvent) {
     }
 }
 
+/// Logs an order that has been carried out or refused.
+pub fn log_order(audit: &Audit) {
+    info!(
+        by = audit.by_name.as_ref().map(|name| name.as_str()),
+        player = %audit.order.target,
+        command = in_words(audit.order.command),
+        reason = audit.order.reason.as_str(),
+        refused = audit.refused.map(|refusal| refusal.to_string()),
+        "an order"
+    );
+}
+
 fn in_words(command: Command) -> String {
-    match command {
-        Command::Ban(term) => format!("ban {term}"),
-        Command::Mute(term) => format!("mute {term}"),
-        Command::Promote(level) => format!("level {level}"),
-        other => format!("{other:?}").to_lowercase(),
-    }
+    format!("{} {}", command.action(), command.terms()).trim_end().to_owned()
 }

@@ -31,7 +31,8 @@ pub struct AuditEntry {
 }
 
 /// What a command does to its target's standing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Change {
     /// Sets their level.
     Level(u8),
@@ -47,45 +48,89 @@ pub enum Change {
         /// When it ends.
         until: i64,
     },
+    /// Bans them, unless they have a ban that ends later.
+    ExtendBan {
+        /// When it ends.
+        until: i64,
+        /// What they are told.
+        reason: String,
+    },
+    /// Mutes them, unless they have a mute that ends later.
+    ExtendMute {
+        /// When it ends.
+        until: i64,
+    },
     /// Lets anyone take their name.
     FreeName,
 }
 
+/// Finds this entry in the log, or a later one that overrides it. An entry from the future, by a
+/// wrong clock, must not hold off every order until then.
+const SUPERSEDING: &str = "SELECT 1 FROM audit WHERE target = $1 AND (id = $5
+    OR changed IN ($2, $3) AND (happened, id) > ($4, $5) AND happened <= {now})";
+
 impl Change {
-    /// The part of a standing that this sets.
-    fn part(&self) -> &'static str {
+    /// Whether `earlier` counts for nothing once this is stored.
+    pub fn supersedes(&self, earlier: &Self) -> bool {
+        earlier.superseded_by().contains(&self.kind())
+    }
+
+    /// Its name in the log's `changed` column.
+    fn kind(&self) -> &'static str {
         match self {
             Self::Level(_) => "level",
             Self::Ban { .. } => "ban",
             Self::Mute { .. } => "mute",
+            Self::ExtendBan { .. } => "ban+",
+            Self::ExtendMute { .. } => "mute+",
             Self::FreeName => "name",
         }
     }
 
-    /// Does nothing if the log has this entry, or a later one for the same part. After an outage,
-    /// servers write what they held in any order, and the last to be given must stand.
+    /// Two extensions give the same in either order, so neither overrides the other.
+    fn superseded_by(&self) -> [&'static str; 2] {
+        match self {
+            Self::Level(_) => ["level"; 2],
+            Self::Ban { .. } => ["ban", "ban+"],
+            Self::Mute { .. } => ["mute", "mute+"],
+            Self::ExtendBan { .. } => ["ban"; 2],
+            Self::ExtendMute { .. } => ["mute"; 2],
+            Self::FreeName => ["name"; 2],
+        }
+    }
+
+    /// A statement with the five parameters of [`SUPERSEDING`].
+    fn about(&self, entry: &AuditEntry, text: String) -> Statement {
+        let [one, other] = self.superseded_by();
+        sql!(text, &entry.target, one, other, entry.time, &entry.id)
+    }
+
+    /// Does nothing if it is superseded. After an outage, servers write what they held in any
+    /// order, and the last to be given must stand.
     fn statement(&self, entry: &AuditEntry) -> Statement {
-        let (columns, values) = match self {
-            Self::Level(level) => ("level = $5", vec![i64::from(*level).into()]),
-            Self::Ban { until, reason } => {
-                ("banned_until = $5, ban_reason = $6", vec![(*until).into(), reason.into()])
+        let (ban, mute) = ("banned_until = $6, ban_reason = $7", "muted_until = $6");
+        let (columns, condition, values) = match self {
+            Self::Level(0) => ("level = 0", "", Vec::new()),
+            Self::Level(level) => ("level = $6, new_since = 0", "", vec![i64::from(*level).into()]),
+            Self::Ban { until, reason } => (ban, "", vec![(*until).into(), reason.into()]),
+            Self::Mute { until } => (mute, "", vec![(*until).into()]),
+            Self::ExtendBan { until, reason } => {
+                (ban, "AND banned_until <= $6", vec![(*until).into(), reason.into()])
             }
-            Self::Mute { until } => ("muted_until = $5", vec![(*until).into()]),
-            Self::FreeName => ("name = '', folded = NULL", Vec::new()),
+            Self::ExtendMute { until } => (mute, "AND muted_until <= $6", vec![(*until).into()]),
+            Self::FreeName => ("name = '', folded = NULL", "", Vec::new()),
         };
-        // An entry from the future, by a wrong clock, must not hold off every order until then.
         let update = format!(
-            "UPDATE players SET {columns} WHERE player = $1 AND NOT EXISTS (
-                 SELECT 1 FROM audit WHERE target = $1 AND changed = $2
-                 AND (id = $4 OR (happened, id) > ($3, $4) AND happened <= {{now}}))"
+            "UPDATE players SET {columns} WHERE player = $1 {condition} AND NOT EXISTS ({SUPERSEDING})"
         );
-        let mut update = sql!(update, &entry.target, self.part(), entry.time, &entry.id);
+        let mut update = self.about(entry, update);
         update.parameters.extend(values);
         update
     }
 }
 
-/// Refused commands that the log keeps. Anyone can cause one, so the oldest make room.
+/// Refused commands that the log keeps from players with a level, and as many from those with none.
+/// Anyone can cause one, so the oldest of its kind makes room.
 const KEPT_REFUSALS: i64 = 1000;
 
 const COLUMNS: &str =
@@ -117,16 +162,25 @@ impl Store {
             &entry.target_name,
             &entry.detail,
             i64::from(entry.allowed),
-            change.map_or("", Change::part),
+            change.map_or("", Change::kind),
         ));
         if !entry.allowed {
-            statements.push(sql!(
-                "DELETE FROM audit WHERE allowed = 0 AND happened <= (SELECT happened FROM audit
-                 WHERE allowed = 0 ORDER BY happened DESC LIMIT 1 OFFSET $1)",
-                KEPT_REFUSALS,
-            ));
+            let has_level =
+                |key| format!("EXISTS (SELECT 1 FROM players WHERE player = {key} AND level > 0)");
+            let alike = format!("allowed = 0 AND ({}) = ({})", has_level("actor"), has_level("$2"));
+            let trim = format!(
+                "DELETE FROM audit WHERE {alike} AND happened <= (SELECT happened FROM audit
+                 WHERE {alike} ORDER BY happened DESC LIMIT 1 OFFSET $1)"
+            );
+            statements.push(sql!(trim, KEPT_REFUSALS, &entry.actor));
         }
         self.database.atomically(statements).await.map(drop)
+    }
+
+    /// Whether [`audit`](Self::audit) would leave this change out: it is stored, or a later one is.
+    pub async fn is_superseded(&self, entry: &AuditEntry, change: &Change) -> Result<bool, Error> {
+        let find = change.about(entry, SUPERSEDING.to_owned());
+        Ok(self.database.first(find).await?.is_some())
     }
 
     /// The latest entries, or those before the one with this id, newest first.

@@ -19,6 +19,9 @@ pub enum Error {
     /// A value is not what its column should hold, and trying again will not help.
     #[error("the database cannot use a value: {0}")]
     Unusable(String),
+    /// Part of the database cannot be read. Operations on its other parts may still work.
+    #[error("the database is damaged, and needs to be restored from a backup: {0}")]
+    Damaged(String),
     /// A later release has migrated the database.
     #[error(
         "its schema is version {found}, and this release knows up to {known}; run the newer \

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use crate::database::sql;
-use crate::{Error, Profile, Store};
+use crate::{Error, Profile, Store, newcomers};
 
 /// How long a lease keeps other servers out after it is taken or renewed.
 pub const LEASE_TTL: Duration = Duration::from_secs(120);
@@ -26,7 +26,7 @@ pub struct Lease {
 pub enum Take {
     /// The lease, and the profile as it stood at that moment.
     Granted(Lease, Profile),
-    /// Another server's lease has not expired.
+    /// Another server's lease has not expired, or there is no room for another newcomer.
     Held,
 }
 
@@ -36,7 +36,7 @@ impl Store {
         let ttl = i64::from(u32::try_from(ttl.as_millis()).unwrap_or(u32::MAX));
         let take = sql!(
             "INSERT INTO profiles (player, owner, stamp, expires, revision, document)
-             VALUES ($1, $2, 1, {now} + $3, 0, '{}')
+             SELECT player, $2, 1, {now} + $3, 0, '{}' FROM players WHERE player = $1
              ON CONFLICT (player) DO UPDATE
              SET owner = $2, stamp = profiles.stamp + 1, expires = {now} + $3, revision = 0
              WHERE profiles.owner IN ('', $2) OR profiles.expires <= {now}
@@ -45,9 +45,14 @@ impl Store {
             owner,
             ttl,
         );
-        let Some(mut row) = self.database.first(take).await? else { return Ok(Take::Held) };
+        let mut rows = self.database.atomically(vec![newcomers::register(player), take]).await?;
+        let Some(mut row) = rows.pop() else { return Ok(Take::Held) };
         let lease = Lease { player: player.to_owned(), stamp: row.integer()?, ttl, revision: 0 };
-        Ok(Take::Granted(lease, Profile::from_json(&row.text()?)?))
+        match row.text().and_then(|document| Profile::from_json(&document)) {
+            Ok(profile) => Ok(Take::Granted(lease, profile)),
+            // The caller gets no lease, so it could never release this one.
+            Err(damage) => self.release(&lease).await.and(Err(damage)),
+        }
     }
 
     /// The profile as it was last saved, whoever holds it.

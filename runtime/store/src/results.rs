@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::database::{page, sql};
-use crate::{Error, Store};
+use crate::{Error, Store, newcomers};
 
 /// How one match ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +42,8 @@ pub struct Appearance {
     pub team: u8,
     /// Goals that they scored.
     pub goals: u16,
+    /// Whether a bot finished the match for them, or played most of it. Only a loss then counts.
+    pub left: bool,
 }
 
 /// A player's totals over all finished matches.
@@ -58,33 +60,49 @@ pub struct Statistics {
 }
 
 impl Store {
-    /// Keeps a result, unless its id has been seen.
-    pub async fn record(&self, result: &MatchResult) -> Result<(), Error> {
-        let mut statements = vec![sql!(
-            "INSERT INTO results (id, ended, server, room, playbook, home_goals, away_goals, ticks,
-             abandoned) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING",
-            &result.id,
-            result.time,
-            &result.server,
-            &result.room,
-            &result.playbook,
-            i64::from(result.score[0]),
-            i64::from(result.score[1]),
-            i64::from(result.ticks),
-            i64::from(result.abandoned),
-        )];
+    /// Keeps a result, unless its id has been seen, and returns whether it is there now.
+    ///
+    /// It is left out unless a regular is in it, or a newcomer who has not reached their limit.
+    pub async fn record(&self, result: &MatchResult) -> Result<bool, Error> {
+        let mut statements = Vec::new();
+        // In one order, so that two servers' transactions cannot wait for each other.
+        let mut keys: Vec<_> = result.players.iter().map(|player| &player.key).collect();
+        keys.sort();
+        statements.extend(keys.iter().map(|key| newcomers::register(key)));
+        statements.extend(keys.iter().map(|key| {
+            sql!(
+                "INSERT INTO results (id, ended, server, room, playbook, home_goals, away_goals,
+                     ticks, abandoned)
+                 SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9 FROM players WHERE player = $10
+                 AND (new_since = 0 OR (SELECT COUNT(*) FROM appearances WHERE player = $10) < $11)
+                 ON CONFLICT DO NOTHING",
+                &result.id,
+                result.time,
+                &result.server,
+                &result.room,
+                &result.playbook,
+                i64::from(result.score[0]),
+                i64::from(result.score[1]),
+                i64::from(result.ticks),
+                i64::from(result.abandoned),
+                *key,
+                newcomers::MAX_RESULTS,
+            )
+        }));
         statements.extend(result.players.iter().map(|player| {
             sql!(
-                "INSERT INTO appearances (result, player, name, team, goals)
-                 VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+                "INSERT INTO appearances (result, player, name, team, goals, left_early)
+                 SELECT id, $2, $3, $4, $5, $6 FROM results WHERE id = $1 ON CONFLICT DO NOTHING",
                 &result.id,
                 &player.key,
                 &player.name,
                 i64::from(player.team),
                 i64::from(player.goals),
+                i64::from(player.left),
             )
         }));
-        self.database.atomically(statements).await.map(drop)
+        statements.push(sql!("SELECT id FROM results WHERE id = $1", &result.id));
+        Ok(!self.database.atomically(statements).await?.is_empty())
     }
 
     /// The latest results, or those before the one with this id, newest first.
@@ -97,7 +115,7 @@ impl Store {
         let mut list = page("results", "*", "ended", before, limit);
         list.sql = format!(
             "SELECT id, ended, server, room, playbook, home_goals, away_goals, ticks, abandoned,
-                 COALESCE(player, ''), name, team, goals
+                 COALESCE(player, ''), name, team, goals, left_early
              FROM ({}) AS page LEFT JOIN appearances ON result = id
              ORDER BY ended DESC, id DESC, team, player",
             list.sql
@@ -121,7 +139,7 @@ impl Store {
             let key = row.text()?;
             if !key.is_empty() {
                 let (name, team, goals) = (row.text()?, row.integer()?, row.integer()?);
-                result.players.push(Appearance { key, name, team, goals });
+                result.players.push(Appearance { key, name, team, goals, left: row.flag()? });
             }
             results.push(result);
         }
@@ -131,9 +149,10 @@ impl Store {
     /// A player's totals.
     pub async fn statistics(&self, player: &str) -> Result<Statistics, Error> {
         let totals = sql!(
-            "SELECT COUNT(*) FILTER (WHERE margin > 0), COUNT(*) FILTER (WHERE margin = 0),
+            "SELECT COUNT(*) FILTER (WHERE margin > 0 AND left_early = 0),
+                 COUNT(*) FILTER (WHERE margin = 0 AND left_early = 0),
                  COUNT(*) FILTER (WHERE margin < 0), CAST(COALESCE(SUM(goals), 0) AS BIGINT)
-             FROM (SELECT (home_goals - away_goals) * (1 - 2 * team) AS margin, goals
+             FROM (SELECT (home_goals - away_goals) * (1 - 2 * team) AS margin, goals, left_early
                  FROM appearances JOIN results ON result = id
                  WHERE player = $1 AND abandoned = 0) AS played",
             player,

@@ -60,6 +60,26 @@ async fn a_mute_and_a_ban_reach_a_player_on_another_server() {
     assert!(ended.ends_with("for 7 days: spam"), "{ended}");
 }
 
+#[test]
+fn a_second_ban_or_mute_shortens_the_first_only_when_asked_to() {
+    let club = Club::new();
+    let server = club.start("north", &[]);
+    for command in ["ban", "mute"] {
+        let until = || server.json(&["player", &key(1)])[command]["until"].as_i64();
+        server.admin(&[command, &key(1)]);
+        let refusal = server.try_admin(&[command, &key(1), "--for=10m"]).unwrap_err();
+        assert!(
+            refusal.contains(&format!("a {command} until further notice already")),
+            "{refusal}"
+        );
+        assert_eq!(until(), None);
+        server.admin(&[command, &key(1), "--for=10m", "--shorten"]);
+        let short = until().unwrap();
+        server.admin(&[command, &key(1), "--for=1d"]);
+        assert!(until().unwrap() > short + 80_000_000);
+    }
+}
+
 #[tokio::test]
 async fn a_members_only_server_keeps_each_name_for_its_member() {
     let club = Club::new();

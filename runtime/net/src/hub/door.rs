@@ -10,6 +10,7 @@ use crate::limits::ADMISSION_TIMEOUT;
 use crate::wire::lobby::{Hello, LobbyNews, Welcome};
 use crate::{
     Ban, Binding, Close, CloseCode, Introduction, Level, Name, Notice, PeerId, PlayerKey, Standing,
+    Tenure,
 };
 
 /// What becomes of the place of a player who goes during a match.
@@ -71,6 +72,7 @@ impl Hub {
         let Introduction { name, key, guest, .. } = who.clone();
         let mut account = Account::new(key, name, guest);
         account.set_standing(&standing, self.now());
+        account.confirmed = (!self.config.storage).then_some(Tenure::Regular);
         // A new name is not a clean sheet.
         account.conduct = self.account(key).map(|known| known.conduct).unwrap_or_default();
         let allowed = self.check_standing(key, &standing);
@@ -91,11 +93,6 @@ impl Hub {
     pub fn peer_of(&self, key: PlayerKey) -> Option<PeerId> {
         let has_key = |peer: &Peer| peer.account().is_some_and(|account| account.key == key);
         self.peers.iter().find(|(_, peer)| has_key(peer)).map(|(&id, _)| id)
-    }
-
-    /// Whether no other key that is here, or holds a place, has this name.
-    pub fn is_name_free(&self, key: PlayerKey, name: &Name) -> bool {
-        self.check_name(key, name).is_ok()
     }
 
     pub(super) fn on_hello(&mut self, id: PeerId, hello: Hello) {
@@ -149,7 +146,7 @@ impl Hub {
     }
 
     /// Everyone who is connected, or whose place is held.
-    fn accounts(&self) -> impl Iterator<Item = &Account> {
+    pub(super) fn accounts(&self) -> impl Iterator<Item = &Account> {
         let held = self.rooms.values().flat_map(|room| &room.held).map(|held| &held.account);
         self.peers.values().filter_map(Peer::account).chain(held)
     }
@@ -216,8 +213,7 @@ impl Hub {
     }
 
     fn check_name(&self, key: PlayerKey, name: &Name) -> Result<(), Close> {
-        let folded = name.folded();
-        let is_taken = self.accounts().any(|other| other.key != key && other.folded == folded);
+        let is_taken = self.name_user(name).is_some_and(|user| user.key != key);
         if is_taken { Err(Close::name_taken(name)) } else { Ok(()) }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use setpiece_playbook::{Hash, Ticks};
 
 use super::{Appearance, InputCounts};
-use crate::{Audit, Change, Line, Name, Outcome, PeerId, PlayerKey, RoomId};
+use crate::{Audit, Change, Line, Name, Outcome, PeerId, PlayerKey, RoomId, Tenure};
 
 /// Something for the operator's log, or for storage.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,8 +41,16 @@ pub enum HubEvent {
         /// Its player.
         key: PlayerKey,
     },
-    /// Someone gave an order about a player.
+    /// Someone gave an order about a player, which the hub has refused or carried out.
     Audit(Audit),
+    /// A player gave an order that is for storage to decide, and nothing has been done yet. Answer
+    /// with [`enforce`](super::Hub::enforce) and [`answer_order`](super::Hub::answer_order).
+    OrderRequested {
+        /// The connection that gave it.
+        peer: PeerId,
+        /// The order, with the names of those in it.
+        request: Audit,
+    },
     /// A line of chat was relayed.
     Chat {
         /// Where.
@@ -93,6 +101,23 @@ pub enum HubEvent {
         /// The new playbook.
         playbook: Hash,
     },
+    /// What a match's result would be if it stopped now, for storage to keep in case of a crash.
+    MatchUnderway {
+        /// The room.
+        room: RoomId,
+        /// The score so far.
+        outcome: Outcome,
+        /// The seed.
+        seed: u64,
+        /// The room's name.
+        title: Name,
+        /// The playbook that it is on.
+        playbook: Hash,
+        /// Who is playing.
+        lineup: Vec<Appearance>,
+        /// That of the most established of them.
+        tenure: Tenure,
+    },
     /// A match is over.
     MatchEnded {
         /// The room.
@@ -109,6 +134,8 @@ pub enum HubEvent {
         playbook: Hash,
         /// Who played.
         lineup: Vec<Appearance>,
+        /// That of the most established of them.
+        tenure: Tenure,
     },
     /// A player claimed a touch of a ball that was farther than `reach` from where they saw it.
     Drift {

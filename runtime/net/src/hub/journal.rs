@@ -40,11 +40,17 @@ fn is_vital(event: &HubEvent) -> bool {
     match event {
         HubEvent::Audit(audit) => audit.refused.is_none(),
         HubEvent::Knocked { .. }
+        | HubEvent::OrderRequested { .. }
         | HubEvent::Greeted { .. }
         | HubEvent::Departed { .. }
         | HubEvent::SaveProfile { .. }
         | HubEvent::MatchEnded { .. }
         | HubEvent::RoomCrashed { .. } => true,
-        _ => false,
+        HubEvent::Chat { .. }
+        | HubEvent::MatchStarted { .. }
+        | HubEvent::MatchUnderway { .. }
+        | HubEvent::Swapped { .. }
+        | HubEvent::Drift { .. }
+        | HubEvent::FellBehind(_) => false,
     }
 }

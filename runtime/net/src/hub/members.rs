@@ -53,6 +53,7 @@ impl Room {
         let member = self.roster.members.remove(at);
         if let Some(play) = &mut self.play {
             play.leave(member.peer);
+            member.body.into_iter().for_each(|body| play.sheet.give_up(PlayerId(body)));
         }
         if self.roster.players().next().is_none() {
             self.end_match(peers, shared);

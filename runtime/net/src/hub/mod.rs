@@ -12,6 +12,7 @@ mod inputs;
 mod journal;
 mod members;
 mod moderation;
+mod names;
 mod netcode;
 mod panel;
 mod peer;
@@ -36,6 +37,7 @@ pub use self::event::HubEvent;
 use self::guesses::Guesses;
 pub use self::inputs::InputCounts;
 use self::moderation::Ledger;
+pub use self::names::NameUser;
 pub use self::panel::{Census, ChannelReport, PeerView, RoomView};
 use self::peer::Peers;
 use self::room::{Room, Shared};
@@ -60,8 +62,9 @@ pub struct HubConfig {
     pub max_peers: usize,
     /// Whether to record matches, for [`Hub::poll_reel`].
     pub record: bool,
-    /// Whether the driver answers [`HubEvent::Knocked`] and keeps profiles. If not, the hub admits
-    /// players by itself, and remembers levels, mutes and bans for as long as it runs.
+    /// Whether the driver answers [`HubEvent::Knocked`] and [`HubEvent::OrderRequested`], and keeps
+    /// profiles. If not, the hub decides by itself, and remembers levels, mutes and bans for as
+    /// long as it runs.
     pub storage: bool,
     /// The levels that a hub without storage starts with.
     pub levels: Vec<(PlayerKey, Level)>,
@@ -122,6 +125,7 @@ impl Hub {
             events: journal::Journal::default(),
             inputs: InputCounts::default(),
             record: config.record,
+            storage: config.storage,
             reels: VecDeque::new(),
             now,
             min_players: config.min_players,

@@ -1,4 +1,7 @@
-//! Carries out kicks, bans, mutes and promotions, and writes each to the audit log.
+//! Carries out kicks, bans, mutes and promotions.
+//!
+//! Standings have one owner. Without storage that is the hub's ledger. With it, the hub changes no
+//! standing by itself: it passes orders on, and holds only what it is told of those who are here.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -61,16 +64,25 @@ impl Record {
 }
 
 impl Hub {
-    /// Carries out an order if `by` has the power, and either way emits [`HubEvent::Audit`].
-    ///
-    /// `level_if_absent` is the target's stored level, for when the hub does not know them.
-    pub fn moderate(
-        &mut self,
-        by: Authority,
-        order: Order,
-        level_if_absent: Level,
-    ) -> Result<(), Refusal> {
-        self.try_order(by, order, Some(level_if_absent))
+    /// Carries out an order that storage has allowed, which leaves its target with this standing.
+    pub fn enforce(&mut self, order: &Order, standing: &Standing) {
+        let Order { target, command, reason } = order;
+        if *command == Command::Kick {
+            let reason = format!("a moderator removed you{}", reason.as_reason());
+            return self.throw_out(*target, &Close::new(CloseCode::KICKED, reason));
+        }
+        self.impose(*target, standing, matches!(command, Command::Mute(_)).then(|| reason.clone()));
+    }
+
+    /// Tells a player what was done about their order, or why nothing was.
+    pub fn answer_order(&mut self, id: PeerId, outcome: Result<Order, Refusal>) {
+        let Some(peer) = self.peers.get_mut(&id).filter(|peer| peer.account().is_some()) else {
+            return;
+        };
+        match outcome {
+            Ok(order) => peer.outbox.send(&order),
+            Err(refusal) => peer.refuse(refusal),
+        }
     }
 
     /// Brings a player into line with a change that was made elsewhere. It is not audited.
@@ -78,49 +90,39 @@ impl Hub {
         self.impose(key, &standing, None);
     }
 
-    pub(super) fn on_order(&mut self, id: PeerId, order: Order) -> Result<(), Refusal> {
+    pub(crate) fn on_order(&mut self, id: PeerId, order: Order) -> Result<(), Refusal> {
         let Some(account) = self.peers.get(&id).and_then(|peer| peer.account()) else {
             return Ok(());
         };
         let by = Authority::Player { key: account.key, level: account.level };
-        // With storage, only the admin API knows the level of someone who is not here.
-        self.try_order(by, order.clone(), None)?;
-        if let Some(peer) = self.peers.get_mut(&id) {
-            peer.outbox.send(&order);
-        }
-        Ok(())
-    }
-
-    fn try_order(
-        &mut self,
-        by: Authority,
-        order: Order,
-        stored: Option<Level>,
-    ) -> Result<(), Refusal> {
-        let name = |key| self.account(key).map(|account| account.name.clone());
-        let by_name = if let Authority::Player { key, .. } = by { name(key) } else { None };
-        let target_name = name(order.target);
-        let allowed = self.check_order(by, &order, stored);
+        let by_name = Some(account.name.clone());
+        let target_name = self.account(order.target).map(|account| account.name.clone());
+        let allowed = self.check_order(by, &order);
         let refused = allowed.as_ref().err().copied();
-        // Logged first, so that storage hears of a ban before it hears of the departure.
-        let audit = Audit { by, by_name, order: order.clone(), target_name, refused };
+        let mut audit = Audit { by, by_name, order, target_name, refused };
+        if self.config.storage && allowed.is_ok() {
+            self.shared.events.push(HubEvent::OrderRequested { peer: id, request: audit });
+            return Ok(());
+        }
+        let longer = allowed.as_ref().ok().and_then(|it| it.outlasting(audit.order.command));
+        audit.order.command = longer.unwrap_or(audit.order.command);
+        let order = audit.order.clone();
         self.shared.events.push(HubEvent::Audit(audit));
-        self.carry_out(order, allowed?);
+        self.enforce(&order, &after(allowed?, &order));
+        self.answer_order(id, Ok(order));
         Ok(())
     }
 
-    /// Returns the target's standing before the order.
+    /// Returns the target's standing before the order. With storage, they must be here.
     fn check_order(
         &mut self,
         by: Authority,
         &Order { target, command, .. }: &Order,
-        stored: Option<Level>,
     ) -> Result<Standing, Refusal> {
         let now = self.now();
         let standing = match self.account(target) {
             Some(account) => Some(account.standing(now)),
-            None if command == Command::Kick => None,
-            None if self.config.storage => stored.map(|level| Standing { level, ..<_>::default() }),
+            None if command == Command::Kick || self.config.storage => None,
             None => Some(self.ledger.standing(target, now)),
         };
         by.may(command, standing.as_ref().map_or(Level::Player, |standing| standing.level))?;
@@ -128,21 +130,6 @@ impl Hub {
             self.ledger.make_room(target, now)?;
         }
         standing.ok_or(Refusal::NoSuchPlayer)
-    }
-
-    fn carry_out(&mut self, Order { target, command, reason }: Order, mut standing: Standing) {
-        match command {
-            Command::Kick => {
-                let reason = format!("a moderator removed you{}", reason.as_reason());
-                return self.throw_out(target, &Close::new(CloseCode::KICKED, reason));
-            }
-            Command::Ban(term) => standing.ban = Some(Ban { term, reason: reason.to_string() }),
-            Command::Unban => standing.ban = None,
-            Command::Mute(term) => standing.mute = Some(term),
-            Command::Unmute => standing.mute = None,
-            Command::Promote(level) => standing.level = level,
-        }
-        self.impose(target, &standing, matches!(command, Command::Mute(_)).then_some(reason));
     }
 
     /// `new_mute` is the reason for a mute that has just been ordered.
@@ -175,7 +162,7 @@ impl Hub {
     }
 
     /// Ends a key's connections, even one that storage is still thinking about, and frees its place.
-    fn throw_out(&mut self, key: PlayerKey, close: &Close) {
+    pub(super) fn throw_out(&mut self, key: PlayerKey, close: &Close) {
         let has_key = |stage: &Stage| match stage {
             Stage::Waiting { who, .. } => who.key == key,
             Stage::Admitted(account) => account.key == key,
@@ -189,6 +176,18 @@ impl Hub {
             self.in_room(room, |room, peers, shared| room.give_up(key, peers, shared));
         }
     }
+}
+
+fn after(mut standing: Standing, order: &Order) -> Standing {
+    match order.command {
+        Command::Kick => {}
+        Command::Ban(term) => standing.ban = Some(Ban { term, reason: order.reason.to_string() }),
+        Command::Unban => standing.ban = None,
+        Command::Mute(term) => standing.mute = Some(term),
+        Command::Unmute => standing.mute = None,
+        Command::Promote(level) => standing.level = level,
+    }
+    standing
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ use crate::wire::lobby::LobbyNews;
 use crate::wire::preamble::{self, PREAMBLE_BYTES};
 use crate::{
     Binding, Close, CloseCode, Introduction, Level, Name, Outbox, PeerId, PlayerKey, Refusal,
-    Removal, RoomId, Standing, Term,
+    Removal, RoomId, Standing, Tenure, Term,
 };
 
 pub(super) type Peers = BTreeMap<PeerId, Peer>;
@@ -48,6 +48,8 @@ pub(super) struct Account {
     pub guest: bool,
     pub level: Level,
     pub conduct: Conduct,
+    /// What storage said of them when it confirmed their name, which it may have yet to do.
+    pub confirmed: Option<Tenure>,
     muted_until: Duration,
 }
 
@@ -63,7 +65,24 @@ pub(super) struct Conduct {
 impl Account {
     pub fn new(key: PlayerKey, name: Name, guest: bool) -> Self {
         let (level, conduct, muted_until) = Default::default();
-        Self { key, folded: name.folded(), name, guest, level, conduct, muted_until }
+        Self {
+            key,
+            folded: name.folded(),
+            name,
+            guest,
+            level,
+            conduct,
+            confirmed: None,
+            muted_until,
+        }
+    }
+
+    pub fn tenure(&self) -> Tenure {
+        match self.guest {
+            true => Tenure::Guest,
+            false if self.level > Level::Player => Tenure::Regular,
+            false => self.confirmed.unwrap_or(Tenure::Newcomer),
+        }
     }
 
     pub fn standing(&self, now: Duration) -> Standing {

@@ -21,12 +21,14 @@ use crate::time::{Epoch, Tick};
 use crate::wire::control::{Control, Era, Fixture, MatchNews};
 use crate::wire::cues::CueRequest;
 use crate::wire::play::Stamp;
-use crate::{Member, Outbox, Outcome, PeerId, Roster, Starter, Training};
+use crate::{Member, Outbox, Outcome, PeerId, Roster, Starter, Tenure, Training};
 
 #[derive(Debug)]
 pub(super) struct Play {
     pub desk: Desk,
     pub sheet: Sheet,
+    /// That of its most established player at the start.
+    pub tenure: Tenure,
     stand_ins: StandIns,
     studio: Studio,
     fixture: Fixture,
@@ -53,7 +55,12 @@ pub(super) struct Play {
 }
 
 impl Play {
-    pub fn new(fixture: Fixture, roster: &Roster, shared: &mut Shared) -> Result<Self, SetupError> {
+    pub fn new(
+        fixture: Fixture,
+        roster: &Roster,
+        tenure: Tenure,
+        shared: &mut Shared,
+    ) -> Result<Self, SetupError> {
         let (playbook, epoch) = (&shared.playbook, shared.epoch.advance());
         let game = fixture.game(playbook)?;
         let queue = |starter: &Starter| (starter.peer != PeerId::NOBODY).then(InputQueue::new);
@@ -61,8 +68,9 @@ impl Play {
         Ok(Self {
             desk: Desk::default(),
             sheet: Sheet::default(),
+            tenure,
             stand_ins: StandIns::new(&fixture.lineup),
-            studio: Studio::new(&game, roster, &fixture.lineup, record),
+            studio: Studio::new(&game, roster, &fixture.lineup, record.then_some(tenure)),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             next: None,
             previous_epoch: None,
@@ -135,6 +143,7 @@ impl Play {
     pub fn resume(&mut self, player: PlayerId, peer: PeerId) {
         self.fixture.lineup[player.index()].peer = peer;
         self.queues[player.index()] = Some(InputQueue::new());
+        self.studio.on_return(player);
     }
 
     /// The clips that are kept, the oldest first.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use setpiece_playbook::{Playbook, Ticks};
+use setpiece_playbook::{Playbook, TICK_RATE, Ticks};
 use setpiece_replay::Clip;
 use setpiece_sim::training::Workshop;
 
@@ -22,7 +22,9 @@ use crate::limits::CHUNK_BYTES;
 use crate::time::Epoch;
 use crate::wire::control::{Control, Fixture, MatchNews};
 use crate::wire::lobby::LobbyNews;
-use crate::{Listing, Password, PeerId, Phase, Refusal, RoomId, RoomSettings, Roster, Starter};
+use crate::{
+    Listing, Password, PeerId, Phase, Refusal, RoomId, RoomSettings, Roster, Starter, Tenure,
+};
 
 /// A peer with this much unread skips rosters until it has caught up, and then gets the newest.
 /// So someone who changes the roster on every tick cannot fill a slower member's backlog.
@@ -30,6 +32,9 @@ const ROSTER_BACKLOG_BYTES: usize = CHUNK_BYTES;
 
 /// A roster is long and goes to everyone, so changes that come faster than this share one.
 const ROSTERS: Rate = Rate::new(100, Duration::from_secs(20));
+
+/// Ticks between two reports of a running match to storage. A goal is reported at once.
+const PROGRESS_INTERVAL: u32 = 30 * TICK_RATE;
 
 /// What all of a hub's rooms draw on.
 #[derive(Debug)]
@@ -41,6 +46,7 @@ pub(super) struct Shared {
     pub inputs: super::InputCounts,
     pub events: Journal,
     pub record: bool,
+    pub storage: bool,
     pub reels: VecDeque<Reel>,
     /// The time of the tick that is being run, or else of the next.
     pub now: Duration,
@@ -170,7 +176,9 @@ impl Room {
         let training = self.roster.settings.training.then(|| session(&self.workshop, 1));
         let fixture = Fixture { seed: shared.seed, length, halves, referee, lineup, training };
         shared.seed = shared.seed.wrapping_add(1);
-        let Ok(mut play) = Play::new(fixture, &self.roster, shared) else {
+        let accounts = self.roster.players().filter_map(|it| peers.get(&it.peer)?.account());
+        let tenure = accounts.map(|account| account.tenure()).max().unwrap_or(Tenure::Guest);
+        let Ok(mut play) = Play::new(fixture, &self.roster, tenure, shared) else {
             // Seating allows no line-up that the simulation refuses, but a hub outlives that bug.
             return self.reopen(peers, shared);
         };
@@ -188,7 +196,22 @@ impl Room {
             shared.events.push(HubEvent::MatchStarted { room, players, playbook });
         }
         (self.play, self.roster.phase) = (Some(play), Phase::Locked);
+        self.report_progress(shared);
         self.on_change(shared);
+    }
+
+    fn report_progress(&self, shared: &mut Shared) {
+        let is_kept = shared.storage && !self.roster.settings.training;
+        let Some(play) = self.play.as_ref().filter(|_| is_kept) else { return };
+        shared.events.push(HubEvent::MatchUnderway {
+            room: self.roster.room,
+            outcome: play.outcome(),
+            seed: play.fixture().seed,
+            title: self.roster.settings.name.clone(),
+            playbook: play.playbook().hash(),
+            lineup: play.sheet.lineup(),
+            tenure: play.tenure,
+        });
     }
 
     fn step_match(&mut self, peers: &mut Peers, shared: &mut Shared) {
@@ -209,15 +232,21 @@ impl Room {
             let (room, playbook) = (self.roster.room, play.playbook().hash());
             shared.events.push(HubEvent::Swapped { room, tick, playbook });
         }
+        let score = play.state().score();
         let clips = play.step(&self.roster.members, peers, &mut shared.reels, &mut news);
         play.publish(&self.roster.members, peers, shared);
         let is_over = play.state().is_over();
+        let has_news = play.state().score() != score
+            || (play.state().tick().0 + 1).is_multiple_of(PROGRESS_INTERVAL);
         if !clips.is_empty() {
             self.clips = play.clips();
             self.show(&clips, peers);
         }
 
         self.broadcast(&news, peers);
+        if has_news && !is_over {
+            self.report_progress(shared);
+        }
         if is_over {
             self.end_match(peers, shared);
         } else if swapped.is_some() {
@@ -243,7 +272,8 @@ impl Room {
             seed: play.fixture().seed,
             title: self.roster.settings.name.clone(),
             playbook: play.playbook().hash(),
-            lineup: play.sheet.lineup,
+            lineup: play.sheet.lineup(),
+            tenure: play.tenure,
         });
         self.reopen(peers, shared);
     }

@@ -18,11 +18,16 @@ pub struct Appearance {
     pub keeper: bool,
     /// Goals that stood, leaving out own goals and those of a bot that stood in for them.
     pub goals: u16,
+    /// Whether they gave up their place, or a bot played more than half of the match for them.
+    pub left: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Sheet {
-    pub lineup: Vec<Appearance>,
+    lineup: Vec<Appearance>,
+    ticks: u32,
+    /// By position in the line-up, those of the ticks that a stand-in played.
+    covered: Vec<u32>,
     /// Who is credited with the last goal.
     scorer: Option<usize>,
 }
@@ -37,12 +42,31 @@ impl Sheet {
                 team,
                 keeper,
                 goals: 0,
+                left: false,
             })
         };
-        Self { lineup: lineup.iter().filter_map(appearance).collect(), scorer: None }
+        let lineup: Vec<_> = lineup.iter().filter_map(appearance).collect();
+        Self { covered: vec![0; lineup.len()], lineup, ticks: 0, scorer: None }
+    }
+
+    pub fn lineup(&self) -> Vec<Appearance> {
+        let judged = |(each, covered): (&Appearance, &u32)| Appearance {
+            left: each.left || *covered > self.ticks / 2,
+            ..each.clone()
+        };
+        self.lineup.iter().zip(&self.covered).map(judged).collect()
+    }
+
+    /// Notes that a player has gone for good.
+    pub fn give_up(&mut self, player: PlayerId) {
+        self.lineup[player.index()].left = true;
     }
 
     pub fn record(&mut self, events: &[Event], is_stand_in: impl Fn(PlayerId) -> bool) {
+        self.ticks += 1;
+        for (player, covered) in (0..).map(PlayerId).zip(&mut self.covered) {
+            *covered += u32::from(is_stand_in(player));
+        }
         for event in events {
             let change = match *event {
                 Event::Goal { team, by } => {

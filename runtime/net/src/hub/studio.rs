@@ -8,7 +8,7 @@ use setpiece_replay::{Actor, Booth, Camera, Clip, Header, InputLog, Kind, Writer
 use setpiece_sim::{Event, Game, Input, PlayerId, Ruling, State};
 
 use crate::limits::MAX_QUEUED_REELS;
-use crate::{RoomId, Roster, Starter};
+use crate::{RoomId, Roster, Starter, Tenure};
 
 /// The next second of one match's files. Each is to be appended to what came before.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub struct Reel {
     pub room: RoomId,
     /// The match's seed, which no other match of this hub has.
     pub seed: u64,
+    /// That of the match's most established player.
+    pub tenure: Tenure,
     /// Whether the files start here.
     pub is_first: bool,
     /// Whether no more will come.
@@ -31,6 +33,7 @@ pub struct Reel {
 struct Tape {
     room: RoomId,
     seed: u64,
+    tenure: Tenure,
     /// Whether any of it has been handed over.
     is_started: bool,
     replay: Writer,
@@ -41,7 +44,15 @@ impl Tape {
     fn reel(&mut self, is_last: bool) -> Reel {
         let is_first = !std::mem::replace(&mut self.is_started, true);
         let (replay, inputs) = (self.replay.drain(), self.inputs.drain());
-        Reel { room: self.room, seed: self.seed, is_first, is_last, replay, inputs }
+        Reel {
+            room: self.room,
+            seed: self.seed,
+            tenure: self.tenure,
+            is_first,
+            is_last,
+            replay,
+            inputs,
+        }
     }
 }
 
@@ -63,13 +74,14 @@ pub(super) struct Studio {
 }
 
 impl Studio {
-    pub fn new(game: &Game, roster: &Roster, lineup: &[Starter], record: bool) -> Self {
+    pub fn new(game: &Game, roster: &Roster, lineup: &[Starter], record: Option<Tenure>) -> Self {
         let mut header = Header::new(game);
         header.title = roster.settings.name.to_string();
         for (look, starter) in header.cast.iter_mut().zip(lineup) {
             look.name = starter.name.to_string();
         }
-        let tape = record.then(|| Tape {
+        let tape = record.map(|tenure| Tape {
+            tenure,
             room: roster.room,
             seed: game.setup().seed,
             is_started: false,
@@ -83,6 +95,14 @@ impl Studio {
     pub fn on_leave(&mut self, player: PlayerId) {
         self.booth.looks().depart(Actor(player.0.into()));
         self.camera.note(Kind::Left, Some(player));
+    }
+
+    pub fn on_return(&mut self, player: PlayerId) {
+        let (looks, actor) = (self.booth.looks(), Actor(player.0.into()));
+        if let Some(look) = looks.get(actor).cloned() {
+            looks.arrive(actor, look);
+        }
+        self.camera.note(Kind::Returned, Some(player));
     }
 
     pub fn on_swap(&mut self, playbook: &Playbook) {

@@ -99,7 +99,8 @@ fn a_dropped_player_gets_back_to_their_match_with_storage_down_and_is_still_mute
     net.run_to_tick(1);
     net.lose(seat);
     let mute = Order::new(net[seat].key, Command::Mute(Term::Forever), "").unwrap();
-    net.hub.moderate(Authority::Operator, mute, Level::Player).unwrap();
+    net.hub
+        .enforce(&mute, &Standing { level: Level::Official, mute: Some(Term::Forever), ban: None });
 
     let back = net.arrive(1);
     assert!(net[back].client.resumed() && net.hub.peers()[0].muted);

@@ -9,6 +9,7 @@ mod endings;
 mod extremes;
 mod handshake;
 mod idlers;
+mod leaving;
 mod misbehaving;
 mod moderation;
 mod officials;

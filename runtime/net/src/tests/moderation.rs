@@ -113,18 +113,41 @@ fn a_ban_frees_even_a_held_place_and_lasts_its_term_or_until_it_is_lifted() {
 }
 
 #[test]
-fn with_storage_only_the_admin_api_reaches_the_absent_and_a_ban_beats_a_slow_admission() {
+fn with_storage_an_order_changes_nothing_until_storage_enforces_it() {
     let mut net = Net::with_storage();
-    let (moderator, waiting) = (net.arrive_at(1, Level::Moderator), net.arrive(2));
+    let (moderator, here) = (net.arrive_at(1, Level::Moderator), net.arrive_at(2, Level::Player));
+    let waiting = net.arrive(3);
     assert_eq!(net.order(moderator, Command::Ban(MINUTE), waiting), Err(Refusal::NoSuchPlayer));
+    net.order(moderator, Command::Ban(MINUTE), here).unwrap();
+    assert!(matches!(net.log.last(), Some(HubEvent::OrderRequested { .. })));
+    assert_eq!(net[here].closed, None);
 
-    let ban = Order::new(net[waiting].key, Command::Ban(MINUTE), "").unwrap();
-    let by = Authority::Player { key: net[moderator].key, level: Level::Moderator };
-    assert_eq!(net.hub.moderate(by, ban.clone(), Level::Owner), Err(Refusal::Outranked));
-    assert_eq!(net.hub.moderate(by, ban, Level::Player), Ok(()));
-    net.hub.admit(net[waiting].peer, Standing::default());
-    net.run(50);
-    assert_eq!(net[waiting].close_code(), Some(CloseCode::BANNED));
+    // A ban beats a slow admission too.
+    let banned =
+        Standing { ban: Some(Ban { term: MINUTE, reason: String::new() }), ..<_>::default() };
+    for seat in [here, waiting] {
+        let ban = Order::new(net[seat].key, Command::Ban(MINUTE), "").unwrap();
+        net.hub.enforce(&ban, &banned);
+        net.hub.admit(net[seat].peer, Standing::default());
+        net.run(50);
+        assert_eq!(net[seat].close_code(), Some(CloseCode::BANNED));
+    }
+}
+
+#[test]
+fn a_shorter_ban_or_mute_leaves_the_longer_one_and_the_moderator_hears_which_holds() {
+    let mut net = Net::ladder();
+    for (by, command) in [(3, Command::Mute as fn(_) -> _), (4, Command::Ban)] {
+        net.order(by, command(Term::Forever), 0).unwrap();
+        net.order(5, command(MINUTE), 0).unwrap();
+        let heard = net[5].events.iter().rev().find_map(|event| match event {
+            Event::Ordered(order) => Some(order.command),
+            _ => None,
+        });
+        assert_eq!(heard, Some(command(Term::Forever)));
+    }
+    let back = net.arrive(0);
+    assert!(net[back].closed.as_ref().unwrap().reason.contains("until further notice"));
 }
 
 #[test]
@@ -223,12 +246,12 @@ fn a_driver_that_is_behind_loses_chatter_and_never_a_ban_or_a_departure() {
     let mut net = Net::ladder();
     let ban = |seat: usize| Order::new(net[seat].key, Command::Ban(MINUTE), "").unwrap();
     let (first, last) = (ban(0), ban(1));
-    let nobody = Authority::Player { key: net[2].key, level: Level::Player };
-    net.hub.moderate(Authority::Operator, first, Level::Player).unwrap();
+    let (nobody, owner) = (net[2].peer, net[5].peer);
+    net.hub.on_order(owner, first).unwrap();
     for _ in 0..5 * limits::MAX_QUEUED_EVENTS {
-        net.hub.moderate(nobody, last.clone(), Level::Player).unwrap_err();
+        net.hub.on_order(nobody, last.clone()).unwrap_err();
     }
-    net.hub.moderate(Authority::Operator, last, Level::Player).unwrap();
+    net.hub.on_order(owner, last).unwrap();
     assert_eq!(net.hub.connect(net.now, HERE, BINDING).unwrap_err().code, CloseCode::UNAVAILABLE);
 
     net.run(20);

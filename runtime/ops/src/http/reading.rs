@@ -14,7 +14,7 @@ use super::Api;
 use super::problem::{Asked, Problem};
 use crate::Office;
 use crate::metrics::{self, is_ticking};
-use crate::office::{now, standing};
+use crate::office::standing;
 
 /// Rows in one answer.
 const MAX_ROWS: u32 = 1000;
@@ -53,6 +53,8 @@ pub(super) async fn server(State(Api { office, .. }): State<Api>) -> Json<Value>
         "version": env!("CARGO_PKG_VERSION"),
         "status": status(&office),
         "storage": storage(&office),
+        "storage_damaged": office.is_storage_damaged(),
+        "records_waiting": office.backlog().records,
         "playbook": stats.playbook.to_string(),
         "connections": stats.census.connections,
         "rooms": stats.census.rooms,
@@ -141,9 +143,14 @@ fn stored(player: &Player) -> Value {
 }
 
 pub(super) async fn standings(State(Api { office, .. }): State<Api>) -> Answer {
-    let mut players = office.attempt(office.store().standings(now())).await?;
-    players.sort_by(|a, b| (b.level, &a.name, &a.key).cmp(&(a.level, &b.name, &b.key)));
-    Ok(Json(json!({ "standings": players.iter().map(stored).collect::<Value>() })))
+    let mut players = office.list_standings().await;
+    players.sort_by(|(a, _), (b, _)| (b.level, &a.name, &a.key).cmp(&(a.level, &b.name, &b.key)));
+    let listed = |(player, is_pending): &(Player, bool)| {
+        let mut row = stored(player);
+        row["pending"] = (*is_pending).into();
+        row
+    };
+    Ok(Json(json!({ "standings": players.iter().map(listed).collect::<Value>() })))
 }
 
 #[derive(Deserialize)]

@@ -15,7 +15,7 @@ use tokio::sync::oneshot;
 use super::Api;
 use super::problem::{Body, Problem};
 use super::reading::{find, of_hub};
-use crate::office::Directive;
+use crate::office::{Directive, Undone};
 
 /// Characters in a receipt's id, which has room for a store's transaction token.
 const MAX_ID_CHARS: usize = 512;
@@ -25,9 +25,15 @@ type Answer = Result<(StatusCode, Json<Value>), Problem>;
 
 /// `202` says that a command is in force here, and is still on its way to the database.
 async fn audited(api: &Api, by: &Line, directive: Directive, mut answer: Value) -> Answer {
-    let is_stored = api.office.direct(by, directive).await;
-    answer["stored"] = is_stored.into();
-    Ok((if is_stored { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(answer)))
+    let progress = api.office.direct(by, directive).await.map_err(|why| match why {
+        Undone::Shorter(_) => Problem::new(StatusCode::CONFLICT, why),
+        Undone::Backlog => Problem::new(StatusCode::SERVICE_UNAVAILABLE, why),
+        Undone::Unknown(_) => Problem::internal(why),
+    })?;
+    answer["stored"] = progress.is_stored.into();
+    answer["kept"] = progress.is_kept.into();
+    answer["rejected"] = progress.is_rejected.into();
+    Ok((if progress.is_stored { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(answer)))
 }
 
 #[derive(Deserialize)]
@@ -89,6 +95,8 @@ pub(super) struct Instruction {
     seconds: Option<NonZeroU32>,
     level: Option<Level>,
     #[serde(default)]
+    shorten: bool,
+    #[serde(default)]
     reason: Line,
     #[serde(default)]
     by: Line,
@@ -120,7 +128,10 @@ pub(super) async fn order(State(api): State<Api>, Body(asked): Body<Instruction>
         }
         Some(command) => {
             let order = Order::new(key, command, asked.reason.as_str()).map_err(Problem::bad)?;
-            Directive::Order(player, order)
+            match asked.shorten {
+                true => Directive::Shorten(player, order),
+                false => Directive::Order(player, order),
+            }
         }
         None => Directive::FreeName(player),
     };

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
-use setpiece_net::{Ban, Change, HubEvent, Level, Profile, Setting, Standing, Term};
+use setpiece_net::{
+    Ban, Change, HubEvent, Level, Profile, RoomId, Setting, Standing, Tenure, Term,
+};
 use setpiece_store::{Appearance, FOREVER, MatchResult, Player, Statistics};
 
 use super::now;
@@ -36,16 +38,18 @@ pub(super) fn until(term: Term) -> i64 {
     }
 }
 
-/// The result to store, if this is the end of a match.
-pub(super) fn result(event: HubEvent, server: &str) -> Option<MatchResult> {
-    let HubEvent::MatchEnded { outcome, seed, title, playbook, lineup, .. } = event else {
+/// The result to store, if this is a report of a match. Until its end, that is as abandoned.
+pub(super) fn result(event: HubEvent, server: &str) -> Option<(RoomId, MatchResult, Tenure)> {
+    let (HubEvent::MatchEnded { room, outcome, seed, title, playbook, lineup, tenure, .. }
+    | HubEvent::MatchUnderway { room, outcome, seed, title, playbook, lineup, tenure }) = event
+    else {
         return None;
     };
     let players = lineup.into_iter().filter_map(|each| {
         let (key, name) = (each.key?.to_string(), each.name.to_string());
-        Some(Appearance { key, name, team: each.team as u8, goals: each.goals })
+        Some(Appearance { key, name, team: each.team as u8, goals: each.goals, left: each.left })
     });
-    Some(MatchResult {
+    let result = MatchResult {
         id: format!("{seed:016x}"),
         time: now(),
         server: server.to_owned(),
@@ -55,7 +59,8 @@ pub(super) fn result(event: HubEvent, server: &str) -> Option<MatchResult> {
         ticks: outcome.ticks.0,
         abandoned: outcome.abandoned,
         players: players.collect(),
-    })
+    };
+    Some((room, result, tenure))
 }
 
 /// The stored entry that a change writes or removes, if it is of a kind that is stored.

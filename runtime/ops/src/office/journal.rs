@@ -1,194 +1,370 @@
-//! Results and audit entries on their way to storage, in order, and the standings that follow.
+//! Results and audit entries on their way to the database. Each is on disk until it is there.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::json;
-use setpiece_net::{Name, PeerView};
-use setpiece_store::{AuditEntry, Change, Error, MatchResult, Player};
-use tokio::sync::{Notify, oneshot};
-use tokio::time::{Instant, sleep, timeout_at};
-use tracing::error;
+use setpiece_net::{RoomId, Tenure};
+use setpiece_store::{AuditEntry, Change, Error, MatchResult};
+use tokio::sync::{Notify, watch};
+use tokio::time::{Instant, sleep, timeout};
+use tracing::{error, info, warn};
 
-use super::{Office, backoff, lock, now, standing};
+use super::spool::{Update, file_name};
+use super::{Office, OpenError, backoff, lock};
 
-/// Records that wait out an outage: a day of a full server's results. More go to the log alone.
-const MAX_RECORDS: usize = 40_000;
-/// Past this many, refused orders are not queued, so that no player can crowd the rest out.
+// Each kind of record is taken only while fewer than this wait, so that what anyone can cause
+// leaves room for what matters more.
 const MAX_WITH_REFUSALS: usize = 1_000;
-/// How often a server looks for bans and levels that another has changed.
-const SYNC_INTERVAL: Duration = Duration::from_secs(2);
+const MAX_WITH_NEWCOMERS_RESULTS: usize = 10_000;
+/// A day of a full server's.
+const MAX_WITH_RESULTS: usize = 40_000;
+const MAX_WITH_ORDERS: usize = 50_000;
+/// How long a record that the database rejects is set aside for.
+const REJECTED_FOR: Duration = Duration::from_secs(30);
+/// Files that are written before any of them is reported as on disk.
+const FILES_AT_ONCE: usize = 32;
 
-#[derive(Clone)]
+/// As JSON, this is a file in the spool, which later releases must read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Record {
     Result(MatchResult),
-    Order(AuditEntry, Option<Change>),
+    Order { entry: AuditEntry, change: Option<Change> },
 }
 
-impl Record {
-    fn to_json(&self) -> String {
-        match self {
-            Self::Result(result) => json!({ "not_stored": "result", "record": result }).to_string(),
-            Self::Order(entry, _) => json!({ "not_stored": "audit", "record": entry }).to_string(),
-        }
-    }
+/// Results and orders are written side by side, so that no ban waits behind a result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lane {
+    Results,
+    Orders,
+}
 
-    fn change(&self) -> Option<(&str, &Change)> {
-        let Self::Order(entry, Some(change)) = self else { return None };
-        Some((&entry.target, change))
-    }
+/// How safe a record is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Progress {
+    /// It would survive a crash.
+    pub is_kept: bool,
+    /// The database has it.
+    pub is_stored: bool,
+    /// The database answered its last attempt, and would not have it.
+    pub is_rejected: bool,
+}
+
+struct Entry {
+    record: Record,
+    /// While its match is being played. It is then for the disk alone.
+    playing_in: Option<RoomId>,
+    /// Whether its last attempt met an outage.
+    is_failing: bool,
+    set_aside_until: Option<Instant>,
+    progress: watch::Sender<Progress>,
 }
 
 #[derive(Default)]
 pub(super) struct Journal {
     state: Mutex<State>,
-    added: Notify,
+    for_lane: [Notify; 2],
+    for_disk: Notify,
 }
 
 #[derive(Default)]
 struct State {
-    waiting: VecDeque<(Record, oneshot::Sender<()>)>,
-    /// Everyone with a level, a ban or a mute, as stored.
-    standings: BTreeMap<String, Player>,
-    revision: Option<i64>,
+    /// By the number of their file, which is the order that they came in.
+    entries: BTreeMap<u64, Entry>,
+    playing: BTreeMap<RoomId, u64>,
+    next_number: u64,
+    /// Those whose file is yet to be written or deleted.
+    unsynced: BTreeSet<u64>,
+    is_syncing: bool,
+}
+
+impl Record {
+    fn lane(&self) -> Lane {
+        match self {
+            Self::Result(_) => Lane::Results,
+            Self::Order { .. } => Lane::Orders,
+        }
+    }
+
+    /// The key whose standing it changes.
+    fn target(&self) -> Option<&str> {
+        match self {
+            Self::Order { entry, change: Some(_) } => Some(&entry.target),
+            Self::Order { change: None, .. } | Self::Result(_) => None,
+        }
+    }
+
+    fn for_log(&self) -> String {
+        match self {
+            Self::Result(result) => json!({ "not_stored": "result", "record": result }),
+            Self::Order { entry, .. } => json!({ "not_stored": "audit", "record": entry }),
+        }
+        .to_string()
+    }
 }
 
 impl State {
-    fn changes_to<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Change> {
-        let changes = self.waiting.iter().filter_map(|(record, _)| record.change());
-        changes.filter(move |(target, _)| *target == key).map(|(_, change)| change)
+    fn insert(
+        &mut self,
+        number: u64,
+        record: Record,
+        progress: Progress,
+    ) -> watch::Receiver<Progress> {
+        let (progress, receiver) = watch::channel(progress);
+        let (playing_in, is_failing, set_aside_until) = Default::default();
+        self.entries
+            .insert(number, Entry { record, playing_in, is_failing, set_aside_until, progress });
+        receiver
+    }
+
+    fn add(&mut self, record: Record, limit: usize) -> Option<(u64, watch::Receiver<Progress>)> {
+        if self.entries.len() >= limit {
+            error!(record = record.for_log(), "not stored, as too many records are waiting");
+            return None;
+        }
+        let number = self.next_number;
+        self.next_number += 1;
+        self.unsynced.insert(number);
+        Some((number, self.insert(number, record, Progress::default())))
+    }
+
+    /// The first record that is due from this number on, going round, so that every one gets its
+    /// turn. Orders about one key keep their order, but for any that have been set aside.
+    fn next(&self, lane: Lane, from: u64) -> Option<(u64, Record)> {
+        let now = Instant::now();
+        let is_held_up = |number: u64, target: &str| {
+            let mut earlier = self.entries.range(..number).map(|(_, entry)| entry);
+            earlier.any(|it| it.record.target() == Some(target) && it.set_aside_until.is_none())
+        };
+        let is_due = |(number, entry): &(&u64, &Entry)| {
+            entry.record.lane() == lane
+                && entry.playing_in.is_none()
+                && entry.set_aside_until.is_none_or(|until| until <= now)
+                && !entry.record.target().is_some_and(|target| is_held_up(**number, target))
+        };
+        let found = self.entries.range(from..).chain(self.entries.range(..from)).find(is_due);
+        found.map(|(number, entry)| (*number, entry.record.clone()))
+    }
+
+    fn waiting(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values().filter(|entry| entry.playing_in.is_none())
     }
 }
 
 impl Journal {
-    /// Queues a record. The receiver hears when it is committed, and is closed if it never will be.
-    pub fn add(&self, record: Record) -> oneshot::Receiver<()> {
-        let (committed, receiver) = oneshot::channel();
-        let is_refusal = matches!(&record, Record::Order(entry, _) if !entry.allowed);
-        let mut state = lock(&self.state);
-        if state.waiting.len() < if is_refusal { MAX_WITH_REFUSALS } else { MAX_RECORDS } {
-            state.waiting.push_back((record, committed));
-            self.added.notify_one();
-        } else {
-            error!(record = record.to_json(), "not stored, as too many records are waiting");
-        }
-        receiver
+    /// Queues an entry of the audit log, unless too many records are waiting.
+    pub fn add_order(
+        &self,
+        entry: AuditEntry,
+        change: Option<Change>,
+    ) -> Option<watch::Receiver<Progress>> {
+        let limit = if entry.allowed { MAX_WITH_ORDERS } else { MAX_WITH_REFUSALS };
+        let (_, progress) = lock(&self.state).add(Record::Order { entry, change }, limit)?;
+        self.wake(Lane::Orders);
+        Some(progress)
     }
 
-    pub fn len(&self) -> usize {
-        lock(&self.state).waiting.len()
+    /// Keeps on disk what is to be stored if the match in this room gets no further.
+    pub fn set_result(&self, room: RoomId, result: MatchResult, tenure: Tenure) {
+        let limit = match tenure {
+            Tenure::Guest => return,
+            Tenure::Newcomer => MAX_WITH_NEWCOMERS_RESULTS,
+            Tenure::Regular => MAX_WITH_RESULTS,
+        };
+        let (mut state, record) = (lock(&self.state), Record::Result(result));
+        let known = state.playing.get(&room).copied();
+        let Some(number) = known.or_else(|| Some(state.add(record.clone(), limit)?.0)) else {
+            return;
+        };
+        state.playing.insert(room, number);
+        state.unsynced.insert(number);
+        if let Some(entry) = state.entries.get_mut(&number) {
+            (entry.record, entry.playing_in) = (record, Some(room));
+        }
+        self.for_disk.notify_one();
+    }
+
+    /// Sends the latest result of the match in this room, or in every room, to the database.
+    pub fn end_match(&self, room: Option<RoomId>) {
+        let State { entries, playing, .. } = &mut *lock(&self.state);
+        for (_, number) in playing.extract_if(.., |each, _| room.is_none_or(|room| room == *each)) {
+            entries.entry(number).and_modify(|entry| entry.playing_in = None);
+        }
+        self.wake(Lane::Results);
+    }
+
+    /// Records that are not stored, and those of them that the database has rejected.
+    pub fn counts(&self) -> (usize, usize) {
+        let state = lock(&self.state);
+        let rejected = state.waiting().filter(|entry| entry.set_aside_until.is_some());
+        (state.waiting().count(), rejected.count())
+    }
+
+    pub fn is_failing(&self) -> bool {
+        lock(&self.state).entries.values().any(|entry| entry.is_failing)
+    }
+
+    /// Whether the disk has exactly the records that wait.
+    pub fn is_synced(&self) -> bool {
+        let state = lock(&self.state);
+        state.unsynced.is_empty() && !state.is_syncing
     }
 
     /// What is still waiting, as JSON.
     pub fn abandon(&self) -> Vec<String> {
-        lock(&self.state).waiting.iter().map(|(record, _)| record.to_json()).collect()
+        lock(&self.state).waiting().map(|entry| entry.record.for_log()).collect()
     }
 
-    /// The changes to one key that are not committed yet, oldest first.
-    pub fn changes_to(&self, key: &str) -> Vec<Change> {
-        lock(&self.state).changes_to(key).cloned().collect()
+    fn wake(&self, lane: Lane) {
+        self.for_lane[lane as usize].notify_one();
+        self.for_disk.notify_one();
     }
 
-    /// A key's standing as far as it is known without asking the database.
-    pub fn player(&self, key: &str) -> Player {
-        let state = lock(&self.state);
-        let mut player = state.standings.get(key).cloned().unwrap_or_else(|| Player::stranger(key));
-        state.changes_to(key).for_each(|change| player.apply(change));
-        player
-    }
-
-    pub fn player_named(&self, name: &Name) -> Option<Player> {
-        let folded = name.folded();
-        let holds = |it: &&Player| it.name.parse().is_ok_and(|it: Name| it.folded() == folded);
-        lock(&self.state).standings.values().find(holds).cloned()
-    }
-
-    fn oldest(&self) -> Option<Record> {
-        lock(&self.state).waiting.front().map(|(record, _)| record.clone())
-    }
-
-    fn finish_oldest(&self, is_committed: bool) {
+    fn finish_attempt(&self, number: u64, outcome: &Result<(), Error>) {
         let mut state = lock(&self.state);
-        let Some((record, committed)) = state.waiting.pop_front() else { return };
-        if !is_committed {
-            return error!(record = record.to_json(), "not stored, as the database refuses it");
+        let Some(entry) = state.entries.get_mut(&number) else { return };
+        entry.is_failing = matches!(outcome, Err(Error::Unavailable(_)));
+        match outcome {
+            Ok(()) => {
+                entry.progress.send_replace(Progress {
+                    is_kept: true,
+                    is_stored: true,
+                    is_rejected: false,
+                });
+                state.entries.remove(&number);
+                state.unsynced.insert(number);
+                self.for_disk.notify_one();
+            }
+            Err(Error::Unavailable(_)) => {}
+            Err(why) => {
+                if entry.set_aside_until.replace(Instant::now() + REJECTED_FOR).is_none() {
+                    let (record, error) = (entry.record.for_log(), why.to_string());
+                    error!(
+                        record,
+                        error, "the database rejects a record, which is kept and tried again"
+                    );
+                }
+                entry.progress.send_modify(|it| it.is_rejected = true);
+            }
         }
-        if let Some((key, change)) = record.change() {
-            state
-                .standings
-                .entry(key.into())
-                .or_insert_with(|| Player::stranger(key))
-                .apply(change);
+    }
+
+    /// Goes round from this number on, so that a file which cannot be written holds up no other.
+    fn begin_sync(&self, from: u64) -> Vec<Update> {
+        let mut state = lock(&self.state);
+        let due = state.unsynced.range(from..).chain(state.unsynced.range(..from));
+        let text = |number| state.entries.get(number).map(|it| json!(it.record).to_string());
+        let updates: Vec<_> = due.take(FILES_AT_ONCE).map(|it| (*it, text(it))).collect();
+        updates.iter().for_each(|(number, _)| _ = state.unsynced.remove(number));
+        state.is_syncing = !updates.is_empty();
+        updates
+    }
+
+    fn finish_sync(&self, outcomes: impl Iterator<Item = (u64, bool)>) {
+        let mut state = lock(&self.state);
+        for (number, is_done) in outcomes {
+            if !is_done {
+                state.unsynced.insert(number);
+            } else if let Some(entry) = state.entries.get(&number) {
+                entry.progress.send_modify(|it| it.is_kept = true);
+            }
         }
-        let _ = committed.send(());
+        state.is_syncing = false;
     }
 }
 
 impl Office {
-    /// Writing and reading take turns here, so a read never replaces a later write.
-    pub(super) async fn keep_journal(&self) -> Infallible {
-        let (journal, mut failures) = (&self.0.journal, 0);
-        let mut next_sync = Instant::now() + SYNC_INTERVAL;
-        loop {
-            if Instant::now() >= next_sync {
-                self.follow_other_servers().await;
-                next_sync = Instant::now() + SYNC_INTERVAL;
+    /// Takes up what the last run left on disk, and puts its orders back in force.
+    pub(super) fn recover_journal(&self) -> Result<(), OpenError> {
+        let folder = || self.0.config.waiting.clone();
+        let mut files = self.0.spool.read().map_err(|error| OpenError::Spool(folder(), error))?;
+        files.sort_by_key(|(number, _)| *number);
+        for (number, bytes) in files {
+            lock(&self.0.journal.state).next_number = number.saturating_add(1);
+            let record = match bytes.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)) {
+                Ok(record) => record,
+                Err(error) => {
+                    let file = folder().join(file_name(number));
+                    error!(?file, %error, "a waiting record cannot be read, and is left as it is");
+                    continue;
+                }
+            };
+            if let Record::Order { entry, change: Some(change) } = &record {
+                self.standings().add(entry, change);
             }
-            let Some(record) = journal.oldest() else {
-                let _ = timeout_at(next_sync, journal.added.notified()).await;
+            let progress = Progress { is_kept: true, ..Progress::default() };
+            lock(&self.0.journal.state).insert(number, record, progress);
+        }
+        if let (records @ 1.., _) = self.0.journal.counts() {
+            info!(records, "storing the records that this server's last run left waiting");
+        }
+        Ok(())
+    }
+
+    pub(super) async fn keep_on_disk(&self) -> Infallible {
+        let (journal, mut failures, mut from) = (&self.0.journal, 0, 0);
+        loop {
+            let updates = journal.begin_sync(from);
+            let numbers: Vec<_> = updates.iter().map(|(number, _)| *number).collect();
+            let Some(last) = numbers.last() else {
+                journal.for_disk.notified().await;
                 continue;
             };
-            match self.write(&record).await {
-                Err(Error::Unavailable(_)) => {
-                    failures += 1;
-                    sleep(backoff(failures)).await;
-                }
-                outcome => {
-                    failures = 0;
-                    journal.finish_oldest(outcome.is_ok());
-                }
+            from = last.saturating_add(1);
+            let outcomes = self.0.spool.update(updates).await.unwrap_or_else(|all| vec![Err(all)]);
+            let is_done = |at| matches!(outcomes.get(at), Some(Ok(())));
+            journal.finish_sync(numbers.into_iter().enumerate().map(|(at, it)| (it, is_done(at))));
+            let Some(error) = outcomes.into_iter().find_map(Result::err) else {
+                failures = 0;
+                continue;
+            };
+            if failures == 0 {
+                let folder = &self.0.config.waiting;
+                warn!(?folder, %error, "waiting records cannot be kept on disk, so a crash would lose them");
+            }
+            failures += 1;
+            sleep(backoff(failures)).await;
+        }
+    }
+
+    pub(super) async fn write_lane(&self, lane: Lane) -> Infallible {
+        let (journal, mut failures, mut from) = (&self.0.journal, 0, 0);
+        loop {
+            let Some((number, record)) = lock(&journal.state).next(lane, from) else {
+                let _ = timeout(REJECTED_FOR / 8, journal.for_lane[lane as usize].notified()).await;
+                continue;
+            };
+            from = number.saturating_add(1);
+            let outcome = self.write(&record).await;
+            journal.finish_attempt(number, &outcome);
+            failures = if matches!(outcome, Err(Error::Unavailable(_))) { failures + 1 } else { 0 };
+            if outcome.is_ok() {
+                self.note_write();
+            } else if failures > 0 {
+                sleep(backoff(failures)).await;
             }
         }
     }
 
     async fn write(&self, record: &Record) -> Result<(), Error> {
+        let store = self.store();
         match record {
-            Record::Order(entry, change) => {
-                self.attempt(self.store().audit(entry, change.as_ref())).await
+            Record::Order { entry, change } => {
+                self.attempt_write(store.audit(entry, change.as_ref())).await?;
+                self.standings().settle(entry);
+                Ok(())
             }
             Record::Result(result) => {
-                self.attempt(self.store().record(result)).await?;
+                if !self.attempt_write(store.record(result)).await? {
+                    warn!(record = record.for_log(), "not stored: its new keys are at their limit");
+                }
                 let keys = result.players.iter().filter_map(|player| player.key.parse().ok());
                 keys.for_each(|key| self.refresh(key));
                 Ok(())
-            }
-        }
-    }
-
-    pub(super) async fn read_standings(&self) -> Result<(), Error> {
-        let revision = Some(self.store().standings_revision().await?);
-        if lock(&self.0.journal.state).revision != revision {
-            let players = self.store().standings(now()).await?.into_iter();
-            let standings = players.map(|player| (player.key.clone(), player)).collect();
-            let mut state = lock(&self.0.journal.state);
-            (state.standings, state.revision) = (standings, revision);
-        }
-        Ok(())
-    }
-
-    /// Brings everyone who is connected into line with storage, whatever put them out of it.
-    async fn follow_other_servers(&self) {
-        // Before the read, so that it is no older than what any of them was admitted on.
-        let peers = self.server().ask(|hub| hub.peers()).await.unwrap_or_default();
-        if self.attempt(self.read_standings()).await.is_err() {
-            return;
-        }
-        for PeerView { key, level, muted, .. } in peers {
-            let due = standing(&self.0.journal.player(&key.to_string()));
-            if (due.level, due.mute.is_some()) != (level, muted) || due.ban.is_some() {
-                self.server().ask(move |hub| hub.set_standing(key, due)).await;
             }
         }
     }

@@ -139,7 +139,7 @@ impl Keeper {
                 }
             }
             Err(Error::Stale) if self.lease.is_some() => self.lose_lease().await,
-            Err(Error::Unusable(_)) if self.is_dirty => {
+            Err(Error::Unusable(_) | Error::Damaged(_)) if self.is_dirty => {
                 // It would be refused for ever, and every later save with it. Taking the lease again brings
                 // back what is stored.
                 (self.lease, self.is_dirty, self.is_read) = (None, false, false);
@@ -210,7 +210,7 @@ impl Keeper {
             None if self.failures >= ATTEMPTS => Access::ReadOnly,
             _ => return,
         };
-        if self.has_news && self.office.is_storage_up() {
+        if self.has_news && (self.failures == 0 || self.office.is_storage_up()) {
             self.has_news = self.read_news().await.is_err();
         }
         if self.shown.replace(access) != Some(access) {
@@ -224,9 +224,13 @@ impl Keeper {
 
     async fn read_news(&mut self) -> Result<(), Error> {
         let (office, player) = (&self.office, self.key.to_string());
-        let statistics = office.attempt(office.store().statistics(&player)).await?;
+        let statistics = match office.attempt(office.store().statistics(&player)).await {
+            // Damaged results must not keep a player from what they have bought.
+            Err(Error::Damaged(_)) => BTreeMap::new(),
+            read => conversion::statistics(read?),
+        };
         let holdings = office.attempt(office.store().holdings(&player)).await?;
-        let news = (conversion::statistics(statistics), conversion::grants(holdings));
+        let news = (statistics, conversion::grants(holdings));
         if (&news.0, &news.1) != (&self.statistics, &self.grants) {
             ((self.statistics, self.grants), self.shown) = (news, None);
         }

@@ -2,29 +2,39 @@
 
 mod admission;
 mod conversion;
+mod health;
 mod journal;
 mod keeper;
 mod orders;
 mod post;
+#[cfg(test)]
+mod simulation;
+mod spool;
+mod standings;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicI64, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
+use std::{fmt, io};
 
 use serde::Serialize;
-use setpiece_net::{HubEvent, Line, Name, PlayerKey, RoomId};
+use setpiece_net::{Hub, HubEvent, Line, Name, PlayerKey, RoomId};
 use setpiece_server::Handle;
 use setpiece_store::{Error, LEASE_TTL, Store};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep};
-use tracing::{info, warn};
+use tracing::info;
 
 pub(crate) use self::conversion::standing;
-use self::journal::{Journal, Record};
-pub(crate) use self::orders::Directive;
+use self::health::Health;
+use self::journal::{Journal, Lane};
+pub(crate) use self::orders::{Directive, Undone};
 use self::post::{Post, Save};
+use self::spool::Spool;
+use self::standings::Standings;
 use crate::metrics::Counters;
 
 /// Lines of chat that the moderation page can look back on. They are never stored.
@@ -33,6 +43,10 @@ const CHAT_LINES: usize = 200;
 const FAREWELL: Duration = Duration::from_secs(1);
 /// How often a wait for the hub or for storage to finish looks again.
 const POLL: Duration = Duration::from_millis(50);
+/// How long one question waits for the database while somebody waits for its answer.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+type Job = Box<dyn FnOnce(&mut Hub) + Send>;
 
 /// What an operator chooses for an [`Office`].
 #[derive(Clone, Debug)]
@@ -40,6 +54,8 @@ const POLL: Duration = Duration::from_millis(50);
 pub struct OfficeConfig {
     /// Owns this server's leases. It must outlast a restart, and differ from every other server's.
     pub name: String,
+    /// The folder that keeps records until the database has them. No two servers may share one.
+    pub waiting: PathBuf,
     /// Whether the hub lets in members alone. Others then get no name.
     pub members_only: bool,
     /// How long a lease keeps other servers out.
@@ -49,10 +65,11 @@ pub struct OfficeConfig {
 }
 
 impl OfficeConfig {
-    /// The defaults, for the server with this name.
-    pub fn new(name: String) -> Self {
+    /// The defaults, for the server with this name and this data folder.
+    pub fn new(name: String, data: &std::path::Path) -> Self {
         Self {
             name,
+            waiting: data.join("waiting"),
             members_only: false,
             lease_ttl: LEASE_TTL,
             closing_time: Duration::from_secs(20),
@@ -60,23 +77,38 @@ impl OfficeConfig {
     }
 }
 
+/// Why an [`Office`] cannot start.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    /// The bans and levels cannot be read.
+    #[error("cannot read the database")]
+    Database(#[from] Error),
+    /// The folder of waiting records cannot be made or listed.
+    #[error("cannot keep waiting records in `{}`", .0.display())]
+    Spool(PathBuf, #[source] io::Error),
+}
+
 /// What storage had not taken when the office closed.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
-    "the database stayed out of reach. Profiles not saved or released: {profiles}. \
-     Results and audit entries not stored: {}", .records.len()
+    "the database did not take everything. Profiles not saved or released: {profiles}. \
+     Results and audit entries not stored: {}{}",
+    .records.len(),
+    if *.are_kept { ", which the next start on this data folder will store" } else { "" }
 )]
 pub struct Unsaved {
     profiles: usize,
-    /// Each result and audit entry as a line of JSON, which is now its only copy.
+    are_kept: bool,
+    /// Each result and audit entry as a line of JSON, in case the data folder is lost too.
     pub records: Vec<String>,
 }
 
 /// How much storage has yet to take.
-#[derive(Default, PartialEq)]
 pub(crate) struct Backlog {
     pub profiles: usize,
     pub records: usize,
+    /// Those of the records that the database has answered, and will not have.
+    pub rejected: usize,
 }
 
 #[derive(Clone, Serialize)]
@@ -97,61 +129,130 @@ struct Inner {
     config: OfficeConfig,
     store: Store,
     server: Handle,
+    /// What the hub is to do, in the order that it was decided. Each job answers one event, request
+    /// or read, and those are limited.
+    jobs: mpsc::UnboundedSender<Job>,
+    job_inbox: tokio::sync::Mutex<mpsc::UnboundedReceiver<Job>>,
+    standings: Mutex<Standings>,
+    /// Held while the standings are read.
+    reading: tokio::sync::Mutex<()>,
+    /// By a key's first byte, held while it claims a name.
+    claims: [tokio::sync::Mutex<()>; 256],
     journal: Journal,
+    spool: Spool,
+    /// Audit entries made so far, and the time of the latest.
+    entries: AtomicU64,
+    last_entry_time: AtomicI64,
     post: Post,
     chat: Mutex<VecDeque<Said>>,
     /// When each player with no power last had a refused order stored.
     refused: Mutex<BTreeMap<PlayerKey, Instant>>,
     counters: Counters,
-    is_storage_up: AtomicBool,
+    health: Mutex<Health>,
     is_draining: watch::Sender<bool>,
 }
 
 impl Office {
-    /// Frees the leases that this server held when it last ran, and reads the bans and levels.
-    pub async fn open(config: OfficeConfig, store: Store, server: Handle) -> Result<Self, Error> {
+    /// Frees the leases that this server held when it last ran, takes up the records that it left
+    /// waiting, and reads the bans and levels.
+    pub async fn open(
+        config: OfficeConfig,
+        store: Store,
+        server: Handle,
+    ) -> Result<Self, OpenError> {
+        let spool = Spool::Folder(config.waiting.clone());
+        Self::open_on(spool, config, store, server).await
+    }
+
+    async fn open_on(
+        spool: Spool,
+        config: OfficeConfig,
+        store: Store,
+        server: Handle,
+    ) -> Result<Self, OpenError> {
         let leases = store.reclaim(&config.name).await?;
         if leases > 0 {
             info!(leases, "released the leases of this server's last run");
         }
+        let (jobs, job_inbox) = mpsc::unbounded_channel();
         let office = Self(Arc::new(Inner {
             config,
             store,
             server,
+            jobs,
+            job_inbox: job_inbox.into(),
+            standings: Mutex::default(),
+            reading: <_>::default(),
+            claims: std::array::from_fn(|_| <_>::default()),
             journal: Journal::default(),
+            spool,
+            entries: AtomicU64::new(0),
+            last_entry_time: AtomicI64::new(0),
             post: Post::default(),
             chat: Mutex::default(),
             refused: Mutex::default(),
             counters: Counters::default(),
-            is_storage_up: AtomicBool::new(true),
+            health: Mutex::default(),
             is_draining: watch::Sender::new(false),
         }));
-        office.read_standings().await?;
+        office.recover_journal()?;
+        office.read_standings(true).await?;
         Ok(office)
     }
 
     /// Works until the server's events end, and then until everything is written.
     pub async fn run(self, mut events: mpsc::Receiver<HubEvent>) -> Result<(), Unsaved> {
+        let journal = &self.0.journal;
         let listen = async {
             while let Some(event) = events.recv().await {
                 self.hear(event);
             }
             self.0.post.depart_all();
+            journal.end_match(None);
             let deadline = Instant::now() + self.0.config.closing_time;
-            while self.backlog() != Backlog::default() && Instant::now() < deadline {
+            let is_busy = |it: Backlog| it.profiles > 0 || it.records > it.rejected;
+            while (is_busy(self.backlog()) || !journal.is_synced()) && Instant::now() < deadline {
                 sleep(POLL).await;
             }
         };
         tokio::select! {
-            // The journal sets the hub's players beside its own, so it must have heard all first.
             biased;
             () = listen => {}
-            never = self.keep_journal() => match never {},
+            never = self.pass_jobs_on() => match never {},
+            never = self.keep_on_disk() => match never {},
+            never = self.write_lane(Lane::Orders) => match never {},
+            never = self.write_lane(Lane::Results) => match never {},
+            never = self.follow_other_servers() => match never {},
+            never = self.recheck_names() => match never {},
+            never = self.probe_storage() => match never {},
         }
-        if self.backlog() == Backlog::default() {
+        // So that a request which is still being answered finds the hub gone.
+        let mut jobs = self.0.job_inbox.lock().await;
+        jobs.close();
+        while jobs.try_recv().is_ok() {}
+        let (profiles, records) = (self.0.post.len(), journal.abandon());
+        if profiles == 0 && records.is_empty() {
             return Ok(());
         }
-        Err(Unsaved { profiles: self.0.post.len(), records: self.0.journal.abandon() })
+        Err(Unsaved { profiles, are_kept: !records.is_empty() && journal.is_synced(), records })
+    }
+
+    /// Has the hub do `job` after all that was queued before it. The answer need not be waited for.
+    fn in_order<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Hub) -> T + Send + 'static,
+    ) -> oneshot::Receiver<T> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.0.jobs.send(Box::new(move |hub| drop(reply.send(job(hub)))));
+        answer
+    }
+
+    async fn pass_jobs_on(&self) -> Infallible {
+        let mut jobs = self.0.job_inbox.lock().await;
+        while let Some(job) = jobs.recv().await {
+            self.server().tell(job).await;
+        }
+        std::future::pending().await
     }
 
     /// Stops new rooms and matches, and returns once the running ones have ended.
@@ -189,47 +290,35 @@ impl Office {
             HubEvent::SaveProfile { peer, key, serial, changes, .. } => {
                 self.0.post.save(key, Save { peer, serial, changes });
             }
-            HubEvent::Audit(audit) => self.log_order(audit),
+            HubEvent::OrderRequested { peer, request } => self.decide_order(peer, request),
+            HubEvent::Audit(audit) => self.note_refusal(&audit),
             HubEvent::Chat { room, key, name, team_only, text, .. } => {
                 let mut chat = lock(&self.0.chat);
                 chat.truncate(CHAT_LINES - 1);
                 chat.push_front(Said { time: now(), room, key, name, team_only, text });
             }
-            HubEvent::RoomCrashed { .. } => drop(counters.room_crashes.inc()),
+            HubEvent::RoomCrashed { room, .. } => {
+                counters.room_crashes.inc();
+                self.0.journal.end_match(Some(room));
+            }
             HubEvent::Drift { flagged: true, .. } => drop(counters.flags.inc()),
             other => {
-                if let Some(result) = conversion::result(other, self.name()) {
+                let is_over = matches!(other, HubEvent::MatchEnded { .. });
+                let Some((room, result, tenure)) = conversion::result(other, self.name()) else {
+                    return;
+                };
+                self.0.journal.set_result(room, result, tenure);
+                if is_over {
                     counters.matches.inc();
-                    self.0.journal.add(Record::Result(result));
+                    self.0.journal.end_match(Some(room));
                 }
             }
         }
     }
 
-    /// Runs an operation, and notes whether the database answered.
-    pub(crate) async fn attempt<T>(
-        &self,
-        operation: impl Future<Output = Result<T, Error>>,
-    ) -> Result<T, Error> {
-        let outcome = operation.await;
-        let is_up = !matches!(outcome, Err(Error::Unavailable(_)));
-        let was_up = self.0.is_storage_up.swap(is_up, Ordering::Relaxed);
-        match &outcome {
-            Err(Error::Unavailable(error)) if was_up => {
-                warn!(error, "the database is out of reach; matches go on, and writes wait");
-            }
-            Err(Error::Unusable(error)) => warn!(error, "the database cannot use a value"),
-            _ if is_up && !was_up => info!("the database is back"),
-            _ => {}
-        }
-        if matches!(outcome, Err(Error::Unavailable(_) | Error::Unusable(_))) {
-            self.counters().storage_errors.inc();
-        }
-        outcome
-    }
-
     pub(crate) fn backlog(&self) -> Backlog {
-        Backlog { profiles: self.0.post.len(), records: self.0.journal.len() }
+        let (records, rejected) = self.0.journal.counts();
+        Backlog { profiles: self.0.post.len(), records, rejected }
     }
 
     /// Has a player's statistics and purchases read again, if they are here.
@@ -258,10 +347,6 @@ impl Office {
         &self.0.counters
     }
 
-    pub(crate) fn is_storage_up(&self) -> bool {
-        self.0.is_storage_up.load(Ordering::Relaxed)
-    }
-
     pub(crate) fn is_draining(&self) -> bool {
         *self.0.is_draining.borrow()
     }
@@ -275,6 +360,10 @@ impl fmt::Debug for Office {
 
 /// Milliseconds since 1970.
 pub(crate) fn now() -> i64 {
+    #[cfg(test)]
+    if let Some(now) = simulation::now() {
+        return now;
+    }
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
 }
 

@@ -1,15 +1,21 @@
-//! Commands about players, from the game or from an operator, as entries of the audit log.
+//! The one path of every command about a player, from the game or from an operator: it is decided,
+//! queued for the disk and the database, and put in force, all in one step.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use setpiece_net::{Audit, Authority, Command, Level, Line, Order, PlayerKey};
-use setpiece_store::{AuditEntry, Change, Player};
+use setpiece_net::{
+    Audit, Authority, Command, Level, Line, Name, Order, PeerId, PlayerKey, Refusal,
+};
+use setpiece_server::log_order;
+use setpiece_store::{AuditEntry, Change, Error, Player};
+use tokio::sync::watch;
 use tokio::time::{Instant, timeout};
 use tracing::info;
 
 use super::conversion::until;
-use super::journal::Record;
+use super::journal::Progress;
+use super::standings::Standings;
 use super::{Office, lock, now, standing};
 
 /// How long an operator waits to hear that a command is stored. It is in force either way.
@@ -21,29 +27,70 @@ const REFUSAL_INTERVAL: Duration = Duration::from_secs(60);
 /// What an operator does, for the audit log.
 pub(crate) enum Directive {
     Order(Player, Order),
+    /// An order that may end a ban or a mute sooner than the one in force.
+    Shorten(Player, Order),
     FreeName(Player),
     /// Something done to the server or a room, and its detail.
     Other(&'static str, String),
 }
 
+/// Why nothing was done.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Undone {
+    #[error(
+        "they have a {} {} already, which this one would cut short; to do that, ask to `shorten` it",
+        .0.action(), .0.terms()
+    )]
+    Shorter(Command),
+    #[error("too many records are waiting for the database; try again when it is back")]
+    Backlog,
+    #[error("this release cannot store a {}", .0.action())]
+    Unknown(Command),
+}
+
 impl Office {
-    /// Logs a player's order. An operator's is logged by [`direct`](Self::direct).
-    pub(super) fn log_order(&self, audit: Audit) {
-        let Authority::Player { key, level } = audit.by else { return };
-        if audit.refused.is_some() && level < Level::Moderator && !self.is_first_attempt(key) {
+    /// Decides a player's order. The hub has seen only the standings that it was last told of.
+    pub(super) fn decide_order(&self, peer: PeerId, mut audit: Audit) {
+        let Authority::Player { key, .. } = audit.by else { return };
+        let mut standings = self.standings();
+        let [actor, target] =
+            [key, audit.order.target].map(|key| standing(&standings.player(&key.to_string())));
+        let level = if actor.ban.is_some() { Level::Player } else { actor.level };
+        audit.by = Authority::Player { key, level };
+        let allowed = audit.by.may(audit.order.command, target.level).and_then(|()| {
+            // A player has no way to ask for less, so the longer term stays, and they hear which.
+            let order = &mut audit.order;
+            order.command = target.outlasting(order.command).unwrap_or(order.command);
+            let entry = self.players_entry(&audit);
+            let taken = self.put_in_force(&mut standings, entry, &audit.order, false);
+            taken.map_err(|_| Refusal::TooFast)
+        });
+        drop(standings);
+        audit.refused = allowed.as_ref().err().copied();
+        log_order(&audit);
+        self.note_refusal(&audit);
+        let office = self.clone();
+        tokio::spawn(async move {
+            let mut allowed = allowed;
+            if let Ok(progress) = &mut allowed {
+                // The player cannot be told of doubt, so they hear only once a crash cannot undo it.
+                let _ = progress.wait_for(|it| it.is_kept).await;
+            }
+            office.in_order(move |hub| hub.answer_order(peer, allowed.map(|_| audit.order)));
+        });
+    }
+
+    /// Logs a player's order if it was refused.
+    pub(super) fn note_refusal(&self, audit: &Audit) {
+        let (Authority::Player { key, level }, Some(refusal)) = (audit.by, audit.refused) else {
             return;
-        }
-        let target = self.0.journal.player(&audit.order.target.to_string());
-        let refused = audit.refused;
-        let (mut entry, change) = self.entry_for(target, &audit.order);
-        entry.actor = key.to_string();
-        entry.actor_name = audit.by_name.map(|name| name.to_string()).unwrap_or_default();
-        entry.target_name = audit.target_name.map_or(entry.target_name, |name| name.to_string());
-        if let Some(refusal) = refused {
+        };
+        if level >= Level::Moderator || self.is_first_attempt(key) {
+            let mut entry = self.players_entry(audit);
             entry.allowed = false;
             entry.detail = format!("{} ({refusal})", entry.detail).trim_start().to_owned();
+            self.0.journal.add_order(entry, None);
         }
-        self.0.journal.add(Record::Order(entry, change.filter(|_| refused.is_none())));
     }
 
     /// Whether this is the first refusal in a while for someone who has no power at all.
@@ -53,75 +100,155 @@ impl Office {
         !refused.contains_key(&key) && refused.insert(key, Instant::now()).is_none()
     }
 
-    /// Carries out and logs what an operator asks, and says whether storage has it yet.
-    pub(crate) async fn direct(&self, by: &Line, directive: Directive) -> bool {
-        let (mut entry, change) = match &directive {
-            Directive::Order(player, order) => self.entry_for(player.clone(), order),
+    /// Carries out and logs what an operator asks, and says how far it has got towards storage.
+    pub(crate) async fn direct(&self, by: &Line, directive: Directive) -> Result<Progress, Undone> {
+        let mut progress = self.take_directive(by, directive)?;
+        // The hub has done all that was queued before it answers this.
+        let _ = self.in_order(|_| ()).await;
+        let is_final = |it: &Progress| it.is_stored || it.is_rejected && it.is_kept;
+        let _ = timeout(COMMIT_PATIENCE, progress.wait_for(is_final)).await;
+        Ok(*progress.borrow())
+    }
+
+    fn take_directive(
+        &self,
+        by: &Line,
+        directive: Directive,
+    ) -> Result<watch::Receiver<Progress>, Undone> {
+        let signed = |entry| AuditEntry { actor_name: by.to_string(), ..entry };
+        let may_shorten = matches!(directive, Directive::Shorten(..));
+        let mut standings = self.standings();
+        match directive {
+            Directive::Order(player, order) | Directive::Shorten(player, order) => {
+                let longer = standing(&standings.player(&player.key)).outlasting(order.command);
+                if let Some(longer) = longer.filter(|_| !may_shorten) {
+                    return Err(Undone::Shorter(longer));
+                }
+                let entry = signed(self.order_entry(&order, player.name.clone()));
+                let progress =
+                    self.put_in_force(&mut standings, entry, &order, longer.is_some())?;
+                log_order(&Audit::of_operator(order));
+                Ok(progress)
+            }
             Directive::FreeName(player) => {
-                (self.entry("free-name", player.clone(), String::new()), Some(Change::FreeName))
+                let entry = signed(self.entry("free-name", player.key, player.name, String::new()));
+                self.file(&mut standings, entry, Some(Change::FreeName))
             }
             Directive::Other(action, detail) => {
                 info!(action, detail, by = by.as_str(), "an operator's command");
-                (self.entry(action, Player::default(), detail.clone()), None)
+                let entry = signed(self.entry(action, String::new(), String::new(), detail));
+                // It has been done already, and now only the log has it.
+                let unkept = || watch::channel(Progress::default()).1;
+                Ok(self.0.journal.add_order(entry, None).unwrap_or_else(unkept))
             }
-        };
-        entry.actor_name = by.to_string();
-        let committed = self.0.journal.add(Record::Order(entry, change));
-        if let Directive::Order(player, order) = directive {
-            let level = standing(&player).level;
-            self.server().ask(move |hub| hub.moderate(Authority::Operator, order, level)).await;
-        }
-        matches!(timeout(COMMIT_PATIENCE, committed).await, Ok(Ok(())))
-    }
-
-    /// The player that an operator means by a key or a name: first of those who are connected.
-    pub(crate) async fn find(&self, who: &str) -> Result<Option<Player>, setpiece_store::Error> {
-        let (key, name) = (who.trim().parse::<PlayerKey>().ok(), who.parse::<setpiece_net::Name>());
-        let folded = name.as_ref().ok().map(|name| name.folded());
-        let peers = self.server().ask(|hub| hub.peers()).await.unwrap_or_default();
-        let here =
-            peers.into_iter().find(|it| Some(it.key) == key || Some(it.name.folded()) == folded);
-        if let Some(key) = key.or(here.as_ref().map(|peer| peer.key)) {
-            let mut player = self.look_up(&key.to_string()).await;
-            player.name = here.map_or(player.name, |peer| peer.name.to_string());
-            return Ok(Some(player));
-        }
-        let Ok(name) = name else { return Ok(None) };
-        match self.attempt(self.store().player_named(&name.folded())).await {
-            Err(error) => self.0.journal.player_named(&name).map(Some).ok_or(error),
-            found => found,
         }
     }
 
-    fn entry_for(&self, target: Player, order: &Order) -> (AuditEntry, Option<Change>) {
+    fn put_in_force(
+        &self,
+        standings: &mut Standings,
+        entry: AuditEntry,
+        order: &Order,
+        shortens: bool,
+    ) -> Result<watch::Receiver<Progress>, Undone> {
         let reason = order.reason.to_string();
-        let ban = |until, reason: &str| Some(Change::Ban { until, reason: reason.to_owned() });
-        let (action, terms, change) = match order.command {
-            Command::Ban(term) => ("ban", term.to_string(), ban(until(term), &reason)),
-            Command::Unban => ("unban", String::new(), ban(0, "")),
-            Command::Mute(term) => {
-                ("mute", term.to_string(), Some(Change::Mute { until: until(term) }))
-            }
-            Command::Unmute => ("unmute", String::new(), Some(Change::Mute { until: 0 })),
-            Command::Promote(level) => {
-                ("level", level.to_string(), Some(Change::Level(level as u8)))
-            }
-            _ => ("kick", String::new(), None),
+        // Extensions, so that a server which has not heard of a longer term cannot cut it short.
+        let change = match order.command {
+            Command::Kick => None,
+            Command::Ban(term) if shortens => Some(Change::Ban { until: until(term), reason }),
+            Command::Ban(term) => Some(Change::ExtendBan { until: until(term), reason }),
+            Command::Unban => Some(Change::Ban { until: 0, reason: String::new() }),
+            Command::Mute(term) if shortens => Some(Change::Mute { until: until(term) }),
+            Command::Mute(term) => Some(Change::ExtendMute { until: until(term) }),
+            Command::Unmute => Some(Change::Mute { until: 0 }),
+            Command::Promote(level) => Some(Change::Level(level as u8)),
+            unknown => return Err(Undone::Unknown(unknown)),
         };
-        let joint = if terms.is_empty() || reason.is_empty() { "" } else { ": " };
-        (self.entry(action, target, format!("{terms}{joint}{reason}")), change)
+        let progress = self.file(standings, entry, change)?;
+        let (order, due) = (order.clone(), standing(&standings.player(&order.target.to_string())));
+        self.in_order(move |hub| hub.enforce(&order, &due));
+        Ok(progress)
     }
 
-    fn entry(&self, action: &str, target: Player, detail: String) -> AuditEntry {
-        static SERIAL: AtomicU64 = AtomicU64::new(0);
-        let (time, serial) = (now(), SERIAL.fetch_add(1, Ordering::Relaxed));
+    fn file(
+        &self,
+        standings: &mut Standings,
+        entry: AuditEntry,
+        change: Option<Change>,
+    ) -> Result<watch::Receiver<Progress>, Undone> {
+        let progress = self.0.journal.add_order(entry.clone(), change.clone());
+        let progress = progress.ok_or(Undone::Backlog)?;
+        change.inspect(|change| standings.add(&entry, change));
+        Ok(progress)
+    }
+
+    /// The player that an operator means by a key or a name.
+    ///
+    /// A name means its stored owner, and whoever is using it only if it has none. If the database
+    /// cannot say, it means nobody but a connected player for whom it was confirmed.
+    pub(crate) async fn find(&self, who: &str) -> Result<Option<Player>, Error> {
+        let key = match (who.trim().parse::<PlayerKey>(), who.parse::<Name>()) {
+            (Ok(key), _) => key,
+            (_, Err(_)) => return Ok(None),
+            (_, Ok(name)) => {
+                let owner = self.promptly(self.store().player_named(&name.folded())).await;
+                let user = self.in_order(move |hub| hub.name_user(&name)).await.ok().flatten();
+                match (owner, user) {
+                    (Ok(Some(owner)), _) => return Ok(Some(self.look_up(&owner.key).await)),
+                    (Ok(None), None) => return Ok(None),
+                    (Ok(None), Some(user)) => user.key,
+                    (Err(_), Some(user)) if user.is_confirmed => user.key,
+                    (Err(Error::Unavailable(why)), _) => {
+                        let why = format!("{why}; meanwhile give their key in place of a name");
+                        return Err(Error::Unavailable(why));
+                    }
+                    (Err(error), _) => return Err(error),
+                }
+            }
+        };
+        let mut player = self.look_up(&key.to_string()).await;
+        let here = self.in_order(move |hub| hub.name_of(key)).await.ok().flatten();
+        player.name = here.map_or(player.name, |user| user.name.to_string());
+        Ok(Some(player))
+    }
+
+    fn players_entry(&self, audit: &Audit) -> AuditEntry {
+        let text = |name: &Option<Name>| name.as_ref().map(Name::to_string).unwrap_or_default();
+        let mut entry = self.order_entry(&audit.order, text(&audit.target_name));
+        if let Authority::Player { key, .. } = audit.by {
+            (entry.actor, entry.actor_name) = (key.to_string(), text(&audit.by_name));
+        }
+        entry
+    }
+
+    fn order_entry(
+        &self,
+        Order { target, command, reason, .. }: &Order,
+        name: String,
+    ) -> AuditEntry {
+        let terms = command.terms();
+        let joint = if terms.is_empty() || reason.as_str().is_empty() { "" } else { ": " };
+        self.entry(command.action(), target.to_string(), name, format!("{terms}{joint}{reason}"))
+    }
+
+    fn entry(
+        &self,
+        action: &str,
+        target: String,
+        target_name: String,
+        detail: String,
+    ) -> AuditEntry {
+        // Of two orders the later by its time stands, so a clock that is set back must not show.
+        let now = now();
+        let time = self.0.last_entry_time.fetch_max(now, Ordering::Relaxed).max(now);
+        let serial = self.0.entries.fetch_add(1, Ordering::Relaxed);
         AuditEntry {
             id: format!("{time}-{serial:08}-{}", self.name()),
             time,
             server: self.name().to_owned(),
             action: action.to_owned(),
-            target: target.key,
-            target_name: target.name,
+            target,
+            target_name,
             detail,
             allowed: true,
             ..AuditEntry::default()

@@ -5,6 +5,8 @@
 
 mod postgres;
 mod session;
+#[cfg(feature = "simulation")]
+pub(crate) mod simulated;
 mod sqlite;
 pub(crate) mod tls;
 

@@ -165,6 +165,16 @@ impl From<tokio_postgres::Error> for Error {
             Some(refusal) if matches!(refusal.code().code().get(..2), Some("22" | "23")) => {
                 Self::Unusable(refusal.message().to_owned())
             }
+            // A trigger's refusal, and a value that is too large for an index.
+            Some(refusal) if matches!(refusal.code().code().get(..2), Some("P0" | "54")) => {
+                Self::Unusable(refusal.message().to_owned())
+            }
+            Some(refusal)
+                if [SqlState::DATA_CORRUPTED, SqlState::INDEX_CORRUPTED]
+                    .contains(refusal.code()) =>
+            {
+                Self::Damaged(refusal.message().to_owned())
+            }
             _ => Self::unavailable(&error),
         }
     }

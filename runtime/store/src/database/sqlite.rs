@@ -1,5 +1,6 @@
-//! SQLite: one connection, used from Tokio's blocking threads.
+//! SQLite: one connection that writes and one that reads, used from Tokio's blocking threads.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,27 +20,108 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const CACHED_STATEMENTS: usize = 64;
 
 #[derive(Clone)]
-pub(crate) struct Sqlite(Arc<Mutex<Connection>>);
+pub(crate) enum Sqlite {
+    File(Arc<OpenFile>),
+    #[cfg(feature = "simulation")]
+    Simulated(super::simulated::Link),
+}
+
+pub(crate) struct OpenFile {
+    /// Apart from the writer, so that reads do not queue behind a write that waits for a lock.
+    reader: Arc<Mutex<Connection>>,
+    writer: Arc<Mutex<Connection>>,
+    /// The database and its write-ahead log, as they were when they were opened.
+    files: Vec<(PathBuf, FileIdentity)>,
+}
+
+/// A file's device and inode, and whether it is empty.
+type FileIdentity = ((u64, u64), bool);
 
 impl Sqlite {
     pub async fn open(path: PathBuf) -> Result<Self, Error> {
-        let opened = spawn_blocking(move || connect(&path)).await;
-        let connection = opened.map_err(|error| Error::unavailable(&error))??;
-        Ok(Self(Arc::new(Mutex::new(connection))))
+        let opened = spawn_blocking(move || OpenFile::new(&path)).await;
+        Ok(Self::File(Arc::new(opened.map_err(|error| Error::unavailable(&error))??)))
     }
 
     pub async fn run(&self, statements: Vec<Statement>) -> Result<Vec<Row>, Error> {
-        let turn = tokio::time::timeout(PATIENCE, Arc::clone(&self.0).lock_owned()).await;
-        let mut connection = turn.map_err(|_| Error::Unavailable("SQLite is busy".to_owned()))?;
-        let ran = spawn_blocking(move || transact(&mut connection, &statements)).await;
-        Ok(ran.map_err(|error| Error::unavailable(&error))??)
+        match self {
+            Self::File(file) => Arc::clone(file).run(statements).await,
+            #[cfg(feature = "simulation")]
+            Self::Simulated(link) => link.run(statements).await,
+        }
     }
+}
+
+impl OpenFile {
+    fn new(path: &Path) -> rusqlite::Result<Self> {
+        let (writer, reader) = (connect(path)?, connect(path)?);
+        // The first read makes the log.
+        reader.execute_batch("PRAGMA query_only = ON; SELECT 1 FROM sqlite_schema LIMIT 0")?;
+        // SQLite's own form of the path has no links in it, and the log is beside that.
+        let path = writer.path().map_or(path.as_os_str(), AsRef::as_ref).to_owned();
+        let mut log = path.clone();
+        log.push("-wal");
+        let identified = |path: PathBuf| identify(&path).map(|identity| (path, identity));
+        let files = [path.into(), log.into()].into_iter().filter_map(identified).collect();
+        let [reader, writer] = [reader, writer].map(|it| Arc::new(Mutex::new(it)));
+        Ok(Self { reader, writer, files })
+    }
+
+    async fn run(self: Arc<Self>, statements: Vec<Statement>) -> Result<Vec<Row>, Error> {
+        let is_read =
+            matches!(&statements[..], [it] if !it.is_script && it.sql.starts_with("SELECT"));
+        let connection = Arc::clone(if is_read { &self.reader } else { &self.writer });
+        let turn = tokio::time::timeout(PATIENCE, connection.lock_owned()).await;
+        let mut connection = turn.map_err(|_| Error::Unavailable("SQLite is busy".to_owned()))?;
+        let run = move || {
+            self.check_in_place()?;
+            let rows = transact(&mut connection, &statements)?;
+            self.check_in_place().map(|()| rows)
+        };
+        spawn_blocking(run).await.map_err(|error| Error::unavailable(&error))?
+    }
+
+    /// SQLite goes on committing to a file that has been deleted, and all of that would be lost.
+    fn check_in_place(&self) -> Result<(), Error> {
+        for (at, (path, (inode, _))) in self.files.iter().enumerate() {
+            let what = match identify(path) {
+                None => "deleted or moved",
+                Some((found, _)) if found != *inode => "replaced",
+                // A checkpoint may empty the log.
+                Some((_, true)) if at == 0 => "emptied",
+                Some(_) => continue,
+            };
+            return Err(Error::Unavailable(format!(
+                "`{}` has been {what}; stop the server, restore the database, and start it again",
+                path.display()
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Never opens the file, since closing it again would drop SQLite's locks on it.
+fn identify(path: &Path) -> Option<FileIdentity> {
+    let metadata = fs::metadata(path).ok()?;
+    #[cfg(unix)]
+    let inode = {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.dev(), metadata.ino())
+    };
+    // Windows lets nobody delete or replace a database that is open.
+    #[cfg(not(unix))]
+    let inode = (0, 0);
+    Some((inode, metadata.len() == 0))
+}
+
+pub(super) fn configure(connection: &Connection) -> rusqlite::Result<()> {
+    connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    connection.busy_timeout(PATIENCE)
 }
 
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let connection = Connection::open(path)?;
-    connection.busy_timeout(PATIENCE)?;
-    connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    configure(&connection)?;
     let began = Instant::now();
     loop {
         // `FULL` puts each commit on the disk before it is acknowledged.
@@ -56,7 +138,10 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
     }
 }
 
-fn transact(connection: &mut Connection, statements: &[Statement]) -> rusqlite::Result<Vec<Row>> {
+pub(super) fn transact(
+    connection: &mut Connection,
+    statements: &[Statement],
+) -> rusqlite::Result<Vec<Row>> {
     if let [only] = statements {
         return query(connection, only);
     }
@@ -99,7 +184,12 @@ impl From<rusqlite::Error> for Error {
             Some((_, ffi::SQLITE_CONSTRAINT_UNIQUE | ffi::SQLITE_CONSTRAINT_PRIMARYKEY)) => {
                 Self::Taken
             }
-            Some((ErrorCode::ConstraintViolation, _)) => Self::Unusable(error.to_string()),
+            Some((ErrorCode::ConstraintViolation | ErrorCode::TooBig, _)) => {
+                Self::Unusable(error.to_string())
+            }
+            Some((ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase, _)) => {
+                Self::Damaged(error.to_string())
+            }
             _ => Self::Unavailable(error.to_string()),
         }
     }

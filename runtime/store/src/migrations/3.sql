@@ -6,3 +6,10 @@ CREATE TABLE league (
     generation BIGINT NOT NULL,
     copied BIGINT NOT NULL
 );
+
+-- When a key first came, for as long as it is a newcomer's. It is 0 for a regular.
+ALTER TABLE players ADD COLUMN new_since BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX players_by_newness ON players (new_since);
+
+-- 1 if a bot finished the match in the player's place, or played most of it.
+ALTER TABLE appearances ADD COLUMN left_early BIGINT NOT NULL DEFAULT 0;

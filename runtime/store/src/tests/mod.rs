@@ -1,8 +1,11 @@
 //! One suite for both databases: SQLite, or the PostgreSQL whose URL is in `SETPIECE_TEST_POSTGRES`.
 
 mod copies;
+#[cfg(unix)]
+mod damage;
 mod leases;
 mod migrations;
+mod newcomers;
 mod records;
 
 use std::hash::{BuildHasher, RandomState};

@@ -108,21 +108,28 @@ async fn old_refusals_make_room_and_pages_miss_no_entry_of_one_millisecond() {
     let many = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1200)
         INSERT INTO audit SELECT CAST(i AS TEXT), i, '', '', '', '', '', '', '', 0, '' FROM n";
     store.database.first(sql!(many)).await.unwrap();
-    for id in ["a", "b", "c"] {
-        store.audit(&entry(id, 0), None).await.unwrap();
+    store.audit(&entry("a", 0), Some(&Change::Level(3))).await.unwrap();
+    let of_a_moderator = AuditEntry { actor: "ada".into(), allowed: false, ..entry("b", 0) };
+    for entry in [&of_a_moderator, &entry("c", 0)] {
+        store.audit(entry, None).await.unwrap();
     }
     store.audit(&AuditEntry { allowed: false, ..entry("last", 2000) }, None).await.unwrap();
     let first = store.audit_log(None, 1001).await.unwrap();
     assert_eq!([0, 999, 1000].map(|at| &*first[at].id), ["last", "202", "c"]);
-    assert_eq!(store.audit_log(Some("c"), 9).await.unwrap(), [entry("b", 0), entry("a", 0)]);
+    assert_eq!(store.audit_log(Some("c"), 9).await.unwrap(), [of_a_moderator, entry("a", 0)]);
 }
 
 #[tokio::test]
 async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
     let scratch = Scratch::new().await;
     let store = scratch.store().await;
-    let side =
-        |key: &str, team, goals| Appearance { key: key.into(), name: "⚽".into(), team, goals };
+    let side = |key: &str, team, goals| Appearance {
+        key: key.into(),
+        name: "⚽".into(),
+        team,
+        goals,
+        left: false,
+    };
     let result = |time: i64, score: [u16; 2], abandoned| MatchResult {
         id: time.to_string(),
         time,
@@ -134,9 +141,11 @@ async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
         abandoned,
         players: vec![side("ada", 0, score[0]), side("bea", 1, score[1])],
     };
-    let of_bots = MatchResult { players: Vec::new(), ..result(4, [0, 1], false) };
+    let of_bots = MatchResult { players: Vec::new(), ..result(9, [0, 1], false) };
+    assert_eq!(store.record(&of_bots).await, Ok(false));
+    let of_another = MatchResult { players: vec![side("cat", 0, 0)], ..result(4, [0, 1], false) };
     let all =
-        [of_bots, result(3, [5, 0], true), result(2, [1, 1], false), result(1, [2, 0], false)];
+        [of_another, result(3, [5, 0], true), result(2, [1, 1], false), result(1, [2, 0], false)];
     for result in all.iter().chain(&all) {
         store.record(result).await.unwrap();
     }
@@ -146,4 +155,35 @@ async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
     assert_eq!(store.statistics("ada").await, totals(1, 0, 3));
     assert_eq!(store.statistics("bea").await, totals(0, 1, 1));
     assert_eq!(store.statistics("nobody").await, Ok(Statistics::default()));
+
+    // Both leave a match that Ada's stand-in wins, and one that is drawn.
+    for mut result in [result(5, [0, 0], false), result(6, [1, 0], false)] {
+        result.players.iter_mut().for_each(|it| (it.left, it.goals) = (true, 0));
+        store.record(&result).await.unwrap();
+        assert_eq!(store.results(None, 1).await.unwrap(), [result]);
+    }
+    assert_eq!(store.statistics("ada").await, totals(1, 0, 3));
+    assert_eq!(store.statistics("bea").await, totals(0, 2, 1));
+}
+
+#[tokio::test]
+async fn a_later_shorter_ban_leaves_a_longer_one_whichever_is_written_first() {
+    let ban = |until, reason: &str| Change::ExtendBan { until, reason: reason.into() };
+    for order in [[0, 1], [1, 0]] {
+        let scratch = Scratch::new().await;
+        let store = scratch.store().await;
+        let orders = [(entry("1", 1), ban(FOREVER, "cheating")), (entry("2", 2), ban(99, "spam"))];
+        for (entry, change) in order.map(|at| &orders[at]) {
+            assert_eq!(store.is_superseded(entry, change).await, Ok(false));
+            store.audit(entry, Some(change)).await.unwrap();
+            assert_eq!(store.is_superseded(entry, change).await, Ok(true));
+        }
+        let ada = store.player("ada").await.unwrap().unwrap();
+        assert_eq!((ada.banned_until, &*ada.ban_reason), (FOREVER, "cheating"));
+
+        let lift = Change::Ban { until: 0, reason: String::new() };
+        store.audit(&entry("4", 4), Some(&lift)).await.unwrap();
+        store.audit(&entry("3", 3), Some(&ban(FOREVER, "late"))).await.unwrap();
+        assert_eq!(store.player("ada").await.unwrap().unwrap().banned_until, 0);
+    }
 }

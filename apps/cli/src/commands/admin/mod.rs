@@ -45,7 +45,7 @@ enum Action {
         /// player, member, official, moderator, admin or owner
         level: Level,
     },
-    /// List the bans and mutes in force
+    /// List the bans and mutes in force, whether or not they are stored yet
     Bans,
     /// End a player's connection
     Kick(Charge),
@@ -120,6 +120,9 @@ struct Sentence {
     /// How long, such as 90s, 10m, 12h or 7d [default: until it is lifted]
     #[arg(long = "for", value_name = "TIME", value_parser = seconds)]
     seconds: Option<u32>,
+    /// Replace one that would last longer, which is otherwise refused
+    #[arg(long, requires = "seconds")]
+    shorten: bool,
 }
 
 #[derive(clap::Args)]
@@ -155,10 +158,14 @@ pub fn run(args: &Args) -> Result<()> {
         body["by"] = args.by.as_deref().unwrap_or_default().into();
         anyhow::Ok((server.post(path, &body)?, show))
     };
-    let order = |command: &str, charge: &Charge, seconds: Option<u32>| {
+    let order = |command: &str, charge: &Charge, term: Option<&Sentence>| {
+        let seconds = term.and_then(|it| it.seconds);
         let (player, reason) = (&charge.who.player, &charge.reason);
-        let body =
+        let mut body =
             json!({ "command": command, "player": player, "reason": reason, "seconds": seconds });
+        if term.is_some_and(|it| it.shorten) {
+            body["shorten"] = true.into();
+        }
         send("orders", body, show::order)
     };
 
@@ -174,9 +181,9 @@ pub fn run(args: &Args) -> Result<()> {
         Action::Results(it) => latest("results", it, show::results),
         Action::Receipts(who) => about("receipts", who, show::receipts),
         Action::Kick(charge) => order("kick", charge, None),
-        Action::Ban(it) => order("ban", &it.charge, it.seconds),
+        Action::Ban(it) => order("ban", &it.charge, Some(it)),
         Action::Unban(charge) => order("unban", charge, None),
-        Action::Mute(it) => order("mute", &it.charge, it.seconds),
+        Action::Mute(it) => order("mute", &it.charge, Some(it)),
         Action::Unmute(charge) => order("unmute", charge, None),
         Action::Level { who, level } => {
             let body = json!({ "command": "level", "player": who.player, "level": level.as_str() });
@@ -197,7 +204,7 @@ pub fn run(args: &Args) -> Result<()> {
         Action::Drain => send("drain", json!({}), show::drain),
     }?;
     if answer["stored"] == false {
-        output::note("the database is out of reach: this server will store that when it is back");
+        output::note(&show::unstored(&answer));
     }
     output::stdout(&if args.json { format!("{answer:#}\n") } else { show(&answer) })
 }

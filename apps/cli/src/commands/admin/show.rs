@@ -4,6 +4,7 @@ use serde_json::Value;
 use setpiece_playbook::Printable;
 use time::UtcDateTime;
 
+use crate::output::counted;
 use crate::table::table;
 
 fn text(value: &Value) -> String {
@@ -65,10 +66,25 @@ fn facts(facts: impl IntoIterator<Item = (&'static str, String)>) -> String {
 
 pub fn status(it: &Value) -> String {
     let field = |name: &str| text(&it[name]);
+    let waiting = it["records_waiting"].as_u64().filter(|count| *count > 0);
     facts([
         ("Server", format!("{}, version {}", field("name"), field("version"))),
         ("Status", field("status")),
-        ("Database", field("storage")),
+        (
+            "Database",
+            field("storage")
+                + if it["storage_damaged"] == true {
+                    ", and damaged: restore it from a backup"
+                } else {
+                    ""
+                },
+        ),
+        (
+            "Waiting",
+            waiting
+                .map(|count| counted(count as usize, "record") + " not stored yet")
+                .unwrap_or_default(),
+        ),
         ("Playbook", field("playbook")),
         ("Connections", field("connections")),
         ("Rooms", format!("{}, with {} playing", field("rooms"), field("matches"))),
@@ -120,19 +136,31 @@ pub fn player(it: &Value) -> String {
     ])
 }
 
+/// Marks the row of a player about whom an order has yet to reach the database.
+fn pending(it: &Value) -> String {
+    if it["pending"] == true { "(not stored yet)".to_owned() } else { String::new() }
+}
+
 pub fn levels(answer: &Value) -> String {
     let raised = items(&answer["standings"]).filter(|it| it["level"] != "player");
-    let rows = raised.map(|it| ["name", "level", "key"].map(|field| text(&it[field])));
-    listing("Nobody has a level.", ["Name", "Level", "Key"], rows)
+    let rows =
+        raised.map(|it| [text(&it["name"]), text(&it["level"]), text(&it["key"]), pending(it)]);
+    listing("Nobody has a level.", ["Name", "Level", "Key", ""], rows)
 }
 
 pub fn bans(answer: &Value) -> String {
     let held =
         items(&answer["standings"]).filter(|it| !it["ban"].is_null() || !it["mute"].is_null());
     let row = |it: &Value| {
-        [text(&it["name"]), text(&it["key"]), penalty(&it["mute"]), penalty(&it["ban"])]
+        [
+            text(&it["name"]),
+            text(&it["key"]),
+            penalty(&it["mute"]),
+            penalty(&it["ban"]),
+            pending(it),
+        ]
     };
-    listing("Nobody is banned or muted.", ["Name", "Key", "Muted", "Banned"], held.map(row))
+    listing("Nobody is banned or muted.", ["Name", "Key", "Muted", "Banned", ""], held.map(row))
 }
 
 pub fn chat(answer: &Value) -> String {
@@ -169,7 +197,9 @@ pub fn results(answer: &Value) -> String {
     let row = |it: &Value| {
         let side = |team: u8| {
             let players = items(&it["players"]).filter(|player| player["team"] == team);
-            players.map(|player| text(&player["name"])).collect::<Vec<_>>().join(", ")
+            let named =
+                |it: &Value| text(&it["name"]) + if it["left"] == true { " (left)" } else { "" };
+            players.map(named).collect::<Vec<_>>().join(", ")
         };
         let score = score(&it["score"]) + if it["abandoned"] == true { " abandoned" } else { "" };
         [time(&it["time"]), text(&it["id"]), text(&it["room"]), score, side(0), side(1)]
@@ -196,6 +226,18 @@ pub fn order(answer: &Value) -> String {
     let name = Some(text(&answer["name"])).filter(|name| !name.is_empty());
     let name = name.unwrap_or_else(|| "a key that holds no name".to_owned());
     format!("Done, for {name} ({}).\n", text(&answer["key"]))
+}
+
+/// What has become of a command that is in force, and is not in the database.
+pub fn unstored(answer: &Value) -> String {
+    let why = match answer["rejected"] == true {
+        true => {
+            "the database rejects that, and the server's log says why: this server will try again"
+        }
+        false => "the database is out of reach: this server will store that when it is back",
+    };
+    let risk = "; it is not on disk either, so it is lost if the server stops first";
+    format!("{why}{}", if answer["kept"] == false { risk } else { "" })
 }
 
 pub fn sent(_: &Value) -> String {

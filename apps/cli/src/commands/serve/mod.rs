@@ -63,9 +63,12 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
     let listener = premises::bind_http(settings).await?;
     let http = premises::reachable(listener.local_addr()?);
     let name = premises.begin(settings).await?;
-    let office =
-        Office::open(office_config(settings, name), premises.store.clone(), server.handle());
-    let office = office.await.context("cannot read the database")?;
+    let office = Office::open(
+        office_config(settings, name, &premises),
+        premises.store.clone(),
+        server.handle(),
+    );
+    let office = office.await?;
     let mut clerks =
         tokio::spawn(office.clone().run(server.events().context("the hub has no events")?));
     let api = Api {
@@ -125,8 +128,8 @@ fn start(
     Ok(Server::start_recording(listen, &premises.identity, playbook, &config, archive)?)
 }
 
-fn office_config(settings: &Settings, name: String) -> OfficeConfig {
-    let mut config = OfficeConfig::new(name);
+fn office_config(settings: &Settings, name: String, premises: &Premises) -> OfficeConfig {
+    let mut config = OfficeConfig::new(name, premises.data.path());
     config.members_only = settings.members_only == Some(true);
     if let Some(seconds) = settings.lease_seconds {
         config.lease_ttl = Duration::from_secs(seconds.into());
