@@ -14,6 +14,7 @@ mod error;
 mod league;
 mod lease;
 mod location;
+mod lookup;
 mod newcomers;
 mod players;
 mod profile;

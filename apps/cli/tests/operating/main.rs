@@ -8,6 +8,7 @@ mod data_folder;
 #[cfg(feature = "drills")]
 mod drills;
 mod moderating;
+mod naming;
 mod outages;
 mod player;
 mod profiles;

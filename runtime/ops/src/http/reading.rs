@@ -1,5 +1,7 @@
 //! The requests that change nothing.
 
+use std::ops::Range;
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
@@ -19,6 +21,8 @@ use crate::office::standing;
 /// Rows in one answer.
 const MAX_ROWS: u32 = 1000;
 const USUAL_ROWS: u32 = 50;
+/// How much of a key stands for it: from what lists show, up to the whole.
+const SHORT_KEY_DIGITS: Range<usize> = 12..64;
 
 pub(super) type Answer = Result<Json<Value>, Problem>;
 
@@ -145,8 +149,12 @@ fn stored(player: &Player) -> Value {
 pub(super) async fn standings(State(Api { office, .. }): State<Api>) -> Answer {
     let mut players = office.list_standings().await;
     players.sort_by(|(a, _), (b, _)| (b.level, &a.name, &a.key).cmp(&(a.level, &b.name, &b.key)));
+    let nameless = players.iter().filter(|(player, _)| player.name.is_empty());
+    let nameless: Vec<_> = nameless.map(|(player, _)| player.key.as_str()).collect();
+    let names = office.all_known_as(&nameless).await;
     let listed = |(player, is_pending): &(Player, bool)| {
         let mut row = stored(player);
+        row["known_as"] = json!(names.get(&player.key).filter(|_| player.name.is_empty()));
         row["pending"] = (*is_pending).into();
         row
     };
@@ -158,17 +166,37 @@ pub(super) struct Who {
     player: String,
 }
 
+/// The player that a name, a key or a short key means. Text that could mean two means neither.
 pub(super) async fn find(office: &Office, who: &str) -> Result<Player, Problem> {
-    office.find(who).await?.ok_or_else(|| {
+    let (mut found, digits) = (office.find(who).await?, who.trim().to_ascii_lowercase());
+    if SHORT_KEY_DIGITS.contains(&digits.len()) && digits.bytes().all(|it| it.is_ascii_hexdigit()) {
+        let mut keys = office.keys_starting(&digits).await?;
+        keys.extend(found.as_ref().map(|player| player.key.clone()));
+        match &Vec::from_iter(keys)[..] {
+            [] => {}
+            [key] => found = office.find(key).await?,
+            keys => {
+                let why = format!("that could be {}; give the whole key", keys.join(" or "));
+                return Err(Problem::new(StatusCode::CONFLICT, why));
+            }
+        }
+    }
+    found.ok_or_else(|| {
         let why = format!("no player is called \"{}\"; give their key", Printable(who));
         Problem::new(StatusCode::NOT_FOUND, why)
     })
+}
+
+/// The name that a player last went by, if they hold none.
+pub(super) async fn known_as(office: &Office, player: &Player) -> Option<String> {
+    if player.name.is_empty() { office.known_as(&player.key).await } else { None }
 }
 
 pub(super) async fn player(State(Api { office, .. }): State<Api>, who: Asked<Who>) -> Answer {
     let (player, store) = (find(&office, &who.0.player).await?, office.store());
     let totals = office.attempt(store.statistics(&player.key)).await?;
     let mut answer = stored(&player);
+    answer["known_as"] = known_as(&office, &player).await.into();
     answer["statistics"] = json!({
         "wins": totals.wins, "draws": totals.draws, "losses": totals.losses, "goals": totals.goals
     });

@@ -14,7 +14,7 @@ use tokio::sync::oneshot;
 
 use super::Api;
 use super::problem::{Body, Problem};
-use super::reading::{find, of_hub};
+use super::reading::{find, known_as, of_hub};
 use crate::office::{Directive, Undone};
 
 /// Characters in a receipt's id, which has room for a store's transaction token.
@@ -115,7 +115,8 @@ pub(super) async fn order(State(api): State<Api>, Body(asked): Body<Instruction>
         (Verb::FreeName, None, None) => None,
         _ => return Err(Problem::bad("`level` goes with level, and `seconds` with ban or mute")),
     };
-    let player = find(&api.office, &asked.player).await?;
+    let mut player = find(&api.office, &asked.player).await?;
+    player.name = known_as(&api.office, &player).await.unwrap_or(player.name);
     let key: PlayerKey = player.key.parse().map_err(Problem::internal)?;
     let is_here = of_hub(&api.office, move |hub| hub.peer_of(key).is_some()).await?;
     let answer = json!({ "key": key, "name": player.name, "connected": is_here });

@@ -5,6 +5,7 @@ mod conversion;
 mod health;
 mod journal;
 mod keeper;
+mod lookup;
 mod orders;
 mod post;
 #[cfg(test)]
@@ -145,6 +146,7 @@ struct Inner {
     last_entry_time: AtomicI64,
     post: Post,
     chat: Mutex<VecDeque<Said>>,
+    visitors: Mutex<lookup::Visitors>,
     /// When each player with no power last had a refused order stored.
     refused: Mutex<BTreeMap<PlayerKey, Instant>>,
     counters: Counters,
@@ -190,6 +192,7 @@ impl Office {
             last_entry_time: AtomicI64::new(0),
             post: Post::default(),
             chat: Mutex::default(),
+            visitors: Mutex::default(),
             refused: Mutex::default(),
             counters: Counters::default(),
             health: Mutex::default(),
@@ -283,8 +286,11 @@ impl Office {
             HubEvent::Knocked { peer, key, name, guest, .. } => {
                 tokio::spawn(self.clone().answer_knock(peer, key, name, guest));
             }
-            HubEvent::Greeted { peer, key, guest: false, .. } => {
-                self.0.post.arrive(self, key, peer)
+            HubEvent::Greeted { peer, key, name, guest } => {
+                lock(&self.0.visitors).add(key, name);
+                if !guest {
+                    self.0.post.arrive(self, key, peer);
+                }
             }
             HubEvent::Departed { peer, key, .. } => self.0.post.depart(key, peer),
             HubEvent::SaveProfile { peer, key, serial, changes, .. } => {

@@ -4,6 +4,7 @@ mod copies;
 #[cfg(unix)]
 mod damage;
 mod leases;
+mod lookup;
 mod migrations;
 mod newcomers;
 mod records;

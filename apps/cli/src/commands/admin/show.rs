@@ -36,6 +36,14 @@ fn named(name: &Value, key: &Value) -> String {
     if name == "" { format!("{:.12}", text(key)) } else { text(name) }
 }
 
+/// A player's name, or else the one that they last went by without holding it.
+fn called(player: &Value) -> String {
+    match &player["known_as"] {
+        Value::Null => text(&player["name"]),
+        name => format!("{} (name not held)", text(name)),
+    }
+}
+
 fn penalty(value: &Value) -> String {
     let reason = Some(text(&value["reason"])).filter(|it| !it.is_empty());
     let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
@@ -125,7 +133,7 @@ pub fn player(it: &Value) -> String {
     let owned = it["items"].as_object().into_iter().flatten();
     let owned = owned.map(|(item, count)| format!("{} {}", text(count), Printable(item)));
     facts([
-        ("Name", text(&it["name"])),
+        ("Name", called(it)),
         ("Key", text(&it["key"])),
         ("Level", text(&it["level"])),
         ("Banned", penalty(&it["ban"])),
@@ -143,8 +151,7 @@ fn pending(it: &Value) -> String {
 
 pub fn levels(answer: &Value) -> String {
     let raised = items(&answer["standings"]).filter(|it| it["level"] != "player");
-    let rows =
-        raised.map(|it| [text(&it["name"]), text(&it["level"]), text(&it["key"]), pending(it)]);
+    let rows = raised.map(|it| [called(it), text(&it["level"]), text(&it["key"]), pending(it)]);
     listing("Nobody has a level.", ["Name", "Level", "Key", ""], rows)
 }
 
@@ -152,13 +159,7 @@ pub fn bans(answer: &Value) -> String {
     let held =
         items(&answer["standings"]).filter(|it| !it["ban"].is_null() || !it["mute"].is_null());
     let row = |it: &Value| {
-        [
-            text(&it["name"]),
-            text(&it["key"]),
-            penalty(&it["mute"]),
-            penalty(&it["ban"]),
-            pending(it),
-        ]
+        [called(it), text(&it["key"]), penalty(&it["mute"]), penalty(&it["ban"]), pending(it)]
     };
     listing("Nobody is banned or muted.", ["Name", "Key", "Muted", "Banned", ""], held.map(row))
 }
