@@ -2,29 +2,35 @@
 (() => {
   "use strict";
 
-  /** @typedef {{ key: string, name: string, level?: string }} Person */
+  /** @typedef {{ key: string, name: string, known_as?: string | null }} Person */
   /** @typedef {{ channel: string, reported: number, received_by_then: number, received: number, throttled: number }} Channel */
   /**
-   * @typedef {Person & { guest: boolean, muted: boolean, address: string, room: number | null,
+   * @typedef {Person & { level: string, guest: boolean, muted: boolean, address: string, room: number | null,
    *   channels: Channel[], report_disagrees: boolean, refusals: number, last_refusal: string | null,
    *   drift_warnings: number, flags: number }} Player
    */
   /** @typedef {{ until: number | null, reason?: string } | null} Penalty */
-  /** @typedef {Person & { ban: Penalty, mute: Penalty }} Standing */
+  /** @typedef {Person & { level: string, pending: boolean, ban: Penalty, mute: Penalty }} Standing */
   /**
    * @typedef {{ id: number, name: string, phase: string, players: number, capacity: number,
    *   score: number[] | null }} Room
    */
   /** @typedef {Person & { time: number, room: number, team_only: boolean, text: string }} Said */
   /**
-   * @typedef {{ time: number, actor: string, actor_name: string, action: string, target: string,
+   * @typedef {{ id: string, time: number, actor: string, actor_name: string, action: string, target: string,
    *   target_name: string, detail: string, allowed: boolean }} Entry
    */
-  /** @typedef {{ time: number, room: string, score: number[], abandoned: boolean }} Result */
+  /** @typedef {{ id: string, time: number, room: string, score: number[], abandoned: boolean }} Result */
   /** @typedef {string | number | Node} Cell */
 
   const REFRESH_MS = 2000;
   const TIMEOUT_MS = 15000;
+  /** The header's answer needs no database, so only a server that has stopped takes this long. */
+  const STATUS_TIMEOUT_MS = 4000;
+  /** How long word of a success stays. Any other outcome stays until the next command. */
+  const DONE_MS = 8000;
+  const PAGE_ROWS = 50;
+  const SHORT_KEY_DIGITS = 12;
 
   /**
    * @template {Element} T
@@ -41,6 +47,9 @@
   const part = (selector) => find(selector, HTMLElement);
   const dialog = find("dialog", HTMLDialogElement);
   const command = find("[name=command]", HTMLSelectElement);
+  const seconds = find("[name=seconds]", HTMLSelectElement);
+  const level = find("[name=level]", HTMLSelectElement);
+  const shorten = find("[name=shorten]", HTMLInputElement);
 
   /**
    * Every node is made here, so whatever a player typed is only ever text.
@@ -76,8 +85,18 @@
     return node;
   }
 
+  /**
+   * A name that its key does not hold, such as a guest's, may be someone else's by now. So it is
+   * shown with the key.
+   * @param {Person} it
+   */
+  function called({ key, name, known_as }) {
+    const short = key.slice(0, SHORT_KEY_DIGITS);
+    return name || (known_as ? `${known_as} (${short})` : short);
+  }
+
   /** @param {Person} it */
-  const person = ({ key, name }) => (key ? button(name || key.slice(0, 12), { key }) : "");
+  const person = (it) => (it.key ? button(called(it), { key: it.key }) : "");
 
   /**
    * Replaces only the cells that have changed, so that focus, a selection and a click survive.
@@ -104,55 +123,107 @@
     mend(part(`#${id}`), Object.assign(make("table", lines), { id }));
   }
 
+  /** @param {string} id @param {Record<string, Cell>} facts */
+  function describe(id, facts) {
+    const pairs = Object.entries(facts).map(([name, value]) => make("div", [make("dt", [name]), make("dd", [value])]));
+    const list = part(`#${id}`);
+    const isSame = pairs.length === list.children.length && pairs.every((it, at) => it.isEqualNode(list.children[at]));
+    if (!isSame) list.replaceChildren(...pairs);
+  }
+
+  /** An answer other than a success. */
+  class Refusal extends Error {
+    /** @param {number} status @param {string} message */
+    constructor(status, message) {
+      super(message);
+      this.status = status;
+    }
+  }
+
+  /** All that the page holds for whoever is signed in. Signing out replaces it. */
+  const newSession = () => ({
+    ended: new AbortController(),
+    /** @type {Player[]} */
+    connected: [],
+    /** @type {Standing[] | null} Null while they cannot be read. */
+    standings: null,
+    /** @type {{ key: string, name: string, isRead: boolean, wasRefused: boolean } | null} Whoever the dialog is about. */
+    subject: null,
+    /** @type {Map<string, string>} Why each view's last request failed. */
+    troubles: new Map(),
+    /** @type {Map<string, symbol>} Each view's request that is under way. Only its answer is shown. */
+    asking: new Map(),
+    /** @type {Record<string, { before: string[], last: string }>} The row before each page turned, and the last one shown. */
+    pages: { audit: { before: [], last: "" }, results: { before: [], last: "" } },
+  });
+  let session = newSession();
+
   /**
    * @param {string} path
    * @param {object} [body] makes it a command, signed with the moderator's name
    */
   async function call(path, body) {
+    const { signal } = session.ended;
     const response = await fetch(`api/${path}`, {
       method: body ? "POST" : "GET",
       headers: { authorization: `Bearer ${sessionStorage.getItem("token")}` },
       body: body && JSON.stringify({ ...body, by: sessionStorage.getItem("by") ?? "" }),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch(() => Promise.reject(new Error("the server is not answering")));
-    const answer = await response.json();
-    if (response.status === 401 || response.status === 403) signOut();
-    if (!response.ok) throw new Error(answer.error);
+      signal: AbortSignal.any([signal, AbortSignal.timeout(path === "server" ? STATUS_TIMEOUT_MS : TIMEOUT_MS)]),
+    }).catch(() => null);
+    // A proxy in front of a server that is down answers with a page of its own.
+    const answer = await response?.json().catch(() => null);
+    signal.throwIfAborted();
+    if (!response || !answer) {
+      throw new Error(`the server is not answering${body ? "; the audit log will show whether this was done" : ""}`);
+    }
+    if (response.status === 401 || response.status === 403) {
+      signOut();
+      tell("alarm", answer.error);
+    }
+    if (!response.ok) throw new Refusal(response.status, answer.error);
     return answer;
   }
 
-  /** @type {Player[]} */
-  let connected = [];
-  /** @type {Person | null} Whoever the dialog is about. */
-  let subject = null;
+  /**
+   * Takes one page from a list that was asked for with a row to spare, and shows the way on.
+   * @template {{ id: string }} Row
+   * @param {string} view
+   * @param {Row[]} rows
+   */
+  function paged(view, rows) {
+    const [pages, shown] = [session.pages[view], rows.slice(0, PAGE_ROWS)];
+    const [isFirst, isLast] = [pages.before.length === 0, rows.length <= PAGE_ROWS];
+    pages.last = shown.at(-1)?.id ?? "";
+    find(`[data-newer=${view}]`, HTMLButtonElement).disabled = isFirst;
+    find(`[data-older=${view}]`, HTMLButtonElement).disabled = isLast;
+    part(`#${view}-pages span`).textContent = `Page ${pages.before.length + 1}`;
+    part(`#${view}-pages`).hidden = isFirst && isLast;
+    return shown;
+  }
 
   /** @type {Record<string, (answer: any) => void>} How to show the answer from each path. */
   const views = {
     server(it) {
       const late = `${((100 * it.late_ticks) / Math.max(1, it.ticks)).toFixed(1)}%`;
-      const facts = {
+      describe("facts", {
         Server: it.name,
         Status: marked(it.status, it.status !== "ok"),
-        Database: marked(it.storage, it.storage !== "up"),
+        Database: marked(it.storage_damaged ? "damaged" : it.storage, it.storage_damaged || it.storage !== "up"),
         Playbook: it.playbook.slice(0, 12),
         Connections: it.connections,
         Matches: it.matches,
         "Late ticks": late,
-      };
-      const pairs = Object.entries(facts).map(([name, value]) =>
-        make("div", [make("dt", [name]), make("dd", [value])]),
-      );
-      part("#facts").replaceChildren(...pairs);
+      });
     },
     /** @param {{ players: Player[] }} answer */
     players({ players }) {
-      connected = players.toSorted((a, b) => b.flags - a.flags || a.name.localeCompare(b.name));
-      const rows = connected.map((it) => {
+      session.connected = players.toSorted((a, b) => b.flags - a.flags || a.name.localeCompare(b.name));
+      const rows = session.connected.map((it) => {
         /** @param {"reported" | "received_by_then" | "throttled"} count */
         const total = (count) => it.channels.reduce((sum, channel) => sum + channel[count], 0);
-        const level = `${it.guest ? "guest" : it.level}${it.muted ? ", muted" : ""}`;
+        const power = `${it.guest ? "guest" : it.level}${it.muted ? ", muted" : ""}`;
         return [
-          ...[person(it), level, it.room ?? "", it.address],
+          ...[person(it), power, it.room ?? "", it.address],
           ...[marked(total("reported"), it.report_disagrees), total("received_by_then")],
           ...[marked(total("throttled"), total("throttled")), it.refusals, it.drift_warnings],
           marked(it.flags, it.flags),
@@ -160,7 +231,6 @@
       });
       const counts = ["Reported", "Received by then", "Throttled", "Refusals", "Drift warnings", "Flags"];
       fill("players", "Nobody is connected.", ["Name", "Level", "Room", "Address", ...counts], rows);
-      showChannels();
     },
     /** @param {{ rooms: Room[] }} answer */
     rooms({ rooms }) {
@@ -177,17 +247,21 @@
     },
     /** @param {{ standings: Standing[] }} answer */
     standings({ standings }) {
-      const rows = standings.map((it) => [person(it), it.level ?? "", penalty(it.ban), penalty(it.mute)]);
-      fill("standings", "Nobody has any.", ["Name", "Level", "Banned", "Muted"], rows);
+      session.standings = standings;
+      const rows = standings.map((it) => [
+        ...[person(it), it.level, penalty(it.ban), penalty(it.mute)],
+        it.pending ? make("span", ["not stored yet"], "waiting") : "",
+      ]);
+      fill("standings", "Nobody has any.", ["Name", "Level", "Banned", "Muted", ""], rows);
     },
     /** @param {{ results: Result[] }} answer */
     results({ results }) {
-      const rows = results.map((it) => [when(it.time), it.room, it.score.join("–") + (it.abandoned ? " abandoned" : "")]);
+      const rows = paged("results", results).map((it) => [when(it.time), it.room, it.score.join("–") + (it.abandoned ? " abandoned" : "")]);
       fill("results", "No match has ended.", ["Ended", "Room", "Score"], rows);
     },
     /** @param {{ audit: Entry[] }} answer */
     audit({ audit }) {
-      const rows = audit.map((it) => [
+      const rows = paged("audit", audit).map((it) => [
         when(it.time),
         person({ key: it.actor, name: it.actor_name }) || `[operator] ${it.actor_name}`,
         marked(it.action + (it.allowed ? "" : " (refused)"), !it.allowed),
@@ -198,36 +272,72 @@
     },
   };
 
-  function showChannels() {
-    const here = connected.find((it) => it.key === subject?.key);
-    const used = here?.channels.filter((it) => it.reported + it.received + it.throttled > 0) ?? [];
-    const rows = used.map((it) => [it.channel, it.reported, it.received_by_then, it.received, marked(it.throttled, it.throttled)]);
-    const none = here ? "No counts yet." : "Not connected to this server.";
-    fill("channels", none, ["Channel", "Reported", "Received by then", "Received now", "Throttled"], rows);
-    part("#last-refusal").textContent = here?.last_refusal ? `Last refusal: ${here.last_refusal}` : "";
+  /** @param {string} view */
+  function pathOf(view) {
+    if (!(view in session.pages)) return view;
+    const before = session.pages[view].before.at(-1);
+    return `${view}?${new URLSearchParams({ limit: String(PAGE_ROWS + 1), ...(before && { before }) })}`;
   }
 
-  /** @type {Map<string, string>} Why each path's last request failed. */
-  const troubles = new Map();
-  /** @type {Set<string>} Paths that are being asked for. A slow one does not hold the others up. */
-  const asking = new Set();
-
-  /** @param {string} path */
-  async function load(path) {
-    if (asking.has(path) || !sessionStorage.getItem("token")) return;
-    asking.add(path);
-    try {
-      views[path](await call(path));
-      troubles.delete(path);
-    } catch (error) {
-      troubles.set(path, why(error));
+  /** @param {string} view */
+  async function load(view) {
+    if (!sessionStorage.getItem("token")) return;
+    const request = Symbol();
+    session.asking.set(view, request);
+    const [outcome] = await Promise.allSettled([call(pathOf(view))]);
+    if (session.asking.get(view) !== request) return;
+    session.asking.delete(view);
+    if (outcome.status === "fulfilled") {
+      views[view](outcome.value);
+      session.troubles.delete(view);
+    } else if (outcome.reason.status === 404 && session.pages[view]?.before.pop()) {
+      // The row that this page came after has been dropped from the log.
+      return load(view);
+    } else {
+      session.troubles.set(view, why(outcome.reason));
+      if (view === "server") describe("facts", { Status: marked("not answering", true) });
+      if (view === "standings") session.standings = null;
     }
-    asking.delete(path);
-    const [first = ""] = troubles.values();
-    Object.assign(part("#trouble"), { textContent: first, hidden: !first });
+    showTroubles();
+    showSubject();
   }
 
-  const refresh = () => Promise.all(Object.keys(views).map(load));
+  function showTroubles() {
+    const { troubles } = session;
+    const [first = ""] = troubles.values();
+    const text = troubles.get("server") ?? first;
+    if (part("#trouble").textContent !== text) part("#trouble").textContent = text;
+    for (const view of Object.keys(views)) {
+      const isStale = troubles.has(view) || troubles.has("server");
+      document.querySelector(`#${view}`)?.parentElement?.classList.toggle("stale", isStale);
+    }
+  }
+
+  const refresh = () => Object.keys(views).forEach(load);
+
+  /** A slow view is not asked for twice, and holds no other up. */
+  function poll() {
+    if (document.hidden) return;
+    for (const view of Object.keys(views)) if (!session.asking.has(view)) load(view);
+  }
+
+  /** @param {string} view @param {boolean} isOlder */
+  async function turnPage(view, isOlder) {
+    const { before, last } = session.pages[view];
+    if (!isOlder) before.pop();
+    else if (before.at(-1) !== last) before.push(last);
+    await load(view);
+    part(`#${view}`).parentElement?.scrollTo(0, 0);
+  }
+
+  let outcomeTimer = 0;
+
+  /** @param {"done" | "waiting" | "alarm" | ""} className @param {string} textContent */
+  function tell(className, textContent) {
+    Object.assign(part("#outcome"), { className, textContent });
+    clearTimeout(outcomeTimer);
+    if (className === "done") outcomeTimer = setTimeout(() => tell("", ""), DONE_MS);
+  }
 
   /** @param {boolean} isIn */
   function present(isIn) {
@@ -236,90 +346,209 @@
   }
 
   function signOut() {
-    sessionStorage.removeItem("token");
+    session.ended.abort();
+    session = newSession();
+    for (const item of ["token", "by"]) sessionStorage.removeItem(item);
     dialog.close();
+    const filled = "table, dl, nav span, #subject, #subject-key, #last-refusal, #shorten span, #refusal";
+    for (const node of document.querySelectorAll(filled)) node.replaceChildren();
+    for (const form of document.forms) form.reset();
+    showTroubles();
+    tell("", "");
     present(false);
   }
 
   async function signIn() {
-    troubles.clear();
     await load("server");
     present(Boolean(sessionStorage.getItem("token")));
-    await refresh();
+    poll();
   }
 
-  /** @param {Person} who */
-  function openDialog(who) {
-    subject = who;
+  /** @param {string} key @param {string} name */
+  async function openDialog(key, name) {
+    const subject = { key, name, isRead: false, wasRefused: false };
+    session.subject = subject;
     find("#order", HTMLFormElement).reset();
-    const level = who.level ?? connected.find((it) => it.key === who.key)?.level;
-    find("[name=level]", HTMLSelectElement).value = level ?? "player";
-    part("#subject").textContent = who.name || "A key that holds no name";
-    part("#subject-key").textContent = who.key;
+    part("#subject").textContent = name;
+    part("#subject-key").textContent = key;
     part("#refusal").textContent = "";
-    showChannels();
-    showFields();
+    showSubject();
     dialog.showModal();
+    // The last poll may be from before another moderator's order.
+    await load("standings");
+    subject.isRead = true;
+    if (session.subject !== subject) return;
+    level.value ||= standingOfSubject()?.level ?? "";
+    showSubject();
   }
 
-  function showFields() {
-    part("#term").hidden = !["ban", "mute"].includes(command.value);
+  /**
+   * @param {string} player a name or a key, or anything that a table calls someone
+   * @returns {Promise<Person>}
+   */
+  async function lookUp(player) {
+    try {
+      return await call(`player?${new URLSearchParams({ player })}`);
+    } catch (error) {
+      if (!(error instanceof Refusal) || ![404, 503].includes(error.status)) throw error;
+      // The server knows no guest by name once they have left. In an outage it cannot say whose a
+      // name is, so only a key will do.
+      const typed = player.toLowerCase();
+      const shown = [...(session.standings ?? []), ...session.connected].filter((it) => {
+        const labels = error.status === 404 ? [it.known_as, called(it)] : [it.key, it.key.slice(0, SHORT_KEY_DIGITS)];
+        return labels.some((each) => each?.toLowerCase() === typed);
+      });
+      if (new Set(shown.map((it) => it.key)).size === 1) return shown[0];
+      if (/^[0-9a-f]{64}$/.test(typed)) return { key: typed, name: "" };
+      throw error;
+    }
+  }
+
+  /** Null unless it is known. */
+  function standingOfSubject() {
+    const { subject, standings } = session;
+    if (!subject?.isRead || !standings) return null;
+    return standings.find((it) => it.key === subject.key) ?? { level: "player", ban: null, mute: null };
+  }
+
+  function showSubject() {
+    const { subject, connected } = session;
+    if (!subject) return;
+    const standing = standingOfSubject();
+    const unknown = subject.isRead ? "unknown" : "…";
+    /** @param {Penalty | undefined} it */
+    const inForce = (it) => (standing ? marked(penalty(it ?? null) || "no", it) : unknown);
+    describe("standing", { Level: standing?.level ?? unknown, Banned: inForce(standing?.ban), Muted: inForce(standing?.mute) });
+
+    const here = connected.find((it) => it.key === subject.key);
+    const used = here?.channels.filter((it) => it.reported + it.received + it.throttled > 0) ?? [];
+    const rows = used.map((it) => [it.channel, it.reported, it.received_by_then, it.received, marked(it.throttled, it.throttled)]);
+    const none = here ? "No counts yet." : "Not connected to this server.";
+    fill("channels", none, ["Channel", "Reported", "Received by then", "Received now", "Throttled"], rows);
+    part("#last-refusal").textContent = here?.last_refusal ? `Last refusal: ${here.last_refusal}` : "";
+
+    const kind = command.value === "ban" || command.value === "mute" ? command.value : null;
+    const old = kind && standing?.[kind];
+    const end = seconds.value ? Date.now() + 1000 * Number(seconds.value) : Infinity;
+    // The server goes by its own clock, which may not agree with this one.
+    const isShorter = Boolean(old && (subject.wasRefused || end < (old.until ?? Infinity)));
+    part("#term").hidden = !kind;
     part("#grade").hidden = command.value !== "level";
+    level.required = command.value === "level";
+    part("#shorten").hidden = !isShorter;
+    part("#shorten span").textContent = old ? `Shorten the ${kind} that lasts ${penalty({ until: old.until })}` : "";
+    shorten.checked &&= isShorter;
   }
 
   /** @param {string} done @param {string} path @param {object} body */
   async function send(done, path, body) {
-    const { stored } = await call(path, body);
-    const caveat = stored ? "" : " It will be stored when the database is back.";
-    Object.assign(part("#outcome"), { textContent: done + caveat, className: "" });
-    refresh();
+    const { stored, kept, rejected } = await call(path, body).finally(refresh);
+    if (stored) tell("done", done);
+    else if (rejected) tell("alarm", `${done} But the database refuses to store it; the server's log says why.`);
+    else if (!kept) tell("alarm", `${done} But it is on no disk yet, and is lost if the server stops now.`);
+    else tell("waiting", `${done} It will be stored when the database is back.`);
   }
 
-  /** @param {unknown} error */
-  const complain = (error) => Object.assign(part("#outcome"), { textContent: why(error), className: "alarm" });
+  /**
+   * Does what the moderator asked for, unless `control` is still busy with the last thing.
+   * @param {HTMLElement} control
+   * @param {() => Promise<void>} action
+   */
+  async function attempt(control, action) {
+    if (control.ariaBusy) return;
+    const [asker, { subject }] = [session, session];
+    control.ariaBusy = "true";
+    tell("", "");
+    part("#refusal").textContent = "";
+    try {
+      await action();
+    } catch (error) {
+      if (session !== asker) return;
+      if (subject && session.subject === subject) {
+        subject.wasRefused = error instanceof Refusal && error.status === 409;
+        showSubject();
+        part("#refusal").textContent = why(error);
+        part("#refusal").scrollIntoView({ block: "nearest" });
+      } else {
+        tell("alarm", subject ? `${subject.name}: ${why(error)}` : why(error));
+      }
+    } finally {
+      control.ariaBusy = null;
+    }
+  }
 
-  /** @param {string} id @param {(fields: Record<string, string>) => Promise<void>} act */
+  /** @param {string} id @param {(fields: Record<string, string>, form: HTMLFormElement) => Promise<void>} act */
   function onSubmit(id, act) {
     const form = find(`#${id}`, HTMLFormElement);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       const fields = [...new FormData(form)].map(([name, value]) => [name, String(value).trim()]);
-      act(Object.fromEntries(fields)).then(
-        () => form.reset(),
-        (error) => (dialog.open ? (part("#refusal").textContent = why(error)) : complain(error)),
-      );
+      attempt(form, () => act(Object.fromEntries(fields), form));
     });
   }
 
-  onSubmit("sign-in", ({ token, by }) => {
+  onSubmit("sign-in", ({ token, by }, form) => {
     sessionStorage.setItem("token", token.replace(/[^!-~]/g, ""));
     sessionStorage.setItem("by", by);
+    form.reset();
     return signIn();
   });
-  onSubmit("look-up", async ({ player }) => openDialog(await call(`player?${new URLSearchParams({ player })}`)));
-  onSubmit("announce", ({ text }) => send("Announced.", "announce", { text }));
-  onSubmit("order", async ({ seconds, level, reason }) => {
-    await send(`${command.selectedOptions[0].text}: done, for ${part("#subject").textContent}.`, "orders", {
+  onSubmit("look-up", async ({ player }, form) => {
+    const found = await lookUp(player);
+    form.reset();
+    openDialog(found.key, called(found));
+  });
+  onSubmit("announce", async ({ text }, form) => {
+    await send("Announced.", "announce", { text });
+    form.reset();
+  });
+  onSubmit("order", async ({ reason }) => {
+    const { subject } = session;
+    await send(`${command.selectedOptions[0].text}: done, for ${subject?.name}.`, "orders", {
       player: subject?.key,
       command: command.value,
-      seconds: part("#term").hidden || !seconds ? null : Number(seconds),
-      level: part("#grade").hidden ? null : level,
+      seconds: part("#term").hidden || !seconds.value ? null : Number(seconds.value),
+      level: part("#grade").hidden ? null : level.value,
+      shorten: shorten.checked,
       reason,
     });
-    dialog.close();
+    if (session.subject === subject) dialog.close();
   });
+  // The second click of a pair would land on whatever the first had brought under the pointer.
+  document.addEventListener(
+    "click",
+    (event) => {
+      if (event.detail < 2 || !(event.target instanceof HTMLButtonElement) || event.target.closest("nav")) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true },
+  );
   part("main").addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLElement)) return;
-    const { key, room } = target.dataset;
+    const { key, room, older, newer } = target.dataset;
+    const turned = older ?? newer;
     if (key) {
-      openDialog({ key, name: target.textContent ?? "" });
+      openDialog(key, target.textContent ?? "");
+    } else if (turned) {
+      turnPage(turned, Boolean(older));
     } else if (room && confirm(`Close room ${room}, and end its match?`)) {
-      send(`Room ${room} is closed.`, "close-room", { room: Number(room) }).catch(complain);
+      attempt(target, () => send(`Room ${room} is closed.`, "close-room", { room: Number(room) }));
     }
   });
-  command.addEventListener("change", showFields);
+  for (const field of [command, seconds]) {
+    field.addEventListener("change", () => {
+      shorten.checked = false;
+      if (session.subject) session.subject.wasRefused = false;
+      showSubject();
+    });
+  }
+  dialog.addEventListener("close", () => {
+    if (!dialog.open) session.subject = null;
+  });
   part("#cancel").addEventListener("click", () => dialog.close());
   part("#sign-out").addEventListener("click", signOut);
-  setInterval(() => document.hidden || refresh(), REFRESH_MS);
+  document.addEventListener("visibilitychange", poll);
+  setInterval(poll, REFRESH_MS);
   signIn();
 })();
