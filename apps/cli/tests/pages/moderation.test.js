@@ -37,6 +37,7 @@ async function league(t) {
   const admin = (...args) => setpiece("admin", "--data", data, ...args);
   return {
     page,
+    data,
     server,
     knock,
     admin,
@@ -351,6 +352,26 @@ test("signing out leaves nothing in the page, not even from an answer that was o
   const typed = page.locator("input:not([type=checkbox])");
   assert.equal(await typed.evaluateAll((inputs) => inputs.map((it) => it.value).join("")), "");
   assert.equal(await page.evaluate(() => sessionStorage.length), 0);
+});
+
+test("a ban during an outage is shown as waiting, and then as stored", async (t) => {
+  const { page, data, join, knock, signIn } = await league(t);
+  await join("Flo");
+  await signIn();
+  const lock = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('BEGIN IMMEDIATE'); print(); input()";
+  const locker = start(t, "python3", "-uc", lock, `${data}/setpiece.db`);
+  assert.equal(await locker.line(), "");
+  await press(page.locator("#players"), "Flo");
+  await order(page, { Command: "ban", Length: "Until lifted" });
+  await colourInView(page, "It will be stored when the database is back.");
+  await cell(page, "standings", "not stored yet");
+  await fact(page, "facts", "Database", "down");
+  assert.match(await knock("Flo").line(), /^out: .*until further notice/);
+
+  locker.child.kill();
+  await cell(page, "audit", "ban");
+  await fact(page, "facts", "Database", "up");
+  await page.getByText("not stored yet").waitFor({ state: "detached" });
 });
 
 test("the header says when the server hangs, is back and has gone", async (t) => {
