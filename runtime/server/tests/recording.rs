@@ -96,7 +96,8 @@ async fn an_overturned_goal_reaches_the_player_and_the_archive() {
     let read = |extension| fs::read(files[0].with_extension(extension)).unwrap();
     let (replay, check) =
         (Replay::from_bytes(&read("replay")).unwrap(), InputLog::check(&read("inputs")).unwrap());
-    assert!(files.len() == 2 && !replay.is_cut_short() && !check.cut_short);
+    assert!(files.len() == 3 && read("guests").is_empty());
+    assert!(!replay.is_cut_short() && !check.cut_short);
     assert!(replay.timeline().any(|line| line.text == "Overturned: Goal for Home"));
     assert!(
         check.difference.is_none() && check.rulings >= 4 && check.ticks >= replay.last_frame().tick

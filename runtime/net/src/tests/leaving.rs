@@ -1,4 +1,4 @@
-//! What a result and a recording say of players who go during a match.
+//! What a result and a recording say when players, or the server, go during a match.
 
 use setpiece_replay::{Kind, Replay};
 
@@ -42,4 +42,28 @@ fn a_player_has_left_if_they_gave_up_or_missed_most_of_it_and_a_return_is_record
             "Player 2 left the match"
         ]
     );
+}
+
+#[test]
+fn storage_hears_of_a_running_match_at_its_start_and_of_each_goal() {
+    let mut net = Net::with_storage();
+    let seat = net.arrive_at(1, Level::Member);
+    let room = RoomSettings { length: Ticks(90 * 60), ..RoomSettings::against_bots(3) };
+    net.ask(seat, Request::Create(room, None)).unwrap();
+    net.ask(seat, Request::SetReady(true)).unwrap();
+    net.run_to_tick(1);
+    let score = |net: &Net| net.hub.rooms()[0].score.expect("a goal before the end");
+    let reported = |net: &Net| {
+        net.log.iter().rev().find_map(|event| match event {
+            HubEvent::MatchUnderway { outcome, tenure, .. } => {
+                Some((outcome.score, outcome.abandoned, *tenure))
+            }
+            _ => None,
+        })
+    };
+    assert_eq!(reported(&net), Some(([0, 0], true, Tenure::Regular)));
+    while score(&net) == [0, 0] {
+        net.run(20);
+    }
+    assert_eq!(reported(&net), Some((score(&net), true, Tenure::Regular)));
 }
