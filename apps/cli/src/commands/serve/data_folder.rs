@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
@@ -18,6 +19,8 @@ pub const DATABASE_FILE: &str = "setpiece.db";
 pub const RECORDINGS_FOLDER: &str = "matches";
 /// The system unlocks it when its process ends in any way, so it is never stale, and never deleted.
 const LOCK_FILE: &str = "server.lock";
+/// A killed server takes a moment to end, and a script may have started the next by then.
+const LOCK_WAIT: Duration = Duration::from_secs(2);
 
 /// No other process can hold the folder until this is dropped.
 pub struct DataFolder {
@@ -37,7 +40,7 @@ impl DataFolder {
         let lock =
             File::options().create(true).truncate(false).write(true).open(path.join(LOCK_FILE));
         let lock = lock.with_context(failed)?;
-        match lock.try_lock() {
+        match lock_soon(&lock) {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => bail!(
                 "a server is running from the data folder `{shown}`; stop it first, or give \
@@ -63,5 +66,17 @@ impl DataFolder {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+}
+
+fn lock_soon(file: &File) -> Result<(), TryLockError> {
+    let began = Instant::now();
+    loop {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) if began.elapsed() < LOCK_WAIT => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            outcome => return outcome,
+        }
     }
 }
