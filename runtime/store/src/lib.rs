@@ -8,10 +8,14 @@
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod audit;
+mod copy;
 mod database;
 mod error;
+mod league;
 mod lease;
 mod location;
+mod lookup;
+mod newcomers;
 mod players;
 mod profile;
 mod receipts;
@@ -22,11 +26,15 @@ mod settings;
 mod tests;
 
 pub use self::audit::{AuditEntry, Change};
+pub use self::copy::{Copied, CopyError, copy};
 use self::database::Database;
+#[cfg(feature = "simulation")]
+pub use self::database::simulated::{Fate, Faults, SimulatedDatabase};
 pub use self::error::Error;
+pub use self::league::{Contents, League};
 pub use self::lease::{LEASE_TTL, Lease, Take};
 pub use self::location::{Location, LocationError};
-pub use self::players::{FOREVER, Player};
+pub use self::players::{Claim, FOREVER, Player};
 pub use self::profile::{OutOfBounds, Profile};
 pub use self::receipts::{Granted, Receipt};
 pub use self::results::{Appearance, MatchResult, Statistics};

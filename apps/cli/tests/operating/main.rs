@@ -4,11 +4,15 @@
 #![cfg(unix)]
 
 mod club;
+mod data_folder;
 #[cfg(feature = "drills")]
 mod drills;
 mod moderating;
+mod naming;
+mod outages;
 mod player;
 mod profiles;
 mod promises;
 mod running;
+mod stalling;
 mod training;

@@ -4,11 +4,16 @@
 //! types are `BIGINT` and `TEXT`.
 
 mod postgres;
+mod session;
+#[cfg(feature = "simulation")]
+pub(crate) mod simulated;
 mod sqlite;
+pub(crate) mod tls;
 
 use std::sync::Arc;
 
 use self::postgres::Postgres;
+pub(crate) use self::session::{Session, Table, clone_file};
 use self::sqlite::Sqlite;
 use crate::location::Place;
 use crate::{Error, Location};
@@ -41,12 +46,24 @@ impl From<&String> for Value {
 pub(crate) struct Statement {
     pub sql: String,
     pub parameters: Vec<Value>,
+    is_script: bool,
+}
+
+impl Statement {
+    pub fn new(sql: String, parameters: Vec<Value>) -> Self {
+        Self { sql, parameters, is_script: false }
+    }
+
+    /// Any number of statements, which the database itself tells apart. They return no rows.
+    pub fn script(sql: &str) -> Self {
+        Self { sql: sql.to_owned(), parameters: Vec::new(), is_script: true }
+    }
 }
 
 /// A [`Statement`] from its SQL and its parameters.
 macro_rules! sql {
     ($sql:expr $(, $parameter:expr)* $(,)?) => {
-        $crate::database::Statement { sql: $sql.into(), parameters: vec![$($parameter.into()),*] }
+        $crate::database::Statement::new($sql.into(), vec![$($parameter.into()),*])
     };
 }
 pub(crate) use sql;
@@ -102,8 +119,8 @@ impl Database {
     pub async fn open(location: &Location) -> Result<Self, Error> {
         Ok(match &location.0 {
             Place::Sqlite(path) => Self::Sqlite(Sqlite::open(path.clone()).await?),
-            Place::Postgres { config, roots } => {
-                Self::Postgres(Arc::new(Postgres::new(config, roots.as_deref())?))
+            Place::Postgres { config, tls } => {
+                Self::Postgres(Arc::new(Postgres::new(config, tls)?))
             }
         })
     }
@@ -144,7 +161,7 @@ impl Database {
         match self {
             // Its transactions already exclude each other.
             Self::Sqlite(_) => sql!("SELECT 1"),
-            Self::Postgres(_) => sql!("SELECT pg_advisory_xact_lock(8910)"),
+            Self::Postgres(_) => sql!(postgres::SCHEMA_LOCK),
         }
     }
 }
