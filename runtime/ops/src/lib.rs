@@ -14,5 +14,5 @@ mod secret;
 
 pub use self::agones::Agones;
 pub use self::http::{Api, Reload};
-pub use self::office::{Office, OfficeConfig, OpenError, Unsaved};
+pub use self::office::{Office, OfficeConfig, OpenError, Unsaved, WAITING_FOLDER};
 pub use self::secret::{Token, TokenError, kept_secret, random};

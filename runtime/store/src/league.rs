@@ -10,10 +10,12 @@ use crate::{Error, Location, Store};
 pub struct League {
     /// Chosen by the first server to use it. Its copies have the same.
     pub id: String,
-    /// How often [`Store::advance`] has been called.
+    /// It rises with each [`Store::advance`].
     pub generation: i64,
     /// Whether it is a copy that no server has used yet.
     pub is_copy: bool,
+    /// Its [revision of bans and levels](Store::standings_revision).
+    pub revision: i64,
 }
 
 /// What is at a [`Location`].
@@ -28,7 +30,8 @@ pub enum Contents {
 }
 
 fn read(mut row: Row) -> Result<League, Error> {
-    Ok(League { id: row.text()?, generation: row.integer()?, is_copy: row.flag()? })
+    let (id, generation) = (row.text()?, row.integer()?);
+    Ok(League { id, generation, is_copy: row.flag()?, revision: row.integer()? })
 }
 
 impl Location {
@@ -40,20 +43,23 @@ impl Location {
         } else if !session.tables().await?.iter().any(|table| table.name == "league") {
             return Ok(Contents::Unnamed);
         }
-        let row = session.all("SELECT id, generation, copied FROM league").await?.pop();
+        let select = "SELECT id, generation, copied, revision FROM league, standings";
+        let row = session.all(select).await?.pop();
         Ok(row.map(read).transpose()?.map_or(Contents::Unnamed, Contents::League))
     }
 }
 
 impl Store {
-    /// Raises the generation, which makes every copy so far older than this database. If it has no
-    /// id yet, it takes `new_id`.
-    pub async fn advance(&self, new_id: &str) -> Result<League, Error> {
+    /// Raises the generation, to `least` or more, which makes every copy so far older than this
+    /// database. If it has no id yet, it takes `new_id`.
+    pub async fn advance(&self, new_id: &str, least: i64) -> Result<League, Error> {
         let advance = sql!(
-            "INSERT INTO league (slot, id, generation, copied) VALUES (1, $1, 1, 0)
-             ON CONFLICT (slot) DO UPDATE SET generation = league.generation + 1, copied = 0
-             RETURNING id, generation, copied",
+            "INSERT INTO league (slot, id, generation, copied) VALUES (1, $1, $2, 0)
+             ON CONFLICT (slot) DO UPDATE SET copied = 0,
+                 generation = CASE WHEN league.generation < $2 THEN $2 ELSE league.generation + 1 END
+             RETURNING id, generation, copied, (SELECT revision FROM standings)",
             new_id,
+            least,
         );
         read(self.database.one(advance).await?)
     }

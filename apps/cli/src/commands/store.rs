@@ -7,6 +7,7 @@ use setpiece_playbook::Printable;
 use setpiece_store::{Contents, Location};
 
 use super::serve::data_folder::DataFolder;
+use super::serve::known_database::Reason;
 use super::serve::{Settings, known_database, permissions};
 use crate::output::{self, counted};
 use crate::table::table;
@@ -131,7 +132,24 @@ async fn adopt(settings: &Settings, empty: bool) -> Result<()> {
         (true, true) | (false, false) => {}
     }
     let store = known_database::open(&location).await?;
-    known_database::remember(&folder, &location, &store, false).await?;
-    let said = format!("The data folder {} now accepts {location}", folder.path().display());
+    if empty {
+        set_waiting_aside(&folder)?;
+    }
+    known_database::remember(&folder, &location, &store, Reason::Adoption).await?;
+    let rest =
+        if empty { "" } else { ". Bans, levels and purchases that it lacks must be made again" };
+    let said = format!("The data folder {} now accepts {location}{rest}", folder.path().display());
     output::stdout(&format!("{}\n", Printable(&said)))
+}
+
+/// Orders and results that waited for the old league's database would land in the new one.
+fn set_waiting_aside(folder: &DataFolder) -> Result<()> {
+    let waiting = folder.path().join(setpiece_ops::WAITING_FOLDER);
+    if waiting.read_dir().is_ok_and(|mut records| records.next().is_some()) {
+        let aside = waiting.with_extension(&setpiece_ops::random()?[..8]);
+        let context = || format!("cannot move `{}` away", waiting.display());
+        std::fs::rename(&waiting, &aside).with_context(context)?;
+        output::note(&format!("records that were waiting are now in `{}`", aside.display()));
+    }
+    Ok(())
 }

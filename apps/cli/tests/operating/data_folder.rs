@@ -107,7 +107,11 @@ async fn a_league_starts_afresh_only_when_told_to_and_never_over_a_log() {
     assert!(!logged.is_empty() && fs::read(&log).unwrap() == logged);
 
     fs::remove_file(log).unwrap();
+    let waiting = database.with_file_name("waiting");
+    fs::copy("tests/fixtures/waiting-1/000000000001.json", waiting.join("000000000009.json"))
+        .unwrap();
     store(&club, &["adopt", "--empty"]).unwrap();
+    assert!(!waiting.exists());
     assert!(!is_banned(&start(&club, &[]), 8).await);
 }
 
@@ -119,6 +123,43 @@ fn a_folder_of_the_first_release_is_refused_without_its_database() {
     fs::copy("tests/fixtures/server-1/state/server.id", data.join("server.id")).unwrap();
     says(&refusal(serve(&club, &[])), &["is missing or empty", "If it ran with --store"]);
     says(&refusal(club.command("north", &[])), &["is missing or empty"]);
+
+    // One that ran with `--name` has no id.
+    fs::remove_file(data.join("server.id")).unwrap();
+    fs::create_dir(data.join("matches")).unwrap();
+    for _ in 0..2 {
+        says(&refusal(serve(&club, &["--name=north"])), &["is missing or empty"]);
+    }
+}
+
+#[tokio::test]
+async fn the_database_that_a_restored_backup_replaced_is_refused() {
+    let club = Club::new();
+    let server = start(&club, &[]);
+    store(&club, &["backup", "monday.db"]).unwrap();
+    stop(server).await;
+    for _ in 0..2 {
+        stop(start(&club, &[])).await;
+    }
+    let restored = "--store=sqlite:monday.db";
+    store(&club, &["adopt", restored]).unwrap();
+    stop(start(&club, &[restored])).await;
+    says(&refusal(serve(&club, &[])), &["is older", "monday.db"]);
+}
+
+#[tokio::test]
+async fn after_a_crash_a_database_that_has_lost_a_ban_is_refused() {
+    let club = Club::new();
+    let server = start(&club, &[]);
+    let [database, record] = ["setpiece.db", "database.json"].map(|name| server.data.join(name));
+    let sqlite = rusqlite::Connection::open(database).unwrap();
+    sqlite.execute("VACUUM INTO ?", [club.folder.path().join("early.db").to_str()]).unwrap();
+    let before = fs::read(&record).unwrap();
+    server.admin(&["ban", &key(8)]);
+    eventually(async || (fs::read(&record).unwrap() != before).then_some(())).await;
+    drop(server);
+    says(&refusal(serve(&club, &["--store=sqlite:early.db"])), &["lacks a ban or a level"]);
+    assert!(is_banned(&start(&club, &[]), 8).await);
 }
 
 #[tokio::test]

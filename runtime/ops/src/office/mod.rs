@@ -38,6 +38,9 @@ use self::spool::Spool;
 use self::standings::Standings;
 use crate::metrics::Counters;
 
+/// Where records wait for the database, in the data folder.
+pub const WAITING_FOLDER: &str = "waiting";
+
 /// Lines of chat that the moderation page can look back on. They are never stored.
 const CHAT_LINES: usize = 200;
 /// Time for the last match's result to reach its players: a close discards what is on its way.
@@ -70,7 +73,7 @@ impl OfficeConfig {
     pub fn new(name: String, data: &std::path::Path) -> Self {
         Self {
             name,
-            waiting: data.join("waiting"),
+            waiting: data.join(WAITING_FOLDER),
             members_only: false,
             lease_ttl: LEASE_TTL,
             closing_time: Duration::from_secs(20),

@@ -41,12 +41,16 @@ impl Spool {
     }
 }
 
-fn read(folder: &Path) -> io::Result<Vec<(u64, io::Result<Vec<u8>>)>> {
+fn make(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)?;
-    folder.parent().filter(|parent| parent.is_dir()).map_or(Ok(()), sync)?;
+    folder.parent().filter(|parent| parent.is_dir()).map_or(Ok(()), sync)
+}
+
+fn read(folder: &Path) -> io::Result<Vec<(u64, io::Result<Vec<u8>>)>> {
+    make(folder)?;
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
@@ -65,6 +69,9 @@ pub(super) fn file_name(number: u64) -> String {
 }
 
 fn update(folder: &Path, updates: &[Update]) -> io::Result<Vec<io::Result<()>>> {
+    if !folder.is_dir() {
+        make(folder)?;
+    }
     let apply = |(number, text): &Update| {
         let path = folder.join(file_name(*number));
         let partial = path.with_extension(PARTIAL);

@@ -73,13 +73,16 @@ async fn a_copy_is_the_same_league_and_falls_behind_its_source() {
     assert_eq!(scratch.location.contents().await, Ok(Contents::Nothing));
     let (store, backup) = (scratch.store().await, scratch.file("backup.db"));
     assert_eq!(scratch.location.contents().await, Ok(Contents::Unnamed));
-    let first = store.advance("ours").await.unwrap();
+    let first = store.advance("ours", 1).await.unwrap();
     copy(&scratch.location, &backup).await.unwrap();
 
-    let second = store.advance("other").await.unwrap();
-    assert_eq!(second, League { id: "ours".into(), generation: 2, is_copy: false });
+    let second = store.advance("other", 1).await.unwrap();
+    assert_eq!(
+        second,
+        League { id: "ours".into(), generation: 2, is_copy: false, revision: first.revision }
+    );
     assert_eq!(backup.contents().await, Ok(Contents::League(League { is_copy: true, ..first })));
-    assert_eq!(Store::open(&backup).await.unwrap().advance("other").await, Ok(second));
+    assert_eq!(Store::open(&backup).await.unwrap().advance("other", 1).await, Ok(second));
 }
 
 #[tokio::test]
@@ -160,6 +163,6 @@ async fn a_reader_sees_one_moment_while_a_server_writes() {
     let store = scratch.store().await;
     let reader = Session::reading(&scratch.location).await.unwrap().unwrap();
     reader.version().await.unwrap();
-    store.advance("ours").await.unwrap();
+    store.advance("ours", 1).await.unwrap();
     assert_eq!(reader.number("SELECT COUNT(*) FROM league").await, Ok(0));
 }

@@ -1,24 +1,39 @@
 //! What a data folder remembers of its database, so that no server starts on a lost, other or older one.
 //!
 //! The database's generation rises as a server starts and as it stops. The folder is told after the
-//! database, so a crash between the two leaves the database ahead, which is accepted.
+//! database, so a crash between the two leaves the database ahead, which is accepted. In between, the
+//! folder follows the revision of bans and levels.
 
 use std::io::ErrorKind;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use setpiece_store::{Contents, Location, Store};
 
-use super::data_folder::{DataFolder, ID_FILE};
+use super::data_folder::{DataFolder, ID_FILE, RECORDINGS_FOLDER};
 use super::permissions::make_private;
 
 const FILE: &str = "database.json";
+/// What adopting a database adds to the generation, so that the one it replaces is older even if
+/// other servers have started on that many times.
+const ADOPTION: i64 = 1_000_000;
+const FOLLOW_EVERY: Duration = Duration::from_secs(1);
+
+/// Why a folder takes note of its database.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reason {
+    Start,
+    Stop,
+    Adoption,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Known {
     league: String,
     generation: i64,
+    revision: i64,
     /// Whether the server may have written since that generation began.
     in_use: bool,
     /// Only for messages: a database may move. It has no password.
@@ -41,6 +56,11 @@ impl Known {
         })
     }
 
+    fn write(&self, folder: &Path) -> Result<()> {
+        let text = serde_json::to_string_pretty(self)? + "\n";
+        crate::output::write_file(&folder.join(FILE), text.as_bytes())
+    }
+
     /// Why this is not the folder's database as the server left it.
     fn objection(&self, contents: &Contents) -> Option<&'static str> {
         match contents {
@@ -57,6 +77,9 @@ impl Known {
                     "is a copy, and the server did not stop cleanly before it was made, so it may lack bans and purchases",
                 )
             }
+            Contents::League(it) if it.revision < self.revision => {
+                Some("is older than the one that this server last used, and lacks a ban or a level")
+            }
             Contents::League(_) => None,
         }
     }
@@ -69,9 +92,7 @@ pub async fn check(folder: &Path, location: &Location) -> Result<()> {
     let objection = match &known {
         Some(known) => known.objection(&contents),
         // The first release kept no record, but a folder that it has run from had a database.
-        None if contents == Contents::Nothing && folder.join(ID_FILE).exists() => {
-            Some("is missing or empty")
-        }
+        None if contents == Contents::Nothing && has_served(folder) => Some("is missing or empty"),
         None => None,
     };
     let Some(objection) = objection else { return Ok(()) };
@@ -97,6 +118,21 @@ pub async fn check(folder: &Path, location: &Location) -> Result<()> {
          Give `adopt` the server's --data and --store, or its --config",
         folder.display()
     )
+}
+
+/// Whether a folder with no record has been served from. One with `--name` has no id.
+fn has_served(folder: &Path) -> bool {
+    folder.join(ID_FILE).exists()
+        || (folder.join(RECORDINGS_FOLDER).exists() && !folder.join(FILE).exists())
+}
+
+/// Records that a new folder has no database yet, in case its first start fails.
+pub fn mark_if_new(folder: &DataFolder) -> Result<()> {
+    let path = folder.path().join(FILE);
+    if path.exists() || has_served(folder.path()) {
+        return Ok(());
+    }
+    crate::output::write_file(&path, b"null\n")
 }
 
 pub async fn contents(location: &Location) -> Result<Contents> {
@@ -126,18 +162,38 @@ pub async fn remember(
     folder: &DataFolder,
     location: &Location,
     store: &Store,
-    in_use: bool,
+    reason: Reason,
 ) -> Result<()> {
-    let league = store.advance(&setpiece_ops::random()?).await;
+    let last = Known::read(folder.path()).ok().flatten().map_or(0, |known| known.generation);
+    let least = if reason == Reason::Adoption { last.saturating_add(ADOPTION) } else { 1 };
+    let league = store.advance(&setpiece_ops::random()?, least).await;
     let league = league.with_context(|| format!("cannot write to the database {location}"))?;
     let known = Known {
         league: league.id,
         generation: league.generation,
-        in_use,
+        revision: league.revision,
+        in_use: reason == Reason::Start,
         location: shown(location),
     };
-    let text = serde_json::to_string_pretty(&known)? + "\n";
-    crate::output::write_file(&folder.path().join(FILE), text.as_bytes())
+    known.write(folder.path())
+}
+
+/// Keeps the folder's record up with the bans and levels, so that after a crash an earlier state of
+/// the same run is refused too.
+pub async fn follow(folder: &DataFolder, store: &Store) -> std::convert::Infallible {
+    let mut noted = 0;
+    loop {
+        // Whatever fails here is an outage, which is reported elsewhere, and is tried again.
+        if let Ok(revision) = store.standings_revision().await
+            && revision > noted
+            && let Ok(Some(known)) = Known::read(folder.path())
+            && (revision <= known.revision
+                || Known { revision, ..known }.write(folder.path()).is_ok())
+        {
+            noted = revision;
+        }
+        tokio::time::sleep(FOLLOW_EVERY).await;
+    }
 }
 
 /// The same from any working folder.

@@ -87,6 +87,7 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
     tokio::select! {
         () = until_stopped(settings, &office, &mut signals) => info!("stopping"),
         never = reloads.serve(&server) => match never {},
+        never = known_database::follow(&premises.data, &premises.store) => match never {},
         _ = server.crashed() => {}
         // They end early only by a bug, and without them nobody could get in.
         ended = &mut clerks => bail!("the server stopped unexpectedly: {ended:?}"),

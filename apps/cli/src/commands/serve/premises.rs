@@ -14,6 +14,7 @@ use super::Settings;
 pub use super::data_folder::{ADDRESS_FILE, TOKEN_FILE};
 use super::data_folder::{DataFolder, ID_FILE};
 use super::known_database;
+use super::known_database::Reason;
 
 pub struct Premises {
     pub data: DataFolder,
@@ -46,6 +47,7 @@ impl Premises {
         }
         let location = settings.location()?;
         known_database::check(data.path(), &location).await?;
+        known_database::mark_if_new(&data)?;
         let store = known_database::open(&location).await?;
         Ok(Self { data, identity, admin_token, receipt_token, location, store })
     }
@@ -53,7 +55,7 @@ impl Premises {
     /// Ties the folder to the database, and returns the server's name. It comes after the ports are
     /// bound, so that a start which fails there commits the folder to nothing.
     pub async fn begin(&self, settings: &Settings) -> Result<String> {
-        known_database::remember(&self.data, &self.location, &self.store, true).await?;
+        known_database::remember(&self.data, &self.location, &self.store, Reason::Start).await?;
         Ok(match &settings.name {
             Some(name) => name.clone(),
             // With the port, since a folder may be copied to make a second server.
@@ -65,7 +67,8 @@ impl Premises {
 
     /// Notes that the server has written its last, so that a copy made from now on is whole.
     pub async fn end(&self) {
-        let noted = known_database::remember(&self.data, &self.location, &self.store, false).await;
+        let noted =
+            known_database::remember(&self.data, &self.location, &self.store, Reason::Stop).await;
         if let Err(error) = noted {
             tracing::warn!("cannot note that the server stopped cleanly: {error:#}");
         }
