@@ -34,7 +34,8 @@ pub fn keep_apart(
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     outputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<()> {
-    let outputs: Vec<_> = outputs.into_iter().map(|it| destination(it.as_ref())).collect();
+    let names: Vec<_> = outputs.into_iter().collect();
+    let outputs: Vec<_> = names.iter().map(|name| destination(name.as_ref())).collect();
     let mut read = Vec::new();
     for input in inputs.into_iter().filter(|_| outputs.iter().any(|it| it.is_file())) {
         let (input, sources) = (input.as_ref(), Sources::from_folder(input.as_ref()));
@@ -47,7 +48,7 @@ pub fn keep_apart(
         false => one == other,
     };
     for (at, output) in outputs.iter().enumerate() {
-        let name = output.display();
+        let name = names[at].as_ref().display();
         ensure!(
             !read.iter().any(|input| input.is_file() && is_same(output, input)),
             "`{name}` is read by this command, so it is not overwritten; name another file"

@@ -82,7 +82,7 @@ fn a_cut_file_plays_with_a_note_and_any_other_fault_is_an_error() {
         (&altered[..], &[][..], "altered or damaged"),
         (&VERSION_1[..100], &[], "cut short before"),
         (b"score = 1", &[], "not a Setpiece replay"),
-        (&VERSION_1[..], &["--html", "./match"], "the replay itself"),
+        (&VERSION_1[..], &["--html", "./match"], "is read by this command"),
     ] {
         let [out, err] = said(bytes, flags, 1);
         assert!(out.is_empty() && err.contains(complaint), "{err}");

@@ -100,7 +100,7 @@ mod tests {
             assert_eq!(flaws(&text).next().map(|flaw| flaw.message), None);
 
             let at = text.rfind("2]").unwrap();
-            let broken = format!("{}1_x{}", &text[..at], &text[at + 1..]);
+            let broken = format!("{}1_a{}", &text[..at], &text[at + 1..]);
             assert_eq!(flaws(&broken).next().unwrap().span, Some(at..at + 3));
         }
     }

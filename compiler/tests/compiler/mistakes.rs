@@ -158,7 +158,7 @@ fn a_stray_value_in_a_moveset_hides_no_unknown_name_and_a_stray_table_may_be_tha
 
 #[test]
 fn a_malformed_number_is_a_syntax_error() {
-    for value in ["0x", "1_0x", "1_000ms", "3_5ms", "1_a", "9223372036854775808", "[1, 2_x]"] {
+    for value in ["0x", "1_0x", "1_000ms", "3_5ms", "1_a", "9223372036854775808", "[1, 2_a]"] {
         assert_eq!(codes(&move_with(&format!("speed = {value}"))), [Code::Syntax], "{value}");
     }
 }
