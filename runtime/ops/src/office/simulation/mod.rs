@@ -88,10 +88,16 @@ fn all_hold(seeds: Range<u64>) -> BTreeMap<&'static str, u64> {
     totals
 }
 
+/// With `SEEDS=0..10000`, it runs those as well.
 #[test]
-fn a_few_seeds_hold_and_meet_every_kind_of_event() {
+fn seeds_hold_and_meet_every_kind_of_event() {
     let totals = all_hold(0..12);
     assert_eq!(totals.len(), 11, "{totals:?}");
+    if let Ok(seeds) = std::env::var("SEEDS") {
+        let (from, to) = seeds.split_once("..").expect("SEEDS is FROM..TO");
+        let totals = all_hold(from.parse().unwrap()..to.parse().unwrap());
+        writeln!(std::io::stdout(), "{totals:#?}").unwrap();
+    }
 }
 
 #[test]
@@ -111,14 +117,4 @@ fn each_check_catches_a_planted_bug() {
         let seed = seed.unwrap_or_else(|| panic!("{check:?} missed {bug:?}"));
         assert!(run(seed, None).failures.is_empty(), "seed {seed} fails without {bug:?} too");
     }
-}
-
-/// `SEEDS=17..18` runs others.
-#[test]
-#[ignore = "takes minutes"]
-fn ten_thousand_seeds_hold() {
-    let seeds = std::env::var("SEEDS").unwrap_or("0..10000".to_owned());
-    let (from, to) = seeds.split_once("..").expect("SEEDS is FROM..TO");
-    let totals = all_hold(from.parse().unwrap()..to.parse().unwrap());
-    writeln!(std::io::stdout(), "{totals:#?}").unwrap();
 }
