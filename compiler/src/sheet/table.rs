@@ -1,7 +1,6 @@
 //! The table of moves in a file: what each column means, and its cells read by that.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 
 use encoding_rs::{Encoding, UTF_8};
 use setpiece_playbook::limits::MAX_SOURCE_BYTES;
@@ -81,10 +80,10 @@ impl Sheet {
             |cell: &Cell| matches!(&*fold_case(cell.legible().unwrap_or("")), "unit" | "units");
         sheet.units = header.cells.iter().find(|(_, cell)| is_units(cell)).map(|(&at, _)| at);
         // A long sheet may repeat its header, for printing.
-        sheet.rows = grid.rows.into_iter().filter(|row| row.cells != header.cells).collect();
+        sheet.rows = grid.rows.drain(..).filter(|row| row.cells != header.cells).collect();
         sheet.take_units_row();
         problems.extend(sheet.rows.iter().filter_map(|row| spills(row, &header)));
-        problems.extend(sheet.pass_over_others(&header, &grid.hidden_columns));
+        problems.extend(sheet.pass_over_others(&header, &grid));
         Refusal::if_any(&mut problems)?;
 
         let names = sheet.rows.iter().filter_map(|row| sheet.text(row, Column::Move).ok()?);
@@ -147,7 +146,7 @@ impl Sheet {
     }
 
     /// Lists the columns that are not read, and refuses those that look meant to be.
-    fn pass_over_others(&mut self, header: &Row, hidden: &[RangeInclusive<u32>]) -> Vec<Remark> {
+    fn pass_over_others(&mut self, header: &Row, grid: &Grid) -> Vec<Remark> {
         let used = self.rows.iter().flat_map(|row| row.cells.keys().copied());
         let mut unread: BTreeSet<_> = used.collect();
         unread.retain(|&index| self.columns.iter().all(|found| found.index != index));
@@ -165,7 +164,7 @@ impl Sheet {
             let problem =
                 Remark::new(format!("this looks like the {name}, but is not read as that"))
                     .help(format!("head it `{name}` to use it, or put `#` before its heading"));
-            let is_shown = !hidden.iter().any(|columns| columns.contains(index));
+            let is_shown = !grid.hides_column(*index);
             is_shown.then(|| problem.in_row(header.number).in_column(*index, text))
         };
         unread.iter().filter_map(near_miss).collect()

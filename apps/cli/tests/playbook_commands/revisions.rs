@@ -76,7 +76,7 @@ fn links_are_followed_inside_the_revision_and_out_of_it() {
     let desk = Desk::new();
     desk.moved("club", "game/real");
     symlink("real", desk.path("game/club")).unwrap();
-    desk.linked("game/real/movesets", "game/shared/movesets", "../shared/movesets");
+    desk.linked("game/real/movesets", "game/common/movesets", "../common/movesets");
     desk.linked("game/real/balance.toml", "game/timing.toml", desk.path("game/timing.toml"));
     desk.linked("game/real/expect.toml", "outside.toml", "../../outside.toml");
     desk.commit_all("game");
@@ -84,7 +84,7 @@ fn links_are_followed_inside_the_revision_and_out_of_it() {
     assert_one_change(&mut desk.setpiece("game", "diff HEAD:club club"));
 
     // The revision's own moves, and not those on the disk.
-    desk.write("game/shared/movesets/New.toml", "[moves.New]\nkind = \"shot\"\n");
+    desk.write("game/common/movesets/New.toml", "[moves.New]\nkind = \"shot\"\n");
     assert!(desk.exits(0, "game", "diff HEAD:club club").stdout.contains("1 move added"));
 }
 

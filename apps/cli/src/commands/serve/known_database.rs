@@ -164,8 +164,8 @@ pub async fn remember(
     store: &Store,
     reason: Reason,
 ) -> Result<()> {
-    let last = Known::read(folder.path()).ok().flatten().map_or(0, |known| known.generation);
-    let least = if reason == Reason::Adoption { last.saturating_add(ADOPTION) } else { 1 };
+    let last = || Known::read(folder.path()).ok().flatten().map_or(0, |known| known.generation);
+    let least = if reason == Reason::Adoption { last().saturating_add(ADOPTION) } else { 1 };
     let league = store.advance(&setpiece_ops::random()?, least).await;
     let league = league.with_context(|| format!("cannot write to the database {location}"))?;
     let known = Known {
