@@ -24,11 +24,11 @@ mod checks;
 mod chord;
 mod compile;
 mod diagnostic;
-mod dial;
 mod diff;
 pub mod export;
 mod files;
 mod formula;
+mod parameter;
 mod read;
 mod resolved;
 mod schema;
@@ -39,10 +39,10 @@ mod syntax;
 
 pub use compile::{Compilation, compile};
 pub use diagnostic::{Code, Diagnostic, Label, Renderer, Severity};
-#[doc(hidden)]
-pub use dial::{Dial, DialError};
 pub use diff::{Diff, diff};
 pub use files::{FolderError, Sources};
+#[doc(hidden)]
+pub use parameter::{Parameter, ParameterError};
 pub use resolved::{Resolved, UnknownMove};
 pub use schema::{Schema, schemas};
 pub use snapshot::SNAPSHOT_FILE;

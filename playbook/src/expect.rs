@@ -8,8 +8,7 @@ use crate::{Category, Named, Ticks};
 
 names! {
     /// Something that is measured of a whole match, with both teams together.
-    #[non_exhaustive]
-    pub enum Figure {
+    pub enum Figure, known as KnownFigure {
         /// Goals a match.
         Goals = "goals",
         /// Shots a match, on target or near it.
@@ -41,8 +40,7 @@ names! {
 
 names! {
     /// Something that is measured of each move.
-    #[non_exhaustive]
-    pub enum MoveFigure {
+    pub enum MoveFigure, known as KnownMoveFigure {
         /// Times a match that it is started.
         Uses = "uses",
         /// The share of its uses that come off.
@@ -66,6 +64,14 @@ pub enum Metric {
     Move(MoveFigure, String),
 }
 
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum KnownMetric<'a> {
+    Match(Figure),
+    Category(Category),
+    Move(MoveFigure, &'a str),
+}
+
 impl Figure {
     /// Whether it is a share from 0 to 1, and not a count for each match.
     pub fn is_share(self) -> bool {
@@ -81,6 +87,16 @@ impl MoveFigure {
 }
 
 impl Metric {
+    /// The same metric, for a `match` that must stop compiling when a sort of metric is added.
+    #[doc(hidden)]
+    pub fn known(&self) -> KnownMetric<'_> {
+        match self {
+            Self::Match(figure) => KnownMetric::Match(*figure),
+            Self::Category(category) => KnownMetric::Category(*category),
+            Self::Move(figure, name) => KnownMetric::Move(*figure, name),
+        }
+    }
+
     /// Whether it is a share from 0 to 1, and not a count for each match.
     pub fn is_share(&self) -> bool {
         match self {

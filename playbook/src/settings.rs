@@ -266,6 +266,32 @@ macro_rules! tables {
 
 /// Declares enums that are [`Named`]. Each variant is `Variant = "spelling",`.
 macro_rules! names {
+    // A list that later releases add to. It gets a twin that Setpiece's own crates can match in full.
+    (
+        $(#[$meta:meta])*
+        pub enum $name:ident, known as $known:ident {$(
+            $(#[doc = $doc:literal])+
+            $variant:ident = $text:literal,
+        )+}
+    ) => {
+        names! {
+            $(#[$meta])*
+            #[non_exhaustive]
+            pub enum $name {$($(#[doc = $doc])+ $variant = $text,)+}
+        }
+
+        #[doc(hidden)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $known { $($variant,)+ }
+
+        impl $name {
+            /// The same value, for a `match` that must stop compiling when the list grows.
+            #[doc(hidden)]
+            pub fn known(self) -> $known {
+                match self { $(Self::$variant => $known::$variant,)+ }
+            }
+        }
+    };
     ($(
         $(#[$meta:meta])*
         pub enum $name:ident {$(

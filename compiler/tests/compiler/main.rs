@@ -2,7 +2,6 @@
 
 mod changes;
 mod diagnostics;
-mod dials;
 mod expectations;
 mod files;
 mod formulas;
@@ -10,6 +9,7 @@ mod frozen;
 mod injection;
 mod limits;
 mod mistakes;
+mod parameters;
 mod robustness;
 mod schemas;
 mod sheets;

@@ -20,14 +20,17 @@ macro_rules! kinds {
     ($(#[doc = $doc:literal] $kind:ident = $text:literal,)+) => {
         names! {
             /// What sort of move this is. The kind chooses the runner.
-            #[non_exhaustive]
-            pub enum Kind { $(#[doc = $doc] $kind = $text,)+ }
+            pub enum Kind, known as KnownKind { $(#[doc = $doc] $kind = $text,)+ }
         }
 
         /// A move's kind, with the values that only that kind has.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         pub enum Action { $(#[doc = $doc] $kind($kind),)+ }
+
+        #[doc(hidden)]
+        #[derive(Clone, Copy, Debug)]
+        pub enum KnownAction<'a> { $($kind(&'a $kind),)+ }
 
         impl Kind {
             /// This kind with its default values.
@@ -40,6 +43,12 @@ macro_rules! kinds {
             /// The kind that these values belong to.
             pub fn kind(&self) -> Kind {
                 match self { $(Self::$kind(_) => Kind::$kind,)+ }
+            }
+
+            /// The same values, for a `match` that must stop compiling when a kind is added.
+            #[doc(hidden)]
+            pub fn known(&self) -> KnownAction<'_> {
+                match self { $(Self::$kind(values) => KnownAction::$kind(values),)+ }
             }
 
             #[doc(hidden)]

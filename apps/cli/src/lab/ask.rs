@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use setpiece_compiler::{Dial, diff};
+use setpiece_compiler::{Parameter, diff};
 use setpiece_lab::{Book, Conditions, Gate, Metrics, Question, Study, Subject};
 use setpiece_playbook::expect::{Expectations, Figure, Metric, MoveFigure};
 use setpiece_playbook::{Category, Named, fold_case};
@@ -110,13 +110,13 @@ pub fn sweep(
             "a sweep needs a playbook's folder: a binary has lost the formulas that follow a value"
         );
     };
-    let dial = Dial::find(opened.playbook(), key)?;
+    let parameter = Parameter::find(opened.playbook(), key)?;
     let stop = |playbook| {
-        let (value, label) = dial.read(&playbook).context("the value cannot be read back")?;
+        let (value, label) = parameter.read(&playbook).context("the value cannot be read back")?;
         anyhow::Ok(((value * 1e6).round() as i64, Book { label, playbook: Arc::new(playbook) }))
     };
     let turned = |value: &str| {
-        let playbook = source::compiled_quietly(&dial.set(sources, value), prefix);
+        let playbook = source::compiled_quietly(&parameter.set(sources, value), prefix);
         stop(playbook.with_context(|| format!("`{key}` cannot be {value}"))?)
     };
     let (from, to) = (turned(ends[0])?.0, turned(ends[1])?.0);

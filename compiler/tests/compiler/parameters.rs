@@ -1,11 +1,11 @@
 //! Turning one number gives the playbook that editing its line would.
 
-use setpiece_compiler::{Code, Dial, Sources};
+use setpiece_compiler::{Code, Parameter, Sources};
 
 use crate::support::{built, codes, named, playbook_with};
 
 fn turned(sources: &Sources, name: &str, value: &str) -> Sources {
-    Dial::find(&built(sources), name).unwrap().set(sources, value)
+    Parameter::find(&built(sources), name).unwrap().set(sources, value)
 }
 
 #[test]
@@ -27,8 +27,12 @@ fn a_number_is_set_whether_or_not_its_line_table_or_file_exists() {
         for name in
             ["ball.radius", "Shoot.hitbox", "shoot.cooldown", "keeper.parry_min", "keeper.duration"]
         {
-            let dial = Dial::find(&built(&sources), name).unwrap();
-            assert_eq!(dial.read(&built(&dial.set(&sources, "1.75"))).unwrap().0, 1.75, "{name}");
+            let parameter = Parameter::find(&built(&sources), name).unwrap();
+            assert_eq!(
+                parameter.read(&built(&parameter.set(&sources, "1.75"))).unwrap().0,
+                1.75,
+                "{name}"
+            );
         }
     }
     assert_eq!(named(&built(&turned(&plain, "'A b.c'.hitbox", "2")), "A b.c").form.hitbox, 2.0);
@@ -44,7 +48,7 @@ fn a_wrong_name_gets_the_right_one_and_a_wrong_value_gets_a_diagnostic() {
         ("Rainbow.kind", "has no number"),
         ("", "name one such as"),
     ] {
-        let error = Dial::find(&built(&sources), name).unwrap_err().to_string();
+        let error = Parameter::find(&built(&sources), name).unwrap_err().to_string();
         assert!(error.contains(help), "{error}");
     }
     assert_eq!(codes(&turned(&sources, "dribble.cooldown", "3 Hz")), [Code::WrongUnit]);

@@ -12,16 +12,16 @@ use crate::resolved::{Line, Resolved, TIMING, find};
 /// It is set in the source, so formulas that refer to it follow, and the compiler checks the result.
 ///
 /// ```
-/// use setpiece_compiler::{Dial, Sources, compile};
+/// use setpiece_compiler::{Parameter, Sources, compile};
 ///
 /// let sources = Sources::builtin();
-/// let dial = Dial::find(&compile(&sources).playbook.unwrap(), "dribble.cooldown")?;
-/// let slower = compile(&dial.set(&sources, "0.8s")).playbook.unwrap();
-/// assert_eq!(dial.read(&slower), Some((0.8, "800 ms".to_owned())));
-/// # Ok::<(), setpiece_compiler::DialError>(())
+/// let parameter = Parameter::find(&compile(&sources).playbook.unwrap(), "dribble.cooldown")?;
+/// let slower = compile(&parameter.set(&sources, "0.8s")).playbook.unwrap();
+/// assert_eq!(parameter.read(&slower), Some((0.8, "800 ms".to_owned())));
+/// # Ok::<(), setpiece_compiler::ParameterError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Dial {
+pub struct Parameter {
     file: Role,
     /// The tables that lead to it, and then its key.
     path: Vec<String>,
@@ -34,12 +34,12 @@ pub struct Dial {
 /// A name is not that of a number which can be set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct DialError(String);
+pub struct ParameterError(String);
 
-impl Dial {
+impl Parameter {
     /// The number that `name` means, such as `dribble.cooldown`, `ball.gravity` or `Tackle.hitbox`.
     /// As in a formula, a category's name in lower case means the category and not a move.
-    pub fn find(playbook: &Playbook, name: &str) -> Result<Self, DialError> {
+    pub fn find(playbook: &Playbook, name: &str) -> Result<Self, ParameterError> {
         let values = Resolved::of(playbook);
         let (owner, field) = name.rsplit_once('.').unwrap_or((name, ""));
         let field = field.to_ascii_lowercase();
@@ -49,8 +49,8 @@ impl Dial {
                 _ => (Role::Rules, vec![owner]),
             };
             let path = tables.into_iter().chain([&*field]).map(str::to_owned).collect();
-            let dial = Self { file, path, of_move: None, key: format!("{owner}.{field}") };
-            dial.line(&values).map(|_| dial.clone())
+            let parameter = Self { file, path, of_move: None, key: format!("{owner}.{field}") };
+            parameter.line(&values).map(|_| parameter.clone())
         };
         let unquoted = owner.strip_prefix('\'').and_then(|it| it.strip_suffix('\''));
         let each = playbook.find(owner).or_else(|| playbook.find(unquoted?));
@@ -64,8 +64,9 @@ impl Dial {
                 ),
             };
             let path = path.into_iter().map(str::to_owned).collect();
-            let dial = Self { file, path, of_move: Some(each.name.clone()), key: field.clone() };
-            dial.line(&values).map(|_| dial.clone())
+            let parameter =
+                Self { file, path, of_move: Some(each.name.clone()), key: field.clone() };
+            parameter.line(&values).map(|_| parameter.clone())
         });
         let found = shared(owner).or(own).or_else(|| shared(&owner.to_ascii_lowercase()));
         let message = match (found, each) {
@@ -73,10 +74,10 @@ impl Dial {
                 let (name, category) = (Shown(&each.name), each.category);
                 format!("`{name}` takes its {field} from its category; use `{category}.{field}`")
             }
-            (Some(dial), _) => return Ok(dial),
+            (Some(parameter), _) => return Ok(parameter),
             (None, _) => unknown(&values, name),
         };
-        Err(DialError(Printable(&message).to_string()))
+        Err(ParameterError(Printable(&message).to_string()))
     }
 
     /// Its value in `playbook`: in seconds, studs or degrees, and then as a designer reads it.
