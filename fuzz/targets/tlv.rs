@@ -1,7 +1,7 @@
 //! The tagged values of cues. What is accepted is written again, and then reads back the same.
 #![no_main]
 
-use setpiece_net::trial::recode_cue;
+use setpiece_netsim::recode_cue;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some((cue, written)) = recode_cue(bytes) {

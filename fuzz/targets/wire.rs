@@ -7,11 +7,13 @@
 use std::net::Ipv4Addr;
 use std::sync::{Arc, LazyLock};
 
-use setpiece_net::{
-    Binding, Client, Close, Hub, HubConfig, Introduction, Level, Outbox, PeerId, PlayerSecret,
-    Request, Role, RoomId, RoomSettings,
-};
+use setpiece_hub::{Hub, HubConfig};
 use setpiece_playbook::{Draft, MoveId, Playbook, Ticks};
+use setpiece_prediction::Client;
+use setpiece_protocol::{
+    Binding, Close, Introduction, Level, Outbox, PeerId, PlayerSecret, Request, Role, RoomId,
+    RoomSettings,
+};
 use setpiece_sim::{Heading, Input};
 
 const BINDING: Binding = Binding([0; 32]);

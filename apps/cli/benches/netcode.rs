@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde_json::Value;
 use setpiece_bots::Bot;
 use setpiece_compiler::{Sources, compile};
-use setpiece_net::HubEvent;
-use setpiece_net::trial::{Faults, Testbed};
+use setpiece_hub::HubEvent;
+use setpiece_netsim::{Faults, Testbed};
 use setpiece_playbook::{Playbook, TICK_RATE};
 
 /// A position and a quaternion.
@@ -77,7 +77,7 @@ fn play(playbook: &Arc<Playbook>, links: &[Faults], seconds: u32) -> (Testbed, [
     let mut bed = Testbed::kick_off(playbook, links, true, 1).expect("a match starts");
     let (mut bots, mut drifts) = (vec![None; links.len()], [0; 2]);
     for _ in 0..seconds * TICK_RATE {
-        let think = |seat: usize, view: &setpiece_net::View<'_>| {
+        let think = |seat: usize, view: &setpiece_prediction::View<'_>| {
             let bot = bots[seat].get_or_insert_with(|| Bot::new(view.player.expect("a player"), 1));
             bot.think(view.game, view.state)
         };

@@ -39,7 +39,7 @@ fn the_state_machines_have_no_transport_or_async_runtime() {
     let has_io = |name: &str| all[name].iter().any(|each| each == "tokio" || each == "quinn");
     assert!(has_io("setpiece-server"));
     assert!(
-        !["setpiece-compiler", "setpiece-sim", "setpiece-bots", "setpiece-replay", "setpiece-net"]
+        !["setpiece-compiler", "setpiece-sim", "setpiece-bots", "setpiece-replay", "setpiece-hub"]
             .into_iter()
             .any(has_io)
     );

@@ -6,7 +6,7 @@ use eframe::egui::CursorIcon;
 use glam::{Vec2, Vec3};
 use setpiece_client::{Client, Event, Scene};
 use setpiece_playbook::{MoveId, Named, Part, TICK_RATE, Ticks};
-use setpiece_replay::{Header, Reason};
+use setpiece_replay::{ClipReason, Header};
 use setpiece_sim::internal::flat;
 use setpiece_sim::{Phase, Player, PlayerId, Team};
 use setpiece_stage::flourish::{self, Markers};
@@ -17,7 +17,6 @@ use setpiece_stage::{
 };
 
 use crate::hud::Whistle;
-
 use crate::render::Picture;
 use crate::session::Link;
 use crate::sitting::{Focus, Sitting};
@@ -106,7 +105,7 @@ impl Live {
                 // Those that were asked for are old news.
                 let stale = replay.last_frame().tick + 2 * INSET_SECONDS * TICK_RATE;
                 let is_news = self.heard.is_some_and(|(tick, _)| tick.0 < stale);
-                if is_news && (settings.goal_replays || *reason != Reason::Goal) {
+                if is_news && (settings.goal_replays || *reason != ClipReason::Goal) {
                     self.inset.insert(Screening::new(replay.clone())).rewind(INSET_SECONDS);
                 }
             }

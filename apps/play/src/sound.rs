@@ -9,7 +9,7 @@ use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use setpiece_client::{Client, Event};
 use setpiece_playbook::{Named, Sound as Made};
-use setpiece_replay::{Camera, Sound};
+use setpiece_replay::{FrameCapture, Sound};
 use setpiece_sim::{self as sim, MoveEvent};
 use setpiece_stage::synth::{self, Mixer};
 
@@ -92,7 +92,7 @@ impl Layer for Sounds {
                     sim::Event::Move(play, MoveEvent::Touched) => Some(play.player) != view.player,
                     _ => *event != sim::Event::FullTime,
                 });
-                let take = Camera::default().shoot(view.game, view.state, &others);
+                let take = FrameCapture::default().shoot(view.game, view.state, &others);
                 self.heard.extend(take.sounds.iter().map(placed));
                 for event in events {
                     if let sim::Event::Piece(id, kind) = *event

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use setpiece_bots::Bot;
 use setpiece_compiler::{Sources, compile};
-use setpiece_net::trial::{Faults, Testbed};
+use setpiece_netsim::{Faults, Testbed};
 use setpiece_playbook::Playbook;
 use setpiece_sim::internal::flat;
 use setpiece_stage::{

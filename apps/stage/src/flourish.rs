@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use glam::Vec3;
-use setpiece_net::{Cue, PeerId, Value};
 use setpiece_playbook::Part;
+use setpiece_protocol::{Cue, PeerId, Value};
 
 use crate::{Colour, Shapes};
 

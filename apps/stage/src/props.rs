@@ -3,7 +3,7 @@
 use glam::Vec3;
 use setpiece_sim::Game;
 use setpiece_sim::internal::flat;
-use setpiece_sim::training::{Dial, Piece, PieceKind};
+use setpiece_sim::training::{Piece, PieceKind, PieceParameter};
 
 use crate::{Colour, Finish, Mesh, Shapes};
 
@@ -60,7 +60,7 @@ pub fn solid(shapes: &mut Shapes, piece: &Piece, glow: f32) {
             shapes.block(base + Vec3::Y * 0.05, slab(0.7, 0.05, 0.7), lit(ORANGE));
         }
         PieceKind::Wall => {
-            let half = piece.get(Dial::Span) / 2.0;
+            let half = piece.get(PieceParameter::Span) / 2.0;
             shapes.block(base + up / 2.0, slab(piece.radius(), up.y / 2.0, half), lit(BOARD));
             shapes.block(base + up, slab(piece.radius() + 0.06, 0.15, half + 0.06), lit(WHITE));
         }
@@ -117,7 +117,8 @@ pub fn plan(shapes: &mut Shapes, game: &Game, piece: &Piece, is_selected: bool) 
         PieceKind::Keeper | PieceKind::Target => piece.right(),
         _ => return,
     };
-    let (middle, half) = (flat(piece.position) + Vec3::Y * 0.1, way * piece.get(Dial::Span) / 2.0);
+    let (middle, half) =
+        (flat(piece.position) + Vec3::Y * 0.1, way * piece.get(PieceParameter::Span) / 2.0);
     shapes.line(middle - half, middle + half, colour);
     [middle - half, middle + half].into_iter().for_each(|end| shapes.disc(end, 0.6, colour));
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value, json};
-use setpiece_net::{Change, Profile, Setting};
+use setpiece_protocol::{Change, Profile, Setting};
 
 use crate::Angle;
 use crate::keys::chord;

@@ -1,7 +1,7 @@
 //! One moment of a live match or a replay, made into shapes.
 
 use glam::{Quat, Vec3};
-use setpiece_net::Starter;
+use setpiece_protocol::Starter;
 use setpiece_replay::{self as replay, Header, Pose};
 use setpiece_sim::internal::flat;
 use setpiece_sim::{Ball, Game, Player};
@@ -43,7 +43,7 @@ impl Moment {
     }
 
     /// A moment of a replay.
-    pub fn recorded(stage: &replay::Stage<'_>) -> Self {
+    pub fn recorded(stage: &replay::PlaybackScene<'_>) -> Self {
         let figures = stage.figures.iter().zip(&stage.frame.players).map(|(it, pose)| {
             let figure = Figure { position: it.position, forward: it.forward, parts: it.parts };
             (figure, pose.flags & Pose::KEEPER != 0)

@@ -1,7 +1,7 @@
 //! What the window says about a match.
 
 use setpiece_playbook::{Chord, TICK_RATE};
-use setpiece_replay::{Header, Time};
+use setpiece_replay::{Header, MatchTime};
 use setpiece_sim::{
     Call, Card, Decision, Event, Game, Phase, Play, PlayerId, Restart, State, Team, Verdict,
 };
@@ -35,7 +35,7 @@ pub fn clock(game: &Game, state: &State) -> String {
         (true, false) => "1st  ",
         (true, true) => "2nd  ",
     };
-    format!("{half}{}", Time(state.clock().0))
+    format!("{half}{}", MatchTime(state.clock().0))
 }
 
 /// What a decision is called.

@@ -1,7 +1,7 @@
 //! One bot's round of looking, planning, and pressing when the moment comes.
 
 use setpiece_playbook::Ticks;
-use setpiece_sim::internal::Luck;
+use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{Foot, Game, Input, Phase, PlayerId, State};
 
 use crate::attempt::{Attempt, Shortlist};
@@ -38,7 +38,7 @@ pub(crate) struct Mind {
 impl Mind {
     pub fn new(id: PlayerId, seed: u64) -> Self {
         let (standing, shortlist) = Default::default();
-        let is_left_footed = Luck::new(seed, Ticks(u32::MAX), id).share(0) < LEFT_FOOTED;
+        let is_left_footed = PlayerRng::new(seed, Ticks(u32::MAX), id).share(0) < LEFT_FOOTED;
         Self {
             settled_until: Ticks(0),
             standing,

@@ -1,7 +1,7 @@
 //! The match as one bot sees it.
 
 use setpiece_playbook::Ticks;
-use setpiece_sim::internal::{Luck, flat};
+use setpiece_sim::internal::{PlayerRng, flat};
 use setpiece_sim::{Ball, Foot, Game, Player, PlayerId, State, Team, Vec3};
 
 use crate::picture::{Figure, Picture, Side};
@@ -23,14 +23,18 @@ impl<'a> View<'a> {
         flat(self.me.body.position)
     }
 
-    /// Luck that stays the same for a spell of this many ticks.
-    pub fn mood(&self, spell: u32) -> Luck {
-        Luck::new(self.seed ^ u64::from(spell) << 48, Ticks(self.state.tick().0 / spell), self.id)
+    /// PlayerRng that stays the same for a spell of this many ticks.
+    pub fn mood(&self, spell: u32) -> PlayerRng {
+        PlayerRng::new(
+            self.seed ^ u64::from(spell) << 48,
+            Ticks(self.state.tick().0 / spell),
+            self.id,
+        )
     }
 
-    /// Luck that stays the same until the ball is next played, so that a bot does not dither.
-    pub fn whim(&self) -> Luck {
-        Luck::new(self.seed, Ticks(self.picture.played.0 + self.state.tick().0 / 90), self.id)
+    /// PlayerRng that stays the same until the ball is next played, so that a bot does not dither.
+    pub fn whim(&self) -> PlayerRng {
+        PlayerRng::new(self.seed, Ticks(self.picture.played.0 + self.state.tick().0 / 90), self.id)
     }
 
     pub fn ball(&self) -> &'a Ball {

@@ -6,11 +6,10 @@ use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use quinn::{RecvStream, SendStream};
-use setpiece_net::{
-    Appeal, Close, CloseCode, Event, Fingerprint, Invite, PeerId, PlayStats, Request, Roster, View,
-    quic,
-};
 use setpiece_playbook::Playbook;
+use setpiece_prediction::{Event, PlayStats, View};
+use setpiece_protocol::{Appeal, Close, CloseCode, Fingerprint, Invite, PeerId, Request, Roster};
+use setpiece_quic as quic;
 use setpiece_sim::Input;
 use tokio::time::{Instant, sleep_until, timeout};
 
@@ -42,7 +41,7 @@ pub struct Traffic {
 /// Dropping it counts as a lost connection, so a place in a match is held for a minute.
 #[derive(Debug)]
 pub struct Client {
-    pub(crate) core: setpiece_net::Client,
+    pub(crate) core: setpiece_prediction::Client,
     pub(crate) ticket: Ticket,
     pub(crate) line: Line,
     sending: SendStream,
@@ -78,7 +77,7 @@ impl Client {
         let export =
             |out: &mut _, label: &_| line.connection.export_keying_material(out, label, b"");
         let introduction = ticket.introduction(quic::binding(export).map_err(Error::Protocol)?);
-        let core = setpiece_net::Client::new(introduction, ticket.options.playbook.clone());
+        let core = setpiece_prediction::Client::new(introduction, ticket.options.playbook.clone());
         let started = Instant::now();
         let mut client =
             Self { core, ticket, line, sending, receiving, started, stream_bytes: 0, fault: None };

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use quinn::{Connection, Endpoint, EndpointConfig, TokioRuntime};
 use rustls::pki_types::ServerName;
-use setpiece_net::{Fingerprint, quic};
+use setpiece_protocol::Fingerprint;
+use setpiece_quic as quic;
 use tokio::task::JoinSet;
 
 use crate::Error;

@@ -4,9 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use quinn::ConnectionError;
-use setpiece_net::quic::IDLE_TIMEOUT_MS;
-use setpiece_net::{Close, CloseCode, Fingerprint};
 use setpiece_playbook::Printable;
+use setpiece_protocol::limits::IDLE_TIMEOUT_MS;
+use setpiece_protocol::{Close, CloseCode, Fingerprint};
 
 /// Why a client could not connect, or is no longer connected.
 ///

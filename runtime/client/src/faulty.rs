@@ -3,8 +3,8 @@
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 
-use setpiece_net::Invite;
-use setpiece_net::trial::{Faults, Link};
+use setpiece_netsim::{Faults, Link};
+use setpiece_protocol::Invite;
 use tokio::net::UdpSocket;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};

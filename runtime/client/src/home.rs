@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use ring::rand::{SecureRandom, SystemRandom};
-use setpiece_net::{Fingerprint, Invite, PlayerSecret, hex};
+use setpiece_protocol::{Fingerprint, Invite, PlayerSecret, hex};
 use tempfile::NamedTempFile;
 
 use crate::Error;

@@ -3,8 +3,8 @@
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
-use setpiece_net::{Invite, PlayerSecret};
 use setpiece_playbook::Playbook;
+use setpiece_protocol::{Invite, PlayerSecret};
 use setpiece_server::{Archive, Identity, Listen, Server};
 
 use crate::home::random_seed;

@@ -86,21 +86,26 @@ pub use home::Home;
 #[cfg(feature = "host")]
 pub use host::{Host, Reach};
 pub use options::Options;
+pub use setpiece_playbook as playbook;
+pub use setpiece_prediction::{Event, Scene, View};
 #[doc(inline)]
-pub use setpiece_net::{
-    Access, Appeal, Change, Chat, Close, CloseCode, Command, Cue, CueError, DEFAULT_PORT, Entity,
-    Event, Fingerprint, Invite, InviteError, KeyError, Level, LevelError, Line, Listing, Member,
-    Name, NameError, Notice, Order, Outcome, Password, PeerId, Phase, PlayerKey, PlayerSecret,
-    Profile, Refusal, Removal, Role, RoomId, RoomSettings, Roster, SaveError, Scene, Setting,
-    Starter, Term, TextError, Value, View, guard::Invalid, guard::Transform,
+pub use setpiece_protocol::Access;
+pub use setpiece_protocol::guard::{Invalid, Transform};
+pub use setpiece_protocol::{
+    Appeal, Change, Chat, Close, CloseCode, Command, Cue, CueError, DEFAULT_PORT, Entity,
+    Fingerprint, Invite, InviteError, KeyError, Level, LevelError, Line, Listing, Member, Name,
+    NameError, Notice, Order, Outcome, Password, PeerId, Phase, PlayerKey, PlayerSecret, Profile,
+    Refusal, Removal, Role, RoomId, RoomSettings, Roster, SaveError, Setting, Starter, Term,
+    TextError, Value,
 };
-pub use {setpiece_playbook as playbook, setpiece_sim as sim};
+pub use setpiece_sim as sim;
 
 /// What only Setpiece's own window, commands and tests need. It is not a stable interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use setpiece_net::trial::Faults;
-    pub use setpiece_net::{PlayStats, Slot, Training};
+    pub use setpiece_netsim::Faults;
+    pub use setpiece_prediction::PlayStats;
+    pub use setpiece_protocol::{Slot, Training};
 
     pub use crate::client::Traffic;
     pub use crate::faulty::FaultyLink;

@@ -1,6 +1,6 @@
 //! What a client can ask for outside a match. Each answer comes as an [`Event`](crate::Event).
 
-use setpiece_net::{
+use setpiece_protocol::{
     Access, Change, Level, Line, Name, Order, Password, PeerId, PlayerKey, Profile, Request, Role,
     RoomId, RoomSettings,
 };

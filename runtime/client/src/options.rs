@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use setpiece_net::{Name, PlayerSecret};
 use setpiece_playbook::Playbook;
+use setpiece_protocol::{Name, PlayerSecret};
 
 use crate::{Error, Home};
 

@@ -12,7 +12,7 @@ use rustls::{
     CertificateError, DigitallySignedStruct, Error, PeerIncompatible, RootCertStore,
     SignatureScheme,
 };
-use setpiece_net::Fingerprint;
+use setpiece_protocol::Fingerprint;
 
 use crate::home::Known;
 

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use setpiece_net::{Cue, CueError, Scene};
 use setpiece_playbook::Part;
+use setpiece_prediction::Scene;
+use setpiece_protocol::{Cue, CueError};
 use setpiece_sim::PlayerId;
 
 use crate::Client;

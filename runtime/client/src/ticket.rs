@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use setpiece_net::limits::PLACE_HELD_FOR;
-use setpiece_net::{Binding, Introduction, Invite, PlayerSecret};
+use setpiece_protocol::limits::PLACE_HELD_FOR;
+use setpiece_protocol::{Binding, Introduction, Invite, PlayerSecret};
 use tokio::time::{Instant, sleep};
 
 use crate::home::{Known, random_seed};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use setpiece_net::{Slot, Training};
+use setpiece_protocol::{Slot, Training};
 use setpiece_sim::training::{Edit, Routine};
 
 use crate::home::failed;

@@ -9,7 +9,7 @@ use rcgen::KeyPair;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use setpiece_client::{Client, Error, Fingerprint, Invite, Options};
-use setpiece_net::quic;
+use setpiece_quic as quic;
 
 fn options(timeout: Duration) -> Options {
     let mut options = Options::new("Ada".parse().unwrap());

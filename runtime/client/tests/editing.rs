@@ -3,7 +3,7 @@
 use setpiece_client::Home;
 use setpiece_client::internal::{Selection, Slot};
 use setpiece_client::playbook::Draft;
-use setpiece_client::sim::training::{Edit, Piece, PieceId, PieceKind, Routine, Workshop};
+use setpiece_client::sim::training::{Edit, Piece, PieceId, PieceKind, Routine, RoutineEditor};
 use setpiece_client::sim::{Game, Setup, Vec3};
 
 const WALL: PieceId = PieceId(1);
@@ -12,7 +12,7 @@ const LAUNCHER: PieceId = PieceId(3);
 
 fn edited(routine: Routine, edit: Edit) -> Routine {
     let game = Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::default());
-    let (mut workshop, pitch) = (Workshop::default(), *game.unwrap().pitch());
+    let (mut workshop, pitch) = (RoutineEditor::default(), *game.unwrap().pitch());
     workshop.apply(Edit::Load(routine), &pitch).unwrap();
     assert!(!workshop.apply(edit, &pitch).unwrap().displaced);
     workshop.routine().clone()

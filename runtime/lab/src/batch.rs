@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use setpiece_bots::Squad;
 use setpiece_playbook::{Playbook, Ticks};
-use setpiece_sim::internal::Luck;
+use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{Event, Events, Game, MoveEvent, PlayerId, Setup, SetupError, State, Tally};
 
 use crate::Totals;
@@ -38,7 +38,7 @@ impl Batch {
     pub fn game(&self, number: u32) -> Result<Game, SetupError> {
         let mut setup = self.setup.clone();
         // Hashed, so that the batches of neighbouring seeds share no matches.
-        setup.seed = Luck::new(setup.seed, Ticks(number), PlayerId(0)).bits();
+        setup.seed = PlayerRng::new(setup.seed, Ticks(number), PlayerId(0)).bits();
         Game::new(Arc::clone(&self.playbook), setup)
     }
 

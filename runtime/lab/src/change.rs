@@ -137,7 +137,7 @@ mod tests {
     use setpiece_playbook::Ticks;
     use setpiece_playbook::expect::Figure;
     use setpiece_sim::PlayerId;
-    use setpiece_sim::internal::Luck;
+    use setpiece_sim::internal::PlayerRng;
 
     use super::*;
 
@@ -148,7 +148,7 @@ mod tests {
         let mut sums = vec![Paired::default(); metrics.len()];
         for (number, at) in (0..pairs).flat_map(|number| (0..60).map(move |at| (number, at))) {
             let count =
-                |side| (Luck::new(run, Ticks(number), PlayerId(side)).share(at) * 9.0) as u64;
+                |side| (PlayerRng::new(run, Ticks(number), PlayerId(side)).share(at) * 9.0) as u64;
             sums[at as usize].record([count(0), 0], [count(1) + if at == 0 { gain } else { 0 }, 0]);
         }
         compare(&metrics, &sums, 1, false).changes

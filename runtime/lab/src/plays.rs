@@ -4,7 +4,7 @@ use std::num::NonZero;
 
 use rayon::prelude::*;
 use setpiece_playbook::{TICK_RATE, Ticks};
-use setpiece_replay::{Camera, Header, Replay, Ring};
+use setpiece_replay::{FrameCapture, Header, Replay, Ring};
 use setpiece_sim::Game;
 
 use crate::batch::pool;
@@ -60,7 +60,7 @@ pub fn typical_plays(
 }
 
 fn film(game: &Game, Ticks(moment): Ticks) -> Option<Replay> {
-    let (mut camera, mut ring) = (Camera::default(), Ring::default());
+    let (mut camera, mut ring) = (FrameCapture::default(), Ring::default());
     let from = moment.saturating_sub(LEAD_IN);
     play(game, |state, events| {
         if state.tick().0 <= moment + AFTERMATH {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use setpiece_sim::{self as sim, Call, Verdict};
 
 use crate::limits::{CLIP_AFTERMATH, CLIP_LEAD_IN, MAX_CLIPS};
-use crate::{Actor, Clip, ClipId, Event, Header, Looks, Reason, Replay, Ring, Take};
+use crate::{CapturedTick, Clip, ClipId, ClipReason, Event, Header, Looks, PersonId, Replay, Ring};
 
 /// The latest thing that the referee made a call about.
 #[derive(Debug)]
@@ -18,7 +18,7 @@ struct Incident {
     footage: Option<Box<[u8]>>,
     /// What to call its clip after: the call as it was given.
     subject: Option<Event>,
-    wanted: Option<Reason>,
+    wanted: Option<ClipReason>,
     clip: Option<ClipId>,
 }
 
@@ -49,18 +49,18 @@ impl Incident {
 
 /// The ring buffer, the looks and the clips of one match.
 #[derive(Debug)]
-pub struct Booth {
+pub struct ClipRecorder {
     header: Header,
-    actors: Vec<Actor>,
+    actors: Vec<PersonId>,
     looks: Looks,
     ring: Ring,
     incident: Option<Incident>,
     clips: VecDeque<Clip>,
 }
 
-impl Booth {
+impl ClipRecorder {
     /// A booth for a match, with one actor for each of the header's cast.
-    pub fn new(mut header: Header, actors: Vec<Actor>) -> Self {
+    pub fn new(mut header: Header, actors: Vec<PersonId>) -> Self {
         let mut looks = Looks::default();
         for (&actor, look) in actors.iter().zip(&mut header.cast) {
             looks.arrive(actor, look.clone());
@@ -87,7 +87,7 @@ impl Booth {
     }
 
     /// Takes in one tick, with the events that it was shot from. Returns the clips to show now.
-    pub fn watch(&mut self, take: Take, events: &[sim::Event]) -> Vec<Clip> {
+    pub fn watch(&mut self, take: CapturedTick, events: &[sim::Event]) -> Vec<Clip> {
         let (tick, mut shown) = (take.tick, Vec::new());
         let subject =
             take.events.iter().find(|event| event.side.is_some() && event.verdict.is_none());
@@ -106,9 +106,10 @@ impl Booth {
             (incident.call, incident.verdict) = (call, verdict);
             if verdict == Verdict::Given {
                 incident.subject.clone_from(&subject);
-                incident.wanted = subject.as_ref().filter(|it| it.is_goal()).map(|_| Reason::Goal);
+                incident.wanted =
+                    subject.as_ref().filter(|it| it.is_goal()).map(|_| ClipReason::Goal);
             } else if verdict == Verdict::Reviewing {
-                incident.wanted = Some(Reason::Review);
+                incident.wanted = Some(ClipReason::Review);
             }
         }
 

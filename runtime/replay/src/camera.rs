@@ -4,14 +4,14 @@ use setpiece_sim::{self as sim, Game, Phase, State, Vec3};
 
 use crate::limits::{FRAME_INTERVAL, MAX_BALLS, MAX_CAST, TICKS_PER_SECOND};
 use crate::scene::Scene;
-use crate::{BallPose, Event, Frame, Header, Kind, Pose, Sound, Status, Writer};
+use crate::{BallPose, Event, EventKind, Frame, Header, Pose, ReplayWriter, Sound, Status};
 
 /// Studs that a push or a touch can add to a tick's travel. Farther than that, a thing was placed.
 const NUDGE: f32 = 2.5;
 
 /// What one tick adds to a replay.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Take {
+pub struct CapturedTick {
     /// The tick.
     pub tick: u32,
     /// On every fourth tick, and on the first and the last.
@@ -41,7 +41,7 @@ impl Track {
 
 /// Watches one match.
 #[derive(Clone, Debug, Default)]
-pub struct Camera {
+pub struct FrameCapture {
     players: [Track; MAX_CAST],
     balls: [Track; MAX_BALLS],
     /// The tick and status of the last frame.
@@ -50,16 +50,16 @@ pub struct Camera {
     notes: Vec<Event>,
 }
 
-impl Camera {
+impl FrameCapture {
     /// Adds something that the simulation does not know of, such as a player leaving.
-    pub fn note(&mut self, kind: Kind, player: Option<sim::PlayerId>) {
+    pub fn note(&mut self, kind: EventKind, player: Option<sim::PlayerId>) {
         self.notes.push(Event { player: player.map(|id| id.0), ..Event::new(0, kind) });
     }
 
     /// Takes in the state and events that one step left.
-    pub fn shoot(&mut self, game: &Game, state: &State, events: &[sim::Event]) -> Take {
+    pub fn shoot(&mut self, game: &Game, state: &State, events: &[sim::Event]) -> CapturedTick {
         let tick = state.tick().0;
-        let mut take = Take { tick, ..Take::default() };
+        let mut take = CapturedTick { tick, ..CapturedTick::default() };
         take.events.extend(self.notes.drain(..).map(|note| Event { tick, ..note }));
         let mut scene = Scene { game, state, take: &mut take };
         events.iter().filter(|event| event.fits(game)).for_each(|&event| scene.watch(event));
@@ -116,15 +116,15 @@ impl Camera {
 
 /// Records a whole match as a replay file, in memory.
 #[derive(Debug)]
-pub struct Recorder {
-    camera: Camera,
-    writer: Writer,
+pub struct MatchRecorder {
+    camera: FrameCapture,
+    writer: ReplayWriter,
 }
 
-impl Recorder {
+impl MatchRecorder {
     /// Starts a file. The header's cast must be the match's line-up.
     pub fn new(header: &Header) -> Self {
-        Self { camera: Camera::default(), writer: Writer::new(header) }
+        Self { camera: FrameCapture::default(), writer: ReplayWriter::new(header) }
     }
 
     /// Call this after every step, with the state and the events that it left.

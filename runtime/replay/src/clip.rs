@@ -16,7 +16,7 @@ pub struct ClipId(pub u32);
 /// Why a clip is worth watching now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Reason {
+pub enum ClipReason {
     /// It shows a goal.
     Goal,
     /// It shows the call that is being voted on.
@@ -30,14 +30,14 @@ pub struct Clip {
     /// Which clip.
     pub id: ClipId,
     /// What it was last wanted for.
-    pub reason: Reason,
+    pub reason: ClipReason,
     /// The clip as a deflated replay file, which halves what a room holds and sends.
     pub packed: Arc<[u8]>,
 }
 
 impl Clip {
     /// Makes a clip, unless it would be past the limit.
-    pub(crate) fn pack(id: ClipId, reason: Reason, replay: Replay) -> Option<Self> {
+    pub(crate) fn pack(id: ClipId, reason: ClipReason, replay: Replay) -> Option<Self> {
         let file = replay.to_bytes();
         // So that the compressor's tables can take the place of the frames.
         drop(replay);
@@ -73,7 +73,7 @@ mod tests {
                 Replay::new(header.clone(), vec![Frame::default()], vec![], vec![]).unwrap();
             let forged = compress_to_vec(&replay.to_bytes(), 1);
             assert_eq!(Clip::unpack(&forged).as_ref(), fits.then_some(&replay));
-            assert_eq!(Clip::pack(ClipId(1), Reason::Goal, replay).is_some(), fits);
+            assert_eq!(Clip::pack(ClipId(1), ClipReason::Goal, replay).is_some(), fits);
         }
     }
 }

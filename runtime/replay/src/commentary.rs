@@ -3,13 +3,13 @@
 use std::fmt;
 
 use crate::limits::TICKS_PER_SECOND;
-use crate::{Event, Header, Kind, Replay, Verdict};
+use crate::{CallStatus, Event, EventKind, Header, Replay};
 
 /// A number of ticks that displays as minutes and seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Time(pub u32);
+pub struct MatchTime(pub u32);
 
-impl fmt::Display for Time {
+impl fmt::Display for MatchTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seconds = self.0 / TICKS_PER_SECOND;
         f.pad(&format!("{}:{:02}", seconds / 60, seconds % 60))
@@ -19,11 +19,11 @@ impl fmt::Display for Time {
 /// One entry of a timeline.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Line<'a> {
+pub struct TimelineEntry<'a> {
     /// What it is about.
     pub event: &'a Event,
     /// The match clock at the time.
-    pub clock: Time,
+    pub clock: MatchTime,
     /// What happened. It holds names, which may be any text.
     pub text: String,
     /// Whether it belongs in a short account of the match.
@@ -32,22 +32,31 @@ pub struct Line<'a> {
 
 impl Replay {
     /// Every event worth telling, which leaves out the start of each move.
-    pub fn timeline(&self) -> impl Iterator<Item = Line<'_>> {
-        let told = self.events().iter().filter(|it| !matches!(it.kind, Kind::Move | Kind::Unknown));
+    pub fn timeline(&self) -> impl Iterator<Item = TimelineEntry<'_>> {
+        let told = self
+            .events()
+            .iter()
+            .filter(|it| !matches!(it.kind, EventKind::Move | EventKind::Unknown));
         told.map(|event| {
             let frame = &self.frames()[self.frame_at(event.tick)];
-            let is_routine =
-                matches!(
-                    event.kind,
-                    Kind::Shot | Kind::ShotOnTarget | Kind::Save | Kind::Foul | Kind::Offside
-                ) || matches!(event.kind, Kind::ThrowIn | Kind::Corner | Kind::GoalKick);
+            let is_routine = matches!(
+                event.kind,
+                EventKind::Shot
+                    | EventKind::ShotOnTarget
+                    | EventKind::Save
+                    | EventKind::Foul
+                    | EventKind::Offside
+            ) || matches!(
+                event.kind,
+                EventKind::ThrowIn | EventKind::Corner | EventKind::GoalKick
+            );
             let major = match event.verdict {
-                Some(Verdict::Reviewing | Verdict::Upheld | Verdict::Overturned) => true,
-                None | Some(Verdict::Dismissed) => !is_routine,
+                Some(CallStatus::Reviewing | CallStatus::Upheld | CallStatus::Overturned) => true,
+                None | Some(CallStatus::Dismissed) => !is_routine,
                 Some(_) => false,
             };
-            let clock = Time(frame.clock.saturating_add(event.tick - frame.tick));
-            Line { event, clock, text: self.header().describe(event), major }
+            let clock = MatchTime(frame.clock.saturating_add(event.tick - frame.tick));
+            TimelineEntry { event, clock, text: self.header().describe(event), major }
         })
     }
 }
@@ -64,38 +73,42 @@ impl Header {
         let with = event.with.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
         let is_own = look.zip(event.side).is_some_and(|(look, side)| look.side != side);
         let what = match event.kind {
-            Kind::Move => format!("Move{}{with}", player("by")),
-            Kind::Shot => format!("Shot off target{}{with}", player("by")),
-            Kind::ShotOnTarget => format!("Shot on target{}{with}", player("by")),
-            Kind::Save => format!("Save{}", player("by")),
-            Kind::Woodwork => "Off the woodwork".to_owned(),
-            Kind::Goal if is_own => format!("Own goal{}{}", club("for"), player("by")),
-            Kind::Goal => format!("Goal{}{}{with}", club("for"), player("by")),
-            Kind::ThrowIn => format!("Throw-in{}", club("to")),
-            Kind::Corner => format!("Corner{}", club("to")),
-            Kind::GoalKick => format!("Goal kick{}", club("to")),
-            Kind::Offside => format!("Free kick{} for offside{}", club("to"), player("by")),
-            Kind::Foul => format!("Free kick{} for a foul{}", club("to"), player("by")),
-            Kind::Penalty => format!("Penalty{} for a foul{}", club("to"), player("by")),
-            Kind::YellowCard => format!("Yellow card{}", player("for")),
-            Kind::SecondYellow => format!("Second yellow and a red card{}", player("for")),
-            Kind::RedCard => format!("Red card{}", player("for")),
-            Kind::HalfTime => "Half-time".to_owned(),
-            Kind::FullTime => "Full time".to_owned(),
-            Kind::Left => format!("{} left the match", look.map_or("A player", |look| &look.name)),
-            Kind::Returned => format!("{} came back", look.map_or("A player", |look| &look.name)),
-            Kind::NewPlaybook => "The playbook changed".to_owned(),
-            Kind::Unknown => "An event from a later release".to_owned(),
+            EventKind::Move => format!("Move{}{with}", player("by")),
+            EventKind::Shot => format!("Shot off target{}{with}", player("by")),
+            EventKind::ShotOnTarget => format!("Shot on target{}{with}", player("by")),
+            EventKind::Save => format!("Save{}", player("by")),
+            EventKind::Woodwork => "Off the woodwork".to_owned(),
+            EventKind::Goal if is_own => format!("Own goal{}{}", club("for"), player("by")),
+            EventKind::Goal => format!("Goal{}{}{with}", club("for"), player("by")),
+            EventKind::ThrowIn => format!("Throw-in{}", club("to")),
+            EventKind::Corner => format!("Corner{}", club("to")),
+            EventKind::GoalKick => format!("Goal kick{}", club("to")),
+            EventKind::Offside => format!("Free kick{} for offside{}", club("to"), player("by")),
+            EventKind::Foul => format!("Free kick{} for a foul{}", club("to"), player("by")),
+            EventKind::Penalty => format!("Penalty{} for a foul{}", club("to"), player("by")),
+            EventKind::YellowCard => format!("Yellow card{}", player("for")),
+            EventKind::SecondYellow => format!("Second yellow and a red card{}", player("for")),
+            EventKind::RedCard => format!("Red card{}", player("for")),
+            EventKind::HalfTime => "Half-time".to_owned(),
+            EventKind::FullTime => "Full time".to_owned(),
+            EventKind::Left => {
+                format!("{} left the match", look.map_or("A player", |look| &look.name))
+            }
+            EventKind::Returned => {
+                format!("{} came back", look.map_or("A player", |look| &look.name))
+            }
+            EventKind::NewPlaybook => "The playbook changed".to_owned(),
+            EventKind::Unknown => "An event from a later release".to_owned(),
         };
         let stage = match event.verdict {
             None => return what,
-            Some(Verdict::Referred) => "With the officials",
-            Some(Verdict::Unattended) => "Waiting for an official",
-            Some(Verdict::Dismissed) => "Dismissed",
-            Some(Verdict::Reviewing) => "Under review",
-            Some(Verdict::Upheld) => "Upheld",
-            Some(Verdict::Overturned) => "Overturned",
-            Some(Verdict::Unknown) => "Undecided",
+            Some(CallStatus::Referred) => "With the officials",
+            Some(CallStatus::Unattended) => "Waiting for an official",
+            Some(CallStatus::Dismissed) => "Dismissed",
+            Some(CallStatus::Reviewing) => "Under review",
+            Some(CallStatus::Upheld) => "Upheld",
+            Some(CallStatus::Overturned) => "Overturned",
+            Some(CallStatus::Unknown) => "Undecided",
         };
         format!("{stage}: {what}")
     }

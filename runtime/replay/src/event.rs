@@ -8,7 +8,7 @@ use crate::Side;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Kind {
+pub enum EventKind {
     /// A player started a move.
     Move,
     /// A shot that was going wide.
@@ -58,7 +58,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum CallStatus {
     /// It was put to the officials.
     Referred,
     /// It needed an official, and there was none.
@@ -82,7 +82,7 @@ pub struct Event {
     /// When.
     pub tick: u32,
     /// What.
-    pub kind: Kind,
+    pub kind: EventKind,
     /// The team that a goal or a call is for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub side: Option<Side>,
@@ -94,18 +94,18 @@ pub struct Event {
     pub with: Option<String>,
     /// For a call that was not simply given, where it got to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<CallStatus>,
 }
 
 impl Event {
     /// An event with nothing but its time and kind.
-    pub fn new(tick: u32, kind: Kind) -> Self {
+    pub fn new(tick: u32, kind: EventKind) -> Self {
         Self { tick, kind, side: None, player: None, with: None, verdict: None }
     }
 
     /// Whether this is a goal being given. A review can still take it away.
     pub fn is_goal(&self) -> bool {
-        self.kind == Kind::Goal && self.verdict.is_none()
+        self.kind == EventKind::Goal && self.verdict.is_none()
     }
 }
 

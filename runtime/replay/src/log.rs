@@ -100,7 +100,7 @@ pub struct InputLog {
 /// What playing an input log again showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Check {
+pub struct LogCheck {
     /// The ticks that came out as they were logged.
     pub ticks: u32,
     /// The first tick whose state is not the one that was logged.
@@ -179,7 +179,7 @@ impl InputLog {
     }
 
     /// Plays a log again, up to its end or the first tick that differs.
-    pub fn check(file: &[u8]) -> Result<Check, LogError> {
+    pub fn check(file: &[u8]) -> Result<LogCheck, LogError> {
         let mut blocks = BlockReader::new(FileKind::InputLog, file)?;
         // Damage anywhere is reported as damage, even if a difference comes before it.
         let mut ahead = blocks.clone();
@@ -198,7 +198,7 @@ impl InputLog {
         let (mut state, mut events, mut step) = (game.start(), Events::default(), Step::new(&game));
         let (ticks, difference, score, swaps, rulings) = Default::default();
         let mut check =
-            Check { ticks, difference, score, swaps, rulings, cut_short: !ahead.is_whole() };
+            LogCheck { ticks, difference, score, swaps, rulings, cut_short: !ahead.is_whole() };
         while let Some((tag, mut payload)) = blocks.next()? {
             if tag == PLAYBOOK {
                 game = load(payload)?;
@@ -216,7 +216,7 @@ impl InputLog {
                 game.step_ruled(&mut state, &step.inputs, &step.rulings, &mut events);
                 check.score = state.score();
                 if state.hash() as u32 != step.hash {
-                    return Ok(Check { difference: Some(state.tick().0), ..check });
+                    return Ok(LogCheck { difference: Some(state.tick().0), ..check });
                 }
                 check.ticks += 1;
                 check.rulings += step.rulings.len() as u64;

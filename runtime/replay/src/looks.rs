@@ -7,30 +7,30 @@ use crate::limits::MAX_DEPARTED;
 
 /// One person, under a number that the caller never gives to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Actor(pub u64);
+pub struct PersonId(pub u64);
 
 /// The looks of those in a match, and of the last 24 who left it.
 #[derive(Clone, Debug, Default)]
 pub struct Looks {
-    present: BTreeMap<Actor, Look>,
-    departed: VecDeque<(Actor, Look)>,
+    present: BTreeMap<PersonId, Look>,
+    departed: VecDeque<(PersonId, Look)>,
 }
 
 impl Looks {
     /// Notes how someone looks from now on.
-    pub fn arrive(&mut self, actor: Actor, look: Look) {
+    pub fn arrive(&mut self, actor: PersonId, look: Look) {
         self.departed.retain(|gone| gone.0 != actor);
         self.present.insert(actor, look);
     }
 
     /// Notes that someone has left. It may push out whoever left longest ago.
-    pub fn depart(&mut self, actor: Actor) {
+    pub fn depart(&mut self, actor: PersonId) {
         self.departed.extend(self.present.remove_entry(&actor));
         self.departed.drain(..self.departed.len().saturating_sub(MAX_DEPARTED));
     }
 
     /// How someone looks, unless they have been forgotten.
-    pub fn get(&self, actor: Actor) -> Option<&Look> {
+    pub fn get(&self, actor: PersonId) -> Option<&Look> {
         let departed = || self.departed.iter().find(|gone| gone.0 == actor).map(|gone| &gone.1);
         self.present.get(&actor).or_else(departed)
     }

@@ -11,7 +11,7 @@ use crate::{Frame, Pose, Replay, Sound};
 /// One player on the stage, in studs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Figure {
+pub struct PosedPlayer {
     /// The point under the hips.
     pub position: Vec3,
     /// The direction that they face.
@@ -23,11 +23,11 @@ pub struct Figure {
 /// What to draw at one moment.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Stage<'a> {
+pub struct PlaybackScene<'a> {
     /// The last frame, for its score, clock and flags.
     pub frame: &'a Frame,
     /// One for each of the cast.
-    pub figures: Vec<Figure>,
+    pub figures: Vec<PosedPlayer>,
     /// The centre of each ball.
     pub balls: Vec<Vec3>,
 }
@@ -73,7 +73,7 @@ impl Playback {
     }
 
     /// Everything as it is now, between the two nearest frames.
-    pub fn stage(&self) -> Stage<'_> {
+    pub fn stage(&self) -> PlaybackScene<'_> {
         let (frames, at) = (self.replay.frames(), self.replay.frame_at(self.tick as u32));
         let frame = &frames[at];
         let next = frames.get(at + 1).unwrap_or(frame);
@@ -88,11 +88,11 @@ impl Playback {
             let to = next.balls.get(at).filter(|to| !to.moved).unwrap_or(from);
             from.position().lerp(to.position(), share)
         });
-        Stage { frame, figures: figures.collect(), balls: balls.collect() }
+        PlaybackScene { frame, figures: figures.collect(), balls: balls.collect() }
     }
 }
 
-fn figure(from: &Pose, to: &Pose, share: f32) -> Figure {
+fn figure(from: &Pose, to: &Pose, share: f32) -> PosedPlayer {
     let position = from.position().lerp(to.position(), share);
     let turn = f32::from(to.facing.wrapping_sub(from.facing).cast_signed()) * share;
     let forward = from.forward().rotate_y(-turn * std::f32::consts::TAU / 256.0);
@@ -104,5 +104,5 @@ fn figure(from: &Pose, to: &Pose, share: f32) -> Figure {
         });
         Segment { from: start, to: end }
     });
-    Figure { position, forward, parts }
+    PosedPlayer { position, forward, parts }
 }

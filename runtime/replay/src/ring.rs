@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::limits::{MAX_RING_EVENTS, RING_TICKS};
-use crate::{Event, Frame, Header, Replay, Sound, Take};
+use crate::{CapturedTick, Event, Frame, Header, Replay, Sound};
 
 /// A buffer of frames, events and sounds that forgets the oldest as the newest arrive.
 #[derive(Debug, Default)]
@@ -15,7 +15,7 @@ pub struct Ring {
 
 impl Ring {
     /// Adds the next tick of the match.
-    pub fn add(&mut self, take: Take) {
+    pub fn add(&mut self, take: CapturedTick) {
         self.frames.extend(take.frame);
         self.events.extend(take.events);
         self.sounds.extend(take.sounds);

@@ -3,13 +3,13 @@
 use setpiece_playbook::{self as playbook, Named};
 use setpiece_sim::{self as sim, Call, Card, Decision, Game, MoveEvent, Play, State, Vec3};
 
-use crate::{Event, Kind, Sound, Take, Verdict};
+use crate::{CallStatus, CapturedTick, Event, EventKind, Sound};
 
 /// One tick being put into words and sounds.
 pub(crate) struct Scene<'a> {
     pub game: &'a Game,
     pub state: &'a State,
-    pub take: &'a mut Take,
+    pub take: &'a mut CapturedTick,
 }
 
 impl Scene<'_> {
@@ -24,27 +24,30 @@ impl Scene<'_> {
                     self.hear(sound.name(), self.state[play.player].body.position);
                 }
                 if what == MoveEvent::Started {
-                    self.tell(Kind::Move, Some(play));
+                    self.tell(EventKind::Move, Some(play));
                 }
             }
             sim::Event::Shot { by, on_target } => {
-                self.tell(if on_target { Kind::ShotOnTarget } else { Kind::Shot }, Some(by));
+                self.tell(
+                    if on_target { EventKind::ShotOnTarget } else { EventKind::Shot },
+                    Some(by),
+                );
             }
-            sim::Event::Save(keeper) => self.tell(Kind::Save, None).player = Some(keeper.0),
+            sim::Event::Save(keeper) => self.tell(EventKind::Save, None).player = Some(keeper.0),
             sim::Event::Deflected(_) => self.hear(playbook::Sound::Thud.name(), ball),
             sim::Event::Woodwork => {
-                self.tell(Kind::Woodwork, None);
+                self.tell(EventKind::Woodwork, None);
                 self.hear("post", ball);
             }
             sim::Event::Goal { team, by } => {
-                self.tell(Kind::Goal, by).side = Some(team.into());
+                self.tell(EventKind::Goal, by).side = Some(team.into());
                 self.hear("cheer", ball);
             }
             sim::Event::Referee(call, verdict) => self.report(call, verdict),
             sim::Event::Booked(call) => self.show_card(call),
             sim::Event::HalfTime | sim::Event::FullTime => {
                 let is_over = event == sim::Event::FullTime;
-                self.tell(if is_over { Kind::FullTime } else { Kind::HalfTime }, None);
+                self.tell(if is_over { EventKind::FullTime } else { EventKind::HalfTime }, None);
                 self.hear("final_whistle", ball);
             }
             _ => {}
@@ -56,22 +59,22 @@ impl Scene<'_> {
             // The goal's own event follows, with its scorer.
             sim::Verdict::Given if call.decision == Decision::Goal => return,
             sim::Verdict::Given => None,
-            sim::Verdict::Advised | sim::Verdict::Referred => Some(Verdict::Referred),
-            sim::Verdict::Unattended => Some(Verdict::Unattended),
-            sim::Verdict::Dismissed => Some(Verdict::Dismissed),
-            sim::Verdict::Reviewing => Some(Verdict::Reviewing),
-            sim::Verdict::Upheld => Some(Verdict::Upheld),
-            sim::Verdict::Overturned => Some(Verdict::Overturned),
+            sim::Verdict::Advised | sim::Verdict::Referred => Some(CallStatus::Referred),
+            sim::Verdict::Unattended => Some(CallStatus::Unattended),
+            sim::Verdict::Dismissed => Some(CallStatus::Dismissed),
+            sim::Verdict::Reviewing => Some(CallStatus::Reviewing),
+            sim::Verdict::Upheld => Some(CallStatus::Upheld),
+            sim::Verdict::Overturned => Some(CallStatus::Overturned),
             _ => return,
         };
         let kind = match call.decision {
-            Decision::Goal => Kind::Goal,
-            Decision::ThrowIn => Kind::ThrowIn,
-            Decision::Corner => Kind::Corner,
-            Decision::GoalKick => Kind::GoalKick,
-            Decision::Offside => Kind::Offside,
-            Decision::Foul | Decision::SecondTouch => Kind::Foul,
-            Decision::Penalty => Kind::Penalty,
+            Decision::Goal => EventKind::Goal,
+            Decision::ThrowIn => EventKind::ThrowIn,
+            Decision::Corner => EventKind::Corner,
+            Decision::GoalKick => EventKind::GoalKick,
+            Decision::Offside => EventKind::Offside,
+            Decision::Foul | Decision::SecondTouch => EventKind::Foul,
+            Decision::Penalty => EventKind::Penalty,
             _ => return,
         };
         let (side, player) = (Some(call.team.into()), call.offender.map(|id| id.0));
@@ -80,7 +83,9 @@ impl Scene<'_> {
         if verdict.is_none() {
             self.show_card(call);
         }
-        if verdict.is_none() && matches!(kind, Kind::Offside | Kind::Foul | Kind::Penalty) {
+        if verdict.is_none()
+            && matches!(kind, EventKind::Offside | EventKind::Foul | EventKind::Penalty)
+        {
             self.hear("whistle", call.spot.point());
         }
     }
@@ -88,14 +93,14 @@ impl Scene<'_> {
     fn show_card(&mut self, call: Call) {
         let kind = match call.card {
             None => return,
-            Some(Card::Yellow) => Kind::YellowCard,
-            Some(Card::SecondYellow) => Kind::SecondYellow,
-            Some(_) => Kind::RedCard,
+            Some(Card::Yellow) => EventKind::YellowCard,
+            Some(Card::SecondYellow) => EventKind::SecondYellow,
+            Some(_) => EventKind::RedCard,
         };
         self.tell(kind, None).player = call.offender.map(|id| id.0);
     }
 
-    fn tell(&mut self, kind: Kind, by: Option<Play>) -> &mut Event {
+    fn tell(&mut self, kind: EventKind, by: Option<Play>) -> &mut Event {
         let with = by.map(|play| self.game.playbook()[play.id].name.clone());
         let (player, events) = (by.map(|play| play.player.0), &mut self.take.events);
         events.push_mut(Event { player, with, ..Event::new(self.take.tick, kind) })

@@ -5,7 +5,8 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use setpiece_net::{Reel, Tenure};
+use setpiece_hub::RecordingChunk;
+use setpiece_protocol::Tenure;
 use setpiece_replay::FileKind;
 use time::UtcDateTime;
 use tracing::{info, warn};
@@ -54,7 +55,7 @@ impl Archive {
     }
 
     /// After a failure the match's files are left as they are, since a gap would spoil them.
-    pub(crate) fn store(&mut self, reel: &Reel) {
+    pub(crate) fn store(&mut self, reel: &RecordingChunk) {
         if reel.is_first {
             let now = UtcDateTime::now();
             let (hour, minute, second) = now.as_hms();
@@ -72,7 +73,7 @@ impl Archive {
         }
     }
 
-    fn append(&mut self, name: &str, reel: &Reel) -> io::Result<()> {
+    fn append(&mut self, name: &str, reel: &RecordingChunk) -> io::Result<()> {
         let parts = [&reel.replay, &reel.inputs];
         self.make_room(parts.iter().map(|bytes| bytes.len() as u64).sum(), reel.tenure)?;
         if reel.is_first
@@ -164,13 +165,13 @@ fn recordings(folder: &Path) -> io::Result<BTreeMap<String, Recording>> {
 
 #[cfg(test)]
 mod tests {
-    use setpiece_net::RoomId;
+    use setpiece_protocol::RoomId;
 
     use super::*;
 
     /// Twenty bytes of a match.
-    fn reel(seed: u64, is_first: bool, is_last: bool) -> Reel {
-        Reel {
+    fn reel(seed: u64, is_first: bool, is_last: bool) -> RecordingChunk {
+        RecordingChunk {
             room: RoomId(1),
             seed,
             tenure: Tenure::Regular,
@@ -210,7 +211,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let play = |seed, tenure| {
             let mut archive = Archive::open(folder.path(), 60).unwrap();
-            archive.store(&Reel { tenure, ..reel(seed, true, true) });
+            archive.store(&RecordingChunk { tenure, ..reel(seed, true, true) });
             kept(folder.path()).into_iter().map(|(seed, _)| seed).collect::<String>()
         };
         play(1, Tenure::Regular);
@@ -231,9 +232,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let mut archive = Archive::open(folder.path(), 50).unwrap();
         archive.store(&reel(1, true, true));
-        archive.store(&Reel { tenure: Tenure::Guest, ..reel(2, true, false) });
+        archive.store(&RecordingChunk { tenure: Tenure::Guest, ..reel(2, true, false) });
         archive.store(&reel(3, true, true));
-        archive.store(&Reel { tenure: Tenure::Guest, ..reel(2, false, true) });
+        archive.store(&RecordingChunk { tenure: Tenure::Guest, ..reel(2, false, true) });
         assert_eq!(kept(folder.path()), [('1', 20), ('3', 20)]);
     }
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use setpiece_net::{Close, CloseCode, Hub, HubEvent, Reel, TICK};
+use setpiece_hub::{Hub, HubEvent, RecordingChunk};
 use setpiece_playbook::Playbook;
+use setpiece_protocol::{Close, CloseCode, TICK};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
@@ -19,7 +20,7 @@ use crate::{Archive, Stats};
 /// How long a stopping server stays to repeat its goodbye to clients that missed it.
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
 /// Reels on their way to the archive's thread: one from every room. Any more wait in the hub.
-const REELS_IN_TRANSIT: usize = setpiece_net::limits::MAX_ROOMS;
+const REELS_IN_TRANSIT: usize = setpiece_protocol::limits::MAX_ROOMS;
 /// How long a stopping server waits for its recordings to reach the disk.
 const ARCHIVE_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -42,7 +43,7 @@ pub(crate) struct Driver {
     hub: Hub,
     /// The hub's time zero.
     started: Instant,
-    archive: Option<(mpsc::Sender<Reel>, JoinHandle<()>)>,
+    archive: Option<(mpsc::Sender<RecordingChunk>, JoinHandle<()>)>,
     lines: Lines,
 }
 

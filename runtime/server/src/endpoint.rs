@@ -8,7 +8,8 @@ use std::sync::Arc;
 use quinn_proto::crypto::rustls::QuicServerConfig;
 use quinn_proto::{ServerConfig, Side};
 use rustls::sign::SingleCertAndKey;
-use setpiece_net::{DEFAULT_PORT, quic};
+use setpiece_protocol::DEFAULT_PORT;
+use setpiece_quic as quic;
 use socket2::{Domain, Protocol, Socket, Type};
 
 use crate::Identity;

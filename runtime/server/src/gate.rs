@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use setpiece_net::guard::{Network, Rate, Throttle, TokenBucket};
+use setpiece_protocol::guard::{Network, Rate, Throttle, TokenBucket};
 
 use crate::turnstile::is_this_machine;
 

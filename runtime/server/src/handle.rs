@@ -1,6 +1,6 @@
 //! How other tasks and threads reach a running server's hub.
 
-use setpiece_net::Hub;
+use setpiece_hub::Hub;
 use setpiece_playbook::Hash;
 use tokio::sync::{mpsc, oneshot, watch};
 

@@ -7,7 +7,8 @@ use std::{fmt, fs, io};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
-use setpiece_net::{Fingerprint, quic};
+use setpiece_protocol::Fingerprint;
+use setpiece_quic as quic;
 
 use crate::create_private;
 

@@ -27,9 +27,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-pub use setpiece_net::{DEFAULT_PORT, Fingerprint, HubConfig, Invite, limits};
-use setpiece_net::{Hub, HubEvent};
+pub use setpiece_hub::HubConfig;
+use setpiece_hub::{Hub, HubEvent};
 use setpiece_playbook::Playbook;
+pub use setpiece_protocol::{DEFAULT_PORT, Fingerprint, Invite, limits};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 
@@ -47,9 +48,7 @@ const JOBS_IN_TRANSIT: usize = 256;
 
 /// The default settings with a fresh seed, so that no two runs play the same matches.
 pub fn config() -> HubConfig {
-    let mut config = HubConfig::default();
-    config.seed = RandomState::new().hash_one(());
-    config
+    HubConfig { seed: RandomState::new().hash_one(()), ..HubConfig::default() }
 }
 
 /// A running server. Dropping it stops the server, but only [`stop`](Self::stop) waits for that.

@@ -10,8 +10,10 @@ use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, EndpointEvent,
     Event, StreamId, VarInt,
 };
-use setpiece_net::limits::SNAPSHOT_INTERVAL;
-use setpiece_net::{Close, CloseCode, Hub, PeerId, quic};
+use setpiece_hub::Hub;
+use setpiece_protocol::limits::SNAPSHOT_INTERVAL;
+use setpiece_protocol::{Close, CloseCode, PeerId};
+use setpiece_quic as quic;
 use tracing::{info, warn};
 
 use crate::Datagrams;

@@ -1,6 +1,7 @@
 //! The hub's events as lines of the log. Chat is left out of it.
 
-use setpiece_net::{Audit, Command, HubEvent};
+use setpiece_hub::HubEvent;
+use setpiece_protocol::{Audit, Command};
 use tracing::{error, info, warn};
 
 pub(crate) fn log(event: &HubEvent) {

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use setpiece_net::{Census, InputCounts, TICK};
+use setpiece_hub::{Census, InputCounts};
 use setpiece_playbook::Hash;
+use setpiece_protocol::TICK;
 
 /// The upper bounds of [`Stats::tick_delays`]. A last bucket holds all that are longer.
 pub const DELAY_BOUNDS: [Duration; 9] = [

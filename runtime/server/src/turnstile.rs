@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use setpiece_net::guard::Network;
+use setpiece_protocol::guard::Network;
 
 const WINDOW: Duration = Duration::from_millis(100);
 /// What one sender may spend in a window: 128 small packets, or two seconds of inputs at once.
@@ -22,7 +22,7 @@ const STRANGERS_BYTES: usize = 1024 * 1024;
 /// A packet costs at least this, since a small one is nearly as much work as a full one.
 const LEAST_PACKET_BYTES: usize = 256;
 /// Ports, and addresses, counted in a window. Any more draw only on what strangers share.
-const MAX_SENDERS: usize = 8 * setpiece_net::limits::MAX_PEERS;
+const MAX_SENDERS: usize = 8 * setpiece_protocol::limits::MAX_PEERS;
 
 /// Whether this is the operator's own machine, whose load tests no limit on an address should stop.
 pub(crate) fn is_this_machine(address: IpAddr) -> bool {

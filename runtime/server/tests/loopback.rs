@@ -9,8 +9,9 @@ use rustls::pki_types::pem::PemObject;
 use setpiece_bots::Bot;
 use setpiece_client::sim::Input;
 use setpiece_client::{Client, CloseCode, Error, Event, Options, Outcome, RoomId, RoomSettings};
-use setpiece_net::{Binding, Introduction, PlayerSecret, quic};
 use setpiece_playbook::{Category, Draft, Kind, MoveDraft, Playbook, Ticks};
+use setpiece_protocol::{Binding, Introduction, PlayerSecret};
+use setpiece_quic as quic;
 use setpiece_server::{HubConfig, Identity, Listen, ListenError, Server};
 
 /// Only there so that a broken test ends. Nothing here is expected to take a tenth as long.
@@ -253,7 +254,7 @@ async fn a_client_that_asks_for_chunks_and_never_reads_is_dropped() {
 fn hello(binding: Binding) -> Vec<u8> {
     let who = Introduction::new("Ada".parse().unwrap(), &PlayerSecret::from_seed([1; 32]), binding);
     let mut bytes = Vec::new();
-    setpiece_net::Client::new(who, None).outbox().unwrap().flush_stream(|hello| {
+    setpiece_prediction::Client::new(who, None).outbox().unwrap().flush_stream(|hello| {
         bytes = hello.to_vec();
         0
     });

@@ -6,7 +6,7 @@ use std::time::Duration;
 use setpiece_client::sim::{self, Aim, Call, Decision, Input, Mode, Panel, Team, Verdict};
 use setpiece_client::{Appeal, Client, Event, Options, Refusal, Role, RoomSettings};
 use setpiece_playbook::{Draft, Ticks};
-use setpiece_replay::{InputLog, Reason, Replay};
+use setpiece_replay::{ClipReason, InputLog, Replay};
 use setpiece_server::{Archive, HubConfig, Identity, Listen, Server};
 
 /// Only there so that a broken test ends.
@@ -71,7 +71,7 @@ async fn play(server: &Server) {
     official.appeal(Appeal::Vote { call: goal, overturn: true });
     until(&mut [player, official], heard(Verdict::Overturned)).await;
     let clip = until(&mut [player, official], |_, event| match event? {
-        Event::Clip { reason: Reason::Review, replay, .. } => Some(replay),
+        Event::Clip { reason: ClipReason::Review, replay, .. } => Some(replay),
         _ => None,
     })
     .await;

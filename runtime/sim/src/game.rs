@@ -11,8 +11,8 @@ use crate::referee::Whistle;
 use crate::script::Script;
 use crate::training::{self, Drill, Routine};
 use crate::{
-    Ball, Events, Input, Luck, Phase, Pitch, Place, Player, PlayerId, Referee, Setup, SetupError,
-    State, Team,
+    Ball, Events, Input, Phase, Pitch, Place, Player, PlayerId, PlayerRng, Referee, Setup,
+    SetupError, State, Team,
 };
 
 /// A playbook and a set-up, with the tables that are derived from them.
@@ -197,8 +197,8 @@ impl Game {
         &self.scripts[usize::from(id.0)]
     }
 
-    pub(crate) fn luck(&self, tick: Ticks, player: PlayerId) -> Luck {
-        Luck::new(self.setup.seed, tick, player)
+    pub(crate) fn luck(&self, tick: Ticks, player: PlayerId) -> PlayerRng {
+        PlayerRng::new(self.setup.seed, tick, player)
     }
 }
 

@@ -106,14 +106,15 @@ pub(crate) fn first_touch(travel: f32, gap: impl Fn(f32) -> f32) -> Option<f32> 
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::{Luck, PlayerId};
     use setpiece_playbook::Ticks;
+
+    use super::*;
+    use crate::{PlayerId, PlayerRng};
 
     #[test]
     fn separation_agrees_with_a_search_along_the_segment() {
         for case in 0..500 {
-            let luck = Luck::new(1, Ticks(case), PlayerId(0));
+            let luck = PlayerRng::new(1, Ticks(case), PlayerId(0));
             let point =
                 |n: u64| Vec3::new(luck.signed(n), luck.signed(n + 10), luck.signed(n + 20)) * 4.0;
             let a = Segment::new(point(0), point(1));

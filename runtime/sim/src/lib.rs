@@ -75,13 +75,13 @@ pub use tally::{MoveTally, Tally, TeamTally};
 pub mod internal {
     pub use crate::contact::{Hitbox, parry};
     pub use crate::geometry::flat;
-    pub use crate::luck::Luck;
+    pub use crate::luck::PlayerRng;
     pub use crate::player::MAX_LATENESS;
     pub use crate::referee::{Crossing, MAX_SEATS};
     pub use crate::state::MAX_BALLS;
 }
 
-use internal::{Luck, MAX_BALLS, flat, parry};
+use internal::{MAX_BALLS, PlayerRng, flat, parry};
 
 /// The version of the simulation. It goes up whenever the same playbook and inputs would play, hash
 /// or measure differently than in the last release, or an input or a ruling changes its wire form.

@@ -6,7 +6,7 @@ use crate::PlayerId;
 
 /// One player's luck on one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Luck(u64);
+pub struct PlayerRng(u64);
 
 /// The finaliser of SplitMix64 (Steele, Lea and Flood, 2014), after its increment.
 pub(crate) fn mix(value: u64) -> u64 {
@@ -16,7 +16,7 @@ pub(crate) fn mix(value: u64) -> u64 {
     value ^ value >> 31
 }
 
-impl Luck {
+impl PlayerRng {
     /// The luck of this player, on this tick of the match with this seed.
     pub fn new(seed: u64, tick: Ticks, player: PlayerId) -> Self {
         Self(mix(mix(seed) ^ (u64::from(tick.0) << 8 | u64::from(player.0))))

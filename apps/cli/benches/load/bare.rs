@@ -4,19 +4,20 @@
 //! once, so the server wakes no more often than it must. They do so midway between the server's
 //! batches, so that every acknowledgement rides with a datagram and none is a packet of its own.
 
+use std::io::Write as _;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
-use std::{env, fmt, io, io::Write as _, thread};
+use std::{env, fmt, io, thread};
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use quinn::rustls::RootCertStore;
 use quinn::rustls::pki_types::PrivatePkcs8KeyDer;
 use quinn::{ClientConfig, Connection, Endpoint, ServerConfig, Side};
-use setpiece_net::quic;
+use setpiece_quic as quic;
 
 use crate::process::{Pinned, Usage};
 

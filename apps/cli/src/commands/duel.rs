@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::json;
-use setpiece_net::trial::{Duel, DuelError, Duels};
+use setpiece_netsim::{Duel, DuelError, Duels};
 use setpiece_playbook::Printable;
 
 use crate::faults::{FaultFlags, MAX_PING};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use setpiece_playbook::Printable;
 use setpiece_replay::limits::MAX_FILE_BYTES;
-use setpiece_replay::{FileKind, InputLog, Replay, Side, Time};
+use setpiece_replay::{FileKind, InputLog, MatchTime, Replay, Side};
 
 use crate::output::{self, counted};
 use crate::pages;
@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let replay = Replay::from_bytes(&bytes).with_context(|| format!("cannot play `{name}`"))?;
     if replay.is_cut_short() {
-        let end = Time(replay.last_frame().clock);
+        let end = MatchTime(replay.last_frame().clock);
         output::note(&format!("`{name}` was cut short, and plays up to the cut at {end}"));
     }
     if let Some(page) = &args.html {
@@ -71,7 +71,7 @@ fn check(log: &[u8], args: &Args) -> Result<()> {
         output::stdout(&format!("{document:#}\n"))?;
     }
     match (check.difference, check.score) {
-        (Some(tick), _) => bail!("the first tick that differs is {tick}, at {}", Time(tick)),
+        (Some(tick), _) => bail!("the first tick that differs is {tick}, at {}", MatchTime(tick)),
         _ if args.json => Ok(()),
         (None, [home, away]) => output::stdout(&format!(
             "Played {} again, with {} and {}: every one matches the log.\nScore: {home} - {away}\n",
@@ -85,7 +85,7 @@ fn check(log: &[u8], args: &Args) -> Result<()> {
 fn summary(replay: &Replay, all: bool) -> String {
     let (header, last) = (replay.header(), replay.last_frame());
     let ([home, away], [scored, conceded]) = (&header.clubs, last.score);
-    let (from, to) = (Time(replay.first_frame().clock), Time(last.clock));
+    let (from, to) = (MatchTime(replay.first_frame().clock), MatchTime(last.clock));
     let mut lines = vec![
         format!("{}: {} {scored} - {conceded} {}", header.title, home.name, away.name),
         format!(

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::json;
 use setpiece_lab::{Batch, TeamTotals, Totals};
 use setpiece_playbook::{Named, Playbook, Printable};
-use setpiece_replay::{Header, Recorder};
+use setpiece_replay::{Header, MatchRecorder};
 use setpiece_sim::Setup;
 
 use crate::matches::{PlayFlags, Progress};
@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
         Batch { playbook: source::load(&args.source)?.into(), setup, matches: args.matches };
     if let Some(path) = &args.record {
         let game = batch.game(0)?;
-        let mut recorder = Recorder::new(&Header::new(&game));
+        let mut recorder = MatchRecorder::new(&Header::new(&game));
         setpiece_lab::play(&game, |state, events| recorder.record(&game, state, events));
         output::write_file(path, &recorder.finish())?;
     }

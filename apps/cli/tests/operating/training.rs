@@ -2,7 +2,7 @@
 
 use setpiece_client::internal::Slot;
 use setpiece_client::sim::Vec3;
-use setpiece_client::sim::training::{Dial, Edit, MAX_PIECES, Piece, PieceKind, Routine};
+use setpiece_client::sim::training::{Edit, MAX_PIECES, Piece, PieceKind, PieceParameter, Routine};
 use setpiece_client::*;
 
 use crate::club::Club;
@@ -27,7 +27,7 @@ async fn a_saved_routine_comes_back_whole_after_a_restart() {
     let pieces = (0..MAX_PIECES).map(|at| {
         let kind = PieceKind::ALL.get(at).copied().unwrap_or(PieceKind::Launcher);
         let piece = Piece::new(kind, Vec3::new(at as f32 * 1.3 - 40.0, 0.0, 7.7), at as f32 * 5.0);
-        if at > 5 { piece.with(Dial::Force, at as f32 + 0.25) } else { piece }
+        if at > 5 { piece.with(PieceParameter::Force, at as f32 + 0.25) } else { piece }
     });
     let built = train(&mut ada, Edit::Place(pieces.collect())).await;
     assert_eq!(built.pieces().len(), MAX_PIECES);

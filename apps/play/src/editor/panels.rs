@@ -4,7 +4,7 @@ use eframe::egui::{self, Align2, Button, Context, RichText, Slider, Ui};
 use glam::Vec3;
 use setpiece_client::internal::{Slot, Training};
 use setpiece_client::{Client, Home};
-use setpiece_sim::training::{Dial, Edit, MAX_PIECES, Piece, PieceKind, Routine};
+use setpiece_sim::training::{Edit, MAX_PIECES, Piece, PieceKind, PieceParameter, Routine};
 use setpiece_stage::{Control, props};
 
 use super::Editor;
@@ -193,13 +193,13 @@ impl Editor {
             {
                 after.iter_mut().for_each(|piece| piece.position.y = up);
             }
-            for dial in Dial::ALL.into_iter().filter(|_| alike) {
+            for dial in PieceParameter::ALL.into_iter().filter(|_| alike) {
                 let Some(range) = first.kind.range(dial) else { continue };
                 let (name, step, unit) = match (dial, first.kind) {
-                    (Dial::Interval, _) => ("Interval", 0.25, " s"),
-                    (Dial::Force, PieceKind::Keeper) => ("Speed", 1.0, ""),
-                    (Dial::Force, _) => ("Force", 1.0, ""),
-                    (Dial::Loft, _) => ("Loft", 1.0, "°"),
+                    (PieceParameter::Interval, _) => ("Interval", 0.25, " s"),
+                    (PieceParameter::Force, PieceKind::Keeper) => ("Speed", 1.0, ""),
+                    (PieceParameter::Force, _) => ("Force", 1.0, ""),
+                    (PieceParameter::Loft, _) => ("Loft", 1.0, "°"),
                     (_, PieceKind::Wall) => ("Width", 1.0, ""),
                     _ => ("Travel", 1.0, ""),
                 };

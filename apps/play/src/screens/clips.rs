@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::{Align2, Button, Context, Key, ScrollArea, Slider, vec2};
-use setpiece_replay::Time;
+use setpiece_replay::MatchTime;
 
 use super::Overlay;
 use crate::app::App;
@@ -29,7 +29,7 @@ pub fn list(ctx: &Context, app: &mut App, saved: &[PathBuf]) -> bool {
             for (_, clip) in &app.clips {
                 if theme::wide(
                     ui,
-                    &format!("{}   {}", Time(clip.last_frame().clock), clip.header().title),
+                    &format!("{}   {}", MatchTime(clip.last_frame().clock), clip.header().title),
                 )
                 .clicked()
                 {
@@ -64,7 +64,7 @@ pub fn transport(ctx: &Context, app: &mut App, screening: &mut Screening) -> boo
         let [home, away] = frame.score;
         theme::heading(
             ui,
-            &format!("{}   {home} – {away}   {}", Time(frame.clock), replay.header().title),
+            &format!("{}   {home} – {away}   {}", MatchTime(frame.clock), replay.header().title),
             18.0,
             INK,
         );

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Context, Label, ScrollArea, vec2};
 use setpiece_client::Outcome;
-use setpiece_replay::Time;
+use setpiece_replay::MatchTime;
 use setpiece_sim::Team;
 use setpiece_stage::{Camera, Scoresheet, Shapes, Stage, words};
 
@@ -57,7 +57,7 @@ impl FullTime {
                             theme::faint(ui, format!("{unseen} before you came"));
                         }
                         for goal in self.scoresheet.of(team) {
-                            let line = format!("{}   {}", Time(goal.clock.0), goal.scorer);
+                            let line = format!("{}   {}", MatchTime(goal.clock.0), goal.scorer);
                             ui.add(Label::new(line).truncate());
                         }
                     });

@@ -1,9 +1,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use setpiece_net::PeerId;
 use setpiece_playbook::{Named, Part, Ticks};
-use setpiece_replay::{Header, Playback, Recorder, Replay};
+use setpiece_protocol::PeerId;
+use setpiece_replay::{Header, MatchRecorder, Playback, Replay};
 use setpiece_sim::{Aim, Call, Decision, Event, Events, PlayerId, Team, Vec3, Verdict};
 use setpiece_stage::flourish::{self, CELEBRATION, MARKER, Markers};
 use setpiece_stage::{Dribblers, Moment, Scoresheet, Shapes, Stage, words};
@@ -23,7 +23,7 @@ fn a_kicking_boot_is_drawn_on_its_hitbox_both_live_and_in_a_replay() {
     let (header, foot) = (Header::new(&hands.game), hands.state[ME].limb(Part::RightLeg).to);
     assert!(foot.y > 1.0, "{foot}");
 
-    let mut recorder = Recorder::new(&header);
+    let mut recorder = MatchRecorder::new(&header);
     recorder.record(&hands.game, &hands.state, &Events::default());
     let playback = Playback::new(Arc::new(Replay::from_bytes(&recorder.finish()).unwrap()));
     for moment in [

@@ -1,4 +1,4 @@
-use setpiece_net::{Profile, Setting};
+use setpiece_protocol::{Profile, Setting};
 use setpiece_stage::{Angle, Preferences, PreferencesError, Settings};
 
 const VERSION_1: &str = include_str!("../fixtures/settings-v1.json");

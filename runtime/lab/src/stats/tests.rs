@@ -2,7 +2,7 @@
 
 use setpiece_playbook::Ticks;
 use setpiece_sim::PlayerId;
-use setpiece_sim::internal::Luck;
+use setpiece_sim::internal::PlayerRng;
 
 use super::*;
 
@@ -85,7 +85,7 @@ fn the_matches_needed_are_those_of_the_tables() {
 fn misses(interval: impl Fn(&Paired) -> Option<Estimate>, tries: f32, gain: f32) -> usize {
     let run = |run| {
         paired((0..30).map(|number| {
-            let luck = |side| Luck::new(run, Ticks(number), PlayerId(side));
+            let luck = |side| PlayerRng::new(run, Ticks(number), PlayerId(side));
             let side = |side, gain| {
                 let chance = 0.5 + gain + 0.15 * luck(2).signed(0) + 0.25 * luck(side).signed(0);
                 let whole = (luck(side).share(1) * tries) as u64;

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use setpiece_bots::Squad;
 use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_MOVES, MAX_VERTICAL_SPEED};
 use setpiece_playbook::{Draft, Kind, MoveId, Named, Playbook, TICK_RATE, Ticks};
-use setpiece_replay::{Header, Recorder, Replay};
-use setpiece_sim::internal::Luck;
+use setpiece_replay::{Header, MatchRecorder, Replay};
+use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{
     Aim, Event, Events, Foot, Game, Heading, Input, Phase, PlayerId, Setup, State, Vec3, frame_data,
 };
@@ -26,13 +26,13 @@ fn soak() -> u32 {
     std::env::var("SETPIECE_SOAK").map_or(1, |times| times.parse().expect("a whole number"))
 }
 
-fn luck(seed: u64, step: usize) -> Luck {
-    Luck::new(seed, Ticks(step as u32), PlayerId(0))
+fn luck(seed: u64, step: usize) -> PlayerRng {
+    PlayerRng::new(seed, Ticks(step as u32), PlayerId(0))
 }
 
 /// Runs mostly at the ball, and presses anything at all. Half of the presses are `favourite`.
 fn flail(game: &Game, state: &State, id: PlayerId, favourite: Option<MoveId>) -> Input {
-    let luck = Luck::new(game.setup().seed, Ticks(state.tick().0 / 9), id);
+    let luck = PlayerRng::new(game.setup().seed, Ticks(state.tick().0 / 9), id);
     let (mut input, to_ball) = (Input::default(), state.ball().position - state[id].body.position);
     let stray = if luck.share(0) < 0.1 { 180.0 } else { 15.0 };
     input.run = Some(Heading::of(to_ball).turned(luck.signed(1) * stray));
@@ -120,7 +120,7 @@ fn play(playbook: &Arc<Playbook>, seed: u64, seconds: u32, favourite: Option<Mov
         let (mut state, mut events, mut squad) =
             (game.start(), Events::default(), Squad::new(&game));
         let (mut steward, mut inputs) = (Steward::default(), Vec::new());
-        let mut recorder = (!has_bots).then(|| Recorder::new(&Header::new(&game)));
+        let mut recorder = (!has_bots).then(|| MatchRecorder::new(&Header::new(&game)));
         while !state.is_over() {
             if has_bots {
                 squad.think(&game, &state).clone_into(&mut inputs);

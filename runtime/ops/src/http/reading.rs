@@ -8,8 +8,9 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use setpiece_net::{Hub, Member, PeerView, Phase, Role, RoomView};
+use setpiece_hub::{Hub, PeerView, RoomView};
 use setpiece_playbook::{Printable, TICK_RATE};
+use setpiece_protocol::{Member, Phase, Role};
 use setpiece_store::{FOREVER, Player};
 
 use super::Api;

@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use setpiece_net::{Command, Level, Line, Order, PlayerKey, RoomId, Term};
+use setpiece_protocol::{Command, Level, Line, Order, PlayerKey, RoomId, Term};
 use setpiece_store::{Granted, Receipt};
 use tokio::sync::oneshot;
 

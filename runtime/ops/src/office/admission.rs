@@ -3,8 +3,9 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use setpiece_net::limits::ADMISSION_TIMEOUT;
-use setpiece_net::{Close, Level, Name, NameUser, PeerId, PlayerKey, Standing, Tenure};
+use setpiece_hub::NameUser;
+use setpiece_protocol::limits::ADMISSION_TIMEOUT;
+use setpiece_protocol::{Close, Level, Name, PeerId, PlayerKey, Standing, Tenure};
 use setpiece_store::{Claim, Error};
 use tokio::time::sleep;
 use tracing::{info, warn};

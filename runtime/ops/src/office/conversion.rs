@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
-use setpiece_net::{
-    Ban, Change, HubEvent, Level, Profile, RoomId, Setting, Standing, Tenure, Term,
-};
+use setpiece_hub::HubEvent;
+use setpiece_protocol::{Ban, Change, Level, Profile, RoomId, Setting, Standing, Tenure, Term};
 use setpiece_store::{Appearance, FOREVER, MatchResult, Player, Statistics};
 
 use super::now;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use setpiece_net::{RoomId, Tenure};
+use setpiece_protocol::{RoomId, Tenure};
 use setpiece_store::{AuditEntry, Change, Error, MatchResult};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout};

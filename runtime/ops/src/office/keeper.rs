@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::Arc;
 
-use setpiece_net::{Access, PeerId, PlayerKey, Profile, SaveError};
+use setpiece_protocol::{Access, PeerId, PlayerKey, Profile, SaveError};
 use setpiece_store::{Error, Lease, Take};
 use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
@@ -102,7 +102,7 @@ impl Keeper {
         }
     }
 
-    fn change(&mut self, changes: Vec<setpiece_net::Change>) -> Result<(), SaveError> {
+    fn change(&mut self, changes: Vec<setpiece_protocol::Change>) -> Result<(), SaveError> {
         self.lease.as_ref().ok_or(SaveError::ReadOnly)?;
         conversion::profile(&self.stored).apply(&changes)?;
         let entries: Option<Vec<_>> = changes.into_iter().map(conversion::entry).collect();
@@ -195,7 +195,7 @@ impl Keeper {
     }
 
     async fn answer(&self, peer: PeerId, serials: Vec<u32>, result: Result<(), SaveError>) {
-        let answer = move |hub: &mut setpiece_net::Hub| {
+        let answer = move |hub: &mut setpiece_hub::Hub| {
             serials.into_iter().for_each(|serial| hub.answer_save(peer, serial, result.clone()));
         };
         self.office.server().ask(answer).await;

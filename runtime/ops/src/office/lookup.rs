@@ -4,8 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use setpiece_net::limits::MAX_PEERS;
-use setpiece_net::{Name, PlayerKey};
+use setpiece_protocol::limits::MAX_PEERS;
+use setpiece_protocol::{Name, PlayerKey};
 use setpiece_store::Error;
 
 use super::{Office, lock, now};

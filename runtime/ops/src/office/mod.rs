@@ -22,7 +22,8 @@ use std::time::{Duration, SystemTime};
 use std::{fmt, io};
 
 use serde::Serialize;
-use setpiece_net::{Hub, HubEvent, Line, Name, PlayerKey, RoomId};
+use setpiece_hub::{Hub, HubEvent};
+use setpiece_protocol::{Line, Name, PlayerKey, RoomId};
 use setpiece_server::Handle;
 use setpiece_store::{Error, LEASE_TTL, Store};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -286,7 +287,7 @@ impl Office {
     fn hear(&self, event: HubEvent) {
         let counters = self.counters();
         match event {
-            HubEvent::Knocked { peer, key, name, guest, .. } => {
+            HubEvent::AdmissionRequested { peer, key, name, guest, .. } => {
                 tokio::spawn(self.clone().answer_knock(peer, key, name, guest));
             }
             HubEvent::Greeted { peer, key, name, guest } => {

@@ -4,7 +4,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use setpiece_net::{
+use setpiece_protocol::{
     Audit, Authority, Command, Level, Line, Name, Order, PeerId, PlayerKey, Refusal,
 };
 use setpiece_server::log_order;

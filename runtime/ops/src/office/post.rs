@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use setpiece_net::{Change, PeerId, PlayerKey};
+use setpiece_protocol::{Change, PeerId, PlayerKey};
 use tokio::sync::Notify;
 
 use super::keeper::Keeper;

@@ -9,7 +9,7 @@ use std::convert::Infallible;
 use std::sync::MutexGuard;
 use std::time::Duration;
 
-use setpiece_net::{Name, PlayerKey};
+use setpiece_protocol::{Name, PlayerKey};
 use setpiece_store::{AuditEntry, Change, Error, Player};
 use tokio::time::{sleep, timeout};
 

@@ -14,7 +14,7 @@ pub(crate) type Tag = [u8; 4];
 pub(crate) const HEAD: Tag = *b"HEAD";
 const END: Tag = *b"DONE";
 
-type Check = [u8; 8];
+type LogCheck = [u8; 8];
 
 /// One of the two files that a match can leave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +92,7 @@ impl ReadError {
 }
 
 /// The check that follows `bytes`. It covers the one before, so blocks cannot be moved or dropped.
-fn chain(before: Check, bytes: &[u8]) -> Check {
+fn chain(before: LogCheck, bytes: &[u8]) -> LogCheck {
     let hash = blake3::Hasher::new().update(&before).update(bytes).finalize();
     std::array::from_fn(|at| hash.as_bytes()[at])
 }
@@ -100,7 +100,7 @@ fn chain(before: Check, bytes: &[u8]) -> Check {
 #[derive(Debug)]
 pub(crate) struct BlockWriter {
     ready: Vec<u8>,
-    check: Check,
+    check: LogCheck,
 }
 
 impl BlockWriter {
@@ -141,7 +141,7 @@ impl BlockWriter {
 pub(crate) struct BlockReader<'a> {
     file: &'a [u8],
     at: usize,
-    check: Check,
+    check: LogCheck,
     whole: bool,
 }
 

@@ -10,7 +10,7 @@ use self::blocks::{BlockReader, BlockWriter, HEAD, Tag};
 pub use self::blocks::{FORMAT_VERSION, FileKind, ReadError};
 use self::room::Room;
 use crate::limits::{FLUSH_TICKS, MAX_EVENTS, MAX_FRAMES, MAX_TICKS};
-use crate::{Event, Frame, Header, Sound, Take};
+use crate::{CapturedTick, Event, Frame, Header, Sound};
 
 const FRAMES: Tag = *b"POSE";
 const EVENTS: Tag = *b"EVNT";
@@ -21,7 +21,7 @@ const BLOCK_ITEMS: usize = 512;
 
 /// Writes a replay file a second at a time.
 #[derive(Debug)]
-pub struct Writer {
+pub struct ReplayWriter {
     blocks: BlockWriter,
     previous: Frame,
     frames: Vec<u8>,
@@ -31,7 +31,7 @@ pub struct Writer {
     room: Room,
 }
 
-impl Writer {
+impl ReplayWriter {
     /// Starts a file. Each frame must have a pose for each of the header's cast.
     pub fn new(header: &Header) -> Self {
         let mut blocks = BlockWriter::new(FileKind::Replay);
@@ -42,7 +42,7 @@ impl Writer {
     }
 
     /// Adds one tick.
-    pub fn add(&mut self, take: &Take) {
+    pub fn add(&mut self, take: &CapturedTick) {
         self.events.extend(take.events.iter().filter(|it| self.room.for_event(it.kind)).cloned());
         self.sounds.extend(take.sounds.iter().filter(|_| self.room.for_sound()).cloned());
         if let Some(frame) = &take.frame {
@@ -153,7 +153,7 @@ impl Replay {
 
     /// This replay as a whole file of the newest version.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = Writer::new(&self.header);
+        let mut writer = ReplayWriter::new(&self.header);
         self.frames.iter().for_each(|frame| writer.add_frame(frame));
         (writer.events, writer.sounds) = (self.events.clone(), self.sounds.clone());
         writer.finish()

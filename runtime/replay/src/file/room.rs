@@ -1,6 +1,6 @@
 //! Keeps a recording within what a reader accepts, so that a frantic match still plays.
 
-use crate::Kind;
+use crate::EventKind;
 
 /// The events and the sounds that a file can still take.
 #[derive(Debug)]
@@ -17,8 +17,8 @@ impl Room {
     }
 
     /// Takes the room for an event, if there is any.
-    pub fn for_event(&mut self, kind: Kind) -> bool {
-        let fits = self.events > if kind == Kind::Move { self.reserve } else { 0 };
+    pub fn for_event(&mut self, kind: EventKind) -> bool {
+        let fits = self.events > if kind == EventKind::Move { self.reserve } else { 0 };
         self.events -= usize::from(fits);
         fits
     }
@@ -39,7 +39,7 @@ mod tests {
     fn a_flood_of_moves_leaves_room_for_goals_and_nothing_passes_the_limit() {
         let mut room = Room::new(100);
         let mut kept = |kind| (0..1000).filter(|_| room.for_event(kind)).count();
-        assert_eq!([kept(Kind::Move), kept(Kind::Goal)], [75, 25]);
+        assert_eq!([kept(EventKind::Move), kept(EventKind::Goal)], [75, 25]);
         assert_eq!((0..1000).filter(|_| room.for_sound()).count(), 100);
     }
 }

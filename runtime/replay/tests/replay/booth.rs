@@ -1,7 +1,9 @@
 //! The ring buffer, the clips that goals and reviews freeze, and the looks of those who left.
 
 use setpiece_replay::limits::{CLIP_AFTERMATH, CLIP_LEAD_IN, MAX_RING_EVENTS, RING_TICKS};
-use setpiece_replay::{Actor, Clip, ClipId, Event, Kind, Reason, Replay, Ring, Status, Take};
+use setpiece_replay::{
+    CapturedTick, Clip, ClipId, ClipReason, Event, EventKind, PersonId, Replay, Ring, Status,
+};
 use setpiece_sim::{Decision, Mode, Panel, Ruling};
 
 use crate::staged::{STRIKER, Staged, call};
@@ -16,7 +18,7 @@ fn scorer(clip: &Clip) -> String {
     replay.header().look(goal.player).unwrap().name.clone()
 }
 
-fn shown(staged: &Staged) -> Vec<(u32, Reason)> {
+fn shown(staged: &Staged) -> Vec<(u32, ClipReason)> {
     staged.shown.iter().map(|clip| (clip.id.0, clip.reason)).collect()
 }
 
@@ -39,8 +41,12 @@ fn the_ring_holds_the_last_32_seconds_at_15_hz_with_their_sounds() {
 #[test]
 fn a_flood_of_events_does_not_grow_the_ring() {
     let (replay, mut ring) = (Staged::new(Mode::Full).replay(), Ring::default());
-    let events = vec![Event::new(1, Kind::Woodwork); 2 * MAX_RING_EVENTS];
-    ring.add(Take { frame: Some(replay.first_frame().clone()), events, ..Take::default() });
+    let events = vec![Event::new(1, EventKind::Woodwork); 2 * MAX_RING_EVENTS];
+    ring.add(CapturedTick {
+        frame: Some(replay.first_frame().clone()),
+        events,
+        ..CapturedTick::default()
+    });
     assert_eq!(ring.cut(replay.header().clone(), 0).unwrap().events().len(), MAX_RING_EVENTS);
 }
 
@@ -76,13 +82,13 @@ fn another_call_freezes_a_clip_only_when_it_is_reviewed_and_a_goal_never_freezes
     staged.run(CLIP_AFTERMATH + 4);
     assert_eq!(shown(&staged), []);
     staged.rule(&[Ruling::Review(Panel::Officials)]);
-    assert_eq!(shown(&staged), [(1, Reason::Review)]);
+    assert_eq!(shown(&staged), [(1, ClipReason::Review)]);
     assert_eq!(open(&staged.shown[0]).header().title, "Free kick to Home for offside");
 
     staged.whistle(call(Decision::Goal));
     staged.run(CLIP_AFTERMATH + 4);
     staged.rule(&[Ruling::Review(Panel::Public)]);
-    assert_eq!(shown(&staged)[1..], [(2, Reason::Goal), (2, Reason::Review)]);
+    assert_eq!(shown(&staged)[1..], [(2, ClipReason::Goal), (2, ClipReason::Review)]);
     assert_eq!(staged.booth.clips().count(), 2);
 }
 
@@ -94,7 +100,7 @@ fn a_goal_confirmed_after_the_ring_has_turned_over_still_shows_the_shot() {
     assert_eq!(shown(&staged), []);
     staged.rule(&[Ruling::Confirm]);
     let clip = open(&staged.shown[0]);
-    assert!(clip.events().iter().any(|event| event.kind == Kind::ShotOnTarget));
+    assert!(clip.events().iter().any(|event| event.kind == EventKind::ShotOnTarget));
     assert_eq!(clip.last_frame().status, Status::Deciding);
     assert_eq!(scorer(&staged.shown[0]), staged.header.cast[1].name);
 }
@@ -118,8 +124,8 @@ fn a_clip_shows_its_scorer_until_24_more_have_left_before_it_froze() {
         let mut staged = Staged::new(Mode::Full);
         staged.score();
         let looks = staged.booth.looks();
-        looks.depart(Actor(STRIKER.0.into()));
-        for actor in (100..100 + later_leavers).map(Actor) {
+        looks.depart(PersonId(STRIKER.0.into()));
+        for actor in (100..100 + later_leavers).map(PersonId) {
             looks.arrive(actor, staged.header.cast[0].clone());
             looks.depart(actor);
         }

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use setpiece_replay::limits::{FLUSH_TICKS, MAX_JSON_BYTES, MAX_TICKS};
 use setpiece_replay::{
-    BallPose, FileKind, Frame, Kind, Playback, Pose, ReadError, Replay, Side, Take, Writer,
+    BallPose, CapturedTick, EventKind, FileKind, Frame, Playback, Pose, ReadError, Replay,
+    ReplayWriter, Side,
 };
 use setpiece_sim::{Ball, Card, Decision, Event, Mode, Vec3, Verdict};
 
@@ -63,7 +64,8 @@ fn a_goal_is_recorded_with_its_scorer_its_move_by_name_and_their_sounds() {
     let goal = replay.events().iter().find(|event| event.is_goal()).unwrap();
     assert_eq!((goal.tick, goal.side, goal.player), (tick, Some(Side::Home), Some(STRIKER.0)));
     assert_eq!(goal.with, Some(shot.name));
-    let struck = replay.events().iter().find(|event| event.kind == Kind::ShotOnTarget).unwrap();
+    let struck =
+        replay.events().iter().find(|event| event.kind == EventKind::ShotOnTarget).unwrap();
     let sounds = replay.sounds().iter().map(|sound| (sound.name.as_str(), sound.tick));
     let name = setpiece_playbook::Named::name(shot.form.sound);
     assert_eq!(sounds.collect::<Vec<_>>(), [(name, struck.tick), ("cheer", tick)]);
@@ -79,7 +81,8 @@ fn a_card_is_recorded_whether_or_not_its_foul_had_a_restart() {
     let told: Vec<_> = take.events.iter().map(|event| (event.kind, event.player)).collect();
     assert_eq!(
         told,
-        [Kind::RedCard, Kind::Foul, Kind::RedCard].map(|kind| (kind, Some(STRIKER.0)))
+        [EventKind::RedCard, EventKind::Foul, EventKind::RedCard]
+            .map(|kind| (kind, Some(STRIKER.0)))
     );
 }
 
@@ -187,10 +190,10 @@ fn contents_that_no_release_writes_are_refused_with_the_reason() {
     let Staged { mut header, mut writer, .. } = Staged::new(Mode::Full);
     let frame =
         Frame { tick: MAX_TICKS + 1, players: vec![Pose::default(); 4], ..Frame::default() };
-    writer.add(&Take { frame: Some(frame), ..Take::default() });
+    writer.add(&CapturedTick { frame: Some(frame), ..CapturedTick::default() });
     assert!(Replay::from_bytes(&writer.finish()).unwrap_err().to_string().contains("7 hours"));
     header.ground.length = 1e9;
-    let error = Replay::from_bytes(&Writer::new(&header).finish()).unwrap_err();
+    let error = Replay::from_bytes(&ReplayWriter::new(&header).finish()).unwrap_err();
     assert!(error.to_string().contains("past the limit"));
 }
 
@@ -213,10 +216,10 @@ proptest! {
 
     #[test]
     fn any_frames_come_back_as_they_were(mut frames in prop::collection::vec(any_frame(), 1..8)) {
-        let mut writer = Writer::new(Replay::from_bytes(VERSION_1).unwrap().header());
+        let mut writer = ReplayWriter::new(Replay::from_bytes(VERSION_1).unwrap().header());
         for (frame, tick) in frames.iter_mut().zip((0..).step_by(25)) {
             frame.tick = tick;
-            writer.add(&Take { tick, frame: Some(frame.clone()), ..Take::default() });
+            writer.add(&CapturedTick { tick, frame: Some(frame.clone()), ..CapturedTick::default() });
         }
         let replay = Replay::from_bytes(&writer.finish()).unwrap();
         prop_assert_eq!(replay.frames(), frames);

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use setpiece_playbook::{Draft, Playbook, Ticks};
-use setpiece_replay::{Actor, Booth, Camera, Clip, Header, InputLog, Replay, Writer};
+use setpiece_replay::{
+    Clip, ClipRecorder, FrameCapture, Header, InputLog, PersonId, Replay, ReplayWriter,
+};
 use setpiece_sim::{
     Aim, Ball, Call, Decision, Events, Game, Heading, Input, Mode, Phase, PlayerId, Ruling, Setup,
     State, Team, Vec3,
@@ -27,10 +29,10 @@ pub struct Staged {
     pub state: State,
     pub inputs: [Input; 4],
     pub header: Header,
-    pub camera: Camera,
-    pub writer: Writer,
+    pub camera: FrameCapture,
+    pub writer: ReplayWriter,
     pub log: InputLog,
-    pub booth: Booth,
+    pub booth: ClipRecorder,
     /// Each clip that the booth has offered.
     pub shown: Vec<Clip>,
 }
@@ -46,10 +48,10 @@ impl Staged {
         let mut staged = Self {
             state: game.start(),
             inputs: Default::default(),
-            camera: Camera::default(),
-            writer: Writer::new(&header),
+            camera: FrameCapture::default(),
+            writer: ReplayWriter::new(&header),
             log: InputLog::new(&game),
-            booth: Booth::new(header.clone(), (0..4).map(Actor).collect()),
+            booth: ClipRecorder::new(header.clone(), (0..4).map(PersonId).collect()),
             shown: Vec::new(),
             header,
             game,

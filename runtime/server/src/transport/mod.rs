@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 use quinn_proto::{
     ConnectionHandle, DatagramEvent, EcnCodepoint, Endpoint, Incoming, ServerConfig,
 };
-use setpiece_net::{Close, Hub};
+use setpiece_hub::Hub;
+use setpiece_protocol::Close;
 
 use crate::Datagrams;
 use crate::gate::{Answer, Gate};

@@ -13,23 +13,22 @@ mod touch;
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use setpiece_playbook::Ticks;
-
 pub use inspect::Hitbox;
 use motion::Motion;
 pub(crate) use motion::Motions;
 pub use parry::parry;
 pub(crate) use parry::parry_direction;
+use setpiece_playbook::Ticks;
+use sweep::{Hit, Path};
 
 use crate::ball::goal;
 use crate::player::Stance;
 use crate::runners::Control;
 use crate::training::Drill;
 use crate::{
-    Ball, DT, Event, Events, Game, Luck, MAX_PLAYERS, MoveEvent, Phase, Play, Player, PlayerId,
-    State,
+    Ball, DT, Event, Events, Game, MAX_PLAYERS, MoveEvent, Phase, Play, Player, PlayerId,
+    PlayerRng, State,
 };
-use sweep::{Hit, Path};
 
 /// The straight stretches that a ball can travel in one tick. It waits out the rest of a tick that
 /// has more, so that running out can never take it through anything.
@@ -200,7 +199,7 @@ impl Scene<'_> {
     ///
     /// Time and distance are compared in steps well above rounding error, which differs between
     /// the two ends of the pitch and would otherwise settle a dead heat by side.
-    fn precedence(&self, claim: &Claim) -> (u32, u32, Luck) {
+    fn precedence(&self, claim: &Claim) -> (u32, u32, PlayerRng) {
         let coarse = |value: f32| (value * 256.0 + 0.5) as u32;
         (
             coarse(claim.hit.time),

@@ -124,7 +124,7 @@ mod tests {
     use setpiece_playbook::Ticks;
 
     use super::*;
-    use crate::Luck;
+    use crate::PlayerRng;
 
     #[test]
     fn the_grid_misses_no_overlap_and_passes_over_most_who_have_none() {
@@ -132,7 +132,7 @@ mod tests {
         for case in 0..2000 {
             let mut players = vec![Player::default(); 1 + case as usize % MAX_PLAYERS];
             for (player, id) in players.iter_mut().zip(0..) {
-                let luck = Luck::new(1, Ticks(case), PlayerId(id));
+                let luck = PlayerRng::new(1, Ticks(case), PlayerId(id));
                 player.body.position = Vec3::new(luck.signed(0), 0.0, luck.signed(1)) * 30.0;
             }
             let (found, at) = (crowded(&players, 2.0), |id: usize| players[id].body.position);

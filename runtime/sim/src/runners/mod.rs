@@ -28,7 +28,7 @@ use crate::ball::launch::{Launch, Launcher};
 use crate::geometry::turn_right;
 use crate::player::{Drive, Turn};
 use crate::script::Script;
-use crate::{Aim, Ball, Body, Game, Luck, Player, PlayerId, Running, flat};
+use crate::{Aim, Ball, Body, Game, Player, PlayerId, PlayerRng, Running, flat};
 
 /// The steepest that a struck ball leaves, in degrees, where its move has no key for that.
 const STRIKE_LIFT: f32 = 40.0;
@@ -118,7 +118,7 @@ pub(crate) struct Contact<'a> {
     pub ball: &'a Ball,
     /// From the contact to the ball's centre.
     pub normal: Vec3,
-    pub luck: Luck,
+    pub luck: PlayerRng,
     pub launcher: Launcher<'a>,
 }
 

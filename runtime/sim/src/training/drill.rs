@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use setpiece_playbook::TICK_RATE;
 
-use super::{Dial, MAX_KEEPERS, Piece, PieceKind, Routine};
+use super::{MAX_KEEPERS, Piece, PieceKind, PieceParameter, Routine};
 use crate::ball::goal;
 use crate::player::MAX_PUSH;
 use crate::wire::{Coded, Coder, Wire};
@@ -50,7 +50,7 @@ impl Drill {
         routine.0.iter().map(move |&(mut piece)| {
             let swing = || {
                 let turn = (tick % piece.interval()) as f32 / piece.interval() as f32;
-                libm::sinf(turn * TAU) * piece.get(Dial::Span) / 2.0
+                libm::sinf(turn * TAU) * piece.get(PieceParameter::Span) / 2.0
             };
             piece.position += match piece.kind {
                 PieceKind::Defender => piece.forward() * swing(),
@@ -123,7 +123,7 @@ pub(crate) fn prepare(game: &Game, routine: &Routine, state: &mut State, events:
 /// A keeper's next place: toward where the soonest ball will cross its line, or else the middle.
 fn keep_goal(keeper: &Piece, place: i16, balls: &[Ball]) -> i16 {
     let (forward, right) = (keeper.forward(), keeper.right());
-    let half = keeper.get(Dial::Span) / 2.0;
+    let half = keeper.get(PieceParameter::Span) / 2.0;
     let crossings = balls.iter().filter(|ball| !ball.in_goal).filter_map(|ball| {
         let (offset, closing) = (ball.position - keeper.position, -ball.velocity.dot(forward));
         let time = offset.dot(forward) / closing;
@@ -132,7 +132,7 @@ fn keep_goal(keeper: &Piece, place: i16, balls: &[Ball]) -> i16 {
         (is_threat && across.abs() < half + 2.0 * keeper.height()).then_some((time, across))
     });
     let wanted = crossings.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |soonest| soonest.1);
-    let (at, stride) = (f32::from(place) / KEEPER_STEPS, keeper.get(Dial::Force) * DT);
+    let (at, stride) = (f32::from(place) / KEEPER_STEPS, keeper.get(PieceParameter::Force) * DT);
     let next = (at + (wanted - at).clamp(-stride, stride)).clamp(-half, half);
     libm::roundf(next * KEEPER_STEPS) as i16
 }

@@ -13,10 +13,10 @@ mod shape;
 mod workshop;
 
 pub(crate) use drill::{Drill, prepare, watch};
-pub use piece::{Dial, Piece, PieceId, PieceKind};
+pub use piece::{Piece, PieceId, PieceKind, PieceParameter};
 pub use routine::{Routine, RoutineError};
 pub(crate) use shape::first_hit;
-pub use workshop::{Edit, EditError, Edited, Workshop};
+pub use workshop::{Edit, EditError, Edited, RoutineEditor};
 
 /// Pieces in a routine.
 pub const MAX_PIECES: usize = 64;

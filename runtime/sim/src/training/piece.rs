@@ -37,7 +37,7 @@ pub enum PieceKind {
 /// A number that can be set on a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Dial {
+pub enum PieceParameter {
     /// Seconds between two launches, or for a trip there and back.
     Interval,
     /// Studs a second: of a launch, added to a rebound, or of a keeper.
@@ -48,7 +48,7 @@ pub enum Dial {
     Span,
 }
 
-impl Dial {
+impl PieceParameter {
     /// Every dial, in the order that they are stored.
     pub const ALL: [Self; 4] = [Self::Interval, Self::Force, Self::Loft, Self::Span];
 
@@ -64,7 +64,7 @@ impl PieceKind {
         [Self::Launcher, Self::Cone, Self::Wall, Self::Defender, Self::Keeper, Self::Target];
 
     /// The values that a dial can take, if it applies to this kind.
-    pub fn range(self, dial: Dial) -> Option<RangeInclusive<f32>> {
+    pub fn range(self, dial: PieceParameter) -> Option<RangeInclusive<f32>> {
         self.dial(dial).map(|[least, _, most]| least..=most)
     }
 
@@ -74,19 +74,19 @@ impl PieceKind {
     }
 
     /// The least, the usual and the most.
-    fn dial(self, dial: Dial) -> Option<[f32; 3]> {
+    fn dial(self, dial: PieceParameter) -> Option<[f32; 3]> {
         Some(match (self, dial) {
-            (Self::Launcher, Dial::Interval) => [0.25, 3.0, 30.0],
-            (Self::Launcher, Dial::Force) => [5.0, 45.0, 130.0],
-            (Self::Launcher, Dial::Loft) => [0.0, 15.0, 80.0],
-            (Self::Wall, Dial::Force) => [0.0, 0.0, 40.0],
-            (Self::Wall, Dial::Span) => [2.0, 10.0, 60.0],
-            (Self::Defender | Self::Target, Dial::Interval) => [2.0, 4.0, 30.0],
-            (Self::Defender, Dial::Force) => [0.0, 15.0, 60.0],
-            (Self::Defender, Dial::Span) => [0.0, 16.0, 40.0],
-            (Self::Keeper, Dial::Force) => [0.0, 14.0, 40.0],
-            (Self::Keeper, Dial::Span) => [0.0, 18.0, 40.0],
-            (Self::Target, Dial::Span) => [0.0, 0.0, 40.0],
+            (Self::Launcher, PieceParameter::Interval) => [0.25, 3.0, 30.0],
+            (Self::Launcher, PieceParameter::Force) => [5.0, 45.0, 130.0],
+            (Self::Launcher, PieceParameter::Loft) => [0.0, 15.0, 80.0],
+            (Self::Wall, PieceParameter::Force) => [0.0, 0.0, 40.0],
+            (Self::Wall, PieceParameter::Span) => [2.0, 10.0, 60.0],
+            (Self::Defender | Self::Target, PieceParameter::Interval) => [2.0, 4.0, 30.0],
+            (Self::Defender, PieceParameter::Force) => [0.0, 15.0, 60.0],
+            (Self::Defender, PieceParameter::Span) => [0.0, 16.0, 40.0],
+            (Self::Keeper, PieceParameter::Force) => [0.0, 14.0, 40.0],
+            (Self::Keeper, PieceParameter::Span) => [0.0, 18.0, 40.0],
+            (Self::Target, PieceParameter::Span) => [0.0, 0.0, 40.0],
             _ => return None,
         })
     }
@@ -104,7 +104,7 @@ pub struct Piece {
     pub position: Vec3,
     /// Its direction, in degrees: 0 is +X, and counting up turns to the right.
     pub facing: f32,
-    dials: [f32; Dial::ALL.len()],
+    dials: [f32; PieceParameter::ALL.len()],
 }
 
 impl Piece {
@@ -113,18 +113,19 @@ impl Piece {
 
     /// A piece with its kind's usual values.
     pub fn new(kind: PieceKind, position: Vec3, facing: f32) -> Self {
-        let dials = Dial::ALL.map(|dial| kind.dial(dial).map_or(0.0, |[_, usual, _]| usual));
+        let dials =
+            PieceParameter::ALL.map(|dial| kind.dial(dial).map_or(0.0, |[_, usual, _]| usual));
         Self { id: PieceId(0), kind, position, facing, dials }
     }
 
     /// A dial's value, which is zero if it does not apply.
-    pub fn get(&self, dial: Dial) -> f32 {
+    pub fn get(&self, dial: PieceParameter) -> f32 {
         self.dials[dial as usize]
     }
 
     /// This piece with a dial set.
     #[must_use]
-    pub fn with(mut self, dial: Dial, value: f32) -> Self {
+    pub fn with(mut self, dial: PieceParameter, value: f32) -> Self {
         self.dials[dial as usize] = value;
         self
     }
@@ -143,10 +144,10 @@ impl Piece {
     /// The ball as it leaves this piece, if this is a launcher.
     pub fn launch(&self) -> Ball {
         const BREECH_HEIGHT: f32 = 0.9;
-        let (up, along) = libm::sincosf(self.get(Dial::Loft).to_radians());
+        let (up, along) = libm::sincosf(self.get(PieceParameter::Loft).to_radians());
         let way = self.forward() * along + Vec3::Y * up;
         let muzzle = self.position + Vec3::Y * BREECH_HEIGHT + way * self.radius();
-        Ball::new(muzzle, way * self.get(Dial::Force))
+        Ball::new(muzzle, way * self.get(PieceParameter::Force))
     }
 
     /// This piece on the nearest point and direction of the grid.
@@ -167,7 +168,7 @@ impl Piece {
         let y = within(self.position.y, 0.0, self.kind.highest());
         self.position = Vec3::new(x, y, z).map(|axis| round(axis, PLACE_STEPS));
         self.facing = (libm::roundf(self.facing) as i32).rem_euclid(360) as f32;
-        for dial in Dial::ALL {
+        for dial in PieceParameter::ALL {
             let [least, _, most] = self.kind.dial(dial).unwrap_or_default();
             self.dials[dial as usize] = round(within(self.get(dial), least, most), dial.steps());
         }
@@ -175,7 +176,7 @@ impl Piece {
     }
 
     pub(super) fn interval(&self) -> u32 {
-        Ticks::from_seconds(self.get(Dial::Interval)).0.max(1)
+        Ticks::from_seconds(self.get(PieceParameter::Interval)).0.max(1)
     }
 }
 

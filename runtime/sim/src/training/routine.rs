@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::piece::PLACE_STEPS;
-use super::{Dial, MAX_KEEPERS, MAX_PIECES, Piece, PieceId, PieceKind};
+use super::{MAX_KEEPERS, MAX_PIECES, Piece, PieceId, PieceKind, PieceParameter};
 
 const MAGIC: &[u8; 4] = b"SPRT";
 const VERSION: u8 = 1;
@@ -77,7 +77,7 @@ impl Routine {
 fn words(piece: &Piece) -> [u16; WORDS] {
     let [x, y, z] = piece.position.to_array().map(|it| ((it * PLACE_STEPS) as i16).cast_unsigned());
     let [interval, force, loft, span] =
-        Dial::ALL.map(|dial| libm::roundf(piece.get(dial) * dial.steps()) as u16);
+        PieceParameter::ALL.map(|dial| libm::roundf(piece.get(dial) * dial.steps()) as u16);
     [piece.id.0, piece.kind as u16, x, y, z, piece.facing as u16, interval, force, loft, span]
 }
 
@@ -85,7 +85,7 @@ fn piece([id, kind, x, y, z, facing, dials @ ..]: [u16; WORDS]) -> Option<Piece>
     let position = Vec3::from_array([x, y, z].map(|it| f32::from(it.cast_signed()) / PLACE_STEPS));
     let mut piece = Piece::new(*PieceKind::ALL.get(usize::from(kind))?, position, facing.into());
     piece.id = PieceId(id);
-    for (dial, steps) in Dial::ALL.into_iter().zip(dials) {
+    for (dial, steps) in PieceParameter::ALL.into_iter().zip(dials) {
         piece = piece.with(dial, f32::from(steps) / dial.steps());
     }
     (piece == piece.tidied()).then_some(piece)

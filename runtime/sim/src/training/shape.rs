@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Dial, Drill, Piece, PieceKind, Routine};
+use super::{Drill, Piece, PieceKind, PieceParameter, Routine};
 use crate::geometry::{first_touch, rebound};
 use crate::{Ball, DT, Game, Segment, flat, parry};
 
@@ -52,7 +52,7 @@ impl Piece {
 
     fn half_width(&self) -> f32 {
         match self.kind {
-            PieceKind::Wall => self.get(Dial::Span) / 2.0 - self.radius(),
+            PieceKind::Wall => self.get(PieceParameter::Span) / 2.0 - self.radius(),
             PieceKind::Target => self.height() / 2.0 - self.radius(),
             PieceKind::Keeper => 1.0,
             PieceKind::Launcher | PieceKind::Cone | PieceKind::Defender => 0.0,
@@ -83,7 +83,7 @@ pub(crate) struct Hit {
 
 impl Hit {
     pub fn rebound(&self, game: &Game, ball: &mut Ball, drill: &mut Drill) {
-        let (piece, force) = (&self.piece, self.piece.get(Dial::Force));
+        let (piece, force) = (&self.piece, self.piece.get(PieceParameter::Force));
         let bounced =
             |share| self.velocity + rebound(ball.velocity - self.velocity, self.normal, share);
         let velocity = match piece.kind {

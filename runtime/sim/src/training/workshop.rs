@@ -63,7 +63,7 @@ pub struct Edited {
 
 /// A routine, with the states before and after it.
 #[derive(Clone, Debug, Default)]
-pub struct Workshop {
+pub struct RoutineEditor {
     routine: Routine,
     /// The oldest first.
     past: VecDeque<Routine>,
@@ -73,7 +73,7 @@ pub struct Workshop {
     last_id: u16,
 }
 
-impl Workshop {
+impl RoutineEditor {
     /// The routine as it stands.
     pub fn routine(&self) -> &Routine {
         &self.routine

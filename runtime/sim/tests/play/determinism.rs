@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use setpiece_playbook::{Draft, Kind, MoveId, Named, Ticks};
-use setpiece_sim::internal::Luck;
+use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{
     Aim, Event, Events, Foot, Game, Heading, Input, MAX_PLAYERS, MoveEvent, Setup, State,
 };
@@ -18,7 +18,7 @@ pub fn game(draft: &Draft, team_size: u8, seed: u64) -> Game {
 pub fn scramble(game: &Game, state: &State) -> [Input; MAX_PLAYERS] {
     let mut inputs = [Input::default(); MAX_PLAYERS];
     for (id, place) in game.setup().players() {
-        let luck = Luck::new(game.setup().seed, Ticks(state.tick().0 / 12), id);
+        let luck = PlayerRng::new(game.setup().seed, Ticks(state.tick().0 / 12), id);
         let (input, ball) = (&mut inputs[id.index()], state.ball().position);
         let home = game.pitch().goal_of(place.team);
         let target = if place.keeper && !game.pitch().in_area(place.team, ball) {

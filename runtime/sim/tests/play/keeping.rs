@@ -187,7 +187,7 @@ proptest! {
 fn dives_at_both_ends_and_to_both_sides_parry_out_of_the_goal() {
     let mut parries = 0;
     for case in 0..400 {
-        let luck = setpiece_sim::internal::Luck::new(7, Ticks(case), ME);
+        let luck = setpiece_sim::internal::PlayerRng::new(7, Ticks(case), ME);
         let (keeper, end) = if case % 2 == 0 { (HOME_KEEPER, -1.0) } else { (AWAY_KEEPER, 1.0) };
         let (aim, speed) = (
             v(-POST * end, 1.0 + luck.share(0) * 6.0, luck.signed(1) * 10.0),

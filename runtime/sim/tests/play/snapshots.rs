@@ -115,7 +115,7 @@ fn a_rehearsal_says_whether_a_press_would_play_the_ball() {
     {
         let (mut scene, luck) = (
             Scene::new(),
-            setpiece_sim::internal::Luck::new(2, setpiece_playbook::Ticks(case), ME),
+            setpiece_sim::internal::PlayerRng::new(2, setpiece_playbook::Ticks(case), ME),
         );
         let from = v(
             3.0 + luck.share(0) * 8.0,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
-use setpiece_replay::{Header, Kind, Line, Replay};
+use setpiece_replay::{EventKind, Header, Replay, TimelineEntry};
 
 /// The page's modules, each after those that it imports. They share one scope once joined.
 const MODULES: [&str; 10] = [
@@ -47,14 +47,17 @@ pub fn render(replay: &Replay) -> Result<String> {
     Ok(page.render()?)
 }
 
-fn entry(header: &Header, Line { event, clock, text, major, .. }: &Line<'_>) -> Value {
+fn entry(
+    header: &Header,
+    TimelineEntry { event, clock, text, major, .. }: &TimelineEntry<'_>,
+) -> Value {
     let side = event.side.or_else(|| Some(header.look(event.player)?.side));
     json!({
         "tick": event.tick,
         "clock": clock.to_string(),
         "text": text,
         // Only what was given gets the mark of its kind.
-        "kind": if event.verdict.is_none() { event.kind } else { Kind::Unknown },
+        "kind": if event.verdict.is_none() { event.kind } else { EventKind::Unknown },
         "side": side.map_or(json!(""), |side| json!(side)),
         "major": major,
     })

@@ -9,9 +9,10 @@ use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
 use setpiece_client::sim::Input;
 use setpiece_client::{CloseCode, Event, Invite, PlayerSecret, Role, RoomId, RoomSettings};
-use setpiece_net::guard::Channel;
-use setpiece_net::{Introduction, Request, quic};
 use setpiece_playbook::{Category, Draft, Kind, MoveDraft};
+use setpiece_protocol::guard::Channel;
+use setpiece_protocol::{Introduction, Request};
+use setpiece_quic as quic;
 
 use super::report;
 use crate::club::{Club, Server};
@@ -53,7 +54,7 @@ struct Rogue {
     connection: Connection,
     sending: SendStream,
     receiving: RecvStream,
-    core: Box<setpiece_net::Client>,
+    core: Box<setpiece_prediction::Client>,
 }
 
 impl Rogue {
@@ -80,7 +81,7 @@ impl Rogue {
             connection,
             sending,
             receiving,
-            core: Box::new(setpiece_net::Client::new(hello, None)),
+            core: Box::new(setpiece_prediction::Client::new(hello, None)),
         };
         let hello = rogue.bytes();
         rogue.sending.write_all(&hello).await.unwrap();

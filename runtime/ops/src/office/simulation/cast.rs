@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use setpiece_net::{Binding, Introduction, Name, PlayerKey, PlayerSecret};
 use setpiece_playbook::{Draft, Playbook};
+use setpiece_protocol::{Binding, Introduction, Name, PlayerKey, PlayerSecret};
 
 pub const BINDING: Binding = Binding([0; 32]);
 /// The last of them is a guest.

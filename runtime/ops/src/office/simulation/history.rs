@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use setpiece_net::{Command, PlayerKey, Term};
+use setpiece_protocol::{Command, PlayerKey, Term};
 use setpiece_store::{AuditEntry, FOREVER, Store};
 
 use crate::office::now;

@@ -6,8 +6,10 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use setpiece_net::{Client, Event, Hub, HubConfig, HubEvent, PeerId};
+use setpiece_hub::{Hub, HubConfig, HubEvent};
 use setpiece_playbook::Ticks;
+use setpiece_prediction::{Client, Event};
+use setpiece_protocol::PeerId;
 use setpiece_server::{Handle, Jobs};
 use setpiece_store::SimulatedDatabase;
 use tokio::sync::mpsc;
@@ -48,7 +50,7 @@ impl Process {
         config.seed = (server as u64) << 32 | link.process << 16;
         let hub = Hub::new(Arc::clone(&playbook), &config, Duration::ZERO);
         let (handle, jobs) = Handle::detached(&hub, playbook.hash());
-        let (events, inbox) = mpsc::channel(setpiece_net::limits::MAX_QUEUED_EVENTS);
+        let (events, inbox) = mpsc::channel(setpiece_protocol::limits::MAX_QUEUED_EVENTS);
 
         let mut config = OfficeConfig::new(format!("server {server}"), Path::new(""));
         config.lease_ttl = Duration::from_secs(9);

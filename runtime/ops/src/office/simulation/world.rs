@@ -5,11 +5,13 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use fastrand::Rng;
-use setpiece_net::{
-    Change, Command, Event, HubEvent, Level, Line, Order, PeerId, PlayerKey, Request, RoomSettings,
-    Setting, Tenure, Term,
-};
+use setpiece_hub::HubEvent;
 use setpiece_playbook::Ticks;
+use setpiece_prediction::Event;
+use setpiece_protocol::{
+    Change, Command, Level, Line, Order, PeerId, PlayerKey, Request, RoomSettings, Setting, Tenure,
+    Term,
+};
 use setpiece_store::{AuditEntry, Receipt, SimulatedDatabase, Store};
 use tokio::time::sleep;
 
@@ -335,7 +337,7 @@ impl World {
             |time: i64| reads_since.filter(|since| since + READS_CLEAR_MS <= time).map(|_| time);
         for event in events {
             match event {
-                HubEvent::Knocked { peer, .. } => _ = knocks.insert(peer, now()),
+                HubEvent::AdmissionRequested { peer, .. } => _ = knocks.insert(peer, now()),
                 HubEvent::Greeted { peer, key, .. } => {
                     let knocked = knocks.remove(&peer);
                     admitted.extend(knocked.map(|time| (key, time)));

@@ -1,17 +1,19 @@
 use setpiece_sim::training::PieceKind::{Cone, Keeper, Target, Wall};
-use setpiece_sim::training::{Dial, Edit, EditError, Piece, PieceId, Routine, Workshop};
+use setpiece_sim::training::{
+    Edit, EditError, Piece, PieceId, PieceParameter, Routine, RoutineEditor,
+};
 
 use super::{piece, pitch, routine};
 use crate::scene::v;
 
-fn place(workshop: &mut Workshop, piece: Piece) -> Result<Piece, EditError> {
+fn place(workshop: &mut RoutineEditor, piece: Piece) -> Result<Piece, EditError> {
     let edited = workshop.apply(Edit::Place(vec![piece]), &pitch())?;
     Ok(*workshop.routine().get(edited.pieces[0]).unwrap())
 }
 
 #[test]
 fn the_spiral_has_twelve_directions_in_each_ring_and_is_tried_from_the_inside() {
-    let (mut workshop, cone) = (Workshop::default(), piece(Cone, 0.5, 0.0));
+    let (mut workshop, cone) = (RoutineEditor::default(), piece(Cone, 0.5, 0.0));
     assert_eq!(place(&mut workshop, cone).unwrap().position, cone.position);
     for spot in 0..36 {
         let offset = place(&mut workshop, cone).unwrap().position - cone.position;
@@ -25,9 +27,10 @@ fn the_spiral_has_twelve_directions_in_each_ring_and_is_tried_from_the_inside() 
 fn the_spiral_ends_after_fourteen_rings() {
     // Walls that leave no room for a cone, out to a little past one ring.
     let paved_to = |ring: i8| {
-        let wall = |x| piece(Wall, f32::from(x), 0.0).with(Dial::Span, f32::from(4 * ring + 1));
+        let wall =
+            |x| piece(Wall, f32::from(x), 0.0).with(PieceParameter::Span, f32::from(4 * ring + 1));
         let walls: Vec<_> = (-2 * ring..=2 * ring).map(wall).collect();
-        let mut workshop = Workshop::default();
+        let mut workshop = RoutineEditor::default();
         workshop.apply(Edit::Load(routine(&walls)), &pitch()).unwrap();
         let before = workshop.clone();
         let placed = place(&mut workshop, piece(Cone, 0.0, 0.0));
@@ -41,7 +44,7 @@ fn the_spiral_ends_after_fourteen_rings() {
 
 #[test]
 fn the_spiral_keeps_to_the_grid_and_to_the_ground() {
-    let (mut workshop, edge) = (Workshop::default(), (pitch().half_length + 16.0).floor());
+    let (mut workshop, edge) = (RoutineEditor::default(), (pitch().half_length + 16.0).floor());
     for _ in 0..20 {
         let cone = place(&mut workshop, piece(Cone, edge, 0.0)).unwrap();
         assert!(cone == cone.snapped() && cone.position.x <= edge, "{cone:?}");
@@ -54,7 +57,7 @@ fn a_target_can_hang_above_a_wall_and_a_group_can_move_onto_its_own_places() {
     let high = Piece::new(Target, v(0.0, 6.0, 0.0), 0.0);
     let laid =
         routine(&[piece(Wall, 0.0, 0.0), high, piece(Cone, 4.0, 0.0), piece(Cone, 8.0, 0.0)]);
-    let mut workshop = Workshop::default();
+    let mut workshop = RoutineEditor::default();
     workshop.apply(Edit::Load(laid.clone()), &pitch()).unwrap();
 
     let mut cones = laid.pieces()[2..].to_vec();
@@ -67,7 +70,7 @@ fn a_target_can_hang_above_a_wall_and_a_group_can_move_onto_its_own_places() {
 
 #[test]
 fn twenty_five_edits_can_be_undone_and_redone() {
-    let (mut workshop, pitch) = (Workshop::default(), pitch());
+    let (mut workshop, pitch) = (RoutineEditor::default(), pitch());
     let mut states = vec![Routine::default()];
     for edit in 0..30 {
         place(&mut workshop, piece(Cone, edit as f32 * 2.0, 0.0)).unwrap();
@@ -94,7 +97,7 @@ fn twenty_five_edits_can_be_undone_and_redone() {
 
 #[test]
 fn an_edit_past_a_limit_or_of_a_piece_that_has_gone_is_refused_whole() {
-    let (mut workshop, pitch) = (Workshop::default(), pitch());
+    let (mut workshop, pitch) = (RoutineEditor::default(), pitch());
     let row = |kind, count| (0..count).map(|n| piece(kind, n as f32 * 2.0 - 64.0, 0.0)).collect();
     assert_eq!(workshop.apply(Edit::Place(row(Keeper, 5)), &pitch), Err(EditError::Full));
     assert_eq!(workshop.apply(Edit::Place(row(Cone, 65)), &pitch), Err(EditError::Full));

@@ -4,7 +4,7 @@ mod editing;
 mod pieces;
 mod stored;
 
-use setpiece_sim::training::{Edit, Piece, PieceKind, Routine, Workshop};
+use setpiece_sim::training::{Edit, Piece, PieceKind, Routine, RoutineEditor};
 use setpiece_sim::{Game, Pitch, Place, Setup, Team};
 
 use crate::scene::{draft, v};
@@ -23,7 +23,7 @@ fn piece(kind: PieceKind, x: f32, z: f32) -> Piece {
 }
 
 fn routine(pieces: &[Piece]) -> Routine {
-    let mut workshop = Workshop::default();
+    let mut workshop = RoutineEditor::default();
     let edited = workshop.apply(Edit::Place(pieces.to_vec()), &pitch()).unwrap();
     assert!(!edited.displaced);
     workshop.routine().clone()

@@ -1,6 +1,6 @@
 use setpiece_playbook::Ticks;
 use setpiece_sim::training::PieceKind::{self, Cone, Defender, Keeper, Launcher, Target, Wall};
-use setpiece_sim::training::{Dial, Piece, Routine};
+use setpiece_sim::training::{Piece, PieceParameter, Routine};
 use setpiece_sim::{Aim, Ball, Event, Events, Game, Heading, Input, Phase, PlayerId, State, Vec3};
 
 use super::stored::one_of_each;
@@ -56,8 +56,10 @@ impl Session {
 
 #[test]
 fn a_launcher_fires_at_its_interval_with_its_force_and_direction() {
-    let launcher = Piece::new(Launcher, Vec3::ZERO, 90.0).with(Dial::Interval, 0.5);
-    let mut session = Session::new(&[launcher.with(Dial::Force, 60.0).with(Dial::Loft, 30.0)]);
+    let launcher = Piece::new(Launcher, Vec3::ZERO, 90.0).with(PieceParameter::Interval, 0.5);
+    let mut session = Session::new(&[launcher
+        .with(PieceParameter::Force, 60.0)
+        .with(PieceParameter::Loft, 30.0)]);
     assert_eq!(session.run(29).state.balls().len(), 1);
     let velocity = session.run(1).state.balls()[1].velocity;
     assert!(velocity.abs_diff_eq(v(0.0, 30.0, 52.0), 1.0), "{velocity}");
@@ -66,7 +68,9 @@ fn a_launcher_fires_at_its_interval_with_its_force_and_direction() {
 
 #[test]
 fn at_most_twelve_launched_balls_are_alive_and_the_oldest_goes_first() {
-    let launcher = piece(Launcher, -60.0, 30.0).with(Dial::Interval, 0.25).with(Dial::Force, 40.0);
+    let launcher = piece(Launcher, -60.0, 30.0)
+        .with(PieceParameter::Interval, 0.25)
+        .with(PieceParameter::Force, 40.0);
     let mut session = Session::new(&[launcher]);
     let (ball, twelve) = (*session.state.ball(), session.run(12 * 15 + 14).state.clone());
     assert_eq!(twelve.balls().len(), 1 + 12);
@@ -83,7 +87,8 @@ fn at_most_twelve_launched_balls_are_alive_and_the_oldest_goes_first() {
 fn no_speed_takes_a_ball_through_a_piece() {
     for kind in [Cone, Wall, Defender, Keeper, Target] {
         for speed in (30..=300).step_by(9) {
-            let mut session = Session::new(&[piece(kind, 0.0, 0.0).with(Dial::Span, 0.0)]);
+            let mut session =
+                Session::new(&[piece(kind, 0.0, 0.0).with(PieceParameter::Span, 0.0)]);
             let height = if kind == Target { 2.0 } else { 0.8 };
             session.send(v(3.0, height, 0.0), v(-speed as f32, 0.0, 0.0)).run(8);
             let ball = session.state.ball();
@@ -96,7 +101,7 @@ fn no_speed_takes_a_ball_through_a_piece() {
 #[test]
 fn a_wall_adds_its_force_stops_a_player_and_can_be_cleared() {
     let back = |force, up| {
-        let mut session = Session::new(&[piece(Wall, 0.0, 0.0).with(Dial::Force, force)]);
+        let mut session = Session::new(&[piece(Wall, 0.0, 0.0).with(PieceParameter::Force, force)]);
         session.send(v(8.0, 1.0, 3.0), v(-40.0, up, 0.0)).run(14).state.ball().velocity.x
     };
     assert!((back(20.0, 5.0) - back(0.0, 5.0) - 20.0).abs() < 1.0);
@@ -123,7 +128,8 @@ fn a_defender_patrols_its_line_and_knocks_a_still_ball_off_it() {
 #[test]
 fn a_keeper_gets_across_to_a_shot_only_if_it_is_quick_enough() {
     for (speed, saves) in [(14.0, 1), (2.0, 0)] {
-        let mut session = Session::new(&[piece(Keeper, 0.0, 0.0).with(Dial::Force, speed)]);
+        let mut session =
+            Session::new(&[piece(Keeper, 0.0, 0.0).with(PieceParameter::Force, speed)]);
         session.send(v(30.0, 2.0, 0.0), v(-55.0, 10.0, 11.0)).run(60);
         assert_eq!(session.count(Keeper), saves);
         assert_eq!(session.state.ball().position.x > 0.0, saves == 1);

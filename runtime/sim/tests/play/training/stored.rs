@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use setpiece_sim::training::PieceKind::{Cone, Defender, Keeper, Launcher, Target, Wall};
-use setpiece_sim::training::{Dial, Piece, Routine, RoutineError};
+use setpiece_sim::training::{Piece, PieceParameter, Routine, RoutineError};
 
 use super::routine;
 use crate::scene::{seeded, v};
@@ -11,14 +11,16 @@ const VERSION_1: &[u8] = include_bytes!("../../fixtures/v1.routine");
 pub fn one_of_each() -> Routine {
     routine(&[
         Piece::new(Launcher, v(-20.0625, 1.5, 10.0), 345.0)
-            .with(Dial::Interval, 0.5)
-            .with(Dial::Force, 60.25)
-            .with(Dial::Loft, 7.0),
+            .with(PieceParameter::Interval, 0.5)
+            .with(PieceParameter::Force, 60.25)
+            .with(PieceParameter::Loft, 7.0),
         Piece::new(Cone, v(10.0, 0.0, -3.0), 0.0),
-        Piece::new(Wall, v(20.0, 0.0, 0.0), 181.0).with(Dial::Span, 12.0).with(Dial::Force, 5.0),
+        Piece::new(Wall, v(20.0, 0.0, 0.0), 181.0)
+            .with(PieceParameter::Span, 12.0)
+            .with(PieceParameter::Force, 5.0),
         Piece::new(Defender, v(0.0, 0.0, 4.0), 90.0),
         Piece::new(Keeper, v(12.0, 0.0, 2.0), 180.0),
-        Piece::new(Target, v(-10.0, 4.0, 7.5), 180.0).with(Dial::Span, 6.0),
+        Piece::new(Target, v(-10.0, 4.0, 7.5), 180.0).with(PieceParameter::Span, 6.0),
     ])
 }
 
