@@ -72,9 +72,10 @@ impl Session {
         let settings =
             if training { RoomSettings::training() } else { RoomSettings::against_bots(2) };
         let role = official.then_some(Role::Official);
-        for (seat, request) in [Request::Create(settings, role), Request::Join(RoomId(1), None)]
-            .into_iter()
-            .enumerate()
+        for (seat, request) in
+            [Request::Create(settings, role, None), Request::Join(RoomId(1), None, None)]
+                .into_iter()
+                .enumerate()
         {
             session.run(2);
             session.seats[seat].1.request(&request);

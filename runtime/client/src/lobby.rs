@@ -15,7 +15,7 @@ impl Client {
 
     /// Asks to make a room and join it. With no `role`, this client plays.
     pub fn create_room(&mut self, settings: RoomSettings, role: Option<Role>) {
-        self.core.request(&Request::Create(settings, role));
+        self.core.request(&Request::Create(settings, role, None));
     }
 
     /// As [`create_room`](Self::create_room), for a room that needs `password` to join.
@@ -25,17 +25,17 @@ impl Client {
         role: Option<Role>,
         password: Password,
     ) {
-        self.core.request(&Request::CreatePrivate(settings, role, password));
+        self.core.request(&Request::Create(settings, role, Some(password)));
     }
 
     /// Asks to join a room. With no `role`, this client plays for the smaller team.
     pub fn join(&mut self, room: RoomId, role: Option<Role>) {
-        self.core.request(&Request::Join(room, role));
+        self.core.request(&Request::Join(room, role, None));
     }
 
     /// As [`join`](Self::join), for a room that has a password.
     pub fn join_private(&mut self, room: RoomId, role: Option<Role>, password: Password) {
-        self.core.request(&Request::JoinPrivate(room, role, password));
+        self.core.request(&Request::Join(room, role, Some(password)));
     }
 
     /// Asks to play in the fullest open room with teams of this size, or else in a new one.

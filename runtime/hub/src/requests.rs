@@ -103,14 +103,10 @@ impl Hub {
                 peer.wants_list = true;
                 Ok(())
             }
-            (Request::Create(settings, role), None) => self.create(id, settings, role, None),
-            (Request::CreatePrivate(settings, role, password), None) => {
-                self.create(id, settings, role, Some(password))
+            (Request::Create(settings, role, password), None) => {
+                self.create(id, settings, role, password)
             }
-            (Request::Join(room, role), None) => self.join(id, room, role, None),
-            (Request::JoinPrivate(room, role, guess), None) => {
-                self.join(id, room, role, Some(guess))
-            }
+            (Request::Join(room, role, guess), None) => self.join(id, room, role, guess),
             (Request::QuickJoin(team_size), None) => match self.best_room(id, team_size) {
                 Some(room) => self.join(id, room, None, None),
                 None => self.create(id, RoomSettings::new(team_size), None, None),
@@ -252,8 +248,8 @@ fn is_automatic(request: &[u8]) -> bool {
 fn cost(request: &Request) -> u32 {
     match request {
         Request::Leave | Request::SetReady(false) => 0,
-        Request::Create(..) | Request::CreatePrivate(..) | Request::QuickJoin(_) => 5,
-        Request::Join(..) | Request::JoinPrivate(..) => 3,
+        Request::Create(..) | Request::QuickJoin(_) => 5,
+        Request::Join(..) => 3,
         _ => 1,
     }
 }

@@ -105,9 +105,9 @@ impl Testbed {
             let role =
                 Some(Role::Player { team: Team::BOTH[seat % 2], keeper: keepers && seat < 2 });
             let request = if seat == 0 {
-                Request::Create(settings.clone(), role)
+                Request::Create(settings.clone(), role, None)
             } else {
-                Request::Join(ROOM, role)
+                Request::Join(ROOM, role, None)
             };
             bed.wait(|bed| bed.terminals[seat].client.playbook().is_some())?;
             bed.terminals[seat].client.request(&request);

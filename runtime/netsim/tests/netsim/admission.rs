@@ -95,7 +95,7 @@ fn nobody_is_in_until_storage_answers_and_a_late_answer_is_ignored() {
 fn a_dropped_player_gets_back_to_their_match_with_storage_down_and_is_still_muted() {
     let mut net = Net::with_storage();
     let seat = net.arrive_at(1, Level::Official);
-    net.ask(seat, Create(settings(1, 60), None)).unwrap();
+    net.ask(seat, Create(settings(1, 60), None, None)).unwrap();
     net.ask(seat, SetReady(true)).unwrap();
     net.run_to_tick(1);
     net.lose(seat);
@@ -134,7 +134,7 @@ fn one_address_cannot_take_every_room() {
     let answers = [(1, "192.0.2.1"), (2, "192.0.2.1"), (3, "192.0.2.1"), (4, "192.0.2.2")].map(
         |(person, from)| {
             let seat = net.arrive_as(introduction(person), address(from));
-            net.ask(seat, Create(RoomSettings::new(1), None))
+            net.ask(seat, Create(RoomSettings::new(1), None, None))
         },
     );
     assert_eq!(answers, [Ok(()), Ok(()), Err(Refusal::TooManyRoomsHere), Ok(())]);
@@ -144,7 +144,10 @@ fn one_address_cannot_take_every_room() {
     net.ask(0, SetReady(true)).unwrap();
     net.run_to_tick(1);
     net.lose(0);
-    assert_eq!(net.ask(2, Create(RoomSettings::new(1), None)), Err(Refusal::TooManyRoomsHere));
+    assert_eq!(
+        net.ask(2, Create(RoomSettings::new(1), None, None)),
+        Err(Refusal::TooManyRoomsHere)
+    );
 }
 
 #[test]
@@ -152,10 +155,10 @@ fn guessing_is_limited_by_key_and_by_address_and_not_for_others() {
     let mut net = Net::new(0);
     let (right, wrong) = (Password::new("right").unwrap(), Password::new("wrong").unwrap());
     let host = net.join(lan());
-    net.ask(host, CreatePrivate(RoomSettings::new(5), None, right)).unwrap();
+    net.ask(host, Create(RoomSettings::new(5), None, Some(right))).unwrap();
     let attempts = |net: &mut Net, person, from, guesses: &[Password]| -> Vec<_> {
         let seat = net.arrive_as(introduction(person), address(from));
-        guesses.iter().map(|&guess| net.ask(seat, JoinPrivate(ROOM, None, guess))).collect()
+        guesses.iter().map(|&guess| net.ask(seat, Join(ROOM, None, Some(guess)))).collect()
     };
 
     assert_eq!(attempts(&mut net, 10, "192.0.2.1", &[wrong; 5]), [Err(Refusal::WrongPassword); 5]);

@@ -119,14 +119,16 @@ fn of_two_who_ask_for_the_last_place_on_one_tick_one_gets_it() {
     let mut net = Net::ready(0, RoomSettings::new(1), &[lan()]);
     let rivals = [net.join(lan()), net.join(lan())];
     for seat in rivals {
-        net.hub
-            .receive_stream(net[seat].peer, &wire::control::Control::to_frame(&Join(ROOM, None)));
+        net.hub.receive_stream(
+            net[seat].peer,
+            &wire::control::Control::to_frame(&Join(ROOM, None, None)),
+        );
     }
     net.run(100);
     assert_eq!(rivals.map(|seat| net[seat].refusals()), [vec![], vec![Refusal::RoomFull(2)]]);
     net.check_agreement();
     net.disconnect(rivals[0]);
-    assert_eq!(net.ask(rivals[1], Join(ROOM, None)), Ok(()));
+    assert_eq!(net.ask(rivals[1], Join(ROOM, None, None)), Ok(()));
     net.check_and_empty();
 }
 
@@ -134,19 +136,22 @@ fn of_two_who_ask_for_the_last_place_on_one_tick_one_gets_it() {
 fn a_wrong_password_and_then_the_right_one() {
     let mut net = Net::new(0);
     let [host, friend, stranger] = [1, 2, 3].map(|person| net.arrive(person));
-    net.ask(host, CreatePrivate(RoomSettings::new(2), None, password("offside"))).unwrap();
-    assert_eq!(net.ask(friend, Join(ROOM, Some(Role::Spectator))), Err(Refusal::NeedsPassword));
-    let wrong = JoinPrivate(ROOM, None, password("onside"));
+    net.ask(host, Create(RoomSettings::new(2), None, Some(password("offside")))).unwrap();
+    assert_eq!(
+        net.ask(friend, Join(ROOM, Some(Role::Spectator), None)),
+        Err(Refusal::NeedsPassword)
+    );
+    let wrong = Join(ROOM, None, Some(password("onside")));
     assert_eq!(net.ask(friend, wrong), Err(Refusal::WrongPassword));
     net.check_agreement();
-    assert_eq!(net.ask(friend, JoinPrivate(ROOM, None, password("offside"))), Ok(()));
+    assert_eq!(net.ask(friend, Join(ROOM, None, Some(password("offside")))), Ok(()));
 
     net.ask(stranger, QuickJoin(2)).unwrap();
     assert!(net[stranger].roster().room != ROOM && net[host].roster().has_password);
     assert_eq!(net.ask(friend, SetPassword(None)), Err(Refusal::NotCreator));
     net.ask(host, SetPassword(None)).unwrap();
     net.ask(stranger, Leave).unwrap();
-    assert_eq!(net.ask(stranger, Join(ROOM, None)), Ok(()));
+    assert_eq!(net.ask(stranger, Join(ROOM, None, None)), Ok(()));
     net.check_and_empty();
 }
 
@@ -155,10 +160,10 @@ fn a_locked_room_keeps_a_dropped_players_place_from_a_newcomer() {
     let mut net = Net::playing(0, settings(2, 5), &[lan(); 2]);
     net.lose(1);
     let late = net.join(lan());
-    assert_eq!(net.ask(late, Join(ROOM, None)), Err(Refusal::Locked));
+    assert_eq!(net.ask(late, Join(ROOM, None, None)), Err(Refusal::Locked));
     net.check_agreement();
     net.run_until(|net| !net[0].outcomes().is_empty());
-    assert_eq!(net.ask(late, Join(ROOM, None)), Ok(()));
+    assert_eq!(net.ask(late, Join(ROOM, None, None)), Ok(()));
     net.check_and_empty();
 }
 
@@ -394,10 +399,10 @@ fn careless_request(dice: &mut Dice, net: &Net, other: usize) -> Request {
     let mut settings = settings(2 * (1 + dice.below(2) as u8), 1 + dice.below(2) as u32);
     (settings.min_players, settings.bots) = (1, dice.percent(30));
     match dice.below(24) {
-        0 | 1 => Create(settings, role),
-        2 => CreatePrivate(settings, role, guess),
-        3..=5 => Join(room, role),
-        6..=8 => JoinPrivate(room, role, guess),
+        0 | 1 => Create(settings, role, None),
+        2 => Create(settings, role, Some(guess)),
+        3..=5 => Join(room, role, None),
+        6..=8 => Join(room, role, Some(guess)),
         9 => QuickJoin(2),
         10 => SetRole(role.unwrap_or(player)),
         11 => Configure(settings),

@@ -22,7 +22,7 @@ fn ground() -> Net {
     let mut net = Net::playing(0, settings(3, 60), &[Faults::ping(30); 3]);
     for role in [Role::Spectator, Role::Official] {
         let seat = net.join(Faults::ping(30));
-        net.ask(seat, Request::Join(ROOM, Some(role))).unwrap();
+        net.ask(seat, Request::Join(ROOM, Some(role), None)).unwrap();
     }
     let bodies = [0, 1, 2].map(|seat| body(&net, seat));
     net.hub.stage(ROOM, |state| {

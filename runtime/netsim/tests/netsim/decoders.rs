@@ -76,8 +76,8 @@ fn requests() -> impl Strategy<Value = Request> {
         select(vec![Appeal::Whistle(call), Appeal::Review(call, Panel::Public), vote])
     });
     prop_oneof![
-        (room, roles()).prop_map(|(room, role)| Request::Create(room, role)),
-        (any::<u64>(), roles()).prop_map(|(room, role)| Request::Join(RoomId(room), role)),
+        (room, roles()).prop_map(|(room, role)| Request::Create(room, role, None)),
+        (any::<u64>(), roles()).prop_map(|(room, role)| Request::Join(RoomId(room), role, None)),
         appeal.prop_map(Request::Appeal),
         any::<u8>().prop_map(Request::QuickJoin),
         any::<bool>().prop_map(Request::SetReady),

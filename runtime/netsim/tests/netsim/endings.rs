@@ -66,7 +66,7 @@ fn a_panic_ends_its_own_room_and_the_other_match_is_the_same_to_the_byte() {
 
         let other = other_match(&mut net);
         assert!(!other.0.abandoned && (other == undisturbed || number == 1), "trigger {number}");
-        assert_eq!(net.ask(0, Join(OTHER_ROOM, Some(Role::Spectator))), Ok(()));
+        assert_eq!(net.ask(0, Join(OTHER_ROOM, Some(Role::Spectator), None)), Ok(()));
         assert_eq!(net[0].roster().members.len(), 3);
     }
 }
@@ -90,9 +90,9 @@ fn a_drain_lets_matches_end_and_starts_no_more() {
     assert!(matches!(net[2].roster().phase, Phase::Countdown { .. }));
     net.hub.drain();
     let late = net.join(LAN);
-    assert_eq!(net.ask(late, Create(settings(2, 3), None)), Err(Refusal::Draining));
+    assert_eq!(net.ask(late, Create(settings(2, 3), None, None)), Err(Refusal::Draining));
     assert_eq!(net.ask(late, QuickJoin(1)), Err(Refusal::Draining));
-    assert_eq!(net.ask(late, Join(ROOM, Some(Role::Spectator))), Ok(()));
+    assert_eq!(net.ask(late, Join(ROOM, Some(Role::Spectator), None)), Ok(()));
 
     net.run_until(|net| net.hub.census().matches == 0);
     assert_eq!(net.ask(0, SetReady(true)), Err(Refusal::Draining));

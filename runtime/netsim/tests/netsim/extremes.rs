@@ -29,13 +29,14 @@ fn a_room_takes_22_players_and_64_spectators_and_they_all_see_the_match() {
         net.ask(seat, request).map_err(|refusal| refusal.to_string())
     };
     for size in [12, u8::MAX] {
-        let refusal = join(size.into(), Create(with!(settings(2, 9), team_size = size), None));
+        let refusal =
+            join(size.into(), Create(with!(settings(2, 9), team_size = size), None, None));
         assert!(refusal.unwrap_err().contains("1 to 11 players"));
     }
-    join(1000, Create(RoomSettings::new(11), None)).unwrap();
-    (1001..1022).for_each(|person| join(person, Join(ROOM, None)).unwrap());
-    assert!(join(1022, Join(ROOM, None)).unwrap_err().contains("limit of 22 players"));
-    let watch = Join(ROOM, Some(Role::Spectator));
+    join(1000, Create(RoomSettings::new(11), None, None)).unwrap();
+    (1001..1022).for_each(|person| join(person, Join(ROOM, None, None)).unwrap());
+    assert!(join(1022, Join(ROOM, None, None)).unwrap_err().contains("limit of 22 players"));
+    let watch = Join(ROOM, Some(Role::Spectator), None);
     (0..MAX_SPECTATORS as u64).for_each(|at| join(2000 + at, watch.clone()).unwrap());
     assert!(join(3000, watch).unwrap_err().contains("at most 64 spectators"));
 

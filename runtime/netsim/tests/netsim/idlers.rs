@@ -13,9 +13,11 @@ fn kept_waiting(settings: RoomSettings, creator: Level) -> Net {
     let levels = vec![(secret(1).key(), creator)];
     let mut net = Net::with(HubConfig { levels, ..HubConfig::default() });
     let [creator, keen] = [1, 2].map(|person| net.arrive(person));
-    for (seat, request) in
-        [(creator, Create(settings, None)), (keen, Join(ROOM, None)), (keen, SetReady(true))]
-    {
+    for (seat, request) in [
+        (creator, Create(settings, None, None)),
+        (keen, Join(ROOM, None, None)),
+        (keen, SetReady(true)),
+    ] {
         net.ask(seat, request).unwrap();
     }
     net
@@ -25,8 +27,8 @@ fn kept_waiting(settings: RoomSettings, creator: Level) -> Net {
 fn the_creator_removes_an_idler_who_cannot_come_straight_back() {
     let mut net = Net::ready(0, RoomSettings::new(2), &[lan(); 2]);
     let (idler, official) = (net.arrive(7), net.join(lan()));
-    net.ask(idler, Join(ROOM, None)).unwrap();
-    net.ask(official, Join(ROOM, Some(Role::Official))).unwrap();
+    net.ask(idler, Join(ROOM, None, None)).unwrap();
+    net.ask(official, Join(ROOM, Some(Role::Official), None)).unwrap();
     let remove = |seat: usize| Remove(net[seat].peer);
     for (by, request, answer) in [
         (1, remove(idler), Err(Refusal::NotCreator)),
@@ -34,7 +36,7 @@ fn the_creator_removes_an_idler_who_cannot_come_straight_back() {
         (0, remove(official), Err(Refusal::Outranked)),
         (0, Remove(PeerId(99)), Err(Refusal::NoSuchPlayer)),
         (0, remove(idler), Ok(())),
-        (idler, Join(ROOM, None), Err(Refusal::Barred)),
+        (idler, Join(ROOM, None, None), Err(Refusal::Barred)),
         (idler, QuickJoin(2), Ok(())),
     ] {
         assert_eq!(net.ask(by, request), answer);

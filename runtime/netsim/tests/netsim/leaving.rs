@@ -51,7 +51,7 @@ fn storage_hears_of_a_running_match_at_its_start_and_of_each_goal() {
     let mut net = Net::with_storage();
     let seat = net.arrive_at(1, Level::Member);
     let room = with!(RoomSettings::against_bots(3), length = Ticks(90 * 60));
-    net.ask(seat, Request::Create(room, None)).unwrap();
+    net.ask(seat, Request::Create(room, None, None)).unwrap();
     net.ask(seat, Request::SetReady(true)).unwrap();
     net.run_to_tick(1);
     let score = |net: &Net| net.hub.rooms()[0].score.expect("a goal before the end");

@@ -203,11 +203,11 @@ impl Net {
     }
 
     fn fill(&mut self, room: RoomId, settings: RoomSettings, links: &[Faults]) {
-        let mut request = Request::Create(settings, None);
+        let mut request = Request::Create(settings, None, None);
         let seats: Vec<_> = links.iter().map(|&faults| self.join(faults)).collect();
         for &seat in &seats {
             self.ask(seat, request).unwrap();
-            request = Request::Join(room, None);
+            request = Request::Join(room, None, None);
         }
         seats.iter().for_each(|&seat| self[seat].client.request(&Request::SetReady(true)));
     }

@@ -70,7 +70,7 @@ fn inputs_move_only_their_senders_body_in_their_own_match_and_cannot_be_taken_ba
     // In training no bot stands in for the player who falls silent.
     let mut net = Net::playing(0, RoomSettings::training(), &[Faults::ping(0); 2]);
     let watcher = net.join(Faults::ping(0));
-    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     net[0].frozen = true;
     let (player, watcher, run) = (net[0].peer, net[watcher].peer, running(Heading::BACKWARD));
     let mut moved = |datagrams: &[(PeerId, u32, Input)]| {
@@ -140,14 +140,14 @@ fn churning_the_roster_cannot_push_a_slow_reader_off_the_server() {
     let mut net = Net::new(0);
     let room = with!(RoomSettings::new(2), name = "🥅".repeat(32).parse().unwrap());
     let (slow, restless) = (net.join(Faults::ping(0)), net.join(Faults::ping(0)));
-    net.ask(slow, Request::Create(room, None)).unwrap();
-    net.ask(restless, Request::Join(ROOM, None)).unwrap();
+    net.ask(slow, Request::Create(room, None, None)).unwrap();
+    net.ask(restless, Request::Join(ROOM, None, None)).unwrap();
     for person in 100..130 {
         let who =
             Introduction::new(format!("{person:🥅>32}").parse().unwrap(), &secret(person), BINDING);
         let watcher =
             net.connect_as(who, HERE, Faults::ping(0), net[slow].client.playbook().cloned());
-        net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+        net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
         net.seats.pop();
     }
     net[slow].down.stream_stalled = true;

@@ -92,8 +92,8 @@ fn an_order_needs_more_power_than_its_target_and_is_audited_either_way() {
 #[test]
 fn a_ban_frees_even_a_held_place_and_lasts_its_term_or_until_it_is_lifted() {
     let mut net = Net::ladder();
-    net.ask(0, Create(settings(2, 600), None)).unwrap();
-    net.ask(1, Join(ROOM, None)).unwrap();
+    net.ask(0, Create(settings(2, 600), None, None)).unwrap();
+    net.ask(1, Join(ROOM, None, None)).unwrap();
     (0..2).for_each(|seat| net.ask(seat, SetReady(true)).unwrap());
     net.run_to_tick(1);
     net.lose(1);
@@ -154,13 +154,13 @@ fn a_shorter_ban_or_mute_leaves_the_longer_one_and_the_moderator_hears_which_hol
 fn officiating_needs_the_level_and_ends_with_it() {
     let mut net = Net::ladder();
     let (official, lacking) = (Some(Role::Official), Err(Refusal::NeedsLevel(Level::Official)));
-    assert_eq!(net.ask(1, Create(settings(2, 60), official)), lacking);
+    assert_eq!(net.ask(1, Create(settings(2, 60), official, None)), lacking);
     assert_eq!(net.hub.census().rooms, 0);
-    net.ask(1, Create(settings(2, 60), None)).unwrap();
+    net.ask(1, Create(settings(2, 60), None, None)).unwrap();
     assert_eq!(net.ask(1, SetRole(Role::Official)), lacking);
-    assert_eq!(net.ask(0, Join(ROOM, official)), lacking);
+    assert_eq!(net.ask(0, Join(ROOM, official, None)), lacking);
 
-    net.ask(2, Join(ROOM, official)).unwrap();
+    net.ask(2, Join(ROOM, official, None)).unwrap();
     net.order(4, Command::Promote(Level::Player), 2).unwrap();
     assert_eq!(net[1].roster().members[1].role, Role::Spectator);
     assert_eq!(net[2].transcript(), ["your level on this server is now player"]);
@@ -170,11 +170,11 @@ fn officiating_needs_the_level_and_ends_with_it() {
 fn chat_stays_in_its_room_and_team_chat_on_its_side() {
     let mut net = Net::ladder();
     let player = |team| Some(Role::Player { team, keeper: false });
-    net.ask(0, Create(RoomSettings::new(2), player(Team::Home))).unwrap();
+    net.ask(0, Create(RoomSettings::new(2), player(Team::Home), None)).unwrap();
     for (seat, role) in
         [(1, player(Team::Home)), (2, player(Team::Away)), (3, Some(Role::Spectator))]
     {
-        net.ask(seat, Join(ROOM, role)).unwrap();
+        net.ask(seat, Join(ROOM, role, None)).unwrap();
     }
     net.ask(4, QuickJoin(1)).unwrap();
     assert_eq!(net.say(5, "anyone?", false), Err(Refusal::NotInRoom));

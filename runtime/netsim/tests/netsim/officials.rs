@@ -38,7 +38,7 @@ impl Net {
 
     pub fn watch(&mut self, role: Role) -> usize {
         let seat = self.join(LINK);
-        self.ask(seat, Request::Join(ROOM, Some(role))).unwrap();
+        self.ask(seat, Request::Join(ROOM, Some(role), None)).unwrap();
         seat
     }
 
@@ -183,7 +183,7 @@ fn an_appeal_needs_a_room_a_match_and_a_mode_with_a_desk() {
     let mut net = Net::ready(6, settings(2, 600), &[LINK]);
     let (official, appeal) = (net.join(LINK), Appeal::Whistle(Call::default()));
     assert_eq!(net.appeal(official, appeal), Err(Refusal::NotInRoom));
-    net.ask(official, Request::Join(ROOM, Some(Role::Official))).unwrap();
+    net.ask(official, Request::Join(ROOM, Some(Role::Official), None)).unwrap();
     assert_eq!(net.appeal(official, appeal), Err(Refusal::NoMatch));
 
     let mut net = Net::refereed(6, Mode::Full);
@@ -227,7 +227,7 @@ fn nobody_votes_twice_by_asking_changing_role_rejoining_or_reconnecting() {
     net.ask(fan, Request::SetRole(Role::Official)).unwrap();
     assert_eq!(net.vote(fan, goal, true), Err(Refusal::AlreadyVoted));
     net.ask(fan, Request::Leave).unwrap();
-    net.ask(fan, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+    net.ask(fan, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     assert_eq!(net.vote(fan, goal, true), Err(Refusal::AlreadyVoted));
     net.disconnect(fan);
     let again = net.watch(Role::Spectator);
@@ -248,7 +248,7 @@ fn with_no_official_each_team_can_ask_for_two_public_votes() {
     let mut net = Net::refereed(9, Mode::Semi);
     let (official, fan) = (net.join(LINK), net.watch(Role::Spectator));
     for answer in [Ok(()), Ok(()), Err(Refusal::NoChallengesLeft)] {
-        net.ask(official, Request::Join(ROOM, Some(Role::Official))).unwrap();
+        net.ask(official, Request::Join(ROOM, Some(Role::Official), None)).unwrap();
         let goal = net.whistle(official, call(Decision::Goal, Team::Home));
         net.ask(official, Request::Leave).unwrap();
         for (seat, panel) in [(fan, Panel::Public), (1, Panel::Officials)] {
@@ -269,7 +269,7 @@ fn a_crowd_that_votes_at_once_is_counted_in_full_a_bounded_number_a_tick() {
     let fans: Vec<_> = (0..40).map(|_| net.connect(LINK, Some(playbook()))).collect();
     let goal = net.whistle(official, call(Decision::Goal, Team::Home));
     for &fan in &fans {
-        net[fan].client.request(&Request::Join(ROOM, Some(Role::Spectator)));
+        net[fan].client.request(&Request::Join(ROOM, Some(Role::Spectator), None));
     }
     net.run(100);
     net.appeal(official, Appeal::Review(goal, Panel::Public)).unwrap();

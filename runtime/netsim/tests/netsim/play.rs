@@ -146,7 +146,7 @@ fn the_clock_follows_a_machine_that_runs_fast_or_slow() {
         let mut net = Net::new(0);
         let seat = net.connect(Faults::ping(50), Some(playbook()));
         net[seat].drift = drift;
-        net.ask(seat, Request::Create(settings(1, 60), None)).unwrap();
+        net.ask(seat, Request::Create(settings(1, 60), None, None)).unwrap();
         net.ask(seat, Request::SetReady(true)).unwrap();
         // Unsteered, it would be 36 ticks out by the end.
         assert_eq!(net.finish().missed, 0);
@@ -239,7 +239,7 @@ fn a_gap_repeats_movement_briefly_and_never_a_press() {
 fn a_leavers_body_plays_on_and_the_last_to_leave_ends_the_match() {
     let mut net = Net::playing(0, settings(2, 60), &[Faults::ping(20); 2]);
     let watcher = net.join(Faults::ping(20));
-    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     net[0].pilot = Box::new(|_| running(Heading::BACKWARD));
     net.run(500);
     assert!(net.state()[FIRST].body.velocity.length() > 1.0);

@@ -35,20 +35,20 @@ fn counting_down(net: &Net) -> bool {
 #[test]
 fn places_are_given_out_once_and_everyone_sees_the_same_roster() {
     let mut net = with_clients(6);
-    net.ask(0, Create(settings(4, 60), player(Team::Home, true))).unwrap();
-    assert_eq!(net.ask(1, Join(ROOM, player(Team::Home, true))), Err(Refusal::KeeperTaken));
-    assert_eq!(net.ask(1, Join(RoomId(9), None)), Err(Refusal::NoSuchRoom));
+    net.ask(0, Create(settings(4, 60), player(Team::Home, true), None)).unwrap();
+    assert_eq!(net.ask(1, Join(ROOM, player(Team::Home, true), None)), Err(Refusal::KeeperTaken));
+    assert_eq!(net.ask(1, Join(RoomId(9), None, None)), Err(Refusal::NoSuchRoom));
     assert_eq!(net.ask(1, SetReady(true)), Err(Refusal::NotInRoom));
-    net.ask(1, Join(ROOM, player(Team::Home, false))).unwrap();
+    net.ask(1, Join(ROOM, player(Team::Home, false), None)).unwrap();
     assert_eq!(net.ask(1, QuickJoin(2)), Err(Refusal::AlreadyInRoom));
-    assert_eq!(net.ask(2, Join(ROOM, player(Team::Home, false))), Err(Refusal::TeamFull));
-    net.ask(2, Join(ROOM, None)).unwrap();
+    assert_eq!(net.ask(2, Join(ROOM, player(Team::Home, false), None)), Err(Refusal::TeamFull));
+    net.ask(2, Join(ROOM, None, None)).unwrap();
 
     // The second request for the last place is sent before the first has been answered.
-    net[3].client.request(&Join(ROOM, None));
+    net[3].client.request(&Join(ROOM, None, None));
     net.run(17);
-    assert_eq!(net.ask(4, Join(ROOM, None)), Err(Refusal::RoomFull(4)));
-    net.ask(4, Join(ROOM, Some(Role::Spectator))).unwrap();
+    assert_eq!(net.ask(4, Join(ROOM, None, None)), Err(Refusal::RoomFull(4)));
+    net.ask(4, Join(ROOM, Some(Role::Spectator), None)).unwrap();
     assert_eq!(net.ask(4, SetReady(true)), Err(Refusal::NotAPlayer));
 
     let roles: Vec<_> = net[0].roster().members.iter().map(|member| Some(member.role)).collect();
@@ -69,11 +69,12 @@ fn settings_and_stands_have_limits() {
         (with!(fine.clone(), min_players = 0), Refusal::MinPlayers),
         (with!(fine.clone(), length = Ticks(u32::MAX)), Refusal::Length),
     ] {
-        assert_eq!(net.ask(0, Create(bad, None)), Err(refusal));
+        assert_eq!(net.ask(0, Create(bad, None, None)), Err(refusal));
     }
-    net.ask(0, Create(fine, Some(Role::Official))).unwrap();
-    let answers: Vec<_> =
-        (1..=MAX_OFFICIALS).map(|seat| net.ask(seat, Join(ROOM, Some(Role::Official)))).collect();
+    net.ask(0, Create(fine, Some(Role::Official), None)).unwrap();
+    let answers: Vec<_> = (1..=MAX_OFFICIALS)
+        .map(|seat| net.ask(seat, Join(ROOM, Some(Role::Official), None)))
+        .collect();
     assert_eq!(answers[MAX_OFFICIALS - 2..], [Ok(()), Err(Refusal::StandFull)]);
 }
 
@@ -83,7 +84,7 @@ fn the_longest_list_of_rooms_arrives_and_no_more_can_be_made() {
     let longest = with!(settings(2, 60), name = "🥅".repeat(32).parse().unwrap());
     for _ in 0..MAX_ROOMS {
         let seat = net.connect(LAN, None);
-        net[seat].client.request(&Create(longest.clone(), None));
+        net[seat].client.request(&Create(longest.clone(), None, None));
     }
     let last = net.join(LAN);
     assert_eq!(net.ask(last, QuickJoin(3)), Err(Refusal::TooManyRooms));
@@ -93,7 +94,7 @@ fn the_longest_list_of_rooms_arrives_and_no_more_can_be_made() {
 #[test]
 fn quick_join_fills_one_room_before_it_opens_another_and_empty_rooms_go() {
     let mut net = with_clients(5);
-    net.ask(4, Create(with!(settings(2, 60), tuning = true), None)).unwrap();
+    net.ask(4, Create(with!(settings(2, 60), tuning = true), None, None)).unwrap();
     for (seat, team_size) in [1, 2, 1, 1].into_iter().enumerate() {
         net.ask(seat, QuickJoin(team_size)).unwrap();
     }
@@ -119,7 +120,7 @@ fn unreadying_or_a_newcomer_cancels_the_countdown_and_a_departure_can_start_it()
     net.ask(1, SetReady(true)).unwrap();
     assert!(counting_down(&net));
     let idler = net.join(LAN);
-    net.ask(idler, Join(ROOM, None)).unwrap();
+    net.ask(idler, Join(ROOM, None, None)).unwrap();
     net.run(2000);
     assert_eq!(net[0].roster().phase, Phase::Gathering);
 
@@ -134,7 +135,7 @@ fn unreadying_or_a_newcomer_cancels_the_countdown_and_a_departure_can_start_it()
 
 #[test]
 fn a_watcher_joining_or_ready_toggled_within_one_tick_starts_the_countdown_over() {
-    let watch = vec![Join(ROOM, Some(Role::Spectator))];
+    let watch = vec![Join(ROOM, Some(Role::Spectator), None)];
     for (seat, requests) in [(1, vec![SetReady(false), SetReady(true)]), (2, watch)] {
         let mut net = Net::ready(0, settings(2, 60), &[LAN; 2]);
         net.connect(LAN, None);
@@ -151,9 +152,9 @@ fn a_watcher_joining_or_ready_toggled_within_one_tick_starts_the_countdown_over(
 fn a_locked_room_turns_players_away_and_lets_watchers_in() {
     let mut net = Net::playing(0, RoomSettings::new(2), &[LAN; 2]);
     let late = net.join(LAN);
-    assert_eq!(net.ask(late, Join(ROOM, None)), Err(Refusal::Locked));
+    assert_eq!(net.ask(late, Join(ROOM, None, None)), Err(Refusal::Locked));
     assert_eq!(net.ask(0, SetRole(Role::Spectator)), Err(Refusal::Locked));
-    net.ask(late, Join(ROOM, Some(Role::Spectator))).unwrap();
+    net.ask(late, Join(ROOM, Some(Role::Spectator), None)).unwrap();
     assert_eq!(net.ask(late, SetRole(player(Team::Away, false).unwrap())), Err(Refusal::Locked));
 
     let view = net[late].client.view().unwrap();

@@ -65,7 +65,7 @@ fn the_server_settles_each_edit_and_the_whole_room_sees_it() {
     assert!(net[0].events.iter().any(is_answer));
 
     let watcher = net.join(Faults::ping(0));
-    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     assert_eq!(session(&net[watcher]), session(&net[0]));
     assert_eq!(net.edit(watcher, &cones), Err(Refusal::NotTraining));
     net.edit(0, &Edit::Undo).unwrap();
@@ -214,7 +214,7 @@ fn a_player_who_leaves_and_comes_back_to_watch_has_no_body_and_no_say() {
     net.fill(ROOM, RoomSettings::training(), &[Faults::ping(0); 2]);
     net.run_to_tick(1);
     net.ask(1, Request::Leave).unwrap();
-    net.ask(1, Request::Join(ROOM, Some(Role::Spectator))).unwrap();
+    net.ask(1, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     net.run(100);
     assert_eq!(net[1].client.view().unwrap().player, None);
     assert_eq!(net.edit(1, &Edit::Place(vec![piece(Cone, 0.0, 0.0)])), Err(Refusal::NotTraining));

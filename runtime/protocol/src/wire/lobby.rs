@@ -43,10 +43,10 @@ impl Control<'_> for Welcome {
 pub enum Request {
     /// Send the list of rooms.
     List,
-    /// Make a room and join it.
-    Create(RoomSettings, Option<Role>),
-    /// Join this room.
-    Join(RoomId, Option<Role>),
+    /// Make a room, with a password or without, and join it.
+    Create(RoomSettings, Option<Role>, Option<Password>),
+    /// Join this room, with its password if it has one.
+    Join(RoomId, Option<Role>, Option<Password>),
     /// Play in the fullest open room with teams of this size, or in a new one.
     QuickJoin(u8),
     /// Take another role in the same room.
@@ -59,10 +59,6 @@ pub enum Request {
     Appeal(Appeal),
     /// Send every clip that is kept of the room's latest match, the newest first.
     Clips,
-    /// As `Create`, with a password.
-    CreatePrivate(RoomSettings, Option<Role>, Password),
-    /// As `Join`, with a password.
-    JoinPrivate(RoomId, Option<Role>, Password),
     /// From the creator: change the room's settings.
     Configure(RoomSettings),
     /// From the creator: change or remove the room's password.
@@ -156,7 +152,10 @@ mod tests {
     #[test]
     fn the_documented_examples_are_these_bytes() {
         let keeper = Some(Role::Player { team: Team::Away, keeper: true });
-        assert_eq!(Request::Join(RoomId(300), keeper).to_frame(), [1, 7, 2, 0xac, 2, 1, 0, 1, 1]);
+        assert_eq!(
+            Request::Join(RoomId(300), keeper, None).to_frame(),
+            [1, 8, 2, 0xac, 2, 1, 0, 1, 1, 0]
+        );
         let muted = Refusal::Muted(Term::For(Duration::from_secs(90)));
         assert_eq!(LobbyNews::Refused(muted).to_frame(), [1, 5, 3, 0x27, 0, 0x5a, 0]);
         let say = Say { team_only: true, text: "gg".parse().unwrap() };

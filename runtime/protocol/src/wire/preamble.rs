@@ -6,7 +6,7 @@ use crate::close::Violation;
 ///
 /// Raise it when the bytes change, and when the simulation does: a client that steps differently
 /// from its server mispredicts.
-pub const PROTOCOL_VERSION: u32 = 1;
+pub const PROTOCOL_VERSION: u32 = 2;
 
 const MAGIC: &[u8; 8] = b"SETPIECE";
 

@@ -156,7 +156,7 @@ fn a_peer_that_has_forgotten_its_connection_is_let_go_at_once() {
 fn all_that_comes_before_a_goodbye_is_read() {
     let mut pair = Pair::connected(small(), TICK);
     let chatter = |player: &mut setpiece_prediction::Client| {
-        player.request(&Request::Create(RoomSettings::new(1), None));
+        player.request(&Request::Create(RoomSettings::new(1), None, None));
         (0..8).for_each(|_| player.say("goal!".repeat(40).parse().unwrap(), false));
     };
     pair.greet(chatter, b"");

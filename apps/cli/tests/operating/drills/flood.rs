@@ -101,7 +101,7 @@ impl Rogue {
 
     /// Plays against a bot, honestly, for as long as it takes to have a datagram of inputs.
     async fn enter_match(&mut self) -> Vec<u8> {
-        self.core.request(&Request::Create(RoomSettings::against_bots(1), None));
+        self.core.request(&Request::Create(RoomSettings::against_bots(1), None, None));
         let began = Instant::now();
         loop {
             tokio::select! {
@@ -131,7 +131,7 @@ impl Rogue {
         // It leaves out what an honest client would say next, about the playbook.
         self.bytes();
         self.core.request(&Request::List);
-        self.core.request(&Request::Join(RoomId(1), Some(Role::Spectator)));
+        self.core.request(&Request::Join(RoomId(1), Some(Role::Spectator), None));
         let (requests, Self { connection, mut sending, mut receiving, .. }) =
             (self.bytes().repeat(64), self);
         let datagram = input.repeat(1100 / input.len());

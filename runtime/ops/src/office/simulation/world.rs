@@ -274,7 +274,7 @@ impl World {
             0 => {
                 let mut room = RoomSettings::against_bots(1);
                 (room.length, room.halves) = (Ticks(60), false);
-                client.request(&Request::Create(room, None));
+                client.request(&Request::Create(room, None, None));
                 client.request(&Request::SetReady(true));
             }
             // A refused unban is never answered by number, so it would excuse every later admission.
