@@ -87,30 +87,46 @@ impl std::error::Error for Close {}
 /// What a peer did wrong. Each of these ends its connection, and nobody else's.
 #[derive(Debug, thiserror::Error)]
 pub enum Violation {
+    /// The first bytes are not the preamble.
     #[error("the peer does not speak the Setpiece protocol")]
     NotSetpiece,
+    /// The two ends have different versions.
     #[error(
         "the server speaks protocol version {ours} and the client speaks {theirs}; \
          upgrade the {}",
         if theirs < ours { "client" } else { "server" }
     )]
-    Version { ours: u32, theirs: u32 },
+    Version {
+        /// The server's.
+        ours: u32,
+        /// The client's.
+        theirs: u32,
+    },
+    /// A frame's channel does not exist.
     #[error("there is no channel {0}")]
     UnknownChannel(u8),
+    /// A message is past this many bytes.
     #[error("a message is longer than the limit of {0} bytes")]
     TooLong(usize),
+    /// A datagram ends inside a frame.
     #[error("a datagram ends in the middle of a message")]
     CutShort,
+    /// A message is well formed, but not allowed now, for this reason.
     #[error("a message is not allowed: {0}")]
     Unexpected(&'static str),
+    /// A message has more than this many of these.
     #[error("a message is past the limit of {0} {1}")]
     PastLimit(usize, &'static str),
+    /// A message on the reliable lane does not decode.
     #[error("a control message cannot be read: {}", explain(.0))]
     Control(#[from] postcard::Error),
+    /// A bit-packed message does not decode.
     #[error("a match message cannot be read: {0}")]
     Bits(#[from] WireError),
+    /// The playbook that was downloaded does not load.
     #[error("the server's playbook cannot be used: {0}")]
     Playbook(#[from] LoadError),
+    /// The match that was announced is not a possible one.
     #[error("the server's match cannot be set up: {0}")]
     Setup(#[from] SetupError),
 }

@@ -1,51 +1,45 @@
-//! Setpiece's network protocol, as two state machines: the server's [`Hub`] and a [`Client`].
+//! What both ends of a connection agree on: messages, lobby types, limits and identity.
 //!
 //! This crate is internal, and its API may change in any release. Programs that want to play use
-//! `setpiece-client`.
+//! `setpiece-client`, which shows some of these types. On those, `#[doc(hidden)]` marks what only
+//! Setpiece's own crates may call.
 //!
-//! Nothing here touches a socket, a clock or a thread. A driver gives each machine the bytes that
-//! arrived, calls `advance` with the time, and then sends what is in the [`Outbox`]. Times are
-//! durations since any moment that the driver likes; the two ends need not agree on it.
-#![allow(missing_docs)]
+//! Nothing here touches a socket, a clock or a thread. Times are durations since any moment that
+//! the caller likes, and the two ends need not agree on it.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-pub mod close;
+mod close;
 mod cue;
 pub mod guard;
-pub mod hex;
-mod invite;
-mod key;
+mod identity;
 pub mod limits;
 mod lobby;
-mod name;
-mod notice;
-pub mod outbox;
-mod power;
+mod moderation;
+mod outbox;
 pub mod predict_step;
 pub mod profile;
-mod refusal;
 pub mod settings;
-mod tenure;
-mod text;
 pub mod time;
-pub mod training;
+mod training;
 pub mod wire;
 
-pub use close::{Close, CloseCode};
+pub use close::{Close, CloseCode, Violation};
 pub use cue::{Cue, CueError, Entity, Value};
-pub use invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError};
-pub use key::{Binding, Introduction, KeyError, PlayerKey, PlayerSecret};
-pub use lobby::{Listing, Member, Outcome, PeerId, Phase, Role, RoomId, RoomSettings, Roster};
-pub use name::{Name, NameError};
-pub use notice::{Chat, Notice, Removal};
+pub use identity::hex;
+pub use identity::invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError};
+pub use identity::name::{Name, NameError};
+pub use identity::player_key::{ChannelBinding, Introduction, KeyError, PlayerKey, PlayerSecret};
+pub use identity::tenure::Tenure;
+pub use lobby::appeal::{Appeal, KnownAppeal};
+pub use lobby::notice::{Chat, Notice, Removal};
+pub use lobby::refusal::Refusal;
+pub use lobby::room::{
+    Listing, Member, Outcome, PeerId, Phase, Role, RoomId, RoomSettings, Roster,
+};
+pub use lobby::text::{Line, Password, TextError};
+pub use moderation::{Audit, Authority, Ban, Command, Level, LevelError, Order, Standing, Term};
 pub use outbox::Outbox;
-pub use power::{Audit, Authority, Ban, Command, Level, LevelError, Order, Standing, Term};
 pub use profile::{Access, Change, Profile, SaveError, Setting};
-pub use refusal::Refusal;
-pub use tenure::Tenure;
-pub use text::{Line, Password, TextError};
 pub use time::TICK;
 pub use training::{Slot, Training};
-pub use wire::control::{Appeal, Starter};
-pub use wire::lobby::Request;
-pub use wire::preamble::PROTOCOL_VERSION;
+pub use wire::{LobbyRequest, PROTOCOL_VERSION, Starter};

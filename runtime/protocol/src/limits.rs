@@ -40,6 +40,8 @@ pub const MAX_MATCH_LENGTH: Ticks = Ticks(3 * 60 * 60 * TICK_RATE);
 /// The highest tick that a message may name, which is past the end of any match: the clock can
 /// stand still for as long as the match is, and each half can run over.
 pub const MAX_TICK: i32 = (2 * MAX_MATCH_LENGTH.0 + 30 * 60 * TICK_RATE) as i32;
+/// Silence after which a connection is given up, in milliseconds.
+pub const IDLE_TIMEOUT_MS: u32 = 10_000;
 /// How long a new connection has to introduce itself.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 /// The least time between two lists of rooms to one peer. A request that is sooner waits.
@@ -49,7 +51,7 @@ pub const LIST_INTERVAL: Duration = Duration::from_millis(500);
 pub const WARNING_INTERVAL: Duration = Duration::from_millis(250);
 /// Connections from one address, unless the operator chooses otherwise: a league on one network.
 pub const MAX_PER_ADDRESS: usize = 256;
-/// How long storage has to say whether a player may come in. It is under a client's patience.
+/// How long storage has to say whether a player may come in. A client waits for longer.
 pub const ADMISSION_TIMEOUT: Duration = Duration::from_secs(8);
 /// How long a player who drops out of a match keeps their place.
 pub const PLACE_HELD_FOR: Duration = Duration::from_secs(60);
@@ -58,11 +60,11 @@ pub const BARRED_FOR: Duration = Duration::from_secs(60);
 /// How long a room's creator can keep ready players waiting, with no word, and stay its creator.
 pub const CREATOR_IDLE_AFTER: Duration = Duration::from_secs(60);
 /// How long someone who stopped a countdown counts as an idler, even if they are ready again.
-pub const WAVERING_FOR: Duration = Duration::from_secs(10);
+pub const IDLE_AFTER_UNREADY: Duration = Duration::from_secs(10);
 /// Addresses or keys that one limit on attempts keeps track of.
 pub const MAX_THROTTLED: usize = 4 * MAX_PEERS;
 /// Players whose level, mute or ban a hub without storage remembers.
-pub const MAX_RECORDS: usize = 4096;
+pub const MAX_STANDINGS: usize = 4096;
 /// Characters in a line of chat or a reason.
 pub const MAX_LINE_CHARS: usize = 200;
 /// Bytes in a profile, or in one save.
@@ -89,7 +91,7 @@ pub const MAX_LEAD: i32 = 120;
 /// Ticks for which the server repeats a player's movement when inputs stop.
 pub const MAX_GAP_REPEAT: u32 = 10;
 /// Ticks with no input after which a bot plays for someone who is still connected.
-pub const STAND_IN_AFTER: u32 = TICK_RATE;
+pub const BOT_TAKES_OVER_AFTER: u32 = TICK_RATE;
 /// Runs of equal inputs in one message.
 pub const MAX_INPUT_RUNS: usize = 16;
 /// Bytes that a message of inputs keeps to, by leaving out its oldest runs.
@@ -115,11 +117,11 @@ pub const STUTTER_SILENCE: std::ops::RangeInclusive<i32> = 4..=30;
 /// The most ticks that stutters add to a client's margin.
 pub const MAX_EXTRA_MARGIN: u8 = 6;
 /// Ticks with no stutter after which one of those is taken back.
-pub const CALM_TICKS: i32 = 2 * TICK_RATE as i32;
-/// Late presses that are helped for one player in any [`GRACE_PERIOD`].
-pub const GRACES: usize = 3;
-/// A minute, in ticks.
-pub const GRACE_PERIOD: i32 = 60 * TICK_RATE as i32;
+pub const MARGIN_DECAY_TICKS: i32 = 2 * TICK_RATE as i32;
+/// Late presses that are helped for one player in any [`LATE_PRESS_PERIOD`].
+pub const MAX_LATE_PRESSES: usize = 3;
+/// The period over which late presses are counted, in ticks: a minute.
+pub const LATE_PRESS_PERIOD: i32 = 60 * TICK_RATE as i32;
 /// Joints in one message of a pose.
 pub const MAX_POSE_JOINTS: usize = 8;
 /// The least time between two messages of a client's pose.
@@ -165,6 +167,3 @@ const _: () = assert!(CHUNKS_IN_FLIGHT * CHUNK_BYTES + MAX_MESSAGE_BYTES < MAX_B
 const _: () = assert!(MAX_RULINGS_PER_TICK + 2 * MAX_PLAYERS <= replay::MAX_RULINGS);
 const _: () = assert!(MAX_TICK as u32 <= replay::MAX_TICKS);
 const _: () = assert!(CHUNK_BYTES < MAX_MESSAGE_BYTES);
-
-/// Silence after which a connection is given up, in milliseconds.
-pub const IDLE_TIMEOUT_MS: u32 = 10_000;

@@ -1,11 +1,8 @@
-//! What waits to leave for one peer, and the events that wait for the caller.
+//! What waits to leave for one peer.
 
-use std::collections::VecDeque;
-
-use crate::limits::{MAX_BACKLOG_BYTES, MAX_DATAGRAM_BYTES, MAX_QUEUED_EVENTS};
-use crate::wire::control::Control;
+use crate::limits::{MAX_BACKLOG_BYTES, MAX_DATAGRAM_BYTES};
 use crate::wire::frame::{self, Channel};
-use crate::wire::lobby::Report;
+use crate::wire::{ControlMessage, SentCounts};
 use crate::{Close, CloseCode};
 
 /// One peer's next batch on each lane. The transport empties it once a tick.
@@ -15,7 +12,7 @@ pub struct Outbox {
     datagram: Vec<u8>,
     overflowed: bool,
     /// Messages on each channel, which only a client counts.
-    sent: Option<Box<Report>>,
+    sent: Option<Box<SentCounts>>,
 }
 
 impl Outbox {
@@ -37,10 +34,12 @@ impl Outbox {
         (!self.datagram.is_empty()).then(|| std::mem::take(&mut self.datagram))
     }
 
-    pub fn send<'a>(&mut self, message: &impl Control<'a>) {
+    /// Queues a message on the reliable lane.
+    pub fn send<'a>(&mut self, message: &impl ControlMessage<'a>) {
         self.send_bytes(&message.to_frame());
     }
 
+    /// Queues whole frames on the reliable lane, such as a broadcast that was encoded once.
     pub fn send_bytes(&mut self, frames: &[u8]) {
         count(&mut self.sent, frames);
         self.overflowed |= self.stream.len() + frames.len() > MAX_BACKLOG_BYTES;
@@ -58,7 +57,7 @@ impl Outbox {
 
     /// Counts every message from now on.
     pub fn start_counting(&mut self) {
-        self.sent = Some(Box::new(Report([0; Channel::ALL.len()])));
+        self.sent = Some(Box::new(SentCounts([0; Channel::ALL.len()])));
     }
 
     /// Sends the counts so far.
@@ -82,33 +81,10 @@ impl Outbox {
     }
 }
 
-fn count(sent: &mut Option<Box<Report>>, mut frames: &[u8]) {
+fn count(sent: &mut Option<Box<SentCounts>>, mut frames: &[u8]) {
     while let Some(report) = sent
         && let Ok(Some(frame)) = frame::read(&mut frames)
     {
         report.0[frame.channel as usize] += 1;
-    }
-}
-
-/// Events for the caller, oldest first.
-#[derive(Debug)]
-pub struct EventQueue<T>(VecDeque<T>);
-
-impl<T> Default for EventQueue<T> {
-    fn default() -> Self {
-        Self(VecDeque::new())
-    }
-}
-
-impl<T> EventQueue<T> {
-    pub fn push(&mut self, event: T) {
-        if self.0.len() == MAX_QUEUED_EVENTS {
-            self.0.pop_front();
-        }
-        self.0.push_back(event);
-    }
-
-    pub fn pop(&mut self) -> Option<T> {
-        self.0.pop_front()
     }
 }

@@ -140,6 +140,7 @@ pub fn check(changes: &[Change]) -> Result<(), SaveError> {
     if fits { Ok(()) } else { Err(SaveError::TooLarge) }
 }
 
+/// The bytes that a value takes in a message.
 pub fn wire_size(value: &(impl Serialize + ?Sized)) -> usize {
     let counter = postcard::ser_flavors::Size::default();
     postcard::serialize_with_flavor(value, counter).unwrap_or(usize::MAX)

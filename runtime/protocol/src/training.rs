@@ -3,9 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use setpiece_sim::training::{EditError, Routine, RoutineError};
 
-use crate::close::Violation;
 use crate::limits::SLOTS;
-use crate::{Change, Profile};
+use crate::{Change, Profile, Violation};
 
 /// A running training session. Each one replaces the last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,7 +78,7 @@ fn read_routine<'a, D: Deserializer<'a>>(from: D) -> Result<Routine, D::Error> {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "EditError")]
-pub enum EditErrorOnWire {
+pub(crate) enum EditErrorOnWire {
     Full,
     OffThePitch,
     NoFreeSpot,

@@ -1,31 +1,31 @@
 //! How both ends set QUIC up for a game: small buffers, few acknowledgements, a quick recovery.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-use std::any::Any;
+mod congestion;
+
 use std::error::Error;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
 use quinn_proto::crypto::rustls::QuicClientConfig;
 use quinn_proto::{
-    AckFrequencyConfig, ClientConfig, Connection, EndpointConfig, RandomConnectionIdGenerator,
-    RttEstimator, Side, TransportConfig, VarInt,
+    AckFrequencyConfig, ClientConfig, EndpointConfig, RandomConnectionIdGenerator, Side,
+    TransportConfig, VarInt,
 };
 use rustls::client::WantsClientCert;
 use rustls::{ConfigBuilder, WantsVerifier};
 use setpiece_protocol::limits::{
     CHUNK_BYTES, CHUNKS_IN_FLIGHT, IDLE_TIMEOUT_MS, MAX_DATAGRAM_BYTES,
 };
-use setpiece_protocol::{Binding, Close, CloseCode};
+use setpiece_protocol::{ChannelBinding, Close, CloseCode};
+
+use self::congestion::FlooredCubic;
+pub use self::congestion::lift_congestion_limit;
 
 /// The TLS application protocol. It names no version, so that a mismatch can be explained in words.
 pub const ALPN: &[u8] = b"setpiece";
 
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
-/// The least that congestion control may leave in flight.
-const WINDOW_FLOOR: u64 = 32 * 1024;
 /// Stream bytes on their way to a client: all the chunks that it may ask for at once.
 const WINDOW_DOWN: u32 = (CHUNKS_IN_FLIGHT * CHUNK_BYTES) as u32;
 /// Stream bytes on their way to a server, which only ever gets short requests.
@@ -64,8 +64,8 @@ pub fn client(
 /// `export` is given the bytes to fill and the label, and is to use an empty context.
 pub fn binding<E>(
     export: impl FnOnce(&mut [u8], &[u8]) -> Result<(), E>,
-) -> Result<Binding, Close> {
-    let mut binding = Binding::default();
+) -> Result<ChannelBinding, Close> {
+    let mut binding = ChannelBinding::default();
     let failed = |_| Close::new(CloseCode::UNPROVED, "TLS gave no secret to tie a player's key to");
     export(&mut binding.0, b"EXPORTER-setpiece-hello").map_err(failed)?;
     Ok(binding)
@@ -76,7 +76,7 @@ pub fn transport(side: Side) -> Arc<TransportConfig> {
     let (sending, receiving) =
         if side.is_server() { (WINDOW_DOWN, WINDOW_UP) } else { (WINDOW_UP, WINDOW_DOWN) };
 
-    // Both ends send all through a match, so an acknowledgement that waits gets a free ride.
+    // Both ends send all through a match, so a delayed acknowledgement needs no packet of its own.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(10_u32.into())
         .reordering_threshold(0_u32.into())
@@ -108,72 +108,4 @@ pub fn transport(side: Side) -> Arc<TransportConfig> {
 pub fn with_no_ids(mut config: EndpointConfig) -> EndpointConfig {
     config.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
     config
-}
-
-/// Lets a closed connection's goodbye past congestion control.
-///
-/// While stream data waits behind a full window, quinn holds the goodbye back too. It reads no
-/// acknowledgements once it is closed, so the window would never open. It sends nothing else by then.
-pub fn clear_the_way(closed: &Connection) {
-    if let Ok(controller) = closed.congestion_state().clone_box().into_any().downcast::<Floored>() {
-        controller.is_cleared.store(true, Ordering::Relaxed);
-    }
-}
-
-struct FlooredCubic;
-
-impl ControllerFactory for FlooredCubic {
-    fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        let usual = Arc::new(CubicConfig::default()).build(now, mtu);
-        Box::new(Floored { usual, is_cleared: Arc::default() })
-    }
-}
-
-/// A congestion controller whose window never closes.
-///
-/// Datagrams count against the window. After an outage the usual one is two packets wide and full
-/// of lost ones, so play would stay frozen until a backed-off probe got through.
-struct Floored {
-    usual: Box<dyn Controller>,
-    /// Shared with its clones, which are all that a connection lets anyone else hold.
-    is_cleared: Arc<AtomicBool>,
-}
-
-impl Controller for Floored {
-    fn window(&self) -> u64 {
-        let is_cleared = self.is_cleared.load(Ordering::Relaxed);
-        if is_cleared { u64::MAX } else { self.usual.window().max(WINDOW_FLOOR) }
-    }
-
-    fn initial_window(&self) -> u64 {
-        self.usual.initial_window().max(WINDOW_FLOOR)
-    }
-
-    fn on_sent(&mut self, now: Instant, bytes: u64, last_packet: u64) {
-        self.usual.on_sent(now, bytes, last_packet);
-    }
-
-    fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, idle: bool, rtt: &RttEstimator) {
-        self.usual.on_ack(now, sent, bytes, idle, rtt);
-    }
-
-    fn on_end_acks(&mut self, now: Instant, in_flight: u64, idle: bool, largest: Option<u64>) {
-        self.usual.on_end_acks(now, in_flight, idle, largest);
-    }
-
-    fn on_congestion_event(&mut self, now: Instant, sent: Instant, persistent: bool, lost: u64) {
-        self.usual.on_congestion_event(now, sent, persistent, lost);
-    }
-
-    fn on_mtu_update(&mut self, mtu: u16) {
-        self.usual.on_mtu_update(mtu);
-    }
-
-    fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Self { usual: self.usual.clone_box(), is_cleared: Arc::clone(&self.is_cleared) })
-    }
-
-    fn into_any(self: Box<Self>) -> Box<dyn Any> {
-        self
-    }
 }

@@ -1,66 +1,51 @@
 //! The client's side of the protocol: the handshake, the lobby, and the match that it is in.
 
-mod clips;
-mod clock;
-mod event;
-mod library;
-mod netcode;
-mod play;
-mod poses;
-mod prediction;
-mod profile;
-mod scene;
-mod schedule;
-mod snapshots;
-mod touches;
+mod in_match;
 mod training;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_playbook::Playbook;
-use setpiece_protocol::close::Violation;
 use setpiece_protocol::limits::REPORT_INTERVAL;
-use setpiece_protocol::outbox::EventQueue;
 use setpiece_protocol::time::TICK;
-use setpiece_protocol::wire::control::{ClipNews, Control, MatchNews, PlaybookNews};
-use setpiece_protocol::wire::frame::{Channel, Frame, Inbox};
-use setpiece_protocol::wire::lobby::{Hello, LobbyNews, ProfileNews, Say, Welcome};
-use setpiece_protocol::wire::preamble::{PROTOCOL_VERSION, preamble};
+use setpiece_protocol::wire::{
+    Channel, ChatRequest, ClipUpdate, ControlMessage, Hello, Inbox, LobbyUpdate, MatchUpdate,
+    MessageFrame, PROTOCOL_VERSION, PlaybookUpdate, ProfileUpdate, Welcome, preamble,
+};
 use setpiece_protocol::{
-    Access, Change, Chat, Close, Introduction, Level, Line, Name, Notice, Order, Outbox, PeerId,
-    Profile, Request, Roster,
+    Access, Change, Chat, Close, Introduction, Level, Line, LobbyRequest, Name, Notice, Order,
+    Outbox, PeerId, Profile, Roster, Violation,
 };
 use setpiece_sim::Input;
 
-use self::clips::ClipInbox;
-pub use self::event::Event;
-use self::library::Library;
-use self::play::Play;
-pub use self::play::{PlayStats, View};
-use self::profile::Keeper;
-pub use self::scene::Scene;
-use self::training::Pace;
+use crate::clip_download::ClipDownload;
+use crate::event::EventQueue;
+use crate::playbook_download::PlaybookCache;
+use crate::profile::ProfileCopy;
+use crate::running_match::RunningMatch;
+use crate::slow_motion::SlowMotion;
+use crate::{Event, PlayStats, View};
 
 /// A client: takes what the server sent and the time, and fills its outbox.
 #[derive(Debug)]
-pub struct Client {
+pub struct ClientCore {
     inbox: Inbox,
     outbox: Outbox,
-    events: EventQueue<Event>,
+    events: EventQueue,
     welcome: Option<Welcome>,
-    keeper: Keeper,
+    profile: ProfileCopy,
     next_report_at: Option<Duration>,
-    library: Library,
+    playbooks: PlaybookCache,
     roster: Option<Roster>,
-    play: Option<Play>,
-    clips: ClipInbox,
+    running: Option<RunningMatch>,
+    clips: ClipDownload,
     stats: PlayStats,
     advanced_at: Duration,
-    pace: Pace,
+    slow_motion: SlowMotion,
 }
 
-impl Client {
+impl ClientCore {
     /// A client with its hello queued. It fetches the server's playbook unless that is `playbook`.
     pub fn new(introduction: Introduction, playbook: Option<Arc<Playbook>>) -> Self {
         let mut outbox = Outbox::default();
@@ -72,15 +57,15 @@ impl Client {
             outbox,
             events: EventQueue::default(),
             welcome: None,
-            keeper: Keeper::default(),
+            profile: ProfileCopy::default(),
             next_report_at: None,
-            library: Library::new(playbook),
+            playbooks: PlaybookCache::new(playbook),
             roster: None,
-            play: None,
-            clips: ClipInbox::default(),
+            running: None,
+            clips: ClipDownload::default(),
             stats: PlayStats::default(),
             advanced_at: Duration::ZERO,
-            pace: Pace::default(),
+            slow_motion: SlowMotion::default(),
         }
     }
 
@@ -94,7 +79,7 @@ impl Client {
 
     /// Queues a line of chat for the room, or for this client's side of it.
     pub fn say(&mut self, text: Line, team_only: bool) {
-        self.outbox.send(&Say { team_only, text });
+        self.outbox.send(&ChatRequest { team_only, text });
     }
 
     /// Queues an order about another player.
@@ -104,8 +89,8 @@ impl Client {
 
     /// Queues changes to the profile, and returns the number that [`Event::Saved`] will carry.
     pub fn save_profile(&mut self, changes: Vec<Change>) -> u32 {
-        let result = self.keeper.save(changes, &mut self.outbox);
-        let serial = self.keeper.last_serial;
+        let result = self.profile.save(changes, &mut self.outbox);
+        let serial = self.profile.last_serial;
         if result.is_err() {
             self.events.push(Event::Saved { serial, result });
         }
@@ -113,7 +98,7 @@ impl Client {
     }
 
     /// Queues a request. The answer comes as an [`Event`]. Make none before the welcome.
-    pub fn request(&mut self, request: &Request) {
+    pub fn request(&mut self, request: &LobbyRequest) {
         self.outbox.send(request);
     }
 
@@ -121,7 +106,11 @@ impl Client {
     pub fn next_tick(&self) -> Duration {
         // Never later than a tick from the last call, since the server may have news before then.
         let poll = self.advanced_at + TICK;
-        let due = self.play.as_ref().and_then(Play::next_tick).map(|it| self.pace.outside(it));
+        let due = self
+            .running
+            .as_ref()
+            .and_then(RunningMatch::next_tick)
+            .map(|it| self.slow_motion.outside(it));
         due.filter(|&due| due > self.advanced_at && due < poll + TICK / 2).unwrap_or(poll)
     }
 
@@ -134,9 +123,9 @@ impl Client {
             self.next_report_at = Some(now + REPORT_INTERVAL);
             self.outbox.send_report();
         }
-        if let Some(play) = &mut self.play {
-            let now = self.pace.in_match(now);
-            play.advance(now, controls, &mut self.outbox, &mut self.stats, &mut self.events);
+        if let Some(running) = &mut self.running {
+            let now = self.slow_motion.in_match(now);
+            running.advance(now, controls, &mut self.outbox, &mut self.stats, &mut self.events);
         }
     }
 
@@ -172,12 +161,12 @@ impl Client {
 
     /// The profile as it is stored, once it has arrived.
     pub fn profile(&self) -> Option<(&Profile, Access)> {
-        self.keeper.profile.as_ref().map(|(profile, access)| (profile, *access))
+        self.profile.stored.as_ref().map(|(profile, access)| (profile, *access))
     }
 
     /// The playbook that the server wants, unless it is still on its way.
     pub fn playbook(&self) -> Option<&Arc<Playbook>> {
-        self.library.wanted()
+        self.playbooks.wanted()
     }
 
     /// The room that the client is in.
@@ -187,12 +176,12 @@ impl Client {
 
     /// The match as of the server's newest snapshot.
     pub fn confirmed(&self) -> Option<View<'_>> {
-        self.play.as_ref()?.confirmed()
+        self.running.as_ref()?.confirmed()
     }
 
     /// The match as this client should show it: predicted for a player, confirmed for a watcher.
     pub fn view(&self) -> Option<View<'_>> {
-        self.play.as_ref()?.view()
+        self.running.as_ref()?.view()
     }
 
     /// Totals over every match on this connection.
@@ -200,48 +189,60 @@ impl Client {
         self.stats
     }
 
-    fn handle(&mut self, Frame { channel, payload }: Frame<'_>) -> Result<(), Violation> {
+    fn handle(
+        &mut self,
+        MessageFrame { channel, payload }: MessageFrame<'_>,
+    ) -> Result<(), Violation> {
         match (channel, self.peer()) {
             (Channel::Session, None) => self.welcome = Some(Welcome::decode(payload)?),
             (_, None) => return Err(Violation::Unexpected("the first message must be a welcome")),
-            (Channel::Lobby, _) => self.on_lobby(LobbyNews::decode(payload)?),
+            (Channel::Lobby, _) => self.on_lobby(LobbyUpdate::decode(payload)?),
             (Channel::Chat, _) => self.events.push(Event::Chat(Chat::decode(payload)?)),
             (Channel::Powers, _) => self.events.push(Event::Ordered(Order::decode(payload)?)),
             (Channel::Profile, _) => {
-                self.events.push(self.keeper.receive(ProfileNews::decode(payload)?));
+                self.events.push(self.profile.receive(ProfileUpdate::decode(payload)?));
             }
-            (Channel::Playbook, _) => self.on_playbook(&PlaybookNews::decode(payload)?)?,
-            (Channel::Match, Some(me)) => self.on_match(MatchNews::decode(payload)?, me)?,
+            (Channel::Playbook, _) => self.on_playbook(&PlaybookUpdate::decode(payload)?)?,
+            (Channel::Match, Some(me)) => self.on_match(MatchUpdate::decode(payload)?, me)?,
             (Channel::Events, _) => {
-                let play = self.play.as_mut().ok_or(Violation::Unexpected("no match is on"))?;
-                play.receive_events(payload, &mut self.events)?;
+                let running =
+                    self.running.as_mut().ok_or(Violation::Unexpected("no match is on"))?;
+                running.receive_events(payload, &mut self.events)?;
             }
             (Channel::Cues, _) => self.on_cue(payload)?,
             (Channel::Training, _) => self.on_training(payload)?,
             (Channel::Clips, _) => {
-                if let Some(event) = self.clips.receive(&ClipNews::decode(payload)?)? {
+                if let Some(event) = self.clips.receive(&ClipUpdate::decode(payload)?)? {
                     self.events.push(event);
                 }
             }
-            _ => return Err(Violation::Unexpected("a server cannot send that on the stream")),
+            (
+                Channel::Session
+                | Channel::Inputs
+                | Channel::Snapshot
+                | Channel::Own
+                | Channel::Poses
+                | Channel::Telemetry,
+                _,
+            ) => return Err(Violation::Unexpected("a server cannot send that on the stream")),
         }
         Ok(())
     }
 
-    fn on_lobby(&mut self, news: LobbyNews) {
-        self.events.push(match news {
-            LobbyNews::Rooms(rooms) => Event::Rooms(rooms),
-            LobbyNews::Roster(roster) => Event::Roster(self.roster.insert(roster).clone()),
-            LobbyNews::Refused(refusal) => Event::Refused(refusal),
-            LobbyNews::Left => {
-                (self.roster, self.play) = (None, None);
+    fn on_lobby(&mut self, update: LobbyUpdate) {
+        self.events.push(match update {
+            LobbyUpdate::Rooms(rooms) => Event::Rooms(rooms),
+            LobbyUpdate::Roster(roster) => Event::Roster(self.roster.insert(roster).clone()),
+            LobbyUpdate::Refused(refusal) => Event::Refused(refusal),
+            LobbyUpdate::Left => {
+                (self.roster, self.running) = (None, None);
                 Event::Left
             }
-            LobbyNews::Removed(why) => {
-                (self.roster, self.play) = (None, None);
+            LobbyUpdate::Removed(why) => {
+                (self.roster, self.running) = (None, None);
                 Event::Removed(why)
             }
-            LobbyNews::Notice(notice) => {
+            LobbyUpdate::Notice(notice) => {
                 if let (Notice::Level(level), Some(welcome)) = (&notice, &mut self.welcome) {
                     welcome.level = *level;
                 }
@@ -250,10 +251,14 @@ impl Client {
         });
     }
 
-    fn on_playbook(&mut self, news: &PlaybookNews<'_>) -> Result<(), Violation> {
-        let (loaded, downloaded) = match *news {
-            PlaybookNews::Offer(offer) => (self.library.on_offer(offer, &mut self.outbox), false),
-            PlaybookNews::Chunk(bytes) => (self.library.on_chunk(bytes, &mut self.outbox)?, true),
+    fn on_playbook(&mut self, update: &PlaybookUpdate<'_>) -> Result<(), Violation> {
+        let (loaded, downloaded) = match *update {
+            PlaybookUpdate::Offer(offer) => {
+                (self.playbooks.on_offer(offer, &mut self.outbox), false)
+            }
+            PlaybookUpdate::Chunk(bytes) => {
+                (self.playbooks.on_chunk(bytes, &mut self.outbox)?, true)
+            }
         };
         if let Some(playbook) = loaded {
             self.events.push(Event::Playbook { playbook, downloaded });
@@ -261,25 +266,25 @@ impl Client {
         self.load_games()
     }
 
-    fn on_match(&mut self, news: MatchNews, me: PeerId) -> Result<(), Violation> {
-        match (news, &mut self.play) {
-            (MatchNews::Start(fixture, era), None) => {
-                self.play = Some(Play::new(fixture, era, me));
+    fn on_match(&mut self, update: MatchUpdate, me: PeerId) -> Result<(), Violation> {
+        match (update, &mut self.running) {
+            (MatchUpdate::Start(setup, era), None) => {
+                self.running = Some(RunningMatch::new(setup, era, me));
                 self.events.push(Event::MatchStarted);
             }
-            (MatchNews::Swap(era), Some(play)) => play.announce(era)?,
-            (MatchNews::End(outcome), Some(_)) => {
-                self.play = None;
+            (MatchUpdate::Swap(era), Some(running)) => running.announce(era)?,
+            (MatchUpdate::End(outcome), Some(_)) => {
+                self.running = None;
                 self.events.push(Event::MatchEnded(outcome));
             }
             _ => return Err(Violation::Unexpected("a match starts, swaps and ends in that order")),
         }
-        self.keep_pace();
+        self.follow_slowdown();
         self.load_games()
     }
 
     /// A match may be announced before its playbook arrives, or after.
     fn load_games(&mut self) -> Result<(), Violation> {
-        self.play.as_mut().map_or(Ok(()), |play| play.schedule.load(&self.library))
+        self.running.as_mut().map_or(Ok(()), |running| running.schedule.load(&self.playbooks))
     }
 }

@@ -1,13 +1,11 @@
-//! What stands between a peer's message and the server's state: validators for its values, and a
-//! token bucket for its channel.
+//! The checks on a peer's messages: validators for their values, and limits on their rate.
 
 mod bucket;
-mod meter;
+mod channel_limiter;
 mod throttle;
 mod validators;
 
 pub use self::bucket::{Rate, TokenBucket};
-pub use self::meter::Meter;
-pub use self::throttle::{Network, Throttle};
+pub use self::channel_limiter::{ChannelCounts, ChannelLimiter};
+pub use self::throttle::{Subnet, Throttle};
 pub use self::validators::{Invalid, Transform, Unchecked};
-pub use crate::wire::frame::Channel;

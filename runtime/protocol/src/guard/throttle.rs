@@ -10,9 +10,9 @@ use crate::limits::MAX_THROTTLED;
 
 /// What one subscriber has: an IPv4 address, or the first 64 bits of an IPv6 one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Network(IpAddr);
+pub struct Subnet(IpAddr);
 
-impl Network {
+impl Subnet {
     /// The one that an address is in.
     pub fn of(address: IpAddr) -> Self {
         match address.to_canonical() {

@@ -13,6 +13,6 @@ pub fn serialize<S: Serializer>(value: &(impl Wire + Copy), to: S) -> Result<S::
 pub fn deserialize<'a, T: Wire + Default, D: Deserializer<'a>>(from: D) -> Result<T, D::Error> {
     let (mut value, mut reader) = (T::default(), BitReader::new(<&[u8]>::deserialize(from)?));
     value.code(&mut reader).map_err(Error::custom)?;
-    super::play::expect_end(&reader).map_err(Error::custom)?;
+    super::expect_end(&reader).map_err(Error::custom)?;
     Ok(value)
 }

@@ -5,34 +5,38 @@ use setpiece_sim::internal::MAX_BALLS;
 use setpiece_sim::wire::WireError;
 use setpiece_sim::{MAX_PLAYERS, PlayerId, Vec3};
 
-use super::control::{Control, at_most};
+use super::control::{ControlMessage, at_most};
 use super::frame::Channel;
 use super::put;
-use crate::close::Violation;
 use crate::guard::{Transform, Unchecked};
 use crate::limits::{MAX_CUE_BYTES, MAX_CUE_DEPTH};
-use crate::{Cue, CueError, Entity, PeerId, Value};
+use crate::{Cue, CueError, Entity, PeerId, Value, Violation};
 
 const MAX_ENTITIES: usize = MAX_PLAYERS + MAX_BALLS;
 
+/// What a client sends on the cues' channel.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum CueRequest<'a> {
+    /// A cue, as [`encode`] wrote it.
     Send(&'a [u8]),
     /// From an official: whose poses everyone sees while no scorer or penalty taker has that.
     Spotlight(Option<u8>),
 }
 
-impl<'a> Control<'a> for CueRequest<'a> {
+impl<'a> ControlMessage<'a> for CueRequest<'a> {
     const CHANNEL: Channel = Channel::Cues;
 }
 
+/// What the server sends on the cues' channel.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub enum CueNews<'a> {
+pub enum CueUpdate<'a> {
+    /// A cue that passed its checks, and who sent it.
     Cue(PeerId, &'a [u8]),
+    /// Whose poses everyone now sees.
     Spotlight(Option<u8>),
 }
 
-impl<'a> Control<'a> for CueNews<'a> {
+impl<'a> ControlMessage<'a> for CueUpdate<'a> {
     const CHANNEL: Channel = Channel::Cues;
 }
 
@@ -57,6 +61,7 @@ const ENTITY: u8 = 5;
 const TEXT: u8 = 6;
 const LIST: u8 = 7;
 
+/// Writes a cue, unless it is past a limit on size or nesting.
 pub fn encode(cue: &Cue) -> Result<Vec<u8>, CueError> {
     let mut head = Head { name: &cue.name, team_only: cue.team_only, entities: Vec::new() };
     let (mut value, mut bytes) = (Vec::new(), Vec::new());
@@ -67,6 +72,7 @@ pub fn encode(cue: &Cue) -> Result<Vec<u8>, CueError> {
     fits.then_some(bytes).ok_or(CueError::TooLarge)
 }
 
+/// Reads a cue, whose values have yet to be validated.
 pub fn decode(bytes: &[u8]) -> Result<Unchecked<Cue>, Violation> {
     if bytes.len() > MAX_CUE_BYTES {
         return Err(Violation::TooLong(MAX_CUE_BYTES));

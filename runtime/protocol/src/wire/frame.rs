@@ -1,6 +1,6 @@
 //! Frames, the envelope of every message on both lanes: a channel, a length and a payload.
 
-use crate::close::Violation;
+use crate::Violation;
 use crate::limits::{MAX_DATAGRAM_BYTES, MAX_MESSAGE_BYTES};
 
 /// Seven bits to a byte, so three bytes hold any allowed length.
@@ -69,9 +69,12 @@ impl Channel {
     ];
 }
 
+/// One message, not yet decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Frame<'a> {
+pub struct MessageFrame<'a> {
+    /// What it is about.
     pub channel: Channel,
+    /// Its bytes.
     pub payload: &'a [u8],
 }
 
@@ -92,7 +95,7 @@ pub fn write(out: &mut Vec<u8>, channel: Channel, fill: impl FnOnce(&mut Vec<u8>
 }
 
 /// Takes the frame at the front of `bytes`, or leaves them alone if it is not all there.
-pub fn read<'a>(bytes: &mut &'a [u8]) -> Result<Option<Frame<'a>>, Violation> {
+pub fn read<'a>(bytes: &mut &'a [u8]) -> Result<Option<MessageFrame<'a>>, Violation> {
     let Some((&number, mut rest)) = bytes.split_first() else { return Ok(None) };
     let channel =
         *Channel::ALL.get(usize::from(number)).ok_or(Violation::UnknownChannel(number))?;
@@ -103,7 +106,7 @@ pub fn read<'a>(bytes: &mut &'a [u8]) -> Result<Option<Frame<'a>>, Violation> {
         if byte < 0x80 && length <= MAX_MESSAGE_BYTES {
             let Some((payload, after)) = rest.split_at_checked(length) else { return Ok(None) };
             *bytes = after;
-            return Ok(Some(Frame { channel, payload }));
+            return Ok(Some(MessageFrame { channel, payload }));
         }
     }
     Err(Violation::TooLong(MAX_MESSAGE_BYTES))
@@ -112,7 +115,7 @@ pub fn read<'a>(bytes: &mut &'a [u8]) -> Result<Option<Frame<'a>>, Violation> {
 /// Gives each frame of a datagram to `handle`.
 pub fn each_in_datagram<'a>(
     mut datagram: &'a [u8],
-    mut handle: impl FnMut(Frame<'a>) -> Result<(), Violation>,
+    mut handle: impl FnMut(MessageFrame<'a>) -> Result<(), Violation>,
 ) -> Result<(), Violation> {
     if datagram.len() > MAX_DATAGRAM_BYTES {
         return Err(Violation::TooLong(MAX_DATAGRAM_BYTES));
@@ -136,7 +139,7 @@ impl Inbox {
     pub fn each(
         &mut self,
         bytes: &[u8],
-        mut handle: impl FnMut(Frame<'_>) -> Result<(), Violation>,
+        mut handle: impl FnMut(MessageFrame<'_>) -> Result<(), Violation>,
     ) -> Result<(), Violation> {
         self.partial.extend_from_slice(bytes);
         let mut rest = self.partial.as_slice();

@@ -2,45 +2,49 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::control::{Control, HashBytes, at_most};
+use super::HashBytes;
+use super::control::{ControlMessage, at_most};
 use super::frame::Channel;
-use crate::close::Violation;
 use crate::limits::{MAX_MEMBERS, MAX_ROOMS};
 use crate::{
     Access, Appeal, Change, Chat, Introduction, Level, Line, Listing, Name, Notice, Order,
     Password, PeerId, Profile, Refusal, Removal, Role, RoomId, RoomSettings, Roster, SaveError,
+    Violation,
 };
 
 /// The client's first message.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hello {
+    /// Who the player is, with the proof of it.
     pub introduction: Introduction,
     /// A playbook that it already holds.
     pub playbook: Option<HashBytes>,
 }
 
-impl Control<'_> for Hello {
+impl ControlMessage<'_> for Hello {
     const CHANNEL: Channel = Channel::Session;
 }
 
 /// The server's first message. An offer of its playbook follows.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
+    /// Who the server knows this connection as.
     pub peer: PeerId,
     /// The hello's, unless the player has come back to a place that is held under another.
     pub name: Name,
+    /// The player's power on this server.
     pub level: Level,
     /// Whether they are back in a room, whose roster follows.
     pub resumed: bool,
 }
 
-impl Control<'_> for Welcome {
+impl ControlMessage<'_> for Welcome {
     const CHANNEL: Channel = Channel::Session;
 }
 
 /// What a client can ask of the lobby. No role means any free place for a player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Request {
+pub enum LobbyRequest {
     /// Send the list of rooms.
     List,
     /// Make a room, with a password or without, and join it.
@@ -67,76 +71,104 @@ pub enum Request {
     Remove(PeerId),
 }
 
-impl Control<'_> for Request {
+impl ControlMessage<'_> for LobbyRequest {
     const CHANNEL: Channel = Channel::Lobby;
 }
 
+/// What the server says on the lobby's channel.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub enum LobbyNews {
+pub enum LobbyUpdate {
+    /// The list that was asked for.
     Rooms(Vec<Listing>),
+    /// The client's room, after any change.
     Roster(Roster),
+    /// The client is out of its room, as it asked.
     Left,
+    /// A request was turned down.
     Refused(Refusal),
+    /// The client is out of its room, though it did not ask.
     Removed(Removal),
+    /// Something to tell the player.
     Notice(Notice),
 }
 
-impl Control<'_> for LobbyNews {
+impl ControlMessage<'_> for LobbyUpdate {
     const CHANNEL: Channel = Channel::Lobby;
 
     fn check(&self) -> Result<(), Violation> {
         match self {
             Self::Rooms(rooms) => at_most(rooms.len(), MAX_ROOMS, "rooms"),
             Self::Roster(roster) => at_most(roster.members.len(), MAX_MEMBERS, "members"),
-            _ => Ok(()),
+            Self::Left | Self::Refused(_) | Self::Removed(_) | Self::Notice(_) => Ok(()),
         }
     }
 }
 
+/// A line of chat, from a client.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Say {
+pub struct ChatRequest {
+    /// Whether only the sender's side gets it.
     pub team_only: bool,
+    /// What was typed.
     pub text: Line,
 }
 
-impl Control<'_> for Say {
+impl ControlMessage<'_> for ChatRequest {
     const CHANNEL: Channel = Channel::Chat;
 }
 
-impl Control<'_> for Chat {
+impl ControlMessage<'_> for Chat {
     const CHANNEL: Channel = Channel::Chat;
 }
 
 /// From a client it is a request. The server sends it back once it is carried out.
-impl Control<'_> for Order {
+impl ControlMessage<'_> for Order {
     const CHANNEL: Channel = Channel::Powers;
 }
 
+/// Changes to the sender's profile, to be made whole or not at all.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Save {
+pub struct SaveRequest {
+    /// The answer carries the same.
     pub serial: u32,
+    /// The changes.
     pub changes: Vec<Change>,
 }
 
-impl Control<'_> for Save {
+impl ControlMessage<'_> for SaveRequest {
     const CHANNEL: Channel = Channel::Profile;
 }
 
+/// What the server says on the profile's channel.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub enum ProfileNews {
-    Loaded { profile: Profile, access: Access, corrected: Vec<String> },
-    Saved { serial: u32, result: Result<(), SaveError> },
+pub enum ProfileUpdate {
+    /// The profile has been loaded, or has changed other than by a save.
+    Loaded {
+        /// All of it.
+        profile: Profile,
+        /// Whether it can be saved.
+        access: Access,
+        /// Settings that were out of bounds, and are back at their defaults.
+        corrected: Vec<String>,
+    },
+    /// The answer to a save.
+    Saved {
+        /// The save's.
+        serial: u32,
+        /// Whether it is committed.
+        result: Result<(), SaveError>,
+    },
 }
 
-impl Control<'_> for ProfileNews {
+impl ControlMessage<'_> for ProfileUpdate {
     const CHANNEL: Channel = Channel::Profile;
 }
 
 /// The messages that a client says it has sent before this one, by channel.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Report(pub [u64; Channel::ALL.len()]);
+pub struct SentCounts(pub [u64; Channel::ALL.len()]);
 
-impl Control<'_> for Report {
+impl ControlMessage<'_> for SentCounts {
     const CHANNEL: Channel = Channel::Telemetry;
 }
 
@@ -153,14 +185,15 @@ mod tests {
     fn the_documented_examples_are_these_bytes() {
         let keeper = Some(Role::Player { team: Team::Away, keeper: true });
         assert_eq!(
-            Request::Join(RoomId(300), keeper, None).to_frame(),
+            LobbyRequest::Join(RoomId(300), keeper, None).to_frame(),
             [1, 8, 2, 0xac, 2, 1, 0, 1, 1, 0]
         );
         let muted = Refusal::Muted(Term::For(Duration::from_secs(90)));
-        assert_eq!(LobbyNews::Refused(muted).to_frame(), [1, 5, 3, 0x27, 0, 0x5a, 0]);
-        let say = Say { team_only: true, text: "gg".parse().unwrap() };
+        assert_eq!(LobbyUpdate::Refused(muted).to_frame(), [1, 5, 3, 0x27, 0, 0x5a, 0]);
+        let say = ChatRequest { team_only: true, text: "gg".parse().unwrap() };
         assert_eq!(say.to_frame(), b"\x0b\x04\x01\x02gg");
-        let save = Save { serial: 1, changes: vec![Change::Bind("Shot".into(), Some("F".into()))] };
+        let save =
+            SaveRequest { serial: 1, changes: vec![Change::Bind("Shot".into(), Some("F".into()))] };
         assert_eq!(save.to_frame(), b"\x0d\x0b\x01\x01\x01\x04Shot\x01\x01F");
     }
 }

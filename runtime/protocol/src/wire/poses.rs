@@ -7,9 +7,9 @@ use setpiece_playbook::Part;
 use setpiece_sim::PlayerId;
 use setpiece_sim::wire::{BitReader, BitWriter, Coded, Coder, Wire, WireError};
 
+use super::expect_end;
 use super::frame::{self, Channel};
-use super::play::expect_end;
-use crate::close::Violation;
+use crate::Violation;
 use crate::limits::MAX_POSE_JOINTS;
 
 /// Each part bends two ways.
@@ -20,10 +20,12 @@ pub const JOINTS: usize = 2 * Part::COUNT;
 pub struct Bend(i8);
 
 impl Bend {
+    /// The nearest to an angle in radians.
     pub fn of(radians: f32) -> Self {
         Self((radians.clamp(-PI, PI) / PI * 127.0).round() as i8)
     }
 
+    /// The angle in radians.
     pub fn radians(self) -> f32 {
         f32::from(self.0) / 127.0 * PI
     }
@@ -31,14 +33,14 @@ impl Bend {
 
 /// New angles for one to eight joints of a player.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pose {
+pub struct PoseUpdate {
     /// The server says whose it is. A client's is its own, so it names nobody.
     pub player: Option<PlayerId>,
     /// Each joint is below [`JOINTS`].
     pub joints: ArrayVec<(u8, Bend), MAX_POSE_JOINTS>,
 }
 
-impl Pose {
+impl PoseUpdate {
     /// Takes as many of the waiting updates as one message holds, unless there are none.
     pub fn take(
         player: Option<PlayerId>,
@@ -51,11 +53,13 @@ impl Pose {
         (!joints.is_empty()).then_some(Self { player, joints })
     }
 
+    /// Appends its frame.
     pub fn write(mut self, out: &mut Vec<u8>) {
         // Only reading can fail.
         frame::write(out, Channel::Poses, |out| _ = self.code(&mut BitWriter::new(out)));
     }
 
+    /// Reads a frame's payload.
     pub fn decode(payload: &[u8]) -> Result<Self, Violation> {
         let (mut pose, mut reader) = (Self::default(), BitReader::new(payload));
         pose.code(&mut reader)?;

@@ -7,24 +7,22 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 use setpiece_playbook::Ticks;
 use setpiece_protocol::limits::{INPUT_INTERVAL, MAX_CATCH_UP, MAX_LEAD, PRESS_REPEATS};
-use setpiece_protocol::outbox::EventQueue;
 use setpiece_protocol::predict_step;
 use setpiece_protocol::time::{Epoch, TICK, Tick};
-use setpiece_protocol::wire::inputs::{Claim, Inputs, Intent};
-use setpiece_protocol::wire::play::{Feedback, Stamp};
+use setpiece_protocol::wire::{InputBatch, InputFeedback, Stamp, TickInput, TouchClaim};
 use setpiece_sim::internal::MAX_BALLS;
 use setpiece_sim::{Aim, Ball, Events, Input, Play, Player, PlayerId, State};
 
-use super::Event;
-use super::clock::Clock;
-use super::play::{PlayStats, View};
-use super::scene::{Offset, balls_between, player_between};
-use super::schedule::Schedule;
-use super::touches::{Source, Touches};
+use crate::clock::InputClock;
+use crate::event::EventQueue;
+use crate::interpolation::{CorrectionOffset, balls_between, player_between};
+use crate::playbook_swaps::SwapSchedule;
+use crate::touches::{TouchReporter, TouchSource};
+use crate::{Event, PlayStats, View};
 
 #[derive(Debug)]
-struct Step {
-    intent: Intent,
+struct PredictedTick {
+    tick_input: TickInput,
     /// The ball as a touch left it when this tick was first predicted, while that is reserved.
     reserved: Option<Ball>,
     /// What it was last predicted to lead to.
@@ -32,13 +30,13 @@ struct Step {
 }
 
 #[derive(Debug)]
-pub(super) struct Prediction {
+pub(crate) struct Prediction {
     me: PlayerId,
-    clock: Clock,
+    clock: InputClock,
     /// The snapshot that this is built on, with nothing in it that the server cannot know we saw.
     base: (Stamp, State),
     /// One for each tick from the base on, and at most [`MAX_LEAD`].
-    steps: VecDeque<Step>,
+    steps: VecDeque<PredictedTick>,
     /// After all of `steps`.
     state: State,
     /// This player and the balls a tick before that.
@@ -52,21 +50,21 @@ pub(super) struct Prediction {
     sent: Tick,
     urgent_until: Tick,
     /// Of this player's body, and of the match ball.
-    offsets: [Offset; 2],
+    offsets: [CorrectionOffset; 2],
     events: Events,
 }
 
 /// What a prediction reads, and where it reports.
-pub(super) struct Context<'a> {
+pub(crate) struct PredictionContext<'a> {
     pub now: Duration,
-    pub schedule: &'a Schedule,
+    pub schedule: &'a SwapSchedule,
     pub stats: &'a mut PlayStats,
-    pub touches: &'a mut Touches,
-    pub events: &'a mut EventQueue<Event>,
+    pub touches: &'a mut TouchReporter,
+    pub events: &'a mut EventQueue,
 }
 
-impl Context<'_> {
-    fn report(&mut self, source: Source, epoch: Epoch, touch: (Tick, Play)) {
+impl PredictionContext<'_> {
+    fn report(&mut self, source: TouchSource, epoch: Epoch, touch: (Tick, Play)) {
         if let Some(game) = self.schedule.game(epoch) {
             self.touches.report(source, touch, game.playbook(), self.events);
         }
@@ -77,7 +75,7 @@ impl Prediction {
     pub fn new(me: PlayerId, stamp: Stamp, state: &State, now: Duration) -> Self {
         Self {
             me,
-            clock: Clock::new(stamp.tick, now),
+            clock: InputClock::new(stamp.tick, now),
             base: (stamp, state.clone()),
             steps: VecDeque::new(),
             state: state.clone(),
@@ -92,7 +90,7 @@ impl Prediction {
         }
     }
 
-    pub fn on_snapshot(&mut self, tick: Tick, feedback: Feedback, now: Duration) {
+    pub fn on_snapshot(&mut self, tick: Tick, feedback: InputFeedback, now: Duration) {
         self.needed = feedback.needed;
         self.clock.on_snapshot(tick, feedback, now);
     }
@@ -106,7 +104,7 @@ impl Prediction {
         self.clock.time_of(self.tick())
     }
 
-    pub fn view<'a>(&'a self, schedule: &'a Schedule) -> Option<View<'a>> {
+    pub fn view<'a>(&'a self, schedule: &'a SwapSchedule) -> Option<View<'a>> {
         schedule.view(self.epoch, &self.state, Some(self.me))
     }
 
@@ -121,7 +119,12 @@ impl Prediction {
     }
 
     /// Starts again from a newer snapshot, and replays the inputs that it does not include.
-    pub fn reconcile(&mut self, stamp: Stamp, confirmed: &State, context: &mut Context<'_>) {
+    pub fn reconcile(
+        &mut self,
+        stamp: Stamp,
+        confirmed: &State,
+        context: &mut PredictionContext<'_>,
+    ) {
         let Some(game) = context.schedule.game(stamp.epoch) else { return };
         let (first, ball) = (self.base.0.tick, confirmed.ball());
         let settled = (stamp.tick - first) as usize;
@@ -149,7 +152,7 @@ impl Prediction {
     pub fn advance(
         &mut self,
         mut controls: impl FnMut(&View<'_>) -> Input,
-        context: &mut Context<'_>,
+        context: &mut PredictionContext<'_>,
     ) -> bool {
         let (first, schedule) = (self.tick(), context.schedule);
         let last = self.clock.due(context.now).min(self.base.0.tick + MAX_LEAD - 1);
@@ -158,9 +161,9 @@ impl Prediction {
             self.enter(tick, schedule);
             let input = match self.view(schedule) {
                 Some(view) if tick >= 0 && last - tick < MAX_CATCH_UP => controls(&view),
-                // Nobody was at the controls for a tick that passed in a stall.
+                // A tick that passed during a stall has no input of its own, so it repeats the movement.
                 _ => self.steps.back().map_or_else(Input::default, |step| {
-                    step.intent.under(self.epoch).movement_only()
+                    step.tick_input.under(self.epoch).movement_only()
                 }),
             };
             self.predict(tick, input, context);
@@ -173,8 +176,8 @@ impl Prediction {
     pub fn send(&mut self, now: Duration, datagram: &mut Vec<u8>) {
         self.sent = self.tick() - 1;
         let unheard = (self.tick() - self.needed).max(1) as usize;
-        let intents = self.steps.iter().rev().take(unheard).map(|step| step.intent);
-        Inputs::write_all(self.sent, intents, datagram);
+        let tick_inputs = self.steps.iter().rev().take(unheard).map(|step| step.tick_input);
+        InputBatch::write_all(self.sent, tick_inputs, datagram);
         self.clock.on_send(self.sent, now);
     }
 
@@ -184,17 +187,17 @@ impl Prediction {
     }
 
     /// Plays a tick for the first time. A touch of a ball that no other player owns is claimed.
-    fn predict(&mut self, tick: Tick, input: Input, context: &mut Context<'_>) {
-        let (seen, mut intent) =
-            (*self.state.ball(), Intent { epoch: self.epoch, input, claim: None });
+    fn predict(&mut self, tick: Tick, input: Input, context: &mut PredictionContext<'_>) {
+        let (seen, mut tick_input) =
+            (*self.state.ball(), TickInput { epoch: self.epoch, input, claim: None });
         let mut reserved = None;
         self.remember();
-        if let Some(play) = self.play(tick, intent, None, context.schedule) {
+        if let Some(play) = self.play(tick, tick_input, None, context.schedule) {
             context.stats.touches += 1;
-            context.report(Source::Prediction, self.epoch, (tick, play));
+            context.report(TouchSource::Prediction, self.epoch, (tick, play));
             if seen.owner.is_none_or(|owner| owner == self.me) {
                 let lead = (tick - self.base.0.tick) as u8;
-                intent.claim = Some(Claim { lead, ball: Aim::at(seen.position) });
+                tick_input.claim = Some(TouchClaim { lead, ball: Aim::at(seen.position) });
                 reserved = Some(*self.state.ball());
             }
         }
@@ -202,11 +205,11 @@ impl Prediction {
         if buttons(std::mem::replace(&mut self.last_input, input)) != buttons(input) {
             self.urgent_until = tick + PRESS_REPEATS;
         }
-        self.steps.push_back(Step { intent, reserved, outcome: self.outcome() });
+        self.steps.push_back(PredictedTick { tick_input, reserved, outcome: self.outcome() });
     }
 
-    /// Lets the snapshot have its way with any touch that has waited too long for a verdict.
-    fn end_reservations(&mut self, context: &mut Context<'_>) {
+    /// Stops holding against the snapshots any touch that the server has left unsettled too long.
+    fn end_reservations(&mut self, context: &mut PredictionContext<'_>) {
         let (first, now) = (self.base.0.tick, self.tick());
         let steps = (first..).zip(&mut self.steps);
         let old = steps.take_while(|(tick, _)| !predict_step::is_reserved(*tick, now));
@@ -215,7 +218,7 @@ impl Prediction {
         }
     }
 
-    fn replay(&mut self, context: &mut Context<'_>) {
+    fn replay(&mut self, context: &mut PredictionContext<'_>) {
         let shown = self.epoch;
         let places = |state: &State, me| [state[me].body.position, state.ball().position];
         let was = places(&self.state, self.me);
@@ -227,12 +230,12 @@ impl Prediction {
             if at + 1 == self.steps.len() {
                 self.remember();
             }
-            let Step { intent, reserved, .. } = self.steps[at];
+            let PredictedTick { tick_input, reserved, .. } = self.steps[at];
             // A swap clears moves, and so the touches that they made.
-            let reserved = reserved.filter(|_| intent.epoch == self.epoch);
-            let touch = self.play(tick, intent, reserved, context.schedule);
+            let reserved = reserved.filter(|_| tick_input.epoch == self.epoch);
+            let touch = self.play(tick, tick_input, reserved, context.schedule);
             if let Some(play) = touch.filter(|_| self.epoch == shown) {
-                context.report(Source::Replay, shown, (tick, play));
+                context.report(TouchSource::Replay, shown, (tick, play));
             }
             self.steps[at].outcome = self.outcome();
         }
@@ -242,7 +245,7 @@ impl Prediction {
     }
 
     /// Crosses a swap, as the server will, if one falls on `tick`.
-    fn enter(&mut self, tick: Tick, schedule: &Schedule) {
+    fn enter(&mut self, tick: Tick, schedule: &SwapSchedule) {
         if let Some((epoch, game)) = schedule.at(tick).filter(|&(epoch, _)| epoch != self.epoch) {
             game.adopt(&mut self.state);
             self.epoch = epoch;
@@ -252,12 +255,12 @@ impl Prediction {
     fn play(
         &mut self,
         tick: Tick,
-        intent: Intent,
+        tick_input: TickInput,
         reserved: Option<Ball>,
-        schedule: &Schedule,
+        schedule: &SwapSchedule,
     ) -> Option<Play> {
         let game = schedule.game(self.epoch).filter(|_| tick >= 0)?;
-        let input = intent.under(self.epoch);
+        let input = tick_input.under(self.epoch);
         predict_step::step(game, &mut self.state, self.me, input, reserved, &mut self.events)
     }
 

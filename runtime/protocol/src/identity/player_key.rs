@@ -29,13 +29,13 @@ pub struct PlayerSecret {
     key: PlayerKey,
 }
 
-/// A secret that only the two ends of one TLS session share. See [`crate::quic::binding`].
+/// A secret that only the two ends of one TLS session share.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Binding(pub [u8; 32]);
+pub struct ChannelBinding(pub [u8; 32]);
 
 /// A name and a key, signed for one connection.
 ///
-/// The signature covers the connection's [`Binding`], so it is worthless on any other: it can be
+/// The signature covers the connection's [`ChannelBinding`], so it is worthless on any other: it can be
 /// neither replayed later nor relayed by a dishonest server to an honest one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Introduction {
@@ -73,30 +73,30 @@ impl PlayerSecret {
 
 impl Introduction {
     /// For a player who keeps their key.
-    pub fn new(name: Name, secret: &PlayerSecret, binding: Binding) -> Self {
+    pub fn new(name: Name, secret: &PlayerSecret, binding: ChannelBinding) -> Self {
         Self::sign(name, secret, binding, false)
     }
 
     /// For a key that will be thrown away, so the server need keep no name or profile for it.
-    pub fn guest(name: Name, secret: &PlayerSecret, binding: Binding) -> Self {
+    pub fn guest(name: Name, secret: &PlayerSecret, binding: ChannelBinding) -> Self {
         Self::sign(name, secret, binding, true)
     }
 
     /// Whether the key's holder made this for the connection that has this binding.
     #[doc(hidden)]
-    pub fn is_proved(&self, binding: Binding) -> bool {
+    pub fn is_proved(&self, binding: ChannelBinding) -> bool {
         let key = UnparsedPublicKey::new(&ED25519, self.key.0);
         key.verify(&self.signed(binding), self.signature.as_flattened()).is_ok()
     }
 
-    fn sign(name: Name, secret: &PlayerSecret, binding: Binding, guest: bool) -> Self {
+    fn sign(name: Name, secret: &PlayerSecret, binding: ChannelBinding, guest: bool) -> Self {
         let mut this = Self { name, key: secret.key, guest, signature: [[0; 32]; 2] };
         let signature = secret.pair.sign(&this.signed(binding));
         this.signature.as_flattened_mut().copy_from_slice(signature.as_ref());
         this
     }
 
-    fn signed(&self, binding: Binding) -> Vec<u8> {
+    fn signed(&self, binding: ChannelBinding) -> Vec<u8> {
         [PURPOSE, &binding.0, &[self.guest.into()], self.name.as_str().as_bytes()].concat()
     }
 }
@@ -165,9 +165,9 @@ mod tests {
 
     #[test]
     fn a_proof_holds_for_one_connection_one_name_and_one_key() {
-        let (secret, here) = (PlayerSecret::from_seed([1; 32]), Binding([7; 32]));
+        let (secret, here) = (PlayerSecret::from_seed([1; 32]), ChannelBinding([7; 32]));
         let honest = Introduction::new("Ada".parse().unwrap(), &secret, here);
-        assert!(honest.is_proved(here) && !honest.is_proved(Binding([8; 32])));
+        assert!(honest.is_proved(here) && !honest.is_proved(ChannelBinding([8; 32])));
         for altered in [
             Introduction { name: "Bea".parse().unwrap(), ..honest.clone() },
             Introduction { key: PlayerSecret::from_seed([2; 32]).key(), ..honest.clone() },

@@ -4,79 +4,47 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_playbook::{Named, Part, Ticks};
-use setpiece_protocol::close::Violation;
 use setpiece_protocol::limits::{INPUT_BUDGET_BYTES, WATCHER_ACK_INTERVAL};
-use setpiece_protocol::outbox::EventQueue;
 use setpiece_protocol::time::Tick;
-use setpiece_protocol::wire::control::{Era, Fixture};
-use setpiece_protocol::wire::play as wire;
-use setpiece_protocol::wire::play::{Snapshot, Stamp};
-use setpiece_protocol::{Outbox, PeerId, Starter};
-use setpiece_sim::{Game, Input, MoveEvent, PlayerId, State};
+use setpiece_protocol::wire::{Era, MatchSetup, Snapshot, Stamp};
+use setpiece_protocol::{Outbox, PeerId, Violation, wire};
+use setpiece_sim::{Input, MoveEvent, PlayerId};
 
-use super::Event;
-use super::poses::Poses;
-use super::prediction::{Context, Prediction};
-use super::scene::{Scene, balls_between, player_between};
-use super::schedule::Schedule;
-use super::snapshots::Snapshots;
-use super::touches::{Source, Touches};
-
-/// A match at one moment.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct View<'a> {
-    /// The playbook, the pitch and the set-up.
-    pub game: &'a Game,
-    /// Where everything is.
-    pub state: &'a State,
-    /// The body that this client controls. A watcher has none.
-    pub player: Option<PlayerId>,
-    /// Who is behind each body, in the order of the state's players.
-    pub lineup: &'a [Starter],
-}
-
-/// How replication is going.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct PlayStats {
-    /// Snapshots taken in, leaving out any that came after a newer one.
-    pub snapshots: u64,
-    /// Snapshots in which this player or the ball was not as predicted.
-    pub corrections: u64,
-    /// Touches of the ball that were predicted.
-    pub touches: u64,
-    /// Those of them that were reserved, and that the server did not give.
-    pub touches_lost: u64,
-    /// How far the prediction was past the newest snapshot when that arrived.
-    pub lead: Ticks,
-}
+use crate::event::EventQueue;
+use crate::interpolation::{balls_between, player_between};
+use crate::playbook_swaps::SwapSchedule;
+use crate::poses::PoseBlender;
+use crate::prediction::{Prediction, PredictionContext};
+use crate::snapshot_buffer::SnapshotBuffer;
+use crate::touches::{TouchReporter, TouchSource};
+use crate::{Event, PlayStats, Scene, View};
 
 #[derive(Debug)]
-pub(super) struct Play {
-    pub schedule: Schedule,
-    pub poses: Poses,
+pub(crate) struct RunningMatch {
+    pub schedule: SwapSchedule,
+    pub poses: PoseBlender,
     pub spotlight: Option<PlayerId>,
     me: Option<PlayerId>,
-    snapshots: Snapshots,
+    snapshots: SnapshotBuffer,
     /// The newest snapshot that the server has been told of.
     acknowledged: Option<Tick>,
     prediction: Option<Prediction>,
-    touches: Touches,
+    touches: TouchReporter,
     /// Whether a snapshot has come since the prediction was last rebuilt.
     unreconciled: bool,
 }
 
-impl Play {
-    pub fn new(fixture: Fixture, era: Era, me: PeerId) -> Self {
+impl RunningMatch {
+    pub fn new(setup: MatchSetup, era: Era, me: PeerId) -> Self {
         Self {
-            poses: Poses::new(fixture.lineup.len()),
+            poses: PoseBlender::new(setup.lineup.len()),
             spotlight: None,
-            me: fixture.player(me),
-            schedule: Schedule::new(fixture, era),
-            snapshots: Snapshots::default(),
+            me: setup.player(me),
+            schedule: SwapSchedule::new(setup, era),
+            snapshots: SnapshotBuffer::default(),
             acknowledged: None,
             prediction: None,
-            touches: Touches::default(),
+            touches: TouchReporter::default(),
             unreconciled: false,
         }
     }
@@ -129,7 +97,7 @@ impl Play {
     pub fn receive_events(
         &mut self,
         payload: &[u8],
-        out: &mut EventQueue<Event>,
+        out: &mut EventQueue,
     ) -> Result<(), Violation> {
         let (stamp, events) = wire::read_events(payload)?;
         let Some(game) = self.schedule.game(stamp.epoch) else { return Ok(()) };
@@ -143,7 +111,7 @@ impl Play {
             if let setpiece_sim::Event::Move(play, MoveEvent::Touched) = *event
                 && Some(play.player) == self.me
             {
-                self.touches.report(Source::Server, (tick, play), &playbook, out);
+                self.touches.report(TouchSource::Server, (tick, play), &playbook, out);
             }
         }
         out.push(Event::Played { tick: Ticks(tick as u32), events, playbook });
@@ -160,7 +128,7 @@ impl Play {
         controls: impl FnMut(&View<'_>) -> Input,
         outbox: &mut Outbox,
         stats: &mut PlayStats,
-        events: &mut EventQueue<Event>,
+        events: &mut EventQueue,
     ) {
         let Some(&(stamp, ref state)) = self.snapshots.newest() else { return };
         let (Some(prediction), Some(me)) = (&mut self.prediction, self.me) else {
@@ -171,7 +139,7 @@ impl Play {
             return;
         };
         let (schedule, touches) = (&self.schedule, &mut self.touches);
-        let context = &mut Context { now, schedule, stats, touches, events };
+        let context = &mut PredictionContext { now, schedule, stats, touches, events };
         // Once for however many snapshots came: only the newest matters.
         if std::mem::take(&mut self.unreconciled) {
             prediction.reconcile(stamp, state, context);

@@ -1,6 +1,7 @@
-//! How established a player is, which decides whose data makes way for whose.
+//! How long a server has known a player, which decides whose data is dropped first at a limit.
 
-/// Keys cost nothing, so what new ones leave behind must never displace what regulars have.
+/// How established a player is. Anyone can make keys for free, so data from new keys must never
+/// displace a regular's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tenure {
     /// Their key is a throwaway.

@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
-use setpiece_protocol::close::Violation;
-use setpiece_protocol::wire::control::ClipNews;
+use setpiece_protocol::Violation;
+use setpiece_protocol::wire::ClipUpdate;
 use setpiece_replay::{Clip, ClipId, ClipReason};
 
-use super::Event;
+use crate::Event;
 
 /// The clip that is on its way, with its length and the bytes so far.
 #[derive(Debug, Default)]
-pub(super) struct ClipInbox(Option<(ClipId, ClipReason, usize, Vec<u8>)>);
+pub(crate) struct ClipDownload(Option<(ClipId, ClipReason, usize, Vec<u8>)>);
 
-impl ClipInbox {
+impl ClipDownload {
     /// Returns the clip that this completes.
-    pub fn receive(&mut self, news: &ClipNews<'_>) -> Result<Option<Event>, Violation> {
-        match (news, &mut self.0) {
+    pub fn receive(&mut self, update: &ClipUpdate<'_>) -> Result<Option<Event>, Violation> {
+        match (update, &mut self.0) {
             // The server gives up on a clip when the client leaves its room.
-            (&ClipNews::Start { id, reason, bytes }, _) => {
+            (&ClipUpdate::Start { id, reason, bytes }, _) => {
                 self.0 = Some((id, reason, bytes as usize, Vec::new()));
             }
-            (ClipNews::Chunk(chunk), Some((.., length, file)))
+            (ClipUpdate::Chunk(chunk), Some((.., length, file)))
                 if file.len() + chunk.len() <= *length =>
             {
                 file.extend_from_slice(chunk);

@@ -33,7 +33,7 @@ enum TeamOnWire {
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Ticks")]
-pub struct TicksOnWire(u32);
+pub(crate) struct TicksOnWire(u32);
 
 /// What someone does in a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,7 +102,7 @@ impl Default for RoomSettings {
 impl RoomSettings {
     /// A room for two halves of five minutes, in full mode, that starts with two players.
     pub fn new(team_size: u8) -> Self {
-        let (name, length) = (Name::of_fixture(team_size), Ticks(10 * 60 * TICK_RATE));
+        let (name, length) = (Name::of_team_size(team_size), Ticks(10 * 60 * TICK_RATE));
         Self {
             name,
             team_size,
@@ -124,7 +124,7 @@ impl RoomSettings {
     /// A training room, with places for friends who join before it starts.
     #[doc(hidden)]
     pub fn training() -> Self {
-        let name = "Training".parse().unwrap_or_else(|_| Name::of_fixture(2));
+        let name = "Training".parse().unwrap_or_else(|_| Name::of_team_size(2));
         Self { name, ..Self::new(2) }.for_training()
     }
 

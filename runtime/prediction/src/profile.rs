@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use setpiece_protocol::limits::MAX_WAITING_SAVES;
 use setpiece_protocol::profile::check;
-use setpiece_protocol::wire::lobby::{ProfileNews, Save};
+use setpiece_protocol::wire::{ProfileUpdate, SaveRequest};
 use setpiece_protocol::{Access, Change, Outbox, Profile, SaveError};
 
-use super::Event;
+use crate::Event;
 
 #[derive(Debug, Default)]
-pub(super) struct Keeper {
-    pub profile: Option<(Profile, Access)>,
+pub(crate) struct ProfileCopy {
+    pub stored: Option<(Profile, Access)>,
     pub last_serial: u32,
     waiting: BTreeMap<u32, Vec<Change>>,
 }
 
-impl Keeper {
+impl ProfileCopy {
     /// Sends a save under a new [`Self::last_serial`], unless the server is sure to refuse it.
     pub fn save(&mut self, changes: Vec<Change>, outbox: &mut Outbox) -> Result<(), SaveError> {
         self.last_serial = self.last_serial.wrapping_add(1);
@@ -24,21 +24,21 @@ impl Keeper {
         if self.waiting.len() >= MAX_WAITING_SAVES {
             return Err(SaveError::Busy);
         }
-        let save = Save { serial: self.last_serial, changes };
+        let save = SaveRequest { serial: self.last_serial, changes };
         outbox.send(&save);
         self.waiting.insert(save.serial, save.changes);
         Ok(())
     }
 
-    pub fn receive(&mut self, news: ProfileNews) -> Event {
-        match news {
-            ProfileNews::Loaded { profile, access, corrected } => {
-                self.profile = Some((profile.clone(), access));
+    pub fn receive(&mut self, update: ProfileUpdate) -> Event {
+        match update {
+            ProfileUpdate::Loaded { profile, access, corrected } => {
+                self.stored = Some((profile.clone(), access));
                 Event::Profile { profile, access, corrected }
             }
-            ProfileNews::Saved { serial, result } => {
+            ProfileUpdate::Saved { serial, result } => {
                 let changes = self.waiting.remove(&serial).filter(|_| result.is_ok());
-                if let Some((changes, (profile, _))) = changes.zip(self.profile.as_mut()) {
+                if let Some((changes, (profile, _))) = changes.zip(self.stored.as_mut()) {
                     profile.write(&changes);
                 }
                 Event::Saved { serial, result }

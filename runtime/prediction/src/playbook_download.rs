@@ -4,21 +4,20 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use setpiece_playbook::Playbook;
-use setpiece_protocol::Outbox;
-use setpiece_protocol::close::Violation;
 use setpiece_protocol::limits::{CHUNK_BYTES, CHUNKS_IN_FLIGHT, KEPT_PLAYBOOKS};
-use setpiece_protocol::wire::control::{HashBytes, Offer, PlaybookRequest};
+use setpiece_protocol::wire::{HashBytes, PlaybookOffer, PlaybookRequest};
+use setpiece_protocol::{Outbox, Violation};
 
 #[derive(Debug)]
-pub(super) struct Library {
+pub(crate) struct PlaybookCache {
     /// The most recently offered is last.
     kept: VecDeque<Arc<Playbook>>,
-    offer: Option<Offer>,
+    offer: Option<PlaybookOffer>,
     /// What has arrived of an offer that is not in `kept`.
     download: Option<Vec<u8>>,
 }
 
-impl Library {
+impl PlaybookCache {
     pub fn new(playbook: Option<Arc<Playbook>>) -> Self {
         Self { kept: playbook.into_iter().collect(), offer: None, download: None }
     }
@@ -32,7 +31,7 @@ impl Library {
     }
 
     /// Returns the offered playbook if it is here, and otherwise starts to fetch it.
-    pub fn on_offer(&mut self, offer: Offer, outbox: &mut Outbox) -> Option<Arc<Playbook>> {
+    pub fn on_offer(&mut self, offer: PlaybookOffer, outbox: &mut Outbox) -> Option<Arc<Playbook>> {
         (self.offer, self.download) = (Some(offer), None);
         if let Some(playbook) = self.wanted().cloned() {
             return Some(self.keep(playbook, outbox));
@@ -80,7 +79,7 @@ impl Library {
     }
 }
 
-fn fetch(offer: Offer, chunk: usize, outbox: &mut Outbox) {
+fn fetch(offer: PlaybookOffer, chunk: usize, outbox: &mut Outbox) {
     if chunk * CHUNK_BYTES < offer.bytes as usize {
         outbox.send(&PlaybookRequest::Fetch { serial: offer.serial, chunk: chunk as u32 });
     }

@@ -8,15 +8,15 @@ use std::collections::VecDeque;
 
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_protocol::limits::REMEMBERED_TOUCHES;
-use setpiece_protocol::outbox::EventQueue;
 use setpiece_protocol::time::Tick;
 use setpiece_sim::Play;
 
-use super::Event;
+use crate::Event;
+use crate::event::EventQueue;
 
 /// What has shown a touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Source {
+pub(crate) enum TouchSource {
     /// Its tick, predicted for the first time.
     Prediction,
     /// Its tick, predicted again from a newer snapshot.
@@ -26,7 +26,7 @@ pub(super) enum Source {
 }
 
 #[derive(Debug)]
-struct Reported {
+struct ReportedTouch {
     tick: Tick,
     play: Play,
     is_confirmed: bool,
@@ -34,25 +34,25 @@ struct Reported {
 
 /// The latest touches that were reported, the oldest first.
 #[derive(Debug, Default)]
-pub(super) struct Touches(VecDeque<Reported>);
+pub(crate) struct TouchReporter(VecDeque<ReportedTouch>);
 
-impl Touches {
+impl TouchReporter {
     /// Queues an [`Event::Touch`], unless this touch has had one.
     pub fn report(
         &mut self,
-        source: Source,
+        source: TouchSource,
         (tick, play): (Tick, Play),
         playbook: &Playbook,
-        events: &mut EventQueue<Event>,
+        events: &mut EventQueue,
     ) {
         // A correction can move a touch to any other tick of its move.
         let duration = playbook[play.id].timing.duration.ticks().0;
         let mut near =
             self.0.iter_mut().filter(|it| it.play == play && it.tick.abs_diff(tick) < duration);
         let is_new = match source {
-            Source::Prediction => true,
-            Source::Replay => near.next().is_none(),
-            Source::Server => {
+            TouchSource::Prediction => true,
+            TouchSource::Replay => near.next().is_none(),
+            TouchSource::Server => {
                 let open = near.filter(|it| !it.is_confirmed);
                 let nearest = open.min_by_key(|it| it.tick.abs_diff(tick));
                 nearest.map(|it| it.is_confirmed = true).is_none()
@@ -62,8 +62,12 @@ impl Touches {
             if self.0.len() == REMEMBERED_TOUCHES {
                 self.0.pop_front();
             }
-            self.0.push_back(Reported { tick, play, is_confirmed: source == Source::Server });
-            let predicted = source != Source::Server;
+            self.0.push_back(ReportedTouch {
+                tick,
+                play,
+                is_confirmed: source == TouchSource::Server,
+            });
+            let predicted = source != TouchSource::Server;
             events.push(Event::Touch { tick: Ticks(tick as u32), play, predicted });
         }
     }

@@ -1,8 +1,10 @@
 //! What a client tells its caller.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use setpiece_playbook::{Playbook, Ticks};
+use setpiece_protocol::limits::MAX_QUEUED_EVENTS;
 use setpiece_protocol::{
     Access, Chat, Listing, Notice, Order, Outcome, PeerId, Profile, Refusal, Removal, Roster,
     SaveError,
@@ -114,7 +116,24 @@ pub enum Event {
         id: ClipId,
         /// Why it is worth watching.
         reason: ClipReason,
-        /// The clip, to play on a stage of its own.
+        /// The clip, ready to play.
         replay: Arc<Replay>,
     },
+}
+
+/// Events for the caller, oldest first. If the caller never polls, the oldest are dropped.
+#[derive(Debug, Default)]
+pub(crate) struct EventQueue(VecDeque<Event>);
+
+impl EventQueue {
+    pub fn push(&mut self, event: Event) {
+        if self.0.len() == MAX_QUEUED_EVENTS {
+            self.0.pop_front();
+        }
+        self.0.push_back(event);
+    }
+
+    pub fn pop(&mut self) -> Option<Event> {
+        self.0.pop_front()
+    }
 }

@@ -1,25 +1,24 @@
 //! Which playbook a client plays each tick with, on both sides of a swap.
 
-use setpiece_protocol::Training;
-use setpiece_protocol::close::Violation;
 use setpiece_protocol::time::{Epoch, Tick};
-use setpiece_protocol::wire::control::{Era, Fixture};
+use setpiece_protocol::wire::{Era, MatchSetup};
+use setpiece_protocol::{Training, Violation};
 use setpiece_sim::{Game, PlayerId, State};
 
-use super::library::Library;
-use super::play::View;
+use crate::View;
+use crate::playbook_download::PlaybookCache;
 
 #[derive(Debug)]
-pub(super) struct Schedule {
-    fixture: Fixture,
+pub(crate) struct SwapSchedule {
+    setup: MatchSetup,
     /// The newest two eras, older first, each with its game once its playbook is here. The server
     /// names a swap only after the last one has happened, so nothing older is still in play.
     eras: [Option<(Era, Option<Game>)>; 2],
 }
 
-impl Schedule {
-    pub fn new(fixture: Fixture, era: Era) -> Self {
-        Self { fixture, eras: [None, Some((era, None))] }
+impl SwapSchedule {
+    pub fn new(setup: MatchSetup, era: Era) -> Self {
+        Self { setup, eras: [None, Some((era, None))] }
     }
 
     pub fn announce(&mut self, era: Era) {
@@ -27,21 +26,21 @@ impl Schedule {
     }
 
     /// Sets up the games whose playbooks have arrived.
-    pub fn load(&mut self, library: &Library) -> Result<(), Violation> {
+    pub fn load(&mut self, playbooks: &PlaybookCache) -> Result<(), Violation> {
         for (era, game) in self.eras.iter_mut().flatten().filter(|(_, game)| game.is_none()) {
-            *game = library.find(era.playbook).map(|found| self.fixture.game(found)).transpose()?;
+            *game = playbooks.find(era.playbook).map(|found| self.setup.game(found)).transpose()?;
         }
         Ok(())
     }
 
     pub fn training(&self) -> Option<&Training> {
-        self.fixture.training.as_ref()
+        self.setup.training.as_ref()
     }
 
     pub fn set_training(&mut self, training: Training) {
         let games = self.eras.iter_mut().flatten().filter_map(|(_, game)| game.as_mut());
         games.for_each(|game| game.set_routine(&training.routine));
-        self.fixture.training = Some(training);
+        self.setup.training = Some(training);
     }
 
     pub fn names(&self, epoch: Epoch) -> bool {
@@ -63,7 +62,7 @@ impl Schedule {
         state: &'a State,
         player: Option<PlayerId>,
     ) -> Option<View<'a>> {
-        Some(View { game: self.game(epoch)?, state, player, lineup: &self.fixture.lineup })
+        Some(View { game: self.game(epoch)?, state, player, lineup: &self.setup.lineup })
     }
 
     fn loaded(&self) -> impl DoubleEndedIterator<Item = (&Era, &Game)> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use setpiece_protocol::limits::{HISTORY, SNAPSHOT_INTERVAL};
 use setpiece_protocol::time::{Epoch, TICK, Tick};
-use setpiece_protocol::wire::play::Stamp;
+use setpiece_protocol::wire::Stamp;
 use setpiece_sim::State;
 
 /// How far behind the snapshots' usual arrival others are drawn, in ticks. One may then be lost.
@@ -16,7 +16,7 @@ const MAX_DELAY: f64 = 12.0;
 const GAIN: f64 = 1.0 / 32.0;
 
 #[derive(Debug, Default)]
-pub(super) struct Snapshots {
+pub(crate) struct SnapshotBuffer {
     /// The oldest first.
     kept: VecDeque<(Stamp, State)>,
     /// A snapshot's tick less the local time of its arrival, in ticks: the mean, and the mean error.
@@ -24,7 +24,7 @@ pub(super) struct Snapshots {
     jitter: f64,
 }
 
-impl Snapshots {
+impl SnapshotBuffer {
     pub fn newest(&self) -> Option<&(Stamp, State)> {
         self.kept.back()
     }

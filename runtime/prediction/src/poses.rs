@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use setpiece_playbook::{Named, Part};
 use setpiece_protocol::limits::{POSE_INTERVAL, POSE_REFRESH, POSE_STALE};
-use setpiece_protocol::wire::poses::{Bend, JOINTS, Pose};
+use setpiece_protocol::wire::{Bend, JOINTS, PoseUpdate};
 use setpiece_sim::PlayerId;
 
 /// A joint on its way from one angle to another, which it set out on at a time.
@@ -26,7 +26,7 @@ impl Joint {
 }
 
 #[derive(Debug)]
-pub(super) struct Poses {
+pub(crate) struct PoseBlender {
     shown: Vec<[Joint; JOINTS]>,
     wanted: [Bend; JOINTS],
     waiting: [Option<Bend>; JOINTS],
@@ -36,7 +36,7 @@ pub(super) struct Poses {
     next_refresh: Duration,
 }
 
-impl Poses {
+impl PoseBlender {
     pub fn new(players: usize) -> Self {
         let (wanted, waiting, first, next_send, next_refresh) = Default::default();
         let shown = vec![Default::default(); players];
@@ -60,7 +60,7 @@ impl Poses {
             }
         }
         if now >= self.next_send
-            && let Some(pose) = Pose::take(None, &mut self.waiting, self.first)
+            && let Some(pose) = PoseUpdate::take(None, &mut self.waiting, self.first)
         {
             self.first = pose.joints.last().map_or(0, |last| usize::from(last.0) + 1);
             self.next_send = now + POSE_INTERVAL;
@@ -69,7 +69,7 @@ impl Poses {
         }
     }
 
-    pub fn show(&mut self, player: PlayerId, pose: &Pose, now: Duration) {
+    pub fn show(&mut self, player: PlayerId, pose: &PoseUpdate, now: Duration) {
         let Some(joints) = self.shown.get_mut(player.index()) else { return };
         for &(at, bend) in &pose.joints {
             let joint = &mut joints[usize::from(at)];

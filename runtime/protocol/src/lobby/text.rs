@@ -76,7 +76,7 @@ impl Password {
         // Two keyboards can spell one accented letter in two ways.
         let typed: String = typed.trim().nfc().collect();
         let text = format!("setpiece room\0{typed}");
-        (!typed.is_empty()).then(|| Self(crate::invite::sha256(text.as_bytes())))
+        (!typed.is_empty()).then(|| Self(crate::identity::sha256(text.as_bytes())))
     }
 }
 

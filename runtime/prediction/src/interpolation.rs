@@ -1,11 +1,9 @@
-//! A match as it is drawn: between ticks, with corrections smoothed.
+//! Where players and balls are drawn between two ticks, and the smoothing of corrections.
 
 use std::time::Duration;
 
 use setpiece_playbook::{Named, Part};
-use setpiece_sim::{Ball, Heading, Player, PlayerId, Vec3};
-
-use super::play::View;
+use setpiece_sim::{Ball, Heading, Player, Vec3};
 
 /// Anything that moves farther than this between two states was put there, and is not slid there.
 const JUMP: f32 = 20.0;
@@ -14,31 +12,14 @@ const LAUNCHED_SECONDS: f32 = 0.1;
 /// A correction is half gone after this long.
 const HALF_LIFE: Duration = Duration::from_millis(50);
 
-/// What to draw in one frame.
-///
-/// This client's own player and the balls are predicted. Other players are where they were a
-/// moment ago, between two snapshots. Ask [`Player::limb`] where each part of a body is.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Scene<'a> {
-    /// The newest tick, for the score, the clock, the phase and this player's cooldowns.
-    pub view: View<'a>,
-    /// Every body, in the order of the line-up, with cosmetic poses on those that play no move.
-    pub players: Vec<Player>,
-    /// Every ball, the match ball first.
-    pub balls: Vec<Ball>,
-    /// The scorer, the penalty taker, or an official's choice.
-    pub spotlight: Option<PlayerId>,
-}
-
 /// How far something is drawn from where it is, since corrections moved it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Offset {
+pub(crate) struct CorrectionOffset {
     by: Vec3,
     since: Duration,
 }
 
-impl Offset {
+impl CorrectionOffset {
     pub fn at(&self, now: Duration) -> Vec3 {
         self.by * (-now.saturating_sub(self.since).div_duration_f32(HALF_LIFE)).exp2()
     }
@@ -52,7 +33,7 @@ impl Offset {
     }
 }
 
-pub(super) fn player_between(from: &Player, to: &Player, share: f32) -> Player {
+pub(crate) fn player_between(from: &Player, to: &Player, share: f32) -> Player {
     let mut player = if share < 0.5 { from } else { to }.clone();
     if from.body.position.distance(to.body.position) <= JUMP {
         let turn = f32::from(to.body.facing.0.wrapping_sub(from.body.facing.0) as i8) * share;
@@ -66,7 +47,7 @@ pub(super) fn player_between(from: &Player, to: &Player, share: f32) -> Player {
     player
 }
 
-pub(super) fn balls_between(from: &[Ball], to: &[Ball], share: f32) -> Vec<Ball> {
+pub(crate) fn balls_between(from: &[Ball], to: &[Ball], share: f32) -> Vec<Ball> {
     let mut balls = to.to_vec();
     for (at, ball) in balls.iter_mut().enumerate() {
         // When a launched ball goes, each later one moves up the list, and a new one has no past.

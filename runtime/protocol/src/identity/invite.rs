@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
-use crate::hex;
+use super::{hex, sha256};
 
 /// The UDP port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 8910;
@@ -35,12 +35,6 @@ impl Fingerprint {
     pub fn of(certificate: &[u8]) -> Self {
         Self(sha256(certificate))
     }
-}
-
-pub fn sha256(bytes: &[u8]) -> [u8; 32] {
-    let mut hash = [0; 32];
-    hash.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, bytes).as_ref());
-    hash
 }
 
 impl FromStr for Fingerprint {

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use setpiece_protocol::limits::{MAX_EXTRA_MARGIN, MAX_LEAD};
 use setpiece_protocol::time::{TICK, Tick};
-use setpiece_protocol::wire::play::{Arrival, Feedback};
+use setpiece_protocol::wire::{InputArrival, InputFeedback};
 
 const TICK_NANOS: i64 = TICK.as_nanos() as i64;
 
@@ -30,7 +30,7 @@ const FAR_AHEAD: i64 = 15 * TICK_NANOS;
 const SENDS: usize = 2 * MAX_LEAD as usize;
 
 #[derive(Debug)]
-pub(super) struct Clock {
+pub(crate) struct InputClock {
     /// Added to local time, in nanoseconds, it gives the time in the match.
     offset: i64,
     /// The offset that the reports call for.
@@ -39,7 +39,7 @@ pub(super) struct Clock {
     sends: VecDeque<(Tick, Duration)>,
 }
 
-impl Clock {
+impl InputClock {
     /// A clock that knows only that the server had reached `tick` by `now`.
     pub fn new(tick: Tick, now: Duration) -> Self {
         let (samples, sends) = (VecDeque::new(), VecDeque::new());
@@ -69,22 +69,22 @@ impl Clock {
         }
     }
 
-    pub fn on_snapshot(&mut self, tick: Tick, feedback: Feedback, now: Duration) {
-        if let Some(Arrival { input, before }) = feedback.arrival
+    pub fn on_snapshot(&mut self, tick: Tick, feedback: InputFeedback, now: Duration) {
+        if let Some(InputArrival { input, before }) = feedback.arrival
             && let Some(&(_, sent)) = self.sends.iter().rfind(|(newest, _)| *newest == input)
         {
             push_bounded(&mut self.samples, offset_for(before, sent), SAMPLES);
             let extra = i64::from(feedback.extra_margin.min(MAX_EXTRA_MARGIN)) * TICK_NANOS;
             let target = self.slowest_usual_sample() + extra;
-            // Slewing is for comfort. It is too slow while inputs come late, and needless before
-            // the kick-off.
+            // Slewing hides a change from the player. It is too slow while inputs come late, and
+            // needless before the kick-off.
             if tick < 0 || !(-FAR_AHEAD..=MARGIN + extra).contains(&(target - self.offset)) {
                 self.offset = target;
             }
             self.target = Some(target);
         }
         if self.due(now) < tick {
-            // Behind what has already happened: the machine slept, and all that it knew is void.
+            // The clock is behind the server, as after the machine has slept, so start again.
             *self = Self::new(tick, now);
         }
     }

@@ -3,50 +3,59 @@
 use std::time::Duration;
 
 use setpiece_playbook::Part;
-use setpiece_protocol::close::Violation;
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::cues::{CueNews, CueRequest};
-use setpiece_protocol::wire::frame::Channel;
-use setpiece_protocol::wire::play::Snapshot;
-use setpiece_protocol::wire::poses::Pose;
-use setpiece_protocol::wire::{cues, frame};
-use setpiece_protocol::{Close, Cue, CueError};
+use setpiece_protocol::wire::cues::{CueRequest, CueUpdate};
+use setpiece_protocol::wire::{Channel, ControlMessage, PoseUpdate, Snapshot, cues, frame};
+use setpiece_protocol::{Close, Cue, CueError, Violation};
 use setpiece_sim::PlayerId;
 
-use super::{Client, Event, Scene};
+use crate::{ClientCore, Event, Scene};
 
-impl Client {
+impl ClientCore {
     /// Takes a datagram. After an error, close the connection.
     pub fn receive_datagram(&mut self, now: Duration, datagram: &[u8]) -> Result<(), Close> {
-        let (mut shared, mut own, now) = (None, None, self.pace.in_match(now));
+        let (mut shared, mut own, now) = (None, None, self.slow_motion.in_match(now));
         frame::each_in_datagram(datagram, |frame| {
             match frame.channel {
                 Channel::Snapshot => shared = Some(frame.payload),
                 Channel::Own => own = Some(frame.payload),
                 Channel::Poses => {
-                    let pose = Pose::decode(frame.payload)?;
-                    if let (Some(play), Some(player)) = (&mut self.play, pose.player) {
-                        play.poses.show(player, &pose, now);
+                    let pose = PoseUpdate::decode(frame.payload)?;
+                    if let (Some(running), Some(player)) = (&mut self.running, pose.player) {
+                        running.poses.show(player, &pose, now);
                     }
                 }
-                _ => return Err(Violation::Unexpected("a server cannot send that in a datagram")),
+                Channel::Session
+                | Channel::Lobby
+                | Channel::Playbook
+                | Channel::Match
+                | Channel::Events
+                | Channel::Inputs
+                | Channel::Clips
+                | Channel::Cues
+                | Channel::Chat
+                | Channel::Powers
+                | Channel::Profile
+                | Channel::Telemetry
+                | Channel::Training => {
+                    return Err(Violation::Unexpected("a server cannot send that in a datagram"));
+                }
             }
             Ok(())
         })?;
-        if let (Some(play), Some(shared)) = (&mut self.play, shared) {
-            play.receive(now, &Snapshot::decode(shared, own)?, &mut self.stats)?;
+        if let (Some(running), Some(shared)) = (&mut self.running, shared) {
+            running.receive(now, &Snapshot::decode(shared, own)?, &mut self.stats)?;
         }
         Ok(())
     }
 
     /// What to draw at `now`, which may be any time since the last [`advance`](Self::advance).
     pub fn scene(&self, now: Duration) -> Option<Scene<'_>> {
-        self.play.as_ref()?.scene(self.pace.in_match(now))
+        self.running.as_ref()?.scene(self.slow_motion.in_match(now))
     }
 
     /// Bends a part of this player's body, in radians, for show. Zeros put it back.
     pub fn set_pose(&mut self, part: Part, angles: [f32; 2]) {
-        self.play.iter_mut().for_each(|play| play.poses.set(part, angles));
+        self.running.iter_mut().for_each(|running| running.poses.set(part, angles));
     }
 
     /// Queues a cue, which comes back as an [`Event::Cue`] if the server passes it on.
@@ -64,14 +73,14 @@ impl Client {
     }
 
     pub(super) fn on_cue(&mut self, payload: &[u8]) -> Result<(), Violation> {
-        let play = self.play.as_mut().ok_or(Violation::Unexpected("no match is on"))?;
+        let running = self.running.as_mut().ok_or(Violation::Unexpected("no match is on"))?;
         let invalid = || Violation::Unexpected("a cue has a bad value");
-        match CueNews::decode(payload)? {
-            CueNews::Cue(from, bytes) => {
+        match CueUpdate::decode(payload)? {
+            CueUpdate::Cue(from, bytes) => {
                 let cue = cues::decode(bytes)?.cue(None).map_err(|_| invalid())?;
                 self.events.push(Event::Cue { from, cue });
             }
-            CueNews::Spotlight(player) => play.spotlight = player.map(PlayerId),
+            CueUpdate::Spotlight(player) => running.spotlight = player.map(PlayerId),
         }
         Ok(())
     }

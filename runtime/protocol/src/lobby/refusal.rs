@@ -6,7 +6,7 @@ use setpiece_sim::MAX_TEAM_SIZE;
 use setpiece_sim::training::EditError;
 
 use crate::limits::{
-    MAX_CHALLENGES, MAX_MATCH_LENGTH, MAX_OFFICIALS, MAX_RECORDS, MAX_ROOMS, MAX_SPECTATORS,
+    MAX_CHALLENGES, MAX_MATCH_LENGTH, MAX_OFFICIALS, MAX_ROOMS, MAX_SPECTATORS, MAX_STANDINGS,
 };
 use crate::{Level, Term};
 
@@ -130,7 +130,7 @@ pub enum Refusal {
     #[error("that player is not here")]
     NoSuchPlayer,
     /// A server without storage is at its limit.
-    #[error("this server remembers at most {MAX_RECORDS} players; lift a ban or a mute first")]
+    #[error("this server remembers at most {MAX_STANDINGS} players; lift a ban or a mute first")]
     TooManyRecords,
     /// The sender cannot chat for this long.
     #[error("you are muted {0}")]

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Channel, Rate, TokenBucket};
+use super::{Rate, TokenBucket};
+use crate::wire::Channel;
 
 /// What one peer has sent on one channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,15 +16,15 @@ pub struct ChannelCounts {
 
 /// A token bucket and counts for each channel.
 #[derive(Clone, Debug)]
-pub struct Meter([(TokenBucket, ChannelCounts); Channel::ALL.len()]);
+pub struct ChannelLimiter([(TokenBucket, ChannelCounts); Channel::ALL.len()]);
 
-impl Default for Meter {
+impl Default for ChannelLimiter {
     fn default() -> Self {
         Self(Channel::ALL.map(|channel| (TokenBucket::new(rate(channel)), Default::default())))
     }
 }
 
-impl Meter {
+impl ChannelLimiter {
     /// Counts a message that costs `cost` tokens, and says whether to act on it.
     #[must_use]
     pub fn admit(&mut self, channel: Channel, cost: u32, now: Duration) -> bool {
@@ -66,7 +67,13 @@ const fn rate(channel: Channel) -> Rate {
         Channel::Telemetry => (4, 10),
         // Moving a piece costs one token, and saving a routine twenty.
         Channel::Training => (60, 6),
-        _ => (60, 3),
+        Channel::Session
+        | Channel::Lobby
+        | Channel::Playbook
+        | Channel::Match
+        | Channel::Events
+        | Channel::Own
+        | Channel::Clips => (60, 3),
     };
     Rate::new(burst, Duration::from_secs(seconds))
 }
@@ -77,7 +84,7 @@ mod tests {
 
     #[test]
     fn a_flood_on_one_channel_is_counted_and_leaves_the_others_alone() {
-        let mut meter = Meter::default();
+        let mut meter = ChannelLimiter::default();
         let admitted = (0..1000).filter(|_| meter.admit(Channel::Poses, 8, Duration::ZERO)).count();
         assert_eq!(admitted, 25);
         meter.reject(Channel::Poses);

@@ -60,7 +60,7 @@ impl Name {
 
     /// The name of a room that nobody named.
     #[doc(hidden)]
-    pub fn of_fixture(team_size: u8) -> Self {
+    pub fn of_team_size(team_size: u8) -> Self {
         Self(format!("{team_size} v {team_size}"))
     }
 }

@@ -1,0 +1,7 @@
+//! Rooms and their people, what they can ask, and what they are told.
+
+pub(crate) mod appeal;
+pub(crate) mod notice;
+pub(crate) mod refusal;
+pub(crate) mod room;
+pub(crate) mod text;
