@@ -40,7 +40,7 @@ fn take(outbox: Result<&mut Outbox, Close>) -> Batch {
     [stream, outbox.take_datagram().unwrap_or_default()]
 }
 
-struct Session {
+struct FuzzedMatch {
     hub: Hub,
     seats: [(PeerId, Client); 2],
     /// By direction, up first, and by lane: frames to add to the first client's next batch.
@@ -57,7 +57,7 @@ fn connect(hub: &mut Hub, seat: usize) -> Option<(PeerId, Client)> {
     Some((peer, Client::new(HELLOS[seat].clone(), Some(Arc::clone(&PLAYBOOK)))))
 }
 
-impl Session {
+impl FuzzedMatch {
     /// The bits choose a training room, an official's seat, power, and whether to kick off.
     fn new(choice: u8) -> Self {
         let [training, official, owner, kick_off] = [1, 2, 4, 8].map(|bit| choice & bit != 0);
@@ -67,7 +67,7 @@ impl Session {
         let mut hub = Hub::new(Arc::clone(&PLAYBOOK), &config, Default::default());
         let seats = [0, 1].map(|seat| connect(&mut hub, seat).unwrap());
         let (forged, damage, input) = Default::default();
-        let mut session = Self { hub, seats, forged, damage, input, has_quit: false };
+        let mut fuzzed = Self { hub, seats, forged, damage, input, has_quit: false };
 
         let settings =
             if training { RoomSettings::training() } else { RoomSettings::against_bots(2) };
@@ -77,15 +77,15 @@ impl Session {
                 .into_iter()
                 .enumerate()
         {
-            session.run(2);
-            session.seats[seat].1.request(&request);
+            fuzzed.run(2);
+            fuzzed.seats[seat].1.request(&request);
         }
         if kick_off {
-            session.seats.iter_mut().for_each(|it| it.1.request(&Request::SetReady(true)));
-            session.run(70);
-            assert!(session.seats[1].1.view().is_some(), "the script starts in a match");
+            fuzzed.seats.iter_mut().for_each(|it| it.1.request(&Request::SetReady(true)));
+            fuzzed.run(70);
+            assert!(fuzzed.seats[1].1.view().is_some(), "the script starts in a match");
         }
-        session
+        fuzzed
     }
 
     fn tamper(&mut self, direction: usize, batch: &mut Batch) {
@@ -132,7 +132,7 @@ impl Session {
 
 libfuzzer_sys::fuzz_target!(|script: &[u8]| {
     let [choice, script @ ..] = script else { return };
-    let (mut session, mut script, mut ticks) = (Session::new(*choice), script, 0);
+    let (mut fuzzed, mut script, mut ticks) = (FuzzedMatch::new(*choice), script, 0);
     while let [step, length, rest @ ..] = script
         && ticks < MAX_TICKS
     {
@@ -141,22 +141,22 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
         match (step >> 2 & 3, bytes) {
             (0 | 1, _) => {
                 let frame = [&[step >> 4, bytes.len() as u8], bytes].concat();
-                session.forged[direction][lane].extend(frame);
+                fuzzed.forged[direction][lane].extend(frame);
             }
-            (2, _) => session.damage[direction][lane] = bytes.to_vec(),
+            (2, _) => fuzzed.damage[direction][lane] = bytes.to_vec(),
             (_, [run, held, ..]) => {
-                session.input.run = Some(Heading(*run));
-                session.input.held = (*held < 20).then(|| MoveId((*held).into()));
-                session.run(usize::from(step >> 4));
+                fuzzed.input.run = Some(Heading(*run));
+                fuzzed.input.held = (*held < 20).then(|| MoveId((*held).into()));
+                fuzzed.run(usize::from(step >> 4));
                 ticks += usize::from(step >> 4);
             }
             _ => {
-                session.hub.lose(session.seats[0].0);
-                let Some(seat) = connect(&mut session.hub, 0) else { return };
-                (session.seats[0], session.has_quit) = (seat, false);
+                fuzzed.hub.lose(fuzzed.seats[0].0);
+                let Some(seat) = connect(&mut fuzzed.hub, 0) else { return };
+                (fuzzed.seats[0], fuzzed.has_quit) = (seat, false);
             }
         }
-        session.run(2);
+        fuzzed.run(2);
         (script, ticks) = (rest, ticks + 2);
     }
 });

@@ -1,21 +1,18 @@
 //! Carries profiles and saves between players and storage, which the driver owns.
 
-use setpiece_protocol::limits::{MAX_MESSAGE_BYTES, MAX_WAITING_SAVES};
+use std::time::Duration;
+
+use setpiece_protocol::guard::{Channel, Meter};
+use setpiece_protocol::limits::MAX_MESSAGE_BYTES;
 use setpiece_protocol::profile::{check, wire_size};
 use setpiece_protocol::wire::lobby::{ProfileNews, Save};
-use setpiece_protocol::{Access, PeerId, Profile, SaveError};
+use setpiece_protocol::{Access, Change, PeerId, Profile, SaveError, Slot};
+use setpiece_sim::training::Routine;
 
-use crate::training::check_slots;
 use crate::{Hub, HubEvent};
 
-/// What the hub knows of one player's profile.
-#[derive(Debug, Default)]
-pub(crate) struct Locker {
-    /// As last told to the player.
-    access: Option<Access>,
-    /// The serial numbers of saves that storage has not answered.
-    waiting: Vec<u32>,
-}
+/// Tokens of the training bucket that a save to a slot takes.
+const SLOT_SAVE_COST: u32 = 20;
 
 impl Hub {
     /// Gives a player their profile, with the names of settings that went back to their defaults.
@@ -41,37 +38,51 @@ impl Hub {
         if !fits(&profile) {
             (profile, corrected) = Default::default();
         }
-        peer.locker.access = Some(access);
+        peer.saves.access = Some(access);
         peer.outbox.send(&ProfileNews::Loaded { profile, access, corrected });
     }
 
     /// Answers [`HubEvent::SaveProfile`]. Say that it worked only once it is committed.
     pub fn answer_save(&mut self, id: PeerId, serial: u32, result: Result<(), SaveError>) {
         if let Some(peer) = self.peers.get_mut(&id)
-            && let Some(at) = peer.locker.waiting.iter().position(|&each| each == serial)
+            && peer.saves.remove(serial)
         {
-            peer.locker.waiting.remove(at);
             peer.outbox.send(&ProfileNews::Saved { serial, result });
         }
     }
 
     pub(crate) fn on_save(&mut self, id: PeerId, Save { serial, changes }: Save, in_rate: bool) {
-        let now = self.now();
+        let now = self.now;
         let Some(peer) = self.peers.get_mut(&id) else { return };
         let Some((key, guest)) = peer.account().map(|it| (it.key, it.guest)) else { return };
-        let result = match peer.locker.access {
+        let result = match peer.saves.access {
             None if guest || !self.config.storage => Err(SaveError::NotKept),
             None => Err(SaveError::Unavailable),
             Some(Access::ReadOnly) => Err(SaveError::ReadOnly),
-            _ if !in_rate || peer.locker.waiting.len() >= MAX_WAITING_SAVES => Err(SaveError::Busy),
-            _ => check(&changes),
+            Some(_) if !in_rate || peer.saves.is_full() => Err(SaveError::Busy),
+            Some(_) => check(&changes),
         };
         let result = result.and_then(|()| check_slots(&changes, &mut peer.meter, now));
         if result.is_ok() {
-            peer.locker.waiting.push(serial);
-            self.shared.events.push(HubEvent::SaveProfile { peer: id, key, serial, changes });
+            peer.saves.push(serial);
+            self.events.push(HubEvent::SaveProfile { peer: id, key, serial, changes });
         } else {
             peer.outbox.send(&ProfileNews::Saved { serial, result });
         }
     }
+}
+
+/// Charges for the routines in a save, and refuses any that is not a routine in a slot.
+fn check_slots(changes: &[Change], meter: &mut Meter, now: Duration) -> Result<(), SaveError> {
+    let mut saves = 0;
+    for change in changes {
+        let Change::Slot(name, Some(bytes)) = change else { continue };
+        let is_slot = Slot::all().any(|slot| slot.to_string() == *name);
+        if !is_slot || Routine::from_bytes(bytes).is_err() {
+            return Err(SaveError::OutOfBounds(name.clone()));
+        }
+        saves += 1;
+    }
+    let is_paid = saves == 0 || meter.spend(Channel::Training, saves * SLOT_SAVE_COST, now);
+    if is_paid { Ok(()) } else { Err(SaveError::Busy) }
 }

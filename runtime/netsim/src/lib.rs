@@ -1,22 +1,27 @@
-//! Trials of the netcode in virtual time: the real hub and clients, joined by seeded, faulty links.
-#![allow(missing_docs)]
+//! The netcode in virtual time: the real hub and clients, joined by seeded, faulty links.
+//!
+//! This crate is internal, and its API may change in any release.
+//!
+//! Without its default feature, `testbed`, it is only the simulated link, and has no dependencies.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
+#[cfg(feature = "testbed")]
 mod duel;
-pub mod link;
-pub mod pipe;
+#[cfg(feature = "testbed")]
+mod half_connection;
+mod link;
+mod rng;
+#[cfg(feature = "testbed")]
 mod testbed;
 
-use setpiece_protocol::wire::cues;
-use setpiece_protocol::{Cue, CueError};
-
-pub use self::duel::{Duel, DuelError, Duels};
-pub use self::link::{Faults, Link};
-pub use self::testbed::{Terminal, Testbed, TrialError};
-
-/// The cue that a client would take these bytes for, and that cue written again. For the fuzzer.
-pub fn recode_cue(bytes: &[u8]) -> Option<(Cue, Result<Vec<u8>, CueError>)> {
-    let cue = cues::decode(bytes).ok()?.cue(None).ok()?;
-    let written = cues::encode(&cue);
-    Some((cue, written))
-}
+#[cfg(feature = "testbed")]
+pub use self::duel::DuelResults as Duels; // TEMPORARY
+pub use self::link::SimulatedLink as Link; // TEMPORARY
+pub use self::link::{Faults, SimulatedLink};
+pub use self::rng::SplitMix64;
+#[cfg(feature = "testbed")]
+pub use self::{
+    duel::{Duel, DuelError, DuelResults},
+    half_connection::{DatagramCounts, Delivery, HalfConnection},
+    testbed::{SimulatedClient, Testbed, TestbedError},
+};

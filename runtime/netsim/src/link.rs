@@ -3,28 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use crate::rng::SplitMix64;
+
 /// Packets on their way at once. Any more are lost, as a full router would lose them.
 const MAX_IN_FLIGHT: usize = 4096;
 
-pub const fn ms(millis: u64) -> Duration {
+pub(crate) const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
-}
-
-/// SplitMix64.
-#[derive(Clone, Debug)]
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn below(&mut self, bound: u64) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ (mixed >> 31)) % bound
-    }
-
-    pub fn percent(&mut self, chance: impl Into<f64>) -> bool {
-        (self.below(1_000_000) as f64) < chance.into() * 10_000.0
-    }
 }
 
 /// What is wrong with a connection, in each direction. The default is a perfect one.
@@ -49,16 +34,12 @@ impl Faults {
     pub const fn ping(ping: u64) -> Self {
         Self { ping, jitter: 0, loss: 0.0, duplicates: 0.0, stall: 0, cut: false }
     }
-
-    pub fn rough(ping: u64) -> Self {
-        Self { ping, jitter: 20, loss: 5.0, duplicates: 2.0, ..Self::default() }
-    }
 }
 
 /// Packets on their way. The same seed and calls give the same fate to each.
 #[derive(Debug)]
-pub struct Link {
-    dice: Dice,
+pub struct SimulatedLink {
+    rng: SplitMix64,
     /// By their time of arrival, and then in the order that they were sent.
     packets: BTreeMap<(Duration, u64), Vec<u8>>,
     sent: u64,
@@ -66,18 +47,17 @@ pub struct Link {
     held_until: Duration,
 }
 
-impl Link {
+impl SimulatedLink {
     /// An empty link.
     pub fn new(seed: u64) -> Self {
         let (packets, sent, next_stall, held_until) = Default::default();
-        Self { dice: Dice(seed), packets, sent, next_stall, held_until }
+        Self { rng: SplitMix64(seed), packets, sent, next_stall, held_until }
     }
 
     /// Puts a packet on its way, unless `faults` lose it.
     pub fn send(&mut self, now: Duration, faults: &Faults, packet: &[u8]) {
-        for _ in 0..=u8::from(self.dice.percent(faults.duplicates)) {
-            if !faults.cut && !self.dice.percent(faults.loss) && self.packets.len() < MAX_IN_FLIGHT
-            {
+        for _ in 0..=u8::from(self.rng.percent(faults.duplicates)) {
+            if !faults.cut && !self.rng.percent(faults.loss) && self.packets.len() < MAX_IN_FLIGHT {
                 self.sent += 1;
                 let arrival = self.arrival(now, faults);
                 self.packets.insert((arrival, self.sent), packet.to_vec());
@@ -100,15 +80,16 @@ impl Link {
         self.held_until = self.held_until.max(until);
     }
 
-    pub fn arrival(&mut self, now: Duration, faults: &Faults) -> Duration {
+    /// When something that is sent `now` arrives, if it is not lost.
+    pub(crate) fn arrival(&mut self, now: Duration, faults: &Faults) -> Duration {
         if faults.stall > 0 && self.next_stall.is_none_or(|at| at <= now) {
             if self.next_stall.is_some() {
                 self.hold(now + ms(faults.stall));
             }
-            self.next_stall = Some(now + ms(faults.stall) + ms(5_000 + self.dice.below(10_000)));
+            self.next_stall = Some(now + ms(faults.stall) + ms(5_000 + self.rng.below(10_000)));
         }
         let jitter =
-            Duration::from_micros(self.dice.below(faults.jitter.saturating_mul(1000).max(1)));
+            Duration::from_micros(self.rng.below(faults.jitter.saturating_mul(1000).max(1)));
         now.max(self.held_until) + ms(faults.ping) / 2 + jitter
     }
 }
@@ -119,7 +100,7 @@ mod tests {
 
     /// How long each packet that arrived took, of one sent every 10 ms for 100 s, and which it was.
     fn trips(seed: u64, faults: Faults) -> Vec<(u64, u64)> {
-        let (mut link, mut trips) = (Link::new(seed), Vec::new());
+        let (mut link, mut trips) = (SimulatedLink::new(seed), Vec::new());
         for now in 0..101_000_u64 {
             if now % 10 == 0 && now < 100_000 {
                 link.send(ms(now), &faults, &now.to_le_bytes());
@@ -146,7 +127,8 @@ mod tests {
         let stalled = trips(1, Faults { stall: 200, ..clean });
         assert!((7..=13).contains(&stalled.iter().filter(|trip| trip.0 == 240).count()));
 
-        assert_eq!(trips(2, Faults::rough(80)), trips(2, Faults::rough(80)));
-        assert_ne!(trips(2, Faults::rough(80)), trips(3, Faults::rough(80)));
+        let rough = Faults { jitter: 20, loss: 5.0, duplicates: 2.0, ..clean };
+        assert_eq!(trips(2, rough), trips(2, rough));
+        assert_ne!(trips(2, rough), trips(3, rough));
     }
 }

@@ -4,9 +4,9 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use setpiece_hub::{Hub, HubConfig, HubEvent};
+use setpiece_hub::{Hub, HubConfig, HubEvent, Scenario};
 use setpiece_playbook::{Playbook, Ticks};
-use setpiece_prediction::{Client, Event, View};
+use setpiece_prediction::{Client, View};
 use setpiece_protocol::limits::MAX_MATCH_LENGTH;
 use setpiece_protocol::time::TICK;
 use setpiece_protocol::{
@@ -14,16 +14,17 @@ use setpiece_protocol::{
 };
 use setpiece_sim::{Input, State, Team};
 
-use crate::link::{Dice, Faults};
-use crate::pipe::{Delivery, Pipe};
+use crate::half_connection::{Delivery, HalfConnection};
+use crate::link::Faults;
+use crate::rng::SplitMix64;
 
 const ROOM: RoomId = RoomId(1);
 /// Ticks that a step of the lobby may take.
-const PATIENCE: u32 = 3600;
+const LOBBY_TIMEOUT_TICKS: u32 = 3600;
 
-/// Why a trial could not go on.
+/// Why a simulated match could not go on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TrialError {
+pub enum TestbedError {
     /// One end gave up on the other.
     #[error("a connection was closed: {0}")]
     Closed(#[from] Close),
@@ -34,28 +35,30 @@ pub enum TrialError {
 
 /// A client, and its connection.
 #[derive(Debug)]
-pub struct Terminal {
-    pub peer: PeerId,
+pub struct SimulatedClient {
+    /// The client.
     pub client: Client,
-    pub up: Pipe,
-    pub down: Pipe,
+    /// From the client to the hub.
+    pub up: HalfConnection,
+    /// From the hub to the client.
+    pub down: HalfConnection,
+    peer: PeerId,
     /// What its clock reads when the hub's reads zero.
     zero: Duration,
-    pub events: Vec<Event>,
 }
 
-/// Whoever is at the controls, and whatever they do to their own datagrams.
-pub trait Hands {
+/// Gives every client its inputs, and may change their datagrams at either end.
+pub(crate) trait Controller {
     fn input(&mut self, seat: usize, view: &View<'_>) -> Input;
 
     /// Called after a client has played its ticks, and before its outbox is sent.
-    fn before_sending(&mut self, _seat: usize, _terminal: &mut Terminal, _now: Duration) {}
+    fn before_sending(&mut self, _seat: usize, _end: &mut SimulatedClient, _now: Duration) {}
 
     /// Called as a datagram reaches a hub that is about to step `tick`.
     fn on_arrival(&mut self, _datagram: &mut Vec<u8>, _tick: Ticks) {}
 }
 
-impl<F: FnMut(usize, &View<'_>) -> Input> Hands for F {
+impl<F: FnMut(usize, &View<'_>) -> Input> Controller for F {
     fn input(&mut self, seat: usize, view: &View<'_>) -> Input {
         self(seat, view)
     }
@@ -64,27 +67,28 @@ impl<F: FnMut(usize, &View<'_>) -> Input> Hands for F {
 /// A hub with one room, and a client in it for each link.
 #[derive(Debug)]
 pub struct Testbed {
-    pub hub: Hub,
-    pub terminals: Vec<Terminal>,
+    hub: Hub,
+    ends: Vec<SimulatedClient>,
 }
 
 impl Testbed {
-    /// Takes everyone through the lobby to the kick-off. Even seats are at home, and the first two keep goal if `keepers`.
+    /// Takes everyone through the lobby to the kick-off. Even seats are at home, and the first two
+    /// keep goal if `keepers`.
     pub fn kick_off(
         playbook: &Arc<Playbook>,
         links: &[Faults],
         keepers: bool,
         seed: u64,
-    ) -> Result<Self, TrialError> {
+    ) -> Result<Self, TestbedError> {
         let config = HubConfig { seed, countdown: Ticks(1), ..HubConfig::default() };
-        let (mut hub, mut dice) =
-            (Hub::new(Arc::clone(playbook), &config, Duration::ZERO), Dice(seed));
-        let mut terminals = Vec::new();
+        let (mut hub, mut rng) =
+            (Hub::new(Arc::clone(playbook), &config, Duration::ZERO), SplitMix64(seed));
+        let mut ends = Vec::new();
         for (seat, &faults) in links.iter().enumerate() {
-            let name = format!("Player {seat}").parse().map_err(|_| TrialError::Stuck)?;
+            let name = format!("Player {seat}").parse().map_err(|_| TestbedError::Stuck)?;
             let (secret, binding) = (PlayerSecret::from_seed([seat as u8; 32]), Binding([0; 32]));
-            let [up, down] = [(); 2].map(|()| Pipe::new(faults, dice.below(u64::MAX)));
-            terminals.push(Terminal {
+            let [up, down] = [(); 2].map(|()| HalfConnection::new(faults, rng.below(u64::MAX)));
+            ends.push(SimulatedClient {
                 peer: hub.connect(Duration::ZERO, Ipv4Addr::LOCALHOST.into(), binding)?,
                 client: Client::new(
                     Introduction::new(name, &secret, binding),
@@ -92,12 +96,11 @@ impl Testbed {
                 ),
                 up,
                 down,
-                zero: Duration::from_nanos(dice.below(TICK.as_nanos() as u64)),
-                events: Vec::new(),
+                zero: Duration::from_nanos(rng.below(TICK.as_nanos() as u64)),
             });
         }
 
-        let mut bed = Self { hub, terminals };
+        let mut testbed = Self { hub, ends };
         let mut settings = RoomSettings::new(links.len().div_ceil(2) as u8);
         (settings.min_players, settings.length, settings.halves) =
             (links.len() as u8, MAX_MATCH_LENGTH, false);
@@ -109,20 +112,20 @@ impl Testbed {
             } else {
                 Request::Join(ROOM, role, None)
             };
-            bed.wait(|bed| bed.terminals[seat].client.playbook().is_some())?;
-            bed.terminals[seat].client.request(&request);
-            bed.wait(|bed| bed.terminals[seat].client.roster().is_some())?;
+            testbed.wait(|testbed| testbed.ends[seat].client.playbook().is_some())?;
+            testbed.ends[seat].client.request(&request);
+            testbed.wait(|testbed| testbed.ends[seat].client.roster().is_some())?;
         }
-        bed.terminals.iter_mut().for_each(|each| each.client.request(&Request::SetReady(true)));
-        bed.wait(|bed| bed.state().is_some_and(|state| state.tick().0 > 0))?;
-        Ok(bed)
+        testbed.ends.iter_mut().for_each(|each| each.client.request(&Request::SetReady(true)));
+        testbed.wait(|testbed| testbed.state().is_some_and(|state| state.tick().0 > 0))?;
+        Ok(testbed)
     }
 
     /// Runs up to the hub's next tick and through it. `controls` is given a seat and what it sees.
     pub fn tick(
         &mut self,
         mut controls: impl FnMut(usize, &View<'_>) -> Input,
-    ) -> Result<(), TrialError> {
+    ) -> Result<(), TestbedError> {
         self.tick_with(&mut controls)
     }
 
@@ -138,7 +141,7 @@ impl Testbed {
 
     /// The clients, by seat.
     pub fn clients(&self) -> impl Iterator<Item = &Client> {
-        self.terminals.iter().map(|each| &each.client)
+        self.ends.iter().map(|each| &each.client)
     }
 
     /// The server's state, until the match is over.
@@ -148,22 +151,25 @@ impl Testbed {
 
     /// The datagrams sent to all the clients so far, and their bytes.
     pub fn carried_down(&self) -> [u64; 2] {
-        [0, 1].map(|at| self.terminals.iter().map(|each| each.down.carried[at]).sum())
+        let sent = self.ends.iter().map(|each| each.down.datagrams_sent());
+        sent.fold([0, 0], |[count, bytes], each| [count + each.count, bytes + each.bytes])
     }
 
-    /// Sets a situation up on the server, with no move running or cooling down.
-    pub fn stage(&mut self, change: impl FnOnce(&mut State)) {
-        self.hub.stage(ROOM, change);
+    /// Sets a position up on the server, with no move running or cooling down.
+    pub(crate) fn set_scenario(&mut self, scenario: &Scenario) {
+        self.hub.set_scenario(ROOM, scenario);
     }
 
     /// Each end is driven as its real driver does it: woken when it asks, to read, step and send.
-    pub fn tick_with(&mut self, hands: &mut impl Hands) -> Result<(), TrialError> {
+    pub(crate) fn tick_with(
+        &mut self,
+        controller: &mut impl Controller,
+    ) -> Result<(), TestbedError> {
         let (now, tick) = (self.hub.next_tick(), self.state().map_or(Ticks(0), State::tick));
-        for (seat, terminal) in self.terminals.iter_mut().enumerate() {
-            terminal.events.clear();
-            while terminal.client.next_tick() <= now + terminal.zero {
-                let local = terminal.client.next_tick().max(terminal.zero);
-                let Terminal { client, down, zero, .. } = terminal;
+        for (seat, end) in self.ends.iter_mut().enumerate() {
+            while end.client.next_tick() <= now + end.zero {
+                let local = end.client.next_tick().max(end.zero);
+                let SimulatedClient { client, down, zero, .. } = end;
                 let then = local - *zero;
                 while let Some(delivery) = down.receive(then) {
                     match delivery {
@@ -171,35 +177,35 @@ impl Testbed {
                         Delivery::Datagram(bytes) => client.receive_datagram(local, &bytes)?,
                     }
                 }
-                client.advance(local, |view| hands.input(seat, view));
-                hands.before_sending(seat, terminal, then);
-                terminal.up.send(then, terminal.client.outbox()?);
-                terminal.events.extend(std::iter::from_fn(|| terminal.client.poll_event()));
+                client.advance(local, |view| controller.input(seat, view));
+                controller.before_sending(seat, end, then);
+                end.up.send(then, end.client.outbox()?);
+                while end.client.poll_event().is_some() {}
             }
-            while let Some(delivery) = terminal.up.receive(now) {
+            while let Some(delivery) = end.up.receive(now) {
                 match delivery {
-                    Delivery::Stream(bytes) => self.hub.receive_stream(terminal.peer, &bytes),
+                    Delivery::Stream(bytes) => self.hub.receive_stream(end.peer, &bytes),
                     Delivery::Datagram(mut bytes) => {
-                        hands.on_arrival(&mut bytes, tick);
-                        self.hub.receive_datagram(terminal.peer, &bytes);
+                        controller.on_arrival(&mut bytes, tick);
+                        self.hub.receive_datagram(end.peer, &bytes);
                     }
                 }
             }
         }
         self.hub.advance(now);
-        for terminal in &mut self.terminals {
-            terminal.down.send(now, self.hub.outbox(terminal.peer)?);
+        for end in &mut self.ends {
+            end.down.send(now, self.hub.outbox(end.peer)?);
         }
         Ok(())
     }
 
-    fn wait(&mut self, done: impl Fn(&Self) -> bool) -> Result<(), TrialError> {
-        for _ in 0..PATIENCE {
+    fn wait(&mut self, done: impl Fn(&Self) -> bool) -> Result<(), TestbedError> {
+        for _ in 0..LOBBY_TIMEOUT_TICKS {
             if done(self) {
                 return Ok(());
             }
             self.tick(|_, _| Input::default())?;
         }
-        Err(TrialError::Stuck)
+        Err(TestbedError::Stuck)
     }
 }

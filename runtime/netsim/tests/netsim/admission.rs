@@ -3,16 +3,15 @@
 use setpiece_protocol::Request::*;
 use setpiece_protocol::limits::ADMISSION_TIMEOUT;
 
-use super::careless::lan;
 use super::*;
 
-impl Seat {
+impl TestClient {
     pub fn close_code(&self) -> Option<CloseCode> {
         self.closed.as_ref().map(|close| close.code)
     }
 }
 
-impl Net {
+impl TestNetwork {
     pub fn with_storage() -> Self {
         Self::with(HubConfig { storage: true, ..HubConfig::default() })
     }
@@ -30,13 +29,13 @@ fn address(text: &str) -> IpAddr {
     text.parse().unwrap()
 }
 
-fn knocks(net: &Net) -> usize {
+fn admission_requests(net: &TestNetwork) -> usize {
     net.log.iter().filter(|event| matches!(event, HubEvent::AdmissionRequested { .. })).count()
 }
 
 #[test]
 fn a_hello_signed_for_another_connection_neither_gets_in_nor_disturbs_its_owner() {
-    let mut net = Net::new(0);
+    let mut net = TestNetwork::new(0);
     let owner = net.arrive(1);
     let stale = Introduction::new("Player 1".parse().unwrap(), &secret(1), Binding([9; 32]));
     let replayed = net.arrive_as(stale, HERE);
@@ -46,7 +45,7 @@ fn a_hello_signed_for_another_connection_neither_gets_in_nor_disturbs_its_owner(
 
 #[test]
 fn a_name_is_one_keys_until_it_leaves() {
-    let mut net = Net::new(0);
+    let mut net = TestNetwork::new(0);
     let (first, named) = (net.arrive(1), |name: &str| name.parse::<Name>().unwrap());
     let second =
         net.arrive_as(Introduction::guest(named("player\u{200b}1"), &secret(2), BINDING), HERE);
@@ -59,7 +58,8 @@ fn a_name_is_one_keys_until_it_leaves() {
 #[test]
 fn a_members_only_server_tells_a_stranger_their_key_and_drops_a_lapsed_member() {
     let levels = vec![(secret(1).key(), Level::Member)];
-    let mut net = Net::with(HubConfig { members_only: true, levels, ..HubConfig::default() });
+    let mut net =
+        TestNetwork::with(HubConfig { members_only: true, levels, ..HubConfig::default() });
     let (member, stranger) = (net.arrive(1), net.arrive(2));
     let refusal = net[stranger].closed.clone().unwrap();
     assert!(refusal.reason.contains(&net[stranger].key.to_string()), "{refusal}");
@@ -71,9 +71,12 @@ fn a_members_only_server_tells_a_stranger_their_key_and_drops_a_lapsed_member() 
 
 #[test]
 fn nobody_is_in_until_storage_answers_and_a_late_answer_is_ignored() {
-    let mut net = Net::with_storage();
+    let mut net = TestNetwork::with_storage();
     let [slow, banned, taken, hasty] = [1, 2, 3, 4].map(|person| net.arrive(person));
-    assert_eq!((knocks(&net), net.hub.census().players, net[slow].client.peer()), (4, 0, None));
+    assert_eq!(
+        (admission_requests(&net), net.hub.census().players, net[slow].client.peer()),
+        (4, 0, None)
+    );
 
     let ban = Ban { term: Term::For(Duration::from_secs(7200)), reason: "abuse".into() };
     net.hub.admit(net[banned].peer, Standing { ban: Some(ban), ..Standing::default() });
@@ -88,12 +91,12 @@ fn nobody_is_in_until_storage_answers_and_a_late_answer_is_ignored() {
         [slow, taken, hasty].map(|seat| net[seat].close_code().unwrap()),
         [CloseCode::UNAVAILABLE, CloseCode::NAME_TAKEN, CloseCode::MALFORMED]
     );
-    assert_eq!(net.hub.census(), Census::default());
+    assert_eq!(net.hub.census(), HubCounts::default());
 }
 
 #[test]
 fn a_dropped_player_gets_back_to_their_match_with_storage_down_and_is_still_muted() {
-    let mut net = Net::with_storage();
+    let mut net = TestNetwork::with_storage();
     let seat = net.arrive_at(1, Level::Official);
     net.ask(seat, Create(settings(1, 60), None, None)).unwrap();
     net.ask(seat, SetReady(true)).unwrap();
@@ -105,7 +108,7 @@ fn a_dropped_player_gets_back_to_their_match_with_storage_down_and_is_still_mute
 
     let back = net.arrive(1);
     assert!(net[back].client.resumed() && net.hub.peers()[0].muted);
-    assert_eq!((knocks(&net), net[back].client.level()), (1, Level::Official));
+    assert_eq!((admission_requests(&net), net[back].client.level()), (1, Level::Official));
 }
 
 #[test]
@@ -130,7 +133,7 @@ fn a_league_fits_behind_one_address_and_no_more_than_that() {
 
 #[test]
 fn one_address_cannot_take_every_room() {
-    let mut net = Net::with(HubConfig { max_per_address: 8, ..HubConfig::default() });
+    let mut net = TestNetwork::with(HubConfig { max_per_address: 8, ..HubConfig::default() });
     let answers = [(1, "192.0.2.1"), (2, "192.0.2.1"), (3, "192.0.2.1"), (4, "192.0.2.2")].map(
         |(person, from)| {
             let seat = net.arrive_as(introduction(person), address(from));
@@ -152,11 +155,11 @@ fn one_address_cannot_take_every_room() {
 
 #[test]
 fn guessing_is_limited_by_key_and_by_address_and_not_for_others() {
-    let mut net = Net::new(0);
+    let mut net = TestNetwork::new(0);
     let (right, wrong) = (Password::new("right").unwrap(), Password::new("wrong").unwrap());
-    let host = net.join(lan());
+    let host = net.join(LAN);
     net.ask(host, Create(RoomSettings::new(5), None, Some(right))).unwrap();
-    let attempts = |net: &mut Net, person, from, guesses: &[Password]| -> Vec<_> {
+    let attempts = |net: &mut TestNetwork, person, from, guesses: &[Password]| -> Vec<_> {
         let seat = net.arrive_as(introduction(person), address(from));
         guesses.iter().map(|&guess| net.ask(seat, Join(ROOM, None, Some(guess)))).collect()
     };

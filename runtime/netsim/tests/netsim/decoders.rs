@@ -20,8 +20,8 @@ use setpiece_protocol::wire::lobby::{Hello, LobbyNews, ProfileNews, Report, Save
 use setpiece_protocol::wire::play::{Arrival, Feedback, Snapshot, Stamp};
 use setpiece_protocol::wire::{frame, play as wire};
 use setpiece_sim::{
-    Aim, Call, Decision, Event as Happening, Heading, Mode, MoveEvent, Panel, Play, PlayerId, Team,
-    Vec3,
+    Aim, Call, Decision, Event as MatchEvent, Heading, Mode, MoveEvent, Panel, Play, PlayerId,
+    Team, Vec3,
 };
 
 use super::*;
@@ -90,12 +90,12 @@ fn payloads(mut bytes: &[u8]) -> Vec<&[u8]> {
 
 /// All that the first player sent and was sent in a short match with a swap, each in order.
 static RECORDING: LazyLock<[Vec<Delivery>; 2]> = LazyLock::new(|| {
-    let mut net = Net::ready(0, with!(settings(1, 2), tuning = true), &[Faults::ping(0)]);
-    net[0].pilot = bot(0);
+    let mut net = TestNetwork::ready(0, with!(settings(1, 2), tuning = true), &[Faults::ping(0)]);
+    net[0].controls = bot(0);
     net.run_to_tick(20);
     net.hub.set_playbook(playbook_with(|draft| _ = draft.moves.pop()));
     net.finish();
-    [net[0].up.delivered.clone(), net[0].down.delivered.clone()]
+    [net[0].delivered_up.clone(), net[0].delivered_down.clone()]
 });
 
 /// One direction of the recording, with a few bytes changed.
@@ -133,7 +133,7 @@ fn replay_to_client(deliveries: &[Delivery]) -> Result<PlayStats, Close> {
             Delivery::Stream(bytes) => client.receive_stream(bytes)?,
             Delivery::Datagram(bytes) => client.receive_datagram(TICK * 2 * step, bytes)?,
         }
-        client.advance(TICK * 2 * step, |_| play::running(Heading::FORWARD));
+        client.advance(TICK * 2 * step, |_| replication::running(Heading::FORWARD));
     }
     Ok(client.stats())
 }
@@ -224,7 +224,7 @@ proptest! {
     #[test]
     fn events_read_back(stamp in stamps(), plays in vec((0..22_u8, 0..4096_u16), 0..=128)) {
         let touch = |(player, id)| {
-            Happening::Move(Play { player: PlayerId(player), id: MoveId(id) }, MoveEvent::Touched)
+            MatchEvent::Move(Play { player: PlayerId(player), id: MoveId(id) }, MoveEvent::Touched)
         };
         let (events, mut frame) = (plays.into_iter().map(touch).collect::<Vec<_>>(), Vec::new());
         wire::write_events(stamp, &events, &mut frame);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use setpiece_netsim::{Duel, Duels, Terminal};
+use setpiece_netsim::{Duel, DuelResults, SimulatedClient};
 use setpiece_playbook::MoveId;
 use setpiece_protocol::time::Tick;
 use setpiece_protocol::wire::frame;
@@ -17,16 +17,19 @@ fn over_the_internet(count: u32) -> Duel {
     Duel::new([40, 120].map(|ping| Faults { jitter: 10, loss: 2.0, ..Faults::ping(ping) }), count)
 }
 
-fn meddled(duel: Duel, mut meddle: impl FnMut(&mut Terminal, Duration, Ticks)) -> Duels {
-    let mut total = Duels::default();
+fn tampered(
+    duel: Duel,
+    mut tamper: impl FnMut(&mut SimulatedClient, Duration, Ticks),
+) -> DuelResults {
+    let mut total = DuelResults::default();
     (0..duel.rounds())
-        .for_each(|round| total += duel.play_with(&playbook(), round, &mut meddle).unwrap());
+        .for_each(|round| total += duel.play_tampered(&playbook(), round, &mut tamper).unwrap());
     assert_eq!(total.count, duel.count);
     total
 }
 
-fn honest(duel: Duel) -> Duels {
-    meddled(duel, |_, _, _| {})
+fn honest(duel: Duel) -> DuelResults {
+    tampered(duel, |_, _, _| {})
 }
 
 /// Clean links, on which a duel goes the same way every time unless B does something about it.
@@ -35,9 +38,9 @@ fn on_clean_links(head_start: u8) -> Duel {
 }
 
 /// Has B rewrite each input in the datagram that is about to leave, given its tick and B's press.
-fn forged(duel: Duel, forge: impl Fn(&mut Intent, Tick, Tick)) -> Duels {
-    meddled(duel, |terminal, _, press| {
-        let outbox = terminal.client.outbox().unwrap();
+fn forged(duel: Duel, forge: impl Fn(&mut Intent, Tick, Tick)) -> DuelResults {
+    tampered(duel, |end, _, press| {
+        let outbox = end.client.outbox().unwrap();
         let Some(datagram) = outbox.take_datagram() else { return };
         let (mut rest, out) = (datagram.as_slice(), outbox.new_datagram(0));
         while let Some(each) = frame::read(&mut rest).unwrap() {
@@ -64,8 +67,8 @@ fn moved(studs: f32) -> impl Fn(&mut Intent, Tick, Tick) {
 #[test]
 fn presses_on_the_same_tick_are_level_and_a_head_start_wins_which_the_control_fails() {
     // Three standard deviations of a fair coin.
-    let is_level = |result: Duels| result.wins.iter().all(|wins| (124..=176).contains(wins));
-    let rewards_the_first = |result: Duels| result.wins[1] >= 95;
+    let is_level = |result: DuelResults| result.wins.iter().all(|wins| (124..=176).contains(wins));
+    let rewards_the_first = |result: DuelResults| result.wins[1] >= 95;
     let (level, ahead) = (over_the_internet(300), Duel { head_start: 2, ..over_the_internet(100) });
     let results = [level, ahead].map(honest);
     assert!(is_level(results[0]) && rewards_the_first(results[1]), "{results:?}");
@@ -137,13 +140,13 @@ fn a_press_for_an_old_tick_or_on_top_of_another_input_wins_nothing() {
     let mut input = Input::default();
     (input.held, input.equip) = (Some(id), Some(book[id].moveset));
     // Once it has seen the contest coming, B says that it pressed earlier, many times over.
-    let result = meddled(duel, |terminal, now, press| {
-        let tick = terminal.client.view().map_or(0, |view| view.state.tick().0);
+    let result = tampered(duel, |end, now, press| {
+        let tick = end.client.view().map_or(0, |view| view.state.tick().0);
         for ago in (1..6).filter(|_| (press.0..press.0.saturating_add(8)).contains(&tick)) {
             let intent = Intent { epoch: setpiece_protocol::time::Epoch(1), input, claim: None };
             let mut datagram = Vec::new();
             Inputs::write_all(press.0 as Tick - 3 * ago, [intent].into_iter(), &mut datagram);
-            terminal.up.link.send(now, &terminal.up.faults, &datagram);
+            end.up.link.send(now, &end.up.faults, &datagram);
         }
     });
     assert_eq!(result, honest(duel));
@@ -151,9 +154,9 @@ fn a_press_for_an_old_tick_or_on_top_of_another_input_wins_nothing() {
 
 #[test]
 fn pressing_through_a_cooldown_starts_no_move_sooner() {
-    let mut net = Net::playing(0, settings(1, 10), &[Faults::ping(60)]);
-    net[0].pilot = Box::new(|view| match view.state.tick().0 % 2 {
-        0 => play::pressing(view.game, "shot"),
+    let mut net = TestNetwork::playing(0, settings(1, 10), &[Faults::ping(60)]);
+    net[0].controls = Box::new(|view| match view.state.tick().0 % 2 {
+        0 => replication::pressing(view.game, "shot"),
         _ => Input::default(),
     });
     // Stutters ask for the wind-up to be shortened as well.
@@ -166,7 +169,8 @@ fn pressing_through_a_cooldown_starts_no_move_sooner() {
         matches!(event, setpiece_sim::Event::Move(_, setpiece_sim::MoveEvent::Started))
             .then_some(tick.0)
     };
-    let starts: Vec<_> = play::happenings(&net[0]).into_iter().filter_map(started).collect();
+    let starts: Vec<_> =
+        replication::match_events(&net[0]).into_iter().filter_map(started).collect();
     let book = playbook();
     let cooldown = book[book.find("shot").unwrap()].timing.cooldown.ticks().0;
     assert!(starts.len() > 4 && net.hub.input_counts().graced > 0);
@@ -183,10 +187,10 @@ fn pressing_through_a_cooldown_starts_no_move_sooner() {
 
 #[test]
 fn a_flag_reaches_the_panel_and_the_input_log_plays_denials_and_late_presses_again() {
-    let mut net = Net::recording(0, true);
+    let mut net = TestNetwork::recording(0, true);
     net.fill(ROOM, settings(1, 8), &[Faults::ping(60)]);
-    net[0].pilot = Box::new(|view| match view.state.tick().0 % 40 {
-        0 => play::pressing(view.game, "shot"),
+    net[0].controls = Box::new(|view| match view.state.tick().0 % 40 {
+        0 => replication::pressing(view.game, "shot"),
         _ => Input::default(),
     });
     net.run_until(|net| net[0].client.view().is_some_and(|view| view.state.tick() == Ticks(80)));
@@ -216,9 +220,9 @@ fn a_flag_reaches_the_panel_and_the_input_log_plays_denials_and_late_presses_aga
 
 #[test]
 fn honest_bots_on_the_worst_links_never_drift_even_across_a_swap() {
-    let links = [Faults { stall: 150, ..Faults::rough(250) }; 4];
-    let mut net = Net::ready(2, with!(settings(4, 40), tuning = true), &links);
-    (0..).zip(&mut net.seats).for_each(|(seed, seat)| seat.pilot = bot(seed));
+    let links = [Faults { stall: 150, ..rough_link(250) }; 4];
+    let mut net = TestNetwork::ready(2, with!(settings(4, 40), tuning = true), &links);
+    (0..).zip(&mut net.seats).for_each(|(seed, seat)| seat.controls = bot(seed));
     net.run_to_tick(1200);
     net.hub.set_playbook(playbook_with(|draft| _ = draft.moves.pop()));
     let counts = net.finish();
@@ -231,8 +235,8 @@ fn honest_bots_on_the_worst_links_never_drift_even_across_a_swap() {
 fn honest_bots_are_never_denied_at_the_longest_pings() {
     let links = [(800, 100, 0), (800, 500, 0), (700, 200, 1000), (400, 100, 3000)]
         .map(|(ping, jitter, stall)| Faults { jitter, stall, ..Faults::ping(ping) });
-    let mut net = Net::ready(3, settings(4, 60), &links);
-    (0..).zip(&mut net.seats).for_each(|(seed, seat)| seat.pilot = bot(seed));
+    let mut net = TestNetwork::ready(3, settings(4, 60), &links);
+    (0..).zip(&mut net.seats).for_each(|(seed, seat)| seat.controls = bot(seed));
     let counts = net.finish();
     let touches: u64 = net.seats.iter().map(|seat| seat.client.stats().touches).sum();
     assert!(counts.claims > 0 && touches > counts.claims + 10, "{touches} touches, {counts:?}");
@@ -241,12 +245,12 @@ fn honest_bots_are_never_denied_at_the_longest_pings() {
 }
 
 /// Has B hold everything back from just before its press, for `millis`.
-fn held_back(duel: Duel, millis: u64) -> Duels {
+fn held_back(duel: Duel, millis: u64) -> DuelResults {
     let mut has_pressed = false;
-    meddled(duel, |terminal, now, press| {
-        let tick = terminal.client.view().map_or(0, |view| view.state.tick().0);
+    tampered(duel, |end, now, press| {
+        let tick = end.client.view().map_or(0, |view| view.state.tick().0);
         if !std::mem::replace(&mut has_pressed, tick > press.0) && has_pressed {
-            terminal.up.link.hold(now + ms(millis));
+            end.up.link.hold(now + ms(millis));
         }
     })
 }
@@ -269,7 +273,7 @@ fn a_stutter_is_forgiven_three_times_a_minute_and_never_wins_a_tie() {
 #[test]
 fn an_inflated_ping_changes_nothing() {
     let honest = honest(on_clean_links(0));
-    let inflated = meddled(on_clean_links(0), |terminal, _, _| terminal.down.faults.ping = 240);
+    let inflated = tampered(on_clean_links(0), |end, _, _| end.down.faults.ping = 240);
     assert_eq!(inflated, honest);
     assert!(honest.wins[0] > 0 && honest.wins[1] > 0);
 }

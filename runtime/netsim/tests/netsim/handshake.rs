@@ -16,12 +16,12 @@ pub(super) fn large_playbook() -> Arc<Playbook> {
     large
 }
 
-fn downloads(seat: &Seat) -> usize {
+fn downloads(seat: &TestClient) -> usize {
     seat.events.iter().filter(|e| matches!(e, Event::Playbook { downloaded: true, .. })).count()
 }
 
 fn refusal_of(first_bytes: &[u8]) -> Close {
-    let mut net = Net::new(0);
+    let mut net = TestNetwork::new(0);
     let peer = net.hub.connect(net.now, HERE, BINDING).unwrap();
     first_bytes.chunks(1).for_each(|byte| net.hub.receive_stream(peer, byte));
     net.hub.outbox(peer).unwrap_err()
@@ -48,7 +48,7 @@ fn another_protocol_and_a_bad_name_are_refused() {
 
 #[test]
 fn a_connection_that_says_nothing_is_dropped_and_one_that_says_hello_is_not() {
-    let mut net = Net::new(0);
+    let mut net = TestNetwork::new(0);
     let polite = net.join(Faults::default());
     let silent = net.hub.connect(net.now, HERE, BINDING).unwrap();
     net.run(9_900);
@@ -70,10 +70,10 @@ fn a_full_server_refuses_until_someone_leaves() {
 
 #[test]
 fn only_a_client_without_the_playbook_downloads_it() {
-    let (mut net, large) = (Net::new(1), large_playbook());
+    let (mut net, large) = (TestNetwork::new(1), large_playbook());
     net.hub.set_playbook(Arc::clone(&large));
     for held in [None, Some(playbook()), Some(Arc::clone(&large))] {
-        net.connect(Faults::rough(120), held);
+        net.connect(rough_link(120), held);
     }
     net.run_until(|net| net.seats.iter().all(|seat| seat.client.playbook().is_some()));
     for seat in &net.seats {
@@ -85,7 +85,7 @@ fn only_a_client_without_the_playbook_downloads_it() {
 
 #[test]
 fn nobody_is_ready_without_the_playbook() {
-    let mut net = Net::new(0);
+    let mut net = TestNetwork::new(0);
     net.hub.set_playbook(large_playbook());
     let seat = net.connect(Faults::ping(200), None);
     net[seat].client.request(&Request::QuickJoin(1));
@@ -99,7 +99,7 @@ fn nobody_is_ready_without_the_playbook() {
 
 #[test]
 fn a_download_follows_offers_that_change_under_it() {
-    let (mut net, large) = (Net::new(2), large_playbook());
+    let (mut net, large) = (TestNetwork::new(2), large_playbook());
     let seat = net.connect(Faults::ping(100), None);
     for offered in [Arc::clone(&large), playbook(), Arc::clone(&large)] {
         net.hub.set_playbook(offered);

@@ -3,15 +3,14 @@
 use setpiece_protocol::Request::*;
 use setpiece_protocol::limits::{CREATOR_IDLE_AFTER, WAVERING_FOR};
 
-use super::careless::lan;
 use super::*;
 
 const NEARLY_IDLE: u64 = CREATOR_IDLE_AFTER.as_millis() as u64 - 1000;
 
 /// A creator who is not ready, and one other player who is.
-fn kept_waiting(settings: RoomSettings, creator: Level) -> Net {
+fn kept_waiting(settings: RoomSettings, creator: Level) -> TestNetwork {
     let levels = vec![(secret(1).key(), creator)];
-    let mut net = Net::with(HubConfig { levels, ..HubConfig::default() });
+    let mut net = TestNetwork::with(HubConfig { levels, ..HubConfig::default() });
     let [creator, keen] = [1, 2].map(|person| net.arrive(person));
     for (seat, request) in [
         (creator, Create(settings, None, None)),
@@ -25,8 +24,8 @@ fn kept_waiting(settings: RoomSettings, creator: Level) -> Net {
 
 #[test]
 fn the_creator_removes_an_idler_who_cannot_come_straight_back() {
-    let mut net = Net::ready(0, RoomSettings::new(2), &[lan(); 2]);
-    let (idler, official) = (net.arrive(7), net.join(lan()));
+    let mut net = TestNetwork::ready(0, RoomSettings::new(2), &[LAN; 2]);
+    let (idler, official) = (net.arrive(7), net.join(LAN));
     net.ask(idler, Join(ROOM, None, None)).unwrap();
     net.ask(official, Join(ROOM, Some(Role::Official), None)).unwrap();
     let remove = |seat: usize| Remove(net[seat].peer);

@@ -5,14 +5,13 @@ use setpiece_protocol::wire::control::Control;
 use setpiece_protocol::wire::lobby::Report;
 use setpiece_sim::Team;
 
-use super::careless::lan;
 use super::*;
 
 const MINUTE: Term = Term::For(Duration::from_secs(60));
 
-impl Net {
+impl TestNetwork {
     /// One person at each level, in the seat of that number.
-    fn ladder() -> Self {
+    fn at_every_level() -> Self {
         let levels = (0..).map(|person| secret(person).key()).zip(Level::ALL).collect();
         let mut net = Self::with(HubConfig { levels, ..HubConfig::default() });
         (0..6).for_each(|person| _ = net.arrive(person));
@@ -48,7 +47,7 @@ impl Net {
     }
 }
 
-impl Seat {
+impl TestClient {
     /// Chat and notices, as a window would show them.
     fn transcript(&self) -> Vec<String> {
         let line = |event: &Event| match event {
@@ -62,7 +61,7 @@ impl Seat {
 
 #[test]
 fn an_order_needs_more_power_than_its_target_and_is_audited_either_way() {
-    let mut net = Net::ladder();
+    let mut net = TestNetwork::at_every_level();
     let cases = [
         (2, Command::Kick, 0, Err(Refusal::NeedsLevel(Level::Moderator))),
         (3, Command::Kick, 3, Err(Refusal::Outranked)),
@@ -91,7 +90,7 @@ fn an_order_needs_more_power_than_its_target_and_is_audited_either_way() {
 
 #[test]
 fn a_ban_frees_even_a_held_place_and_lasts_its_term_or_until_it_is_lifted() {
-    let mut net = Net::ladder();
+    let mut net = TestNetwork::at_every_level();
     net.ask(0, Create(settings(2, 600), None, None)).unwrap();
     net.ask(1, Join(ROOM, None, None)).unwrap();
     (0..2).for_each(|seat| net.ask(seat, SetReady(true)).unwrap());
@@ -103,8 +102,9 @@ fn a_ban_frees_even_a_held_place_and_lasts_its_term_or_until_it_is_lifted() {
     let reason = "you are banned from this server until further notice: because";
     assert_eq!(net[0].closed, Some(Close::new(CloseCode::BANNED, reason)));
 
-    let gets_in =
-        |net: &mut Net| [0, 1].map(|person| net.arrive(person)).map(|it| net[it].closed.is_none());
+    let gets_in = |net: &mut TestNetwork| {
+        [0, 1].map(|person| net.arrive(person)).map(|it| net[it].closed.is_none())
+    };
     assert_eq!(gets_in(&mut net), [false, false]);
     net.run(5000);
     assert_eq!(gets_in(&mut net), [false, true]);
@@ -114,7 +114,7 @@ fn a_ban_frees_even_a_held_place_and_lasts_its_term_or_until_it_is_lifted() {
 
 #[test]
 fn with_storage_an_order_changes_nothing_until_storage_enforces_it() {
-    let mut net = Net::with_storage();
+    let mut net = TestNetwork::with_storage();
     let (moderator, here) = (net.arrive_at(1, Level::Moderator), net.arrive_at(2, Level::Player));
     let waiting = net.arrive(3);
     assert_eq!(net.order(moderator, Command::Ban(MINUTE), waiting), Err(Refusal::NoSuchPlayer));
@@ -136,7 +136,7 @@ fn with_storage_an_order_changes_nothing_until_storage_enforces_it() {
 
 #[test]
 fn a_shorter_ban_or_mute_leaves_the_longer_one_and_the_moderator_hears_which_holds() {
-    let mut net = Net::ladder();
+    let mut net = TestNetwork::at_every_level();
     for (by, command) in [(3, Command::Mute as fn(_) -> _), (4, Command::Ban)] {
         net.order(by, command(Term::Forever), 0).unwrap();
         net.order(5, command(MINUTE), 0).unwrap();
@@ -152,7 +152,7 @@ fn a_shorter_ban_or_mute_leaves_the_longer_one_and_the_moderator_hears_which_hol
 
 #[test]
 fn officiating_needs_the_level_and_ends_with_it() {
-    let mut net = Net::ladder();
+    let mut net = TestNetwork::at_every_level();
     let (official, lacking) = (Some(Role::Official), Err(Refusal::NeedsLevel(Level::Official)));
     assert_eq!(net.ask(1, Create(settings(2, 60), official, None)), lacking);
     assert_eq!(net.hub.census().rooms, 0);
@@ -168,7 +168,7 @@ fn officiating_needs_the_level_and_ends_with_it() {
 
 #[test]
 fn chat_stays_in_its_room_and_team_chat_on_its_side() {
-    let mut net = Net::ladder();
+    let mut net = TestNetwork::at_every_level();
     let player = |team| Some(Role::Player { team, keeper: false });
     net.ask(0, Create(RoomSettings::new(2), player(Team::Home), None)).unwrap();
     for (seat, role) in
@@ -191,7 +191,7 @@ fn chat_stays_in_its_room_and_team_chat_on_its_side() {
 
 #[test]
 fn a_mute_outlasts_reconnecting_and_a_promotion_and_then_runs_out() {
-    let mut net = Net::ladder();
+    let mut net = TestNetwork::at_every_level();
     net.order(3, Command::Mute(Term::For(Duration::from_secs(3))), 0).unwrap();
     net.order(4, Command::Promote(Level::Member), 0).unwrap();
     assert_eq!(
@@ -208,7 +208,7 @@ fn a_mute_outlasts_reconnecting_and_a_promotion_and_then_runs_out() {
 
 #[test]
 fn a_flood_of_chat_and_orders_is_cut_to_the_allowance_and_shows_on_the_panel() {
-    let mut net = Net::playing(0, settings(2, 60), &[lan(); 2]);
+    let mut net = TestNetwork::playing(0, settings(2, 60), &[LAN; 2]);
     let order = Order::new(net[1].key, Command::Kick, "").unwrap();
     for _ in 0..600 {
         net[0].client.say("spam".parse().unwrap(), false);
@@ -224,7 +224,7 @@ fn a_flood_of_chat_and_orders_is_cut_to_the_allowance_and_shows_on_the_panel() {
 
 #[test]
 fn an_honest_report_agrees_over_a_bad_link_and_a_false_one_is_only_a_hint() {
-    let mut net = Net::playing(0, settings(2, 60), &[Faults::rough(150); 2]);
+    let mut net = TestNetwork::playing(0, settings(2, 60), &[rough_link(150); 2]);
     for _ in 0..40 {
         net.say(0, "pass", true).unwrap();
         net.run(450);
@@ -242,16 +242,16 @@ fn an_honest_report_agrees_over_a_bad_link_and_a_false_one_is_only_a_hint() {
 }
 
 #[test]
-fn a_driver_that_is_behind_loses_chatter_and_never_a_ban_or_a_departure() {
-    let mut net = Net::ladder();
+fn a_driver_that_is_behind_loses_log_events_and_never_a_ban_or_a_departure() {
+    let mut net = TestNetwork::at_every_level();
     let ban = |seat: usize| Order::new(net[seat].key, Command::Ban(MINUTE), "").unwrap();
     let (first, last) = (ban(0), ban(1));
     let (nobody, owner) = (net[2].peer, net[5].peer);
-    net.hub.on_order(owner, first).unwrap();
+    net.hub.order_without_limit(owner, first).unwrap();
     for _ in 0..5 * limits::MAX_QUEUED_EVENTS {
-        net.hub.on_order(nobody, last.clone()).unwrap_err();
+        net.hub.order_without_limit(nobody, last.clone()).unwrap_err();
     }
-    net.hub.on_order(owner, last).unwrap();
+    net.hub.order_without_limit(owner, last).unwrap();
     assert_eq!(net.hub.connect(net.now, HERE, BINDING).unwrap_err().code, CloseCode::UNAVAILABLE);
 
     net.run(20);

@@ -1,9 +1,9 @@
-//! The referee over the network: settings, attendance, the desk, and reviews.
+//! The referee over the network: settings, attendance, calls left to an official, and reviews.
 
 use setpiece_playbook::Kind;
 use setpiece_protocol::limits::{MAX_RULINGS_PER_TICK, MAX_WAITING_APPEALS};
 use setpiece_sim::{
-    Aim, Call, Card, Decision, Event as Happening, Mode, Panel, Phase as Play, PlayerId, Team,
+    Aim, Call, Card, Decision, Event as MatchEvent, Mode, Panel, Phase as Play, PlayerId, Team,
     Vec3, Verdict,
 };
 
@@ -16,7 +16,7 @@ pub fn call(decision: Decision, team: Team) -> Call {
 }
 
 /// Stands still, and shoots at `target` whenever a restart is theirs to take.
-pub fn taker(target: Vec3) -> Pilot {
+pub fn taker(target: Vec3) -> InputSource {
     Box::new(move |view| {
         let mut input = Input::default();
         let piece = view.state.phase().set_piece();
@@ -30,7 +30,7 @@ pub fn taker(target: Vec3) -> Pilot {
     })
 }
 
-impl Net {
+impl TestNetwork {
     /// Seat 0 plays for home and seat 1 for away, in a long match.
     pub fn refereed(seed: u64, referee: Mode) -> Self {
         Self::playing(seed, with!(settings(2, 600), referee = referee), &[LINK; 2])
@@ -60,9 +60,9 @@ impl Net {
     /// Has the ball kicked over the touchline, and returns the call as a seat hears of it.
     fn kick_out(&mut self, listener: usize) -> (Call, Verdict) {
         let heard = self[listener].calls().len();
-        (0..2).for_each(|seat| self[seat].pilot = taker(Vec3::new(0.0, 10.0, 200.0)));
+        (0..2).for_each(|seat| self[seat].controls = taker(Vec3::new(0.0, 10.0, 200.0)));
         self.run_until(|net| net[listener].calls().len() > heard);
-        (0..2).for_each(|seat| self[seat].pilot = Box::new(|_| Input::default()));
+        (0..2).for_each(|seat| self[seat].controls = Box::new(|_| Input::default()));
         self[listener].calls()[heard]
     }
 
@@ -71,8 +71,8 @@ impl Net {
     }
 }
 
-impl Seat {
-    fn happenings(&self) -> impl Iterator<Item = &Happening> {
+impl TestClient {
+    fn match_events(&self) -> impl Iterator<Item = &MatchEvent> {
         self.events.iter().flat_map(|event| match event {
             Event::Played { events, .. } => events.as_slice(),
             _ => &[],
@@ -80,11 +80,11 @@ impl Seat {
     }
 
     fn calls(&self) -> Vec<(Call, Verdict)> {
-        let call = |event: &Happening| match *event {
-            Happening::Referee(call, verdict) => Some((call, verdict)),
+        let call = |event: &MatchEvent| match *event {
+            MatchEvent::Referee(call, verdict) => Some((call, verdict)),
             _ => None,
         };
-        self.happenings().filter_map(call).collect()
+        self.match_events().filter_map(call).collect()
     }
 }
 
@@ -94,18 +94,18 @@ fn a_rooms_mode_and_halves_are_the_matchs_at_both_ends() {
     assert_eq!((team_size, length.seconds(), halves, referee), (5, 600.0, true, Mode::Full));
     for (halves, referee) in [(true, Mode::Semi), (false, Mode::Manual)] {
         let settings = with!(settings(1, 2), halves = halves, referee = referee);
-        let mut net = Net::playing(1, settings, &[LINK]);
+        let mut net = TestNetwork::playing(1, settings, &[LINK]);
         let setup = net[0].client.view().unwrap().game.setup();
         assert_eq!((setup.halves, setup.mode), (halves, referee));
         net.finish();
-        assert_eq!(net[0].happenings().any(|&event| event == Happening::HalfTime), halves);
+        assert_eq!(net[0].match_events().any(|&event| event == MatchEvent::HalfTime), halves);
     }
 }
 
 #[test]
 fn attendance_follows_joining_changing_role_and_leaving() {
-    let mut net = Net::refereed(2, Mode::Semi);
-    let attendance = |net: &mut Net| {
+    let mut net = TestNetwork::refereed(2, Mode::Semi);
+    let attendance = |net: &mut TestNetwork| {
         net.run(100);
         let referee = net[0].client.confirmed().unwrap().state.referee();
         (referee.officials, referee.everyone)
@@ -121,7 +121,7 @@ fn attendance_follows_joining_changing_role_and_leaving() {
 
 #[test]
 fn only_an_official_settles_the_call_at_the_desk_and_only_the_one_they_name() {
-    let mut net = Net::refereed(3, Mode::Semi);
+    let mut net = TestNetwork::refereed(3, Mode::Semi);
     let (official, fan) = (net.watch(Role::Official), net.watch(Role::Spectator));
     let (out, verdict) = net.kick_out(official);
     assert_eq!((out.decision, verdict), (Decision::ThrowIn, Verdict::Referred));
@@ -139,7 +139,7 @@ fn only_an_official_settles_the_call_at_the_desk_and_only_the_one_they_name() {
 
 #[test]
 fn of_two_officials_who_disagree_on_one_tick_the_second_is_told() {
-    let mut net = Net::refereed(4, Mode::Manual);
+    let mut net = TestNetwork::refereed(4, Mode::Manual);
     let (out, verdict) = net.kick_out(0);
     assert_eq!(verdict, Verdict::Unattended);
     let [first, second] = [(); 2].map(|()| net.watch(Role::Official));
@@ -160,7 +160,7 @@ fn of_two_officials_who_disagree_on_one_tick_the_second_is_told() {
 
 #[test]
 fn an_officials_own_call_stands_if_it_is_sound_and_the_moment_allows() {
-    let mut net = Net::refereed(5, Mode::Manual);
+    let mut net = TestNetwork::refereed(5, Mode::Manual);
     let official = net.watch(Role::Official);
     let foul = |offender: Option<u8>| {
         let mut foul = call(Decision::Foul, Team::Home);
@@ -180,20 +180,20 @@ fn an_officials_own_call_stands_if_it_is_sound_and_the_moment_allows() {
 
 #[test]
 fn an_appeal_needs_a_room_a_match_and_a_mode_with_a_desk() {
-    let mut net = Net::ready(6, settings(2, 600), &[LINK]);
+    let mut net = TestNetwork::ready(6, settings(2, 600), &[LINK]);
     let (official, appeal) = (net.join(LINK), Appeal::Whistle(Call::default()));
     assert_eq!(net.appeal(official, appeal), Err(Refusal::NotInRoom));
     net.ask(official, Request::Join(ROOM, Some(Role::Official), None)).unwrap();
     assert_eq!(net.appeal(official, appeal), Err(Refusal::NoMatch));
 
-    let mut net = Net::refereed(6, Mode::Full);
+    let mut net = TestNetwork::refereed(6, Mode::Full);
     let official = net.watch(Role::Official);
     assert_eq!(net.appeal(official, appeal), Err(Refusal::FullMode));
 }
 
 #[test]
 fn the_officials_overturn_a_goal_and_nobody_else_has_a_say() {
-    let mut net = Net::refereed(7, Mode::Semi);
+    let mut net = TestNetwork::refereed(7, Mode::Semi);
     let ([first, second], fan) =
         ([(); 2].map(|()| net.watch(Role::Official)), net.watch(Role::Spectator));
     let goal = net.whistle(first, call(Decision::Goal, Team::Home));
@@ -218,7 +218,7 @@ fn the_officials_overturn_a_goal_and_nobody_else_has_a_say() {
 
 #[test]
 fn nobody_votes_twice_by_asking_changing_role_rejoining_or_reconnecting() {
-    let mut net = Net::refereed(8, Mode::Semi);
+    let mut net = TestNetwork::refereed(8, Mode::Semi);
     let (official, fan) = (net.watch(Role::Official), net.watch(Role::Spectator));
     let goal = net.whistle(official, call(Decision::Goal, Team::Home));
     net.appeal(official, Appeal::Review(goal, Panel::Public)).unwrap();
@@ -245,7 +245,7 @@ fn nobody_votes_twice_by_asking_changing_role_rejoining_or_reconnecting() {
 
 #[test]
 fn with_no_official_each_team_can_ask_for_two_public_votes() {
-    let mut net = Net::refereed(9, Mode::Semi);
+    let mut net = TestNetwork::refereed(9, Mode::Semi);
     let (official, fan) = (net.join(LINK), net.watch(Role::Spectator));
     for answer in [Ok(()), Ok(()), Err(Refusal::NoChallengesLeft)] {
         net.ask(official, Request::Join(ROOM, Some(Role::Official), None)).unwrap();
@@ -264,7 +264,7 @@ fn with_no_official_each_team_can_ask_for_two_public_votes() {
 
 #[test]
 fn a_crowd_that_votes_at_once_is_counted_in_full_a_bounded_number_a_tick() {
-    let mut net = Net::refereed(10, Mode::Semi);
+    let mut net = TestNetwork::refereed(10, Mode::Semi);
     let official = net.watch(Role::Official);
     let fans: Vec<_> = (0..40).map(|_| net.connect(LINK, Some(playbook()))).collect();
     let goal = net.whistle(official, call(Decision::Goal, Team::Home));

@@ -10,7 +10,7 @@ fn volume(value: f64) -> Vec<Change> {
     vec![Change::Setting("volume".into(), Some(Setting::Number(value)))]
 }
 
-impl Net {
+impl TestNetwork {
     /// Saves as seat 0, and returns the answer if one comes without storage.
     pub(super) fn save(&mut self, changes: Vec<Change>) -> Option<Result<(), SaveError>> {
         let serial = self[0].client.save_profile(changes);
@@ -30,8 +30,8 @@ impl Net {
     }
 }
 
-pub(super) fn writable() -> Net {
-    let mut net = Net::with_storage();
+pub(super) fn writable() -> TestNetwork {
+    let mut net = TestNetwork::with_storage();
     net.arrive_at(1, Level::Player);
     net.hub.send_profile(PeerId(1), &Profile::default(), Access::Writable, Vec::new());
     net
@@ -53,11 +53,11 @@ fn a_save_is_acknowledged_and_shown_only_once_storage_has_committed_it() {
 
 #[test]
 fn a_player_is_told_why_they_cannot_save_and_what_was_corrected() {
-    let mut hosted = Net::new(0);
+    let mut hosted = TestNetwork::new(0);
     hosted.arrive(1);
     assert_eq!(hosted.save(volume(0.5)), Some(Err(SaveError::NotKept)));
 
-    let mut net = Net::with_storage();
+    let mut net = TestNetwork::with_storage();
     net.arrive_at(1, Level::Player);
     assert_eq!(net.save(volume(0.5)), Some(Err(SaveError::Unavailable)));
     net.hub.send_profile(PeerId(1), &Profile::default(), Access::ReadOnly, vec!["fov".into()]);

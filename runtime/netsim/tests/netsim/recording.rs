@@ -9,7 +9,7 @@ use setpiece_sim::{Decision, Mode, Panel, Team, Vec3};
 use super::officials::{LINK, call, taker};
 use super::*;
 
-impl Seat {
+impl TestClient {
     fn clips(&self) -> Vec<(ClipId, ClipReason, &Replay)> {
         let clips = self.events.iter().filter_map(|event| match event {
             Event::Clip { id, reason, replay, .. } => Some((*id, *reason, &**replay)),
@@ -19,12 +19,12 @@ impl Seat {
     }
 }
 
-impl Net {
-    /// Takes the reels that wait, and joins them into the replay and the input log.
+impl TestNetwork {
+    /// Takes the chunks that wait, and joins them into the replay and the input log.
     pub(super) fn files(&mut self) -> [Vec<u8>; 2] {
-        let reels: Vec<_> = std::iter::from_fn(|| self.hub.poll_reel()).collect();
+        let chunks: Vec<_> = std::iter::from_fn(|| self.hub.poll_reel()).collect();
         let (replay, inputs): (Vec<_>, Vec<_>) =
-            reels.into_iter().map(|it| (it.replay, it.inputs)).unzip();
+            chunks.into_iter().map(|it| (it.replay, it.inputs)).unzip();
         [replay.concat(), inputs.concat()]
     }
 }
@@ -36,9 +36,9 @@ fn scorer(replay: &Replay) -> &str {
 
 #[test]
 fn a_goal_clip_reaches_everyone_and_shows_a_scorer_who_has_left() {
-    let mut net = Net::refereed(1, Mode::Semi);
+    let mut net = TestNetwork::refereed(1, Mode::Semi);
     let official = net.watch(Role::Official);
-    (0..2).for_each(|seat| net[seat].pilot = taker(Vec3::Z * 200.0));
+    (0..2).for_each(|seat| net[seat].controls = taker(Vec3::Z * 200.0));
     net.run_until(|net| net.state().ball().played.is_some());
     let kicker = net.state().ball().played.unwrap().player.index();
     let goal = net.whistle(official, call(Decision::Goal, Team::BOTH[kicker]));
@@ -60,7 +60,7 @@ fn a_goal_clip_reaches_everyone_and_shows_a_scorer_who_has_left() {
 
 #[test]
 fn kept_clips_can_be_fetched_after_the_match_with_one_from_its_last_moment() {
-    let mut net = Net::refereed(2, Mode::Semi);
+    let mut net = TestNetwork::refereed(2, Mode::Semi);
     let official = net.watch(Role::Official);
     assert_eq!(net.ask(official, Request::Clips), Err(Refusal::NoClips));
     net.whistle(official, call(Decision::Offside, Team::Home));
@@ -82,7 +82,7 @@ fn kept_clips_can_be_fetched_after_the_match_with_one_from_its_last_moment() {
 
 #[test]
 fn clips_are_paced_and_one_who_asks_without_reading_delays_nobody() {
-    let mut net = Net::refereed(3, Mode::Semi);
+    let mut net = TestNetwork::refereed(3, Mode::Semi);
     let (official, hoarder) = (net.watch(Role::Official), net.watch(Role::Spectator));
     let goal = net.whistle(official, call(Decision::Goal, Team::Home));
     net.run_until(|net| !net[hoarder].clips().is_empty());
@@ -96,7 +96,7 @@ fn clips_are_paced_and_one_who_asks_without_reading_delays_nobody() {
     let backlog = net.hub.outbox(net[hoarder].peer).unwrap().backlog();
     assert!((1..3 * CLIP_BYTES_PER_TICK).contains(&backlog), "{backlog}");
 
-    let batches = net[official].down.delivered.iter().filter_map(|delivery| match delivery {
+    let batches = net[official].delivered_down.iter().filter_map(|delivery| match delivery {
         Delivery::Stream(bytes) => Some(bytes.len()),
         Delivery::Datagram(_) => None,
     });
@@ -115,7 +115,7 @@ fn a_client_refuses_a_clip_that_is_too_long_overruns_or_does_not_play() {
         ([start(3), chunk.clone()].concat(), "no clip"),
         ([start(4), chunk].concat(), "does not play"),
     ] {
-        let mut net = Net::new(4);
+        let mut net = TestNetwork::new(4);
         let seat = net.join(LINK);
         let close = net[seat].client.receive_stream(&frames).unwrap_err();
         assert!(close.reason.contains(reason), "{}", close.reason);
@@ -126,12 +126,12 @@ fn a_client_refuses_a_clip_that_is_too_long_overruns_or_does_not_play() {
 fn a_match_with_officials_a_swap_a_leaver_and_a_bad_link_plays_again_exactly() {
     let rough = Faults { jitter: 30, loss: 10.0, duplicates: 5.0, ..Faults::ping(90) };
     let settings = with!(settings(4, 25), referee = Mode::Manual, tuning = true, halves = false);
-    let mut net = Net::recording(5, true);
+    let mut net = TestNetwork::recording(5, true);
     net.fill(ROOM, settings, &[LINK, rough, LINK, rough]);
     net.run_to_tick(1);
     let official = net.watch(Role::Official);
     let goal = net.whistle(official, call(Decision::Goal, Team::Away));
-    (0..4).for_each(|seat| net[seat].pilot = bot(seat as u64));
+    (0..4).for_each(|seat| net[seat].controls = bot(seat as u64));
     net.appeal(official, Appeal::Review(goal, Panel::Officials)).unwrap();
     net.hub.set_playbook(playbook_with(|draft| draft.rules.body.run_speed = 15.0));
     net.run(2000);
@@ -168,27 +168,27 @@ fn a_match_with_officials_a_swap_a_leaver_and_a_bad_link_plays_again_exactly() {
 #[test]
 fn nothing_is_recorded_unasked_or_before_a_kick_off() {
     for (record, tick, is_recorded) in [(false, 90, false), (true, 0, false), (true, 1, true)] {
-        let mut net = Net::recording(6, record);
+        let mut net = TestNetwork::recording(6, record);
         net.fill(ROOM, settings(1, 10), &[LINK]);
         net.run_to_tick(tick);
         net.disconnect(0);
-        let ends = net.hub.poll_reel().map(|reel| (reel.is_first, reel.is_last));
+        let ends = net.hub.poll_reel().map(|chunk| (chunk.is_first, chunk.is_last));
         assert_eq!(ends, is_recorded.then_some((true, true)));
     }
 }
 
 #[test]
 fn when_the_disk_stalls_the_recording_stops_cleanly_and_the_match_goes_on() {
-    let mut net = Net::recording(7, true);
+    let mut net = TestNetwork::recording(7, true);
     net.fill(ROOM, settings(1, 6), &[LINK]);
     net.run_to_tick(2 * FLUSH_TICKS);
-    let (reels, seed) = (net.hub.reels(), u64::MAX);
-    let of_another_match = RecordingChunk { seed, replay: Vec::new(), ..reels[0].clone() };
-    reels.resize(MAX_QUEUED_RECORDING_CHUNKS, of_another_match);
+    let (chunks, seed) = (net.hub.recording_chunks_mut(), u64::MAX);
+    let of_another_match = RecordingChunk { seed, replay: Vec::new(), ..chunks[0].clone() };
+    chunks.resize(MAX_QUEUED_RECORDING_CHUNKS, of_another_match);
     net.run_to_tick(4 * FLUSH_TICKS);
     assert!(
-        net.hub.reels().len() == MAX_QUEUED_RECORDING_CHUNKS + 1
-            && net.hub.reels()[MAX_QUEUED_RECORDING_CHUNKS].is_last
+        net.hub.recording_chunks_mut().len() == MAX_QUEUED_RECORDING_CHUNKS + 1
+            && net.hub.recording_chunks_mut()[MAX_QUEUED_RECORDING_CHUNKS].is_last
     );
 
     let replay = Replay::from_bytes(&net.files()[0]).unwrap();

@@ -6,19 +6,17 @@ use setpiece_sim::Team;
 
 use super::*;
 
-const LAN: Faults = Faults::ping(0);
-
 fn player(team: Team, keeper: bool) -> Option<Role> {
     Some(Role::Player { team, keeper })
 }
 
-fn with_clients(count: usize) -> Net {
-    let mut net = Net::new(0);
+fn with_clients(count: usize) -> TestNetwork {
+    let mut net = TestNetwork::new(0);
     (0..count).for_each(|_| _ = net.join(LAN));
     net
 }
 
-fn list(net: &mut Net, seat: usize) -> Vec<Listing> {
+fn list(net: &mut TestNetwork, seat: usize) -> Vec<Listing> {
     net.run(LIST_INTERVAL.as_millis() as u64);
     net.ask(seat, List).unwrap();
     let newest = net[seat].events.iter().rev().find_map(|event| match event {
@@ -28,7 +26,7 @@ fn list(net: &mut Net, seat: usize) -> Vec<Listing> {
     newest.unwrap()
 }
 
-fn counting_down(net: &Net) -> bool {
+fn counting_down(net: &TestNetwork) -> bool {
     matches!(net[0].roster().phase, Phase::Countdown { .. })
 }
 
@@ -80,7 +78,7 @@ fn settings_and_stands_have_limits() {
 
 #[test]
 fn the_longest_list_of_rooms_arrives_and_no_more_can_be_made() {
-    let mut net = Net::new(0);
+    let mut net = TestNetwork::new(0);
     let longest = with!(settings(2, 60), name = "🥅".repeat(32).parse().unwrap());
     for _ in 0..MAX_ROOMS {
         let seat = net.connect(LAN, None);
@@ -110,7 +108,7 @@ fn quick_join_fills_one_room_before_it_opens_another_and_empty_rooms_go() {
 
 #[test]
 fn unreadying_or_a_newcomer_cancels_the_countdown_and_a_departure_can_start_it() {
-    let mut net = Net::ready(0, RoomSettings::new(2), &[LAN; 2]);
+    let mut net = TestNetwork::ready(0, RoomSettings::new(2), &[LAN; 2]);
     net.run(100);
     assert!(counting_down(&net));
     net.ask(1, SetReady(false)).unwrap();
@@ -137,7 +135,7 @@ fn unreadying_or_a_newcomer_cancels_the_countdown_and_a_departure_can_start_it()
 fn a_watcher_joining_or_ready_toggled_within_one_tick_starts_the_countdown_over() {
     let watch = vec![Join(ROOM, Some(Role::Spectator), None)];
     for (seat, requests) in [(1, vec![SetReady(false), SetReady(true)]), (2, watch)] {
-        let mut net = Net::ready(0, settings(2, 60), &[LAN; 2]);
+        let mut net = TestNetwork::ready(0, settings(2, 60), &[LAN; 2]);
         net.connect(LAN, None);
         net.run(800);
         requests.iter().for_each(|request| net[seat].client.request(request));
@@ -150,7 +148,7 @@ fn a_watcher_joining_or_ready_toggled_within_one_tick_starts_the_countdown_over(
 
 #[test]
 fn a_locked_room_turns_players_away_and_lets_watchers_in() {
-    let mut net = Net::playing(0, RoomSettings::new(2), &[LAN; 2]);
+    let mut net = TestNetwork::playing(0, RoomSettings::new(2), &[LAN; 2]);
     let late = net.join(LAN);
     assert_eq!(net.ask(late, Join(ROOM, None, None)), Err(Refusal::Locked));
     assert_eq!(net.ask(0, SetRole(Role::Spectator)), Err(Refusal::Locked));

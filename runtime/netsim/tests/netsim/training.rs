@@ -5,30 +5,30 @@ use setpiece_sim::training::PieceKind::{Cone, Defender, Keeper, Launcher, Wall};
 use setpiece_sim::training::{Edit, EditError, Piece, PieceKind, PieceParameter, Routine};
 use setpiece_sim::{Heading, PlayerId, Vec3};
 
+use super::playbook_swaps::{plays_with, with_shifted_moves};
 use super::profiles::writable;
-use super::swaps::{plays_with, shifted};
 use super::*;
 
 fn piece(kind: PieceKind, x: f32, z: f32) -> Piece {
     Piece::new(kind, Vec3::new(x, 0.0, z), 0.0)
 }
 
-fn alone(ping: u64) -> Net {
-    Net::playing(1, RoomSettings::training(), &[Faults::ping(ping)])
+fn alone(ping: u64) -> TestNetwork {
+    TestNetwork::playing(1, RoomSettings::training(), &[Faults::ping(ping)])
 }
 
-fn session(seat: &Seat) -> &Training {
+fn session(seat: &TestClient) -> &Training {
     seat.client.training().expect("training is on")
 }
 
-impl Net {
+impl TestNetwork {
     fn edit(&mut self, seat: usize, edit: &Edit) -> Result<(), Refusal> {
         self[seat].client.edit(edit);
         self.ask(seat, Request::List)
     }
 }
 
-fn circling() -> Pilot {
+fn circling() -> InputSource {
     Box::new(|view| {
         let mut input = Input::default();
         input.run = Some(Heading((view.state.tick().0 * 2) as u8));
@@ -38,7 +38,8 @@ fn circling() -> Pilot {
 
 #[test]
 fn one_player_trains_at_once_and_leaves_no_result_or_recording() {
-    let mut net = Net::with(HubConfig { min_players: 4, record: true, ..HubConfig::default() });
+    let mut net =
+        TestNetwork::with(HubConfig { min_players: 4, record: true, ..HubConfig::default() });
     let settings = with!(settings(4, 1), training = true, bots = true);
     net.fill(ROOM, settings, &[Faults::ping(0)]);
     net.run(100);
@@ -73,7 +74,7 @@ fn the_server_settles_each_edit_and_the_whole_room_sees_it() {
     assert_eq!((undone.routine.pieces().len(), undone.undo, undone.redo), (0, 0, 1));
     assert_eq!(net.edit(0, &Edit::Undo), Err(Refusal::Edit(EditError::NothingToUndo)));
 
-    let mut net = Net::playing(1, settings(1, 60), &[Faults::ping(0)]);
+    let mut net = TestNetwork::playing(1, settings(1, 60), &[Faults::ping(0)]);
     assert_eq!(net.edit(0, &cones), Err(Refusal::NotTraining));
 }
 
@@ -143,7 +144,7 @@ fn the_pieces_and_twelve_launched_balls_are_predicted_exactly_at_every_pace() {
         .with(PieceParameter::Force, 40.0);
     let keeper = Piece::new(Keeper, Vec3::new(-10.0, 0.0, 3.0), 180.0);
     net.edit(0, &Edit::Place(vec![launcher, keeper, piece(Defender, 34.0, 3.0)])).unwrap();
-    net[0].pilot = circling();
+    net[0].controls = circling();
 
     for slowdown in [1, 4, 8, 1] {
         net[0].client.set_slowdown(slowdown);
@@ -176,7 +177,7 @@ fn slow_motion_is_drawn_smoothly_and_no_ball_is_drawn_sliding_to_anothers_place(
     net.run(4000);
     net[0].client.set_slowdown(8);
     net.run(1000);
-    let drawn = |net: &Net| net[0].client.scene(net.now + ms(7919)).unwrap().balls;
+    let drawn = |net: &TestNetwork| net[0].client.scene(net.now + ms(7919)).unwrap().balls;
     for _ in 0..300 {
         let before = drawn(&net);
         net.run(17);
@@ -191,7 +192,7 @@ fn slow_motion_is_drawn_smoothly_and_no_ball_is_drawn_sliding_to_anothers_place(
 
 #[test]
 fn a_new_playbook_comes_at_once_and_the_routine_stays() {
-    let (mut net, new) = (alone(0), shifted());
+    let (mut net, new) = (alone(0), with_shifted_moves());
     net.edit(0, &Edit::Place(vec![piece(Wall, 0.0, 0.0)])).unwrap();
     net[0].client.set_slowdown(8);
     net.run(200);
@@ -210,7 +211,7 @@ fn a_new_playbook_comes_at_once_and_the_routine_stays() {
 
 #[test]
 fn a_player_who_leaves_and_comes_back_to_watch_has_no_body_and_no_say() {
-    let mut net = Net::new(0);
+    let mut net = TestNetwork::new(0);
     net.fill(ROOM, RoomSettings::training(), &[Faults::ping(0); 2]);
     net.run_to_tick(1);
     net.ask(1, Request::Leave).unwrap();

@@ -1,0 +1,46 @@
+//! Passes members' messages to the match: datagrams, cues, appeals and requests for clips.
+
+use setpiece_protocol::close::Violation;
+use setpiece_protocol::wire::cues::CueRequest;
+use setpiece_protocol::{Appeal, PeerId, Refusal};
+
+use super::Room;
+use crate::Scenario;
+use crate::replication::DatagramMessage;
+use crate::room_io::{PeerOutput, RoomContext};
+
+impl Room {
+    /// With no match on, the message is a late one from a match that is over, and is ignored.
+    pub fn receive_datagram(&mut self, from: PeerId, message: &DatagramMessage) {
+        if let Some(live_match) = &mut self.live_match {
+            live_match.receive(from, message);
+        }
+    }
+
+    /// Passes a cue on, and returns whether it was valid.
+    pub fn cue(
+        &mut self,
+        from: PeerId,
+        request: &CueRequest<'_>,
+        context: &mut RoomContext<'_>,
+    ) -> Result<bool, Violation> {
+        let Some(live_match) = &mut self.live_match else { return Ok(false) };
+        live_match.cue(from, request, &self.roster.members, context.out)
+    }
+
+    pub fn appeal(&mut self, from: PeerId, appeal: Appeal) -> Result<(), Refusal> {
+        let refereed = self.live_match.as_mut().filter(|it| it.fixture().training.is_none());
+        refereed.ok_or(Refusal::NoMatch)?.appeal(from, appeal)
+    }
+
+    pub fn fetch_clips(&self, from: PeerId, context: &mut RoomContext<'_>) -> Result<(), Refusal> {
+        context.out.push(from, PeerOutput::KeptClips(self.clips.clone()));
+        if self.clips.is_empty() { Err(Refusal::NoClips) } else { Ok(()) }
+    }
+
+    pub fn set_scenario(&mut self, scenario: &Scenario) {
+        if let Some(live_match) = &mut self.live_match {
+            live_match.set_scenario(scenario);
+        }
+    }
+}
