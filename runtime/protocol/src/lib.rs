@@ -24,6 +24,7 @@ mod power;
 pub mod predict_step;
 pub mod profile;
 mod refusal;
+pub mod settings;
 mod tenure;
 mod text;
 pub mod time;
