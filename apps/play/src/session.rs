@@ -7,47 +7,47 @@ use std::time::Duration;
 
 use setpiece_client::{Client, DEFAULT_PORT, Error, Host, Invite, Options, Reach, RoomSettings};
 use setpiece_playbook::{Hash, Playbook};
+use setpiece_presentation::{Binds, ControlContext, Controls};
 use setpiece_sim::Input;
-use setpiece_stage::{Binds, Controls, Look};
 use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 
 /// How often the connection is updated between frames: a few times a tick.
-const PULSE: Duration = Duration::from_millis(4);
+const UPDATE_INTERVAL: Duration = Duration::from_millis(4);
 
-/// What the player asked for.
+/// The sort of game that the player chose in the menu.
 #[derive(Clone, Debug)]
-pub enum Plan {
+pub enum SessionKind {
     Bots { team_size: u8 },
     Train,
     Host { team_size: u8, local: bool },
     Join(Invite),
 }
 
-/// A client, and the hands that play it.
-pub struct Link {
+/// A client with the controls that make its inputs. The window and the network's thread share it.
+pub struct ControlledClient {
     pub client: Client,
     pub controls: Controls,
-    pub look: Look,
+    pub context: ControlContext,
     /// Why the connection is over.
-    pub fault: Option<Error>,
+    pub error: Option<Error>,
     chosen: BTreeMap<String, String>,
     binds: Option<(Hash, Binds)>,
 }
 
-impl Link {
+impl ControlledClient {
     pub fn update(&mut self) {
-        let Self { client, controls, look, fault, chosen, binds } = self;
+        let Self { client, controls, context, error, chosen, binds } = self;
         let result = client.update(|view| {
             let playbook = view.game.playbook();
             binds.take_if(|it| it.0 != playbook.hash());
             let (_, binds) =
                 binds.get_or_insert_with(|| (playbook.hash(), Binds::new(playbook, chosen)));
             view.player.map_or(Input::default(), |me| {
-                controls.input(view.game, view.state, me, binds, *look)
+                controls.input(view.game, view.state, me, binds, *context)
             })
         });
-        *fault = fault.take().or(result.err());
+        *error = error.take().or(result.err());
     }
 
     pub fn rebind(&mut self, chosen: &BTreeMap<String, String>) {
@@ -57,60 +57,70 @@ impl Link {
     }
 }
 
-pub fn lock(link: &Mutex<Link>) -> MutexGuard<'_, Link> {
-    link.lock().unwrap_or_else(PoisonError::into_inner)
+pub fn lock(shared: &Mutex<ControlledClient>) -> MutexGuard<'_, ControlledClient> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub struct Session {
-    pub link: Arc<Mutex<Link>>,
+/// A connection, and the server too if this window hosts it.
+pub struct GameSession {
+    pub shared: Arc<Mutex<ControlledClient>>,
     pub host: Option<Host>,
-    pub plan: Plan,
+    pub kind: SessionKind,
 }
 
-impl Session {
+impl GameSession {
     pub async fn open(
-        plan: Plan,
+        kind: SessionKind,
         playbook: Arc<Playbook>,
         mut options: Options,
     ) -> Result<Self, Error> {
-        let reach = match &plan {
-            Plan::Join(invite) => {
+        let reach = match &kind {
+            SessionKind::Join(invite) => {
                 options.playbook = Some(playbook);
                 let client = Client::connect(invite, options).await?;
-                return Ok(Self::new(client, None, plan));
+                return Ok(Self::new(client, None, kind));
             }
-            Plan::Host { local: false, .. } => Reach::Port(DEFAULT_PORT),
-            _ => Reach::ThisMachine,
+            SessionKind::Host { local: false, .. } => Reach::Port(DEFAULT_PORT),
+            SessionKind::Host { local: true, .. }
+            | SessionKind::Bots { .. }
+            | SessionKind::Train => Reach::ThisMachine,
         };
         let (host, client) = Host::start(reach, playbook, options).await?;
-        Ok(Self::new(client, Some(host), plan))
+        Ok(Self::new(client, Some(host), kind))
     }
 
     /// Must be called on the runtime.
-    pub fn new(mut client: Client, host: Option<Host>, plan: Plan) -> Self {
-        open_room(&mut client, &plan);
-        let (controls, look, fault, chosen, binds) = Default::default();
-        let link = Arc::new(Mutex::new(Link { client, controls, look, fault, chosen, binds }));
-        let weak = Arc::downgrade(&link);
-        // It never waits for the window, which would hold up a hosted game.
-        let pulse =
-            move || weak.upgrade().map(|link| drop(link.try_lock().map(|mut it| it.update())));
+    pub fn new(mut client: Client, host: Option<Host>, kind: SessionKind) -> Self {
+        open_room(&mut client, &kind);
+        let (controls, context, error, chosen, binds) = Default::default();
+        let shared = Arc::new(Mutex::new(ControlledClient {
+            client,
+            controls,
+            context,
+            error,
+            chosen,
+            binds,
+        }));
+        let weak = Arc::downgrade(&shared);
+        // `try_lock`, because waiting for the window would stall a hosted game on this thread.
+        let update =
+            move || weak.upgrade().map(|shared| drop(shared.try_lock().map(|mut it| it.update())));
         tokio::spawn(async move {
-            while pulse().is_some() {
-                tokio::time::sleep(PULSE).await;
+            while update().is_some() {
+                tokio::time::sleep(UPDATE_INTERVAL).await;
             }
         });
-        Self { link, host, plan }
+        Self { shared, host, kind }
     }
 
-    /// Says goodbye, and stops a hosted game. The window must hold no other handle to the link.
+    /// Closes the connection, and stops a hosted game. The window must hold no clone of `shared`.
     pub fn close(self, runtime: &Handle) -> JoinHandle<()> {
         runtime.spawn(async move {
-            // A last save goes out before the goodbye.
-            lock(&self.link).update();
-            tokio::time::sleep(PULSE * 10).await;
-            if let Some(Ok(link)) = Arc::into_inner(self.link).map(Mutex::into_inner) {
-                link.client.close().await;
+            // Send any last save before closing.
+            lock(&self.shared).update();
+            tokio::time::sleep(UPDATE_INTERVAL * 10).await;
+            if let Some(Ok(shared)) = Arc::into_inner(self.shared).map(Mutex::into_inner) {
+                shared.client.close().await;
             }
             if let Some(host) = self.host {
                 let _ = host.stop().await;
@@ -119,20 +129,20 @@ impl Session {
     }
 }
 
-/// A hosted room is a tuning room, so a playbook that is saved is felt at once.
-fn open_room(client: &mut Client, plan: &Plan) {
-    let team_size = match *plan {
-        Plan::Bots { team_size } | Plan::Host { team_size, .. } => team_size,
-        Plan::Train => {
+/// A hosted room is a tuning room, so a playbook that is saved takes effect at once.
+fn open_room(client: &mut Client, kind: &SessionKind) {
+    let team_size = match *kind {
+        SessionKind::Bots { team_size } | SessionKind::Host { team_size, .. } => team_size,
+        SessionKind::Train => {
             client.create_room(RoomSettings::training(), None);
             return client.set_ready(true);
         }
-        Plan::Join(_) => return,
+        SessionKind::Join(_) => return,
     };
     let mut settings = RoomSettings::against_bots(team_size);
     settings.tuning = true;
     client.create_room(settings, None);
-    if !matches!(plan, Plan::Host { .. }) {
+    if !matches!(kind, SessionKind::Host { .. }) {
         client.set_ready(true);
     }
 }

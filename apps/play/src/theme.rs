@@ -2,16 +2,16 @@
 
 use eframe::egui::{
     self, Align2, Area, Button, Color32, Context, CornerRadius, FontId, Frame, Id, Painter, Pos2,
-    Rect, Response, RichText, Stroke, TextStyle, Ui, Vec2, vec2,
+    Rect, Response, RichText, ScrollArea, Stroke, TextStyle, Ui, Vec2, vec2,
 };
 
-pub const INK: Color32 = Color32::from_rgb(240, 244, 250);
+pub const TEXT: Color32 = Color32::from_rgb(240, 244, 250);
 pub const FAINT: Color32 = Color32::from_rgb(160, 172, 192);
-pub const NIGHT: Color32 = Color32::from_rgb(14, 20, 33);
+pub const BACKGROUND: Color32 = Color32::from_rgb(14, 20, 33);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(13, 19, 31, 240);
 /// A panel that play shows through.
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(9, 13, 22, 175);
-const SMOKE: Color32 = Color32::from_rgba_premultiplied(11, 16, 27, 238);
+pub const TRANSLUCENT_PANEL: Color32 = Color32::from_rgba_premultiplied(9, 13, 22, 175);
+const PILL_FILL: Color32 = Color32::from_rgba_premultiplied(11, 16, 27, 238);
 const EDGE: Color32 = Color32::from_rgb(44, 56, 78);
 pub const ACCENT: Color32 = Color32::from_rgb(190, 242, 90);
 pub const WARNING: Color32 = Color32::from_rgb(255, 200, 70);
@@ -30,17 +30,17 @@ pub fn install(ctx: &Context) {
         style.spacing.interact_size.y = 28.0;
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (visuals.window_fill, visuals.extreme_bg_color) = (NIGHT, Color32::from_rgb(6, 9, 16));
+        (visuals.window_fill, visuals.extreme_bg_color) = (BACKGROUND, Color32::from_rgb(6, 9, 16));
         (visuals.selection.bg_fill, visuals.selection.stroke.color) =
             (Color32::from_rgb(62, 92, 44), ACCENT);
         let widgets = &mut visuals.widgets;
         (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) =
-            (INK, EDGE);
+            (TEXT, EDGE);
         let states =
             [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open];
         for (state, lift) in states.into_iter().zip([0, 18, 30, 18]) {
             let fill = Color32::from_rgb(38 + lift, 50 + lift, 72 + lift);
-            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, INK);
+            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, TEXT);
             state.corner_radius = CornerRadius::same(5);
         }
     });
@@ -49,7 +49,7 @@ pub fn install(ctx: &Context) {
 /// Scales everything with the window.
 pub fn fit(ctx: &Context) {
     let size = ctx.content_rect().size() * ctx.zoom_factor();
-    // In steps, since each scale draws its letters afresh.
+    // In steps, since the fonts are rasterised again for each scale.
     ctx.set_zoom_factor(
         (((size / LAYOUT).min_elem() * 20.0 + 0.1).floor() / 20.0).clamp(0.35, 3.0),
     );
@@ -73,15 +73,18 @@ pub fn card<R>(
 }
 
 /// A tighter card, for tools that share the screen with play. Its lines do not wrap.
-pub fn tool(
+pub fn tool_card(
     ctx: &Context,
     name: &str,
     anchor: Align2,
     offset: [f32; 2],
     add: impl FnOnce(&mut Ui),
 ) {
-    let frame =
-        Frame::new().fill(NIGHT).stroke(Stroke::new(1.0, EDGE)).corner_radius(8).inner_margin(10);
+    let frame = Frame::new()
+        .fill(BACKGROUND)
+        .stroke(Stroke::new(1.0, EDGE))
+        .corner_radius(8)
+        .inner_margin(10);
     Area::new(Id::unique(name)).anchor(anchor, offset).fade_in(false).show(ctx, |ui| {
         let style = ui.style_mut();
         (style.spacing.item_spacing, style.spacing.button_padding) =
@@ -94,10 +97,10 @@ pub fn tool(
 }
 
 /// A card of this width in the middle of the window, under a title.
-pub fn sheet<R>(ctx: &Context, title: &str, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
+pub fn dialog<R>(ctx: &Context, title: &str, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
     card(ctx, title, Align2::CENTER_CENTER, Vec2::ZERO, |ui| {
         ui.set_width(width);
-        heading(ui, title, 26.0, INK);
+        heading(ui, title, 26.0, TEXT);
         add(ui)
     })
 }
@@ -119,8 +122,8 @@ pub fn faint(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).color(FAINT).size(14.0))
 }
 
-/// The button that a screen most expects.
-pub fn primary(ui: &mut Ui, text: &str, size: Vec2) -> Response {
+/// A screen's main button.
+pub fn primary_button(ui: &mut Ui, text: &str, size: Vec2) -> Response {
     ui.add_sized(
         size,
         Button::new(RichText::new(text).color(Color32::BLACK).size(18.0)).fill(ACCENT),
@@ -128,7 +131,7 @@ pub fn primary(ui: &mut Ui, text: &str, size: Vec2) -> Response {
 }
 
 /// A button across the whole card.
-pub fn wide(ui: &mut Ui, text: &str) -> Response {
+pub fn wide_button(ui: &mut Ui, text: &str) -> Response {
     ui.add_sized([ui.available_width(), 36.0], Button::new(text))
 }
 
@@ -173,7 +176,7 @@ pub fn pill(
     let galley = painter.layout(text.to_owned(), FontId::proportional(size), colour, 560.0);
     let margin = vec2(size * 0.55, size * 0.2);
     let rect = anchor.anchor_size(at, galley.size() + margin * 2.0);
-    painter.rect_filled(rect, 5.0, SMOKE.gamma_multiply(f32::from(colour.a()) / 255.0));
+    painter.rect_filled(rect, 5.0, PILL_FILL.gamma_multiply(f32::from(colour.a()) / 255.0));
     painter.galley(rect.min + margin, galley, colour);
     rect
 }
@@ -186,4 +189,24 @@ pub fn key_cap(painter: &Painter, at: Pos2, keys: &str, colour: Color32) -> Rect
     painter.rect(rect, 4.0, Color32::from_white_alpha(18), edge, egui::StrokeKind::Inside);
     painter.galley(rect.center() - galley.size() / 2.0, galley, colour);
     rect
+}
+
+/// A dark box of this height that scrolls. One that `follows_end` stays at its newest line.
+pub fn scroll_box(
+    ui: &mut Ui,
+    name: &str,
+    height: f32,
+    follows_end: bool,
+    add: impl FnOnce(&mut Ui),
+) {
+    Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(6).inner_margin(8).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().interact_size.y = 20.0;
+            let area =
+                ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
+            area.auto_shrink(false).stick_to_bottom(follows_end).show(ui, add);
+        },
+    );
 }

@@ -3,17 +3,23 @@
 use eframe::egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, vec2};
 use glam::Vec3;
 use setpiece_client::View;
-use setpiece_stage::flourish::Markers;
+use setpiece_presentation::Markers;
 
-use super::MARGIN;
-use crate::live::Shot;
-use crate::theme::{self, ACCENT, NIGHT};
+use super::layout::MARGIN;
+use crate::live_match::MatchFrame;
+use crate::theme::{self, ACCENT, BACKGROUND};
 
 /// From goal to goal, in points.
 const LENGTH: f32 = 176.0;
 
-pub fn show(painter: &Painter, window: Rect, shot: &Shot, view: View<'_>, markers: &Markers) {
-    let (ground, ahead) = (shot.header.ground, shot.picture.camera.ahead());
+pub fn show(
+    painter: &Painter,
+    window: Rect,
+    drawn: &MatchFrame,
+    view: View<'_>,
+    markers: &Markers,
+) {
+    let (ground, ahead) = (drawn.header.ground, drawn.render_scene.camera.ahead());
     let up = if ahead.x.abs() > ahead.z.abs() {
         Vec3::X * ahead.x.signum()
     } else {
@@ -26,8 +32,8 @@ pub fn show(painter: &Painter, window: Rect, shot: &Shot, view: View<'_>, marker
     let at = |point| map.expand(4.0).clamp(map.center() + offset(point));
 
     painter.rect_filled(map.expand(7.0), 7.0, Color32::from_rgba_unmultiplied(10, 36, 22, 205));
-    let chalk = Stroke::new(1.0, Color32::from_white_alpha(110));
-    painter.circle_stroke(map.center(), ground.circle * scale, chalk);
+    let line_stroke = Stroke::new(1.0, Color32::from_white_alpha(110));
+    painter.circle_stroke(map.center(), ground.circle * scale, line_stroke);
     for end in [-0.5, 0.5] {
         let line = ground.length * end;
         for (depth, width) in
@@ -40,7 +46,7 @@ pub fn show(painter: &Painter, window: Rect, shot: &Shot, view: View<'_>, marker
             painter.rect_stroke(
                 Rect::from_points(&corners.map(at)),
                 0.0,
-                chalk,
+                line_stroke,
                 StrokeKind::Middle,
             );
         }
@@ -48,16 +54,16 @@ pub fn show(painter: &Painter, window: Rect, shot: &Shot, view: View<'_>, marker
     for (_, spot) in markers.iter() {
         painter.circle_stroke(at(spot), 5.0, Stroke::new(1.5, Color32::LIGHT_BLUE));
     }
-    for (index, (position, look)) in shot.moment.positions().zip(&shot.header.cast).enumerate() {
+    for (index, (position, look)) in drawn.poses.positions().zip(&drawn.header.cast).enumerate() {
         let is_me = view.player.is_some_and(|me| me.index() == index);
         let (radius, edge) =
             if is_me { (4.0, Stroke::new(2.0, ACCENT)) } else { (3.3, Stroke::NONE) };
         painter.circle(
             at(position),
             radius,
-            theme::colour(shot.header.club(look.side).shirt),
+            theme::colour(drawn.header.club(look.side).shirt),
             edge,
         );
     }
-    painter.circle(at(shot.moment.ball()), 2.6, Color32::WHITE, Stroke::new(1.0, NIGHT));
+    painter.circle(at(drawn.poses.ball()), 2.6, Color32::WHITE, Stroke::new(1.0, BACKGROUND));
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
-use setpiece_stage::Mesh;
+use setpiece_presentation::Mesh;
 
 const SIDES: u16 = 12;
 const SPHERE_BANDS: u16 = 8;
@@ -18,35 +18,35 @@ pub struct Triangles {
 
 impl Triangles {
     pub fn of(mesh: Mesh) -> Self {
-        let mut made = Self::default();
+        let mut triangles = Self::default();
         let base = [[0.0, -1.0, 0.0, -1.0], [1.0, -1.0, 0.0, -1.0]];
         match mesh {
             Mesh::Sphere => {
                 let band = |at| (f32::from(at) / f32::from(SPHERE_BANDS) * PI).sin_cos();
                 let outline = (0..=SPHERE_BANDS).map(band).map(|(sin, cos)| [sin, -cos, sin, -cos]);
-                made.turn(&outline.collect::<Vec<_>>());
+                triangles.revolve(&outline.collect::<Vec<_>>());
             }
             Mesh::Tube => {
-                made.turn(&base);
-                made.turn(&[[1.0, -1.0, 1.0, 0.0], [1.0, 1.0, 1.0, 0.0]]);
-                made.turn(&[[1.0, 1.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
+                triangles.revolve(&base);
+                triangles.revolve(&[[1.0, -1.0, 1.0, 0.0], [1.0, 1.0, 1.0, 0.0]]);
+                triangles.revolve(&[[1.0, 1.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
             }
             Mesh::Cone => {
-                made.turn(&base);
-                made.turn(&[[1.0, -1.0, 2.0, 1.0], [0.0, 1.0, 2.0, 1.0]]);
+                triangles.revolve(&base);
+                triangles.revolve(&[[1.0, -1.0, 2.0, 1.0], [0.0, 1.0, 2.0, 1.0]]);
             }
             Mesh::Block => {
                 for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-                    made.square(normal, normal);
+                    triangles.square(normal, normal);
                 }
             }
-            Mesh::Sheet => made.square(Vec3::ZERO, Vec3::Y),
+            Mesh::Sheet => triangles.square(Vec3::ZERO, Vec3::Y),
         }
-        made
+        triangles
     }
 
-    /// Turns an outline about Y. Each point, from the bottom, is a radius, a height and their normal.
-    fn turn(&mut self, outline: &[[f32; 4]]) {
+    /// Revolves an outline about Y. Each point, from the bottom, is a radius, a height and their normal.
+    fn revolve(&mut self, outline: &[[f32; 4]]) {
         for (row, &[radius, height, outward, upward]) in outline.iter().enumerate() {
             let first = self.positions.len() as u16;
             for side in 0..SIDES {
@@ -86,12 +86,12 @@ mod tests {
     #[test]
     fn every_triangle_faces_the_way_of_its_normals() {
         for mesh in Mesh::ALL {
-            let made = Triangles::of(mesh);
-            assert!(!made.indices.is_empty());
-            for triangle in made.indices.chunks(3) {
+            let triangles = Triangles::of(mesh);
+            assert!(!triangles.indices.is_empty());
+            for triangle in triangles.indices.chunks(3) {
                 let [a, b, c] =
-                    [0, 1, 2].map(|at| Vec3::from(made.positions[usize::from(triangle[at])]));
-                let normal = Vec3::from(made.normals[usize::from(triangle[0])]);
+                    [0, 1, 2].map(|at| Vec3::from(triangles.positions[usize::from(triangle[at])]));
+                let normal = Vec3::from(triangles.normals[usize::from(triangle[0])]);
                 assert!((b - a).cross(c - a).dot(normal) > -1e-6, "{mesh:?}");
             }
         }

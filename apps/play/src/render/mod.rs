@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use eframe::{egui, egui_glow, glow};
 use glam::{Vec2, Vec3};
+use setpiece_presentation::{Camera, Material, Mesh, MeshInstance, Shapes};
 use setpiece_replay::Ground;
-use setpiece_stage::{Camera, Finish, Instance, Mesh, Shapes};
 use three_d::core::{
     Blend, ClearState, Context, Cull, DepthTest, ElementBuffer, InstanceBuffer, Mat4, Program,
     RenderStates, RenderTarget, ScissorBox, VertexBuffer, Viewport, WriteMask, vec2, vec3, vec4,
@@ -21,27 +21,27 @@ const SUN: Vec3 = Vec3::new(-0.33, 0.85, 0.41);
 const GRASS: &str = include_str!("grass.glsl");
 const SOLID: &str = include_str!("solid.vert");
 
-type Read<T> = fn(&Instance) -> T;
+type InstanceField<T> = fn(&MeshInstance) -> T;
 
-/// One view of one moment.
+/// All that is needed to draw one view of the pitch.
 #[derive(Clone)]
-pub struct Picture {
+pub struct RenderScene {
     pub camera: Camera,
     pub ground: Ground,
     pub shapes: Shapes,
 }
 
 #[derive(Clone)]
-pub struct Renderer(Arc<Mutex<Gpu>>);
+pub struct SceneRenderer(Arc<Mutex<Gpu>>);
 
-impl Renderer {
+impl SceneRenderer {
     pub fn new(gl: Arc<glow::Context>) -> Result<Self> {
         let context = Context::from_gl_context(gl)?;
         let on_grass =
             |vertex, fragment| Program::from_source(&context, vertex, &[GRASS, fragment].concat());
-        let model = |mesh| {
+        let mesh_buffers = |mesh| {
             let made = Triangles::of(mesh);
-            Model {
+            MeshBuffers {
                 positions: VertexBuffer::new_with_data(&context, &made.positions),
                 normals: VertexBuffer::new_with_data(&context, &made.normals),
                 indices: ElementBuffer::new_with_data(&context, &made.indices),
@@ -55,26 +55,29 @@ impl Renderer {
                 &context,
                 &[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]],
             ),
-            models: Mesh::ALL.map(model),
+            meshes: Mesh::ALL.map(mesh_buffers),
             context: context.clone(),
         }))))
     }
 
-    /// The shape that draws a picture in a part of the window.
-    pub fn shape(&self, rect: egui::Rect, picture: Picture) -> egui::Shape {
+    /// The shape that draws a scene in a part of the window.
+    pub fn shape(&self, rect: egui::Rect, render_scene: RenderScene) -> egui::Shape {
         let gpu = Arc::clone(&self.0);
         let draw = egui_glow::CallbackFn::new(move |info, _| {
             let at = info.viewport_in_pixels();
             let [width, height] = [at.width_px, at.height_px].map(|pixels| pixels.max(1) as u32);
             if let Ok(gpu) = gpu.lock() {
-                gpu.draw(&picture, Viewport { x: at.left_px, y: at.from_bottom_px, width, height });
+                gpu.draw(
+                    &render_scene,
+                    Viewport { x: at.left_px, y: at.from_bottom_px, width, height },
+                );
             }
         });
         egui::PaintCallback { rect, callback: Arc::new(draw) }.into()
     }
 }
 
-struct Model {
+struct MeshBuffers {
     positions: VertexBuffer<[f32; 3]>,
     normals: VertexBuffer<[f32; 3]>,
     indices: ElementBuffer<u16>,
@@ -86,12 +89,12 @@ struct Gpu {
     shadow: Program,
     solid: Program,
     corners: VertexBuffer<[f32; 2]>,
-    models: [Model; Mesh::ALL.len()],
+    meshes: [MeshBuffers; Mesh::ALL.len()],
 }
 
 impl Gpu {
-    fn draw(&self, picture: &Picture, viewport: Viewport) {
-        let (camera, ground) = (picture.camera, picture.ground);
+    fn draw(&self, render_scene: &RenderScene, viewport: Viewport) {
+        let (camera, ground) = (render_scene.camera, render_scene.ground);
         let vector = |it: Vec3| vec3(it.x, it.y, it.z);
         let matrix = Mat4::from((camera.projection() * camera.view()).to_cols_array_2d());
         for program in [&self.ground, &self.shadow, &self.solid] {
@@ -127,22 +130,22 @@ impl Gpu {
             RenderStates { depth_test: DepthTest::Less, blend: Blend::TRANSPARENCY, ..under };
         let hidden = RenderStates { depth_test: DepthTest::Greater, ..clear };
         let sheets = RenderStates { cull: Cull::None, ..clear };
-        let passes: [(_, _, f32, Read<bool>); 6] = [
-            (&self.shadow, under, 1.0, |it| it.finish == Finish::Lit && !it.is_clear()),
-            (&self.solid, solid, 1.0, |it| !it.is_clear() && it.finish != Finish::Ball),
+        let passes: [(_, _, f32, InstanceField<bool>); 6] = [
+            (&self.shadow, under, 1.0, |it| it.material == Material::Lit && !it.is_transparent()),
+            (&self.solid, solid, 1.0, |it| !it.is_transparent() && it.material != Material::Ball),
             // A ball at a player's feet is behind their legs, so it shows through.
-            (&self.solid, hidden, 0.6, |it| it.finish == Finish::Ball),
-            (&self.solid, solid, 1.0, |it| it.finish == Finish::Ball),
+            (&self.solid, hidden, 0.6, |it| it.material == Material::Ball),
+            (&self.solid, solid, 1.0, |it| it.material == Material::Ball),
             (&self.solid, sheets, 1.0, |it| it.mesh == Mesh::Sheet),
-            (&self.solid, clear, 1.0, |it| it.is_clear() && it.mesh != Mesh::Sheet),
+            (&self.solid, clear, 1.0, |it| it.is_transparent() && it.mesh != Mesh::Sheet),
         ];
         for (program, states, opacity, takes) in passes {
             program.use_uniform_if_required("opacity", opacity);
-            for (mesh, model) in Mesh::ALL.into_iter().zip(&self.models) {
-                let all = picture.shapes.0.iter();
+            for (mesh, mesh_buffers) in Mesh::ALL.into_iter().zip(&self.meshes) {
+                let all = render_scene.shapes.0.iter();
                 let batch: Vec<_> = all.filter(|it| it.mesh == mesh && takes(it)).collect();
                 if !batch.is_empty() {
-                    self.draw_batch(program, states, viewport, model, &batch);
+                    self.draw_batch(program, states, viewport, mesh_buffers, &batch);
                 }
             }
         }
@@ -153,11 +156,11 @@ impl Gpu {
         program: &Program,
         states: RenderStates,
         viewport: Viewport,
-        model: &Model,
-        batch: &[&Instance],
+        mesh_buffers: &MeshBuffers,
+        batch: &[&MeshInstance],
     ) {
-        let columns: [(_, Read<[f32; 4]>); 5] = [
-            ("centre", |it| it.centre.extend(f32::from(it.finish as u8)).into()),
+        let columns: [(_, InstanceField<[f32; 4]>); 5] = [
+            ("centre", |it| it.centre.extend(f32::from(it.material as u8)).into()),
             ("axisX", |it| it.axes[0].extend(0.0).into()),
             ("axisY", |it| it.axes[1].extend(0.0).into()),
             ("axisZ", |it| it.axes[2].extend(0.0).into()),
@@ -172,11 +175,18 @@ impl Gpu {
                 buffer
             })
         });
-        for (name, buffer) in [("position", &model.positions), ("normal", &model.normals)] {
+        for (name, buffer) in
+            [("position", &mesh_buffers.positions), ("normal", &mesh_buffers.normals)]
+        {
             if program.requires_attribute(name) {
                 program.use_vertex_attribute(name, buffer);
             }
         }
-        program.draw_elements_instanced(states, viewport, &model.indices, batch.len() as u32);
+        program.draw_elements_instanced(
+            states,
+            viewport,
+            &mesh_buffers.indices,
+            batch.len() as u32,
+        );
     }
 }

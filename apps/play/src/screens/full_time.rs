@@ -2,42 +2,49 @@
 
 use eframe::egui::{Context, Label, ScrollArea, vec2};
 use setpiece_client::Outcome;
+use setpiece_presentation::{Camera, SceneBuilder, Scoresheet, Shapes, match_text};
 use setpiece_replay::MatchTime;
 use setpiece_sim::Team;
-use setpiece_stage::{Camera, Scoresheet, Shapes, Stage, words};
 
-use super::{Overlay, entered};
-use crate::app::App;
-use crate::live::{Live, Still};
-use crate::render::Picture;
+use super::request::ScreenRequest;
+use crate::keyboard;
+use crate::live_match::{LastFrame, LiveMatch};
+use crate::render::RenderScene;
 use crate::theme::{self, ACCENT};
 
-pub struct FullTime {
+pub struct FullTimeScreen {
     outcome: Outcome,
     scoresheet: Scoresheet,
-    still: Still,
+    last_frame: LastFrame,
 }
 
-impl FullTime {
-    /// Training has no result.
-    pub fn new(live: Live, outcome: Outcome) -> Option<Self> {
-        let still = live.still.filter(|_| !live.is_training)?;
-        Some(Self { outcome, scoresheet: live.scoresheet, still })
+impl FullTimeScreen {
+    /// None for training, which has no result, and for a match that was never drawn.
+    pub fn new(live: LiveMatch, outcome: Outcome) -> Option<Self> {
+        let last_frame = live.last_frame.filter(|_| !live.is_training)?;
+        Some(Self { outcome, scoresheet: live.scoresheet, last_frame })
     }
 
-    pub fn picture(&self, aspect: f32) -> Picture {
-        let (Still { header, moment, camera, .. }, mut shapes) = (&self.still, Shapes::default());
-        Stage::default().set(&mut shapes, header, moment, camera.eye, 0.0);
-        Picture { camera: Camera { aspect, ..*camera }, ground: header.ground, shapes }
+    pub fn render_scene(&self, aspect: f32) -> RenderScene {
+        let (LastFrame { header, poses, camera, .. }, mut shapes) =
+            (&self.last_frame, Shapes::default());
+        SceneBuilder::default().build(&mut shapes, header, poses, camera.eye, 0.0);
+        RenderScene { camera: Camera { aspect, ..*camera }, ground: header.ground, shapes }
     }
 
-    /// Returns whether it stays open.
-    pub fn show(&self, ctx: &Context, app: &mut App) -> bool {
-        let (Still { header, side, .. }, is_entered) = (&self.still, entered(ctx));
+    pub fn show(&self, ctx: &Context, has_clips: bool) -> Vec<ScreenRequest> {
+        let mut requests = Vec::new();
+        let (LastFrame { header, side, .. }, is_entered) =
+            (&self.last_frame, keyboard::enter_for_screen(ctx));
         let title = if self.outcome.abandoned { "Abandoned" } else { "Full time" };
-        theme::sheet(ctx, title, 620.0, |ui| {
+        theme::dialog(ctx, title, 620.0, |ui| {
             if !self.outcome.abandoned {
-                theme::heading(ui, &words::result(header, self.outcome.score, *side), 20.0, ACCENT);
+                theme::heading(
+                    ui,
+                    &match_text::result(header, self.outcome.score, *side),
+                    20.0,
+                    ACCENT,
+                );
             }
             ui.separator();
             ui.columns_const(|columns: &mut [_; 2]| {
@@ -65,13 +72,17 @@ impl FullTime {
             });
             ui.separator();
             let row = |ui: &mut eframe::egui::Ui| {
-                let is_done = theme::primary(ui, "Continue  (Enter)", vec2(190.0, 38.0)).clicked();
-                if !app.clips.is_empty() && ui.button("Replays").clicked() {
-                    app.overlay = Some(Overlay::clips(&app.home));
+                let is_done =
+                    theme::primary_button(ui, "Continue  (Enter)", vec2(190.0, 38.0)).clicked();
+                if is_done || is_entered {
+                    requests.push(ScreenRequest::CloseModal);
                 }
-                !is_done && !is_entered
+                if has_clips && ui.button("Replays").clicked() {
+                    requests.push(ScreenRequest::OpenClips);
+                }
             };
-            ui.horizontal(row).inner
-        })
+            ui.horizontal(row);
+        });
+        requests
     }
 }

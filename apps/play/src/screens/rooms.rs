@@ -1,30 +1,29 @@
 //! A server's list of rooms.
 
-use std::time::{Duration, Instant};
-
 use eframe::egui::{Button, Context, Grid, Label, ScrollArea, Slider, TextEdit, Ui};
-use setpiece_client::{Client, Listing, Password, Phase, Role, RoomSettings};
+use setpiece_client::{Listing, Name, Password, Phase, Role, RoomSettings};
 use setpiece_sim::MAX_TEAM_SIZE;
 
-use super::entered;
-use crate::app::App;
-use crate::session::Plan;
+use super::form_fields::FormFields;
+use super::request::{ScreenRequest, ServerRequest};
+use crate::keyboard;
+use crate::session::SessionKind;
 use crate::theme::{self, DANGER};
 
-const REFRESH: Duration = Duration::from_secs(1);
-
-pub fn rooms(ctx: &Context, app: &mut App, client: &mut Client) -> &'static str {
-    if app.visit.listed_at.is_none_or(|at| at.elapsed() > REFRESH) {
-        app.visit.listed_at = Some(Instant::now());
-        client.list_rooms();
-    }
-    let Some(rooms) = app.visit.rooms.clone() else { return "connecting" };
-    let is_entered = entered(ctx);
-    theme::sheet(ctx, "Rooms", 720.0, |ui| {
-        if let Some(Plan::Join(invite)) = app.session.as_ref().map(|it| &it.plan) {
-            theme::faint(ui, format!("On {}, as {}", invite.address(), client.name()));
+pub fn show(
+    ctx: &Context,
+    rooms: &[Listing],
+    session: &SessionKind,
+    name: &Name,
+    forms: &mut FormFields,
+) -> Vec<ScreenRequest> {
+    let mut requests = Vec::new();
+    let is_entered = keyboard::enter_for_screen(ctx);
+    theme::dialog(ctx, "Rooms", 720.0, |ui| {
+        if let SessionKind::Join(invite) = session {
+            theme::faint(ui, format!("On {}, as {name}", invite.address()));
         }
-        let password = Password::new(&app.forms.password);
+        let password = Password::new(&forms.password);
         let mut chosen = None;
         ScrollArea::vertical()
             .max_height(220.0)
@@ -35,7 +34,7 @@ pub fn rooms(ctx: &Context, app: &mut App, client: &mut Client) -> &'static str 
                     ui.label("There is no room yet. Make one, and others can join it.");
                 }
                 Grid::new("rooms").striped(true).spacing([22.0, 8.0]).show(ui, |ui| {
-                    for room in &rooms {
+                    for room in rooms {
                         chosen = row(ui, room).map(|role| (room, role)).or(chosen);
                     }
                 });
@@ -43,22 +42,21 @@ pub fn rooms(ctx: &Context, app: &mut App, client: &mut Client) -> &'static str 
         ui.separator();
         ui.horizontal(|ui| {
             ui.add(
-                TextEdit::singleline(&mut app.forms.room_name)
+                TextEdit::singleline(&mut forms.room_name)
                     .hint_text("A new room's name")
                     .char_limit(32)
                     .desired_width(200.0),
             );
-            ui.add(Slider::new(&mut app.forms.team_size, 1..=MAX_TEAM_SIZE as u8).text("a side"));
-            ui.checkbox(&mut app.forms.bots, "Bots");
+            ui.add(Slider::new(&mut forms.team_size, 1..=MAX_TEAM_SIZE as u8).text("a side"));
+            ui.checkbox(&mut forms.bots, "Bots");
             if ui.button("Make a room").clicked() {
-                let make =
-                    if app.forms.bots { RoomSettings::against_bots } else { RoomSettings::new };
-                create(make(app.forms.team_size), app, client, password);
+                let make = if forms.bots { RoomSettings::against_bots } else { RoomSettings::new };
+                requests.push(create(make(forms.team_size), &forms.room_name, password));
             }
         });
         ui.horizontal(|ui| {
             ui.add(
-                TextEdit::singleline(&mut app.forms.password)
+                TextEdit::singleline(&mut forms.password)
                     .hint_text("Password")
                     .password(true)
                     .desired_width(200.0),
@@ -67,7 +65,7 @@ pub fn rooms(ctx: &Context, app: &mut App, client: &mut Client) -> &'static str 
         });
         ui.separator();
         ui.horizontal(|ui| {
-            if theme::primary(ui, "Quick join  (Enter)", [200.0, 36.0].into()).clicked()
+            if theme::primary_button(ui, "Quick join  (Enter)", [200.0, 36.0].into()).clicked()
                 || is_entered
             {
                 // The fullest room with a place, whatever its size.
@@ -77,31 +75,31 @@ pub fn rooms(ctx: &Context, app: &mut App, client: &mut Client) -> &'static str 
                     .max_by_key(|it| it.players)
                 {
                     Some(room) => chosen = Some((room, None)),
-                    None => client.quick_join(app.forms.team_size),
+                    None => requests
+                        .push(ServerRequest::QuickJoin { team_size: forms.team_size }.into()),
                 }
             }
             let train = ui.button("Train here").on_hover_text("With the slots in your profile");
             if train.clicked() {
-                create(RoomSettings::training(), app, client, password);
+                requests.push(create(RoomSettings::training(), &forms.room_name, password));
             }
-            app.is_leaving |= ui.button("Disconnect").clicked();
+            if ui.button("Disconnect").clicked() {
+                requests.push(ScreenRequest::Disconnect);
+            }
         });
-        match (chosen, password) {
-            (Some((room, role)), Some(password)) if room.has_password => {
-                client.join_private(room.room, role, password)
-            }
-            (Some((room, role)), _) => client.join(room.room, role),
-            (None, _) => {}
+        if let Some((room, role)) = chosen {
+            let password = password.filter(|_| room.has_password);
+            requests.push(ServerRequest::Join { room: room.room, role, password }.into());
         }
     });
-    "rooms"
+    requests
 }
 
 fn has_place(room: &Listing) -> bool {
     room.phase != Phase::Locked && usize::from(room.players) < room.settings.capacity()
 }
 
-/// Returns the role that was asked for, where none is a player's.
+/// Returns the role whose button was clicked. `Some(None)` asks for any place in a team.
 fn row(ui: &mut Ui, room: &Listing) -> Option<Option<Role>> {
     ui.horizontal(|ui| {
         ui.set_width(200.0);
@@ -130,20 +128,13 @@ fn row(ui: &mut Ui, room: &Listing) -> Option<Option<Role>> {
     chosen
 }
 
-fn create(
-    mut settings: RoomSettings,
-    app: &mut App,
-    client: &mut Client,
-    password: Option<Password>,
-) {
-    if !app.forms.room_name.trim().is_empty() {
-        match app.forms.room_name.parse() {
+/// The request for a room under the name that was typed, or a notice if that name is invalid.
+fn create(mut settings: RoomSettings, name: &str, password: Option<Password>) -> ScreenRequest {
+    if !name.trim().is_empty() {
+        match name.parse() {
             Ok(name) => settings.name = name,
-            Err(why) => return app.notices.add(why, DANGER),
+            Err(why) => return ScreenRequest::Notify(why.to_string(), DANGER),
         }
     }
-    match password {
-        Some(password) => client.create_private_room(settings, None, password),
-        None => client.create_room(settings, None),
-    }
+    ServerRequest::CreateRoom { settings, password }.into()
 }

@@ -1,142 +1,160 @@
 //! Settings, and the keys of every control, moveset and move.
 
-use eframe::egui::{Button, Grid, Label, RichText, ScrollArea, Slider, Ui, vec2};
+use eframe::egui::{Button, Grid, Key, Label, RichText, ScrollArea, Slider, Ui, vec2};
 use setpiece_playbook::{MovesetId, Playbook};
-use setpiece_stage::{Action, Angle, Binds, Control, Keys, Settings, words};
+use setpiece_presentation::{
+    BindAction, Binds, CameraAngle, GameControl, KeySet, PlayerSettings, Preferences, match_text,
+};
 
-use crate::app::App;
-use crate::sitting::Sitting;
+use super::request::ScreenRequest;
+use crate::frame_context::FrameContext;
 use crate::theme::{self, ACCENT, WARNING};
 
 #[derive(Default)]
-pub struct Page {
+pub struct SettingsScreen {
     /// The moveset whose keys are listed, or else the window's own.
     moveset: Option<MovesetId>,
     /// The name of the action that is being given keys, and those held for it so far.
-    listening: Option<(String, Keys)>,
+    capturing: Option<(String, KeySet)>,
 }
 
-/// Returns whether it stays open.
 pub fn show(
-    now: &Sitting<'_>,
-    app: &mut App,
-    page: &mut Page,
+    frame: &FrameContext<'_>,
+    screen: &mut SettingsScreen,
+    preferences: &mut Preferences,
     playbook: &Playbook,
-    is_escape: bool,
-) -> bool {
-    let was_listening = page.listening.is_some();
-    listen(now, app, page, is_escape);
-    theme::sheet(now.ctx, "Settings", 900.0, |ui| {
+) -> Vec<ScreenRequest> {
+    let is_escape = frame.ctx.input(|it| it.key_pressed(Key::Escape));
+    let was_capturing = screen.capturing.is_some();
+    let mut requests = Vec::from_iter(capture_chord(frame, preferences, screen, is_escape));
+    theme::dialog(frame.ctx, "Settings", 900.0, |ui| {
         // A click that is being bound must not press a button too.
-        if was_listening {
+        if was_capturing {
             ui.style_mut().visuals.disabled_alpha = 0.8;
             ui.disable();
         }
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(400.0);
-                general(ui, &mut app.memory.now.settings);
+                general(ui, &mut preferences.settings);
             });
-            ui.vertical(|ui| keys(ui, app, page, playbook, now.binds));
+            ui.vertical(|ui| keys(ui, preferences, screen, playbook, frame.binds));
         });
         ui.separator();
         let row = |ui: &mut Ui| {
-            let is_done = theme::primary(ui, "Done", vec2(140.0, 36.0)).clicked();
+            let is_done = theme::primary_button(ui, "Done", vec2(140.0, 36.0)).clicked();
             if ui.button("Reset the settings").clicked() {
-                app.memory.now.settings = Settings::default();
+                preferences.settings = PlayerSettings::default();
             }
             if ui
-                .add_enabled(!app.memory.now.binds.is_empty(), Button::new("Reset every key"))
+                .add_enabled(!preferences.binds.is_empty(), Button::new("Reset every key"))
                 .clicked()
             {
-                app.memory.now.binds.clear();
+                preferences.binds.clear();
             }
             theme::faint(ui, "Kept on this machine, and in your profile on a server.");
-            !is_done && (was_listening || !is_escape)
+            // While keys are being captured, Esc only cancels that.
+            if is_done || is_escape && !was_capturing {
+                requests.push(ScreenRequest::CloseModal);
+            }
         };
-        ui.horizontal(row).inner
-    })
+        ui.horizontal(row);
+    });
+    requests
 }
 
-/// A chord is the keys that are down together when the first of them comes up.
-fn listen(now: &Sitting<'_>, app: &mut App, page: &mut Page, is_escape: bool) {
-    page.listening.take_if(|_| is_escape);
-    for stroke in &now.keyboard.strokes {
-        let Some((name, held)) = &mut page.listening else { return };
+/// Binds the keys that are down together when the first of them comes up. Returns a notice if they
+/// are too many.
+fn capture_chord(
+    frame: &FrameContext<'_>,
+    preferences: &mut Preferences,
+    screen: &mut SettingsScreen,
+    is_escape: bool,
+) -> Option<ScreenRequest> {
+    screen.capturing.take_if(|_| is_escape);
+    for stroke in &frame.keyboard.strokes {
+        let (name, held) = screen.capturing.as_mut()?;
         if stroke.down {
             held.set(stroke.key, true);
         } else if held.has(stroke.key) {
-            match held.chord() {
-                Some(chord) => drop(app.memory.now.binds.insert(name.clone(), chord.to_string())),
-                None => app.notices.add("Hold at most three keys together.", WARNING),
-            }
-            page.listening = None;
+            let (name, chord) = (name.clone(), held.chord());
+            screen.capturing = None;
+            let Some(chord) = chord else {
+                let notice = "Hold at most three keys together.".to_owned();
+                return Some(ScreenRequest::Notify(notice, WARNING));
+            };
+            preferences.binds.insert(name, chord.to_string());
         }
     }
+    None
 }
 
-fn general(ui: &mut Ui, settings: &mut Settings) {
+fn general(ui: &mut Ui, settings: &mut PlayerSettings) {
     ui.horizontal(|ui| {
         ui.label("Camera");
-        for (angle, name) in Angle::ALL {
-            ui.selectable_value(&mut settings.camera, angle, name);
+        for angle in CameraAngle::ALL {
+            ui.selectable_value(&mut settings.camera, angle, angle.name());
         }
     });
     Grid::new("numbers").show(ui, |ui| {
         ui.spacing_mut().slider_width = 170.0;
-        for (_, label, bounds, number) in settings.numbers() {
+        for (label, bounds, number) in settings.numbers() {
             ui.label(label);
             ui.add(Slider::new(number, bounds).max_decimals(2));
             ui.end_row();
         }
     });
-    for (_, label, switch) in settings.switches() {
+    for (label, switch) in settings.switches() {
         ui.checkbox(switch, label);
     }
 }
 
-fn keys(ui: &mut Ui, app: &mut App, page: &mut Page, playbook: &Playbook, binds: &Binds) {
-    page.moveset.take_if(|it| usize::from(it.0) >= playbook.movesets().len());
+fn keys(
+    ui: &mut Ui,
+    preferences: &mut Preferences,
+    screen: &mut SettingsScreen,
+    playbook: &Playbook,
+    binds: &Binds,
+) {
+    screen.moveset.take_if(|it| usize::from(it.0) >= playbook.movesets().len());
     ScrollArea::horizontal().id_salt("movesets").show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 7.0;
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut page.moveset, None, "Keys");
+            ui.selectable_value(&mut screen.moveset, None, "Keys");
             for &(id, _) in binds.movesets() {
-                ui.selectable_value(&mut page.moveset, Some(id), &playbook[id]);
+                ui.selectable_value(&mut screen.moveset, Some(id), &playbook[id]);
             }
         });
     });
-    let actions: Vec<_> = match page.moveset {
-        None => Control::ALL.iter().copied().map(Action::Control).collect(),
+    let actions: Vec<_> = match screen.moveset {
+        None => GameControl::ALL.iter().copied().map(BindAction::Control).collect(),
         Some(set) => {
             let moves =
-                playbook.iter().filter(|it| it.1.moveset == set).map(|it| Action::Move(it.0));
-            [Action::Equip(set)].into_iter().chain(moves).collect()
+                playbook.iter().filter(|it| it.1.moveset == set).map(|it| BindAction::Move(it.0));
+            [BindAction::Equip(set)].into_iter().chain(moves).collect()
         }
     };
     let area =
-        ScrollArea::vertical().id_salt(page.moveset).max_height(370.0).min_scrolled_height(370.0);
+        ScrollArea::vertical().id_salt(screen.moveset).max_height(370.0).min_scrolled_height(370.0);
     area.auto_shrink(false).show(ui, |ui| {
         Grid::new("keys").striped(true).spacing([8.0, 4.0]).show(ui, |ui| {
             for action in actions {
                 let name = action.name(playbook);
-                let verb = if matches!(action, Action::Equip(_)) { "Equip " } else { "" };
+                let verb = if matches!(action, BindAction::Equip(_)) { "Equip " } else { "" };
                 ui.label(format!("{verb}{}", action.label(playbook)));
-                let text = match &page.listening {
+                let text = match &screen.capturing {
                     Some((wanted, _)) if *wanted == name => {
                         RichText::new("Press keys…").color(ACCENT)
                     }
-                    _ => RichText::new(words::keys(binds.of(action))),
+                    _ => RichText::new(match_text::keys(binds.of(action))),
                 };
                 if ui.add_sized([96.0, 26.0], Button::new(text)).clicked() {
-                    page.listening = Some((name.clone(), Keys::default()));
+                    screen.capturing = Some((name.clone(), KeySet::default()));
                 }
                 ui.horizontal(|ui| {
-                    if app.memory.now.binds.contains_key(&name)
-                        && ui.small_button("Reset").clicked()
-                    {
-                        app.memory.now.binds.remove(&name);
+                    if preferences.binds.contains_key(&name) && ui.small_button("Reset").clicked() {
+                        preferences.binds.remove(&name);
                     }
                     if let Some(other) = binds.clash(playbook, action) {
                         let also = RichText::new(format!("also {}", other.label(playbook)));

@@ -1,67 +1,85 @@
 //! A room between matches: its teams, its settings and its chat.
 
+mod room_settings;
 mod roster;
-mod terms;
 
 use std::time::Instant;
 
-use eframe::egui::{Align, Context, Frame, Layout, RichText, ScrollArea, TextEdit, Ui, vec2};
-use setpiece_client::{Client, Host, Phase, Roster};
+use eframe::egui::{Align, Context, Layout, RichText, TextEdit, Ui, vec2};
+use setpiece_client::{Member, Phase, Roster};
 
-use super::{Overlay, entered, leave, leaving};
-use crate::app::App;
+pub use self::roster::RosterView;
+use super::form_fields::FormFields;
+use super::request::{ScreenRequest, ServerRequest};
+use super::server_state::ServerState;
+use super::session_widgets;
 use crate::keyboard;
-use crate::session::Plan;
+use crate::message_feed::MessageFeed;
+use crate::session::GameSession;
 use crate::theme::{self, ACCENT, FAINT, WARNING};
 
-pub fn lobby(ctx: &Context, app: &mut App, client: &mut Client) -> &'static str {
-    let Some(roster) = client.roster().cloned() else { return "rooms" };
-    let Some(me) = roster.members.iter().find(|it| it.peer == client.peer()) else {
-        return "rooms";
-    };
-    let is_entered = entered(ctx);
-    theme::sheet(ctx, roster.settings.name.as_str(), 820.0, |ui| {
-        if let Some(outcome) = app.visit.outcome.filter(|_| !roster.settings.training) {
+/// What the lobby shows.
+pub struct LobbyView<'a> {
+    pub room: RosterView<'a>,
+    pub me: &'a Member,
+    pub session: &'a GameSession,
+    pub has_clips: bool,
+}
+
+pub fn show(
+    ctx: &Context,
+    view: &LobbyView<'_>,
+    server: &mut ServerState,
+    forms: &mut FormFields,
+) -> Vec<ScreenRequest> {
+    let (roster, me, mut requests) = (view.room.roster, view.me, Vec::new());
+    let is_entered = keyboard::enter_for_screen(ctx);
+    theme::dialog(ctx, roster.settings.name.as_str(), 820.0, |ui| {
+        if let Some(outcome) = server.outcome.filter(|_| !roster.settings.training) {
             let ([home, away], end) =
                 (outcome.score, if outcome.abandoned { "Abandoned" } else { "Full time" });
             theme::heading(ui, &format!("{end}:  Home {home} – {away} Away"), 20.0, WARNING);
         }
-        terms::show(ui, app, client, &roster);
-        roster::show(ui, client, &roster, Some(me));
-        chat(ui, app, client);
-        invite(ui, app);
+        let may_change = roster.creator == me.peer;
+        requests.extend(room_settings::show(ui, &roster.settings, &mut server.draft, may_change));
+        requests.extend(roster::show(ui, view.room, Some(me)));
+        requests.extend(chat(ui, &server.chat, &mut forms.chat_line));
+        session_widgets::invite(ui, view.session);
         ui.separator();
         ui.horizontal(|ui| {
             let text = if me.ready { "Wait  (Enter)" } else { "Ready  (Enter)" };
             if me.role.team().is_some()
-                && (theme::primary(ui, text, vec2(190.0, 38.0)).clicked() || is_entered)
+                && (theme::primary_button(ui, text, vec2(190.0, 38.0)).clicked() || is_entered)
             {
-                terms::apply(app, client, &roster);
-                client.set_ready(!me.ready);
+                requests.extend(room_settings::finish(&roster.settings, &mut server.draft));
+                requests.push(ServerRequest::SetReady(!me.ready).into());
             }
-            ui.label(status(&roster, app.visit.kick_off));
+            ui.label(status(roster, server.kick_off));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.button(leaving(app)).clicked() {
-                    leave(app, client);
+                let (label, leave) = session_widgets::leave_button(&view.session.kind);
+                if ui.button(label).clicked() {
+                    requests.push(leave);
                 }
                 if ui.button("Settings").clicked() {
-                    app.overlay = Some(Overlay::settings());
+                    requests.push(ScreenRequest::OpenSettings);
                 }
-                if !app.clips.is_empty() && ui.button("Replays").clicked() {
-                    app.overlay = Some(Overlay::clips(&app.home));
+                if view.has_clips && ui.button("Replays").clicked() {
+                    requests.push(ScreenRequest::OpenClips);
                 }
             });
         });
     });
-    "lobby"
+    requests
 }
 
-/// The roster during a match, so that a moderator need not wait for its end. Returns whether it stays.
-pub fn players(ctx: &Context, client: &mut Client) -> bool {
-    let Some(roster) = client.roster().cloned() else { return false };
-    theme::sheet(ctx, "Players", 820.0, |ui| {
-        roster::show(ui, client, &roster, None);
-        !theme::primary(ui, "Done", vec2(140.0, 36.0)).clicked()
+/// The roster during a match, so that a moderator need not wait for its end.
+pub fn players(ctx: &Context, room: RosterView<'_>) -> Vec<ScreenRequest> {
+    theme::dialog(ctx, "Players", 820.0, |ui| {
+        let mut requests = roster::show(ui, room, None);
+        if theme::primary_button(ui, "Done", vec2(140.0, 36.0)).clicked() {
+            requests.push(ScreenRequest::CloseModal);
+        }
+        requests
     })
 }
 
@@ -80,53 +98,20 @@ fn status(roster: &Roster, kick_off: Option<Instant>) -> RichText {
     RichText::new(text).color(FAINT)
 }
 
-fn well(ui: &mut Ui, name: &str, height: f32, add: impl FnOnce(&mut Ui)) {
-    Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(6).inner_margin(8).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            ui.spacing_mut().interact_size.y = 20.0;
-            let area =
-                ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
-            area.auto_shrink(false).stick_to_bottom(name == "chat").show(ui, add);
-        },
-    );
-}
-
-fn chat(ui: &mut Ui, app: &mut App, client: &mut Client) {
-    well(ui, "chat", 62.0, |ui| {
-        for entry in app.visit.chat.all() {
+fn chat(ui: &mut Ui, messages: &MessageFeed, typed: &mut String) -> Option<ScreenRequest> {
+    theme::scroll_box(ui, "chat", 62.0, true, |ui| {
+        for entry in messages.all() {
             ui.label(RichText::new(&entry.text).color(entry.colour).size(15.0));
         }
     });
-    let field =
-        TextEdit::singleline(&mut app.forms.line).hint_text("Say something").char_limit(200);
+    let field = TextEdit::singleline(typed).hint_text("Say something").char_limit(200);
     let field = ui.add(field.desired_width(f32::INFINITY));
     if field.lost_focus()
         && let Some(keys) = keyboard::enter(ui.ctx())
-        && let Ok(line) = std::mem::take(&mut app.forms.line).parse()
+        && let Ok(line) = std::mem::take(typed).parse()
     {
-        client.say(line, keys.shift);
         field.request_focus();
+        return Some(ServerRequest::Say { line, team_only: keys.shift }.into());
     }
-}
-
-/// How others join a game that this window hosts.
-pub fn invite(ui: &mut Ui, app: &App) {
-    let Some(session) = &app.session else { return };
-    let (Some(host), Plan::Host { local, .. }) = (&session.host, &session.plan) else { return };
-    let invite = host.invite();
-    ui.horizontal_wrapped(|ui| {
-        ui.label(if *local {
-            format!("Join at {}", invite.address())
-        } else {
-            format!("Hosting at {}", invite.address())
-        });
-        if ui.small_button("Copy the invite").clicked() {
-            ui.ctx().copy_text(invite.to_string());
-        }
-    });
-    if !local {
-        theme::faint(ui, Host::ADVICE);
-    }
+    None
 }

@@ -1,17 +1,26 @@
 //! Who is in a room and on which side, and what this player may do about them.
 
 use eframe::egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
-use setpiece_client::{Client, Command, Level, Member, Order, Phase, Role, Roster, Term};
+use setpiece_client::{Command, Level, Member, Order, PeerId, Phase, Role, Roster, Term};
 use setpiece_sim::Team;
 
-use super::well;
-use crate::theme::{self, ACCENT, FAINT, INK, WARNING};
+use crate::screens::request::{ScreenRequest, ServerRequest};
+use crate::theme::{self, ACCENT, FAINT, TEXT, WARNING};
 
 const TEAMS: [(Team, &str, [u8; 3]); 2] =
     [(Team::Home, "Home", [240, 90, 90]), (Team::Away, "Away", [96, 160, 255])];
 
+/// A room's roster, and who is looking at it.
+#[derive(Clone, Copy)]
+pub struct RosterView<'a> {
+    pub roster: &'a Roster,
+    pub peer: PeerId,
+    pub level: Level,
+}
+
 /// The three columns, with buttons to change sides if `me` is given.
-pub fn show(ui: &mut Ui, client: &mut Client, roster: &Roster, me: Option<&Member>) {
+pub fn show(ui: &mut Ui, room: RosterView<'_>, me: Option<&Member>) -> Vec<ScreenRequest> {
+    let (roster, mut requests) = (room.roster, Vec::new());
     ui.columns_const(|[home, away, side]| {
         for (ui, (team, name, colour)) in [home, away].into_iter().zip(TEAMS) {
             let players: Vec<_> =
@@ -19,40 +28,40 @@ pub fn show(ui: &mut Ui, client: &mut Client, roster: &Roster, me: Option<&Membe
             let title = format!("{name}  {}/{}", players.len(), roster.settings.team_size);
             theme::heading(ui, &title, 19.0, theme::colour(colour));
             let empty = usize::from(roster.settings.team_size).saturating_sub(players.len());
-            people(
+            requests.extend(member_list(
                 ui,
-                client,
-                roster,
+                room,
                 &players,
                 name,
                 if roster.settings.bots { empty } else { 0 },
-            );
+            ));
             let roles = [("Play", false), ("Keep goal", true)];
-            choose(
+            requests.extend(role_buttons(
                 ui,
-                client,
                 me,
                 &roles.map(|(text, keeper)| (text, Role::Player { team, keeper })),
-            );
+            ));
         }
         theme::heading(side, "Watching", 19.0, FAINT);
         let watchers: Vec<_> =
             roster.members.iter().filter(|it| it.role.team().is_none()).collect();
-        people(side, client, roster, &watchers, "watchers", 0);
+        requests.extend(member_list(side, room, &watchers, "watchers", 0));
         let roles = [("Watch", Role::Spectator), ("Referee", Role::Official)];
-        choose(side, client, me, if roster.settings.training { &roles[..1] } else { &roles });
+        let roles = if roster.settings.training { &roles[..1] } else { &roles };
+        requests.extend(role_buttons(side, me, roles));
     });
+    requests.into_iter().map(ScreenRequest::Server).collect()
 }
 
-fn people(
+fn member_list(
     ui: &mut Ui,
-    client: &mut Client,
-    roster: &Roster,
+    room: RosterView<'_>,
     members: &[&Member],
     name: &str,
     bots: usize,
-) {
-    well(ui, name, 128.0, |ui| {
+) -> Vec<ServerRequest> {
+    let (roster, mut requests) = (room.roster, Vec::new());
+    theme::scroll_box(ui, name, 128.0, false, |ui| {
         for member in members {
             let (note, colour) = match member.role {
                 _ if member.away => ("away", WARNING),
@@ -63,24 +72,24 @@ fn people(
                 _ if member.ready => ("ready", ACCENT),
                 _ => ("not ready", FAINT),
             };
-            let is_me = member.peer == client.peer();
+            let is_me = member.peer == room.peer;
             ui.allocate_ui_with_layout(
                 vec2(ui.available_width(), 22.0),
                 Layout::right_to_left(Align::Center),
                 |ui| {
                     if !is_me {
-                        powers(ui, client, roster, member);
+                        requests.extend(moderation_menu(ui, room, member));
                     }
                     ui.label(RichText::new(note).color(colour).size(14.0));
-                    let gloves = if matches!(member.role, Role::Player { keeper: true, .. }) {
+                    let in_goal = if matches!(member.role, Role::Player { keeper: true, .. }) {
                         "  (in goal)"
                     } else {
                         ""
                     };
-                    let name = RichText::new(format!("{}{gloves}", member.name)).color(if is_me {
+                    let name = RichText::new(format!("{}{in_goal}", member.name)).color(if is_me {
                         ACCENT
                     } else {
-                        INK
+                        TEXT
                     });
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.add(Label::new(name).truncate())
@@ -92,44 +101,47 @@ fn people(
             theme::faint(ui, if bots == 1 { "1 bot".to_owned() } else { format!("{bots} bots") });
         }
     });
+    requests
 }
 
 /// What this player may do about another, in a menu that is there only if they may do something.
-fn powers(ui: &mut Ui, client: &mut Client, roster: &Roster, member: &Member) {
-    let may_remove =
-        roster.creator == client.peer() && !member.ready && roster.phase != Phase::Locked;
+fn moderation_menu(ui: &mut Ui, room: RosterView<'_>, member: &Member) -> Option<ServerRequest> {
+    let (roster, mut request) = (room.roster, None);
+    let may_remove = roster.creator == room.peer && !member.ready && roster.phase != Phase::Locked;
     let orders = [
         ("Let them referee", Command::Promote(Level::Official), member.level < Level::Official),
         ("Mute", Command::Mute(Term::Forever), true),
         ("Unmute", Command::Unmute, true),
         ("Kick from the server", Command::Kick, true),
     ];
-    let may_order = client.level() >= Level::Moderator && client.level() > member.level;
+    let may_order = room.level >= Level::Moderator && room.level > member.level;
     if !may_remove && !may_order {
-        return;
+        return None;
     }
     ui.spacing_mut().button_padding = vec2(6.0, 0.0);
     ui.menu_button("…", |ui| {
         if may_remove && ui.button("Remove from the room").clicked() {
-            client.remove_idler(member.peer);
+            request = Some(ServerRequest::RemoveIdler(member.peer));
         }
         for (text, command, _) in orders.into_iter().filter(|it| may_order && it.2) {
             if ui.button(text).clicked()
                 && let Ok(order) = Order::new(member.key, command, "")
             {
-                client.moderate(order);
+                request = Some(ServerRequest::Moderate(order));
             }
         }
     });
+    request
 }
 
-fn choose(ui: &mut Ui, client: &mut Client, me: Option<&Member>, roles: &[(&str, Role)]) {
-    let Some(me) = me else { return };
+fn role_buttons(ui: &mut Ui, me: Option<&Member>, roles: &[(&str, Role)]) -> Option<ServerRequest> {
+    let (me, mut request) = (me?, None);
     ui.horizontal(|ui| {
         for &(text, role) in roles {
             if ui.add(Button::new(text).selected(me.role == role)).clicked() && me.role != role {
-                client.set_role(role);
+                request = Some(ServerRequest::SetRole(role));
             }
         }
     });
+    request
 }

@@ -1,0 +1,25 @@
+//! An arrow at the window's edge, toward a ball that is out of sight.
+
+use eframe::egui::{self, Color32, Painter, Rect, Stroke, vec2};
+
+use super::layout::on_screen;
+use crate::live_match::MatchFrame;
+use crate::theme::{BACKGROUND, WARNING};
+
+pub fn show(painter: &Painter, rect: Rect, drawn: &MatchFrame) {
+    let (camera, ball) = (drawn.render_scene.camera, drawn.poses.ball());
+    if on_screen(rect, camera, ball).is_some_and(|at| rect.contains(at)) {
+        return;
+    }
+    let seen = camera.view().transform_point3(ball);
+    let (toward, room) = (vec2(seen.x, -seen.y).normalized(), rect.size() / 2.0 - vec2(40.0, 90.0));
+    let at = rect.center() + toward * (room / toward.abs().max(vec2(0.01, 0.01))).min_elem();
+    let points =
+        [toward * 24.0, toward * 12.0 + toward.rot90() * 8.0, toward * 12.0 - toward.rot90() * 8.0];
+    painter.add(egui::Shape::convex_polygon(
+        points.map(|it| at + it).into(),
+        WARNING,
+        Stroke::NONE,
+    ));
+    painter.circle(at, 8.0, Color32::WHITE, Stroke::new(2.0, BACKGROUND));
+}

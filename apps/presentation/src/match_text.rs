@@ -1,0 +1,161 @@
+//! The text that the window shows about a match: the clock, calls, headlines and the result.
+
+use setpiece_playbook::{Chord, TICK_RATE};
+use setpiece_replay::{Header, MatchTime};
+use setpiece_sim::{
+    Call, Card, Decision, Event, Game, Phase, Play, PlayerId, Restart, State, Team, Verdict,
+};
+
+/// Something to show in large letters for a few seconds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Headline {
+    /// A word or two.
+    pub title: String,
+    /// Who and how.
+    pub detail: String,
+    /// The team that it favours.
+    pub team: Option<Team>,
+    /// The card that is shown.
+    pub card: Option<Card>,
+    /// Whether play goes on, and so must not be covered.
+    pub is_during_play: bool,
+}
+
+/// A chord as a key's cap would show it.
+pub fn keys(chord: Option<Chord>) -> String {
+    let Some(chord) = chord else { return "none".to_owned() };
+    let caps = [("MouseLeft", "Click"), ("MouseRight", "R-click"), ("MouseMiddle", "M-click")];
+    caps.iter().fold(chord.to_string(), |text, (name, cap)| text.replace(name, cap))
+}
+
+/// The match clock, and the half if there are two.
+pub fn clock(game: &Game, state: &State) -> String {
+    let half = match (game.setup().halves, state.referee().second_half) {
+        (false, _) => "",
+        (true, false) => "1st  ",
+        (true, true) => "2nd  ",
+    };
+    format!("{half}{}", MatchTime(state.clock().0))
+}
+
+/// What a decision is called.
+pub fn decision(decision: Decision) -> &'static str {
+    match decision {
+        Decision::Goal => "Goal",
+        Decision::ThrowIn => "Throw-in",
+        Decision::Corner => "Corner",
+        Decision::GoalKick => "Goal kick",
+        Decision::Offside => "Offside",
+        Decision::Penalty => "Penalty",
+        Decision::SecondTouch => "Second touch",
+        _ => "Foul",
+    }
+}
+
+fn name(header: &Header, player: PlayerId) -> &str {
+    header.look(Some(player.0)).map_or("a player", |look| &look.name)
+}
+
+fn club(header: &Header, team: Team) -> &str {
+    &header.club(team.into()).name
+}
+
+/// A call in one line.
+pub fn call(header: &Header, call: Call) -> String {
+    let by = call.offender.map(|it| format!(" by {}", name(header, it))).unwrap_or_default();
+    let (what, to) = (decision(call.decision), club(header, call.team));
+    let card = match call.card {
+        None => "",
+        Some(Card::Yellow) => ", and a yellow card",
+        Some(Card::SecondYellow) => ", and a second yellow card",
+        Some(_) => ", and a red card",
+    };
+    match call.decision {
+        Decision::Offside | Decision::Foul | Decision::SecondTouch => {
+            format!("{what}{by}: free kick to {to}{card}")
+        }
+        Decision::Penalty => format!("Foul{by}: penalty to {to}{card}"),
+        _ => format!("{what} to {to}"),
+    }
+}
+
+pub(crate) fn is_own_goal(game: &Game, team: Team, by: Option<Play>) -> bool {
+    by.is_some_and(|it| game.place(it.player).team != team)
+}
+
+pub(crate) fn scorer(header: &Header, game: &Game, team: Team, by: Option<Play>) -> String {
+    by.map_or(club(header, team).to_owned(), |it| {
+        let with = game.playbook().get(it.id).map_or("", |it| &it.name);
+        format!("{}  ·  {with}", name(header, it.player))
+    })
+}
+
+/// How a match ended for a player of this side, or for a spectator.
+pub fn result(header: &Header, [home, away]: [u16; 2], side: Option<Team>) -> String {
+    let winner = if home > away { Team::Home } else { Team::Away };
+    match side {
+        _ if home == away => "A draw".to_owned(),
+        Some(side) if side == winner => "You win".to_owned(),
+        _ => format!("{} win", club(header, winner)),
+    }
+}
+
+/// The headline for an event, if it deserves one. `game` is the one that it happened in.
+pub fn headline(header: &Header, game: &Game, event: &Event) -> Option<Headline> {
+    let plain = |title: &str, detail| Headline {
+        title: title.to_owned(),
+        detail,
+        team: None,
+        card: None,
+        is_during_play: game.routine().is_some(),
+    };
+    let of_call = |title, it: Call| Headline {
+        team: Some(it.team),
+        card: it.card,
+        ..plain(title, call(header, it))
+    };
+    Some(match *event {
+        Event::Goal { team, by } => {
+            let title = if is_own_goal(game, team, by) { "Own goal" } else { "GOAL!" };
+            Headline { team: Some(team), ..plain(title, scorer(header, game, team, by)) }
+        }
+        Event::Referee(it, Verdict::Given) | Event::Booked(it) if it.offender.is_some() => {
+            of_call(decision(it.decision), it)
+        }
+        Event::Referee(it, Verdict::Upheld) => of_call("Upheld", it),
+        Event::Referee(it, Verdict::Overturned) => plain("Overturned", call(header, it)),
+        Event::Referee(it, Verdict::Dismissed) => plain("Dismissed", call(header, it)),
+        Event::Save(keeper) => {
+            Headline { is_during_play: true, ..plain("Saved", name(header, keeper).to_owned()) }
+        }
+        Event::HalfTime => plain("Half-time", String::new()),
+        _ => return None,
+    })
+}
+
+/// Why the ball is not in play, for the line under the score.
+pub fn stoppage(header: &Header, state: &State, me: Option<PlayerId>) -> Option<String> {
+    if me.is_some_and(|me| !state[me].is_playing()) {
+        return Some("You have been sent off".to_owned());
+    }
+    let Phase::Restart(piece) = state.phase() else { return None };
+    let what = match piece.kind {
+        Restart::KickOff => "kick-off",
+        Restart::ThrowIn => "throw-in",
+        Restart::Corner => "corner",
+        Restart::GoalKick => "goal kick",
+        Restart::Penalty => "penalty",
+        Restart::DropBall => "drop ball",
+        _ => "free kick",
+    };
+    Some(match (me == Some(piece.taker), piece.wait) {
+        (true, 0) => format!("Your {what}: {} s", seconds(piece.left)),
+        (true, _) => format!("Your {what}: wait for the whistle"),
+        (false, _) => format!("{} {what}", club(header, piece.team)),
+    })
+}
+
+/// A countdown's ticks in whole seconds, rounded up.
+pub fn seconds(ticks: u16) -> u32 {
+    u32::from(ticks).div_ceil(TICK_RATE)
+}
