@@ -16,9 +16,9 @@ const MAX_ALARMS: usize = 11;
 const SMALL: [&str; 4] = ["--matches", "30", "--minutes", "1"];
 
 /// What is planted, in which file, the edits that do it, and the metric that must go which way.
-type Plant = (&'static str, &'static str, &'static [[&'static str; 2]], &'static str, f64);
+type PlantedChange = (&'static str, &'static str, &'static [[&'static str; 2]], &'static str, f64);
 
-const PLANTS: [Plant; 3] = [
+const PLANTED_CHANGES: [PlantedChange; 3] = [
     (
         "a tenfold dribble cooldown",
         "balance.toml",
@@ -73,7 +73,7 @@ fn main() -> Result<()> {
         writeln!(stdout(), "{} {line}", if holds { "  ok  " } else { "FAILED" })
     };
 
-    for (what, file, edits, name, sign) in PLANTS {
+    for (what, file, edits, name, sign) in PLANTED_CHANGES {
         let folder = tempfile::tempdir()?;
         ensure!(setpiece().arg("new").arg(folder.path()).output()?.status.success());
         let mut text = fs::read_to_string(folder.path().join(file))?;

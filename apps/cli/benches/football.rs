@@ -6,7 +6,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use setpiece_compiler::{Sources, compile};
-use setpiece_lab::{Batch, Totals};
+use setpiece_lab::{Batch, MatchTotals};
 use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Named, Playbook};
 use setpiece_sim::Setup;
 
@@ -16,9 +16,9 @@ const CHANCE: f64 = 3.29;
 /// A celebration, then a restart that nobody takes, and five seconds more, in ticks.
 const STALL: u32 = (2 + 10 + 5) * 60;
 
-struct Report(bool);
+struct Findings(bool);
 
-impl Report {
+impl Findings {
     fn check(&mut self, holds: bool, what: &str, found: impl std::fmt::Display) {
         self.0 &= holds;
         let _ = writeln!(
@@ -50,7 +50,7 @@ fn shipped(change: impl Fn(&mut MoveDraft), extra: Option<MoveDraft>) -> Playboo
 }
 
 /// The totals of each tenth of a run. Their spread measures its noise.
-fn play(playbook: &Playbook, team_size: u8, matches: u32) -> Vec<Totals> {
+fn play(playbook: &Playbook, team_size: u8, matches: u32) -> Vec<MatchTotals> {
     let threads = std::thread::available_parallelism().unwrap_or(std::num::NonZero::<usize>::MIN);
     let tenth = |seed| {
         let mut setup = Setup::even(team_size);
@@ -62,38 +62,38 @@ fn play(playbook: &Playbook, team_size: u8, matches: u32) -> Vec<Totals> {
     (0..10).map(tenth).collect()
 }
 
-fn sum(parts: &[Totals]) -> Totals {
-    parts.iter().cloned().fold(Totals::default(), |sum, part| sum + part)
+fn sum(parts: &[MatchTotals]) -> MatchTotals {
+    parts.iter().cloned().fold(MatchTotals::default(), |sum, part| sum + part)
 }
 
-type Figure = (&'static str, fn(&Totals) -> f64);
+type Statistic = (&'static str, fn(&MatchTotals) -> f64);
 
-fn per_match(count: u64, totals: &Totals) -> f64 {
+fn per_match(count: u64, totals: &MatchTotals) -> f64 {
     count as f64 / totals.matches as f64
 }
 
-const GOALS: Figure = ("goals a match", |it| per_match(it.both().goals, it));
-const COMPLETED: Figure = ("% of passes completed", |it| {
+const GOALS: Statistic = ("goals a match", |it| per_match(it.both().goals, it));
+const COMPLETED: Statistic = ("% of passes completed", |it| {
     100.0 * it.both().passes_completed as f64 / it.both().passes as f64
 });
-const INCIDENTS: [Figure; 4] = [
+const INCIDENTS: [Statistic; 4] = [
     ("fouls a match", |it| per_match(it.both().fouls, it)),
     ("offsides a match", |it| per_match(it.both().offsides, it)),
     ("corners a match", |it| per_match(it.both().corners, it)),
     ("saves a match", |it| per_match(it.both().saves, it)),
 ];
 
-fn believable(report: &mut Report, playbook: &Playbook, totals: &Totals) {
+fn believable(findings: &mut Findings, playbook: &Playbook, totals: &MatchTotals) {
     for ((name, of), range) in [(GOALS, 2.0..=8.0), (COMPLETED, 60.0..=90.0)] {
-        report.check(
+        findings.check(
             range.contains(&of(totals)),
             name,
             format!("{:.2} (wanted {range:?})", of(totals)),
         );
     }
-    INCIDENTS
-        .iter()
-        .for_each(|(name, of)| report.check(of(totals) > 0.0, name, format!("{:.2}", of(totals))));
+    INCIDENTS.iter().for_each(|(name, of)| {
+        findings.check(of(totals) > 0.0, name, format!("{:.2}", of(totals)))
+    });
 
     let used: Vec<_> = playbook
         .moves()
@@ -103,20 +103,20 @@ fn believable(report: &mut Report, playbook: &Playbook, totals: &Totals) {
         .map(|each| each.0.kind())
         .collect();
     let kinds = Kind::ALL.iter().filter(|kind| used.contains(kind)).count();
-    report.check(kinds == Kind::ALL.len(), "kinds used", kinds);
-    report.check(
+    findings.check(kinds == Kind::ALL.len(), "kinds used", kinds);
+    findings.check(
         used.len() * 10 >= totals.moves.len() * 9,
         "moves used",
         format!("{} of {}", used.len(), totals.moves.len()),
     );
 
     let [home, away] = totals.teams.map(|team| team.wins as f64);
-    report.check(
+    findings.check(
         (home - away).abs() < CHANCE * (home + away).sqrt(),
         "wins",
         format!("{home} home, {away} away"),
     );
-    report.check(
+    findings.check(
         totals.longest_lull.0 < STALL,
         "longest time with no touch",
         format!("{:.1} s", totals.longest_lull.seconds()),
@@ -124,7 +124,7 @@ fn believable(report: &mut Report, playbook: &Playbook, totals: &Totals) {
 }
 
 /// How many standard errors apart a figure is in two runs.
-fn distance(of: fn(&Totals) -> f64, runs: [&[Totals]; 2]) -> f64 {
+fn distance(of: fn(&MatchTotals) -> f64, runs: [&[MatchTotals]; 2]) -> f64 {
     let [(a, a_variance), (b, b_variance)] = runs.map(|parts| {
         let (count, mean) =
             (parts.len() as f64, parts.iter().map(of).sum::<f64>() / parts.len() as f64);
@@ -139,7 +139,7 @@ fn distance(of: fn(&Totals) -> f64, runs: [&[Totals]; 2]) -> f64 {
 fn main() -> ExitCode {
     /// Student's t that chance exceeds one time in a thousand, for two runs of ten parts.
     const NOISE: f64 = 3.92;
-    let (mut report, playbook) = (Report(true), shipped(|_| {}, None));
+    let (mut findings, playbook) = (Findings(true), shipped(|_| {}, None));
     // Spelt backward, the moves sort into another order and so get other ids.
     let renamed = shipped(|each| each.name = each.name.chars().rev().collect(), None);
     let mut five = Vec::new();
@@ -149,11 +149,11 @@ fn main() -> ExitCode {
             "{MATCHES} ten-minute matches of {team_size} v {team_size}"
         );
         five = play(&playbook, team_size, MATCHES);
-        believable(&mut report, &playbook, &sum(&five));
+        believable(&mut findings, &playbook, &sum(&five));
         let again = play(&renamed, team_size, MATCHES);
         for (name, of) in [GOALS, COMPLETED].into_iter().chain(INCIDENTS) {
             let apart = distance(of, [&five, &again]);
-            report.check(
+            findings.check(
                 apart < NOISE,
                 &format!("renamed, {name}"),
                 format!("{:.2}, {apart:.1} standard errors off", of(&sum(&again))),
@@ -174,17 +174,17 @@ fn main() -> ExitCode {
     let shots =
         better.moves().iter().zip(sum(&run).moves).filter(|each| each.0.kind() == Kind::Shot);
     let (favourite, did) = shots.max_by_key(|each| each.1.uses).expect("the playbook has shots");
-    report.check(
+    findings.check(
         favourite.name == "New",
         "most used shot",
         format!("{}, {:.1} a match", favourite.name, per_match(did.uses, &sum(&run))),
     );
     // This is also the control for the renaming: a real change does stand out from the noise.
     let apart = distance(GOALS.1, [&five, &run]);
-    report.check(
+    findings.check(
         apart > NOISE,
         GOALS.0,
         format!("{:.2}, {apart:.1} standard errors off", GOALS.1(&sum(&run))),
     );
-    if report.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if findings.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -19,11 +19,11 @@ const TRANSFORM_BYTES: f64 = 28.0;
 const PACKET_BYTES: f64 = 28.0 + 21.0;
 
 #[derive(Default)]
-struct Report {
+struct BoundChecks {
     failed: bool,
 }
 
-impl Report {
+impl BoundChecks {
     fn line(&mut self, holds: bool, text: &str) {
         self.failed |= !holds;
         let _ = writeln!(std::io::stdout(), "{} {text}", if holds { "ok  " } else { "FAIL" });
@@ -43,7 +43,7 @@ fn setpiece(args: &str) -> Value {
     serde_json::from_slice(&output.stdout).expect("it prints JSON")
 }
 
-fn duels(report: &mut Report) {
+fn duels(checks: &mut BoundChecks) {
     let (usual, worst) = ("--jitter 10 --loss 2", "--jitter 100");
     for (ping, faults, control, count) in [
         ("40,120", usual, false, 10_000),
@@ -64,7 +64,7 @@ fn duels(report: &mut Report) {
             } else {
                 b >= 95.0
             };
-            report.line(
+            checks.line(
                 is_fair != control && result["flagged"] == 0 && result["denied"] == 0,
                 &format!("{args}: A {a:.2}%, B {b:.2}%, {} denied", result["denied"]),
             );
@@ -91,7 +91,7 @@ fn play(playbook: &Arc<Playbook>, links: &[Faults], seconds: u32) -> (Testbed, [
     (bed, drifts)
 }
 
-fn honest(playbook: &Arc<Playbook>, report: &mut Report) {
+fn honest(playbook: &Arc<Playbook>, checks: &mut BoundChecks) {
     let links = [250, 250, 250, 200, 160, 120, 90, 60, 40, 20].map(|ping| {
         let mut faults = Faults::ping(ping);
         (faults.jitter, faults.loss, faults.duplicates) = (20, 5.0, 1.0);
@@ -105,13 +105,13 @@ fn honest(playbook: &Arc<Playbook>, report: &mut Report) {
         .map(|it| it.stats())
         .fold((0, 0), |sum, it| (sum.0 + it.touches, sum.1 + it.touches_lost));
     let is_playing = bed.state().is_some_and(|state| !state.is_over());
-    report.line(
+    checks.line(
         is_playing && counts.claims > 1000 && (drifted, flagged, counts.denied) == (0, 0, 0),
         &format!("an hour of 5 v 5: {drifted} drifted, {flagged} flagged, {lost} of {touches} predicted touches lost, {counts:?}"),
     );
 }
 
-fn bandwidth(playbook: &Arc<Playbook>, report: &mut Report) {
+fn bandwidth(playbook: &Arc<Playbook>, checks: &mut BoundChecks) {
     let kbit = |bytes: f64| (bytes + PACKET_BYTES) * 30.0 * 8.0 / 1000.0;
     let plain = kbit(23.0 * TRANSFORM_BYTES);
     for ping in [0, 40, 120, 250] {
@@ -121,7 +121,7 @@ fn bandwidth(playbook: &Arc<Playbook>, report: &mut Report) {
             "11 v 11 at {ping} ms: {mean:.0} bytes a snapshot, {:.1} kbit/s, against {plain:.0} as f32 transforms",
             kbit(mean)
         );
-        report.line(kbit(mean) < plain / 3.0, &text);
+        checks.line(kbit(mean) < plain / 3.0, &text);
     }
     for ping in [0, 120] {
         let result = setpiece(&format!("demo builtin --team-size 11 --seconds 20 --ping {ping}"));
@@ -130,7 +130,7 @@ fn bandwidth(playbook: &Arc<Playbook>, report: &mut Report) {
         let text = format!(
             "11 v 11 over QUIC at {ping} ms: {down:.1} kbit/s down, {up:.1} up, {rate:.1} snapshots a second"
         );
-        report.line(down <= 64.0 && up <= 48.0 && rate > 29.0, &text);
+        checks.line(down <= 64.0 && up <= 48.0 && rate > 29.0, &text);
     }
 }
 
@@ -139,15 +139,15 @@ fn main() -> ExitCode {
     let wants = |part: &str| parts.is_empty() || parts.iter().any(|each| each == part);
     let playbook =
         Arc::new(compile(&Sources::builtin()).playbook.expect("the shipped playbook compiles"));
-    let mut report = Report::default();
+    let mut checks = BoundChecks::default();
     if wants("duels") {
-        duels(&mut report);
+        duels(&mut checks);
     }
     if wants("honest") {
-        honest(&playbook, &mut report);
+        honest(&playbook, &mut checks);
     }
     if wants("bandwidth") {
-        bandwidth(&playbook, &mut report);
+        bandwidth(&playbook, &mut checks);
     }
-    if report.failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    if checks.failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }

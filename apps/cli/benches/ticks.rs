@@ -31,7 +31,7 @@ fn idle(game: &Game) -> u64 {
     state.tick().0.into()
 }
 
-fn ask(command: &[String]) -> Option<f64> {
+fn peer_rate(command: &[String]) -> Option<f64> {
     let (program, arguments) = command.split_first()?;
     let output = Command::new(program).args(arguments).output().expect("the peer's command starts");
     let rate = String::from_utf8_lossy(&output.stdout).trim().parse();
@@ -62,7 +62,7 @@ fn main() -> ExitCode {
     for round in 0..ROUNDS {
         played.push(rate(&batch, round, |game| setpiece_lab::play(game, |_, _| {}).ticks));
         baseline.push(rate(&batch, round, idle));
-        peers.extend(ask(&peer));
+        peers.extend(peer_rate(&peer));
     }
     let ours = show("With bots and referee", played);
     show("Baseline: everyone stands still", baseline);

@@ -2,21 +2,18 @@
 
 mod commands;
 mod diagnostics;
-mod faults;
-mod lab;
-mod matches;
+mod flags;
 mod output;
-mod pages;
+mod progress;
 mod reload;
 mod scaffold;
 mod sheet;
 mod source;
-mod squad;
-mod table;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use setpiece_reports::{pages, table}; // TEMPORARY
 
 #[derive(Parser)]
 #[command(version, about)]

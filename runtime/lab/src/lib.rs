@@ -10,27 +10,22 @@
 //! This crate is internal to Setpiece and is not a stable interface.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-mod batch;
-mod change;
-mod gate;
+mod findings;
+mod matches;
 mod metrics;
-mod plays;
-mod record;
 mod shard;
-mod shots;
 mod stats;
 mod study;
-mod totals;
-mod worth;
 
-pub use batch::{Batch, BatchError, play};
-pub use change::{Change, Comparison, Evidence};
-pub use gate::{Check, Gate, Limit, Standing};
-pub use metrics::Metrics;
-pub use plays::{Occasion, typical_plays};
-pub use shard::{MAX_SHARD_BYTES, Part, Shard, ShardError};
-pub use shots::ShotMap;
+pub use findings::{
+    Comparison, Evidence, MetricChange, NEGLIGIBLE, RangeCheck, RangeStatus, TypicalPlay, Worth,
+    WorthVerdict, typical_plays,
+};
+pub use matches::{Batch, BatchError, MatchTotals, MoveTotals, ShotMap, TeamTotals, play};
+pub use metrics::{MetricList, is_compared, is_compared_for_each_move, is_of_whole_match};
+pub use shard::{MAX_SHARD_BYTES, Shard, ShardError};
 pub use stats::Estimate;
-pub use study::{Book, Conditions, MAX_MATCHES, MAX_STOPS, Outcome, Question, Study};
-pub use totals::{MoveTotals, TeamTotals, Totals};
-pub use worth::{DOMINANT, NEGLIGIBLE, Subject, Verdict, Worth};
+pub use study::{
+    ExpectedRange, LabelledPlaybook, MAX_MATCHES, MAX_SWEEP_STEPS, MatchConditions, Question,
+    ShardIndex, Study, StudyExpectations, StudyResult, WorthSubject,
+};

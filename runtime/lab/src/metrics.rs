@@ -2,30 +2,67 @@
 
 use std::collections::BTreeMap;
 
-use setpiece_playbook::expect::{Figure, Metric, MoveFigure};
+use setpiece_playbook::expect::{
+    Figure, KnownFigure, KnownMetric, KnownMoveFigure, Metric, MoveFigure,
+};
 use setpiece_playbook::{Category, Named, Playbook, fold_case};
 
-use crate::Book;
-use crate::record::Record;
-use crate::stats::Reading;
+use crate::matches::MatchStats;
+use crate::stats::{ConfidenceLevel, Estimate, MetricReading, PairedSums};
+
+/// Whether a metric is about the whole match, and not a move or a category.
+pub fn is_of_whole_match(metric: &Metric) -> bool {
+    match metric.known() {
+        KnownMetric::Match(_) => true,
+        KnownMetric::Category(_) | KnownMetric::Move(..) => false,
+    }
+}
+
+/// Whether a metric is tested for a change between playbooks. Any other is only for `expect.toml`.
+pub fn is_compared(metric: &Metric) -> bool {
+    match metric.known() {
+        KnownMetric::Match(_) | KnownMetric::Category(_) => true,
+        KnownMetric::Move(figure, _) => is_compared_for_each_move(figure),
+    }
+}
+
+/// As [`is_compared`], for one figure of every move.
+pub fn is_compared_for_each_move(figure: MoveFigure) -> bool {
+    match figure.known() {
+        KnownMoveFigure::Uses | KnownMoveFigure::Success | KnownMoveFigure::GoalShare => true,
+        // A move's share of all uses would only repeat what its uses show.
+        KnownMoveFigure::Share => false,
+    }
+}
+
+/// A metric on one side of its sums. A share that is out of zero tries has no value.
+pub(crate) fn metric_value(
+    sums: &PairedSums,
+    metric: &Metric,
+    side: usize,
+    level: ConfidenceLevel,
+) -> Option<Estimate> {
+    if metric.is_share() { sums.share(side, level) } else { Some(sums.mean(side, level)) }
+}
 
 /// Every metric of some playbooks: the match's, each category's, and then each move's.
 #[derive(Clone, Debug)]
-pub struct Metrics {
+pub struct MetricList {
     all: Vec<Metric>,
     /// For each playbook, where it has each of the moves that any of them has.
     positions: Vec<Vec<Option<usize>>>,
 }
 
-impl Metrics {
+impl MetricList {
     /// Moves are matched by name, and spelt as in the last playbook that has them.
-    pub fn of(books: &[Book]) -> Self {
+    pub fn of<'a>(playbooks: impl IntoIterator<Item = &'a Playbook>) -> Self {
+        let playbooks: Vec<_> = playbooks.into_iter().collect();
         let mut moves = BTreeMap::new();
-        for (side, book) in books.iter().enumerate() {
-            for (at, each) in book.playbook.moves().iter().enumerate() {
-                let blank = || ("", vec![None; books.len()]);
-                let entry = moves.entry(fold_case(&each.name)).or_insert_with(blank);
-                (entry.0, entry.1[side]) = (&each.name, Some(at));
+        for (index, playbook) in playbooks.iter().enumerate() {
+            for (at, each) in playbook.moves().iter().enumerate() {
+                let absent = || ("", vec![None; playbooks.len()]);
+                let entry = moves.entry(fold_case(&each.name)).or_insert_with(absent);
+                (entry.0, entry.1[index]) = (&each.name, Some(at));
             }
         }
         let mut all: Vec<_> = Figure::ALL.iter().copied().map(Metric::Match).collect();
@@ -33,7 +70,8 @@ impl Metrics {
         for &(name, _) in moves.values() {
             all.extend(MoveFigure::ALL.iter().map(|&figure| Metric::Move(figure, name.to_owned())));
         }
-        let positions = (0..books.len()).map(|side| moves.values().map(|it| it.1[side]).collect());
+        let positions =
+            (0..playbooks.len()).map(|index| moves.values().map(|it| it.1[index]).collect());
         Self { all, positions: positions.collect() }
     }
 
@@ -42,27 +80,31 @@ impl Metrics {
         &self.all
     }
 
-    /// A reading of each metric, from a match on the playbook at `side`.
-    pub(crate) fn read(&self, side: usize, playbook: &Playbook, record: &Record) -> Vec<Reading> {
-        let (both, moves) = (record.totals.both(), &record.totals.moves);
+    /// A reading of each metric, from a match on the playbook at `index`.
+    pub(crate) fn read(
+        &self,
+        index: usize,
+        playbook: &Playbook,
+        stats: &MatchStats,
+    ) -> Vec<MetricReading> {
+        let (both, moves) = (stats.totals.both(), &stats.totals.moves);
         let count = |count| [count, 0];
-        let scored = record.shots.iter().filter(|shot| shot.scored.is_some()).count();
+        let scored = stats.shots.iter().filter(|shot| shot.scored.is_some()).count();
         let mut readings = Vec::with_capacity(self.all.len());
-        readings.extend(Figure::ALL.iter().map(|figure| match figure {
-            Figure::Goals => count(both.goals),
-            Figure::Shots => count(both.shots),
-            Figure::Conversion => [scored as u64, both.shots],
-            Figure::Saves => count(both.saves),
-            Figure::Passes => count(both.passes),
-            Figure::PassCompletion => [both.passes_completed, both.passes],
-            Figure::TacklesWon => count(record.tackles_won),
-            Figure::Fouls => count(both.fouls),
-            Figure::Cards => count(both.yellow_cards + both.red_cards),
-            Figure::Corners => count(both.corners),
-            Figure::Offsides => count(both.offsides),
-            Figure::Possession => [record.owned, record.open],
-            Figure::Turnovers => count(record.turnovers),
-            other => unreachable!("`{other}` is not measured"),
+        readings.extend(Figure::ALL.iter().map(|figure| match figure.known() {
+            KnownFigure::Goals => count(both.goals),
+            KnownFigure::Shots => count(both.shots),
+            KnownFigure::Conversion => [scored as u64, both.shots],
+            KnownFigure::Saves => count(both.saves),
+            KnownFigure::Passes => count(both.passes),
+            KnownFigure::PassCompletion => [both.passes_completed, both.passes],
+            KnownFigure::TacklesWon => count(stats.tackles_won),
+            KnownFigure::Fouls => count(both.fouls),
+            KnownFigure::Cards => count(both.yellow_cards + both.red_cards),
+            KnownFigure::Corners => count(both.corners),
+            KnownFigure::Offsides => count(both.offsides),
+            KnownFigure::Possession => [stats.owned_ticks, stats.open_ticks],
+            KnownFigure::Turnovers => count(stats.turnovers),
         }));
         let mut uses = [0; Category::COUNT];
         for (each, did) in playbook.moves().iter().zip(moves) {
@@ -70,15 +112,14 @@ impl Metrics {
         }
         readings.extend(uses.map(count));
         let all_uses = uses.iter().sum();
-        for position in &self.positions[side] {
+        for position in &self.positions[index] {
             let (did, successes) =
-                position.map(|at| (moves[at], record.successes[at])).unwrap_or_default();
-            readings.extend(MoveFigure::ALL.iter().map(|figure| match figure {
-                MoveFigure::Uses => count(did.uses),
-                MoveFigure::Success => [successes, did.uses],
-                MoveFigure::Share => [did.uses, all_uses],
-                MoveFigure::GoalShare => [did.goals, both.goals],
-                other => unreachable!("`{other}` is not measured"),
+                position.map(|at| (moves[at], stats.successes[at])).unwrap_or_default();
+            readings.extend(MoveFigure::ALL.iter().map(|figure| match figure.known() {
+                KnownMoveFigure::Uses => count(did.uses),
+                KnownMoveFigure::Success => [successes, did.uses],
+                KnownMoveFigure::Share => [did.uses, all_uses],
+                KnownMoveFigure::GoalShare => [did.goals, both.goals],
             }));
         }
         readings

@@ -1,86 +1,31 @@
 //! A part of a study as a file, and the merging of such files. `docs/lab.md` has the format.
 
-use std::fmt;
 use std::num::NonZero;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use setpiece_playbook::TICK_RATE;
+use setpiece_playbook::expect::{Figure, MoveFigure};
 use setpiece_playbook::limits::MAX_MOVES;
+use setpiece_playbook::{Category, Named, TICK_RATE};
 use setpiece_sim::MAX_TEAM_SIZE;
 
-use crate::study::Sums;
-use crate::{BatchError, MAX_MATCHES, MAX_STOPS, Outcome, Question, Study, play};
+use crate::matches::{BatchError, play};
+use crate::study::{
+    MAX_MATCHES, MAX_SWEEP_STEPS, Question, ShardIndex, Study, StudyResult, StudySums,
+};
 
 const FORMAT: &str = "setpiece-lab-shard";
 /// It goes up when a field, or the list or meaning of the metrics, changes.
 const VERSION: u64 = 1;
-/// Bytes in a shard's file.
+const _: () = assert!(
+    Figure::ALL.len() == 13 && Category::COUNT == 8 && MoveFigure::ALL.len() == 4,
+    "a shard has one column of sums for each metric: raise VERSION, keep reading the older \
+     versions, and update these counts"
+);
+/// The most bytes in a shard's file.
 pub const MAX_SHARD_BYTES: usize = 256 << 20;
-const MAX_SHARDS: u32 = 100_000;
 const MAX_TICKS: u32 = 180 * 60 * TICK_RATE;
-/// Missing shards that a refusal lists.
+/// The most missing shards that an error lists.
 const MAX_LISTED: usize = 10;
-
-/// One of several equal parts of a study, counted from 1. It plays every `of`th seed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub struct Part {
-    number: u32,
-    of: u32,
-}
-
-impl Part {
-    /// All of a study.
-    pub const WHOLE: Self = Self { number: 1, of: 1 };
-
-    /// How many of `seeds` are this part's.
-    pub(crate) fn share(self, seeds: u32) -> u32 {
-        seeds.saturating_sub(self.number - 1).div_ceil(self.of)
-    }
-
-    /// The number of one of its seeds.
-    pub(crate) fn nth(self, at: u32) -> u32 {
-        at * self.of + self.number - 1
-    }
-}
-
-impl FromStr for Part {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
-        match numbers {
-            Some((0, _)) => {
-                Err("shards count from 1; add 1 to an index that starts at 0".to_owned())
-            }
-            Some((_, of)) if of > MAX_SHARDS => Err(format!("the limit is {MAX_SHARDS} shards")),
-            Some((number, of)) if number <= of => Ok(Self { number, of }),
-            _ => Err("give a shard and how many there are, such as 2/4".to_owned()),
-        }
-    }
-}
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.of)
-    }
-}
-
-impl TryFrom<String> for Part {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl From<Part> for String {
-    fn from(part: Part) -> Self {
-        part.to_string()
-    }
-}
 
 /// Why a file is not a shard, or some shards are not one study.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -102,7 +47,7 @@ pub enum ShardError {
     Mismatch(&'static str),
     /// A part was given twice.
     #[error("shard {0} is given twice")]
-    Repeated(Part),
+    Repeated(ShardIndex),
     /// These parts were not given.
     #[error("{0} missing")]
     Missing(String),
@@ -111,36 +56,57 @@ pub enum ShardError {
 /// Some parts of a study, with all that is needed to report on it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shard {
-    parts: Vec<Part>,
+    parts: Vec<ShardIndex>,
     /// Tells apart builds that play differently, even under one version number.
     engine: String,
     study: Study,
-    sums: Sums,
+    sums: StudySums,
+}
+
+/// The fields that every version of the file has.
+#[derive(Serialize, Deserialize)]
+struct ShardHeader {
+    format: String,
+    version: u64,
+}
+
+/// The rest of the file. `S` is a [`Shard`], or a reference to one.
+#[derive(Serialize, Deserialize)]
+struct ShardBody<S> {
+    check: String,
+    shard: S,
+}
+
+#[derive(Serialize)]
+struct ShardFile<'a> {
+    #[serde(flatten)]
+    header: ShardHeader,
+    #[serde(flatten)]
+    body: ShardBody<&'a Shard>,
 }
 
 impl Shard {
     /// Plays one part of a study, as [`Study::run`] plays all of it.
     pub fn play(
         study: Study,
-        part: Part,
+        part: ShardIndex,
         threads: NonZero<usize>,
         progress: impl Fn() + Sync,
     ) -> Result<Self, BatchError> {
         let sums = study.play(part, threads, progress)?;
-        Ok(Self { parts: vec![part], engine: engine(&study)?, study, sums })
+        Ok(Self { parts: vec![part], engine: engine_fingerprint(&study)?, study, sums })
     }
 
     /// Whether this build plays the matches that the shard's did.
     pub fn is_of_this_build(&self) -> bool {
-        engine(&self.study).is_ok_and(|ours| ours == self.engine)
+        engine_fingerprint(&self.study).is_ok_and(|ours| ours == self.engine)
     }
 
     /// The text of its file.
     pub fn to_json(&self) -> String {
-        let shard = json!(self);
-        let file =
-            json!({ "format": FORMAT, "version": VERSION, "check": check(&shard), "shard": shard });
-        format!("{file}\n")
+        let header = ShardHeader { format: FORMAT.to_owned(), version: VERSION };
+        let body = ShardBody { check: self.checksum(), shard: self };
+        compact_json(&ShardFile { header, body }) + "\n"
     }
 
     /// Reads a file, in UTF-8 or as a Windows shell redirects it.
@@ -149,37 +115,47 @@ impl Shard {
             return Err(ShardError::TooLarge);
         }
         let text = encoding_rs::UTF_8.decode(bytes).0;
-        let file: Value = serde_json::from_str(&text).map_err(|_| ShardError::NotAShard)?;
-        match file["version"].as_u64().filter(|_| file["format"] == FORMAT) {
-            Some(VERSION) => {}
-            other => return Err(other.map_or(ShardError::NotAShard, ShardError::Version)),
+        let header: ShardHeader = serde_json::from_str(&text).map_err(|_| ShardError::NotAShard)?;
+        if header.format != FORMAT {
+            return Err(ShardError::NotAShard);
         }
-        let shard = Self::deserialize(&file["shard"]).map_err(|_| ShardError::Damaged)?;
-        // Of what was understood, so that a tool may indent the file or sort its keys.
-        let is_sound = file["check"] == check(&json!(shard)) && shard.fits_together();
-        is_sound.then_some(shard).ok_or(ShardError::Damaged)
+        if header.version != VERSION {
+            return Err(ShardError::Version(header.version));
+        }
+        let ShardBody::<Self> { check, shard } =
+            serde_json::from_str(&text).map_err(|_| ShardError::Damaged)?;
+        let is_valid = check == shard.checksum() && shard.is_consistent();
+        is_valid.then_some(shard).ok_or(ShardError::Damaged)
     }
 
-    fn fits_together(&self) -> bool {
-        let Study { question, books, conditions: run, .. } = &self.study;
-        let has_its_books = match question {
-            Question::Change { .. } => books.len() == 2,
+    /// It hashes the parsed values and not the file's text, so that a tool may indent the file or
+    /// sort its keys.
+    fn checksum(&self) -> String {
+        blake3::hash(compact_json(self).as_bytes()).to_string()
+    }
+
+    fn is_consistent(&self) -> bool {
+        let Study { question, playbooks, conditions: run, .. } = &self.study;
+        let has_its_playbooks = match question {
+            Question::Change { .. } => playbooks.len() == 2,
             Question::Sweep { millionths, .. } => {
-                (3..=MAX_STOPS + 1).contains(&books.len()) && millionths.len() == books.len()
+                (3..=MAX_SWEEP_STEPS + 1).contains(&playbooks.len())
+                    && millionths.len() == playbooks.len()
             }
             Question::Worth(subjects) => {
-                books.len() == 1 && (1..=2 * MAX_MOVES).contains(&subjects.len())
+                playbooks.len() == 1 && (1..=2 * MAX_MOVES).contains(&subjects.len())
             }
         };
-        let (true, [part]) = (has_its_books, &self.parts[..]) else { return false };
-        let (blank, seeds) = (self.study.blank(), u64::from(part.share(self.study.seeds())));
+        let (true, [part]) = (has_its_playbooks, &self.parts[..]) else { return false };
+        let (empty, seeds) =
+            (self.study.empty_sums(), u64::from(part.seed_count(self.study.seeds())));
         (2..=MAX_MATCHES).contains(&run.matches)
             && (1..=MAX_TICKS).contains(&run.ticks)
             && (1..=MAX_TEAM_SIZE).contains(&run.team_size.into())
-            && self.sums.rows.iter().map(Vec::len).eq(blank.rows.iter().map(Vec::len))
+            && self.sums.rows.iter().map(Vec::len).eq(empty.rows.iter().map(Vec::len))
             && self.sums.rows.iter().flatten().all(|sums| sums.pairs() == seeds)
-            && self.sums.shots.len() == books.len()
-            && self.sums.shots.iter().all(|map| map.is_whole())
+            && self.sums.shots.len() == playbooks.len()
+            && self.sums.shots.iter().all(|map| map.has_every_square())
     }
 
     /// Takes in another part of the same study. Labels may differ, as paths do between machines.
@@ -187,11 +163,12 @@ impl Shard {
         let (ours, theirs) = (&self.study, &other.study);
         let (a, b) = (ours.conditions, theirs.conditions);
         let hashes =
-            |study: &Study| study.books.iter().map(|it| it.playbook.hash()).collect::<Vec<_>>();
+            |study: &Study| study.playbooks.iter().map(|it| it.playbook.hash()).collect::<Vec<_>>();
         let asked = match (&ours.question, &theirs.question) {
-            (Question::Change { gate: a, .. }, Question::Change { gate: b, .. }) if a != b => {
-                "`expect.toml`"
-            }
+            (
+                Question::Change { expectations: a, .. },
+                Question::Change { expectations: b, .. },
+            ) if a != b => "`expect.toml`",
             _ => "what they were asked",
         };
         let differences = [
@@ -217,17 +194,17 @@ impl Shard {
         Ok(())
     }
 
-    /// The outcome, if every part has been merged.
-    pub fn finish(mut self) -> Result<Outcome, ShardError> {
+    /// The result, if every part has been merged.
+    pub fn finish(mut self) -> Result<StudyResult, ShardError> {
         self.parts.sort_by_key(|part| part.number);
         let of = self.parts[0].of;
         let is_missing =
             |number: &u32| self.parts.binary_search_by_key(number, |it| it.number).is_err();
         let listed = (1..=of).filter(is_missing).take(MAX_LISTED);
-        let listed: Vec<_> = listed.map(|number| Part { number, of }.to_string()).collect();
+        let listed: Vec<_> = listed.map(|number| ShardIndex { number, of }.to_string()).collect();
         let (names, more) = (listed.join(", "), of as usize - self.parts.len() - listed.len());
         match (listed.len(), more) {
-            (0, _) => Ok(Outcome { study: self.study, sums: self.sums }),
+            (0, _) => Ok(StudyResult { study: self.study, sums: self.sums }),
             (1, _) => Err(ShardError::Missing(format!("shard {names} is"))),
             (_, 0) => Err(ShardError::Missing(format!("shards {names} are"))),
             _ => Err(ShardError::Missing(format!("shards {names} and {more} more are"))),
@@ -235,31 +212,13 @@ impl Shard {
     }
 }
 
-fn check(shard: &Value) -> String {
-    blake3::hash(shard.to_string().as_bytes()).to_string()
+#[expect(clippy::expect_used, reason = "only a map whose keys are not text can fail")]
+fn compact_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a shard holds no maps")
 }
 
-/// The release, and how the study's first match ends.
-fn engine(study: &Study) -> Result<String, BatchError> {
+/// The release, the simulation's version, and the final state hash of the study's first match.
+fn engine_fingerprint(study: &Study) -> Result<String, BatchError> {
     let hash = play(&study.batch(0).game(0)?, |_, _| {}).state_hash;
     Ok(format!("{} {} {hash:016x}", env!("CARGO_PKG_VERSION"), setpiece_sim::VERSION))
-}
-
-/// A playbook as its binary form, in Base64.
-pub(crate) mod binary {
-    use std::sync::Arc;
-
-    use base64::prelude::{BASE64_STANDARD, Engine};
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-    use setpiece_playbook::Playbook;
-
-    pub fn serialize<S: Serializer>(playbook: &Arc<Playbook>, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_str(&BASE64_STANDARD.encode(playbook.as_bytes()))
-    }
-
-    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Arc<Playbook>, D::Error> {
-        let bytes = BASE64_STANDARD.decode(String::deserialize(from)?).map_err(Error::custom)?;
-        Playbook::from_bytes(&bytes).map(Arc::new).map_err(Error::custom)
-    }
 }

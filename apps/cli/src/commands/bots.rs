@@ -1,14 +1,15 @@
 //! `setpiece bots`: fills a server's rooms with bots, and measures what they were sent.
 
-use std::collections::BTreeMap;
-
 use anyhow::{Result, ensure};
-use serde_json::json;
+use setpiece_bot_clients::{BotClients, BotResults};
 use setpiece_client::{Fingerprint, Invite};
+use setpiece_reports::bots;
 use setpiece_server::limits::MAX_PEERS;
 
-use crate::output::{self, counted};
-use crate::squad::{self, Connection, Fixture, Results};
+use crate::flags::bot_match::BotMatchFlags;
+use crate::flags::faults::ConnectionFlags;
+use crate::output;
+use crate::progress::MatchClockBar;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +21,7 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_PEERS as i64))]
     count: Option<u16>,
     #[command(flatten)]
-    fixture: Fixture,
+    bot_match: BotMatchFlags,
     /// The SHA-256 fingerprint that the server's certificate must have [default: the invite's, or
     /// else the first one seen]
     #[arg(long, value_name = "HEX")]
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    connection: Connection,
+    connection: ConnectionFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -38,51 +39,38 @@ pub fn run(args: &Args) -> Result<()> {
         let same = *invite.fingerprint.get_or_insert(pin) == pin;
         ensure!(same, "the invite and --fingerprint name different certificates");
     }
-    let count = args.count.map_or(args.fixture.players(), usize::from);
+    let count = args.count.map_or(args.bot_match.players(), usize::from);
 
     let mut results = tokio::runtime::Runtime::new()?.block_on(async {
-        let scout = squad::scout(&invite, args.connection).await?;
+        let clients = BotClients::connect_first(&invite, args.connection.faults()).await?;
         if invite.fingerprint.is_none() {
-            let seen = scout.client.fingerprint();
+            let seen = clients.fingerprint();
             output::note(&format!(
                 "trusting the first certificate seen; pin it with --fingerprint {seen}"
             ));
         }
-        anyhow::Ok(squad::play(scout, &invite, count, args.fixture, args.connection).await)
+        anyhow::Ok(connect_and_play(clients, count, args.bot_match).await)
     })?;
     // What was measured is worth having even if some bots failed.
-    output::stdout(&if args.json { json(&results, count) } else { summary(&results, count) })?;
-    results.check()
+    output::stdout(&if args.json {
+        bots::json(&results, count)
+    } else {
+        bots::text(&results, count)
+    })?;
+    Ok(results.check()?)
 }
 
-fn json(results: &Results, count: usize) -> String {
-    let [kbit_down, kbit_up] = results.kbit_per_second();
-    let document = json!({
-        "clients": count,
-        "connected": results.connected,
-        "finished": results.reports.len(),
-        "snapshots": results.sum(|bot| bot.stats.snapshots),
-        "bytes_down": results.sum(|bot| bot.traffic.bytes_down),
-        "bytes_up": results.sum(|bot| bot.traffic.bytes_up),
-        "client_seconds": results.client_seconds(),
-        "kbit_down": kbit_down,
-        "kbit_up": kbit_up,
-    });
-    format!("{document:#}\n")
-}
-
-fn summary(results: &Results, count: usize) -> String {
-    let rooms: BTreeMap<_, _> = results.reports.iter().map(|bot| (bot.room, bot)).collect();
-    let mut text = String::new();
-    for (room, bot) in &rooms {
-        let [home, away] = bot.outcome.score;
-        text += &format!("Room {room}: Home {home} - {away} Away\n");
-    }
-    let (bots, connected, finished) =
-        (counted(count, "bot"), results.connected, results.reports.len());
-    text += &format!("Of {bots}, {connected} connected and {finished} played to the end.\n");
-    if finished > 0 {
-        text += &format!("Each bot: {}.\n{}\n", results.traffic(), results.prediction());
-    }
-    text
+/// Connects the rest of `count` bots, and plays with the first room's clock on the terminal.
+pub async fn connect_and_play(
+    mut clients: BotClients,
+    count: usize,
+    flags: BotMatchFlags,
+) -> BotResults {
+    clients.connect_rest(count).await;
+    let bar = MatchClockBar::new(flags.length());
+    let shown = bar.clone();
+    let results =
+        clients.play(flags.team_size, flags.length(), move |state| shown.show(state)).await;
+    bar.clear();
+    results
 }

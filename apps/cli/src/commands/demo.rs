@@ -4,34 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::json;
-use setpiece_playbook::{Named, Playbook, Printable, Ticks};
+use setpiece_bot_clients::{BotClients, BotMatch, BotResults};
+use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::{FileKind, Replay};
+use setpiece_reports::{demo, pages};
 use setpiece_server::{Archive, Identity, Listen, Server};
-use setpiece_sim::{Tally, Team, TeamTally};
 
+use crate::flags::bot_match::BotMatchFlags;
+use crate::flags::faults::ConnectionFlags;
 use crate::output::{self, counted};
-use crate::squad::{self, Connection, Fixture, Report, Results};
-use crate::table::table;
-use crate::{pages, source};
+use crate::source;
 
 /// Bots need no time to look at the roster.
 const COUNTDOWN: Ticks = Ticks(6);
-
-type Count = fn(&TeamTally) -> u32;
-const STATISTICS: [(&str, &str, Count); 11] = [
-    ("shots", "Shots", |team| team.shots),
-    ("shots_on_target", "  on target", |team| team.shots_on_target),
-    ("passes", "Passes", |team| team.passes),
-    ("passes_completed", "  completed", |team| team.passes_completed),
-    ("saves", "Saves", |team| team.saves),
-    ("corners", "Corners", |team| team.corners),
-    ("penalties", "Penalties", |team| team.penalties),
-    ("offsides", "Offsides", |team| team.offsides),
-    ("fouls", "Fouls", |team| team.fouls),
-    ("yellow_cards", "Yellow cards", |team| team.yellow_cards),
-    ("red_cards", "Red cards", |team| team.red_cards),
-];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,7 +24,7 @@ pub struct Args {
     /// playbook, or else the shipped one]
     source: Option<PathBuf>,
     #[command(flatten)]
-    fixture: Fixture,
+    bot_match: BotMatchFlags,
     /// Where to write the page that replays the match [default: setpiece/demo.html in your cache
     /// folder]
     #[arg(long, value_name = "FILE", value_parser = super::output_file())]
@@ -48,7 +33,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    connection: Connection,
+    connection: ConnectionFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -64,12 +49,12 @@ pub fn run(args: &Args) -> Result<()> {
     let archive = Archive::open(recordings.path(), u64::MAX)?;
     let results = tokio::runtime::Runtime::new()?.block_on(play(playbook, args, archive))?;
 
-    let report = results.reports.first().context("no bot played")?;
-    let agrees = |other: &Report| other.outcome == report.outcome && other.tally == report.tally;
-    ensure!(results.reports.iter().all(agrees), "the clients disagree on what happened");
+    let first = results.finished.first().context("no bot played")?;
+    let agrees = |other: &BotMatch| other.outcome == first.outcome && other.tally == first.tally;
+    ensure!(results.finished.iter().all(agrees), "the clients disagree on what happened");
     let page = write_page(&recorded(recordings.path())?, args.html.as_deref())?;
-    let describe = if args.json { json } else { summary };
-    output::stdout(&describe(&results, report, &page.to_string_lossy()))
+    let describe = if args.json { demo::json } else { demo::text };
+    output::stdout(&describe(&results, first, &page.to_string_lossy()))
 }
 
 /// The one match that the server recorded.
@@ -79,7 +64,8 @@ fn recorded(folder: &Path) -> Result<Replay> {
     Replay::from_bytes(&bytes).context("cannot play the match's recording")
 }
 
-/// Unless told where, each demo replaces the last one's page, well away from any repository.
+/// With no path `chosen`, each demo replaces the last one's page in the cache folder, so that
+/// nothing is written into a repository.
 fn write_page(replay: &Replay, chosen: Option<&Path>) -> Result<PathBuf> {
     let page = pages::replay::render(replay)?;
     let write = |path: &Path| {
@@ -93,7 +79,7 @@ fn write_page(replay: &Replay, chosen: Option<&Path>) -> Result<PathBuf> {
     cached.map_or_else(|| write(&tempfile::tempdir()?.keep().join("demo.html")), Ok)
 }
 
-/// The server gets nothing from the compiler but a file, as a real one would.
+/// Writes the binary playbook and loads it again, so that the server gets only what a real one would.
 fn through_a_file(playbook: &Playbook) -> Result<Playbook> {
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let path = folder.path().join("playbook.pbk");
@@ -101,97 +87,23 @@ fn through_a_file(playbook: &Playbook) -> Result<Playbook> {
     source::load(&path)
 }
 
-async fn play(playbook: Playbook, args: &Args, archive: Archive) -> Result<Results> {
-    let Args { fixture, connection, .. } = *args;
+async fn play(playbook: Playbook, args: &Args, archive: Archive) -> Result<BotResults> {
+    let Args { bot_match, connection, .. } = *args;
     let mut config = setpiece_server::config();
     config.countdown = COUNTDOWN;
     let (identity, playbook) = (Identity::generate()?, Arc::new(playbook));
     let server =
         Server::start_recording(Listen::LOOPBACK, &identity, playbook, &config, Some(archive))?;
-    let Fixture { team_size, seconds } = fixture;
+    let BotMatchFlags { team_size, seconds } = bot_match;
     output::stderr(&format!(
         "Playing {team_size} v {team_size} for {seconds} s: {} bots over QUIC to {}\n",
-        fixture.players(),
+        bot_match.players(),
         server.address(),
     ));
 
-    let invite = server.invite();
-    let scout = squad::scout(&invite, connection).await?;
-    let mut results = squad::play(scout, &invite, fixture.players(), fixture, connection).await;
+    let clients = BotClients::connect_first(&server.invite(), connection.faults()).await?;
+    let mut results = super::bots::connect_and_play(clients, bot_match.players(), bot_match).await;
     server.stop("the demo is over").await?;
-    results.check().map(|()| results)
-}
-
-fn by_team(tally: &Tally, count: Count) -> [u32; 2] {
-    Team::BOTH.map(|team| count(tally.team(team)))
-}
-
-fn json(results: &Results, Report { playbook, tally, outcome, .. }: &Report, page: &str) -> String {
-    let moves = playbook.iter().map(|(id, each)| {
-        let did = tally[id];
-        (
-            each.name.clone(),
-            json!({ "uses": did.uses, "contacts": did.contacts, "goals": did.goals }),
-        )
-    });
-    let teams = STATISTICS.map(|(key, _, count)| (key.to_owned(), json!(by_team(tally, count))));
-    let [kbit_down, kbit_up] = results.kbit_per_second();
-    let document = json!({
-        "playbook_hash": playbook.hash().to_string(),
-        "clients": results.reports.len(),
-        "ticks": outcome.ticks.0,
-        "touches": tally.touches(),
-        "score": outcome.score,
-        "replay": page,
-        "snapshot_rate": results.snapshot_rate(),
-        "kbit_down": kbit_down,
-        "kbit_up": kbit_up,
-        "teams": serde_json::Map::from_iter(teams),
-        "moves": moves.collect::<serde_json::Map<_, _>>(),
-    });
-    format!("{document:#}\n")
-}
-
-fn summary(
-    results: &Results,
-    Report { playbook, tally, outcome, .. }: &Report,
-    page: &str,
-) -> String {
-    let mut used: Vec<_> = playbook.iter().filter(|&(id, _)| tally[id].uses > 0).collect();
-    used.sort_by_key(|&(id, _)| std::cmp::Reverse((tally[id].uses, tally[id].contacts)));
-    let mut rows = vec![
-        ["Move", "Kind", "Category", "Cooldown", "Uses", "Touches", "Goals"].map(str::to_owned),
-    ];
-    rows.extend(used.iter().map(|&(id, each)| {
-        [
-            Printable(&each.name).to_string(),
-            each.kind().name().to_owned(),
-            each.category.name().to_owned(),
-            format!("{:.2} s", each.timing.cooldown.seconds()),
-            tally[id].uses.to_string(),
-            tally[id].contacts.to_string(),
-            tally[id].goals.to_string(),
-        ]
-    }));
-
-    let mut teams = vec![["", "Home", "Away"].map(str::to_owned)];
-    teams.extend(STATISTICS.map(|(_, label, count)| {
-        let [home, away] = by_team(tally, count);
-        [label.to_owned(), home.to_string(), away.to_string()]
-    }));
-
-    let ([home, away], teams) = (outcome.score, table(&teams, 1));
-    let table = if used.is_empty() { String::new() } else { table(&rows, 3) + "\n" };
-    format!(
-        "\nFull time: Home {home} - {away} Away\n\n{teams}\n{table}\
-         Moves used: {} of {}. Touches: {}. Ticks: {}.\nEach client: {}.\n{}\n\n\
-         Watch the match: {}\n",
-        used.len(),
-        playbook.moves().len(),
-        tally.touches(),
-        outcome.ticks.0,
-        results.traffic(),
-        results.prediction(),
-        Printable(page),
-    )
+    results.check()?;
+    Ok(results)
 }

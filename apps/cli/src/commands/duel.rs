@@ -5,14 +5,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use serde_json::json;
 use setpiece_netsim::{Duel, DuelError, Duels};
-use setpiece_playbook::Printable;
+use setpiece_reports::duel;
 
-use crate::faults::{FaultFlags, MAX_PING};
-use crate::output::{self, counted};
-use crate::source;
-use crate::table::table;
+use crate::flags::faults::{FaultFlags, MAX_PING};
+use crate::{output, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,54 +58,8 @@ pub fn run(args: &Args) -> Result<()> {
     let mut total = Duels::default();
     rounds?.into_iter().for_each(|round| total += round);
 
-    if !args.json {
-        return output::stdout(&summary(args, name, &total));
-    }
-    let document = json!({
-        "count": total.count,
-        "wins": total.wins,
-        "flagged": total.flagged,
-        "denied": total.denied,
-        "late_presses": total.late_presses,
-        "move": name,
-    });
-    output::stdout(&format!("{document:#}\n"))
-}
-
-fn summary(args: &Args, name: &str, total: &Duels) -> String {
-    let timing = match args.head_start {
-        0 => "on the same tick".to_owned(),
-        ticks => format!("B {} sooner", counted(ticks.into(), "tick")),
-    };
-    let control = args.control.then(|| "plain netcode as a control".to_owned());
-    let conditions: Vec<_> = control.into_iter().chain(args.faults.describe()).collect();
-    let conditions = if conditions.is_empty() {
-        String::new()
-    } else {
-        format!("With {}.\n", conditions.join(", "))
-    };
-
-    let mut rows = vec![["", "Ping", "Won", "Share"].map(str::to_owned)];
-    let mut row = |who: &str, ping: String, wins: u32| {
-        let share = 100.0 * f64::from(wins) / f64::from(total.count);
-        rows.push([who.to_owned(), ping, wins.to_string(), format!("{share:.1}%")]);
-    };
-    for (at, who) in ["A", "B"].into_iter().enumerate() {
-        row(who, format!("{} ms", args.ping[at]), total.wins[at]);
-    }
-    if let untouched @ 1.. = total.count - total.wins[0] - total.wins[1] {
-        row("Nobody", String::new(), untouched);
-    }
-    format!(
-        "{}: both run at the ball and press {}, {timing}.\n{conditions}\n{}\n\
-         By chance alone, a level share is 50% ± {:.1}, 19 times in 20.\n\
-         Late presses helped: {}. Claims denied: {}. Flagged: {}.\n",
-        counted(total.count as usize, "duel"),
-        Printable(name),
-        table(&rows, 1),
-        (98.0 / f64::from(total.count).sqrt()).min(50.0),
-        total.late_presses,
-        total.denied,
-        total.flagged,
-    )
+    output::stdout(&match args.json {
+        true => duel::json(name, &total),
+        false => duel::text(&duel, name, &total),
+    })
 }

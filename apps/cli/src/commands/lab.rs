@@ -8,15 +8,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
 use setpiece_lab::{
-    Conditions, MAX_MATCHES, MAX_SHARD_BYTES, MAX_STOPS, Outcome, Part, Shard, Study,
+    MAX_MATCHES, MAX_SHARD_BYTES, MAX_SWEEP_STEPS, MatchConditions, Shard, ShardIndex, Study,
+    StudyResult,
 };
 use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{Category, Named, Printable, Ticks};
+use setpiece_reports::{lab, pages};
+use setpiece_studies::{self as studies, StudyInput};
 
-use crate::lab::{self, ask};
-use crate::matches::{PlayFlags, Progress, cores};
+use crate::flags::matches::{PlayFlags, cores};
 use crate::output::{self, counted};
-use crate::pages;
+use crate::progress::BatchProgress;
+use crate::source::{self, Opened};
 
 const DEFAULT_MATCHES: u32 = 1000;
 /// For each of many subjects or values.
@@ -26,7 +29,7 @@ const DEFAULT_SURVEY_MATCHES: u32 = 400;
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Args {
     #[command(subcommand)]
-    other: Option<Other>,
+    command: Option<LabCommand>,
     /// The playbook before: a folder, a .pbk file, GITREV:DIR (such as main:club), or builtin
     #[arg(required = true)]
     old: Option<PathBuf>,
@@ -42,7 +45,7 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-enum Other {
+enum LabCommand {
     /// Deny a move or a category to one team, and show what that does to its win rate
     Worth {
         /// A playbook folder, a .pbk file, GITREV:DIR or `builtin`
@@ -73,7 +76,7 @@ enum Other {
         to: String,
         /// How many values, with both ends
         #[arg(long, value_name = "N", default_value_t = 7)]
-        #[arg(value_parser = clap::value_parser!(u8).range(2..=MAX_STOPS as i64))]
+        #[arg(value_parser = clap::value_parser!(u8).range(2..=MAX_SWEEP_STEPS as i64))]
         steps: u8,
         /// A metric to draw, such as goals or uses.Rainbow [default: goals, and what moves most]
         #[arg(long = "metric", value_name = "NAME")]
@@ -103,7 +106,7 @@ struct RunFlags {
     report: ReportFlags,
     /// Play only part I of N, counted from 1, and write it for `lab merge`
     #[arg(long, value_name = "I/N", conflicts_with_all = ["markdown", "html", "all"])]
-    shard: Option<Part>,
+    shard: Option<ShardIndex>,
     /// The file to write the shard to [default: standard output]
     #[arg(short, long, value_name = "FILE", requires = "shard", value_parser = super::output_file())]
     output: Option<PathBuf>,
@@ -126,9 +129,9 @@ struct ReportFlags {
 }
 
 impl RunFlags {
-    fn conditions(&self, matches: u32, gate: &Expectations) -> Conditions {
-        let (team_size, Ticks(ticks)) = self.play.size_and_length(gate);
-        Conditions {
+    fn conditions(&self, matches: u32, expectations: &Expectations) -> MatchConditions {
+        let (team_size, Ticks(ticks)) = self.play.size_and_length(expectations);
+        MatchConditions {
             matches: self.matches.unwrap_or(matches),
             team_size,
             ticks,
@@ -136,45 +139,63 @@ impl RunFlags {
         }
     }
 
-    /// For a run that nothing gates.
-    fn survey(&self) -> Conditions {
+    /// For `worth` and `sweep`, which check no expectations.
+    fn survey(&self) -> MatchConditions {
         self.conditions(DEFAULT_SURVEY_MATCHES, &Expectations::default())
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (inputs, report, shard): (Vec<_>, _, _) = match &args.other {
+    let (inputs, report, shard): (Vec<_>, _, _) = match &args.command {
         None => (args.old.iter().chain(&args.new).collect(), &args.run.report, &args.run.output),
-        Some(Other::Merge { shards, report }) => (shards.iter().collect(), report, &None),
-        Some(Other::Worth { source, run, .. } | Other::Sweep { source, run, .. }) => {
+        Some(LabCommand::Merge { shards, report }) => (shards.iter().collect(), report, &None),
+        Some(LabCommand::Worth { source, run, .. } | LabCommand::Sweep { source, run, .. }) => {
             (vec![source], &run.report, &run.output)
         }
     };
     output::keep_apart(inputs, [&report.markdown, &report.html, shard].into_iter().flatten())?;
-    let (study, flags) = match (&args.other, &args.old, &args.new) {
-        (Some(Other::Merge { shards, report }), ..) => return merge(shards, report),
-        (Some(Other::Worth { source, moves, categories, run }), ..) => {
-            (ask::worth(source, moves, categories, run.survey())?, run)
+    let (study, flags) = match (&args.command, &args.old, &args.new) {
+        (Some(LabCommand::Merge { shards, report }), ..) => return merge(shards, report),
+        (Some(LabCommand::Worth { source, moves, categories, run }), ..) => {
+            let opened = source::open(source)?;
+            (studies::worth(&input(source, &opened), moves, categories, run.survey())?, run)
         }
-        (Some(Other::Sweep { key, source, from, to, steps, metrics, run }), ..) => {
-            let conditions = run.survey();
-            (ask::sweep(source, key, [from, to], *steps, metrics, conditions)?, run)
+        (Some(LabCommand::Sweep { key, source, from, to, steps, metrics, run }), ..) => {
+            let opened = source::open(source)?;
+            let input = input(source, &opened);
+            (studies::sweep(&input, key, [from, to], *steps, metrics, run.survey())?, run)
         }
         (None, Some(old), Some(new)) => {
-            let conditions = |gate: &_| args.run.conditions(DEFAULT_MATCHES, gate);
-            (ask::change([old, new], args.new_seed, conditions)?, &args.run)
+            let opened = [source::open(old)?, source::open(new)?];
+            if opened.iter().all(|it| it.sources().is_none()) {
+                output::note("binary playbooks have no `expect.toml`, so nothing gates this run");
+            }
+            let (old, new) = (input(old, &opened[0]), input(new, &opened[1]));
+            let conditions = |expectations: &_| args.run.conditions(DEFAULT_MATCHES, expectations);
+            (studies::change(&old, &new, args.new_seed, conditions), &args.run)
         }
         _ => bail!("name the playbook before and the playbook after"),
     };
     play(study, flags)
 }
 
+fn input<'a>(path: &'a Path, opened: &'a Opened) -> StudyInput<'a> {
+    StudyInput {
+        path,
+        playbook: opened.playbook(),
+        values: opened.values(),
+        sources: opened.sources(),
+        expectations: opened.expectations(),
+    }
+}
+
 fn play(study: Study, flags: &RunFlags) -> Result<()> {
-    let (size, total) = (study.size(flags.shard.unwrap_or(Part::WHOLE)), study.size(Part::WHOLE));
-    let (threads, progress) = (flags.play.threads(), Progress::new(size));
+    let (size, total) =
+        (study.size(flags.shard.unwrap_or(ShardIndex::WHOLE)), study.size(ShardIndex::WHOLE));
+    let (threads, progress) = (flags.play.threads(), BatchProgress::new(size));
     let Some(part) = flags.shard else {
-        let outcome = study.run(threads, move || progress.advance())?;
-        return report(&outcome, &flags.report, Some(threads));
+        let result = study.run(threads, move || progress.advance())?;
+        return report(&result, &flags.report, Some(threads));
     };
     let text = Shard::play(study, part, threads, move || progress.advance())?.to_json();
     let Some(path) = &flags.output else { return output::stdout(&text) };
@@ -192,28 +213,32 @@ fn merge(paths: &[PathBuf], flags: &ReportFlags) -> Result<()> {
         merged.merge(&read_shard(path)?).with_context(both)?;
     }
     let can_replay = flags.html.is_none() || merged.is_of_this_build();
-    let outcome = merged.finish().context("cannot merge")?;
+    let result = merged.finish().context("cannot merge")?;
     if !can_replay {
         output::note("another build of Setpiece played these shards, so the page has no replays");
     }
-    report(&outcome, flags, can_replay.then(cores))
+    report(&result, flags, can_replay.then(cores))
 }
 
 fn read_shard(path: &Path) -> Result<Shard> {
     let mut bytes = Vec::new();
     let context = || format!("cannot read `{}`", path.display());
-    // One byte past the limit is enough for it to be refused by name.
+    // One byte past the limit is enough for the decoder to report that the file is too large.
     let file = File::open(path).with_context(context)?;
     file.take(MAX_SHARD_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(context)?;
     Shard::from_bytes(&bytes).with_context(context)
 }
 
 /// With no `threads` to play them on, the page goes without its replays.
-fn report(outcome: &Outcome, flags: &ReportFlags, threads: Option<NonZero<usize>>) -> Result<()> {
-    let report = lab::report(outcome);
-    // First, so that a file that cannot be written does not cost the whole run.
+fn report(
+    result: &StudyResult,
+    flags: &ReportFlags,
+    threads: Option<NonZero<usize>>,
+) -> Result<()> {
+    let report = lab::report(result);
+    // Printed first, so that the results are not lost if a file cannot be written.
     output::stdout(&match flags.json {
-        true => format!("{:#}\n", lab::json(outcome)),
+        true => lab::json(result),
         false => report.terminal(flags.all),
     })?;
     let write = |path: &PathBuf, text: String| {
@@ -225,9 +250,9 @@ fn report(outcome: &Outcome, flags: &ReportFlags, threads: Option<NonZero<usize>
         write(path, report.markdown())?;
     }
     if let Some(path) = &flags.html {
-        write(path, pages::lab::render(&report, outcome, threads)?)?;
+        write(path, pages::lab::render(&report, result, threads)?)?;
     }
-    let broken = outcome.checks().iter().filter(|check| check.standing.fails()).count();
+    let broken = result.range_checks().iter().filter(|check| check.status.fails()).count();
     ensure!(broken == 0, "play is outside {} of `expect.toml`", counted(broken, "range"));
     Ok(())
 }

@@ -5,13 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::json;
 use setpiece_playbook::Printable;
 use setpiece_replay::limits::MAX_FILE_BYTES;
-use setpiece_replay::{FileKind, InputLog, MatchTime, Replay, Side};
+use setpiece_replay::{FileKind, InputLog, MatchTime, Replay};
+use setpiece_reports::{pages, replay};
 
-use crate::output::{self, counted};
-use crate::pages;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
         output::write_file(page, pages::replay::render(&replay)?.as_bytes())?;
         output::stderr(&format!("Wrote {}\n", Printable(&page.to_string_lossy())));
     }
-    output::stdout(&if args.json { document(&replay) } else { summary(&replay, args.all) })
+    output::stdout(&if args.json { replay::json(&replay) } else { replay::text(&replay, args.all) })
 }
 
 /// Reads one byte past the limit at most, which is enough for the decoder to refuse the file.
@@ -62,65 +61,11 @@ fn check(log: &[u8], args: &Args) -> Result<()> {
         output::note("the log was cut short, and is checked up to the cut");
     }
     if args.json {
-        let document = json!({
-            "ticks": check.ticks,
-            "difference": check.difference,
-            "score": check.score,
-            "cut_short": check.cut_short,
-        });
-        output::stdout(&format!("{document:#}\n"))?;
+        output::stdout(&replay::check_json(&check))?;
     }
-    match (check.difference, check.score) {
-        (Some(tick), _) => bail!("the first tick that differs is {tick}, at {}", MatchTime(tick)),
-        _ if args.json => Ok(()),
-        (None, [home, away]) => output::stdout(&format!(
-            "Played {} again, with {} and {}: every one matches the log.\nScore: {home} - {away}\n",
-            counted(check.ticks as usize, "tick"),
-            counted(check.rulings as usize, "ruling"),
-            counted(check.swaps as usize, "playbook swap"),
-        )),
+    match check.difference {
+        Some(tick) => bail!("the first tick that differs is {tick}, at {}", MatchTime(tick)),
+        None if args.json => Ok(()),
+        None => output::stdout(&replay::passed_check_text(&check)),
     }
-}
-
-fn summary(replay: &Replay, all: bool) -> String {
-    let (header, last) = (replay.header(), replay.last_frame());
-    let ([home, away], [scored, conceded]) = (&header.clubs, last.score);
-    let (from, to) = (MatchTime(replay.first_frame().clock), MatchTime(last.clock));
-    let mut lines = vec![
-        format!("{}: {} {scored} - {conceded} {}", header.title, home.name, away.name),
-        format!(
-            "{from} to {to}, playbook {:.12}, recorded by Setpiece {}",
-            header.playbook, header.release
-        ),
-    ];
-    for side in [Side::Home, Side::Away] {
-        lines.extend([String::new(), header.club(side).name.clone()]);
-        let team = header.cast.iter().filter(|look| look.side == side);
-        lines.extend(team.map(|look| format!("{:>6}  {}", look.number, look.name)));
-    }
-    let mut timeline = replay.timeline().filter(|line| all || line.major).peekable();
-    if timeline.peek().is_some() {
-        lines.extend([String::new(), "Timeline".to_owned()]);
-    }
-    lines.extend(timeline.map(|line| format!("{:>6}  {}", line.clock, line.text)));
-    lines.iter().map(|line| format!("{}\n", Printable(line))).collect()
-}
-
-fn document(replay: &Replay) -> String {
-    let (header, last) = (replay.header(), replay.last_frame());
-    let timeline = replay.timeline().map(|line| {
-        let mut entry = json!(line.event);
-        (entry["clock"], entry["text"]) = (line.clock.0.into(), line.text.into());
-        entry
-    });
-    let document = json!({
-        "title": header.title,
-        "playbook_hash": header.playbook,
-        "ticks": last.tick,
-        "score": last.score,
-        "cut_short": replay.is_cut_short(),
-        "players": header.cast,
-        "timeline": timeline.collect::<Vec<_>>(),
-    });
-    format!("{document:#}\n")
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use setpiece_playbook::Printable;
+use setpiece_reports::pages;
 
 use crate::output::{self, counted};
-use crate::{pages, source};
+use crate::source;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +28,7 @@ pub fn run(args: &Args) -> Result<()> {
     output::stdout(&format!("Wrote {}: {moves}\n", Printable(&file)))
 }
 
-/// The last part of a path: the page gets passed around, and the rest is its author's business.
+/// The last part of a path: the page is shared with others, who should not see the whole path.
 fn title(source: &Path) -> String {
     let path = source.canonicalize().unwrap_or_else(|_| source.to_owned());
     Printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()).to_string()

@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { readReplay } from "../../src/pages/replay/file.js";
-import { Stage, changeEnds } from "../../src/pages/replay/stage.js";
+import { readReplay } from "../../../reports/src/pages/replay/file.js";
+import { Stage, changeEnds } from "../../../reports/src/pages/replay/stage.js";
 import { open } from "../support/browser.js";
 import { scratch, setpiece } from "../support/setpiece.js";
 

@@ -152,3 +152,38 @@ fn what_cannot_be_played_is_refused_before_any_match() {
     }
     desk.exits(2, "", "lab club");
 }
+
+#[test]
+fn the_json_of_every_question_fits_the_published_schema_with_room_for_new_fields() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas/output/lab.schema.json");
+    let schema = jsonschema::validator_for(&json(&std::fs::read_to_string(path).unwrap())).unwrap();
+    let desk = slow_dribbles();
+    // With one a side nobody dives, so the second range has nothing to measure.
+    desk.write(
+        "club/expect.toml",
+        "run.team_size = 1\nmatch.goals.max = 99\nmoves.DiveLeft.success.max = 1",
+    );
+    let sweep = "sweep dribble.cooldown club --from 1s --to 2s --steps 2";
+    for (question, objects) in [
+        ("builtin club", &["", "/metrics/0", "/expectations/0", "/expectations/1"][..]),
+        ("builtin club --team-size 2", &[""]),
+        (sweep, &["", "/points/0", "/points/0/metrics/0", "/across/0"]),
+        ("worth club --move Pass --category flair", &["", "/worth/0"]),
+    ] {
+        let found =
+            json(&desk.succeeds(&format!("lab {question} --matches 2 --minutes 0.1 --json")));
+        schema.validate(&found).unwrap();
+        for &object in objects {
+            let is_valid_after = |edit: &dyn Fn(&mut serde_json::Map<String, Value>)| {
+                let mut edited = found.clone();
+                edit(edited.pointer_mut(object).unwrap().as_object_mut().unwrap());
+                schema.is_valid(&edited)
+            };
+            assert!(is_valid_after(&|it| _ = it.insert("later".to_owned(), true.into())));
+            // The control, which also shows that the schema names every field that is printed.
+            for key in found.pointer(object).unwrap().as_object().unwrap().keys() {
+                assert!(!is_valid_after(&|it| _ = it.remove(key)), "{question}: {object}/{key}");
+            }
+        }
+    }
+}

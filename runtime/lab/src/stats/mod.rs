@@ -43,14 +43,14 @@ impl Estimate {
 
 /// How sure an interval is, for a number of pairs.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Level {
+pub(crate) struct ConfidenceLevel {
     alpha: f64,
     pairs: f64,
     /// The standard errors that chance exceeds, in either direction, with probability `alpha`.
     pub t: f64,
 }
 
-impl Level {
+impl ConfidenceLevel {
     /// `pairs` must be at least two.
     pub fn new(alpha: f64, pairs: u64) -> Self {
         let pairs = pairs as f64;
@@ -68,18 +68,18 @@ impl Level {
         let errors = z + Normal::ppf(POWER, 0.0, 1.0);
         // The last term is Guenther's (1981), for using t where this uses z.
         let pairs = self.pairs * (errors * margin / self.t / size).powi(2) + z * z / 2.0;
-        // Two figures are all that the estimate of the spread can bear.
+        // Rounded up to two significant figures, since the spread is itself only an estimate.
         let step = 10f64.powf((pairs.log10().floor() - 1.0).max(0.0));
         ((pairs / step).ceil() * step) as u64
     }
 }
 
 /// One match's reading of a metric: a count, and for a share, what it is out of.
-pub(crate) type Reading = [u64; 2];
+pub(crate) type MetricReading = [u64; 2];
 
 /// The sums and products of pairs of readings. Being whole numbers, they add up exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Paired([u64; 15]);
+pub(crate) struct PairedSums([u64; 15]);
 
 /// Where the sum of the products of two of `[1, part, whole, other part, other whole]` is kept.
 const fn product(a: usize, b: usize) -> usize {
@@ -88,10 +88,10 @@ const fn product(a: usize, b: usize) -> usize {
 }
 
 /// Weights for `[part, whole, other part, other whole]`.
-type Blend = [f64; 4];
+type Weights = [f64; 4];
 
-impl Paired {
-    pub fn record(&mut self, [a, b]: Reading, [c, d]: Reading) {
+impl PairedSums {
+    pub fn record(&mut self, [a, b]: MetricReading, [c, d]: MetricReading) {
         let terms = [1, a, b, c, d];
         for high in 0..terms.len() {
             for low in 0..=high {
@@ -110,12 +110,12 @@ impl Paired {
     }
 
     /// The sum of the first (0) or the second (1) reading of every pair.
-    pub fn total(&self, side: usize) -> Reading {
+    pub fn total(&self, side: usize) -> MetricReading {
         [1, 2].map(|term| self.0[product(0, 2 * side + term)])
     }
 
-    /// The sum of the products of two blends' deviations from their means.
-    fn scatter(&self, x: Blend, y: Blend) -> f64 {
+    /// The sum of the products of two weighted sums' deviations from their means.
+    fn scatter(&self, x: Weights, y: Weights) -> f64 {
         let sum = |a, b| u128::from(self.0[product(a, b)]);
         let centred = |a, b| {
             let (raw, means) = (sum(0, 0) * sum(a, b), sum(0, a) * sum(0, b));
@@ -125,23 +125,23 @@ impl Paired {
         terms.map(|(a, b)| x[a] * y[b] * centred(a + 1, b + 1)).sum::<f64>() / self.pairs() as f64
     }
 
-    /// Student's interval for the mean of a blend. Matches that all agree do not prove that the
+    /// Student's interval for the mean of a weighted sum. Matches that all agree do not prove that the
     /// next would, so the scatter is taken as at least that of one event that is `stray` in size.
-    fn student(&self, sum: f64, blend: Blend, stray: f64, level: Level) -> Estimate {
+    fn student(&self, sum: f64, weights: Weights, stray: f64, level: ConfidenceLevel) -> Estimate {
         let pairs = self.pairs() as f64;
         let margin = level.t
-            * (self.scatter(blend, blend).max(stray * stray) / pairs / (pairs - 1.0)).sqrt();
+            * (self.scatter(weights, weights).max(stray * stray) / pairs / (pairs - 1.0)).sqrt();
         let value = sum / pairs;
         Estimate { value, low: value - margin, high: value + margin }
     }
 
     /// One side's count a match.
-    pub fn mean(&self, side: usize, level: Level) -> Estimate {
-        let mut blend = Blend::default();
-        blend[2 * side] = 1.0;
+    pub fn mean(&self, side: usize, level: ConfidenceLevel) -> Estimate {
+        let mut weights = Weights::default();
+        weights[2 * side] = 1.0;
         let (events, t) = (self.total(side)[0] as f64, level.t);
-        let mean = self.student(events, blend, 1.0, level);
-        // A few events say little of their own spread, so they get at least Poisson's score bound.
+        let mean = self.student(events, weights, 1.0, level);
+        // The spread of a few events is uncertain, so the upper end is at least Poisson's score bound.
         let poisson =
             (events + t * t / 2.0 + t * (events + t * t / 4.0).sqrt()) / self.pairs() as f64;
         let high = if events < FEW_EVENTS { mean.high.max(poisson) } else { mean.high };
@@ -149,31 +149,31 @@ impl Paired {
     }
 
     /// The second side's count a match, less the first's.
-    pub fn mean_difference(&self, level: Level) -> Estimate {
+    pub fn mean_difference(&self, level: ConfidenceLevel) -> Estimate {
         self.mean_difference_in_steps(1.0, level)
     }
 
     /// The same, where one event can move the difference by `step`.
-    pub fn mean_difference_in_steps(&self, step: f64, level: Level) -> Estimate {
+    pub fn mean_difference_in_steps(&self, step: f64, level: ConfidenceLevel) -> Estimate {
         let sum = self.total(1)[0] as f64 - self.total(0)[0] as f64;
         self.student(sum, [-1.0, 0.0, 1.0, 0.0], step, level)
     }
 
-    /// One side's share, and the blend by which a match departs from it.
-    fn residual(&self, side: usize) -> Option<(f64, Blend)> {
+    /// One side's share, and the weights that give how far a match departs from it.
+    fn residual(&self, side: usize) -> Option<(f64, Weights)> {
         let [part, whole] = self.total(side).map(|sum| sum as f64);
-        let (share, mut blend) = ((part / whole).min(1.0), Blend::default());
-        (blend[2 * side], blend[2 * side + 1]) = (1.0 / whole, -share / whole);
-        (whole > 0.0).then_some((share, blend))
+        let (share, mut weights) = ((part / whole).min(1.0), Weights::default());
+        (weights[2 * side], weights[2 * side + 1]) = (1.0 / whole, -share / whole);
+        (whole > 0.0).then_some((share, weights))
     }
 
-    /// One side's share over all of its matches, unless it is out of nothing.
+    /// One side's share over all of its matches, unless it is out of zero tries.
     ///
     /// It is Wilson's interval, for as many independent tries as would vary as much as these
     /// matches did, and no more than there were (after Korn and Graubard, 1998).
-    pub fn share(&self, side: usize, level: Level) -> Option<Estimate> {
-        let ((value, blend), pairs) = (self.residual(side)?, self.pairs() as f64);
-        let variance = self.scatter(blend, blend) * pairs / (pairs - 1.0);
+    pub fn share(&self, side: usize, level: ConfidenceLevel) -> Option<Estimate> {
+        let ((value, weights), pairs) = (self.residual(side)?, self.pairs() as f64);
+        let variance = self.scatter(weights, weights) * pairs / (pairs - 1.0);
         let (spread, whole) = (value * (1.0 - value), self.total(side)[1] as f64);
         let tries =
             if variance * whole > spread && spread > 0.0 { spread / variance } else { whole };
@@ -181,12 +181,12 @@ impl Paired {
     }
 
     /// The second side's share less the first's, from their own intervals (Newcombe, 1998).
-    pub fn share_difference(&self, level: Level) -> Option<Estimate> {
+    pub fn share_difference(&self, level: ConfidenceLevel) -> Option<Estimate> {
         let ((_, x), (_, y)) = (self.residual(0)?, self.residual(1)?);
         let spreads = self.scatter(x, x) * self.scatter(y, y);
         let mut correlation = if spreads > 0.0 { self.scatter(x, y) / spreads.sqrt() } else { 0.0 };
         if correlation > 0.0 {
-            // A few events can agree by luck, so they earn only a little of the credit for pairing.
+            // A few events can agree by luck, so the correlation is shrunk when there are few.
             let events = (0..2)
                 .map(|side| self.total(side))
                 .flat_map(|[part, whole]| [part, whole.saturating_sub(part)]);

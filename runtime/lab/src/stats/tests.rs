@@ -6,8 +6,8 @@ use setpiece_sim::internal::PlayerRng;
 
 use super::*;
 
-fn paired(pairs: impl IntoIterator<Item = (Reading, Reading)>) -> Paired {
-    let mut sums = Paired::default();
+fn paired(pairs: impl IntoIterator<Item = (MetricReading, MetricReading)>) -> PairedSums {
+    let mut sums = PairedSums::default();
     pairs.into_iter().for_each(|(old, new)| sums.record(old, new));
     sums
 }
@@ -29,7 +29,7 @@ fn critical_values_are_student_s() {
         (0.025 / 188.0, 1000, 3.835843),
         (0.025 / 12296.0, 10_000_000, 4.750101),
     ] {
-        assert!((Level::new(alpha, pairs).t / t - 1.0).abs() < 1e-5, "{alpha} {pairs}");
+        assert!((ConfidenceLevel::new(alpha, pairs).t / t - 1.0).abs() < 1e-5, "{alpha} {pairs}");
     }
 }
 
@@ -38,9 +38,9 @@ fn critical_values_are_student_s() {
 fn counts_get_the_paired_t_interval() {
     let (old, new) = ([7, 3, 0, 5, 9, 4, 6, 2], [9, 4, 1, 5, 12, 3, 9, 4]);
     let sums = paired(old.into_iter().zip(new).map(|(old, new)| ([old, 0], [new, 0])));
-    assert_ends(sums.mean_difference(Level::new(0.05, 8)), [0.197978, 2.552022]);
-    assert_ends(sums.mean_difference(Level::new(0.001, 8)), [-1.316843, 4.066843]);
-    assert_ends(sums.mean(0, Level::new(0.05, 8)), [2.093521, 6.906479]);
+    assert_ends(sums.mean_difference(ConfidenceLevel::new(0.05, 8)), [0.197978, 2.552022]);
+    assert_ends(sums.mean_difference(ConfidenceLevel::new(0.001, 8)), [-1.316843, 4.066843]);
+    assert_ends(sums.mean(0, ConfidenceLevel::new(0.05, 8)), [2.093521, 6.906479]);
 }
 
 /// The worked examples of Newcombe's two papers in Statistics in Medicine 17 (1998).
@@ -55,7 +55,7 @@ fn shares_get_wilson_s_and_newcombe_s_intervals() {
 
 #[test]
 fn tries_that_go_together_within_a_match_count_as_one() {
-    let level = Level::new(0.05, 100);
+    let level = ConfidenceLevel::new(0.05, 100);
     let all_or_none = paired((0..100).map(|n| ([n % 2 * 50, 50], [25, 50])));
     assert_ends(all_or_none.share(0, level).unwrap(), [0.402216, 0.597784]);
     assert_ends(all_or_none.share(1, level).unwrap(), [0.485975, 0.514025]);
@@ -64,17 +64,19 @@ fn tries_that_go_together_within_a_match_count_as_one() {
 
 #[test]
 fn a_few_matches_that_agree_prove_nothing() {
-    let level = Level::new(0.05, 3);
+    let level = ConfidenceLevel::new(0.05, 3);
     assert!(!paired([([0, 0], [1, 0]); 3]).mean_difference(level).excludes_zero());
     // The exact Poisson bound for no events is 3.69.
-    assert!(paired([([0, 0], [0, 0]); 22]).mean(0, Level::new(0.05, 22)).high > 3.69 / 22.0);
+    assert!(
+        paired([([0, 0], [0, 0]); 22]).mean(0, ConfidenceLevel::new(0.05, 22)).high > 3.69 / 22.0
+    );
     assert!(!paired([([0, 1], [1, 1]); 3]).share_difference(level).unwrap().excludes_zero());
 }
 
 /// Half a standard deviation needs 34 pairs, and a fifth of one 199, in any table of power.
 #[test]
 fn the_matches_needed_are_those_of_the_tables() {
-    let level = Level::new(0.05, 100);
+    let level = ConfidenceLevel::new(0.05, 100);
     let margin = level.t / 10.0;
     assert_eq!([0.5, 0.2].map(|size| level.pairs_to_find(size, margin)), [34, 200]);
     assert!((level.detectable(margin) - 0.2826).abs() < 1e-4);
@@ -82,7 +84,7 @@ fn the_matches_needed_are_those_of_the_tables() {
 
 /// How many of 1,000 runs of 30 pairs have an interval that misses the true difference in a share.
 /// Each match has a form of its own, which both sides of a pair share in part.
-fn misses(interval: impl Fn(&Paired) -> Option<Estimate>, tries: f32, gain: f32) -> usize {
+fn misses(interval: impl Fn(&PairedSums) -> Option<Estimate>, tries: f32, gain: f32) -> usize {
     let run = |run| {
         paired((0..30).map(|number| {
             let luck = |side| PlayerRng::new(run, Ticks(number), PlayerId(side));
@@ -100,12 +102,12 @@ fn misses(interval: impl Fn(&Paired) -> Option<Estimate>, tries: f32, gain: f32)
 
 #[test]
 fn the_interval_for_a_share_covers_the_truth_where_one_for_independent_tries_does_not() {
-    let level = Level::new(0.05, 30);
+    let level = ConfidenceLevel::new(0.05, 30);
     for (tries, gain) in [(1.2, 0.0), (5.0, 0.1), (60.0, 0.0), (60.0, 0.1)] {
         let missed = misses(|sums| sums.share_difference(level), tries, gain);
         assert!(missed <= 65 && (tries < 2.0 || missed >= 15), "{tries} {gain}: {missed}");
     }
-    let naive = |sums: &Paired| {
+    let naive = |sums: &PairedSums| {
         let [old, new] = [0, 1].map(|side| sums.total(side).map(|sum| sum as f64));
         let [old, new] = [old, new].map(|[part, whole]| wilson(part / whole, whole, level.t));
         Some(newcombe(old, new, 0.0))

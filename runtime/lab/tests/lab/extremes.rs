@@ -17,7 +17,7 @@ use setpiece_sim::{
     Aim, Event, Events, Foot, Game, Heading, Input, Phase, PlayerId, Setup, State, Vec3, frame_data,
 };
 
-use crate::knobs::{Home, Knob};
+use crate::settings::{Setting, SettingTable};
 
 /// The most that a match runs over for a penalty or a celebration.
 const OVERRUN: u32 = 5 * 60 * TICK_RATE;
@@ -26,36 +26,36 @@ fn soak() -> u32 {
     std::env::var("SETPIECE_SOAK").map_or(1, |times| times.parse().expect("a whole number"))
 }
 
-fn luck(seed: u64, step: usize) -> PlayerRng {
+fn step_rng(seed: u64, step: usize) -> PlayerRng {
     PlayerRng::new(seed, Ticks(step as u32), PlayerId(0))
 }
 
 /// Runs mostly at the ball, and presses anything at all. Half of the presses are `favourite`.
-fn flail(game: &Game, state: &State, id: PlayerId, favourite: Option<MoveId>) -> Input {
-    let luck = PlayerRng::new(game.setup().seed, Ticks(state.tick().0 / 9), id);
+fn random_input(game: &Game, state: &State, id: PlayerId, favourite: Option<MoveId>) -> Input {
+    let rng = PlayerRng::new(game.setup().seed, Ticks(state.tick().0 / 9), id);
     let (mut input, to_ball) = (Input::default(), state.ball().position - state[id].body.position);
-    let stray = if luck.share(0) < 0.1 { 180.0 } else { 15.0 };
-    input.run = Some(Heading::of(to_ball).turned(luck.signed(1) * stray));
+    let stray = if rng.share(0) < 0.1 { 180.0 } else { 15.0 };
+    input.run = Some(Heading::of(to_ball).turned(rng.signed(1) * stray));
     [input.sprint, input.jump, input.cancel, input.brake] =
-        [(2, 0.7), (3, 0.03), (4, 0.03), (5, 0.1)].map(|(draw, odds)| luck.share(draw) < odds);
-    input.foot = Some(if luck.share(6) < 0.5 { Foot::Left } else { Foot::Right });
+        [(2, 0.7), (3, 0.03), (4, 0.03), (5, 0.1)].map(|(draw, odds)| rng.share(draw) < odds);
+    input.foot = Some(if rng.share(6) < 0.5 { Foot::Left } else { Foot::Right });
     // On the ball itself, anywhere that can be aimed at, or near the goal.
-    let anywhere = Vec3::new(luck.signed(7), luck.share(8) / 8.0, luck.signed(9));
-    input.aim = Some(Aim::at(match luck.share(10) {
+    let anywhere = Vec3::new(rng.signed(7), rng.share(8) / 8.0, rng.signed(9));
+    input.aim = Some(Aim::at(match rng.share(10) {
         ..0.15 => state.ball().position,
         ..0.4 => anywhere * 512.0,
         _ => game.pitch().goal_of(game.place(id).team.other()) + anywhere * 20.0,
     }));
-    let any = MoveId((luck.share(11) * game.playbook().moves().len() as f32) as u16);
-    let held = favourite.filter(|_| luck.share(12) < 0.5).unwrap_or(any);
-    input.held = Some(held).filter(|_| to_ball.length() < 15.0 || luck.share(13) < 0.05);
+    let any = MoveId((rng.share(11) * game.playbook().moves().len() as f32) as u16);
+    let held = favourite.filter(|_| rng.share(12) < 0.5).unwrap_or(any);
+    input.held = Some(held).filter(|_| to_ball.length() < 15.0 || rng.share(13) < 0.05);
     input.equip = game.playbook().get(held).map(|each| each.moveset);
     input
 }
 
 /// Follows a match, and says what is wrong with it.
 #[derive(Default)]
-struct Steward {
+struct MatchChecker {
     phase: Option<Phase>,
     /// Ticks in this stoppage, and for which the ball has hung still in the air or been held.
     stopped: u32,
@@ -63,7 +63,7 @@ struct Steward {
     ball: Vec3,
 }
 
-impl Steward {
+impl MatchChecker {
     fn watch(&mut self, game: &Game, state: &State, events: &[Event]) -> Result<(), String> {
         let (rules, ball, phase) = (game.playbook().rules(), state.ball(), state.phase());
         let is_new = self.phase.replace(phase).map(|it| discriminant(&it))
@@ -102,7 +102,7 @@ impl Steward {
 }
 
 /// What a player's client would hold must be that player and the ball exactly.
-fn survives_the_wire(game: &Game, state: &State) {
+fn assert_wire_round_trip(game: &Game, state: &State) {
     let (me, mut shared, mut own) = (PlayerId(0), Vec::new(), Vec::new());
     game.write_shared(state, None, &mut shared);
     game.write_own(state, None, me, &mut own);
@@ -111,7 +111,7 @@ fn survives_the_wire(game: &Game, state: &State) {
     state.hash();
 }
 
-/// One match between bots, and one between random inputs, which is also filmed.
+/// One match between bots, and one between random inputs, which is also recorded.
 fn play(playbook: &Arc<Playbook>, seed: u64, seconds: u32, favourite: Option<MoveId>) {
     for has_bots in [true, false] {
         let mut setup = Setup::even([2, 1, 3, 2, 5, 2, 3, 11][seed as usize % 8]);
@@ -119,20 +119,21 @@ fn play(playbook: &Arc<Playbook>, seed: u64, seconds: u32, favourite: Option<Mov
         let game = Game::new(Arc::clone(playbook), setup).unwrap();
         let (mut state, mut events, mut squad) =
             (game.start(), Events::default(), Squad::new(&game));
-        let (mut steward, mut inputs) = (Steward::default(), Vec::new());
+        let (mut checker, mut inputs) = (MatchChecker::default(), Vec::new());
         let mut recorder = (!has_bots).then(|| MatchRecorder::new(&Header::new(&game)));
         while !state.is_over() {
             if has_bots {
                 squad.think(&game, &state).clone_into(&mut inputs);
             } else if state.tick().0.is_multiple_of(3) {
                 let players = game.setup().players();
-                inputs = players.map(|(id, _)| flail(&game, &state, id, favourite)).collect();
+                inputs =
+                    players.map(|(id, _)| random_input(&game, &state, id, favourite)).collect();
             }
             game.step(&mut state, &inputs, &mut events);
-            steward.watch(&game, &state, &events).unwrap();
+            checker.watch(&game, &state, &events).unwrap();
             recorder.iter_mut().for_each(|it| it.record(&game, &state, &events));
             if state.tick().0.is_multiple_of(40) {
-                survives_the_wire(&game, &state);
+                assert_wire_round_trip(&game, &state);
             }
         }
         if let Some(recorder) = recorder {
@@ -143,7 +144,7 @@ fn play(playbook: &Arc<Playbook>, seed: u64, seconds: u32, favourite: Option<Mov
 }
 
 /// Plays a draft and measures some of its moves. Gives `what` back if that goes wrong.
-fn try_out(
+fn failure_of(
     what: String,
     draft: &Draft,
     moves: &[usize],
@@ -163,45 +164,46 @@ fn try_out(
     catch_unwind(AssertUnwindSafe(run)).is_err().then(|| format!("{what}, seed {seed}"))
 }
 
-/// The draft with one knob at an end, and as few others changed as it takes to be accepted.
-fn at_an_end(draft: &Draft, knobs: &[Knob], knob: &Knob, end: f32) -> Option<Draft> {
-    let moves = knob.moves(draft);
-    let helps = |other: &&Knob| match other.home {
-        Home::Rules(_) => other.home == knob.home,
+/// The draft with one setting at an end, and as few others changed as it takes to be accepted.
+fn at_an_end(draft: &Draft, settings: &[Setting], setting: &Setting, end: f32) -> Option<Draft> {
+    let moves = setting.moves(draft);
+    let helps = |other: &&Setting| match other.location {
+        SettingTable::Rules(_) => other.location == setting.location,
         _ => other.moves(draft).iter().any(|at| moves.contains(at)),
     };
-    let is_phase = |other: &&Knob| ["windup", "active"].contains(&other.name().as_str());
+    let is_phase = |other: &&Setting| ["windup", "active"].contains(&other.name().as_str());
     let others: Vec<_> =
-        knobs.iter().filter(helps).filter(|it| moves.is_empty() || is_phase(it)).collect();
+        settings.iter().filter(helps).filter(|it| moves.is_empty() || is_phase(it)).collect();
     (0..60).find_map(|attempt| {
-        let (mut changed, luck) = (draft.clone(), luck(0, attempt));
+        let (mut changed, rng) = (draft.clone(), step_rng(0, attempt));
         for (at, other) in others.iter().enumerate() {
-            if luck.share(at as u64) < attempt as f32 / 20.0 {
-                other.turn(&mut changed, luck.share(1000 + at as u64).round());
+            if rng.share(at as u64) < attempt as f32 / 20.0 {
+                other.set(&mut changed, rng.share(1000 + at as u64).round());
             }
         }
-        knob.turn(&mut changed, end);
-        knob.is_accepted(&changed).then_some(changed)
+        setting.set(&mut changed, end);
+        setting.is_accepted(&changed).then_some(changed)
     })
 }
 
 #[test]
 fn each_number_plays_at_both_of_its_bounds() {
     let draft = Draft::one_of_each_kind();
-    let knobs = Knob::all(&draft);
+    let settings = Setting::all(&draft);
     let (mut failures, mut tried, mut reached) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
-    for (at, knob) in knobs.iter().enumerate().filter(|it| it.1.is_number) {
+    for (at, setting) in settings.iter().enumerate().filter(|it| it.1.is_number) {
         // Poses have far more numbers than all the rest, and are alike, so a quick run takes a few.
-        if knob.name().starts_with("pose.") && soak() == 1 && at % 11 != 0 {
+        if setting.name().starts_with("pose.") && soak() == 1 && at % 11 != 0 {
             continue;
         }
         for (end, word) in [(0.0, "least"), (1.0, "greatest")] {
-            let name = format!("{word} {}", knob.name());
+            let name = format!("{word} {}", setting.name());
             tried.insert(name.clone());
-            let Some(changed) = at_an_end(&draft, &knobs, knob, end) else { continue };
-            let (what, moves) = (format!("{name} of {:?}", knob.home), knob.moves(&draft));
+            let Some(changed) = at_an_end(&draft, &settings, setting, end) else { continue };
+            let (what, moves) =
+                (format!("{name} of {:?}", setting.location), setting.moves(&draft));
             let seconds = if moves.is_empty() { 12 } else { 3 } * soak();
-            failures.extend(try_out(what, &changed, &moves, at as u64, seconds));
+            failures.extend(failure_of(what, &changed, &moves, at as u64, seconds));
             reached.insert(name);
         }
     }
@@ -214,21 +216,21 @@ fn each_number_plays_at_both_of_its_bounds() {
 #[test]
 fn random_mixes_of_bounds_play() {
     let usual = Draft::one_of_each_kind();
-    let (knobs, every_move) = (Knob::all(&usual), Vec::from_iter(0..usual.moves.len()));
+    let (settings, every_move) = (Setting::all(&usual), Vec::from_iter(0..usual.moves.len()));
     let failures = (0..16 * u64::from(soak())).filter_map(|seed| {
         let (mut draft, odds) = (usual.clone(), [0.03, 0.1, 0.3, 1.0][(seed / 2) as usize % 4]);
         let mut order: Vec<_> =
-            knobs.iter().enumerate().map(|it| (luck(seed, it.0), it.1)).collect();
+            settings.iter().enumerate().map(|it| (step_rng(seed, it.0), it.1)).collect();
         order.sort_by_key(|it| it.0);
-        for (luck, knob) in order.into_iter().filter(|it| it.0.share(0) < odds) {
+        for (rng, setting) in order.into_iter().filter(|it| it.0.share(0) < odds) {
             let mut changed = draft.clone();
             // A third each at the least, at the greatest, and anywhere between.
-            knob.turn(&mut changed, (luck.share(1) * 3.0 - 1.0).clamp(0.0, 1.0));
-            if knob.is_accepted(&changed) {
+            setting.set(&mut changed, (rng.share(1) * 3.0 - 1.0).clamp(0.0, 1.0));
+            if setting.is_accepted(&changed) {
                 draft = changed;
             }
         }
-        try_out("a mix".to_owned(), &draft, &every_move, seed, 30 * soak().min(6))
+        failure_of("a mix".to_owned(), &draft, &every_move, seed, 30 * soak().min(6))
     });
     assert_eq!(failures.collect::<Vec<_>>(), [""; 0]);
 }
@@ -248,16 +250,16 @@ fn playbooks_of_one_move_of_all_but_one_kind_and_of_the_most_moves_play() {
     drafts.push(("the most moves".to_owned(), most));
     let failures = (0..)
         .zip(drafts)
-        .filter_map(|(seed, (what, draft))| try_out(what, &draft, &[], seed, 25 * soak()));
+        .filter_map(|(seed, (what, draft))| failure_of(what, &draft, &[], seed, 25 * soak()));
     assert_eq!(failures.collect::<Vec<_>>(), [""; 0]);
 }
 
 /// The control: the same state shown again and again is a match that has hung.
 #[test]
-fn the_steward_reports_a_restart_that_is_never_taken() {
+fn the_checker_reports_a_restart_that_is_never_taken() {
     let game =
         Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::even(2)).unwrap();
-    let (state, mut steward) = (game.start(), Steward::default());
-    let report = (0..600).find_map(|_| steward.watch(&game, &state, &[]).err());
+    let (state, mut checker) = (game.start(), MatchChecker::default());
+    let report = (0..600).find_map(|_| checker.watch(&game, &state, &[]).err());
     assert!(report.unwrap().starts_with("a stoppage outlasts its rule"));
 }

@@ -1,5 +1,5 @@
 //! Whole matches and whole studies.
 
 mod extremes;
-mod knobs;
+mod settings;
 mod studies;

@@ -3,30 +3,35 @@
 use std::num::NonZero;
 
 use setpiece_lab::{
-    Book, Change, Conditions, Gate, Outcome, Question, Shard, ShardError, Study, Subject, Verdict,
+    LabelledPlaybook, MatchConditions, MetricChange, Question, Shard, ShardError, Study,
+    StudyExpectations, StudyResult, WorthSubject, WorthVerdict,
 };
 use setpiece_playbook::{Category, Draft, Kind, Micros, MoveDraft};
 
 const TWO: NonZero<usize> = NonZero::new(2).unwrap();
 
-fn book(change: impl Fn(&mut Draft)) -> Book {
+fn playbook(change: impl Fn(&mut Draft)) -> LabelledPlaybook {
     let mut draft = Draft::one_of_each_kind();
     change(&mut draft);
-    Book { label: "club".to_owned(), playbook: draft.build().unwrap().into() }
+    LabelledPlaybook { label: "club".to_owned(), playbook: draft.build().unwrap().into() }
 }
 
-fn study(question: Question, books: Vec<Book>, matches: u32) -> Study {
-    let conditions = Conditions { matches, team_size: 2, ticks: 1200, seed: 7 };
-    Study { question, books, conditions, edits: Vec::new() }
+fn study(question: Question, playbooks: Vec<LabelledPlaybook>, matches: u32) -> Study {
+    let conditions = MatchConditions { matches, team_size: 2, ticks: 1200, seed: 7 };
+    Study { question, playbooks, conditions, edits: Vec::new() }
 }
 
 /// The new playbook has slower dribbles, and a move that sorts first and so shifts every id.
 fn change() -> Study {
-    let new = book(|draft| {
+    let new = playbook(|draft| {
         draft.timing_mut(Category::Dribble).cooldown = Micros::from_seconds(4.0);
         draft.moves.push(MoveDraft::new("A", "light", Kind::Pass, Category::Signature));
     });
-    study(Question::Change { new_seed: 7, gate: Gate::default() }, vec![book(|_| {}), new], 5)
+    study(
+        Question::Change { new_seed: 7, expectations: StudyExpectations::default() },
+        vec![playbook(|_| {}), new],
+        5,
+    )
 }
 
 fn shard(study: Study, part: &str) -> Shard {
@@ -34,7 +39,7 @@ fn shard(study: Study, part: &str) -> Shard {
     Shard::from_bytes(played.to_json().as_bytes()).unwrap()
 }
 
-fn merged(shards: &[Shard]) -> Result<Outcome, ShardError> {
+fn merged(shards: &[Shard]) -> Result<StudyResult, ShardError> {
     let mut all = shards[0].clone();
     shards[1..].iter().try_for_each(|shard| all.merge(shard))?;
     all.finish()
@@ -42,9 +47,11 @@ fn merged(shards: &[Shard]) -> Result<Outcome, ShardError> {
 
 #[test]
 fn shards_in_any_order_equal_the_whole_on_one_thread_even_if_some_are_empty() {
-    let worth =
-        Question::Worth(vec![Subject::Move("pass".into()), Subject::Category("dribble".into())]);
-    for study in [change(), study(worth, vec![book(|_| {})], 4)] {
+    let worth = Question::Worth(vec![
+        WorthSubject::Move("pass".into()),
+        WorthSubject::Category("dribble".into()),
+    ]);
+    for study in [change(), study(worth, vec![playbook(|_| {})], 4)] {
         let whole = study.clone().run(NonZero::<usize>::MIN, || {}).unwrap();
         let shards = ["3/3", "1/3", "2/3"].map(|part| shard(study.clone(), part));
         assert_eq!(format!("{:?}", merged(&shards).unwrap()), format!("{whole:?}"));
@@ -54,21 +61,23 @@ fn shards_in_any_order_equal_the_whole_on_one_thread_even_if_some_are_empty() {
 #[test]
 fn a_sweep_sets_its_last_value_against_its_first_as_a_run_of_those_two_would() {
     let slow = |seconds| {
-        book(move |it| it.timing_mut(Category::Dribble).cooldown = Micros::from_seconds(seconds))
+        playbook(move |it| {
+            it.timing_mut(Category::Dribble).cooldown = Micros::from_seconds(seconds)
+        })
     };
-    let values = |changes: &[Change]| -> Vec<_> {
+    let values = |changes: &[MetricChange]| -> Vec<_> {
         changes.iter().map(|it| [it.old.value, it.new.value, it.difference.value]).collect()
     };
     let (key, millionths, curves) = (String::new(), vec![0; 4], Vec::new());
-    let books = [0.4, 0.2, 1.0, 4.0].map(slow).into();
+    let playbooks = [0.4, 0.2, 1.0, 4.0].map(slow).into();
     let swept =
-        study(Question::Sweep { key, millionths, curves }, books, 4).run(TWO, || {}).unwrap();
-    let question = Question::Change { new_seed: 7, gate: Gate::default() };
+        study(Question::Sweep { key, millionths, curves }, playbooks, 4).run(TWO, || {}).unwrap();
+    let question = Question::Change { new_seed: 7, expectations: StudyExpectations::default() };
     let direct = study(question, [0.2, 4.0].map(slow).into(), 4).run(TWO, || {}).unwrap();
     let expected = values(&direct.comparisons()[0].changes);
-    assert_eq!(values(&swept.across().unwrap().changes), expected);
+    assert_eq!(values(&swept.last_against_first().unwrap().changes), expected);
     assert_ne!(values(&swept.comparisons()[2].changes), expected);
-    assert!(swept.comparisons().len() == 3 && direct.across().is_none());
+    assert!(swept.comparisons().len() == 3 && direct.last_against_first().is_none());
 }
 
 #[test]
@@ -90,19 +99,21 @@ fn a_missing_repeated_or_foreign_shard_is_refused_by_its_cause() {
         edit(&mut study);
         merged(&[first.clone(), shard(study, part)]).unwrap_err().to_string()
     };
-    assert_eq!(refusal(|it| it.books[0].label.clear(), "3/3"), "shard 2/3 is missing");
+    assert_eq!(refusal(|it| it.playbooks[0].label.clear(), "3/3"), "shard 2/3 is missing");
     assert_eq!(refusal(|_| {}, "1/3"), "shard 1/3 is given twice");
     assert!(refusal(|_| {}, "2/4").contains("the number of shards"));
     assert!(refusal(|it| it.conditions.seed = 8, "2/3").contains("`--seed`"));
     assert!(refusal(|it| it.conditions.matches = 4, "2/3").contains("`--matches`"));
     assert!(refusal(|it| it.conditions.ticks = 60, "2/3").contains("`--minutes`"));
     assert!(refusal(|it| it.conditions.team_size = 1, "2/3").contains("`--team-size`"));
-    assert!(refusal(|it| it.books.reverse(), "2/3").contains("their playbooks"));
-    let gated = |it: &mut Study| {
-        it.question =
-            Question::Change { new_seed: 7, gate: Gate { ticks: Some(1), ..Gate::default() } };
+    assert!(refusal(|it| it.playbooks.reverse(), "2/3").contains("their playbooks"));
+    let with_expectations = |it: &mut Study| {
+        it.question = Question::Change {
+            new_seed: 7,
+            expectations: StudyExpectations { ticks: Some(1), ..StudyExpectations::default() },
+        };
     };
-    assert!(refusal(gated, "2/3").contains("`expect.toml`"));
+    assert!(refusal(with_expectations, "2/3").contains("`expect.toml`"));
 }
 
 /// Shard 1/1 of [`change`], as the first release played and wrote it. Never write it again.
@@ -114,8 +125,8 @@ fn a_version_1_shard_is_read_however_it_was_saved_and_a_damaged_one_is_not() {
     let windows = format!("\u{feff}{value:#}\n").replace('\n', "\r\n");
     let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [VERSION_1.as_bytes(), windows.as_bytes(), &utf16] {
-        let outcome = Shard::from_bytes(bytes).unwrap().finish().unwrap();
-        let changes = outcome.comparisons().remove(0).changes;
+        let result = Shard::from_bytes(bytes).unwrap().finish().unwrap();
+        let changes = result.comparisons().remove(0).changes;
         let knock = changes.iter().find(|it| it.metric.to_string() == "uses.knock").unwrap();
         assert_eq!([knock.old.value, knock.new.value], [14.0, 5.2]);
     }
@@ -154,30 +165,32 @@ fn a_shard_with_a_right_check_and_the_wrong_shape_is_refused() {
 
 #[test]
 fn a_team_loses_without_its_kicks_and_a_move_that_never_starts_is_worth_exactly_nothing() {
-    let playbook = book(|draft| {
+    let playbook = playbook(|draft| {
         let kicks = |each: &&mut MoveDraft| {
             !matches!(each.action.kind(), Kind::Dive | Kind::Catch | Kind::Throw)
         };
         draft.moves.iter_mut().filter(kicks).for_each(|each| each.category = Category::Signature);
     });
     // With one a side nobody keeps goal, so nobody dives.
-    let subjects = vec![Subject::Move("dive".into()), Subject::Category("signature".into())];
+    let subjects =
+        vec![WorthSubject::Move("dive".into()), WorthSubject::Category("signature".into())];
     let mut study = study(Question::Worth(subjects), vec![playbook], 60);
     study.conditions.team_size = 1;
-    let outcome = study.clone().run(TWO, || {}).unwrap();
-    let [kicks, dive] = &outcome.worths()[..] else { panic!("two subjects") };
-    assert!(kicks.verdict == Verdict::Essential && kicks.goal_difference < 0.0, "{kicks:?}");
-    assert_eq!((dive.verdict, dive.change.value, dive.uses), (Verdict::Unused, 0.0, 0.0));
+    let result = study.clone().run(TWO, || {}).unwrap();
+    let [kicks, dive] = &result.worths()[..] else { panic!("two subjects") };
+    assert!(kicks.verdict == WorthVerdict::Essential && kicks.goal_difference < 0.0, "{kicks:?}");
+    assert_eq!((dive.verdict, dive.change.value, dive.uses), (WorthVerdict::Unused, 0.0, 0.0));
 
     study.conditions.matches = 20;
     let short = study.run(TWO, || {}).unwrap();
-    assert!(matches!(short.worths()[1].verdict, Verdict::Unclear { .. }));
+    assert!(matches!(short.worths()[1].verdict, WorthVerdict::Unclear { .. }));
 }
 
 #[test]
 fn the_only_move_that_plays_the_ball_dominates() {
-    let playbook = book(|draft| draft.moves.retain(|each| each.action.kind() == Kind::Shot));
-    let mut study = study(Question::Worth(vec![Subject::Move("shot".into())]), vec![playbook], 100);
+    let playbook = playbook(|draft| draft.moves.retain(|each| each.action.kind() == Kind::Shot));
+    let mut study =
+        study(Question::Worth(vec![WorthSubject::Move("shot".into())]), vec![playbook], 100);
     (study.conditions.team_size, study.conditions.ticks) = (1, 3600);
-    assert_eq!(study.run(TWO, || {}).unwrap().worths()[0].verdict, Verdict::Dominates);
+    assert_eq!(study.run(TWO, || {}).unwrap().worths()[0].verdict, WorthVerdict::Dominates);
 }

@@ -1,0 +1,13 @@
+//! The balance lab's reports.
+//!
+//! [`report`] words a result once, as a [`LabReport`], which is then laid out for a terminal, as
+//! Markdown or as a [page](crate::pages::lab). [`json`] is written from the result itself.
+
+pub(crate) mod document;
+mod formats;
+pub(crate) mod user_text;
+pub(crate) mod wording;
+
+pub use document::LabReport;
+pub use formats::json;
+pub use wording::report;

@@ -1,0 +1,205 @@
+//! The report on a change: what moved, what may have, and then every number.
+
+use setpiece_lab::{
+    Comparison, Evidence, MetricChange, StudyExpectations, StudyResult, is_of_whole_match,
+};
+use setpiece_playbook::expect::{Figure, KnownMetric, Metric};
+
+use super::expectations;
+use super::metric_labels::metric_label;
+use super::numbers::{NumberFormat, grouped, listed, matches_played, signed};
+use crate::lab::document::{
+    LabReport, PlotAxis, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone,
+};
+use crate::lab::user_text::user_text;
+
+/// Findings about moves that are spelt out. The rest are in the table.
+const MAX_MOVE_FINDINGS: usize = 10;
+const MAX_POSSIBLE_CHANGES: usize = 4;
+/// The change in goals for which a report that finds none says how many matches it would take.
+const SMALL_CHANGE: f64 = 0.05;
+
+fn is_of_match(change: &MetricChange) -> bool {
+    is_of_whole_match(&change.metric)
+}
+
+/// The changes that `keep` wants: those of the whole match first, and each group from the surest.
+fn ranked(comparison: &Comparison, keep: impl Fn(&MetricChange) -> bool) -> Vec<&MetricChange> {
+    let mut changes: Vec<_> = comparison.changes.iter().filter(|it| keep(it)).collect();
+    changes.sort_by(|a, b| {
+        is_of_match(b).cmp(&is_of_match(a)).then(b.strength().total_cmp(&a.strength()))
+    });
+    changes
+}
+
+/// The names of the moves that clearly changed, from the surest.
+pub fn most_changed_moves(comparison: &Comparison) -> Vec<&str> {
+    let mut names = Vec::new();
+    for change in ranked(comparison, MetricChange::is_clear) {
+        match change.metric.known() {
+            KnownMetric::Move(_, name) if !names.contains(&name) => names.push(name),
+            KnownMetric::Move(..) | KnownMetric::Match(_) | KnownMetric::Category(_) => {}
+        }
+    }
+    names
+}
+
+pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations) -> LabReport {
+    let (study, comparison) = (result.study(), &result.comparisons()[0]);
+    let clear = ranked(comparison, MetricChange::is_clear);
+    let (of_match, of_moves) = clear.split_at(clear.partition_point(|it| is_of_match(it)));
+    let mut findings: Vec<_> =
+        of_moves.iter().take(MAX_MOVE_FINDINGS).map(|it| finding(it)).collect();
+    if let Some(more @ 1..) = of_moves.len().checked_sub(MAX_MOVE_FINDINGS) {
+        findings.push(format!("And {more} more, in the table of every move."));
+    }
+    let possible = ranked(comparison, |it| matches!(it.evidence, Evidence::Possible { .. }));
+    let mut unsettled: Vec<_> =
+        possible.iter().take(MAX_POSSIBLE_CHANGES).map(|it| finding(it)).collect();
+    unsettled.extend(undetectable_change(comparison));
+
+    let edits = study.edits.iter().map(|edit| user_text(edit));
+    let (verdict, ranges) = expectations::section(result, expected).unzip();
+    let rows = |of: bool| comparison.changes.iter().filter(move |it| is_of_match(it) == of);
+    let every_move = rows(false).filter(|it| it.old.value > 0.0 || it.new.value > 0.0);
+    let (warning, loosened) = expectations::loosened(expected).unzip();
+    let sections = [
+        loosened,
+        ReportSection::listing("What was changed", edits.collect()),
+        ReportSection::listing(
+            "What moved in the match",
+            of_match.iter().map(|it| finding(it)).collect(),
+        ),
+        ReportSection::listing("What moved among the moves", findings),
+        ReportSection::listing("What more matches would tell", unsettled),
+        ranges,
+        Some(ReportSection::new("The match", [table(rows(true))])),
+        Some(ReportSection {
+            is_detail: true,
+            ..ReportSection::new("Every move", [table(every_move)])
+        }),
+    ];
+    let seeds = if new_seed == study.conditions.seed { "the same" } else { "different" };
+    LabReport {
+        title: format!(
+            "{} → {}",
+            user_text(&study.playbooks[0].label),
+            user_text(&study.playbooks[1].label)
+        ),
+        headline: warning.unwrap_or_default()
+            + &headline(comparison, of_match, of_moves)
+            + &verdict.unwrap_or_default(),
+        setting: format!("Each played {}, on {seeds} seeds.", matches_played(result)),
+        sections: sections.into_iter().flatten().collect(),
+        method: format!(
+            "The 95% intervals of the changes are widened for the {} metrics tested, so chance \
+             alone shows a change in at most about one report in twenty.",
+            grouped(comparison.tested as u64)
+        ),
+    }
+}
+
+fn headline(
+    comparison: &Comparison,
+    of_match: &[&MetricChange],
+    of_moves: &[&MetricChange],
+) -> String {
+    let phrase = |change: &&MetricChange| {
+        let way = if change.difference.value > 0.0 { "up" } else { "down" };
+        format!("{} {way}{}", metric_label(&change.metric).to_lowercase(), size(change))
+    };
+    // Goals come first even if other changes are surer, since designers care most about them.
+    let mut first = of_match.to_vec();
+    first.sort_by_key(|change| change.metric != Metric::Match(Figure::Goals));
+    let mut phrases: Vec<_> = first.iter().take(3).map(phrase).collect();
+    if let Some(more @ 1..) = first.len().checked_sub(3) {
+        phrases.push(format!("{more} more"));
+    }
+    match (comparison.identical, of_match, of_moves) {
+        (true, ..) => {
+            "No change: the two playbooks are the same, and so are their matches.".to_owned()
+        }
+        (_, [], []) => "No clear change in play.".to_owned(),
+        (_, [], _) => {
+            "Some moves play differently, but the match did not clearly change.".to_owned()
+        }
+        _ => format!("Play changed: {}.", listed(&phrases)),
+    }
+}
+
+/// ` 12%` or ` 3.1 points`, or an empty string for a count that was zero.
+fn size(change: &MetricChange) -> String {
+    let (by, old) = (change.difference.value.abs() * 100.0, change.old.value);
+    match change.metric.is_share() {
+        true => format!(" {by:.1} points"),
+        false if old > 0.0 => format!(" {:.*}%", usize::from(by / old < 9.5), by / old),
+        false => String::new(),
+    }
+}
+
+fn finding(change: &MetricChange) -> String {
+    let (format, what) = (NumberFormat::of(change), metric_label(&change.metric));
+    let [old, new] = [change.old, change.new].map(|it| format.value(it.value));
+    let (size, values) = (size(change), format!("from {old} to {new}{}", format.unit()));
+    let rose = change.difference.value > 0.0;
+    if let Evidence::Possible { matches } = change.evidence {
+        let (verb, matches) = (if rose { "risen" } else { "fallen" }, grouped(matches));
+        return format!(
+            "{what} may have {verb}{size}, {values}. About {matches} matches would tell."
+        );
+    }
+    let verb = if rose { "rose" } else { "fell" };
+    format!("{what} {verb}{size}, {values} (by {}).", format.extent(change.difference))
+}
+
+/// How large a change in goals could have been missed, if none was found.
+fn undetectable_change(comparison: &Comparison) -> Option<String> {
+    let goals = comparison.changes.iter().find(|it| it.metric == Metric::Match(Figure::Goals))?;
+    let (old, hidden) = (goals.old.value, goals.detectable());
+    if comparison.identical || goals.evidence != Evidence::None || hidden < SMALL_CHANGE * old {
+        return None;
+    }
+    Some(match hidden < old {
+        true => format!(
+            "A change in goals of under {:.0}% could have been missed. About {} matches would show one of {:.0}%.",
+            100.0 * hidden / old,
+            grouped(goals.matches_to_find(SMALL_CHANGE * old)),
+            100.0 * SMALL_CHANGE,
+        ),
+        false => {
+            "There were too few goals to tell anything about them. Play more matches.".to_owned()
+        }
+    })
+}
+
+fn table<'a>(changes: impl Iterator<Item = &'a MetricChange>) -> ReportBlock {
+    let row = |change: &MetricChange| {
+        let (format, difference, old) =
+            (NumberFormat::of(change), change.difference, change.old.value);
+        let relative = match old > 0.0 {
+            true => signed(difference.value * 100.0 / old, 0) + "%",
+            false => "–".to_owned(),
+        };
+        let (remark, tone) = match change.evidence {
+            Evidence::Clear if difference.value > 0.0 => ("up", RowTone::Clear),
+            Evidence::Clear => ("down", RowTone::Clear),
+            Evidence::Possible { .. } => ("maybe", RowTone::Doubtful),
+            Evidence::None => ("", RowTone::Quiet),
+        };
+        let (before, after) = (format.value(old), format.value(change.new.value));
+        let [by, interval] = format.difference(difference);
+        ReportRow {
+            cells: vec![metric_label(&change.metric), before, after, by, interval, relative],
+            plot: (old > 0.0).then(|| difference.times(1.0 / old)),
+            remark: remark.to_owned(),
+            tone,
+        }
+    };
+    let rows: Vec<_> = changes.map(row).collect();
+    let axis = PlotAxis::around_zero(&rows, "%");
+    ReportBlock::Table(ReportTable::new(
+        &["Per match", "Old", "New", "Change", "95% interval", "Relative"],
+        rows,
+        Some(axis),
+    ))
+}

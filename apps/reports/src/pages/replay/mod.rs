@@ -1,0 +1,83 @@
+//! The replay page: one file that plays a match or a clip, with nothing to fetch.
+
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
+use setpiece_replay::{EventKind, Header, Replay, Side, TimelineEntry};
+
+use super::PageError;
+
+/// The page's modules, each after those that it imports. They share one scope once joined.
+const MODULES: [&str; 10] = [
+    include_str!("vector.js"),
+    include_str!("file.js"),
+    include_str!("stage.js"),
+    include_str!("lens.js"),
+    include_str!("ground.js"),
+    include_str!("figures.js"),
+    include_str!("picture.js"),
+    include_str!("sound.js"),
+    include_str!("timeline.js"),
+    include_str!("page.js"),
+];
+
+#[derive(Template)]
+#[template(path = "replay/page.html")]
+struct ReplayPage<'a> {
+    header: &'a Header,
+    cut_short: bool,
+    style: &'static str,
+    script: String,
+    file: String,
+    lines: String,
+}
+
+/// One entry of the timeline, as `timeline.js` reads it.
+#[derive(Serialize)]
+struct TimelineEntryJson {
+    tick: u32,
+    clock: String,
+    text: String,
+    kind: EventKind,
+    #[serde(serialize_with = "side_or_empty")]
+    side: Option<Side>,
+    major: bool,
+}
+
+/// The page that plays `replay`.
+pub fn render(replay: &Replay) -> Result<String, PageError> {
+    let code = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    let entries: Vec<_> = replay.timeline().map(|it| entry(replay.header(), it)).collect();
+    let page = ReplayPage {
+        header: replay.header(),
+        cut_short: replay.is_cut_short(),
+        style: include_str!("page.css"),
+        script: code.filter(|line| !line.starts_with("import ")).collect(),
+        // Written afresh, so that the page has to read only whole files of the newest version.
+        file: BASE64_STANDARD.encode(replay.to_bytes()),
+        // `<` is escaped, so that a name cannot close the `<script>` element that holds it.
+        lines: crate::json::compact(&entries).replace('<', "\\u003c"),
+    };
+    Ok(page.render()?)
+}
+
+fn entry(header: &Header, entry: TimelineEntry<'_>) -> TimelineEntryJson {
+    let TimelineEntry { event, clock, text, major, .. } = entry;
+    TimelineEntryJson {
+        tick: event.tick,
+        clock: clock.to_string(),
+        text,
+        // The kind chooses the mark, and a call that was not simply given gets the plain one.
+        kind: if event.verdict.is_none() { event.kind } else { EventKind::Unknown },
+        side: event.side.or_else(|| Some(header.look(event.player)?.side)),
+        major,
+    }
+}
+
+/// The script uses a side as a CSS class, so no side is `""` and not `null`.
+fn side_or_empty<S: serde::Serializer>(side: &Option<Side>, to: S) -> Result<S::Ok, S::Error> {
+    match side {
+        Some(side) => side.serialize(to),
+        None => to.serialize_str(""),
+    }
+}

@@ -1,0 +1,55 @@
+//! The study of `lab OLD NEW`: what a change does to play.
+
+use setpiece_compiler::diff;
+use setpiece_lab::{MatchConditions, Question, Study, StudyExpectations};
+use setpiece_playbook::expect::Expectations;
+
+use crate::input::StudyInput;
+
+/// Lines of the diff that a report repeats.
+const MAX_EDITS: usize = 8;
+
+/// Compares `new` with `old`. `conditions` is given the expectations that `new` must meet.
+pub fn change(
+    old: &StudyInput<'_>,
+    new: &StudyInput<'_>,
+    new_seed: Option<u64>,
+    conditions: impl FnOnce(&Expectations) -> MatchConditions,
+) -> Study {
+    // A binary has no `expect.toml`, which does not mean that it dropped the old ranges.
+    let expected = if new.sources.is_some() { new.expectations } else { old.expectations };
+    let changes = diff(&old.values, &new.values);
+    let edits = if changes.is_empty() { Vec::new() } else { edit_lines(&changes.to_string()) };
+    let conditions = conditions(expected);
+    let new_seed = new_seed.unwrap_or(conditions.seed);
+    let expectations = StudyExpectations { loosened: changes.loosened(), ..expected.into() };
+    let question = Question::Change { new_seed, expectations };
+    Study { question, playbooks: vec![old.labelled(), new.labelled()], conditions, edits }
+}
+
+/// Shortens the text of a diff to a line for each edit.
+fn edit_lines(text: &str) -> Vec<String> {
+    // Each paragraph is one cause. Its first line is used if it states the edit, and otherwise the
+    // lines under it are.
+    let mut edits = Vec::new();
+    for paragraph in text.split_terminator("\n\n") {
+        let mut lines = paragraph.lines().map(str::trim);
+        let head = lines.next().unwrap_or_default();
+        let owner = head.rsplit_once(": ").map_or(head, |(owner, _)| owner);
+        match head.contains('→') || lines.clone().next().is_none() {
+            true => edits.push(head.to_owned()),
+            // The report lists these separately.
+            false if head.starts_with("expect.toml is looser") => {}
+            false if head.starts_with("expect.toml") => {
+                edits.extend(lines.map(|line| format!("expect.toml: {line}")));
+            }
+            false if head.ends_with(" changed") => edits.extend(lines.map(str::to_owned)),
+            false => edits.extend(lines.map(|line| format!("{owner}: {line}"))),
+        }
+    }
+    if edits.len() > MAX_EDITS {
+        let more = edits.drain(MAX_EDITS - 1..).count();
+        edits.push(format!("and {more} more, which setpiece diff lists"));
+    }
+    edits
+}

@@ -1,0 +1,16 @@
+//! Builds the lab's studies from playbooks and their source, with one module for each question.
+//!
+//! Names and values are checked here, so a study that is built can be played to its end. The lab
+//! itself knows only binary playbooks.
+//!
+//! This crate is internal to Setpiece and is not a stable interface.
+
+mod change;
+mod input;
+mod sweep;
+mod worth;
+
+pub use change::change;
+pub use input::StudyInput;
+pub use sweep::sweep;
+pub use worth::worth;

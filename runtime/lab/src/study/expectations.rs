@@ -1,0 +1,66 @@
+//! The ranges of `expect.toml`, in the form that a study stores.
+
+use serde::{Deserialize, Serialize};
+use setpiece_playbook::expect::Expectations;
+
+/// [`Expectations`] as a study stores them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StudyExpectations {
+    /// The ranges.
+    #[serde(rename = "limits")]
+    pub ranges: Vec<ExpectedRange>,
+    /// The ticks of the match that counts are given for.
+    pub ticks: Option<u32>,
+    /// The only size of team that it is for.
+    pub team_size: Option<u8>,
+    /// With fewer matches, only a whole interval outside a range breaks it.
+    pub enough_matches: u32,
+    /// What the old playbook's ranges asked that these do not, for the reader.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loosened: Vec<String>,
+}
+
+/// The range of one metric.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExpectedRange {
+    /// The metric's name.
+    pub metric: String,
+    /// The least and the most, in millionths, so that they are stored exactly.
+    millionths: [Option<u64>; 2],
+    /// The line of `expect.toml` that asks for it.
+    pub line: usize,
+    /// Whether that line asks the same of every move.
+    pub of_every_move: bool,
+}
+
+impl ExpectedRange {
+    /// The least and the most that the metric may be.
+    pub fn ends(&self) -> [Option<f64>; 2] {
+        self.millionths.map(|end| Some(end? as f64 / 1e6))
+    }
+}
+
+impl StudyExpectations {
+    /// Whether matches between teams of this size are held to it.
+    pub fn is_for(&self, team_size: u8) -> bool {
+        self.team_size.is_none_or(|size| size == team_size)
+    }
+}
+
+impl From<&Expectations> for StudyExpectations {
+    fn from(stated: &Expectations) -> Self {
+        let ranges = stated.ranges.iter().map(|range| ExpectedRange {
+            metric: range.metric.to_string(),
+            millionths: [range.min, range.max].map(|end| Some((end? * 1e6).round() as u64)),
+            line: range.line,
+            of_every_move: range.of_every_move,
+        });
+        Self {
+            ranges: ranges.collect(),
+            ticks: stated.length.map(|length| length.0),
+            team_size: stated.team_size,
+            enough_matches: stated.enough_matches,
+            loosened: Vec::new(),
+        }
+    }
+}
