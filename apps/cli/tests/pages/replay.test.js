@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { readReplay } from "../../../reports/src/pages/replay/file.js";
-import { Stage, changeEnds } from "../../../reports/src/pages/replay/stage.js";
+import { Playback, changeEnds } from "../../../reports/src/pages/replay/playback.js";
 import { open } from "../support/browser.js";
 import { scratch, setpiece } from "../support/setpiece.js";
 
@@ -26,7 +26,7 @@ async function watch(t, bytes = fixture, options = {}) {
 const drawn = (page) =>
   page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 const position = async (page) => Number(await page.inputValue("#seek"));
-const picture = (page) => page.$eval("canvas", (canvas) => canvas.toDataURL());
+const renderer = (page) => page.$eval("canvas", (canvas) => canvas.toDataURL());
 
 async function seek(page, tick) {
   await page.fill("#seek", String(tick));
@@ -56,24 +56,24 @@ const pixels = (page, colour) =>
 test("the page's decoder reads what the crate's does, and a kicking leg is shown as recorded", () => {
   const replay = readReplay(fixture);
   assert.equal(replay.frames.length, 120);
-  const stage = new Stage(replay);
-  const { figures, balls } = stage.at(76);
+  const playback = new Playback(replay);
+  const { players, balls } = playback.at(76);
   assert.deepEqual(balls[0].position, [2045 / 32, 48 / 32, 4 / 32]);
-  const [x, y, z] = figures[1].legs[1][2];
+  const [x, y, z] = players[1].legs[1][2];
   assert.equal(y, 24 / 16);
   assert.ok(Math.abs(Math.hypot(x - 1772 / 32, z) - Math.hypot(38, 7) / 16) < 1e-9 && x > 57 && z > 0);
-  assert.equal(figures[1].move, "shot");
-  assert.equal(stage.at(78).balls[0].position[0], (balls[0].position[0] + stage.at(80).balls[0].position[0]) / 2);
+  assert.equal(players[1].move, "shot");
+  assert.equal(playback.at(78).balls[0].position[0], (balls[0].position[0] + playback.at(80).balls[0].position[0]) / 2);
 });
 
 test("the teams change ends at half-time, and nobody is seen crossing the pitch", () => {
   const [recorded, shown] = [0, 1].map(() => readReplay(fixture));
   for (const frame of shown.frames) frame.half = frame.tick < 76 ? 1 : 2;
   changeEnds(shown);
-  const [before, after] = [recorded, shown].map((replay) => new Stage(replay));
-  const places = ({ figures, balls }) => [...figures.map((it) => it.legs[1][2]), balls[0].position];
+  const [before, after] = [recorded, shown].map((replay) => new Playback(replay));
+  const places = ({ players, balls }) => [...players.map((it) => it.legs[1][2]), balls[0].position];
   assert.deepEqual(places(after.at(40)), places(before.at(40)));
-  assert.deepEqual(after.at(75).figures[1].position, before.at(72).figures[1].position);
+  assert.deepEqual(after.at(75).players[1].position, before.at(72).players[1].position);
   places(after.at(76)).forEach(([x, y, z], at) => {
     const was = places(before.at(76))[at];
     assert.ok(Math.hypot(x + was[0], y - was[1], z + was[2]) < 1e-9);
@@ -84,13 +84,13 @@ test("seeking shows that moment's score, caption and picture, the same every tim
   const page = await watch(t);
   assert.deepEqual([await page.textContent("#score"), await page.textContent("#clock")], ["0 – 0", "0:00 1st"]);
   await seek(page, 76);
-  const kick = await picture(page);
+  const kick = await renderer(page);
   await seek(page, 120);
   assert.deepEqual([await page.textContent("#score"), await page.textContent("#clock")], ["1 – 0", "0:01 Review"]);
   assert.equal(await page.textContent("#caption"), "Under review: Goal for Home");
-  assert.notEqual(await picture(page), kick);
+  assert.notEqual(await renderer(page), kick);
   await seek(page, 76);
-  assert.equal(await picture(page), kick);
+  assert.equal(await renderer(page), kick);
 });
 
 test("each camera shows the pitch and the striker's kit, and the close one shows it largest", async (t) => {
@@ -105,9 +105,9 @@ test("each camera shows the pitch and the striker's kit, and the close one shows
     assert.ok((await pixels(page, [0x2f, 0x84, 0x43])) > 50_000 && sizes[camera] > 40, camera);
   }
   assert.ok(sizes.Close > 2 * sizes.Follow, JSON.stringify(sizes));
-  const named = await picture(page);
+  const named = await renderer(page);
   await press(page, "n");
-  assert.notEqual(await picture(page), named);
+  assert.notEqual(await renderer(page), named);
 });
 
 test("names stay text, and the timeline filters, follows and plays from before an event", async (t) => {

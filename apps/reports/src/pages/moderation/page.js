@@ -15,19 +15,19 @@
    * @typedef {{ id: number, name: string, phase: string, players: number, capacity: number,
    *   score: number[] | null }} Room
    */
-  /** @typedef {Person & { time: number, room: number, team_only: boolean, text: string }} Said */
+  /** @typedef {Person & { time: number, room: number, team_only: boolean, text: string }} ChatMessage */
   /**
    * @typedef {{ id: string, time: number, actor: string, actor_name: string, action: string, target: string,
-   *   target_name: string, detail: string, allowed: boolean }} Entry
+   *   target_name: string, detail: string, allowed: boolean }} AuditEntry
    */
-  /** @typedef {{ id: string, time: number, room: string, score: number[], abandoned: boolean }} Result */
+  /** @typedef {{ id: string, time: number, room: string, score: number[], abandoned: boolean }} MatchResult */
   /** @typedef {string | number | Node} Cell */
 
   const REFRESH_MS = 2000;
   const TIMEOUT_MS = 15000;
   /** The header's answer needs no database, so only a server that has stopped takes this long. */
   const STATUS_TIMEOUT_MS = 4000;
-  /** How long word of a success stays. Any other outcome stays until the next command. */
+  /** How long a message of success stays. Any other outcome stays until the next command. */
   const DONE_MS = 8000;
   const PAGE_ROWS = 50;
   const SHORT_KEY_DIGITS = 12;
@@ -44,7 +44,7 @@
   }
 
   /** @param {string} selector */
-  const part = (selector) => find(selector, HTMLElement);
+  const element = (selector) => find(selector, HTMLElement);
   const dialog = find("dialog", HTMLDialogElement);
   const command = find("[name=command]", HTMLSelectElement);
   const seconds = find("[name=seconds]", HTMLSelectElement);
@@ -64,18 +64,18 @@
   }
 
   /** @param {Cell} value @param {unknown} isAlarming */
-  const marked = (value, isAlarming) => make("span", [value], isAlarming ? "alarm" : "");
+  const highlighted = (value, isAlarming) => make("span", [value], isAlarming ? "alarm" : "");
   /** @param {number} time */
-  const dated = (time) => new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
+  const formatTime = (time) => new Date(time).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
   /** @param {number} time */
-  const when = (time) => make("time", [dated(time)]);
+  const timeElement = (time) => make("time", [formatTime(time)]);
   /** @param {unknown} error */
-  const why = (error) => (error instanceof Error ? error.message : String(error));
+  const errorMessage = (error) => (error instanceof Error ? error.message : String(error));
 
   /** @param {Penalty} it */
   function penalty(it) {
     if (!it) return "";
-    return `until ${it.until === null ? "lifted" : dated(it.until)}${it.reason ? `: ${it.reason}` : ""}`;
+    return `until ${it.until === null ? "lifted" : formatTime(it.until)}${it.reason ? `: ${it.reason}` : ""}`;
   }
 
   /** @param {string} label @param {Record<string, string>} data */
@@ -86,53 +86,53 @@
   }
 
   /**
-   * A name that its key does not hold, such as a guest's, may be someone else's by now. So it is
-   * shown with the key.
+   * A name that is not registered to its key, such as a guest's, may be someone else's by now. So
+   * it is shown with the key.
    * @param {Person} it
    */
-  function called({ key, name, known_as }) {
+  function displayName({ key, name, known_as }) {
     const short = key.slice(0, SHORT_KEY_DIGITS);
     return name || (known_as ? `${known_as} (${short})` : short);
   }
 
   /** @param {Person} it */
-  const person = (it) => (it.key ? button(called(it), { key: it.key }) : "");
+  const person = (it) => (it.key ? button(displayName(it), { key: it.key }) : "");
 
   /**
    * Replaces only the cells that have changed, so that focus, a selection and a click survive.
    * @param {Element} old
    * @param {Element} fresh
    */
-  function mend(old, fresh) {
+  function patchChanged(old, fresh) {
     if (old.isEqualNode(fresh)) return;
     const parts = [...fresh.children];
     if (old instanceof HTMLTableCellElement || old.children.length !== parts.length) {
       old.replaceWith(fresh);
     } else {
-      parts.forEach((each, at) => mend(old.children[at], each));
+      parts.forEach((each, at) => patchChanged(old.children[at], each));
     }
   }
 
   /** @param {string} id @param {string} none @param {string[]} heads @param {Cell[][]} rows */
-  function fill(id, none, heads, rows) {
+  function showTable(id, none, heads, rows) {
     /** @param {string} tag @param {Cell[]} cells */
     const line = (tag, cells) => make("tr", cells.map((cell) => make(tag, [cell])));
     const lines = rows.length
       ? [line("th", heads), ...rows.map((row) => line("td", row))]
       : [make("tr", [make("td", [none], "none")])];
-    mend(part(`#${id}`), Object.assign(make("table", lines), { id }));
+    patchChanged(element(`#${id}`), Object.assign(make("table", lines), { id }));
   }
 
   /** @param {string} id @param {Record<string, Cell>} facts */
-  function describe(id, facts) {
+  function showFacts(id, facts) {
     const pairs = Object.entries(facts).map(([name, value]) => make("div", [make("dt", [name]), make("dd", [value])]));
-    const list = part(`#${id}`);
+    const list = element(`#${id}`);
     const isSame = pairs.length === list.children.length && pairs.every((it, at) => it.isEqualNode(list.children[at]));
     if (!isSame) list.replaceChildren(...pairs);
   }
 
   /** An answer other than a success. */
-  class Refusal extends Error {
+  class ApiError extends Error {
     /** @param {number} status @param {string} message */
     constructor(status, message) {
       super(message);
@@ -150,9 +150,9 @@
     /** @type {{ key: string, name: string, isRead: boolean, wasRefused: boolean } | null} Whoever the dialog is about. */
     subject: null,
     /** @type {Map<string, string>} Why each view's last request failed. */
-    troubles: new Map(),
+    errors: new Map(),
     /** @type {Map<string, symbol>} Each view's request that is under way. Only its answer is shown. */
-    asking: new Map(),
+    pending: new Map(),
     /** @type {Record<string, { before: string[], last: string }>} The row before each page turned, and the last one shown. */
     pages: { audit: { before: [], last: "" }, results: { before: [], last: "" } },
   });
@@ -162,7 +162,7 @@
    * @param {string} path
    * @param {object} [body] makes it a command, signed with the moderator's name
    */
-  async function call(path, body) {
+  async function callApi(path, body) {
     const { signal } = session.ended;
     const response = await fetch(`api/${path}`, {
       method: body ? "POST" : "GET",
@@ -178,14 +178,14 @@
     }
     if (response.status === 401 || response.status === 403) {
       signOut();
-      tell("alarm", answer.error);
+      showOutcome("alarm", answer.error);
     }
-    if (!response.ok) throw new Refusal(response.status, answer.error);
+    if (!response.ok) throw new ApiError(response.status, answer.error);
     return answer;
   }
 
   /**
-   * Takes one page from a list that was asked for with a row to spare, and shows the way on.
+   * Takes one page from a list that was asked for with one extra row, and updates the paging buttons.
    * @template {{ id: string }} Row
    * @param {string} view
    * @param {Row[]} rows
@@ -196,8 +196,8 @@
     pages.last = shown.at(-1)?.id ?? "";
     find(`[data-newer=${view}]`, HTMLButtonElement).disabled = isFirst;
     find(`[data-older=${view}]`, HTMLButtonElement).disabled = isLast;
-    part(`#${view}-pages span`).textContent = `Page ${pages.before.length + 1}`;
-    part(`#${view}-pages`).hidden = isFirst && isLast;
+    element(`#${view}-pages span`).textContent = `Page ${pages.before.length + 1}`;
+    element(`#${view}-pages`).hidden = isFirst && isLast;
     return shown;
   }
 
@@ -205,10 +205,10 @@
   const views = {
     server(it) {
       const late = `${((100 * it.late_ticks) / Math.max(1, it.ticks)).toFixed(1)}%`;
-      describe("facts", {
+      showFacts("facts", {
         Server: it.name,
-        Status: marked(it.status, it.status !== "ok"),
-        Database: marked(it.storage_damaged ? "damaged" : it.storage, it.storage_damaged || it.storage !== "up"),
+        Status: highlighted(it.status, it.status !== "ok"),
+        Database: highlighted(it.storage_damaged ? "damaged" : it.storage, it.storage_damaged || it.storage !== "up"),
         Playbook: it.playbook.slice(0, 12),
         Connections: it.connections,
         Matches: it.matches,
@@ -224,13 +224,13 @@
         const power = `${it.guest ? "guest" : it.level}${it.muted ? ", muted" : ""}`;
         return [
           ...[person(it), power, it.room ?? "", it.address],
-          ...[marked(total("reported"), it.report_disagrees), total("received_by_then")],
-          ...[marked(total("throttled"), total("throttled")), it.refusals, it.drift_warnings],
-          marked(it.flags, it.flags),
+          ...[highlighted(total("reported"), it.report_disagrees), total("received_by_then")],
+          ...[highlighted(total("throttled"), total("throttled")), it.refusals, it.drift_warnings],
+          highlighted(it.flags, it.flags),
         ];
       });
       const counts = ["Reported", "Received by then", "Throttled", "Refusals", "Drift warnings", "Flags"];
-      fill("players", "Nobody is connected.", ["Name", "Level", "Room", "Address", ...counts], rows);
+      showTable("players", "Nobody is connected.", ["Name", "Level", "Room", "Address", ...counts], rows);
     },
     /** @param {{ rooms: Room[] }} answer */
     rooms({ rooms }) {
@@ -238,12 +238,12 @@
         ...[it.id, it.name, it.phase, `${it.players}/${it.capacity}`, it.score?.join("–") ?? ""],
         button("Close", { room: String(it.id) }),
       ]);
-      fill("rooms", "There are no rooms.", ["Room", "Name", "Phase", "Players", "Score", ""], rows);
+      showTable("rooms", "There are no rooms.", ["Room", "Name", "Phase", "Players", "Score", ""], rows);
     },
-    /** @param {{ chat: Said[] }} answer */
+    /** @param {{ chat: ChatMessage[] }} answer */
     chat({ chat }) {
-      const rows = chat.map((it) => [when(it.time), it.room + (it.team_only ? " team" : ""), person(it), it.text]);
-      fill("chat", "Nobody has spoken.", ["Time", "Room", "Name", "Said"], rows);
+      const rows = chat.map((it) => [timeElement(it.time), it.room + (it.team_only ? " team" : ""), person(it), it.text]);
+      showTable("chat", "Nobody has spoken.", ["Time", "Room", "Name", "Said"], rows);
     },
     /** @param {{ standings: Standing[] }} answer */
     standings({ standings }) {
@@ -252,23 +252,23 @@
         ...[person(it), it.level, penalty(it.ban), penalty(it.mute)],
         it.pending ? make("span", ["not stored yet"], "waiting") : "",
       ]);
-      fill("standings", "Nobody has any.", ["Name", "Level", "Banned", "Muted", ""], rows);
+      showTable("standings", "Nobody has any.", ["Name", "Level", "Banned", "Muted", ""], rows);
     },
-    /** @param {{ results: Result[] }} answer */
+    /** @param {{ results: MatchResult[] }} answer */
     results({ results }) {
-      const rows = paged("results", results).map((it) => [when(it.time), it.room, it.score.join("–") + (it.abandoned ? " abandoned" : "")]);
-      fill("results", "No match has ended.", ["Ended", "Room", "Score"], rows);
+      const rows = paged("results", results).map((it) => [timeElement(it.time), it.room, it.score.join("–") + (it.abandoned ? " abandoned" : "")]);
+      showTable("results", "No match has ended.", ["Ended", "Room", "Score"], rows);
     },
-    /** @param {{ audit: Entry[] }} answer */
+    /** @param {{ audit: AuditEntry[] }} answer */
     audit({ audit }) {
       const rows = paged("audit", audit).map((it) => [
-        when(it.time),
+        timeElement(it.time),
         person({ key: it.actor, name: it.actor_name }) || `[operator] ${it.actor_name}`,
-        marked(it.action + (it.allowed ? "" : " (refused)"), !it.allowed),
+        highlighted(it.action + (it.allowed ? "" : " (refused)"), !it.allowed),
         person({ key: it.target, name: it.target_name }),
         it.detail,
       ]);
-      fill("audit", "The audit log is empty.", ["Time", "By", "Command", "Player", "Detail"], rows);
+      showTable("audit", "The audit log is empty.", ["Time", "By", "Command", "Player", "Detail"], rows);
     },
   };
 
@@ -283,42 +283,42 @@
   async function load(view) {
     if (!sessionStorage.getItem("token")) return;
     const request = Symbol();
-    session.asking.set(view, request);
-    const [outcome] = await Promise.allSettled([call(pathOf(view))]);
-    if (session.asking.get(view) !== request) return;
-    session.asking.delete(view);
+    session.pending.set(view, request);
+    const [outcome] = await Promise.allSettled([callApi(pathOf(view))]);
+    if (session.pending.get(view) !== request) return;
+    session.pending.delete(view);
     if (outcome.status === "fulfilled") {
       views[view](outcome.value);
-      session.troubles.delete(view);
+      session.errors.delete(view);
     } else if (outcome.reason.status === 404 && session.pages[view]?.before.pop()) {
       // The row that this page came after has been dropped from the log.
       return load(view);
     } else {
-      session.troubles.set(view, why(outcome.reason));
-      if (view === "server") describe("facts", { Status: marked("not answering", true) });
+      session.errors.set(view, errorMessage(outcome.reason));
+      if (view === "server") showFacts("facts", { Status: highlighted("not answering", true) });
       if (view === "standings") session.standings = null;
     }
-    showTroubles();
+    showErrors();
     showSubject();
   }
 
-  function showTroubles() {
-    const { troubles } = session;
-    const [first = ""] = troubles.values();
-    const text = troubles.get("server") ?? first;
-    if (part("#trouble").textContent !== text) part("#trouble").textContent = text;
+  function showErrors() {
+    const { errors } = session;
+    const [first = ""] = errors.values();
+    const text = errors.get("server") ?? first;
+    if (element("#trouble").textContent !== text) element("#trouble").textContent = text;
     for (const view of Object.keys(views)) {
-      const isStale = troubles.has(view) || troubles.has("server");
+      const isStale = errors.has(view) || errors.has("server");
       document.querySelector(`#${view}`)?.parentElement?.classList.toggle("stale", isStale);
     }
   }
 
   const refresh = () => Object.keys(views).forEach(load);
 
-  /** A slow view is not asked for twice, and holds no other up. */
+  /** Skips any view whose request is still pending, so that a slow one does not delay the others. */
   function poll() {
     if (document.hidden) return;
-    for (const view of Object.keys(views)) if (!session.asking.has(view)) load(view);
+    for (const view of Object.keys(views)) if (!session.pending.has(view)) load(view);
   }
 
   /** @param {string} view @param {boolean} isOlder */
@@ -327,22 +327,22 @@
     if (!isOlder) before.pop();
     else if (before.at(-1) !== last) before.push(last);
     await load(view);
-    part(`#${view}`).parentElement?.scrollTo(0, 0);
+    element(`#${view}`).parentElement?.scrollTo(0, 0);
   }
 
   let outcomeTimer = 0;
 
   /** @param {"done" | "waiting" | "alarm" | ""} className @param {string} textContent */
-  function tell(className, textContent) {
-    Object.assign(part("#outcome"), { className, textContent });
+  function showOutcome(className, textContent) {
+    Object.assign(element("#outcome"), { className, textContent });
     clearTimeout(outcomeTimer);
-    if (className === "done") outcomeTimer = setTimeout(() => tell("", ""), DONE_MS);
+    if (className === "done") outcomeTimer = setTimeout(() => showOutcome("", ""), DONE_MS);
   }
 
   /** @param {boolean} isIn */
-  function present(isIn) {
-    for (const selector of ["main", "#facts", "#sign-out"]) part(selector).hidden = !isIn;
-    part("#sign-in").hidden = isIn;
+  function showSignedIn(isIn) {
+    for (const selector of ["main", "#facts", "#sign-out"]) element(selector).hidden = !isIn;
+    element("#sign-in").hidden = isIn;
   }
 
   function signOut() {
@@ -353,14 +353,14 @@
     const filled = "table, dl, nav span, #subject, #subject-key, #last-refusal, #shorten span, #refusal";
     for (const node of document.querySelectorAll(filled)) node.replaceChildren();
     for (const form of document.forms) form.reset();
-    showTroubles();
-    tell("", "");
-    present(false);
+    showErrors();
+    showOutcome("", "");
+    showSignedIn(false);
   }
 
   async function signIn() {
     await load("server");
-    present(Boolean(sessionStorage.getItem("token")));
+    showSignedIn(Boolean(sessionStorage.getItem("token")));
     poll();
   }
 
@@ -369,9 +369,9 @@
     const subject = { key, name, isRead: false, wasRefused: false };
     session.subject = subject;
     find("#order", HTMLFormElement).reset();
-    part("#subject").textContent = name;
-    part("#subject-key").textContent = key;
-    part("#refusal").textContent = "";
+    element("#subject").textContent = name;
+    element("#subject-key").textContent = key;
+    element("#refusal").textContent = "";
     showSubject();
     dialog.showModal();
     // The last poll may be from before another moderator's order.
@@ -388,14 +388,14 @@
    */
   async function lookUp(player) {
     try {
-      return await call(`player?${new URLSearchParams({ player })}`);
+      return await callApi(`player?${new URLSearchParams({ player })}`);
     } catch (error) {
-      if (!(error instanceof Refusal) || ![404, 503].includes(error.status)) throw error;
+      if (!(error instanceof ApiError) || ![404, 503].includes(error.status)) throw error;
       // The server knows no guest by name once they have left. In an outage it cannot say whose a
       // name is, so only a key will do.
       const typed = player.toLowerCase();
       const shown = [...(session.standings ?? []), ...session.connected].filter((it) => {
-        const labels = error.status === 404 ? [it.known_as, called(it)] : [it.key, it.key.slice(0, SHORT_KEY_DIGITS)];
+        const labels = error.status === 404 ? [it.known_as, displayName(it)] : [it.key, it.key.slice(0, SHORT_KEY_DIGITS)];
         return labels.some((each) => each?.toLowerCase() === typed);
       });
       if (new Set(shown.map((it) => it.key)).size === 1) return shown[0];
@@ -417,36 +417,36 @@
     const standing = standingOfSubject();
     const unknown = subject.isRead ? "unknown" : "…";
     /** @param {Penalty | undefined} it */
-    const inForce = (it) => (standing ? marked(penalty(it ?? null) || "no", it) : unknown);
-    describe("standing", { Level: standing?.level ?? unknown, Banned: inForce(standing?.ban), Muted: inForce(standing?.mute) });
+    const inForce = (it) => (standing ? highlighted(penalty(it ?? null) || "no", it) : unknown);
+    showFacts("standing", { Level: standing?.level ?? unknown, Banned: inForce(standing?.ban), Muted: inForce(standing?.mute) });
 
     const here = connected.find((it) => it.key === subject.key);
     const used = here?.channels.filter((it) => it.reported + it.received + it.throttled > 0) ?? [];
-    const rows = used.map((it) => [it.channel, it.reported, it.received_by_then, it.received, marked(it.throttled, it.throttled)]);
+    const rows = used.map((it) => [it.channel, it.reported, it.received_by_then, it.received, highlighted(it.throttled, it.throttled)]);
     const none = here ? "No counts yet." : "Not connected to this server.";
-    fill("channels", none, ["Channel", "Reported", "Received by then", "Received now", "Throttled"], rows);
-    part("#last-refusal").textContent = here?.last_refusal ? `Last refusal: ${here.last_refusal}` : "";
+    showTable("channels", none, ["Channel", "Reported", "Received by then", "Received now", "Throttled"], rows);
+    element("#last-refusal").textContent = here?.last_refusal ? `Last refusal: ${here.last_refusal}` : "";
 
     const kind = command.value === "ban" || command.value === "mute" ? command.value : null;
     const old = kind && standing?.[kind];
     const end = seconds.value ? Date.now() + 1000 * Number(seconds.value) : Infinity;
     // The server goes by its own clock, which may not agree with this one.
     const isShorter = Boolean(old && (subject.wasRefused || end < (old.until ?? Infinity)));
-    part("#term").hidden = !kind;
-    part("#grade").hidden = command.value !== "level";
+    element("#term").hidden = !kind;
+    element("#grade").hidden = command.value !== "level";
     level.required = command.value === "level";
-    part("#shorten").hidden = !isShorter;
-    part("#shorten span").textContent = old ? `Shorten the ${kind} that lasts ${penalty({ until: old.until })}` : "";
+    element("#shorten").hidden = !isShorter;
+    element("#shorten span").textContent = old ? `Shorten the ${kind} that lasts ${penalty({ until: old.until })}` : "";
     shorten.checked &&= isShorter;
   }
 
   /** @param {string} done @param {string} path @param {object} body */
   async function send(done, path, body) {
-    const { stored, kept, rejected } = await call(path, body).finally(refresh);
-    if (stored) tell("done", done);
-    else if (rejected) tell("alarm", `${done} But the database refuses to store it; the server's log says why.`);
-    else if (!kept) tell("alarm", `${done} But it is on no disk yet, and is lost if the server stops now.`);
-    else tell("waiting", `${done} It will be stored when the database is back.`);
+    const { stored, kept, rejected } = await callApi(path, body).finally(refresh);
+    if (stored) showOutcome("done", done);
+    else if (rejected) showOutcome("alarm", `${done} But the database refuses to store it; the server's log says why.`);
+    else if (!kept) showOutcome("alarm", `${done} But it is on no disk yet, and is lost if the server stops now.`);
+    else showOutcome("waiting", `${done} It will be stored when the database is back.`);
   }
 
   /**
@@ -456,21 +456,21 @@
    */
   async function attempt(control, action) {
     if (control.ariaBusy) return;
-    const [asker, { subject }] = [session, session];
+    const [startedIn, { subject }] = [session, session];
     control.ariaBusy = "true";
-    tell("", "");
-    part("#refusal").textContent = "";
+    showOutcome("", "");
+    element("#refusal").textContent = "";
     try {
       await action();
     } catch (error) {
-      if (session !== asker) return;
+      if (session !== startedIn) return;
       if (subject && session.subject === subject) {
-        subject.wasRefused = error instanceof Refusal && error.status === 409;
+        subject.wasRefused = error instanceof ApiError && error.status === 409;
         showSubject();
-        part("#refusal").textContent = why(error);
-        part("#refusal").scrollIntoView({ block: "nearest" });
+        element("#refusal").textContent = errorMessage(error);
+        element("#refusal").scrollIntoView({ block: "nearest" });
       } else {
-        tell("alarm", subject ? `${subject.name}: ${why(error)}` : why(error));
+        showOutcome("alarm", subject ? `${subject.name}: ${errorMessage(error)}` : errorMessage(error));
       }
     } finally {
       control.ariaBusy = null;
@@ -496,7 +496,7 @@
   onSubmit("look-up", async ({ player }, form) => {
     const found = await lookUp(player);
     form.reset();
-    openDialog(found.key, called(found));
+    openDialog(found.key, displayName(found));
   });
   onSubmit("announce", async ({ text }, form) => {
     await send("Announced.", "announce", { text });
@@ -507,14 +507,15 @@
     await send(`${command.selectedOptions[0].text}: done, for ${subject?.name}.`, "orders", {
       player: subject?.key,
       command: command.value,
-      seconds: part("#term").hidden || !seconds.value ? null : Number(seconds.value),
-      level: part("#grade").hidden ? null : level.value,
+      seconds: element("#term").hidden || !seconds.value ? null : Number(seconds.value),
+      level: element("#grade").hidden ? null : level.value,
       shorten: shorten.checked,
       reason,
     });
     if (session.subject === subject) dialog.close();
   });
-  // The second click of a pair would land on whatever the first had brought under the pointer.
+  // The second click of a double click is ignored, since it would land on
+  // whatever the first had brought under the pointer.
   document.addEventListener(
     "click",
     (event) => {
@@ -524,7 +525,7 @@
     },
     { capture: true },
   );
-  part("main").addEventListener("click", ({ target }) => {
+  element("main").addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLElement)) return;
     const { key, room, older, newer } = target.dataset;
     const turned = older ?? newer;
@@ -546,8 +547,8 @@
   dialog.addEventListener("close", () => {
     if (!dialog.open) session.subject = null;
   });
-  part("#cancel").addEventListener("click", () => dialog.close());
-  part("#sign-out").addEventListener("click", signOut);
+  element("#cancel").addEventListener("click", () => dialog.close());
+  element("#sign-out").addEventListener("click", signOut);
   document.addEventListener("visibilitychange", poll);
   setInterval(poll, REFRESH_MS);
   signIn();

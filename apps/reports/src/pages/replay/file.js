@@ -9,13 +9,13 @@
  *   goal_depth: number, area_length: number, area_width: number, circle: number, ball: number}} Ground
  */
 /** @typedef {{ground: Ground, clubs: Club[], cast: Look[]}} Header */
-/** @typedef {{tick: number, kind: string, player?: number, with?: string}} Happening */
+/** @typedef {{tick: number, kind: string, player?: number, with?: string}} ReplayEvent */
 /** @typedef {{tick: number, name: string, at: number[]}} Sound */
 /**
  * @typedef {{tick: number, clock: number, score: number[], half: number, status: number,
  *   players: number[][], balls: number[][]}} Frame
  */
-/** @typedef {{header: Header, frames: Frame[], events: Happening[], sounds: Sound[]}} Replay */
+/** @typedef {{header: Header, frames: Frame[], events: ReplayEvent[], sounds: Sound[]}} Replay */
 
 export const TICKS_PER_SECOND = 60;
 const CHECK_BYTES = 8;

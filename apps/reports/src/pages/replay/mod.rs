@@ -11,11 +11,11 @@ use super::PageError;
 const MODULES: [&str; 10] = [
     include_str!("vector.js"),
     include_str!("file.js"),
-    include_str!("stage.js"),
-    include_str!("lens.js"),
-    include_str!("ground.js"),
-    include_str!("figures.js"),
-    include_str!("picture.js"),
+    include_str!("playback.js"),
+    include_str!("viewport.js"),
+    include_str!("stadium.js"),
+    include_str!("players.js"),
+    include_str!("renderer.js"),
     include_str!("sound.js"),
     include_str!("timeline.js"),
     include_str!("page.js"),
@@ -74,7 +74,7 @@ fn entry(header: &Header, entry: TimelineEntry<'_>) -> TimelineEntryJson {
     }
 }
 
-/// The script uses a side as a CSS class, so no side is `""` and not `null`.
+/// The script uses a side as a CSS class, so an entry with none has `""`, not `null`.
 fn side_or_empty<S: serde::Serializer>(side: &Option<Side>, to: S) -> Result<S::Ok, S::Error> {
     match side {
         Some(side) => side.serialize(to),

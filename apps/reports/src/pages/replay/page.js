@@ -1,8 +1,8 @@
-// The player: it keeps the position, answers the controls and the keys, and redraws.
+// The page's entry point: it keeps the playback position, handles the controls and keys, and redraws.
 import { TICKS_PER_SECOND, countUpTo, readReplay } from "./file.js";
-import { Picture } from "./picture.js";
-import { Speaker } from "./sound.js";
-import { Stage, changeEnds } from "./stage.js";
+import { Renderer } from "./renderer.js";
+import { SoundPlayer } from "./sound.js";
+import { Playback, changeEnds } from "./playback.js";
 import { Timeline, byId } from "./timeline.js";
 import { clamp } from "./vector.js";
 
@@ -15,43 +15,43 @@ const HALF_LABELS = ["", "1st", "2nd"];
 const replay = readReplay(Uint8Array.from(atob(byId("file").textContent ?? ""), (byte) => byte.charCodeAt(0)));
 const [firstTick, lastTick] = [0, replay.frames.length - 1].map((at) => replay.frames[at].tick);
 changeEnds(replay);
-const stage = new Stage(replay);
-const picture = new Picture(/** @type {HTMLCanvasElement} */ (byId("canvas")), replay.header);
+const playback = new Playback(replay);
+const renderer = new Renderer(/** @type {HTMLCanvasElement} */ (byId("canvas")), replay.header);
 const seekBar = /** @type {HTMLInputElement} */ (byId("seek"));
 const timeline = new Timeline(JSON.parse(byId("lines").textContent ?? ""), firstTick, lastTick, (tick) =>
-  change({ tick, playing: true }),
+  update({ tick, playing: true }),
 );
 
-const now = { tick: firstTick, playing: false, speed: 1, camera: "follow", names: true, sound: true };
-/** @type {Speaker | undefined} */
-let speaker;
+const state = { tick: firstTick, playing: false, speed: 1, camera: "follow", names: true, sound: true };
+/** @type {SoundPlayer | undefined} */
+let soundPlayer;
 /** When the last drawing was made, while the replay is playing. @type {number | undefined} */
 let drawnAt;
-let drawingIsDue = false;
+let isRedrawQueued = false;
 
-/** @param {Partial<typeof now>} changes */
-function change(changes) {
-  Object.assign(now, changes);
-  now.tick = clamp(now.tick, firstTick, lastTick);
-  if (!drawingIsDue) requestAnimationFrame(animate);
-  drawingIsDue = true;
+/** @param {Partial<typeof state>} changes */
+function update(changes) {
+  Object.assign(state, changes);
+  state.tick = clamp(state.tick, firstTick, lastTick);
+  if (!isRedrawQueued) requestAnimationFrame(animate);
+  isRedrawQueued = true;
 }
 
 /** @param {number} time */
 function animate(time) {
-  drawingIsDue = false;
-  const from = now.tick;
-  if (now.playing) {
+  isRedrawQueued = false;
+  const from = state.tick;
+  if (state.playing) {
     const seconds = Math.min((time - (drawnAt ?? time)) / 1000, MAX_STEP_SECONDS);
-    const tick = from + seconds * now.speed * TICKS_PER_SECOND;
-    change({ tick, playing: tick < lastTick });
+    const tick = from + seconds * state.speed * TICKS_PER_SECOND;
+    update({ tick, playing: tick < lastTick });
   }
-  drawnAt = now.playing ? time : undefined;
+  drawnAt = state.playing ? time : undefined;
 
-  const scene = stage.at(now.tick);
-  picture.draw(scene, now.camera, now.names);
-  const heard = replay.sounds.slice(countUpTo(replay.sounds, from), countUpTo(replay.sounds, now.tick));
-  for (const { name, at } of now.sound ? heard : []) speaker?.play(name, (at[0] - scene.focus[0]) / 60, now.speed);
+  const scene = playback.at(state.tick);
+  renderer.draw(scene, state.camera, state.names);
+  const heard = replay.sounds.slice(countUpTo(replay.sounds, from), countUpTo(replay.sounds, state.tick));
+  for (const { name, at } of state.sound ? heard : []) soundPlayer?.play(name, (at[0] - scene.focus[0]) / 60, state.speed);
   showControls(scene.frame);
 }
 
@@ -64,19 +64,19 @@ function minutes(ticks) {
 /** @param {import("./file.js").Frame} frame */
 function showControls({ score, clock, status, half }) {
   // The first frame shows the end of its tick.
-  const elapsed = [now.tick, lastTick].map((tick) => minutes(tick - firstTick + 1)).join(" / ");
+  const elapsed = [state.tick, lastTick].map((tick) => minutes(tick - firstTick + 1)).join(" / ");
   const texts = {
     score: score.join(" – "),
     clock: `${minutes(clock)} ${STATUS_LABELS[status] || (HALF_LABELS[half] ?? "")}`.trim(),
-    play: now.playing ? "Pause" : "Play",
+    play: state.playing ? "Pause" : "Play",
     elapsed,
   };
   // Replacing a button's text between press and release would lose the click.
   for (const [id, text] of Object.entries(texts)) if (byId(id).textContent !== text) byId(id).textContent = text;
-  Object.assign(seekBar, { valueAsNumber: now.tick, ariaValueText: elapsed });
-  byId("names").ariaPressed = String(now.names);
-  byId("sound").ariaPressed = String(now.sound);
-  timeline.show(now.tick);
+  Object.assign(seekBar, { valueAsNumber: state.tick, ariaValueText: elapsed });
+  byId("names").ariaPressed = String(state.names);
+  byId("sound").ariaPressed = String(state.sound);
+  timeline.show(state.tick);
 }
 
 /** Makes a row of buttons a choice of one, and returns ways to set it and to move along it.
@@ -98,37 +98,37 @@ function choice(id, initial, chosen) {
 }
 
 const link = new URLSearchParams(location.hash.slice(1));
-const speeds = choice("speeds", "1", (speed) => change({ speed: Number(speed) }));
-const cameras = choice("cameras", link.get("camera") ?? "follow", (camera) => change({ camera }));
+const speeds = choice("speeds", "1", (speed) => update({ speed: Number(speed) }));
+const cameras = choice("cameras", link.get("camera") ?? "follow", (camera) => update({ camera }));
 choice("filters", "all", (filter) => {
   timeline.list(filter === "major");
-  change({});
+  update({});
 });
 
-const togglePlay = () => change({ playing: !now.playing, tick: now.tick < lastTick ? now.tick : firstTick });
-const toggleNames = () => change({ names: !now.names });
-const toggleSound = () => change({ sound: !now.sound });
+const togglePlay = () => update({ playing: !state.playing, tick: state.tick < lastTick ? state.tick : firstTick });
+const toggleNames = () => update({ names: !state.names });
+const toggleSound = () => update({ sound: !state.sound });
 /** @type {Record<string, () => void>} */
 const KEYS = {
   " ": togglePlay,
-  arrowleft: () => change({ tick: now.tick - 5 * TICKS_PER_SECOND }),
-  arrowright: () => change({ tick: now.tick + 5 * TICKS_PER_SECOND }),
-  ",": () => change({ tick: now.tick - FRAME_TICKS, playing: false }),
-  ".": () => change({ tick: now.tick + FRAME_TICKS, playing: false }),
-  home: () => change({ tick: firstTick }),
-  end: () => change({ tick: lastTick }),
+  arrowleft: () => update({ tick: state.tick - 5 * TICKS_PER_SECOND }),
+  arrowright: () => update({ tick: state.tick + 5 * TICKS_PER_SECOND }),
+  ",": () => update({ tick: state.tick - FRAME_TICKS, playing: false }),
+  ".": () => update({ tick: state.tick + FRAME_TICKS, playing: false }),
+  home: () => update({ tick: firstTick }),
+  end: () => update({ tick: lastTick }),
   "-": () => speeds.step(-1),
   "+": () => speeds.step(1),
   "=": () => speeds.step(1),
-  "[": () => timeline.skip(now.tick, false),
-  "]": () => timeline.skip(now.tick, true),
+  "[": () => timeline.skip(state.tick, false),
+  "]": () => timeline.skip(state.tick, true),
   c: cameras.cycle,
   n: toggleNames,
   m: toggleSound,
 };
 
 addEventListener("keydown", (event) => {
-  speaker ??= new Speaker();
+  soundPlayer ??= new SoundPlayer();
   const action = KEYS[event.key.toLowerCase()];
   const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
   // Some layouts need AltGr, which is Ctrl with Alt, for the brackets.
@@ -137,16 +137,16 @@ addEventListener("keydown", (event) => {
   action();
 });
 addEventListener("click", ({ detail, target }) => {
-  speaker ??= new Speaker();
+  soundPlayer ??= new SoundPlayer();
   // After a click with a pointer, the space bar goes back to being play and pause.
   if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
 });
 const clicks = { play: togglePlay, canvas: togglePlay, names: toggleNames, sound: toggleSound };
 for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
 Object.assign(seekBar, { min: firstTick, max: lastTick });
-seekBar.addEventListener("input", () => change({ tick: seekBar.valueAsNumber }));
-new ResizeObserver(() => change({})).observe(byId("screen"));
-["--home", "--away"].forEach((side, at) => document.body.style.setProperty(side, picture.shirts[at]));
+seekBar.addEventListener("input", () => update({ tick: seekBar.valueAsNumber }));
+new ResizeObserver(() => update({})).observe(byId("screen"));
+["--home", "--away"].forEach((side, at) => document.body.style.setProperty(side, renderer.shirts[at]));
 
 const keepsStill = link.has("t") || matchMedia("(prefers-reduced-motion: reduce)").matches;
-change({ tick: firstTick + (Number(link.get("t")) || 0) * TICKS_PER_SECOND, playing: !keepsStill });
+update({ tick: firstTick + (Number(link.get("t")) || 0) * TICKS_PER_SECOND, playing: !keepsStill });

@@ -16,7 +16,7 @@ const blow = (/** @type {number} */ seconds, delay = 0) =>
   [2750, 2790].map((hertz) => ({ hertz: [hertz, hertz], seconds, gain: 0.07, attack: seconds * 0.6, delay }));
 
 /** @type {Map<string, Layer[]>} */
-const VOICES = new Map([
+const SOUNDS = new Map([
   ["tap", strike(240, 0.07, 0.2)],
   ["kick", strike(190, 0.12, 0.45)],
   ["blast", strike(150, 0.22, 0.8)],
@@ -30,7 +30,7 @@ const VOICES = new Map([
   ["final_whistle", [...blow(0.25), ...blow(0.25, 0.35), ...blow(0.8, 0.7)]],
 ]);
 
-export class Speaker {
+export class SoundPlayer {
   /** A browser allows this only after a click or a key. */
   constructor() {
     this.context = new AudioContext();
@@ -43,7 +43,7 @@ export class Speaker {
   play(name, pan, speed) {
     const { context } = this;
     const rate = clamp(Math.sqrt(speed), 0.5, 1);
-    for (const { noise, hertz, seconds, gain, attack = 0.003, delay = 0 } of VOICES.get(name) ?? []) {
+    for (const { noise, hertz, seconds, gain, attack = 0.003, delay = 0 } of SOUNDS.get(name) ?? []) {
       const start = context.currentTime + delay / rate;
       const end = start + seconds / rate;
       const source = noise

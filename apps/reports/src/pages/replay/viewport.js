@@ -8,13 +8,13 @@ const NEAR = 4;
 /** Pixels above and below the pitch from overhead, for the scoreboard and the caption. */
 const OVERHEAD_MARGIN = 62;
 
-export class Lens {
+export class Viewport {
   /**
    * Every camera stands on the +Z side, so +X is to the right.
-   * @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height
+   * @param {CanvasRenderingContext2D} context @param {number} width @param {number} height
    * @param {string} camera @param {import("./file.js").Ground} ground @param {Point} focus
    */
-  constructor(pen, width, height, camera, ground, focus) {
+  constructor(context, width, height, camera, ground, focus) {
     let [target, pitch] = [[0, 0, 0], Math.PI / 2];
     /** Studs from the camera to its target, and across the picture there. */
     let distance, across;
@@ -34,7 +34,7 @@ export class Lens {
       across = (close ? 52 : 84 + ground.length * 0.17) * clamp(width / height / 1.5, 0.6, 1.4);
       [pitch, distance] = close ? [0.3, 60] : [0.47, 100 + ground.length * 0.15];
     }
-    this.pen = pen;
+    this.context = context;
     this.size = [width, height];
     this.eye = add(target, [-target[0] / ground.length / 2, Math.sin(pitch), Math.cos(pitch)], distance);
     this.ahead = toward(this.eye, target);
@@ -70,7 +70,7 @@ export class Lens {
     let started = false;
     const visit = (/** @type {Point} */ point) => {
       const [x, y] = this.project(point);
-      this.pen[started ? "lineTo" : "moveTo"](x, y);
+      this.context[started ? "lineTo" : "moveTo"](x, y);
       started = true;
     };
     points.forEach((point, at) => {
@@ -85,29 +85,29 @@ export class Lens {
 
   /** @param {Point[]} corners @param {string} colour */
   fill(corners, colour) {
-    this.pen.beginPath();
+    this.context.beginPath();
     this.trace(corners, true);
-    this.pen.fillStyle = colour;
-    this.pen.fill();
+    this.context.fillStyle = colour;
+    this.context.fill();
   }
 
   /** Draws lines that are `studs` thick at the first point.
    * @param {Point[][]} lines @param {string} colour @param {number} studs */
   stroke(lines, colour, studs, least = 1) {
-    this.pen.beginPath();
+    this.context.beginPath();
     for (const line of lines) this.trace(line);
-    this.pen.strokeStyle = colour;
-    this.pen.lineWidth = Math.max(studs * this.project(lines[0][0])[2], least);
-    this.pen.stroke();
+    this.context.strokeStyle = colour;
+    this.context.lineWidth = Math.max(studs * this.project(lines[0][0])[2], least);
+    this.context.stroke();
   }
 
   /** Draws a sphere. @param {Point} centre @param {number} radius @param {string} colour */
-  spot(centre, radius, colour) {
+  sphere(centre, radius, colour) {
     const [x, y, scale] = this.project(centre);
-    this.pen.beginPath();
-    this.pen.arc(x, y, radius * scale, 0, 2 * Math.PI);
-    this.pen.fillStyle = colour;
-    this.pen.fill();
+    this.context.beginPath();
+    this.context.arc(x, y, radius * scale, 0, 2 * Math.PI);
+    this.context.fillStyle = colour;
+    this.context.fill();
   }
 }
 

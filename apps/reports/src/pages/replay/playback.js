@@ -6,10 +6,10 @@ import { add, clamp, mix, toward } from "./vector.js";
 /**
  * A player. Each arm and leg is its root, its middle joint and its end.
  * @typedef {{index: number, position: Point, forward: Point, flags: number, head: Point,
- *   torso: Point[], arms: Point[][], legs: Point[][], move?: string}} Figure
+ *   torso: Point[], arms: Point[][], legs: Point[][], move?: string}} PosedPlayer
  */
 /** @typedef {{position: Point, trail: Point[], rolled: number}} Ball */
-/** @typedef {{frame: import("./file.js").Frame, figures: Figure[], balls: Ball[], focus: Point}} Scene */
+/** @typedef {{frame: import("./file.js").Frame, players: PosedPlayer[], balls: Ball[], focus: Point}} Scene */
 
 export const FLAGS = { moved: 1, keeper: 2, onTheBall: 4, booked: 8, sentOff: 16 };
 const PLACE_STEPS = 32;
@@ -42,7 +42,7 @@ export function changeEnds({ frames, sounds }) {
   for (const sound of sounds) if (sound.tick >= second[0].tick) sound.at = sound.at.map((studs) => -studs);
 }
 
-export class Stage {
+export class Playback {
   /** @param {import("./file.js").Replay} replay */
   constructor({ frames, events, header }) {
     this.frames = frames;
@@ -67,22 +67,22 @@ export class Stage {
     const span = Math.max(next.tick - frame.tick, 1);
     const share = (tick - frame.tick) / span;
 
-    const figures = frame.players.map((from, index) => {
+    const players = frame.players.map((from, index) => {
       const to = next.players[index][4] & FLAGS.moved ? from : next.players[index];
       const [start, end] = [this.travel[index][at], this.travel[index][after]];
       const pace = Math.min(((end - start) * TICKS_PER_SECOND) / span / FULL_STRIDE, 1);
       const phase = ((start + (end - start) * share) / STRIDE) * 2 * Math.PI + index;
-      return poseFigure(index, from, to, share, pace, phase);
+      return posePlayer(index, from, to, share, pace, phase);
     });
     const recent = this.moves.slice(countUpTo(this.moves, tick - MOVE_SHOWN), countUpTo(this.moves, tick));
-    for (const move of recent) if (move.player !== undefined) figures[move.player].move = move.with;
+    for (const move of recent) if (move.player !== undefined) players[move.player].move = move.with;
 
     const balls = frame.balls.map((from, index) => {
       const to = next.balls[index]?.[3] === 0 ? next.balls[index] : from;
       const position = placeOf(mix(from, to, share));
       return { position, trail: this.trail(index, at, share, position), rolled: position[0] + position[2] };
     });
-    return { frame, figures, balls, focus: this.focus(tick) };
+    return { frame, players, balls, focus: this.focus(tick) };
   }
 
   /** @param {number} ball @param {number} at @param {number} share @param {Point} position */
@@ -98,7 +98,7 @@ export class Stage {
     return points;
   }
 
-  /** A replay knows where the ball is going, so its camera is smooth and never lags.
+  /** The camera's target: the ball averaged over frames before and after, so it is smooth with no lag.
    * @param {number} tick */
   focus(tick) {
     const [from, to] = [-FOCUS_SPAN, FOCUS_SPAN].map((side) => countUpTo(this.frames, tick + side));
@@ -113,9 +113,9 @@ export class Stage {
 
 /**
  * @param {number} index @param {number[]} from @param {number[]} to @param {number} share
- * @param {number} pace @param {number} phase @returns {Figure}
+ * @param {number} pace @param {number} phase @returns {PosedPlayer}
  */
-function poseFigure(index, from, to, share, pace, phase) {
+function posePlayer(index, from, to, share, pace, phase) {
   const row = mix(from, to, share);
   const turn = ((to[3] - from[3] + 384) % 256) - 128;
   const angle = ((from[3] + turn * share) / 128) * Math.PI;
