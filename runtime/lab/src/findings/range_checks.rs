@@ -8,7 +8,7 @@ use crate::metrics::metric_value;
 use crate::stats::{ALPHA, ConfidenceLevel, Estimate};
 use crate::study::{ExpectedRange, Question, StudyResult};
 
-/// Whether a result is inside its range, from best to worst.
+/// Whether a result is inside its range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RangeStatus {
     /// It is a share of zero tries, such as the success of a move that was never used.

@@ -72,7 +72,7 @@ impl StudyResult {
                 false if is_small && uses == 0.0 => WorthVerdict::Unused,
                 false if is_small => WorthVerdict::Unneeded,
                 false => {
-                    // Either the interval leaves zero behind, or it fits inside what is negligible.
+                    // It is settled once the interval excludes zero, or fits within `NEGLIGIBLE`.
                     let size = change.value.abs().max(NEGLIGIBLE - change.value.abs());
                     let needed = level.pairs_to_find(size, margin);
                     WorthVerdict::Unclear { matches: 2 * needed.max(seeds + seeds.div_ceil(2)) }
