@@ -20,29 +20,31 @@
 //! ```
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-mod checks;
-mod chord;
-mod compile;
-mod diagnostic;
+mod check_json;
 mod diff;
+mod explain;
 pub mod export;
-mod files;
-mod formula;
+mod json;
 mod parameter;
-mod read;
 mod resolved;
 mod schema;
-mod scope;
 pub mod sheet;
 mod snapshot;
-mod syntax;
 
-pub use compile::{Compilation, compile};
-pub use diagnostic::{Code, Diagnostic, Label, Renderer, Severity};
+#[doc(hidden)]
+pub use check_json::check_json;
 pub use diff::{Diff, diff};
-pub use files::{FolderError, Sources};
+pub use explain::UnknownMove;
 #[doc(hidden)]
 pub use parameter::{Parameter, ParameterError};
-pub use resolved::{Resolved, UnknownMove};
+pub use resolved::Resolved;
+#[doc(hidden)]
+pub use schema::output_schemas;
 pub use schema::{Schema, schemas};
+#[doc(hidden)]
+pub use setpiece_analysis as analysis;
+#[doc(inline)]
+pub use setpiece_analysis::{
+    Code, Compilation, Diagnostic, FolderError, Label, Renderer, Severity, Sources, compile,
+};
 pub use snapshot::SNAPSHOT_FILE;

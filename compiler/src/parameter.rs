@@ -1,13 +1,14 @@
 //! One number of a playbook's source, set to other values as if its line had been edited.
 
+use setpiece_analysis::{
+    EditError, FileRole, SourceChange, Sources, Speller, TIMING, TomlEditor, Truncated, name_key,
+    toml_string,
+};
 use setpiece_playbook::{Category, Named, Playbook, Printable};
-use toml_edit::{DocumentMut, Item, TableLike};
 
-use crate::diagnostic::{Report, Shown};
-use crate::files::{self, Role, Sources, name_key};
-use crate::resolved::{Line, Resolved, TIMING, find};
+use crate::resolved::{Resolved, ResolvedValue, find};
 
-/// A number that can be turned: a category's timing, a rule, or a move's cooldown or own key.
+/// A number that a sweep can vary: a category's timing, a rule, or a move's cooldown or own key.
 ///
 /// It is set in the source, so formulas that refer to it follow, and the compiler checks the result.
 ///
@@ -22,7 +23,7 @@ use crate::resolved::{Line, Resolved, TIMING, find};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Parameter {
-    file: Role,
+    file: FileRole,
     /// The tables that lead to it, and then its key.
     path: Vec<String>,
     /// The move that has it, unless it is a category's or a rule.
@@ -45,8 +46,10 @@ impl Parameter {
         let field = field.to_ascii_lowercase();
         let shared = |owner: &str| {
             let (file, tables) = match Category::from_name(owner) {
-                Some(_) if TIMING.contains(&&*field) => (Role::Balance, vec!["categories", owner]),
-                _ => (Role::Rules, vec![owner]),
+                Some(_) if TIMING.contains(&&*field) => {
+                    (FileRole::Balance, vec!["categories", owner])
+                }
+                _ => (FileRole::Rules, vec![owner]),
             };
             let path = tables.into_iter().chain([&*field]).map(str::to_owned).collect();
             let parameter = Self { file, path, of_move: None, key: format!("{owner}.{field}") };
@@ -57,9 +60,9 @@ impl Parameter {
         let each = each.map(|id| &playbook[id]);
         let own = each.and_then(|each| {
             let (file, path) = match &*field {
-                "cooldown" => (Role::Balance, vec!["cooldowns", &each.name]),
+                "cooldown" => (FileRole::Balance, vec!["cooldowns", &each.name]),
                 _ => (
-                    Role::Moveset(playbook[each.moveset].to_owned()),
+                    FileRole::Moveset(playbook[each.moveset].to_owned()),
                     vec!["moves", &each.name, &field],
                 ),
             };
@@ -71,7 +74,7 @@ impl Parameter {
         let found = shared(owner).or(own).or_else(|| shared(&owner.to_ascii_lowercase()));
         let message = match (found, each) {
             (Some(Self { of_move: Some(_), .. }), Some(each)) if TIMING[1..].contains(&&*field) => {
-                let (name, category) = (Shown(&each.name), each.category);
+                let (name, category) = (Truncated(&each.name), each.category);
                 format!("`{name}` takes its {field} from its category; use `{category}.{field}`")
             }
             (Some(parameter), _) => return Ok(parameter),
@@ -90,31 +93,28 @@ impl Parameter {
     /// `sources` with this number set to `value`, which is anything that its line could say.
     /// Sources that are not those of the playbook it was found in may come back unchanged.
     pub fn set(&self, sources: &Sources, value: &str) -> Sources {
-        let files = files::open(sources, &mut Report::default());
-        let file = files.iter().find(|file| file.role == self.file);
-        let (path, text) = file.map_or(("rules.toml", ""), |file| (file.path, &file.text));
         let mut changed = sources.clone();
-        if let Some(text) = self.edit(text, value) {
-            changed.add(path, text);
-        }
+        // A change that fails leaves the copy as it was.
+        let _ = self.change(sources, value).and_then(|change| changed.apply(&change));
         changed
     }
 
-    fn edit(&self, text: &str, value: &str) -> Option<String> {
-        let mut document: DocumentMut = text.parse().ok()?;
-        let mut item = document.as_item_mut();
+    /// The edit that [`Self::set`] makes.
+    pub fn change(&self, sources: &Sources, value: &str) -> Result<SourceChange, EditError> {
+        // Of the files that hold a parameter, only this one is optional.
+        let editor =
+            TomlEditor::open(sources, sources.path_of(&self.file).unwrap_or("rules.toml"))?;
+        let mut path: Vec<&str> = Vec::new();
         for name in &self.path {
-            let table: &mut dyn TableLike = item.as_table_like_mut()?;
             // A move may be named in another letter case under `[cooldowns]`.
-            let written = table.iter().map(|it| it.0).find(|key| name_key(key) == name_key(name));
-            let key = written.unwrap_or(name).to_owned();
-            item = table.entry(&key).or_insert(Item::Value(toml_edit::InlineTable::new().into()));
+            let written = editor.keys(&path).find(|key| name_key(key) == name_key(name));
+            path.push(written.unwrap_or(name));
         }
-        *item = toml_edit::value(value);
-        Some(document.to_string())
+        let key = path.pop().unwrap_or_default();
+        editor.set(&path, &[(key, toml_string(value))])
     }
 
-    fn line<'a>(&self, values: &'a Resolved) -> Option<&'a Line> {
+    fn line<'a>(&self, values: &'a Resolved) -> Option<&'a ResolvedValue> {
         let line = match &self.of_move {
             Some(name) => {
                 find(&values.moves.get(&setpiece_playbook::fold_case(name))?.values, &self.key)
@@ -126,20 +126,24 @@ impl Parameter {
 }
 
 fn unknown(values: &Resolved, name: &str) -> String {
-    let is_number = |line: &&Line| line.json.is_number();
+    let is_number = |line: &&ResolvedValue| line.json.is_number();
     let shared = values.categories.iter().chain(&values.rules).filter(is_number);
-    let own = values.moves.values().flat_map(|block| {
-        block.values.iter().filter(is_number).map(|line| format!("{}.{}", block.name, line.key))
+    let own = values.moves.values().flat_map(|resolved_move| {
+        resolved_move
+            .values
+            .iter()
+            .filter(is_number)
+            .map(|line| format!("{}.{}", resolved_move.name, line.key))
     });
     let known: Vec<_> = shared.map(|line| line.key.clone()).chain(own).collect();
     // Among equals the speller takes the first by name, which would put `Dribble` before `dribble`.
-    let mut report = Report::default();
+    let mut speller = Speller::default();
     let same_owner = known.iter().filter(|it| it.split('.').next() == name.split('.').next());
-    let meant = (report.closest(name, same_owner.map(String::as_str)))
-        .or_else(|| report.closest(name, known.iter().map(String::as_str)));
+    let meant = (speller.closest(name, same_owner.map(String::as_str)))
+        .or_else(|| speller.closest(name, known.iter().map(String::as_str)));
     let help = match meant {
-        Some(meant) => format!("did you mean `{}`?", Shown(meant)),
+        Some(meant) => format!("did you mean `{}`?", Truncated(meant)),
         None => "name one such as `dribble.cooldown`, `ball.gravity` or `Tackle.hitbox`".to_owned(),
     };
-    format!("the playbook has no number `{}`; {help}", Shown(name))
+    format!("the playbook has no number `{}`; {help}", Truncated(name))
 }

@@ -8,16 +8,16 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use encoding_rs::UTF_8;
+use setpiece_analysis::{Code, Diagnostic, Label, TIMING};
 use setpiece_playbook::{Category, Named, fold_case};
 
-use crate::diagnostic::{Code, Diagnostic, Label};
-use crate::diff::{Cause, Diff, Markup, diff};
-use crate::resolved::{Block, Line, Resolved, TIMING, find, ranges, spelt, unspelt};
+use crate::diff::{ChangeCause, Diff, Markup, diff};
+use crate::resolved::{Resolved, ResolvedMove, ResolvedValue, find, ranges, spelt, unspelt};
 
 /// The name of the snapshot in a playbook's folder.
 pub const SNAPSHOT_FILE: &str = "playbook.snap";
 
-/// The first has no `expect` block, and so holds a playbook to no ranges.
+/// Format 1 has no `expect` block, so a playbook's ranges are not compared with it.
 const FORMAT: u32 = 2;
 const PREAMBLE: &str = "\
 # Every move as it is played, with frame data measured in the simulation, and the ranges for play.
@@ -44,7 +44,7 @@ impl Resolved {
     /// All but the ranges.
     fn write(&self, simulation: u32) -> String {
         let mut text = format!("{PREAMBLE}\nformat {FORMAT}\nsimulation {simulation}\n");
-        let mut block = |heading: &str, parts: &[(&str, &[Line])]| {
+        let mut block = |heading: &str, parts: &[(&str, &[ResolvedValue])]| {
             let _ = writeln!(text, "\n{heading}");
             for (prefix, lines) in parts {
                 for line in *lines {
@@ -53,7 +53,7 @@ impl Resolved {
                 }
             }
         };
-        for Block { name, values, frames } in self.moves.values() {
+        for ResolvedMove { name, values, frames } in self.moves.values() {
             // The first value is the name, which the heading gives.
             let values = values.get(1..).unwrap_or_default();
             block(&format!("move {}", spelt(name)), &[("", values), (MEASURED, frames)]);
@@ -69,7 +69,7 @@ impl Resolved {
     }
 
     /// Each category's value that a move takes, as the first such move has it.
-    fn inherited(&self) -> BTreeMap<String, &Line> {
+    fn inherited(&self) -> BTreeMap<String, &ResolvedValue> {
         let blocks = self.moves.values().rev();
         let lines = blocks.flat_map(|block| block.values.iter().map(move |line| (block, line)));
         lines.filter_map(|(block, line)| Some((block.inherits(line)?, line))).collect()
@@ -83,7 +83,7 @@ impl Resolved {
     pub fn check_snapshot(&self, bytes: Option<&[u8]>) -> Vec<Diagnostic> {
         let in_snapshot = |code, line, message: String| {
             let at = Label::line(SNAPSHOT_FILE, line);
-            vec![Diagnostic { code, message, at, related: Vec::new(), help: Some(REFRESH.into()) }]
+            vec![Diagnostic::new(code, message, at, REFRESH.into())]
         };
         let Some(bytes) = bytes else {
             return in_snapshot(Code::MissingSnapshot, 1, format!("there is no `{SNAPSHOT_FILE}`"));
@@ -113,17 +113,12 @@ fn stale(changes: &Diff<'_>) -> Vec<Diagnostic> {
         let words = changes.paragraph(cause, group, Markup::Plain);
         let origin = group.head.iter().chain(&group.changes).find_map(|it| it.new?.origin.as_ref());
         let (code, lead) = match cause {
-            Cause::Drifted if changes.simulations.is_some() => (Code::SimulationChanged, ""),
+            ChangeCause::Drifted if changes.simulations.is_some() => (Code::SimulationChanged, ""),
             _ => (Code::StaleSnapshot, "if that is meant, "),
         };
         let details = words.lines.iter().map(|line| format!("{line}\n")).collect::<String>();
-        Diagnostic {
-            code,
-            message: words.title,
-            at: origin.map_or(Label::line(SNAPSHOT_FILE, 1), |origin| origin.at.clone()),
-            related: Vec::new(),
-            help: Some(format!("{details}{lead}{REFRESH}")),
-        }
+        let at = origin.map_or(Label::line(SNAPSHOT_FILE, 1), |origin| origin.at.clone());
+        Diagnostic::new(code, words.title, at, format!("{details}{lead}{REFRESH}"))
     };
     changes.groups.iter().map(diagnostic).collect()
 }
@@ -131,7 +126,7 @@ fn stale(changes: &Diff<'_>) -> Vec<Diagnostic> {
 /// Gives the snapshot's values, or the number of a line and what is wrong with it.
 fn read(bytes: &[u8]) -> Result<Resolved, (usize, String)> {
     let text = UTF_8.decode(bytes).0.replace("\r\n", "\n");
-    let mut reader = Reader::default();
+    let mut reader = SnapshotReader::default();
     let mut last = 1;
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
@@ -147,20 +142,20 @@ fn read(bytes: &[u8]) -> Result<Resolved, (usize, String)> {
     let keys = Category::NAMES.iter().flat_map(|name| TIMING.map(|key| format!("{name}.{key}")));
     let categories = keys.filter_map(|key| {
         let line = taken.get(&key).copied().or_else(|| find(&resolved.categories, &key))?;
-        Some(Line { key, ..line.clone() })
+        Some(ResolvedValue { key, ..line.clone() })
     });
     resolved.categories = categories.collect();
     Ok(resolved)
 }
 
 #[derive(Default)]
-struct Reader {
+struct SnapshotReader {
     resolved: Resolved,
     has_format: bool,
-    section: Option<Section>,
+    section: Option<SnapshotSection>,
 }
 
-enum Section {
+enum SnapshotSection {
     /// By its folded name.
     Move(String),
     Unused,
@@ -168,9 +163,9 @@ enum Section {
     Expect,
 }
 
-impl Reader {
+impl SnapshotReader {
     fn line(&mut self, text: &str) -> Result<(), String> {
-        let foreign = || "is not one that `setpiece snapshot` writes".to_owned();
+        let unrecognised = || "is not one that `setpiece snapshot` writes".to_owned();
         if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|mark| text.starts_with(mark)) {
             return Err("is the mark of a merge conflict".to_owned());
         }
@@ -178,7 +173,7 @@ impl Reader {
             return Err("is not UTF-8 text".to_owned());
         }
         if text.chars().any(|c| c.is_control() && c != '\t') {
-            return Err(foreign());
+            return Err(unrecognised());
         }
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
         match word {
@@ -186,26 +181,32 @@ impl Reader {
                 self.has_format = true;
                 self.resolved.ranges = (rest != "1").then(Default::default);
             }
-            "format" if self.has_format => return Err(foreign()),
+            "format" if self.has_format => return Err(unrecognised()),
             "format" if rest.parse::<u32>().is_ok() => {
                 return Err(format!("gives the format {rest}, and this Setpiece has {FORMAT}"));
             }
-            _ if !self.has_format => return Err(foreign()),
-            "simulation" => self.resolved.simulation = Some(rest.parse().map_err(|_| foreign())?),
-            "move" => self.start_move(unspelt(rest).ok_or_else(foreign)?)?,
-            "unused" => self.section = Some(Section::Unused),
-            "expect" if self.resolved.ranges.is_some() => self.section = Some(Section::Expect),
-            "rules" => self.section = Some(Section::Rules),
-            _ if text.starts_with([' ', '\t']) => self.value(text.trim()).ok_or_else(foreign)??,
-            _ => return Err(foreign()),
+            _ if !self.has_format => return Err(unrecognised()),
+            "simulation" => {
+                self.resolved.simulation = Some(rest.parse().map_err(|_| unrecognised())?)
+            }
+            "move" => self.start_move(unspelt(rest).ok_or_else(unrecognised)?)?,
+            "unused" => self.section = Some(SnapshotSection::Unused),
+            "expect" if self.resolved.ranges.is_some() => {
+                self.section = Some(SnapshotSection::Expect)
+            }
+            "rules" => self.section = Some(SnapshotSection::Rules),
+            _ if text.starts_with([' ', '\t']) => {
+                self.value(text.trim()).ok_or_else(unrecognised)??
+            }
+            _ => return Err(unrecognised()),
         }
         Ok(())
     }
 
     fn start_move(&mut self, name: String) -> Result<(), String> {
-        let (key, values) = (fold_case(&name), vec![Line::word("name", &name)]);
-        self.section = Some(Section::Move(key.clone()));
-        match self.resolved.moves.insert(key, Block { name, values, frames: Vec::new() }) {
+        let (key, values) = (fold_case(&name), vec![ResolvedValue::word("name", &name)]);
+        self.section = Some(SnapshotSection::Move(key.clone()));
+        match self.resolved.moves.insert(key, ResolvedMove { name, values, frames: Vec::new() }) {
             Some(first) => Err(format!("gives the move {} again", spelt(&first.name))),
             None => Ok(()),
         }
@@ -221,19 +222,21 @@ impl Reader {
     fn value(&mut self, text: &str) -> Option<Result<(), String>> {
         let (whole, (key, text)) = (text, text.split_once(" = ")?);
         let (lines, key) = match (self.section.as_ref()?, key.strip_prefix(MEASURED)) {
-            (Section::Move(name), Some(key)) => {
+            (SnapshotSection::Move(name), Some(key)) => {
                 (&mut self.resolved.moves.get_mut(name)?.frames, key)
             }
-            (Section::Move(name), None) => (&mut self.resolved.moves.get_mut(name)?.values, key),
-            (Section::Unused, _) => (&mut self.resolved.categories, key),
-            (Section::Rules, _) => (&mut self.resolved.rules, key),
-            (Section::Expect, _) => return self.range(whole),
+            (SnapshotSection::Move(name), None) => {
+                (&mut self.resolved.moves.get_mut(name)?.values, key)
+            }
+            (SnapshotSection::Unused, _) => (&mut self.resolved.categories, key),
+            (SnapshotSection::Rules, _) => (&mut self.resolved.rules, key),
+            (SnapshotSection::Expect, _) => return self.range(whole),
         };
         if find(lines, key).is_some() {
             return Some(Err(format!("gives `{key}` again")));
         }
         let own = text.strip_suffix(OVERRIDE);
-        let mut line = Line::new(key, own.unwrap_or(text).to_owned(), Default::default());
+        let mut line = ResolvedValue::new(key, own.unwrap_or(text).to_owned(), Default::default());
         line.overrides = own.is_some();
         // A moveset's name is in quotes, and may hold anything.
         if let Some((time, ticks)) = line.text.split_once(" ms (").filter(|_| key != "moveset") {

@@ -1,30 +1,10 @@
-//! A compilation's diagnostics for scripts and for GitHub Actions.
+//! A compilation's diagnostics as annotations for GitHub Actions.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
 use setpiece_compiler::{Diagnostic, Label};
 use setpiece_playbook::Printable;
 use setpiece_source::prefix;
-
-/// Every diagnostic as one JSON document.
-pub fn json(diagnostics: &[Diagnostic], prefix: &str) -> String {
-    let file = |label: &Label| format!("{prefix}{}", label.file);
-    let related = |it: &Label| json!({ "file": file(it), "line": it.line, "column": it.column, "note": it.note });
-    let one = |each: &Diagnostic| {
-        json!({
-            "severity": each.severity().to_string(),
-            "code": each.code.name(),
-            "message": each.message,
-            "file": file(&each.at),
-            "line": each.at.line,
-            "column": each.at.column,
-            "help": each.help,
-            "related": each.related.iter().map(related).collect::<Vec<_>>(),
-        })
-    };
-    format!("{:#}\n", json!({ "diagnostics": diagnostics.iter().map(one).collect::<Vec<_>>() }))
-}
 
 /// Every diagnostic as a workflow command, which GitHub shows on the line in a pull request.
 pub fn github(diagnostics: &[Diagnostic], folder: &Path) -> String {

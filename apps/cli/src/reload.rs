@@ -8,26 +8,26 @@ use anyhow::Result;
 use setpiece_ops::Reload;
 use setpiece_playbook::{Hash, Playbook, Printable};
 use setpiece_server::Server;
-use setpiece_source::watch::{Binary, Folder};
+use setpiece_source::watch::{BinaryWatcher, FolderWatcher};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::output::counted;
 use crate::{output, source};
 
-/// With whoever is waiting to hear what came of it.
-type Loaded = (Result<Playbook>, Option<Reload>);
-type Sender = mpsc::Sender<Loaded>;
+/// A playbook or an error, with the reply channel of the request that asked for it, if one did.
+type LoadResult = (Result<Playbook>, Option<Reload>);
+type Sender = mpsc::Sender<LoadResult>;
 
 /// Reading and compiling happen on other threads, so that no tick waits for a disk.
 pub struct Reloads {
-    loaded: mpsc::Receiver<Loaded>,
+    loaded: mpsc::Receiver<LoadResult>,
     requests: mpsc::Sender<Reload>,
-    in_force: Hash,
+    current_hash: Hash,
 }
 
 impl Reloads {
     /// Starts following `source`, which the playbook with the hash `in_force` came from.
-    pub fn start(source: Option<&Path>, in_force: Hash) -> io::Result<Self> {
+    pub fn start(source: Option<&Path>, current_hash: Hash) -> io::Result<Self> {
         let (sender, loaded) = mpsc::channel(1);
         let (requests, asked) = mpsc::channel(1);
         tokio::spawn(on_request(asked, source.map(Path::to_owned), sender.clone()));
@@ -35,19 +35,20 @@ impl Reloads {
         match source {
             Some(path) if source::is_builtin(path) => {}
             Some(path) if path.is_dir() => {
-                let (mut folder, prefix) = (Folder::new(path, output::note), source::prefix(path));
+                let (mut folder, prefix) =
+                    (FolderWatcher::new(path, output::note), source::prefix(path));
                 follow(sender, move || {
                     folder.next_save(|it| source::compiled_quietly(it, &prefix))
                 })?;
             }
             Some(path) if path.is_file() => {
-                let mut binary = Binary::new(path, in_force);
+                let mut binary = BinaryWatcher::new(path, current_hash);
                 follow(sender, move || binary.next_save())?;
             }
             // A git revision is read again on request only.
             _ => {}
         }
-        Ok(Self { loaded, requests, in_force })
+        Ok(Self { loaded, requests, current_hash })
     }
 
     /// Where to ask for the playbook to be read again now.
@@ -57,28 +58,28 @@ impl Reloads {
 
     /// Hands each good playbook to `server`, for as long as it runs.
     pub async fn serve(mut self, server: &Server) -> std::convert::Infallible {
-        while let Some((loaded, asker)) = self.loaded.recv().await {
+        while let Some((loaded, reply)) = self.loaded.recv().await {
             let outcome = loaded.as_ref().map(Playbook::hash).map_err(|error| format!("{error:#}"));
             match loaded {
-                Ok(playbook) if playbook.hash() == self.in_force => {
+                Ok(playbook) if playbook.hash() == self.current_hash => {
                     tracing::info!("the playbook is unchanged");
                 }
                 Ok(playbook) => {
-                    self.in_force = playbook.hash();
+                    self.current_hash = playbook.hash();
                     let moves = counted(playbook.moves().len(), "move");
                     server.set_playbook(Arc::new(playbook));
-                    tracing::info!("reloaded the playbook: {moves}, hash {}", self.in_force);
+                    tracing::info!("reloaded the playbook: {moves}, hash {}", self.current_hash);
                 }
                 Err(error) => {
                     let why = format!("{error:#}");
                     tracing::warn!(
                         "keeping the playbook {:.12}: {}",
-                        self.in_force,
+                        self.current_hash,
                         Printable(&why)
                     );
                 }
             }
-            let _ = asker.map(|asker| asker.send(outcome));
+            let _ = reply.map(|reply| reply.send(outcome));
         }
         std::future::pending().await
     }
@@ -93,11 +94,11 @@ fn follow(
 }
 
 async fn on_request(mut asked: mpsc::Receiver<Reload>, source: Option<PathBuf>, sender: Sender) {
-    while let Some(asker) = asked.recv().await {
+    while let Some(reply) = asked.recv().await {
         let (source, sender) = (source.clone(), sender.clone());
         let load = move || {
             let loaded = source.as_deref().map_or_else(source::builtin, source::load);
-            let _ = sender.blocking_send((loaded, Some(asker)));
+            let _ = sender.blocking_send((loaded, Some(reply)));
         };
         let _ = tokio::task::spawn_blocking(load).await;
     }

@@ -4,25 +4,26 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use setpiece_compiler::{Resolved, Sources, compile};
+use setpiece_compiler::analysis::Analysis;
+use setpiece_compiler::{Resolved, Sources};
 use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{FrameData, Playbook};
-use setpiece_source::{Found, find, quietly};
+use setpiece_source::{FoundSource, find};
 pub use setpiece_source::{
-    builtin, compiled, compiled_quietly, is_builtin, is_same_folder, is_toml, load,
-    load_or_builtin, prefix, read_folder,
+    Warnings, analysed, builtin, compiled, compiled_quietly, is_builtin, is_same_folder, is_toml,
+    load, load_or_builtin, prefix, read_folder,
 };
 
 /// A playbook, with its source if it came from one.
-pub struct Opened {
+pub struct OpenedPlaybook {
     playbook: Arc<Playbook>,
-    sources: Option<Sources>,
+    source: Option<(Sources, Analysis)>,
     expectations: Expectations,
     /// What goes before a source file's path when it is shown.
     prefix: String,
 }
 
-impl Opened {
+impl OpenedPlaybook {
     /// The playbook.
     pub fn playbook(&self) -> &Arc<Playbook> {
         &self.playbook
@@ -30,7 +31,7 @@ impl Opened {
 
     /// Its files and what goes before their paths, unless it is a binary.
     pub fn sources(&self) -> Option<(&Sources, &str)> {
-        Some((self.sources.as_ref()?, &self.prefix))
+        Some((&self.source.as_ref()?.0, &self.prefix))
     }
 
     /// What its `expect.toml` says.
@@ -40,12 +41,16 @@ impl Opened {
 
     /// Its values, with their source lines.
     pub fn values(&self) -> Resolved {
-        self.sources.iter().fold(Resolved::of(&self.playbook), Resolved::traced)
+        self.with_origins(Resolved::of(&self.playbook))
     }
 
     /// Its values, with their source lines and its frame data.
     pub fn resolved(&self) -> Resolved {
-        self.sources.iter().fold(measured(&self.playbook), Resolved::traced)
+        self.with_origins(measured(&self.playbook))
+    }
+
+    fn with_origins(&self, values: Resolved) -> Resolved {
+        self.source.iter().fold(values, |values, (_, analysis)| values.with_origins(analysis))
     }
 
     /// The page about one move. Only that move is measured.
@@ -67,34 +72,48 @@ pub fn measured(playbook: &Arc<Playbook>) -> Resolved {
     Resolved::of(playbook).measured(playbook, setpiece_sim::VERSION, measure)
 }
 
+/// Compiles `sources` once, for their playbook and its values with source lines and frame data.
+pub fn resolved(
+    sources: &Sources,
+    prefix: &str,
+    warnings: Warnings,
+) -> Result<(Arc<Playbook>, Resolved)> {
+    let (playbook, analysis) = analysed(sources, prefix, warnings)?;
+    let playbook = Arc::new(playbook);
+    let values = measured(&playbook).with_origins(&analysis);
+    Ok((playbook, values))
+}
+
 /// As [`load`], for a command that only looks at a playbook, and so leaves its warnings to `check`.
-pub fn open(source: &Path) -> Result<Opened> {
+pub fn open(source: &Path) -> Result<OpenedPlaybook> {
     opened(find(source)?)
 }
 
 /// As [`open`], but a git revision may have no playbook.
-pub fn open_if_any(source: &Path) -> Result<Option<Opened>> {
+pub fn open_if_any(source: &Path) -> Result<Option<OpenedPlaybook>> {
     match find(source)? {
-        Found::Absent(_) => Ok(None),
+        FoundSource::Absent(_) => Ok(None),
         found => opened(found).map(Some),
     }
 }
 
-fn opened(found: Found) -> Result<Opened> {
+fn opened(found: FoundSource) -> Result<OpenedPlaybook> {
     let mut expectations = Expectations::default();
-    let (playbook, sources, prefix) = match found {
-        Found::Binary(playbook) => (*playbook, None, String::new()),
-        Found::Text { sources, prefix, .. } => {
-            let mut compilation = compile(&sources);
-            expectations = std::mem::take(&mut compilation.expectations);
-            (quietly(compilation, &prefix)?, Some(sources), prefix)
+    let (playbook, source, prefix) = match found {
+        FoundSource::Binary(playbook) => (*playbook, None, String::new()),
+        FoundSource::Text { sources, prefix, .. } => {
+            let (playbook, analysis) = analysed(&sources, &prefix, Warnings::Hidden)?;
+            expectations.clone_from(&analysis.compilation().expectations);
+            (playbook, Some((sources, analysis)), prefix)
         }
-        Found::Absent(why) => return Err(why),
+        FoundSource::Absent(why) => return Err(why),
     };
-    Ok(Opened { playbook: playbook.into(), sources, expectations, prefix })
+    Ok(OpenedPlaybook { playbook: playbook.into(), source, expectations, prefix })
 }
 
 /// The playbook whose source is in `path`.
 pub fn folder(path: &Path) -> Result<Playbook> {
     compiled(&read_folder(path)?, &prefix(path))
 }
+
+pub type Opened = OpenedPlaybook; // TEMPORARY

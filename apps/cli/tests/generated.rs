@@ -33,6 +33,9 @@ fn the_schemas_have_not_drifted() {
     for schema in setpiece_compiler::schemas() {
         assert_current(&format!("schemas/{}", schema.file_name), &schema.text);
     }
+    for schema in setpiece_compiler::output_schemas() {
+        assert_current(&format!("schemas/output/{}", schema.file_name), &schema.text);
+    }
 }
 
 #[test]

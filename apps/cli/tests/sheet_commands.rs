@@ -6,14 +6,14 @@ use assert_cmd::Command;
 use tempfile::TempDir;
 
 /// A folder that holds the playbook `club` and its sheet, `moves.csv`.
-struct Desk(TempDir);
+struct Sandbox(TempDir);
 
-impl Desk {
+impl Sandbox {
     fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.run("new club", 0);
-        desk.run("export club --to csv -o moves.csv", 0);
-        desk
+        let sandbox = Self(TempDir::new().unwrap());
+        sandbox.run("new club", 0);
+        sandbox.run("export club --to csv -o moves.csv", 0);
+        sandbox
     }
 
     /// Standard output and standard error of a command that exits with `status`.
@@ -37,43 +37,43 @@ impl Desk {
 
 #[test]
 fn import_shows_the_change_and_makes_it_unless_the_run_is_dry() {
-    let desk = Desk::new();
-    let before = desk.read("club/balance.toml");
+    let sandbox = Sandbox::new();
+    let before = sandbox.read("club/balance.toml");
     let unchanged = "No changes: club/balance.toml is as it was\n";
-    assert_eq!(desk.run("import moves.csv club", 0), [unchanged, ""]);
+    assert_eq!(sandbox.run("import moves.csv club", 0), [unchanged, ""]);
 
-    desk.edit_sheet("dribble,0.4,", "dribble,0.35,");
-    let [shown, _] = desk.run("import moves.csv club --dry-run", 0);
+    sandbox.edit_sheet("dribble,0.4,", "dribble,0.35,");
+    let [shown, _] = sandbox.run("import moves.csv club --dry-run", 0);
     assert!(shown.contains("dribble.cooldown 400 → 350 ms"), "{shown}");
-    assert_eq!(desk.read("club/balance.toml"), before);
+    assert_eq!(sandbox.read("club/balance.toml"), before);
 
-    desk.run("import moves.csv club", 0);
-    assert_eq!(desk.read("club/balance.toml"), before.replace("\"400ms\"", "\"350ms\""));
+    sandbox.run("import moves.csv club", 0);
+    assert_eq!(sandbox.read("club/balance.toml"), before.replace("\"400ms\"", "\"350ms\""));
 }
 
 #[test]
 fn a_refused_sheet_writes_nothing_not_even_its_good_edits() {
-    let desk = Desk::new();
-    let before = desk.read("club/balance.toml");
-    desk.edit_sheet("dribble,0.4,", "dribble,0.35,");
-    desk.edit_sheet(
+    let sandbox = Sandbox::new();
+    let before = sandbox.read("club/balance.toml");
+    sandbox.edit_sheet("dribble,0.4,", "dribble,0.35,");
+    sandbox.edit_sheet(
         "BodyFeint,Dribble,feint,light,0.25,0.2,",
         "BodyFeint,Dribble,feint,light,0.25,1,",
     );
     for line in ["import moves.csv club", "new other --from moves.csv"] {
-        let [shown, errors] = desk.run(line, 1);
+        let [shown, errors] = sandbox.run(line, 1);
         assert!(shown.is_empty() && errors.contains("row 2, column F (duration)"), "{errors}");
     }
-    assert_eq!(desk.read("club/balance.toml"), before);
-    assert!(!desk.0.path().join("other").exists());
+    assert_eq!(sandbox.read("club/balance.toml"), before);
+    assert!(!sandbox.0.path().join("other").exists());
 }
 
 #[test]
 fn a_playbook_started_from_a_sheet_has_its_timing_and_passes_the_gate() {
-    let desk = Desk::new();
-    desk.edit_sheet("Poke,", "Nick,");
-    desk.run("new other --from moves.csv", 0);
-    desk.run("check other --locked --deny-warnings", 0);
-    let [sheet, _] = desk.run("export other --to csv", 0);
+    let sandbox = Sandbox::new();
+    sandbox.edit_sheet("Poke,", "Nick,");
+    sandbox.run("new other --from moves.csv", 0);
+    sandbox.run("check other --locked --deny-warnings", 0);
+    let [sheet, _] = sandbox.run("export other --to csv", 0);
     assert!(sheet.contains("\nNick,Tackle,tackle,challenge,1.4,0.6,4,"), "{sheet}");
 }

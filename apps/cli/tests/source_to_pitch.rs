@@ -23,13 +23,13 @@ fn edited(old: &str, new: &str) -> Playbook {
     Playbook::from_bytes(compiled.as_bytes()).unwrap()
 }
 
-struct Drill {
+struct SoloMatch {
     game: Game,
     state: State,
     spot: Vec3,
 }
 
-impl Drill {
+impl SoloMatch {
     /// The keeper stands in their area, and everyone else is far away.
     fn new(playbook: Playbook) -> Self {
         let game = Game::new(playbook.into(), Setup::even(11)).unwrap();
@@ -92,7 +92,7 @@ impl Drill {
 fn the_match_obeys_a_new_dribble_cooldown() {
     let periods = |new| {
         ["ChopRight", "Rainbow", "DragBack", "Pass"]
-            .map(|name| Drill::new(edited("\"400ms\"", new)).period(name))
+            .map(|name| SoloMatch::new(edited("\"400ms\"", new)).period(name))
     };
     assert_eq!(periods("\"400ms\""), [24, 72, 42, 30]);
     // Rainbow's cooldown is a formula on the category's. DragBack has its own, and Pass is in another.
@@ -101,7 +101,7 @@ fn the_match_obeys_a_new_dribble_cooldown() {
 
 #[test]
 fn the_match_obeys_a_new_dribble_duration() {
-    let ticks = |new| Drill::new(edited("\"250ms\"", new)).swing("Dribble").len();
+    let ticks = |new| SoloMatch::new(edited("\"250ms\"", new)).swing("Dribble").len();
     assert_eq!([ticks("\"250ms\""), ticks("0.6")], [15, 36]);
 }
 
@@ -109,7 +109,7 @@ fn the_match_obeys_a_new_dribble_duration() {
 fn the_match_obeys_a_new_dribble_frequency() {
     for (text, hertz) in [("\"7Hz\"", 7.0), ("3.5", 3.5)] {
         for (tick, found) in
-            Drill::new(edited("\"7Hz\"", text)).swing("Dribble").into_iter().enumerate()
+            SoloMatch::new(edited("\"7Hz\"", text)).swing("Dribble").into_iter().enumerate()
         {
             let phase = std::f32::consts::TAU * hertz * (tick + 1) as f32 / 60.0;
             let exact = 38.0 * (1.0 - (1.0 + phase) * (-phase).exp());
@@ -134,7 +134,9 @@ fn every_shipped_move_reaches_the_ball_that_it_is_for() {
                 (Kind::Block, _) => &[[1.0, 5.5, 0.0]],
                 _ => &[[2.5, 0.5, 0.0]],
             };
-            !offsets.iter().any(|&offset| Drill::new(playbook.clone()).reaches(id, offset.into()))
+            !offsets
+                .iter()
+                .any(|&offset| SoloMatch::new(playbook.clone()).reaches(id, offset.into()))
         });
     assert_eq!(missed.map(|each| each.1.name.as_str()).collect::<Vec<_>>(), [""; 0]);
 }

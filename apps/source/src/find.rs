@@ -14,7 +14,7 @@ use crate::{git, terminal};
 pub const BUILTIN: &str = "builtin";
 
 /// What a `SOURCE` turned out to be.
-pub enum Found {
+pub enum FoundSource {
     /// A `.pbk` file, loaded.
     Binary(Box<Playbook>),
     /// Source files, not yet compiled.
@@ -31,20 +31,23 @@ pub enum Found {
 }
 
 /// Reads what `source` names.
-pub fn find(source: &Path) -> Result<Found> {
+pub fn find(source: &Path) -> Result<FoundSource> {
     if is_builtin(source) {
-        Ok(Found::Text { sources: Sources::builtin(), prefix: prefix(source), folder: None })
+        Ok(FoundSource::Text { sources: Sources::builtin(), prefix: prefix(source), folder: None })
     } else if source.is_dir() || (source.exists() && is_toml(source)) {
         let (sources, folder) = (read_folder(source)?, Some(source.to_owned()));
-        Ok(Found::Text { sources, prefix: prefix(source), folder })
+        Ok(FoundSource::Text { sources, prefix: prefix(source), folder })
     } else if source.exists() {
-        Ok(Found::Binary(binary(source)?.into()))
+        Ok(FoundSource::Binary(binary(source)?.into()))
     } else if let Some((revision, inside)) = in_revision(source) {
         let prefix = format!("{revision}:{}", prefix(Path::new(inside)));
-        let lacks =
-            |what| Found::Absent(anyhow!("the git revision `{revision}` has no {what} `{inside}`"));
+        let lacks = |what| {
+            FoundSource::Absent(anyhow!("the git revision `{revision}` has no {what} `{inside}`"))
+        };
         Ok(match git::sources(revision, inside)? {
-            Some(sources) if sources.is_playbook() => Found::Text { sources, prefix, folder: None },
+            Some(sources) if sources.is_playbook() => {
+                FoundSource::Text { sources, prefix, folder: None }
+            }
             Some(_) => lacks("playbook in"),
             None => lacks("folder"),
         })
@@ -55,12 +58,12 @@ pub fn find(source: &Path) -> Result<Found> {
 
 /// As [`find`]. With no `source` it is the current folder or, if that is no playbook, the shipped
 /// one, with a note that says so.
-pub fn find_or_builtin(source: Option<&Path>) -> Result<Found> {
+pub fn find_or_builtin(source: Option<&Path>) -> Result<FoundSource> {
     if let Some(source) = source {
         return find(source);
     }
     match find(Path::new(".")) {
-        Ok(found) if matches!(&found, Found::Text { sources, .. } if sources.is_playbook()) => {
+        Ok(found) if matches!(&found, FoundSource::Text { sources, .. } if sources.is_playbook()) => {
             Ok(found)
         }
         Err(error) if Path::new("balance.toml").exists() => Err(error),

@@ -8,7 +8,10 @@ mod load;
 pub mod terminal;
 pub mod watch;
 
+#[doc(hidden)]
+pub use find::FoundSource as Found; // TEMPORARY
 pub use find::{
-    Found, binary, find, find_or_builtin, is_builtin, is_same_folder, is_toml, prefix, read_folder,
+    FoundSource, binary, find, find_or_builtin, is_builtin, is_same_folder, is_toml, prefix,
+    read_folder,
 };
-pub use load::{builtin, compiled, compiled_quietly, load, load_or_builtin, quietly};
+pub use load::{Warnings, analysed, builtin, compiled, compiled_quietly, load, load_or_builtin};

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use setpiece_compiler::analysis::Analysis;
 use setpiece_compiler::{Compilation, Sources, compile};
 use setpiece_playbook::Playbook;
 
-use crate::find::{BUILTIN, Found, find, find_or_builtin};
+use crate::find::{BUILTIN, FoundSource, find, find_or_builtin};
 use crate::terminal;
 
-impl Found {
+impl FoundSource {
     /// The playbook, compiled if need be.
     pub fn load(self) -> Result<Playbook> {
         match self {
@@ -37,21 +38,37 @@ pub fn builtin() -> Result<Playbook> {
 
 /// Compiles `sources` and shows their diagnostics, with `prefix` before each path.
 pub fn compiled(sources: &Sources, prefix: &str) -> Result<Playbook> {
-    reported(compile(sources), prefix)
+    take_playbook(compile(sources), prefix, Warnings::Shown)
 }
 
 /// As [`compiled`], but it shows nothing unless there is an error.
 pub fn compiled_quietly(sources: &Sources, prefix: &str) -> Result<Playbook> {
-    quietly(compile(sources), prefix)
+    take_playbook(compile(sources), prefix, Warnings::Hidden)
 }
 
-/// A compilation's playbook. Diagnostics are shown only if there is none.
-pub fn quietly(mut compilation: Compilation, prefix: &str) -> Result<Playbook> {
-    compilation.playbook.take().map_or_else(|| reported(compilation, prefix), Ok)
+/// Whether the warnings of a playbook that has no errors are shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Warnings {
+    /// For a command that builds or plays it.
+    Shown,
+    /// For a command that only looks at it.
+    Hidden,
 }
 
-fn reported(compilation: Compilation, prefix: &str) -> Result<Playbook> {
-    terminal::show(&compilation.diagnostics, prefix);
+/// Analyses `sources` and shows their diagnostics. It fails if any is an error.
+pub fn analysed(
+    sources: &Sources,
+    prefix: &str,
+    warnings: Warnings,
+) -> Result<(Playbook, Analysis)> {
+    let analysis = Analysis::of(sources);
+    Ok((take_playbook(analysis.compilation().clone(), prefix, warnings)?, analysis))
+}
+
+fn take_playbook(compilation: Compilation, prefix: &str, warnings: Warnings) -> Result<Playbook> {
+    if warnings == Warnings::Shown || compilation.playbook.is_none() {
+        terminal::show(&compilation.diagnostics, prefix);
+    }
     let tally = terminal::tally(&compilation);
     compilation.playbook.ok_or_else(|| anyhow!("the playbook has {tally}"))
 }

@@ -1,27 +1,30 @@
 //! What changed in meaning between two playbooks, with each change put under its cause.
 
+mod json;
 mod markdown;
 mod ranges;
 mod render;
 
 use std::collections::BTreeMap;
 
+pub(crate) use json::DiffDocument;
 pub(crate) use render::Markup;
+use setpiece_analysis::TIMING;
 
-use crate::resolved::{Block, Line, Resolved, TIMING, find};
+use crate::resolved::{Resolved, ResolvedMove, ResolvedValue, find};
 
 /// The changes from one playbook to another. It displays as plain text.
 #[derive(Clone, Debug)]
 pub struct Diff<'a> {
     /// In the order of their causes.
-    pub(crate) groups: BTreeMap<Cause, Group<'a>>,
+    pub(crate) groups: BTreeMap<ChangeCause, ChangeGroup<'a>>,
     /// The versions of the simulation that measured each side, if they differ.
     pub(crate) simulations: Option<[u32; 2]>,
 }
 
 /// Why values changed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Cause {
+pub(crate) enum ChangeCause {
     /// `expect.toml` lets through play that it did not.
     Loosened,
     /// The value of a category that is at this position among them.
@@ -44,21 +47,21 @@ pub(crate) enum Cause {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Group<'a> {
+pub(crate) struct ChangeGroup<'a> {
     /// The change that the others follow from, if there is one.
-    pub head: Option<Change<'a>>,
-    pub changes: Vec<Change<'a>>,
-    /// The moves that a category's new cooldown passed by.
-    pub kept: Vec<&'a Block>,
+    pub head: Option<ValueChange<'a>>,
+    pub changes: Vec<ValueChange<'a>>,
+    /// The moves that keep their own cooldown when their category's changes.
+    pub kept: Vec<&'a ResolvedMove>,
 }
 
-/// A line on either side. Without `of`, it is a category's or a rule.
+/// One value, before and after. Without `of`, it is a category's or a rule.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Change<'a> {
-    pub of: Option<&'a Block>,
+pub(crate) struct ValueChange<'a> {
+    pub of: Option<&'a ResolvedMove>,
     pub key: &'a str,
-    pub old: Option<&'a Line>,
-    pub new: Option<&'a Line>,
+    pub old: Option<&'a ResolvedValue>,
+    pub new: Option<&'a ResolvedValue>,
 }
 
 /// Compares two playbooks. Comments, order and the way that a value is written make no difference.
@@ -70,32 +73,35 @@ pub fn diff<'a>(old: &'a Resolved, new: &'a Resolved) -> Diff<'a> {
     let versions = old.simulation.zip(new.simulation);
     let simulations = versions.filter(|(old, new)| old != new).map(<[u32; 2]>::from);
     let mut diff = Diff { groups: BTreeMap::new(), simulations };
-    // Against no playbook at all, the list of moves says enough.
+    // If one side is empty, only the moves are listed, and not every category and rule.
     if !old.moves.is_empty() && !new.moves.is_empty() {
         for (at, change) in pairs(None, &old.categories, &new.categories).enumerate() {
             if change.differs() {
-                diff.group(Cause::Category(at)).head = Some(change);
+                diff.group(ChangeCause::Category(at)).head = Some(change);
             }
         }
-        diff.add(&Cause::Rules, changed(None, &old.rules, &new.rules));
+        diff.add(&ChangeCause::Rules, changed(None, &old.rules, &new.rules));
     }
     for (cause, change) in ranges::changes(old, new) {
         diff.add(&cause, [change]);
     }
     for (key, after) in &new.moves {
         let Some(before) = old.moves.get(key) else {
-            diff.add(&Cause::Added, [Change::whole(after, true)]);
+            diff.add(&ChangeCause::Added, [ValueChange::whole(after, true)]);
             continue;
         };
         let explained = diff.one_move(key, [before, after], new);
         if versions.is_some() {
-            let explained = explained || diff.groups.contains_key(&Cause::Rules);
-            let cause = if explained { Cause::Measured } else { Cause::Drifted };
+            let explained = explained || diff.groups.contains_key(&ChangeCause::Rules);
+            let cause = if explained { ChangeCause::Measured } else { ChangeCause::Drifted };
             diff.add(&cause, changed(Some(after), &before.frames, &after.frames));
         }
     }
     let gone = old.moves.iter().filter(|(key, _)| !new.moves.contains_key(*key));
-    diff.add(&Cause::Removed, gone.map(|(_, block)| Change::whole(block, false)));
+    diff.add(
+        &ChangeCause::Removed,
+        gone.map(|(_, resolved_move)| ValueChange::whole(resolved_move, false)),
+    );
     diff
 }
 
@@ -105,27 +111,32 @@ impl<'a> Diff<'a> {
         self.groups.is_empty()
     }
 
-    fn group(&mut self, cause: Cause) -> &mut Group<'a> {
+    fn group(&mut self, cause: ChangeCause) -> &mut ChangeGroup<'a> {
         self.groups.entry(cause).or_default()
     }
 
-    fn add(&mut self, cause: &Cause, changes: impl IntoIterator<Item = Change<'a>>) {
+    fn add(&mut self, cause: &ChangeCause, changes: impl IntoIterator<Item = ValueChange<'a>>) {
         changes.into_iter().for_each(|change| self.group(cause.clone()).changes.push(change));
     }
 
     /// The cause that a change to the category's value with this key has, and that change.
-    fn category(&self, key: &str) -> Option<(Cause, Change<'a>)> {
-        let categories = self.groups.range(..=Cause::Category(usize::MAX));
+    fn category(&self, key: &str) -> Option<(ChangeCause, ValueChange<'a>)> {
+        let categories = self.groups.range(..=ChangeCause::Category(usize::MAX));
         let mut heads = categories.filter_map(|(cause, group)| Some((cause, group.head?)));
         heads.find(|(_, head)| head.key == key).map(|(cause, head)| (cause.clone(), head))
     }
 
-    /// Files each of a move's changes, and says whether any of them could alter its frame data.
-    fn one_move(&mut self, key: &str, [before, after]: [&'a Block; 2], new: &Resolved) -> bool {
+    /// Puts each of a move's changes under its cause, and says whether any of them could alter its frame data.
+    fn one_move(
+        &mut self,
+        key: &str,
+        [before, after]: [&'a ResolvedMove; 2],
+        new: &Resolved,
+    ) -> bool {
         let moved = before.text("category") != after.text("category");
         let mut alters_play = false;
         for change in pairs(Some(after), &before.values, &after.values) {
-            let own = |line: Option<&Line>| line.is_some_and(|line| line.overrides);
+            let own = |line: Option<&ResolvedValue>| line.is_some_and(|line| line.overrides);
             if !change.differs() {
                 let passed_by = format!("{}.{}", after.text("category"), change.key);
                 let passed_by = own(change.new).then(|| self.category(&passed_by)).flatten();
@@ -136,14 +147,14 @@ impl<'a> Diff<'a> {
             }
             alters_play |= !["name", "moveset", "category", TIMING[0]].contains(&change.key);
             let cause = if change.key == "category" {
-                self.group(Cause::Recategorised(key.to_owned())).head = Some(change);
+                self.group(ChangeCause::Recategorised(key.to_owned())).head = Some(change);
                 continue;
             } else if own(change.old) || own(change.new) {
-                self.by_formula(change, new).unwrap_or(Cause::Override(key.to_owned()))
+                self.by_formula(change, new).unwrap_or(ChangeCause::Override(key.to_owned()))
             } else if moved && TIMING.contains(&change.key) {
-                Cause::Recategorised(key.to_owned())
+                ChangeCause::Recategorised(key.to_owned())
             } else {
-                self.inherited(change).unwrap_or(Cause::Edited(key.to_owned()))
+                self.inherited(change).unwrap_or(ChangeCause::Edited(key.to_owned()))
             };
             self.add(&cause, [change]);
         }
@@ -151,15 +162,16 @@ impl<'a> Diff<'a> {
     }
 
     /// The category's change that a move's change is a copy of.
-    fn inherited(&self, change: Change<'a>) -> Option<Cause> {
+    fn inherited(&self, change: ValueChange<'a>) -> Option<ChangeCause> {
         let (cause, head) = self.category(&change.of?.inherits(change.new?)?)?;
         (head.old?.text == change.old?.text).then_some(cause)
     }
 
     /// The category's change that an override follows, its own formula being as it was.
-    fn by_formula(&self, change: Change<'a>, new: &Resolved) -> Option<Cause> {
+    fn by_formula(&self, change: ValueChange<'a>, new: &Resolved) -> Option<ChangeCause> {
         let (before, after) = (change.old?, change.new?);
-        let formula = |line: &Line| Some(line.origin.as_ref()?.written.as_ref()?.replace(' ', ""));
+        let formula =
+            |line: &ResolvedValue| Some(line.origin.as_ref()?.written.as_ref()?.replace(' ', ""));
         // A binary or a snapshot does not say what the formula was.
         let same = before.origin.is_none() || formula(before) == formula(after);
         let inputs = (before.overrides && after.overrides && same).then(|| new.inputs(after))?;
@@ -167,9 +179,9 @@ impl<'a> Diff<'a> {
     }
 }
 
-impl<'a> Change<'a> {
+impl<'a> ValueChange<'a> {
     /// A move that is on one side only, which its kind stands for.
-    fn whole(of: &'a Block, added: bool) -> Self {
+    fn whole(of: &'a ResolvedMove, added: bool) -> Self {
         let kind = find(&of.values, "kind");
         Self {
             of: Some(of),
@@ -180,7 +192,8 @@ impl<'a> Change<'a> {
     }
 
     fn differs(&self) -> bool {
-        let meaning = |line: Option<&'a Line>| line.map(|line| (&line.text, line.overrides));
+        let meaning =
+            |line: Option<&'a ResolvedValue>| line.map(|line| (&line.text, line.overrides));
         meaning(self.old) != meaning(self.new)
     }
 
@@ -193,12 +206,12 @@ impl<'a> Change<'a> {
 
 /// Each key on either side, in the order of the new one.
 fn pairs<'a>(
-    of: Option<&'a Block>,
-    old: &'a [Line],
-    new: &'a [Line],
-) -> impl Iterator<Item = Change<'a>> {
+    of: Option<&'a ResolvedMove>,
+    old: &'a [ResolvedValue],
+    new: &'a [ResolvedValue],
+) -> impl Iterator<Item = ValueChange<'a>> {
     let gone = old.iter().filter(|line| find(new, &line.key).is_none());
-    new.iter().chain(gone).map(move |Line { key, .. }| Change {
+    new.iter().chain(gone).map(move |ResolvedValue { key, .. }| ValueChange {
         of,
         key,
         old: find(old, key),
@@ -207,9 +220,9 @@ fn pairs<'a>(
 }
 
 fn changed<'a>(
-    of: Option<&'a Block>,
-    old: &'a [Line],
-    new: &'a [Line],
-) -> impl Iterator<Item = Change<'a>> {
-    pairs(of, old, new).filter(Change::differs)
+    of: Option<&'a ResolvedMove>,
+    old: &'a [ResolvedValue],
+    new: &'a [ResolvedValue],
+) -> impl Iterator<Item = ValueChange<'a>> {
+    pairs(of, old, new).filter(ValueChange::differs)
 }

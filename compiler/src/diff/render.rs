@@ -1,12 +1,11 @@
-//! Puts a diff into words, as plain text or Markdown, or into JSON.
+//! Puts a diff into words, as plain text or Markdown.
 
 use std::fmt;
 
-use serde_json::{Value as Json, json};
 use setpiece_playbook::counted;
 
-use super::{Cause, Change, Diff, Group};
-use crate::resolved::{Block, Line, spelt};
+use super::{ChangeCause, ChangeGroup, Diff, ValueChange};
+use crate::resolved::{ResolvedMove, ResolvedValue, spelt};
 
 pub(super) const NOTHING: &str = "No change in meaning.\n";
 
@@ -28,14 +27,15 @@ impl Markup {
         format!("{fence}{pad}{text}{pad}{fence}")
     }
 
-    fn name(self, block: Option<&Block>) -> String {
-        self.quote(&block.map_or(String::new(), |block| spelt(&block.name)))
+    fn name(self, resolved_move: Option<&ResolvedMove>) -> String {
+        self.quote(&resolved_move.map_or(String::new(), |resolved_move| spelt(&resolved_move.name)))
     }
 
-    fn names<'a>(self, blocks: impl Iterator<Item = Option<&'a Block>>) -> String {
+    fn names<'a>(self, resolved_moves: impl Iterator<Item = Option<&'a ResolvedMove>>) -> String {
         /// So that one line cannot fill a comment on GitHub.
         const MAX_MARKDOWN_BYTES: usize = 3000;
-        let (mut names, mut bytes) = (blocks.map(|block| self.name(block)).peekable(), 0);
+        let (mut names, mut bytes) =
+            (resolved_moves.map(|resolved_move| self.name(resolved_move)).peekable(), 0);
         let mut fits = |name: &String| {
             bytes += name.len() + 2;
             self == Self::Plain || bytes <= MAX_MARKDOWN_BYTES
@@ -47,7 +47,7 @@ impl Markup {
         }
     }
 
-    fn value(self, line: &Line) -> String {
+    fn value(self, line: &ResolvedValue) -> String {
         let is_ours = line.text.chars().all(|c| c.is_alphanumeric() || " ./-".contains(c));
         if is_ours && line.key != "name" && line.key != "moveset" {
             return line.text.clone();
@@ -56,7 +56,7 @@ impl Markup {
     }
 
     /// `match.goals: 1.5 to 3.5 → 1.5 to 9`.
-    fn range(self, &Change { key, old, new, .. }: &Change<'_>) -> String {
+    fn range(self, &ValueChange { key, old, new, .. }: &ValueChange<'_>) -> String {
         let key = self.quote(key);
         match (old.map(|line| &line.text), new.map(|line| &line.text)) {
             (Some(old), Some(new)) if old != new => format!("{key}: {old} → {new}"),
@@ -67,7 +67,7 @@ impl Markup {
     }
 
     /// `cooldown 400 → 350 ms (24 → 21 ticks)`.
-    fn change(self, change: &Change<'_>) -> String {
+    fn change(self, change: &ValueChange<'_>) -> String {
         let key = change.key;
         let (old, new) = match (change.old, change.new) {
             (Some(old), Some(new)) if old.text != new.text => (old, new),
@@ -117,55 +117,29 @@ impl Diff<'_> {
     /// A line for each range in `expect.toml` that was dropped or widened, and for each change to
     /// the run that the ranges are for which can make them easier to meet.
     pub fn loosened(&self) -> Vec<String> {
-        let changes = self.groups.get(&Cause::Loosened).into_iter().flat_map(|it| &it.changes);
+        let changes =
+            self.groups.get(&ChangeCause::Loosened).into_iter().flat_map(|it| &it.changes);
         changes.map(|change| Markup::Plain.range(change)).collect()
     }
 
-    /// The changes as JSON: `changes` for values, and `frame_data` for what they did to play.
-    pub fn json(&self) -> String {
-        let (mut changes, mut frames) = (Vec::new(), Vec::new());
-        for (cause, group) in &self.groups {
-            let (cause, list) = match cause {
-                Cause::Category(_) => (group.head.map_or("", |head| head.key), &mut changes),
-                Cause::Recategorised(_) => ("recategorised", &mut changes),
-                Cause::Override(_) => ("override", &mut changes),
-                Cause::Edited(_) => ("edited", &mut changes),
-                Cause::Added => ("added", &mut changes),
-                Cause::Removed => ("removed", &mut changes),
-                Cause::Rules => ("rule", &mut changes),
-                Cause::Loosened => ("loosened", &mut changes),
-                Cause::Tightened => ("tightened", &mut changes),
-                Cause::Measured => ("values", &mut frames),
-                Cause::Drifted => ("simulation", &mut frames),
-            };
-            // A category's own change is told by its moves', unless it has none.
-            let head = group.head.filter(|head| head.of.is_some() || group.changes.is_empty());
-            list.extend(head.iter().chain(&group.changes).map(|change| {
-                let value = |line: Option<&Line>| line.map_or(Json::Null, |line| line.json.clone());
-                json!({
-                    "move": change.of.map(|block| &block.name),
-                    "field": change.key,
-                    "old": value(change.old),
-                    "new": value(change.new),
-                    "cause": cause,
-                    "same_ticks": change.same_ticks().is_some(),
-                })
-            }));
-        }
-        format!("{:#}\n", json!({ "changes": changes, "frame_data": frames }))
-    }
-
-    pub(crate) fn paragraph(&self, cause: &Cause, group: &Group<'_>, markup: Markup) -> Paragraph {
-        let Group { head, changes, .. } = group;
+    pub(crate) fn paragraph(
+        &self,
+        cause: &ChangeCause,
+        group: &ChangeGroup<'_>,
+        markup: Markup,
+    ) -> Paragraph {
+        let ChangeGroup { head, changes, .. } = group;
         let name = markup.name(head.or(changes.first().copied()).and_then(|change| change.of));
         let head = head.map_or(String::new(), |head| markup.change(&head));
         let mut lines: Vec<_> = changes.iter().map(|change| markup.change(change)).collect();
         let title = match cause {
-            Cause::Category(_) => return category(&head, group, markup),
-            Cause::Measured | Cause::Drifted => return self.frames(cause, changes, markup),
-            Cause::Recategorised(_) => format!("{name}: {head}"),
-            Cause::Override(_) => {
-                let own = |line: Option<&Line>| line.is_some_and(|line| line.overrides);
+            ChangeCause::Category(_) => return category(&head, group, markup),
+            ChangeCause::Measured | ChangeCause::Drifted => {
+                return self.frames(cause, changes, markup);
+            }
+            ChangeCause::Recategorised(_) => format!("{name}: {head}"),
+            ChangeCause::Override(_) => {
+                let own = |line: Option<&ResolvedValue>| line.is_some_and(|line| line.overrides);
                 let what = match changes.first().map(|it| (own(it.old), own(it.new))) {
                     Some((false, _)) => "gains an override",
                     Some((_, false)) => "loses its override",
@@ -173,26 +147,31 @@ impl Diff<'_> {
                 };
                 format!("{name} {what}: {}", std::mem::take(&mut lines).concat())
             }
-            Cause::Edited(_) if lines.len() == 1 => format!("{name}: {}", lines.remove(0)),
-            Cause::Edited(_) => format!("{name}: {}", counted(lines.len(), "value")),
-            Cause::Added | Cause::Removed => {
+            ChangeCause::Edited(_) if lines.len() == 1 => format!("{name}: {}", lines.remove(0)),
+            ChangeCause::Edited(_) => format!("{name}: {}", counted(lines.len(), "value")),
+            ChangeCause::Added | ChangeCause::Removed => {
                 lines = changes.iter().filter_map(|it| Some(introduce(it.of?, markup))).collect();
-                let verb = if *cause == Cause::Added { "added" } else { "removed" };
+                let verb = if *cause == ChangeCause::Added { "added" } else { "removed" };
                 format!("{} {verb}", counted(lines.len(), "move"))
             }
-            Cause::Loosened | Cause::Tightened => {
+            ChangeCause::Loosened | ChangeCause::Tightened => {
                 lines = changes.iter().map(|change| markup.range(change)).collect();
-                let how = if *cause == Cause::Loosened { "looser" } else { "stricter" };
+                let how = if *cause == ChangeCause::Loosened { "looser" } else { "stricter" };
                 format!("expect.toml is {how} in {}", counted(lines.len(), "place"))
             }
-            Cause::Rules => format!("{} changed", counted(lines.len(), "rule")),
+            ChangeCause::Rules => format!("{} changed", counted(lines.len(), "rule")),
         };
         Paragraph { title, lines }
     }
 
-    fn frames(&self, cause: &Cause, changes: &[Change<'_>], markup: Markup) -> Paragraph {
+    fn frames(
+        &self,
+        cause: &ChangeCause,
+        changes: &[ValueChange<'_>],
+        markup: Markup,
+    ) -> Paragraph {
         let moves = changes.chunk_by(|a, b| a.of.map(|it| &it.name) == b.of.map(|it| &it.name));
-        let line = |changes: &[Change<'_>]| {
+        let line = |changes: &[ValueChange<'_>]| {
             let each: Vec<_> = changes.iter().map(|change| markup.change(change)).collect();
             format!("{}: {}", markup.name(changes[0].of), each.join(", "))
         };
@@ -200,8 +179,10 @@ impl Diff<'_> {
         let version =
             |[old, new]: [u32; 2]| format!("the simulation went from version {old} to {new}");
         let why = match (cause, self.simulations.map(version)) {
-            (Cause::Drifted, Some(version)) => format!("because {version}, not because of an edit"),
-            (Cause::Drifted, None) => "with no change in the values".to_owned(),
+            (ChangeCause::Drifted, Some(version)) => {
+                format!("because {version}, not because of an edit")
+            }
+            (ChangeCause::Drifted, None) => "with no change in the values".to_owned(),
             (_, Some(version)) => format!("as a result, or because {version}"),
             (_, None) => "as a result".to_owned(),
         };
@@ -212,26 +193,32 @@ impl Diff<'_> {
     }
 }
 
-fn category(head: &str, Group { changes, kept, .. }: &Group<'_>, markup: Markup) -> Paragraph {
+fn category(
+    head: &str,
+    ChangeGroup { changes, kept, .. }: &ChangeGroup<'_>,
+    markup: Markup,
+) -> Paragraph {
     let mut title = format!("{head}: {}", counted(changes.len(), "move"));
     if !kept.is_empty() {
         let verb = if kept.len() == 1 { "keeps its override" } else { "keep their overrides" };
         title += &format!("; {} {verb}", markup.names(kept.iter().copied().map(Some)));
     }
-    let (own, plain): (Vec<&Change<'_>>, _) =
+    let (own, plain): (Vec<&ValueChange<'_>>, _) =
         changes.iter().partition(|change| change.new.is_some_and(|line| line.overrides));
     let mut lines = Vec::new();
     if !plain.is_empty() {
         lines.push(markup.names(plain.iter().map(|change| change.of)));
     }
-    let follower = |it: &Change<'_>| format!("{}: {}", markup.name(it.of), markup.change(it));
+    let follower = |it: &ValueChange<'_>| format!("{}: {}", markup.name(it.of), markup.change(it));
     lines.extend(own.into_iter().map(follower));
     Paragraph { title, lines }
 }
 
-fn introduce(block: &Block, markup: Markup) -> String {
-    let [kind, category, cooldown] = ["kind", "category", "cooldown"].map(|key| block.text(key));
-    let (name, moveset) = (markup.name(Some(block)), markup.quote(block.text("moveset")));
+fn introduce(resolved_move: &ResolvedMove, markup: Markup) -> String {
+    let [kind, category, cooldown] =
+        ["kind", "category", "cooldown"].map(|key| resolved_move.text(key));
+    let (name, moveset) =
+        (markup.name(Some(resolved_move)), markup.quote(resolved_move.text("moveset")));
     format!("{name}: {kind} in {moveset}, category {category}, cooldown {cooldown}")
 }
 

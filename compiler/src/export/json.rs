@@ -1,100 +1,143 @@
 //! The JSON export, which spells every key as the source does.
+//!
+//! The comments on these types are the descriptions in `schemas/output/export.schema.json`.
 
-use serde_json::{Map, Value as Json, json};
-use setpiece_playbook::settings::{Entries, Key, Shape, Table, Value};
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value as Json};
+use setpiece_playbook::settings::Table;
 use setpiece_playbook::{Category, Move, Named, Playbook, TICK_RATE, Timing};
 
-use super::widen;
+use crate::json::{indented, number, object};
 
 /// The whole playbook as indented JSON, with every default filled in.
 ///
 /// Times are in seconds, frequencies in hertz, lengths in studs and angles in degrees.
 pub fn json(playbook: &Playbook) -> String {
-    let categories: Map<_, _> = Category::ALL
-        .iter()
-        .map(|&each| (each.name().to_owned(), timing(playbook.timing(each)).into()))
-        .collect();
-    let moves: Vec<_> = playbook.moves().iter().map(|each| one_move(playbook, each)).collect();
-    let rules: Map<_, _> = (playbook.rules().sections().into_iter())
-        .map(|(name, _, section)| (name.to_owned(), table(section).into()))
-        .collect();
-    let mut document = json!({
-        "hash": playbook.hash().to_string(),
-        "tick_rate": TICK_RATE,
-        "movesets": playbook.movesets(),
-    });
-    document["categories"] = categories.into();
-    document["moves"] = moves.into();
-    document["rules"] = rules.into();
+    let categories = Category::ALL.iter().map(|&it| (it.name(), playbook.timing(it).into()));
+    let sections = playbook.rules().sections().into_iter();
+    let document = ExportDocument {
+        hash: playbook.hash().to_string(),
+        tick_rate: TICK_RATE,
+        movesets: playbook.movesets(),
+        categories: categories.collect(),
+        moves: playbook.moves().iter().map(|each| MoveJson::new(playbook, each)).collect(),
+        rules: sections.map(|(name, _, section)| (name, every_key(section))).collect(),
+    };
     // JSON lets DEL through as it is, but what keeps colour out of a pipe would drop it from a name.
-    format!("{document:#}\n").replace('\u{7f}', "\\u007f")
+    indented(&document).replace('\u{7f}', "\\u007f")
 }
 
-fn one_move(playbook: &Playbook, each: &Move) -> Map<String, Json> {
-    let duration = each.timing.duration.ticks();
-    let window = each.form.window(duration);
-    let mut fields = object([
-        ("name", each.name.as_str().into()),
-        ("moveset", playbook[each.moveset].into()),
-        ("kind", each.kind().name().into()),
-        ("category", each.category.name().into()),
-    ]);
-    fields.extend(timing(each.timing));
-    fields.extend(object([
-        ("cooldown_overridden", each.overridden.into()),
-        ("windup_ticks", window.start.into()),
-        ("active_ticks", (window.end - window.start).into()),
-        ("recovery_ticks", (duration.0 - window.end).into()),
-    ]));
-    fields.extend(table(&each.form));
-    fields.extend(table(each.action.table()));
-    fields
+/// A playbook with every default filled in, in seconds, hertz, studs and degrees.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "setpiece export --to json")]
+pub(crate) struct ExportDocument<'a> {
+    /// The binary playbook's hash, in hexadecimal.
+    hash: String,
+    /// Ticks in a second.
+    tick_rate: u32,
+    /// The movesets' names, sorted.
+    movesets: &'a [String],
+    /// Each category's timing, by its name.
+    #[serde(serialize_with = "as_object")]
+    #[schemars(with = "BTreeMap<String, TimingJson>")]
+    categories: Vec<(&'static str, TimingJson)>,
+    /// The moves, sorted by name.
+    moves: Vec<MoveJson<'a>>,
+    /// By section, every key of rules.toml.
+    #[serde(serialize_with = "as_object")]
+    #[schemars(with = "BTreeMap<String, Map<String, Json>>")]
+    rules: Vec<(&'static str, Map<String, Json>)>,
 }
 
-fn timing(Timing { cooldown, duration, frequency }: Timing) -> Map<String, Json> {
-    object([
-        ("cooldown", number(cooldown.seconds())),
-        ("duration", number(duration.seconds())),
-        ("frequency", number(frequency.get())),
-        ("cooldown_ticks", cooldown.ticks().0.into()),
-        ("duration_ticks", duration.ticks().0.into()),
-    ])
+/// A move. It also has every key of its kind, spelt as in the source, and null if it is unset.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Move")]
+struct MoveJson<'a> {
+    /// Its name.
+    name: &'a str,
+    /// The name of its moveset.
+    moveset: &'a str,
+    /// The name of its kind.
+    kind: &'static str,
+    /// The name of its category.
+    category: &'static str,
+    #[serde(flatten)]
+    timing: TimingJson,
+    /// Whether it has a cooldown of its own in balance.toml.
+    cooldown_overridden: bool,
+    /// The ticks before it can touch the ball.
+    windup_ticks: u32,
+    /// The ticks in which it can touch the ball.
+    active_ticks: u32,
+    /// The rest of its duration.
+    recovery_ticks: u32,
+    #[serde(flatten)]
+    keys: Map<String, Json>,
 }
 
-fn object(fields: impl IntoIterator<Item = (&'static str, Json)>) -> Map<String, Json> {
-    fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+/// The timing of a category or a move.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Timing")]
+struct TimingJson {
+    /// The seconds from a move's start until it can start again.
+    #[schemars(with = "f64")]
+    cooldown: Json,
+    /// The seconds that a move takes.
+    #[schemars(with = "f64")]
+    duration: Json,
+    /// The frequency of the joint springs, in hertz.
+    #[schemars(with = "f64")]
+    frequency: Json,
+    /// The cooldown as it is played.
+    cooldown_ticks: u32,
+    /// The duration as it is played.
+    duration_ticks: u32,
+}
+
+impl<'a> MoveJson<'a> {
+    fn new(playbook: &'a Playbook, each: &'a Move) -> Self {
+        let duration = each.timing.duration.ticks();
+        let window = each.form.window(duration);
+        Self {
+            name: &each.name,
+            moveset: &playbook[each.moveset],
+            kind: each.kind().name(),
+            category: each.category.name(),
+            timing: each.timing.into(),
+            cooldown_overridden: each.overridden,
+            windup_ticks: window.start,
+            active_ticks: window.end - window.start,
+            recovery_ticks: duration.0 - window.end,
+            keys: every_key(&each.form).into_iter().chain(every_key(each.action.table())).collect(),
+        }
+    }
+}
+
+impl From<Timing> for TimingJson {
+    fn from(Timing { cooldown, duration, frequency }: Timing) -> Self {
+        Self {
+            cooldown: number(cooldown.seconds()),
+            duration: number(duration.seconds()),
+            frequency: number(frequency.get()),
+            cooldown_ticks: cooldown.ticks().0,
+            duration_ticks: duration.ticks().0,
+        }
+    }
 }
 
 /// Every key, with `null` for one that has no value.
-fn table(table: &dyn Table) -> Map<String, Json> {
-    let mut fields = object(table.keys().iter().map(|key| (key.name, Json::Null)));
-    fields.extend(row(&table.entries()));
-    fields
+fn every_key(table: &dyn Table) -> Map<String, Json> {
+    let unset = table.keys().iter().map(|key| (key.name.to_owned(), Json::Null));
+    unset.chain(object(&table.entries())).collect()
 }
 
-fn row(entries: &Entries) -> Map<String, Json> {
-    object(entries.iter().map(|(key, stored)| (key.name, value(key, stored))))
-}
-
-/// A whole number is written without a point.
-pub(crate) fn number(number: f64) -> Json {
-    if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
-}
-
-pub(crate) fn value(key: &Key, value: &Value) -> Json {
-    let names = match key.shape {
-        Shape::Choice(names) | Shape::Set(names) => names,
-        _ => &[],
-    };
-    match value {
-        Value::Number(stored) => number(widen(*stored)),
-        Value::Flag(flag) => (*flag).into(),
-        Value::Choice(at) => names.get(usize::from(*at)).copied().into(),
-        Value::Set(bits) => {
-            (0..names.len()).filter(|at| bits & 1 << at != 0).map(|at| names[at]).collect()
-        }
-        Value::Chord(chord) => chord.to_string().into(),
-        Value::Angles(angles) => angles.iter().map(|&angle| number(widen(angle))).collect(),
-        Value::Rows(rows) => rows.iter().map(row).collect(),
-    }
+/// Writes pairs as an object, in their own order.
+fn as_object<S: Serializer>(
+    pairs: &[(&str, impl Serialize)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }

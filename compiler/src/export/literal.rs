@@ -1,5 +1,7 @@
 //! Text as a quoted literal in another language.
 
+use setpiece_analysis::is_invisible;
+
 /// `text` in double quotes. `escape` spells a character that a reader could not see.
 pub(super) fn quoted(text: &str, escape: fn(u32) -> String) -> String {
     let mut out = String::from('"');
@@ -13,11 +15,4 @@ pub(super) fn quoted(text: &str, escape: fn(u32) -> String) -> String {
     }
     out.push('"');
     out
-}
-
-/// Whether `c` is a control, a mark of direction, an unusual space or the like.
-pub(crate) fn is_invisible(c: char) -> bool {
-    // After a letter, Rust's own escaping lets accents and other combining marks through.
-    let shown = || format!("a{c}").escape_debug().count() == 2;
-    c.is_control() || !(c.is_ascii() || shown())
 }

@@ -1,19 +1,19 @@
-//! A playbook as named lines of text: the one form that is compared, explained and snapshotted.
+//! A playbook's values as they are shown: the form that is compared, explained and snapshotted.
+//!
+//! A binary and a snapshot have this form too. What only source can tell comes from its analysis.
 
-mod explain;
 mod origins;
 pub(crate) mod ranges;
 mod text;
 
 use std::collections::BTreeMap;
 
+pub(crate) use origins::SourceLine;
+pub(crate) use ranges::ResolvedRanges;
 use serde_json::Value as Json;
+use setpiece_analysis::{Symbol, TIMING};
 use setpiece_playbook::settings::Table;
 use setpiece_playbook::{Category, FrameData, Move, MoveId, Named, Playbook, counted, fold_case};
-
-pub use explain::UnknownMove;
-pub(crate) use origins::Origin;
-pub(crate) use ranges::Ranges;
 pub(crate) use text::{spelt, unspelt};
 
 /// Every value of a playbook, as a designer reads it. The default is no playbook at all.
@@ -30,29 +30,29 @@ pub(crate) use text::{spelt, unspelt};
 #[derive(Clone, Debug, Default)]
 pub struct Resolved {
     /// By name, without letter case.
-    pub(crate) moves: BTreeMap<String, Block>,
+    pub(crate) moves: BTreeMap<String, ResolvedMove>,
     /// With keys such as `dribble.cooldown`.
-    pub(crate) categories: Vec<Line>,
+    pub(crate) categories: Vec<ResolvedValue>,
     /// With keys such as `ball.drag`.
-    pub(crate) rules: Vec<Line>,
+    pub(crate) rules: Vec<ResolvedValue>,
     /// What `expect.toml` asks, if that is known. A binary does not say.
-    pub(crate) ranges: Option<Ranges>,
+    pub(crate) ranges: Option<ResolvedRanges>,
     /// The version of the simulation that measured the frame data, if there is any.
     pub(crate) simulation: Option<u32>,
 }
 
 /// One move.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Block {
+pub(crate) struct ResolvedMove {
     pub name: String,
     /// The first is its name, so that a change of letter case is seen.
-    pub values: Vec<Line>,
-    pub frames: Vec<Line>,
+    pub values: Vec<ResolvedValue>,
+    pub frames: Vec<ResolvedValue>,
 }
 
 /// One value.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Line {
+pub(crate) struct ResolvedValue {
     pub key: String,
     /// With its unit. Two values are equal if their text is.
     pub text: String,
@@ -63,11 +63,8 @@ pub(crate) struct Line {
     /// As the JSON export has it. A line read from a snapshot has only its text.
     pub json: Json,
     /// Where it was written, if the source is at hand and it is not a default.
-    pub origin: Option<Box<Origin>>,
+    pub origin: Option<Box<SourceLine>>,
 }
-
-/// The keys of a move whose values come from its category.
-pub(crate) const TIMING: [&str; 3] = ["cooldown", "duration", "frequency"];
 
 impl Resolved {
     /// The values of a playbook, with no frame data and no source lines.
@@ -78,7 +75,9 @@ impl Resolved {
         let sections = playbook.rules().sections().into_iter();
         let moves = playbook.moves().iter();
         Self {
-            moves: moves.map(|each| (fold_case(&each.name), Block::of(playbook, each))).collect(),
+            moves: moves
+                .map(|each| (fold_case(&each.name), ResolvedMove::of(playbook, each)))
+                .collect(),
             categories: categories.collect(),
             rules: sections.flat_map(|(name, _, table)| under(name, text::table(table))).collect(),
             ranges: None,
@@ -95,8 +94,8 @@ impl Resolved {
         mut measure: impl FnMut(MoveId) -> FrameData,
     ) -> Self {
         for (id, each) in playbook.iter() {
-            if let Some(block) = self.moves.get_mut(&fold_case(&each.name)) {
-                block.frames = text::frames(&measure(id));
+            if let Some(resolved_move) = self.moves.get_mut(&fold_case(&each.name)) {
+                resolved_move.frames = text::frames(&measure(id));
             }
         }
         self.simulation = Some(simulation);
@@ -104,15 +103,20 @@ impl Resolved {
     }
 
     /// The line that a formula's reference leads to.
-    fn follow(&self, input: &origins::Input) -> Option<&Line> {
-        match &input.of_move {
-            Some(name) => find(&self.moves.get(&fold_case(name))?.values, TIMING[0]),
-            None => find(&self.categories, &input.name).or_else(|| find(&self.rules, &input.name)),
+    fn follow(&self, input: &origins::FormulaInput) -> Option<&ResolvedValue> {
+        match &input.symbol {
+            Symbol::MoveKey(name, key) => find(&self.moves.get(&fold_case(name))?.values, key),
+            Symbol::Timing(..) => find(&self.categories, &input.name),
+            Symbol::Rule(..) => find(&self.rules, &input.name),
+            Symbol::Category(_) | Symbol::Move(_) => None,
         }
     }
 
     /// What a line's formula depends on, directly or not, nearest first, each by its name.
-    pub(crate) fn inputs<'a>(&'a self, line: &'a Line) -> Vec<(&'a str, &'a Line)> {
+    pub(crate) fn inputs<'a>(
+        &'a self,
+        line: &'a ResolvedValue,
+    ) -> Vec<(&'a str, &'a ResolvedValue)> {
         /// Enough for any formula that a person can follow, and it keeps a long chain cheap.
         const MAX_INPUTS: usize = 32;
         let mut found = vec![("", line)];
@@ -129,13 +133,13 @@ impl Resolved {
     }
 }
 
-impl Block {
+impl ResolvedMove {
     fn of(playbook: &Playbook, each: &Move) -> Self {
         let mut values = vec![
-            Line::word("name", &each.name),
-            Line::word("moveset", &playbook[each.moveset]),
-            Line::word("kind", each.kind().name()),
-            Line::word("category", each.category.name()),
+            ResolvedValue::word("name", &each.name),
+            ResolvedValue::word("moveset", &playbook[each.moveset]),
+            ResolvedValue::word("kind", each.kind().name()),
+            ResolvedValue::word("category", each.category.name()),
         ];
         let mut timing = text::timing(each.timing);
         timing[0].overrides = each.overridden;
@@ -159,13 +163,13 @@ impl Block {
     }
 
     /// The key of the category's value that `line`, which is one of this move's, is a copy of.
-    pub fn inherits(&self, line: &Line) -> Option<String> {
+    pub fn inherits(&self, line: &ResolvedValue) -> Option<String> {
         (TIMING.contains(&line.key.as_str()) && !line.overrides)
             .then(|| format!("{}.{}", self.text("category"), line.key))
     }
 }
 
-impl Line {
+impl ResolvedValue {
     pub fn new(key: &str, text: String, json: Json) -> Self {
         Self { key: key.to_owned(), text, json, ..Self::default() }
     }
@@ -183,10 +187,12 @@ impl Line {
     }
 }
 
-pub(crate) fn find<'a>(lines: &'a [Line], key: &str) -> Option<&'a Line> {
+pub(crate) fn find<'a>(lines: &'a [ResolvedValue], key: &str) -> Option<&'a ResolvedValue> {
     lines.iter().find(|line| line.key == key)
 }
 
-fn under(owner: &str, lines: Vec<Line>) -> impl Iterator<Item = Line> {
-    lines.into_iter().map(move |line| Line { key: format!("{owner}.{}", line.key), ..line })
+fn under(owner: &str, lines: Vec<ResolvedValue>) -> impl Iterator<Item = ResolvedValue> {
+    lines
+        .into_iter()
+        .map(move |line| ResolvedValue { key: format!("{owner}.{}", line.key), ..line })
 }

@@ -1,120 +1,117 @@
-//! Finds the line of source that each value came from, and what its formula refers to.
+//! Gives each value the line of source that it came from, and what its formula refers to.
 
-use setpiece_playbook::{Category, Named, Printable, fold_case};
+use std::sync::Arc;
+
+use setpiece_analysis::{
+    Analysis, FileRole, Label, Locator, Sources, Span, Symbol, TIMING, TimingField,
+};
+use setpiece_playbook::settings::Table;
+use setpiece_playbook::{Category, Move, Named, Playbook, Printable, fold_case};
 
 use super::text::row_key;
-use super::{Block, Line, Resolved, ranges};
-use crate::compile::trace;
-use crate::diagnostic::{Label, Locator, Place};
-use crate::files::{File, Role, Sources};
-use crate::read::Field;
-use crate::scope::{Scope, Symbol};
-use crate::syntax::{Entry, Node};
+use super::{Resolved, ResolvedValue, ranges};
 
 /// Where a value is written.
 #[derive(Clone, Debug)]
-pub(crate) struct Origin {
+pub(crate) struct SourceLine {
     pub at: Label,
     /// The quantity or the formula, if it is a number written as text.
     pub written: Option<String>,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<FormulaInput>,
 }
 
 /// A value that a formula refers to.
 #[derive(Clone, Debug)]
-pub(crate) struct Input {
+pub(crate) struct FormulaInput {
     /// As a formula spells it.
     pub name: String,
-    /// The move whose own cooldown it is, unless it is a category's value or a rule.
-    pub of_move: Option<String>,
+    pub symbol: Symbol,
 }
 
 impl Resolved {
     /// Adds what only the sources that the playbook was compiled from can tell: the file and line
     /// of each value, and the ranges in `expect.toml`.
     #[must_use]
-    pub fn traced(mut self, sources: &Sources) -> Self {
-        let mut path = String::new();
-        let stated = trace(sources, |files, scope| {
-            path.extend(files.iter().find(|file| file.role == Role::Expect).map(|file| file.path));
-            Origins::new(files, scope).fill(&mut self);
+    pub fn traced(self, sources: &Sources) -> Self {
+        self.with_origins(&Analysis::of(sources))
+    }
+
+    /// As [`Self::traced`], for sources that have been analysed already.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_origins(mut self, analysis: &Analysis) -> Self {
+        let compilation = analysis.compilation();
+        let path = analysis.path_of(&FileRole::Expect).unwrap_or_default();
+        self.ranges = compilation.playbook.as_ref().map(|playbook| {
+            OriginFiller { analysis, locator: analysis.locator() }.fill(playbook, &mut self);
+            ranges::lines(&compilation.expectations, path)
         });
-        self.ranges = stated.map(|stated| ranges::lines(&stated, &path));
         self
     }
 }
 
-struct Origins<'s, 'a> {
-    scope: &'s Scope<'a>,
-    locator: Locator<'s>,
+struct OriginFiller<'a> {
+    analysis: &'a Analysis,
+    locator: Locator<'a>,
 }
 
-impl<'s, 'a> Origins<'s, 'a> {
-    fn new(files: &'s [File<'s>], scope: &'s Scope<'a>) -> Self {
-        Self { scope, locator: Locator::new(files) }
-    }
-
-    fn fill(mut self, resolved: &mut Resolved) {
-        let scope = self.scope;
+impl OriginFiller<'_> {
+    fn fill(mut self, playbook: &Playbook, resolved: &mut Resolved) {
         for &category in Category::ALL {
-            for &field in Field::ALL {
-                let key = format!("{category}.{}", field.name());
-                self.set(&mut resolved.categories, &key, scope.balance.timing(category, field));
+            for &field in TimingField::ALL {
+                let symbol = Symbol::Timing(category, field);
+                self.assign(&mut resolved.categories, &symbol.to_string(), &symbol);
             }
         }
-        for rule in &scope.rules.all {
-            let key = format!("{}.{}", rule.section, rule.key.name);
-            self.set(&mut resolved.rules, &key, rule.stated);
-        }
-        for (at, member) in scope.roster.members.iter().enumerate() {
-            if let Some(block) = resolved.moves.get_mut(&fold_case(member.entry.name)) {
-                self.one_move(at, block);
+        for (section, _, table) in playbook.rules().sections() {
+            for key in table.keys() {
+                let symbol = Symbol::Rule(section, key.name);
+                self.assign(&mut resolved.rules, &symbol.to_string(), &symbol);
             }
         }
-    }
-
-    fn one_move(&mut self, member: usize, Block { values, .. }: &mut Block) {
-        let (balance, header) = (self.scope.balance, self.scope.roster.members[member].entry);
-        self.place(values, "moveset", Some(header.key));
-        self.place(values, "category", balance.listed(member));
-        for &field in Field::ALL {
-            let own = balance.cooldown(member).filter(|_| field == Field::Cooldown);
-            let stated = own.or_else(|| balance.timing(balance.category(member)?, field));
-            self.set(values, field.name(), stated);
-        }
-        for entry in header.as_table().unwrap_or_default().iter() {
-            self.set(values, entry.name, Some(entry));
-            for (at, row) in entry.list(&mut Default::default()).into_iter().flatten().enumerate() {
-                self.place(values, &row_key(entry.name, at), Some(row.place));
+        for each in playbook.moves() {
+            if let Some(resolved) = resolved.moves.get_mut(&fold_case(&each.name)) {
+                self.fill_move(each, &mut resolved.values);
             }
         }
     }
 
-    fn place<'l>(
-        &mut self,
-        lines: &'l mut [Line],
-        key: &str,
-        place: Option<Place>,
-    ) -> Option<&'l mut Line> {
-        let line = lines.iter_mut().find(|line| line.key == key)?;
-        let at = self.locator.label(place?, String::new());
-        line.origin = Some(Box::new(Origin { at, written: None, inputs: Vec::new() }));
-        Some(line)
+    fn fill_move(&mut self, each: &Move, values: &mut [ResolvedValue]) {
+        let name = Arc::<str>::from(each.name.as_str());
+        if let Some(header) = self.analysis.definition(&Symbol::Move(Arc::clone(&name))) {
+            self.place(values, "moveset", header);
+        }
+        let own = each.form.keys().iter().chain(each.action.table().keys()).map(|key| key.name);
+        for key in own.chain(TIMING).chain(["kind", "category"]) {
+            self.assign(values, key, &Symbol::MoveKey(Arc::clone(&name), key));
+        }
     }
 
-    fn set(&mut self, lines: &mut [Line], key: &str, entry: Option<Entry<'a>>) {
-        let Some(entry) = entry else { return };
-        let line = self.place(lines, key, Some(entry.key)).filter(|line| line.json.is_number());
-        let origin = line.and_then(|line| line.origin.as_mut());
-        let (Some(origin), Node::Text(written)) = (origin, entry.value) else { return };
-        origin.written = Some(Printable(written.trim()).to_string());
-        let input = |symbol| Input {
-            name: Printable(&self.scope.name(symbol)).to_string(),
-            of_move: match symbol {
-                Symbol::Cooldown(at) => Some(self.scope.roster.members[at].entry.name.to_owned()),
-                _ => None,
-            },
+    /// Gives the value at `key`, or each of its rows, the origin of `symbol`.
+    fn assign(&mut self, values: &mut [ResolvedValue], key: &str, symbol: &Symbol) {
+        let Some(assignment) = self.analysis.assignment(symbol) else { return };
+        for (at, &row) in assignment.items.iter().enumerate() {
+            self.place(values, &row_key(key, at), row);
+        }
+        let number = self.place(values, key, assignment.key).filter(|it| it.json.is_number());
+        let Some(origin) = number.and_then(|it| it.origin.as_mut()) else { return };
+        origin.written = assignment.text.as_ref().map(|text| Printable(text.trim()).to_string());
+        let input = |symbol: &Symbol| FormulaInput {
+            name: Printable(&symbol.to_string()).to_string(),
+            symbol: symbol.clone(),
         };
-        origin.inputs = self.scope.inputs(entry).into_iter().map(input).collect();
+        origin.inputs = assignment.inputs.iter().map(input).collect();
+    }
+
+    fn place<'v>(
+        &mut self,
+        values: &'v mut [ResolvedValue],
+        key: &str,
+        span: Span,
+    ) -> Option<&'v mut ResolvedValue> {
+        let value = values.iter_mut().find(|value| value.key == key)?;
+        let at = self.locator.locate(span);
+        value.origin = Some(Box::new(SourceLine { at, written: None, inputs: Vec::new() }));
+        Some(value)
     }
 }

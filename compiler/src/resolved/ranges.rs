@@ -2,32 +2,42 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value as Json, json};
-use setpiece_playbook::expect::{Expectations, Metric};
+use serde::Serialize;
+use serde_json::Value as Json;
+use setpiece_analysis::{Label, round};
+use setpiece_playbook::expect::{Expectations, KnownMetric};
 
-use super::{Line, Origin, spelt};
-use crate::diagnostic::Label;
-use crate::formula::round;
+use super::{ResolvedValue, SourceLine, spelt};
 
 /// By key.
-pub(crate) type Ranges = BTreeMap<String, Line>;
+pub(crate) type ResolvedRanges = BTreeMap<String, ResolvedValue>;
+
+/// A range as `diff --format json` shows it.
+fn ends(min: Option<f64>, max: Option<f64>) -> Json {
+    #[derive(Serialize)]
+    struct RangeEnds {
+        min: Option<f64>,
+        max: Option<f64>,
+    }
+    serde_json::to_value(RangeEnds { min, max }).unwrap_or_default()
+}
 
 /// The lines of `stated`, which is in the file at `path`.
-pub(super) fn lines(stated: &Expectations, path: &str) -> Ranges {
+pub(super) fn lines(stated: &Expectations, path: &str) -> ResolvedRanges {
     let run = [
         ("minutes", stated.length.map(|it| round(f64::from(it.0) / 3600.0))),
         ("team_size", stated.team_size.map(f64::from)),
         ("enough_matches", Some(f64::from(stated.enough_matches)).filter(|it| *it > 0.0)),
     ];
     let run = run.into_iter().filter_map(|(key, value)| {
-        Some((Line::new(&format!("run.{key}"), value?.to_string(), value.into()), 1))
+        Some((ResolvedValue::new(&format!("run.{key}"), value?.to_string(), value.into()), 1))
     });
     let ranges = stated.ranges.iter().map(|range| {
-        let key = match &range.metric {
-            Metric::Move(figure, _) if range.of_every_move => format!("every_move.{figure}"),
-            Metric::Move(figure, name) => format!("moves.{}.{figure}", spelt(name)),
-            Metric::Category(category) => format!("categories.{category}.uses"),
-            figure => format!("match.{figure}"),
+        let key = match range.metric.known() {
+            KnownMetric::Move(figure, _) if range.of_every_move => format!("every_move.{figure}"),
+            KnownMetric::Move(figure, name) => format!("moves.{}.{figure}", spelt(name)),
+            KnownMetric::Category(category) => format!("categories.{category}.uses"),
+            KnownMetric::Match(figure) => format!("match.{figure}"),
         };
         let end = |end: f64| match range.metric.is_share() {
             true => format!("{}%", round(end * 100.0)),
@@ -38,28 +48,28 @@ pub(super) fn lines(stated: &Expectations, path: &str) -> Ranges {
             (Some(min), None) => format!("at least {min}"),
             (None, max) => format!("at most {}", max.unwrap_or_default()),
         };
-        (Line::new(&key, text, json!({ "min": range.min, "max": range.max })), range.line)
+        (ResolvedValue::new(&key, text, ends(range.min, range.max)), range.line)
     });
     let placed = run.chain(ranges).map(|(mut line, number)| {
         let at = Label::line(path, number);
-        line.origin = Some(Box::new(Origin { at, written: None, inputs: Vec::new() }));
+        line.origin = Some(Box::new(SourceLine { at, written: None, inputs: Vec::new() }));
         (line.key.clone(), line)
     });
     placed.collect()
 }
 
 /// The line that a snapshot has as `key = text`.
-pub(crate) fn read(key: &str, text: &str) -> Option<Line> {
+pub(crate) fn read(key: &str, text: &str) -> Option<ResolvedValue> {
     let number = |text: &str| match text.strip_suffix('%') {
         Some(percent) => Some(round(percent.parse::<f64>().ok()? / 100.0)),
         None => text.parse().ok(),
     };
     let json: Json = match text.split(' ').collect::<Vec<_>>()[..] {
         [value] if key.starts_with("run.") => number(value)?.into(),
-        [min, "to", max] => json!({ "min": number(min)?, "max": number(max)? }),
-        ["at", "least", min] => json!({ "min": number(min)?, "max": null }),
-        ["at", "most", max] => json!({ "min": null, "max": number(max)? }),
+        [min, "to", max] => ends(Some(number(min)?), Some(number(max)?)),
+        ["at", "least", min] => ends(Some(number(min)?), None),
+        ["at", "most", max] => ends(None, Some(number(max)?)),
         _ => return None,
     };
-    Some(Line::new(key, text.to_owned(), json))
+    Some(ResolvedValue::new(key, text.to_owned(), json))
 }

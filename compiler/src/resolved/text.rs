@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use serde_json::Value as Json;
+use setpiece_analysis::{TIMING, widen};
 use setpiece_playbook::settings::{Key, Shape, Table, Unit, Value};
 use setpiece_playbook::{FrameData, Micros, Ticks, Timing, counted};
 
-use super::{Line, TIMING};
-use crate::export::{number, value, widen};
+use super::ResolvedValue;
+use crate::json::{number, value};
 
 /// A name as it is if it is one word, or else in quotes with JSON's escapes, so that any name is
 /// one harmless line with a clear end.
@@ -31,23 +32,24 @@ pub(crate) fn unspelt(text: &str) -> Option<String> {
     if text.starts_with('"') { serde_json::from_str(text).ok() } else { Some(text.to_owned()) }
 }
 
-pub(super) fn timing(Timing { cooldown, duration, frequency }: Timing) -> [Line; 3] {
+pub(super) fn timing(Timing { cooldown, duration, frequency }: Timing) -> [ResolvedValue; 3] {
     let hertz = frequency.get();
-    let frequency = Line::new(TIMING[2], Unit::Frequency.show(hertz), number(hertz));
+    let frequency = ResolvedValue::new(TIMING[2], Unit::Frequency.show(hertz), number(hertz));
     [time(TIMING[0], cooldown), time(TIMING[1], duration), frequency]
 }
 
-fn time(key: &str, time: Micros) -> Line {
-    let line = Line::new(key, format!("{} ms", f64::from(time.0) / 1e3), number(time.seconds()));
-    Line { ticks: Some(time.ticks().0), ..line }
+fn time(key: &str, time: Micros) -> ResolvedValue {
+    let line =
+        ResolvedValue::new(key, format!("{} ms", f64::from(time.0) / 1e3), number(time.seconds()));
+    ResolvedValue { ticks: Some(time.ticks().0), ..line }
 }
 
 /// A line for each key, and for each row of a key that has rows.
-pub(super) fn table(table: &dyn Table) -> Vec<Line> {
+pub(super) fn table(table: &dyn Table) -> Vec<ResolvedValue> {
     let (entries, mut lines) = (table.entries(), Vec::new());
     for key in table.keys() {
         let Some((_, stored)) = entries.iter().find(|entry| entry.0.name == key.name) else {
-            lines.push(Line::new(key.name, "none".to_owned(), Json::Null));
+            lines.push(ResolvedValue::new(key.name, "none".to_owned(), Json::Null));
             continue;
         };
         match (key.shape, stored, value(key, stored)) {
@@ -56,12 +58,12 @@ pub(super) fn table(table: &dyn Table) -> Vec<Line> {
             }
             (_, _, Json::Array(rows)) if matches!(key.shape, Shape::Rows(_)) => {
                 lines.extend(
-                    rows.into_iter()
-                        .enumerate()
-                        .map(|(at, row)| Line::new(&row_key(key.name, at), plain(&row), row)),
+                    rows.into_iter().enumerate().map(|(at, row)| {
+                        ResolvedValue::new(&row_key(key.name, at), plain(&row), row)
+                    }),
                 );
             }
-            (_, _, json) => lines.push(Line::new(key.name, with_unit(key, &json), json)),
+            (_, _, json) => lines.push(ResolvedValue::new(key.name, with_unit(key, &json), json)),
         }
     }
     lines
@@ -93,13 +95,13 @@ fn plain(json: &Json) -> String {
 }
 
 /// Lengths and speeds are cut to a tenth, which is as fine as a player could notice.
-pub(super) fn frames(data: &FrameData) -> Vec<Line> {
-    let ticks = |key, Ticks(n)| Line::new(key, counted(n as usize, "tick"), n.into());
+pub(super) fn frames(data: &FrameData) -> Vec<ResolvedValue> {
+    let ticks = |key, Ticks(n)| ResolvedValue::new(key, counted(n as usize, "tick"), n.into());
     let tenths = |key, unit: Unit, amount: f32| {
         let amount = (f64::from(amount) * 10.0).round() / 10.0;
-        Line::new(key, unit.show(amount), number(amount))
+        ResolvedValue::new(key, unit.show(amount), number(amount))
     };
-    let mut lines = vec![Line::new("drill", data.drill.to_owned(), data.drill.into())];
+    let mut lines = vec![ResolvedValue::new("drill", data.drill.to_owned(), data.drill.into())];
     if !data.starts {
         return lines;
     }
@@ -110,15 +112,17 @@ pub(super) fn frames(data: &FrameData) -> Vec<Line> {
     lines.extend(if_any("prone", data.prone));
     lines.extend((data.reach > 0.0).then(|| tenths("reach", Unit::Length, data.reach)));
     let Some(contact) = &data.contact else {
-        lines.push(Line::new("first_contact", "never".to_owned(), Json::Null));
+        lines.push(ResolvedValue::new("first_contact", "never".to_owned(), Json::Null));
         return lines;
     };
     let (first, touches) = (contact.first.0, contact.touches);
     let after = format!("after {}", counted(first as usize, "tick"));
-    lines.push(Line::new("first_contact", after, first.into()));
-    lines.extend((touches > 1).then(|| Line::new("touches", touches.to_string(), touches.into())));
+    lines.push(ResolvedValue::new("first_contact", after, first.into()));
+    lines.extend(
+        (touches > 1).then(|| ResolvedValue::new("touches", touches.to_string(), touches.into())),
+    );
     if contact.held {
-        lines.push(Line::word("ball", "held"));
+        lines.push(ResolvedValue::word("ball", "held"));
     } else {
         lines.extend([
             tenths("exit_speed", Unit::Speed, contact.exit_speed),

@@ -1,14 +1,18 @@
 //! The compiler through its public interface, in one test binary so that it links once.
 
+mod analysis;
 mod changes;
 mod diagnostics;
+mod editing;
 mod expectations;
 mod files;
+mod fixes;
 mod formulas;
 mod frozen;
 mod injection;
 mod limits;
 mod mistakes;
+mod output_schemas;
 mod parameters;
 mod robustness;
 mod schemas;

@@ -1,17 +1,17 @@
-//! Turning one number gives the playbook that editing its line would.
+//! Setting one number gives the playbook that editing its line would.
 
 use setpiece_compiler::{Code, Parameter, Sources};
 
-use crate::support::{built, codes, named, playbook_with};
+use crate::support::{SAVINGS, built, codes, move_with, named, playbook_with, saved};
 
-fn turned(sources: &Sources, name: &str, value: &str) -> Sources {
+fn with_value(sources: &Sources, name: &str, value: &str) -> Sources {
     Parameter::find(&built(sources), name).unwrap().set(sources, value)
 }
 
 #[test]
 fn formulas_follow_a_category_and_a_move_of_the_same_name_is_told_apart() {
     let cooldowns = |name| {
-        let playbook = built(&turned(&Sources::builtin(), name, "1s"));
+        let playbook = built(&with_value(&Sources::builtin(), name, "1s"));
         ["Dribble", "KnockOn", "Rainbow"].map(|it| named(&playbook, it).timing.cooldown.seconds())
     };
     assert_eq!(cooldowns("dribble.cooldown"), [1.0, 1.0, 3.0]);
@@ -35,7 +35,7 @@ fn a_number_is_set_whether_or_not_its_line_table_or_file_exists() {
             );
         }
     }
-    assert_eq!(named(&built(&turned(&plain, "'A b.c'.hitbox", "2")), "A b.c").form.hitbox, 2.0);
+    assert_eq!(named(&built(&with_value(&plain, "'A b.c'.hitbox", "2")), "A b.c").form.hitbox, 2.0);
 }
 
 #[test]
@@ -51,5 +51,22 @@ fn a_wrong_name_gets_the_right_one_and_a_wrong_value_gets_a_diagnostic() {
         let error = Parameter::find(&built(&sources), name).unwrap_err().to_string();
         assert!(error.contains(help), "{error}");
     }
-    assert_eq!(codes(&turned(&sources, "dribble.cooldown", "3 Hz")), [Code::WrongUnit]);
+    assert_eq!(codes(&with_value(&sources, "dribble.cooldown", "3 Hz")), [Code::WrongUnit]);
+}
+
+#[test]
+fn only_the_number_changes_however_the_file_was_saved() {
+    let pose = "\n[[moves.Shoot.pose]]\nat = 0";
+    for save in SAVINGS {
+        let sources = |lines: &str| saved(&move_with(&format!("{lines}{pose}")), save);
+        let before = sources("speed  = 90 # fast");
+        assert_eq!(
+            with_value(&before, "Shoot.speed", "30 m/s"),
+            sources("speed  = \"30 m/s\" # fast")
+        );
+        assert_eq!(
+            with_value(&before, "Shoot.hitbox", "2"),
+            sources("speed  = 90 # fast\nhitbox = \"2\"")
+        );
+    }
 }

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use setpiece_compiler::analysis::Analysis;
 use setpiece_compiler::{Severity, Sources, compile};
 
 use crate::support::{move_with, playbook_with, rendered, shipped};
@@ -91,7 +92,7 @@ const FORMULA: &[&str] = &[
     "\\u001b",
 ];
 
-fn soup(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+fn random_text(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
     prop::collection::vec(select(pieces), 0..most).prop_map(|pieces| pieces.concat())
 }
 
@@ -102,6 +103,12 @@ fn survives(sources: &Sources) -> Result<(), TestCaseError> {
     prop_assert!(!output.contains("the playbook is invalid"), "only the loader objects: {output}");
     let drives = |c: char| (c.is_control() && c != '\n') || c == '\u{202e}';
     prop_assert!(!output.contains(drives), "{output:?}");
+
+    let mut diagnostics = Analysis::of(sources).compilation().diagnostics.clone();
+    for fix in diagnostics.iter_mut().flat_map(|each| std::mem::take(&mut each.fixes)) {
+        prop_assert_eq!(sources.clone().apply(&fix.change), Ok(()), "{:?}", fix);
+    }
+    prop_assert_eq!(diagnostics, compilation.diagnostics);
     Ok(())
 }
 
@@ -113,13 +120,13 @@ proptest! {
     })]
 
     #[test]
-    fn any_run_of_toml_tokens(a in soup(TOML, 30), b in soup(TOML, 30), c in soup(TOML, 12)) {
+    fn any_run_of_toml_tokens(a in random_text(TOML, 30), b in random_text(TOML, 30), c in random_text(TOML, 12)) {
         let path = format!("movesets/{c}.toml");
         survives(&playbook_with(&[("balance.toml", &a), (&path, &b), ("rules.toml", &c)]))?;
     }
 
     #[test]
-    fn any_formula_or_input(text in soup(FORMULA, 10)) {
+    fn any_formula_or_input(text in random_text(FORMULA, 10)) {
         survives(&move_with(&format!("speed = \"{text}\"\nwindup = \"{text}\"")))?;
         let dive = format!("[moves.Dive]\nkind = \"dive\"\nbrake_input = \"{text}\"");
         let head = format!("[cooldowns]\nShoot = \"{text}\"");
@@ -131,7 +138,7 @@ proptest! {
         file: Index,
         at: Index,
         removed in 0..40usize,
-        added in soup(TOML, 3),
+        added in random_text(TOML, 3),
     ) {
         let mut files: Vec<_> = shipped().into_iter().collect();
         let text = &mut file.get_mut(&mut files).1;

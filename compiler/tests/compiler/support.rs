@@ -66,6 +66,29 @@ pub fn move_with(lines: &str) -> Sources {
     playbook_with(&[("movesets/Attack.toml", &format!("{SHOOT}{lines}\n"))])
 }
 
+/// A way that an editor saves text.
+pub type Saving = fn(&str) -> Vec<u8>;
+
+/// Plain UTF-8, and then each line end, byte order mark and encoding.
+pub const SAVINGS: [Saving; 5] = [
+    |text| text.into(),
+    |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+    |text| text.replace('\n', "\r").into(),
+    |text| {
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    },
+    |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+];
+
+/// `sources` saved that way, with a comment that is not ASCII at the top of each file.
+pub fn saved(sources: &Sources, save: Saving) -> Sources {
+    let text = |bytes| format!("# Pelé ⚽ 🥅\n{}", str::from_utf8(bytes).unwrap());
+    sources.files().map(|(path, bytes)| (path, save(&text(bytes)))).collect()
+}
+
 pub fn rendered(compilation: &Compilation) -> String {
     Renderer::default().render(&compilation.diagnostics)
 }

@@ -3,13 +3,17 @@
 use std::fmt::Write as _;
 use std::sync::Once;
 
-use setpiece_compiler::{Renderer, Severity, Sources, compile};
+use setpiece_compiler::analysis::Analysis;
+use setpiece_compiler::{Renderer, Severity, Sources};
 use setpiece_playbook::{Category, Named, Playbook};
 use toml_writer::ToTomlValue;
 
-/// Compiles and draws the diagnostics. There must be either a playbook or an error.
+/// Analyses, applies each fix and draws the diagnostics. There must be a playbook or an error.
 pub fn check(sources: &Sources) -> Option<Playbook> {
-    let compiled = compile(sources);
+    let compiled = Analysis::of(sources).compilation().clone();
+    for fix in compiled.diagnostics.iter().flat_map(|each| &each.fixes) {
+        assert_eq!(sources.clone().apply(&fix.change), Ok(()), "{fix:?}");
+    }
     let text = Renderer::default().render(&compiled.diagnostics);
     assert!(!text.contains('\x1b'), "source text reached the terminal as an escape");
     assert_eq!(compiled.playbook.is_some(), compiled.count(Severity::Error) == 0, "{text}");

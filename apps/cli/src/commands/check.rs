@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use setpiece_compiler::{SNAPSHOT_FILE, compile};
+use setpiece_compiler::analysis::Analysis;
+use setpiece_compiler::{SNAPSHOT_FILE, check_json, compile};
 use setpiece_source::terminal;
 
 use crate::output::{self, counted};
@@ -38,13 +39,17 @@ enum Format {
 
 pub fn run(args: &Args) -> Result<()> {
     let sources = source::read_folder(&args.dir)?;
-    let mut compilation = compile(&sources);
+    // Only `--locked` needs to know which line each value is on.
+    let analysis = args.locked.then(|| Analysis::of(&sources));
+    let mut compilation =
+        analysis.as_ref().map_or_else(|| compile(&sources), |it| it.compilation().clone());
     let tally = terminal::tally(&compilation);
     let playbook = compilation.playbook.take().map(Arc::new);
     let mut unlocked = Vec::new();
-    if let Some(playbook) = playbook.as_ref().filter(|_| args.locked) {
+    if let Some((playbook, analysis)) = playbook.as_ref().zip(analysis) {
         let snapshot = super::snapshot::read(&args.dir)?;
-        unlocked = source::measured(playbook).traced(&sources).check_snapshot(snapshot.as_deref());
+        unlocked =
+            source::measured(playbook).with_origins(&analysis).check_snapshot(snapshot.as_deref());
     }
 
     // The snapshot's are errors, and so come first.
@@ -52,7 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
     let prefix = source::prefix(&args.dir);
     match args.format {
         Format::Human => terminal::show(&found, &prefix),
-        Format::Json => output::stdout(&diagnostics::json(&found, &prefix))?,
+        Format::Json => output::stdout(&check_json(&found, &prefix))?,
         Format::Github => output::stdout(&diagnostics::github(&found, &args.dir))?,
     }
     let Some(playbook) = playbook else { bail!("the playbook has {tally}") };

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use setpiece_compiler::diff;
 
 use crate::output;
-use crate::source::{self, Opened};
+use crate::source::{self, OpenedPlaybook};
 
 /// The exit status that `--exit-code` gives a change, as 1 and 2 are failures.
 const CHANGED: u8 = 3;
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         if opened.is_none() {
             output::note(&format!("`{}` has no playbook, so it counts as empty", name.display()));
         }
-        opened.as_ref().map(Opened::resolved).unwrap_or_default()
+        opened.as_ref().map(OpenedPlaybook::resolved).unwrap_or_default()
     });
     let changes = diff(&old, &new);
     output::stdout(&match args.format {

@@ -7,7 +7,8 @@ use setpiece_compiler::sheet::import;
 use setpiece_compiler::{SNAPSHOT_FILE, diff};
 use setpiece_playbook::Printable;
 
-use crate::{output, sheet, source};
+use crate::source::{self, Warnings};
+use crate::{output, sheet};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let sheet = sheet::read(&args.sheet, &args.reading)?;
     let (mut sources, prefix) = (source::read_folder(&args.dir)?, source::prefix(&args.dir));
-    let old = source::compiled_quietly(&sources, &prefix)?.into();
+    let (old, analysis) = source::analysed(&sources, &prefix, Warnings::Hidden)?;
     let import = import(&sheet, &sources).map_err(|it| sheet::refused(&args.sheet, &it))?;
     sheet::show_notes(&import.notes);
     let file = Printable(&format!("{prefix}{}", import.path)).to_string();
@@ -34,9 +35,9 @@ pub fn run(args: &Args) -> Result<()> {
         return output::stdout(&format!("No changes: {file} is as it was\n"));
     };
 
-    let old = source::measured(&old).traced(&sources);
+    let old = source::measured(&old.into()).with_origins(&analysis);
     sources.add(&import.path, contents.as_slice());
-    let new = source::measured(&source::compiled(&sources, &prefix)?.into()).traced(&sources);
+    let (_, new) = source::resolved(&sources, &prefix, Warnings::Shown)?;
     let outcome = if args.dry_run {
         format!("A dry run: {file} is as it was")
     } else {

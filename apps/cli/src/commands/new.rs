@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 use setpiece_compiler::{SNAPSHOT_FILE, Sources};
 use setpiece_playbook::{Printable, football};
 
-use crate::{output, scaffold, sheet, source};
+use crate::source::{self, Warnings};
+use crate::{output, scaffold, sheet};
 
 #[derive(clap::Args)]
 #[command(mut_group("Flags", |flags| flags.requires("from")))]
@@ -26,8 +27,7 @@ pub fn run(args: &Args) -> Result<()> {
         None => football::FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect(),
     };
     let sources = texts.iter().map(|(path, text)| (path.clone(), with_schema(path, text)));
-    let all = sources.clone().collect();
-    let resolved = source::measured(&source::compiled(&all, "")?.into()).traced(&all);
+    let (_, resolved) = source::resolved(&sources.clone().collect(), "", Warnings::Shown)?;
     let snapshot = [(SNAPSHOT_FILE.to_owned(), resolved.snapshot())];
     let schemas = setpiece_compiler::schemas().into_iter();
     let schemas = schemas.map(|schema| (format!("schemas/{}", schema.file_name), schema.text));

@@ -9,7 +9,7 @@ use setpiece_compiler::SNAPSHOT_FILE;
 use setpiece_playbook::Printable;
 
 use crate::output::{self, counted};
-use crate::source;
+use crate::source::{self, Warnings};
 
 /// Several times the snapshot of the largest playbook that there can be.
 const MAX_SNAPSHOT_BYTES: u64 = 128 << 20;
@@ -23,8 +23,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let sources = source::read_folder(&args.dir)?;
-    let playbook = source::compiled(&sources, &source::prefix(&args.dir))?.into();
-    let resolved = source::measured(&playbook).traced(&sources);
+    let (playbook, resolved) =
+        source::resolved(&sources, &source::prefix(&args.dir), Warnings::Shown)?;
     let (text, old) = (resolved.snapshot(), read(&args.dir).ok().flatten());
     let path = format!("{}{SNAPSHOT_FILE}", source::prefix(&args.dir));
     let (path, moves) = (Printable(&path), counted(playbook.moves().len(), "move"));

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use setpiece_compiler::{Resolved, Sources, diff};
 use setpiece_playbook::Printable;
-use setpiece_source::watch::Folder;
+use setpiece_source::watch::FolderWatcher;
 
 use crate::output::{self, counted};
-use crate::source;
+use crate::source::{self, Warnings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<()> {
         "`{dir}` is not a playbook; name the folder that holds balance.toml"
     );
     output::note(&format!("watching `{dir}`; press Ctrl-C to stop"));
-    let (mut folder, mut last) = (Folder::new(&args.dir, output::note), None);
+    let (mut folder, mut last) = (FolderWatcher::new(&args.dir, output::note), None);
     loop {
         match folder.next_save(|sources| rebuild(args, sources, last.as_ref())) {
             Ok(built) => last = Some(built),
@@ -41,10 +41,12 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn rebuild(args: &Args, sources: &Sources, last: Option<&Resolved>) -> Result<Resolved> {
-    let playbook = Arc::new(source::compiled(sources, &source::prefix(&args.dir))?);
+    let (playbook, analysis) =
+        source::analysed(sources, &source::prefix(&args.dir), Warnings::Shown)?;
+    let playbook = Arc::new(playbook);
     // Before anything is measured, so that a server has it as soon as it can.
     output::write_file(&args.output, playbook.as_bytes())?;
-    let built = source::measured(&playbook).traced(sources);
+    let built = source::measured(&playbook).with_origins(&analysis);
     output::stdout(&format!(
         "{}Built {}: {}, hash {:.12}\n\n",
         last.map_or(String::new(), |last| format!("{:#}", diff(last, &built))),

@@ -1,10 +1,10 @@
-//! Nothing weakens the gate unseen, and no command destroys what it reads.
+//! Every loosening of `expect.toml` is reported, and no command overwrites a file that it reads.
 
 use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 const EXPECT: &str = "club/expect.toml";
 const LAB: &str = "--matches 4 --minutes 0.2";
@@ -20,37 +20,38 @@ fn a_range_that_is_dropped_or_widened_fails_the_lock_and_leads_the_diff_and_the_
         ("= 200", "= 9000", "run.enough_matches: 200 → 9000"),
         ("minutes = 3", "minutes = 1", "run.minutes: 3 → 1"),
     ] {
-        let desk = Desk::new();
-        desk.edit(EXPECT, old, new);
-        desk.refuses("check club --locked", said);
-        let diff = desk.exits(3, "", "diff builtin club --exit-code").stdout;
+        let sandbox = Sandbox::new();
+        sandbox.edit(EXPECT, old, new);
+        sandbox.refuses("check club --locked", said);
+        let diff = sandbox.exits(3, "", "diff builtin club --exit-code").stdout;
         assert_eq!(diff, format!("expect.toml is looser in 1 place\n  {said}\n"));
-        desk.succeeds("snapshot club");
-        desk.succeeds("check club --locked");
+        sandbox.succeeds("snapshot club");
+        sandbox.succeeds("check club --locked");
     }
 
-    let desk = Desk::new();
-    fs::remove_file(desk.path(EXPECT)).unwrap();
-    desk.refuses("check club --locked", "match.goals is dropped");
-    let report = desk.succeeds(&format!("lab builtin club {LAB} --markdown lab.md"));
-    for told in [&report, &desk.text("lab.md")] {
+    let sandbox = Sandbox::new();
+    fs::remove_file(sandbox.path(EXPECT)).unwrap();
+    sandbox.refuses("check club --locked", "match.goals is dropped");
+    let report = sandbox.succeeds(&format!("lab builtin club {LAB} --markdown lab.md"));
+    for told in [&report, &sandbox.text("lab.md")] {
         let at = |words| told.find(words).unwrap_or_else(|| panic!("{words}\n{told}"));
         assert!(at("expect.toml was loosened in 9 places") < at("No change"));
         assert!(at("match.goals is dropped") < at("The match"));
     }
-    desk.succeeds(&format!("lab builtin club {LAB} --shard 1/1 -o one.shard"));
-    let merged: Value = serde_json::from_str(&desk.succeeds("lab merge one.shard --json")).unwrap();
+    sandbox.succeeds(&format!("lab builtin club {LAB} --shard 1/1 -o one.shard"));
+    let merged: Value =
+        serde_json::from_str(&sandbox.succeeds("lab merge one.shard --json")).unwrap();
     assert_eq!(merged["loosened"].as_array().unwrap().len(), 9);
 }
 
 #[test]
 fn a_stricter_range_is_a_change_too_and_a_respelt_one_is_not() {
-    let desk = Desk::new();
-    desk.edit(EXPECT, "\"35%\"", "0.35");
-    desk.succeeds("diff builtin club --exit-code");
-    desk.edit(EXPECT, "max = 3.5", "max = 3");
+    let sandbox = Sandbox::new();
+    sandbox.edit(EXPECT, "\"35%\"", "0.35");
+    sandbox.succeeds("diff builtin club --exit-code");
+    sandbox.edit(EXPECT, "max = 3.5", "max = 3");
     let found: Value =
-        serde_json::from_str(&desk.succeeds("diff builtin club --format json")).unwrap();
+        serde_json::from_str(&sandbox.succeeds("diff builtin club --format json")).unwrap();
     let change = json!({ "move": null, "field": "match.goals", "cause": "tightened", "same_ticks": false,
         "old": { "min": 1.5, "max": 3.5 }, "new": { "min": 1.5, "max": 3.0 } });
     assert_eq!(found["changes"], json!([change]));
@@ -58,22 +59,22 @@ fn a_stricter_range_is_a_change_too_and_a_respelt_one_is_not() {
 
 #[test]
 fn a_binary_is_held_to_the_ranges_of_the_playbook_before_it() {
-    let desk = Desk::new();
-    desk.write(EXPECT, "[match]\ngoals = { min = 500 }\n");
-    desk.succeeds("build club -o club.pbk");
-    let refused = desk.exits(1, "", &format!("lab club club.pbk {LAB}")).stderr;
+    let sandbox = Sandbox::new();
+    sandbox.write(EXPECT, "[match]\ngoals = { min = 500 }\n");
+    sandbox.succeeds("build club -o club.pbk");
+    let refused = sandbox.exits(1, "", &format!("lab club club.pbk {LAB}")).stderr;
     assert!(refused.contains("outside 1 range"), "{refused}");
 }
 
 #[test]
 fn whatever_looks_like_source_and_is_not_read_gets_a_warning() {
     const MOVE: &str = "# New.\r\n[moves.Extra]\r\nkind = \"shot\"\r\n";
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let with = |path: &str, text| {
         let path = format!("club/{path}");
-        fs::create_dir_all(desk.path(&path).parent().unwrap()).unwrap();
-        desk.write(&path, text);
-        desk.path(&path)
+        fs::create_dir_all(sandbox.path(&path).parent().unwrap()).unwrap();
+        sandbox.write(&path, text);
+        sandbox.path(&path)
     };
     for (path, text) in [
         ("rules (1).toml", ""),
@@ -89,7 +90,7 @@ fn whatever_looks_like_source_and_is_not_read_gets_a_warning() {
         ("gate.toml", "[match]\ngoals = { max = 3 }\n"),
     ] {
         let file = with(path, text);
-        desk.refuses("check club --deny-warnings", &format!("`{path}` is not read"));
+        sandbox.refuses("check club --deny-warnings", &format!("`{path}` is not read"));
         fs::remove_file(file).unwrap();
     }
     for (path, text) in [
@@ -104,16 +105,17 @@ fn whatever_looks_like_source_and_is_not_read_gets_a_warning() {
     ] {
         with(path, text);
     }
-    desk.succeeds("check club --deny-warnings");
+    sandbox.succeeds("check club --deny-warnings");
 }
 
 #[test]
 fn no_command_overwrites_what_it_reads() {
-    let desk = Desk::new();
-    desk.succeeds("build club -o c.pbk");
-    desk.succeeds(&format!("lab c.pbk c.pbk {LAB} --shard 1/1 -o s.json"));
-    desk.succeeds("simulate c.pbk --matches 1 --minutes 0.1 --record r.replay");
-    let files = || ["c.pbk", "s.json", "r.replay", "club/rules.toml"].map(|path| desk.read(path));
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("build club -o c.pbk");
+    sandbox.succeeds(&format!("lab c.pbk c.pbk {LAB} --shard 1/1 -o s.json"));
+    sandbox.succeeds("simulate c.pbk --matches 1 --minutes 0.1 --record r.replay");
+    let files =
+        || ["c.pbk", "s.json", "r.replay", "club/rules.toml"].map(|path| sandbox.read(path));
     let before = files();
     for line in [
         "export c.pbk --to json -o c.pbk",
@@ -127,17 +129,17 @@ fn no_command_overwrites_what_it_reads() {
         "lab worth c.pbk --shard 1/2 -o c.pbk",
         "lab merge s.json --markdown s.json",
     ] {
-        desk.refuses(line, "is read by this command");
+        sandbox.refuses(line, "is read by this command");
     }
-    desk.refuses("lab merge s.json --markdown out --html ./out", "named for two results");
+    sandbox.refuses("lab merge s.json --markdown out --html ./out", "named for two results");
     #[cfg(unix)]
     {
         use std::os::unix::fs::symlink;
-        symlink("club/balance.toml", desk.path("link.pbk")).unwrap();
-        desk.exits(2, "", "build club -o link.pbk");
-        fs::rename(desk.path("club/rules.toml"), desk.path("kept")).unwrap();
-        symlink("../kept", desk.path("club/rules.toml")).unwrap();
-        desk.refuses("build club -o kept", "is read by this command");
+        symlink("club/balance.toml", sandbox.path("link.pbk")).unwrap();
+        sandbox.exits(2, "", "build club -o link.pbk");
+        fs::rename(sandbox.path("club/rules.toml"), sandbox.path("kept")).unwrap();
+        symlink("../kept", sandbox.path("club/rules.toml")).unwrap();
+        sandbox.refuses("build club -o kept", "is read by this command");
     }
     assert!(files() == before);
 }

@@ -12,7 +12,7 @@ use setpiece_client::{Client, Options, RoomSettings};
 use setpiece_playbook::{Category, Playbook, Ticks};
 
 use crate::child::Owned;
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
 /// Only there so that a broken test ends.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -22,16 +22,16 @@ const WATCH: &str = "watch club -o club.pbk";
 const SERVE: &str = "serve --listen 127.0.0.1:0 --data data --playbook";
 
 /// A command that runs until it is dropped, with the lines of both its outputs.
-struct Running {
+struct RunningCommand {
     #[cfg_attr(not(unix), expect(dead_code, reason = "only a signal needs its id"))]
     process: Owned,
     lines: Receiver<String>,
 }
 
-impl Running {
-    fn start(desk: &Desk, args: &str) -> Self {
+impl RunningCommand {
+    fn start(sandbox: &Sandbox, args: &str) -> Self {
         let (reader, writer) = std::io::pipe().unwrap();
-        let mut command = desk.setpiece("", args);
+        let mut command = sandbox.setpiece("", args);
         let process = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
         let mut printed = BufReader::new(reader).lines().map_while(Result::ok);
@@ -53,14 +53,14 @@ impl Running {
     }
 }
 
-fn watching() -> (Desk, Running) {
-    let desk = Desk::new();
-    let watch = Running::start(&desk, WATCH);
+fn watching() -> (Sandbox, RunningCommand) {
+    let sandbox = Sandbox::new();
+    let watch = RunningCommand::start(&sandbox, WATCH);
     watch.until("Built");
-    (desk, watch)
+    (sandbox, watch)
 }
 
-impl Desk {
+impl Sandbox {
     fn built(&self) -> Playbook {
         Playbook::from_bytes(&self.read("club.pbk")).unwrap()
     }
@@ -78,46 +78,47 @@ fn cooldown(playbook: &Playbook) -> u32 {
 
 #[test]
 fn every_way_of_saving_rebuilds() {
-    let (desk, watch) = watching();
-    let (original, path) = (desk.text(BALANCE), desk.path(BALANCE));
+    let (sandbox, watch) = watching();
+    let (original, path) = (sandbox.text(BALANCE), sandbox.path(BALANCE));
     let ways: [&dyn Fn(&str); 4] = [
-        &|text| desk.write(BALANCE, text),
+        &|text| sandbox.write(BALANCE, text),
         &|text| {
-            desk.write("club/.balance.toml.tmp", text);
-            fs::rename(desk.path("club/.balance.toml.tmp"), &path).unwrap();
+            sandbox.write("club/.balance.toml.tmp", text);
+            fs::rename(sandbox.path("club/.balance.toml.tmp"), &path).unwrap();
         },
         &|text| {
             fs::remove_file(&path).unwrap();
-            desk.write(BALANCE, text);
+            sandbox.write(BALANCE, text);
         },
         &|text| {
-            fs::rename(&path, desk.path("club/balance.toml~")).unwrap();
-            desk.write("club/movesets/.Shoot.toml.swp", "\0");
-            desk.write(BALANCE, text);
+            fs::rename(&path, sandbox.path("club/balance.toml~")).unwrap();
+            sandbox.write("club/movesets/.Shoot.toml.swp", "\0");
+            sandbox.write(BALANCE, text);
         },
     ];
     for (ticks, save) in (30..).zip(ways) {
         save(&with_cooldown(&original, ticks));
         assert!(watch.until("Built").contains(&format!("→ {ticks} ticks)")));
-        assert_eq!(cooldown(&desk.built()), ticks);
+        assert_eq!(cooldown(&sandbox.built()), ticks);
     }
 }
 
 #[test]
 fn a_mistake_or_an_emptied_file_leaves_the_last_good_binary() {
-    let (desk, watch) = watching();
-    let (good, original, rules) = (desk.read("club.pbk"), desk.text(BALANCE), desk.text(RULES));
-    desk.edit(BALANCE, "\"400ms\"", "\"400 parsecs\"");
+    let (sandbox, watch) = watching();
+    let (good, original, rules) =
+        (sandbox.read("club.pbk"), sandbox.text(BALANCE), sandbox.text(RULES));
+    sandbox.edit(BALANCE, "\"400ms\"", "\"400 parsecs\"");
     assert!(watch.until("is unchanged").contains("unknown-unit"));
     // With no rules at all the playbook would compile, to the defaults.
-    desk.write(RULES, "");
-    desk.write(BALANCE, with_cooldown(&original, 30));
+    sandbox.write(RULES, "");
+    sandbox.write(BALANCE, with_cooldown(&original, 30));
     assert!(!watch.until("is unchanged: `rules.toml` is now empty").contains("Built"));
-    assert_eq!(desk.read("club.pbk"), good);
+    assert_eq!(sandbox.read("club.pbk"), good);
 
-    desk.write(RULES, rules);
+    sandbox.write(RULES, rules);
     watch.until("Built");
-    assert_eq!(cooldown(&desk.built()), 30);
+    assert_eq!(cooldown(&sandbox.built()), 30);
 }
 
 #[cfg(target_os = "linux")]
@@ -125,15 +126,15 @@ fn a_mistake_or_an_emptied_file_leaves_the_last_good_binary() {
 fn a_pause_in_mid_write_is_waited_out_though_the_first_half_compiles() {
     use std::io::Write;
 
-    let (desk, watch) = watching();
-    let good = desk.read("club.pbk");
-    let text = with_cooldown(&desk.text(BALANCE), 30);
+    let (sandbox, watch) = watching();
+    let good = sandbox.read("club.pbk");
+    let text = with_cooldown(&sandbox.text(BALANCE), 30);
     let (first, second) = text.split_at(text.find("\n[cooldowns]").unwrap());
-    let mut file = fs::File::create(desk.path(BALANCE)).unwrap();
+    let mut file = fs::File::create(sandbox.path(BALANCE)).unwrap();
     file.write_all(first.as_bytes()).unwrap();
     assert!(!watch.until("`balance.toml` is still open for writing").contains("Built"));
-    desk.succeeds("check club");
-    assert_eq!(desk.read("club.pbk"), good);
+    sandbox.succeeds("check club");
+    assert_eq!(sandbox.read("club.pbk"), good);
 
     file.write_all(second.as_bytes()).unwrap();
     drop(file);
@@ -142,54 +143,54 @@ fn a_pause_in_mid_write_is_waited_out_though_the_first_half_compiles() {
 
 #[test]
 fn a_deleted_file_is_believed_in_the_end_and_a_replaced_folder_is_followed() {
-    let (desk, watch) = watching();
-    desk.write(RULES, "[ball]\nbounce = 0.25\n");
+    let (sandbox, watch) = watching();
+    sandbox.write(RULES, "[ball]\nbounce = 0.25\n");
     watch.until("Built");
-    assert_eq!(desk.built().rules().ball.bounce, 0.25);
+    assert_eq!(sandbox.built().rules().ball.bounce, 0.25);
 
-    fs::remove_file(desk.path(RULES)).unwrap();
+    fs::remove_file(sandbox.path(RULES)).unwrap();
     watch.until("Built");
-    assert_ne!(desk.built().rules().ball.bounce, 0.25);
+    assert_ne!(sandbox.built().rules().ball.bounce, 0.25);
 
-    desk.succeeds("new next");
-    desk.write("next/balance.toml", with_cooldown(&desk.text(BALANCE), 30));
-    fs::rename(desk.path("club"), desk.path("old")).unwrap();
-    fs::rename(desk.path("next"), desk.path("club")).unwrap();
+    sandbox.succeeds("new next");
+    sandbox.write("next/balance.toml", with_cooldown(&sandbox.text(BALANCE), 30));
+    fs::rename(sandbox.path("club"), sandbox.path("old")).unwrap();
+    fs::rename(sandbox.path("next"), sandbox.path("club")).unwrap();
     watch.until("Built");
-    assert_eq!(cooldown(&desk.built()), 30);
+    assert_eq!(cooldown(&sandbox.built()), 30);
 }
 
 #[test]
 fn a_server_keeps_its_playbook_through_a_bad_file() {
-    let desk = Desk::new();
-    desk.succeeds("build club -o club.pbk");
-    let server = Running::start(&desk, &format!("{SERVE} club.pbk"));
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("build club -o club.pbk");
+    let server = RunningCommand::start(&sandbox, &format!("{SERVE} club.pbk"));
     server.until("Data folder");
-    let old = desk.built().hash();
-    desk.edit(BALANCE, "\"400ms\"", "\"350ms\"");
-    desk.succeeds("build club -o next.pbk");
-    let next = desk.read("next.pbk");
+    let old = sandbox.built().hash();
+    sandbox.edit(BALANCE, "\"400ms\"", "\"350ms\"");
+    sandbox.succeeds("build club -o next.pbk");
+    let next = sandbox.read("next.pbk");
 
-    desk.write("club.pbk", &next[..next.len() / 2]);
+    sandbox.write("club.pbk", &next[..next.len() / 2]);
     assert!(server.until("truncated").contains(&format!("keeping the playbook {old:.12}")));
-    desk.write("club.pbk", next);
-    assert!(server.until("reloaded").contains(&desk.built().hash().to_string()));
+    sandbox.write("club.pbk", next);
+    assert!(server.until("reloaded").contains(&sandbox.built().hash().to_string()));
 }
 
 #[cfg(unix)]
 #[test]
 fn a_hangup_reloads_what_is_not_followed() {
-    let desk = Desk::new();
-    ["init", "add club", "commit -m First"].into_iter().for_each(|args| desk.git(args));
-    let server = Running::start(&desk, &format!("{SERVE} HEAD:club"));
+    let sandbox = Sandbox::new();
+    ["init", "add club", "commit -m First"].into_iter().for_each(|args| sandbox.git(args));
+    let server = RunningCommand::start(&sandbox, &format!("{SERVE} HEAD:club"));
     server.until("Data folder");
-    desk.edit(BALANCE, "\"400ms\"", "\"350ms\"");
-    desk.git("commit -a -m Second");
-    desk.succeeds("build club -o club.pbk");
+    sandbox.edit(BALANCE, "\"400ms\"", "\"350ms\"");
+    sandbox.git("commit -a -m Second");
+    sandbox.succeeds("build club -o club.pbk");
 
     let kill = format!("kill -s HUP {}", server.process.id());
-    assert!(desk.command("sh", "", "-c").arg(kill).status().unwrap().success());
-    assert!(server.until("reloaded").contains(&desk.built().hash().to_string()));
+    assert!(sandbox.command("sh", "", "-c").arg(kill).status().unwrap().success());
+    assert!(server.until("reloaded").contains(&sandbox.built().hash().to_string()));
 }
 
 /// Presses `Dribble` again and again, until the server is seen to start a cooldown of these ticks.
@@ -222,8 +223,8 @@ async fn dribble_until_cooldown(client: &mut Client, wanted: std::ops::RangeIncl
 
 #[tokio::test]
 async fn a_client_in_a_tuning_room_plays_with_a_saved_value_without_reconnecting() {
-    let (desk, _watch) = watching();
-    let server = Running::start(&desk, &format!("{SERVE} club.pbk"));
+    let (sandbox, _watch) = watching();
+    let server = RunningCommand::start(&sandbox, &format!("{SERVE} club.pbk"));
     let invite = server.until("Invite").split_whitespace().last().unwrap().parse().unwrap();
     let mut options = Options::new("Ada".parse().unwrap());
     options.timeout = PATIENCE;
@@ -235,7 +236,7 @@ async fn a_client_in_a_tuning_room_plays_with_a_saved_value_without_reconnecting
     dribble_until_cooldown(&mut client, 1..=24).await;
     let (peer, tick) = (client.peer(), client.confirmed().unwrap().state.tick());
 
-    desk.write(BALANCE, with_cooldown(&desk.text(BALANCE), 600));
+    sandbox.write(BALANCE, with_cooldown(&sandbox.text(BALANCE), 600));
     dribble_until_cooldown(&mut client, 25..=600).await;
     let view = client.confirmed().unwrap();
     assert_eq!((client.peer(), cooldown(view.game.playbook())), (peer, 600));

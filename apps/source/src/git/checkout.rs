@@ -14,7 +14,7 @@ use super::repository::{Repository, run};
 const MAX_LINKS: usize = 40;
 
 /// A folder in a revision.
-pub struct Folder {
+pub struct RevisionFolder {
     repository: Rc<Repository>,
     /// The ids of its own tree, and of the one at the top of its repository.
     tree: String,
@@ -24,11 +24,11 @@ pub struct Folder {
     /// Where a checkout would put it.
     on_disk: PathBuf,
     parent: Option<Rc<Self>>,
-    entries: OnceCell<BTreeMap<String, Entry>>,
+    entries: OnceCell<BTreeMap<String, TreeEntry>>,
 }
 
 #[derive(Clone)]
-enum Entry {
+enum TreeEntry {
     File { id: String, size: u64 },
     Link { id: String },
     Folder { tree: String },
@@ -36,10 +36,10 @@ enum Entry {
 }
 
 /// What a path leads to.
-pub enum Target {
-    Folder(Rc<Folder>),
+pub enum PathTarget {
+    Folder(Rc<RevisionFolder>),
     File {
-        folder: Rc<Folder>,
+        folder: Rc<RevisionFolder>,
         name: String,
         id: String,
         size: u64,
@@ -49,7 +49,7 @@ pub enum Target {
     Nothing,
 }
 
-impl Folder {
+impl RevisionFolder {
     /// The top of the revision whose tree has this id.
     pub fn top(repository: Repository, tree: String) -> Rc<Self> {
         let on_disk = repository.folder().to_owned();
@@ -67,49 +67,49 @@ impl Folder {
     }
 
     /// What `path` leads to from here.
-    pub fn find(self: &Rc<Self>, path: &Path) -> Result<Target> {
+    pub fn find(self: &Rc<Self>, path: &Path) -> Result<PathTarget> {
         self.follow(path, &mut 0)
     }
 
-    fn follow(self: &Rc<Self>, path: &Path, links: &mut usize) -> Result<Target> {
+    fn follow(self: &Rc<Self>, path: &Path, links: &mut usize) -> Result<PathTarget> {
         let mut parts = path.components();
         let next = match parts.next() {
-            None => return Ok(Target::Folder(self.clone())),
-            Some(Component::CurDir) => Target::Folder(self.clone()),
+            None => return Ok(PathTarget::Folder(self.clone())),
+            Some(Component::CurDir) => PathTarget::Folder(self.clone()),
             Some(Component::Normal(name)) => self.open(&name.to_string_lossy(), links)?,
             Some(Component::ParentDir) if let Some(parent) = &self.parent => {
-                Target::Folder(parent.clone())
+                PathTarget::Folder(parent.clone())
             }
             Some(Component::ParentDir | Component::RootDir | Component::Prefix(_)) => {
                 return self.leave(&self.on_disk.join(path), links);
             }
         };
         match next {
-            Target::Folder(folder) => folder.follow(parts.as_path(), links),
+            PathTarget::Folder(folder) => folder.follow(parts.as_path(), links),
             next if parts.as_path().as_os_str().is_empty() => Ok(next),
-            Target::Outside(outside) => self.leave(&outside.join(parts.as_path()), links),
-            Target::File { .. } | Target::Nothing => Ok(Target::Nothing),
+            PathTarget::Outside(outside) => self.leave(&outside.join(parts.as_path()), links),
+            PathTarget::File { .. } | PathTarget::Nothing => Ok(PathTarget::Nothing),
         }
     }
 
     /// Goes along a path on the disk, and back into the revision if it comes to the work tree.
-    fn leave(self: &Rc<Self>, path: &Path, links: &mut usize) -> Result<Target> {
+    fn leave(self: &Rc<Self>, path: &Path, links: &mut usize) -> Result<PathTarget> {
         let top = std::iter::successors(Some(self), |it| it.parent.as_ref()).last().unwrap_or(self);
         let is_top = |start: &&Path| start.canonicalize().is_ok_and(|it| it == top.on_disk);
         match path.ancestors().find(is_top).and_then(|start| path.strip_prefix(start).ok()) {
             Some(rest) if !rest.starts_with("..") => top.follow(rest, links),
-            _ => Ok(Target::Outside(path.to_owned())),
+            _ => Ok(PathTarget::Outside(path.to_owned())),
         }
     }
 
-    fn open(self: &Rc<Self>, name: &str, links: &mut usize) -> Result<Target> {
+    fn open(self: &Rc<Self>, name: &str, links: &mut usize) -> Result<PathTarget> {
         let (path, on_disk) = (format!("{}{name}", self.path), self.on_disk.join(name));
         Ok(match self.entries()?.get(name).cloned() {
-            None => Target::Nothing,
-            Some(Entry::File { id, size }) => {
-                Target::File { folder: self.clone(), name: name.to_owned(), id, size }
+            None => PathTarget::Nothing,
+            Some(TreeEntry::File { id, size }) => {
+                PathTarget::File { folder: self.clone(), name: name.to_owned(), id, size }
             }
-            Some(Entry::Link { id }) => {
+            Some(TreeEntry::Link { id }) => {
                 *links += 1;
                 if *links > MAX_LINKS {
                     bail!("the symbolic links at `{path}` go round in a circle");
@@ -117,7 +117,7 @@ impl Folder {
                 let target = self.repository.line(&["cat-file", "blob", &id])?;
                 self.follow(Path::new(&target), links)?
             }
-            Some(Entry::Folder { tree }) => Target::Folder(Rc::new(Self {
+            Some(TreeEntry::Folder { tree }) => PathTarget::Folder(Rc::new(Self {
                 repository: self.repository.clone(),
                 tree,
                 root: self.root.clone(),
@@ -126,9 +126,9 @@ impl Folder {
                 parent: Some(self.clone()),
                 entries: OnceCell::new(),
             })),
-            Some(Entry::Submodule { commit }) => {
+            Some(TreeEntry::Submodule { commit }) => {
                 let (repository, tree) = self.submodule(&path, &on_disk, &commit)?;
-                Target::Folder(Self::top_at(repository, tree, on_disk, Some(self.clone())))
+                PathTarget::Folder(Self::top_at(repository, tree, on_disk, Some(self.clone())))
             }
         })
     }
@@ -159,7 +159,7 @@ impl Folder {
         })
     }
 
-    fn entries(&self) -> Result<&BTreeMap<String, Entry>> {
+    fn entries(&self) -> Result<&BTreeMap<String, TreeEntry>> {
         if let Some(entries) = self.entries.get() {
             return Ok(entries);
         }
@@ -170,10 +170,10 @@ impl Folder {
                 return None;
             };
             let entry = match (mode, kind, id.to_owned()) {
-                (_, "tree", tree) => Entry::Folder { tree },
-                (_, "commit", commit) => Entry::Submodule { commit },
-                ("120000", _, id) => Entry::Link { id },
-                (_, _, id) => Entry::File { id, size: size.parse().unwrap_or(u64::MAX) },
+                (_, "tree", tree) => TreeEntry::Folder { tree },
+                (_, "commit", commit) => TreeEntry::Submodule { commit },
+                ("120000", _, id) => TreeEntry::Link { id },
+                (_, _, id) => TreeEntry::File { id, size: size.parse().unwrap_or(u64::MAX) },
             };
             Some((name.to_owned(), entry))
         };
@@ -184,7 +184,7 @@ impl Folder {
     pub fn add_to(self: &Rc<Self>, sources: &mut Sources, prefix: &str) -> Result<()> {
         for (name, entry) in self.entries()? {
             let inside = format!("{prefix}{name}");
-            if matches!(entry, Entry::Folder { .. } | Entry::Submodule { .. })
+            if matches!(entry, TreeEntry::Folder { .. } | TreeEntry::Submodule { .. })
                 && !Sources::lists(&inside)
             {
                 continue;
@@ -199,7 +199,7 @@ impl Folder {
     }
 }
 
-impl Target {
+impl PathTarget {
     fn add_to(self, sources: &mut Sources, inside: &str) -> Result<()> {
         match self {
             Self::Folder(folder) if Sources::lists(inside) => {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail};
 use setpiece_compiler::Sources;
 
-use self::checkout::{Folder, Target};
+use self::checkout::{PathTarget, RevisionFolder};
 use self::repository::Repository;
 
 /// The files of `folder` at `revision`, unless the revision has no such folder.
@@ -24,32 +24,36 @@ pub fn sources(revision: &str, folder: &str) -> Result<Option<Sources>> {
         let here = inside(&repository, Path::new("."));
         let top = top(repository, revision)?;
         match top.find(&here.join(path))? {
-            Target::Nothing if !path.exists() => top.find(path),
+            PathTarget::Nothing if !path.exists() => top.find(path),
             target => Ok(target),
         }
     });
-    if matches!(found, Ok(Target::Nothing | Target::Outside(_)) | Err(_))
+    if matches!(found, Ok(PathTarget::Nothing | PathTarget::Outside(_)) | Err(_))
         && let Ok(own) = Repository::around(path)
-        && (!own.is_submodule() || matches!(found, Ok(Target::Outside(_))))
+        && (!own.is_submodule() || matches!(found, Ok(PathTarget::Outside(_))))
         && own.tree(revision).is_ok()
     {
         let path = inside(&own, path);
         found = top(own, revision).and_then(|top| top.find(&path));
     }
     match found.with_context(context)? {
-        Target::Folder(found) => {
+        PathTarget::Folder(found) => {
             let mut sources = Sources::default();
             let context = || format!("cannot read `{folder}` in the git revision `{revision}`");
             found.add_to(&mut sources, "").with_context(context)?;
             Ok(Some(sources))
         }
-        Target::File { .. } => bail!("`{folder}` is not a folder in the git revision `{revision}`"),
-        Target::Outside(_) => bail!("`{folder}` is outside the repository that has `{revision}`"),
-        Target::Nothing => Ok(None),
+        PathTarget::File { .. } => {
+            bail!("`{folder}` is not a folder in the git revision `{revision}`")
+        }
+        PathTarget::Outside(_) => {
+            bail!("`{folder}` is outside the repository that has `{revision}`")
+        }
+        PathTarget::Nothing => Ok(None),
     }
 }
 
-fn top(repository: Repository, revision: &str) -> Result<Rc<Folder>> {
+fn top(repository: Repository, revision: &str) -> Result<Rc<RevisionFolder>> {
     // Of a revision that it lacks, git says only "Needed a single revision".
     let Ok(tree) = repository.tree(revision) else {
         match repository.line(&["rev-parse", "--is-shallow-repository"])?.as_str() {
@@ -57,7 +61,7 @@ fn top(repository: Repository, revision: &str) -> Result<Rc<Folder>> {
             _ => bail!("the repository has no branch, tag or commit `{revision}`"),
         }
     };
-    Ok(Folder::top(repository, tree))
+    Ok(RevisionFolder::top(repository, tree))
 }
 
 /// `folder` from the top of the work tree, or else that top.

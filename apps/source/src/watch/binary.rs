@@ -12,22 +12,22 @@ const POLL: Duration = Duration::from_millis(100);
 /// seconds, and would hide a second write within them.
 const REREADS: u32 = 25;
 /// The polls for which an error must stand, so that a copy in progress is not complained of.
-const PATIENCE: u32 = 5;
+const ERROR_POLLS: u32 = 5;
 
 /// A `.pbk` file, being followed.
-pub struct Binary {
+pub struct BinaryWatcher {
     path: PathBuf,
     stamp: Option<(u64, SystemTime)>,
     /// Polls since the stamp changed.
     age: u32,
     /// What [`Self::next_save`] last gave.
-    given: Result<Hash, String>,
+    last_returned: Result<Hash, String>,
 }
 
-impl Binary {
+impl BinaryWatcher {
     /// Follows the file that the playbook with this hash was loaded from.
     pub fn new(path: &Path, loaded: Hash) -> Self {
-        Self { path: path.to_owned(), stamp: None, age: 0, given: Ok(loaded) }
+        Self { path: path.to_owned(), stamp: None, age: 0, last_returned: Ok(loaded) }
     }
 
     /// Waits until the file holds another playbook, or has something new wrong with it.
@@ -43,8 +43,8 @@ impl Binary {
             }
             let loaded = crate::binary(&self.path);
             let outcome = loaded.as_ref().map(Playbook::hash).map_err(|error| format!("{error:#}"));
-            if outcome != self.given && (outcome.is_ok() || self.age >= PATIENCE) {
-                self.given = outcome;
+            if outcome != self.last_returned && (outcome.is_ok() || self.age >= ERROR_POLLS) {
+                self.last_returned = outcome;
                 return loaded;
             }
         }

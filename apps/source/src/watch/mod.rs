@@ -1,9 +1,11 @@
 //! Follows a playbook's folder or its binary, and passes on only finished saves.
 
-mod activity;
 mod binary;
+mod events;
 mod folder;
 mod unfinished;
 
-pub use binary::Binary;
-pub use folder::Folder;
+pub use binary::BinaryWatcher;
+pub use folder::FolderWatcher;
+#[doc(hidden)]
+pub use folder::FolderWatcher as Folder; // TEMPORARY

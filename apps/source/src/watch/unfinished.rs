@@ -6,13 +6,13 @@ use setpiece_compiler::Sources;
 
 /// Why a file may not have been saved in full.
 #[derive(Debug, PartialEq)]
-pub enum Doubt<'a> {
+pub enum UnfinishedSign<'a> {
     Emptied(&'a str),
     Gone(&'a str),
     CutShort(&'a str),
 }
 
-impl std::fmt::Display for Doubt<'_> {
+impl std::fmt::Display for UnfinishedSign<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Emptied(file) => write!(f, "`{file}` is now empty"),
@@ -22,15 +22,15 @@ impl std::fmt::Display for Doubt<'_> {
     }
 }
 
-/// The gravest doubt about `now`, given the files as they were when they were last `good`.
-pub fn doubt<'a>(good: &'a Sources, now: &Sources) -> Option<Doubt<'a>> {
+/// The most serious sign that `now` is an unfinished save, given the files as they were when they were last `good`.
+pub fn sign<'a>(good: &'a Sources, now: &Sources) -> Option<UnfinishedSign<'a>> {
     let now: HashMap<_, _> = now.files().collect();
-    let doubts = good.files().filter_map(|(path, before)| match now.get(path) {
-        None => Some(Doubt::Gone(path)),
-        Some(after) if is_blank(after) && !is_blank(before) => Some(Doubt::Emptied(path)),
-        Some(after) => is_cut_short(before, after).then_some(Doubt::CutShort(path)),
+    let signs = good.files().filter_map(|(path, before)| match now.get(path) {
+        None => Some(UnfinishedSign::Gone(path)),
+        Some(after) if is_blank(after) && !is_blank(before) => Some(UnfinishedSign::Emptied(path)),
+        Some(after) => is_cut_short(before, after).then_some(UnfinishedSign::CutShort(path)),
     });
-    doubts.min_by_key(|doubt| !matches!(doubt, Doubt::Emptied(_)))
+    signs.min_by_key(|sign| !matches!(sign, UnfinishedSign::Emptied(_)))
 }
 
 /// Whether there is nothing but space, or the zeros that a crash can leave.
@@ -55,11 +55,11 @@ mod tests {
 
     fn after(text: Option<&str>) -> Option<String> {
         let sources = |text: Option<&str>| text.map(|it| ("rules.toml", it)).into_iter().collect();
-        doubt(&sources(Some(RULES)), &sources(text)).map(|doubt| doubt.to_string())
+        sign(&sources(Some(RULES)), &sources(text)).map(|sign| sign.to_string())
     }
 
     #[test]
-    fn every_beginning_of_an_edited_file_is_doubted() {
+    fn every_beginning_of_an_edited_file_looks_unfinished() {
         let edited = RULES.replace("0.004", "0.00512345");
         for end in 0..edited.trim_end().len() {
             assert!(after(Some(&edited[..end])).is_some(), "{:?}", &edited[..end]);

@@ -1,0 +1,99 @@
+//! Tracks the system's file events: whether a playbook's files were touched, and which are still being written.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use notify::event::{AccessKind, ModifyKind};
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use setpiece_compiler::Sources;
+
+const MOVESETS: &str = "movesets";
+
+/// Only Linux says when a writer closes a file.
+const REPORTS_CLOSING: bool = cfg!(target_os = "linux");
+
+pub struct FileEvents {
+    folder: PathBuf,
+    watcher: Option<RecommendedWatcher>,
+    touched: Receiver<()>,
+    /// Source files that have been written to and not closed, by their paths in the folder.
+    open: Arc<Mutex<BTreeSet<String>>>,
+}
+
+impl FileEvents {
+    pub fn new(folder: &Path, note: fn(&str)) -> Self {
+        let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let (signal, touched) = mpsc::sync_channel(1);
+        let open = Arc::new(Mutex::new(BTreeSet::new()));
+        let (root, writers) = (folder.clone(), Arc::clone(&open));
+        let on_event = move |event: notify::Result<Event>| {
+            if let (Ok(event), Ok(mut open)) = (event, writers.lock())
+                && record(&event, &root, &mut open)
+            {
+                // If the channel is full, the reader is about to look anyway.
+                let _ = signal.try_send(());
+            }
+        };
+        // Without the opening of files, which each reading of the folder would set off.
+        let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+        let watcher = RecommendedWatcher::new(on_event, Config::default().with_event_kinds(kinds));
+        let watcher = watcher.inspect_err(|error| {
+            note(&format!("saves will be noticed more slowly, because of this: {error}"));
+        });
+        Self { folder, watcher: watcher.ok(), touched, open }
+    }
+
+    /// Listens to the folders as they are now. A checkout may have replaced them with new ones.
+    pub fn listen(&mut self) {
+        let Some(watcher) = &mut self.watcher else { return };
+        for folder in [self.folder.clone(), self.folder.join(MOVESETS)] {
+            // One that is missing is found by reading, when it comes back.
+            let _ = watcher.watch(&folder, RecursiveMode::NonRecursive);
+        }
+    }
+
+    /// Waits until a source file is touched, for at most `limit`, and says whether one was.
+    pub fn wait(&self, limit: Duration) -> bool {
+        let received = self.touched.recv_timeout(limit);
+        if received == Err(RecvTimeoutError::Disconnected) {
+            std::thread::sleep(limit);
+        }
+        received.is_ok()
+    }
+
+    /// A source file that some program has written to and not yet closed.
+    pub fn being_written(&self) -> Option<String> {
+        self.open.lock().ok()?.first().cloned()
+    }
+}
+
+/// Brings `open` up to date with an event, and says whether the event concerns the playbook.
+fn record(event: &Event, root: &Path, open: &mut BTreeSet<String>) -> bool {
+    let mut concerns = event.need_rescan();
+    if concerns {
+        open.clear();
+    }
+    for path in event.paths.iter().filter_map(|path| path.strip_prefix(root).ok()) {
+        let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let is_folder = path.is_empty() || path == MOVESETS;
+        if !is_folder && !Sources::reads(&path) {
+            continue;
+        }
+        concerns = true;
+        match event.kind {
+            EventKind::Modify(ModifyKind::Data(_)) if REPORTS_CLOSING && !is_folder => {
+                open.insert(path);
+            }
+            EventKind::Access(AccessKind::Close(_))
+            | EventKind::Remove(_)
+            | EventKind::Modify(ModifyKind::Name(_)) => {
+                open.retain(|file| !Path::new(file).starts_with(&path));
+            }
+            _ => {}
+        }
+    }
+    concerns
+}

@@ -1,0 +1,143 @@
+//! Turns the remedies that the passes recorded into edits.
+
+use std::collections::HashMap;
+
+use setpiece_playbook::{Category, Named, Printable};
+
+use super::index::SourceIndex;
+use super::symbol::{Symbol, TypedValue, ValueOrigin};
+use crate::diagnostic::{Fix, Remedy, SourcePlace};
+use crate::edit::TomlEditor;
+use crate::files::{FileRole, SourceFile, Sources, name_key};
+use crate::source_change::{SourceChange, TextEdit};
+use crate::syntax::{KeyUse, key_uses};
+use crate::text::{Truncated, toml_key, toml_string};
+use crate::timing::TimingField;
+
+/// Diagnostics that get fixes in one analysis. Each may search a whole file.
+const MAX_REMEDIES: usize = 500;
+
+/// Makes fixes, parsing each file that it edits at most once.
+pub(super) struct FixBuilder<'a> {
+    sources: &'a Sources,
+    files: &'a [SourceFile<'a>],
+    index: &'a SourceIndex,
+    /// By file. One with a syntax error has no editor, and so gets only respellings.
+    editors: HashMap<usize, Option<TomlEditor>>,
+    keys: HashMap<usize, Vec<KeyUse<'a>>>,
+    remedies: usize,
+}
+
+impl<'a> FixBuilder<'a> {
+    pub fn new(sources: &'a Sources, files: &'a [SourceFile<'a>], index: &'a SourceIndex) -> Self {
+        Self { sources, files, index, editors: HashMap::new(), keys: HashMap::new(), remedies: 0 }
+    }
+
+    pub fn fixes(&mut self, remedy: Remedy) -> Vec<Fix> {
+        self.remedies += 1;
+        if self.remedies > MAX_REMEDIES {
+            return Vec::new();
+        }
+        let respelling = |meant: &str, change, is_certain| {
+            fix(format!("Change to `{}`", Truncated(meant)), change, is_certain)
+        };
+        match remedy {
+            Remedy::RespellKey { key, meant, is_certain } => {
+                let change = self.respell_key(key, &meant);
+                change.map(|change| respelling(&meant, change, is_certain)).into_iter().collect()
+            }
+            Remedy::RespellText { place, text, meant, is_certain } => {
+                let edit = TextEdit { range: place.range(), text };
+                let change = SourceChange::in_file(&self.files[place.file].path, vec![edit]);
+                vec![respelling(&meant, change, is_certain)]
+            }
+            Remedy::ListMove { name } => {
+                Category::ALL.iter().filter_map(|&it| self.list_move(&name, it)).collect()
+            }
+            Remedy::MoveTiming { name, key, field, value, is_literal } => {
+                self.move_timing(&name, &key, field, value, is_literal).unwrap_or_default()
+            }
+        }
+    }
+
+    /// Nothing if the table already has the key that was meant.
+    fn respell_key(&mut self, key: SourcePlace, meant: &str) -> Option<SourceChange> {
+        let file = &self.files[key.file];
+        let uses = self.keys.entry(key.file).or_insert_with(|| key_uses(&file.text));
+        let misspelt = uses.iter().find(|it| it.span == key.range())?;
+        let siblings = uses.iter().filter(|it| it.table == misspelt.table);
+        let (same, others): (Vec<_>, Vec<_>) = siblings.partition(|it| it.name == misspelt.name);
+        let meant_key = name_key(meant);
+        if others.iter().any(|it| name_key(&it.name) == meant_key) {
+            return None;
+        }
+        let edit = |it: &KeyUse<'_>| TextEdit { range: it.span.clone(), text: toml_key(meant) };
+        Some(SourceChange::in_file(&file.path, same.into_iter().map(edit).collect()))
+    }
+
+    /// It is never certain, because the category is the designer's choice.
+    fn list_move(&mut self, name: &str, category: Category) -> Option<Fix> {
+        let table = ["categories", category.name()];
+        let change = self.balance()?.append(&table, "moves", &[toml_string(name)]).ok()?;
+        Some(fix(format!("List `{}` in `{category}`", Truncated(name)), change, false))
+    }
+
+    /// The value goes to the move's own cooldown or to its category, or else is dropped.
+    fn move_timing(
+        &mut self,
+        name: &str,
+        key: &str,
+        field: TimingField,
+        value: SourcePlace,
+        is_literal: bool,
+    ) -> Option<Vec<Fix>> {
+        let (files, index) = (self.files, self.index);
+        let removal = self.editor(value.file)?.remove_keys(&["moves", name], |it| it == key);
+        let written = &files[value.file].text[value.range()];
+        let of_move = |key| index.values.get(&Symbol::MoveKey(name.into(), key));
+        let mut fixes = Vec::new();
+        let mut offer = |title, table: &[&str], key: &str, is_certain| {
+            let balance = self.balance();
+            // A move may be named in another letter case under `[cooldowns]`.
+            let change = balance.and_then(|it| {
+                let key = it.keys(table).find(|it| name_key(it) == name_key(key)).unwrap_or(key);
+                it.set(table, &[(key, written.to_owned())]).ok()
+            });
+            fixes.extend(change.map(|mut change| {
+                change.merge(removal.clone());
+                fix(title, change, is_certain)
+            }));
+        };
+        if field == TimingField::Cooldown {
+            // A formula could refer to the cooldown that it would become.
+            let follows = of_move(field.name())
+                .is_some_and(|it| matches!(it.origin, ValueOrigin::Inherited(_)));
+            let title = format!("Give `{}` this cooldown in balance.toml", Truncated(name));
+            offer(title, &["cooldowns"], name, is_literal && follows && key == field.name());
+        }
+        if let Some(TypedValue::Category(category)) =
+            of_move("category").and_then(|it| it.value.as_ref())
+        {
+            let title = format!("Give every `{category}` move this {}", field.name());
+            offer(title, &["categories", category.name()], field.name(), false);
+        }
+        fixes.push(fix(format!("Remove `{}`", Truncated(key)), removal, false));
+        Some(fixes)
+    }
+
+    fn balance(&mut self) -> Option<&TomlEditor> {
+        self.editor(self.files.iter().position(|file| file.role == FileRole::Balance)?)
+    }
+
+    fn editor(&mut self, at: usize) -> Option<&TomlEditor> {
+        let file = &self.files[at];
+        // Parsing a file that the passes refused could exhaust the stack or memory.
+        let is_safe = self.index.sound_files.contains(&at);
+        let open = || is_safe.then(|| TomlEditor::open(self.sources, &file.path).ok()).flatten();
+        self.editors.entry(at).or_insert_with(open).as_ref()
+    }
+}
+
+fn fix(title: String, change: SourceChange, is_certain: bool) -> Fix {
+    Fix { title: Printable(&title).to_string(), change, is_certain }
+}

@@ -1,0 +1,122 @@
+//! What an analysis knows of a playbook: its names, their uses, and values with their origins.
+
+use std::fmt;
+use std::sync::Arc;
+
+use setpiece_playbook::settings::{Key, Shape, Unit, Value};
+use setpiece_playbook::{Category, Kind, Named};
+
+use crate::formula::widen;
+use crate::scope::formula_spelling;
+use crate::span::Span;
+use crate::timing::TimingField;
+
+/// Something that source can name. A move goes by its name as its own header spells it, so a
+/// symbol means the same in the next analysis.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    /// A category.
+    Category(Category),
+    /// One of a category's three values.
+    Timing(Category, TimingField),
+    /// A move.
+    Move(Arc<str>),
+    /// A key of a move, its `category`, or one of its three timing values.
+    MoveKey(Arc<str>, &'static str),
+    /// A rule, by its section and key.
+    Rule(&'static str, &'static str),
+}
+
+/// As a formula would write it.
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Category(category) => write!(f, "{category}"),
+            Self::Timing(category, field) => write!(f, "{category}.{}", field.name()),
+            Self::Move(name) => f.write_str(&formula_spelling(name)),
+            Self::MoveKey(name, key) => write!(f, "{}.{key}", formula_spelling(name)),
+            Self::Rule(section, key) => write!(f, "{section}.{key}"),
+        }
+    }
+}
+
+/// A use of a name, other than its definition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// What it means. In `Poke.duration`, the second word means the duration of Poke's category.
+    pub symbol: Symbol,
+    /// The name, with any quotes around it.
+    pub span: Span,
+    /// How a name is written there.
+    pub notation: Notation,
+}
+
+/// The syntax that a name is written in, which decides how it is quoted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// A key, or part of a header.
+    Key,
+    /// A whole string, as in a category's `moves`.
+    Text,
+    /// A word of a formula.
+    Formula,
+}
+
+/// A value, and where it came from.
+#[derive(Clone, Debug)]
+pub struct TracedValue {
+    /// Nothing if the key is optional and unset, or if it or one of its inputs has an error.
+    pub value: Option<TypedValue>,
+    /// Where it came from.
+    pub origin: ValueOrigin,
+}
+
+/// A value, once its units and formulas are worked out.
+#[derive(Clone, Debug)]
+pub enum TypedValue {
+    /// In seconds, hertz, studs and degrees, to millionths.
+    Number(f64, Unit),
+    /// A move's kind.
+    Kind(Kind),
+    /// A move's category.
+    Category(Category),
+    /// A switch, a choice, a set, an input or rows, with the key that gives it meaning.
+    Setting(&'static Key, Value),
+}
+
+impl TypedValue {
+    pub(super) fn of(key: &'static Key, value: Value) -> Self {
+        match (key.shape, value) {
+            (Shape::Number(range), Value::Number(number)) => {
+                Self::Number(widen(number), range.unit)
+            }
+            (_, value) => Self::Setting(key, value),
+        }
+    }
+}
+
+/// Where a value came from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ValueOrigin {
+    /// No line sets it.
+    Default,
+    /// A move takes it from this value of its category.
+    Inherited(Symbol),
+    /// A line sets it.
+    Assigned(Assignment),
+}
+
+/// A `key = value` in the source. For a move's category, both spans are its item in the list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    /// The key, or the last part of a dotted one.
+    pub key: Span,
+    /// The value, with its quotes or brackets.
+    pub value: Span,
+    /// The value's text, if it is a string. For a number, this is its quantity or formula.
+    pub text: Option<String>,
+    /// The values that it refers to directly, in the order written.
+    pub inputs: Vec<Symbol>,
+    /// The items of a list.
+    pub items: Vec<Span>,
+}

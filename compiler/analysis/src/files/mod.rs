@@ -1,0 +1,121 @@
+//! A playbook's files: which ones count, and their text.
+
+mod apply;
+mod decode;
+mod folder;
+mod layout;
+mod sources;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+pub use folder::FolderError;
+pub use layout::{FileRole, name_key};
+use setpiece_playbook::limits::{
+    MAX_MOVES, MAX_NAME_CHARS, MAX_SOURCE_BYTES, MAX_TOTAL_SOURCE_BYTES,
+};
+use sources::FileContents;
+pub use sources::Sources;
+
+use crate::diagnostic::{Code, Locator, ProblemReport, SourcePlace};
+use crate::text::Truncated;
+
+/// A file as the passes see it. A [`SourcePlace`] names one by its position.
+#[derive(Clone, Debug)]
+pub(crate) struct SourceFile<'a> {
+    pub path: Cow<'a, str>,
+    pub role: FileRole,
+    /// Its text, with `\n` line ends. It is empty if the file was not read.
+    pub text: Cow<'a, str>,
+    /// Whether `text` is what the file says. If not, the reason has been reported.
+    pub readable: bool,
+}
+
+impl SourceFile<'_> {
+    pub fn into_owned(self) -> SourceFile<'static> {
+        let Self { path, role, text, readable } = self;
+        SourceFile {
+            path: path.into_owned().into(),
+            role,
+            text: text.into_owned().into(),
+            readable,
+        }
+    }
+}
+
+pub(crate) fn locator<'a>(files: &'a [SourceFile<'_>]) -> Locator<'a> {
+    Locator::new(files.iter().map(|file| (&*file.path, &*file.text)).collect())
+}
+
+/// Decodes the files that count, in order of path. `balance.toml` is always among them.
+pub(crate) fn open<'a>(sources: &'a Sources, report: &mut ProblemReport) -> Vec<SourceFile<'a>> {
+    let mut files = Vec::<SourceFile>::new();
+    let mut names = HashMap::new();
+    if !sources.has(|role| *role == FileRole::Balance) {
+        let message = "there is no `balance.toml`, so this is not a playbook";
+        report
+            .add(Code::MissingFile, SourcePlace::whole(0), message)
+            .help("name a playbook's folder, or start one with `setpiece new`");
+        let (path, text) = (Cow::Borrowed(layout::BALANCE), Cow::Borrowed(""));
+        files.push(SourceFile { path, role: FileRole::Balance, text, readable: false });
+    }
+    let mut total = 0;
+    for (path, role, contents) in sources.iter() {
+        let place = SourcePlace::whole(files.len());
+        let mut file = SourceFile {
+            path: path.into(),
+            role: role.clone(),
+            text: Cow::Borrowed(""),
+            readable: false,
+        };
+        if let FileRole::Stray(help) = role {
+            let message = format!("`{}` is not read as part of the playbook", Truncated(path));
+            report.add(Code::StrayFile, place, message).help(help);
+        } else if let Some(first) = names.insert(name_key(path), place) {
+            let message = format!(
+                "`{}` and `{}` have the same name, letter case aside",
+                Truncated(&files[first.file].path),
+                Truncated(path)
+            );
+            report.add(Code::DuplicateFile, place, message).also(first, "").help("rename one");
+        } else if let Some(message) = past_limit(role, contents, &mut total, names.len()) {
+            report.add(Code::LimitExceeded, place, message);
+            if total > MAX_TOTAL_SOURCE_BYTES || names.len() > MAX_FILES {
+                files.push(file);
+                break;
+            }
+        } else if let FileContents::Unreadable(reason) = contents {
+            report.add(Code::UnreadableFile, place, format!("the file cannot be read: {reason}"));
+        } else if let FileContents::Bytes(bytes) = contents {
+            (file.text, file.readable) = decode::text(bytes, place.file, report);
+        }
+        files.push(file);
+    }
+    files
+}
+
+/// A moveset for each move, with `balance.toml`, `rules.toml` and `expect.toml`.
+const MAX_FILES: usize = MAX_MOVES + 3;
+
+/// Adds a file to the `total` of bytes, and names the limit that it breaks.
+fn past_limit(
+    role: &FileRole,
+    contents: &FileContents,
+    total: &mut usize,
+    count: usize,
+) -> Option<String> {
+    if contents.len() > MAX_SOURCE_BYTES {
+        return Some(format!("the file is over the limit of {} MiB", MAX_SOURCE_BYTES >> 20));
+    }
+    *total += contents.len();
+    if *total > MAX_TOTAL_SOURCE_BYTES {
+        let limit = MAX_TOTAL_SOURCE_BYTES >> 20;
+        Some(format!("the files together are over the limit of {limit} MiB"))
+    } else if count > MAX_FILES {
+        Some(format!("there are more movesets than the limit of {MAX_MOVES}"))
+    } else if matches!(role, FileRole::Moveset(name) if name.chars().count() > MAX_NAME_CHARS) {
+        Some(format!("the moveset's name is over the limit of {MAX_NAME_CHARS} characters"))
+    } else {
+        None
+    }
+}

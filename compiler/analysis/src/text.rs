@@ -1,0 +1,54 @@
+//! Helpers for a designer's own text: showing it in a message, and writing it as TOML.
+
+use std::fmt;
+
+use toml_writer::{ToTomlKey, ToTomlValue, TomlKeyBuilder, TomlStringBuilder};
+
+/// Characters of a designer's own text that a message repeats.
+const MAX_SHOWN_CHARS: usize = 64;
+
+/// A designer's own text inside a message, cut short if it is very long.
+pub struct Truncated<'a>(pub &'a str);
+
+impl fmt::Display for Truncated<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.char_indices().nth(MAX_SHOWN_CHARS) {
+            Some((end, _)) => write!(f, "{}…", &self.0[..end]),
+            None => f.write_str(self.0),
+        }
+    }
+}
+
+/// Names as a sentence offers them: `` `a`, `b` or `c` ``.
+pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// Whether `1,000` or the like reads as well in English as it does in French.
+pub fn could_be_thousands(digits: &str) -> bool {
+    digits.trim_start_matches(['+', '-']).split_once(',').is_some_and(|(whole, part)| {
+        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && part.len() == 3
+    })
+}
+
+/// Whether `c` is a control, a mark of direction, an unusual space or the like.
+pub fn is_invisible(c: char) -> bool {
+    // After a letter, Rust's own escaping lets accents and other combining marks through.
+    let shown = || format!("a{c}").escape_debug().count() == 2;
+    c.is_control() || !(c.is_ascii() || shown())
+}
+
+/// `name` as a TOML key.
+pub fn toml_key(name: &str) -> String {
+    let builder = TomlKeyBuilder::new(name);
+    builder.as_unquoted().unwrap_or_else(|| builder.as_basic()).to_toml_key()
+}
+
+/// `text` as a TOML string on one line.
+pub fn toml_string(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
