@@ -7,13 +7,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use setpiece_server::Handle;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tracing::{info, warn};
 use ureq::http::{Method, Request};
 
 use crate::metrics::is_ticking;
+use crate::to_json;
 
 /// The time between reports: well inside Agones' default health period of five seconds.
 const BEAT: Duration = Duration::from_secs(2);
@@ -33,6 +34,33 @@ enum Call {
     Count(&'static str, usize),
 }
 
+/// The body of a call that takes nothing.
+#[derive(Serialize)]
+struct EmptyBody {}
+
+/// The body of a call that sets a counter. The API's 64-bit integers are strings.
+#[derive(Serialize)]
+struct CounterUpdate {
+    count: String,
+}
+
+/// What is read of the sidecar's answer to `GET /gameserver`. It may leave out any part.
+#[derive(Deserialize)]
+struct GameServer {
+    object_meta: Option<ObjectMeta>,
+    status: Option<GameServerStatus>,
+}
+
+#[derive(Deserialize)]
+struct ObjectMeta {
+    annotations: Option<BTreeMap<String, String>>,
+}
+
+#[derive(Deserialize)]
+struct GameServerStatus {
+    state: Option<String>,
+}
+
 /// The state of the server's `GameServer`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum State {
@@ -47,13 +75,15 @@ enum State {
 }
 
 impl State {
-    fn read(game_server: &Value) -> Result<Self, String> {
-        Ok(match game_server["status"]["state"].as_str() {
+    fn read(answer: &[u8]) -> Result<Self, String> {
+        let GameServer { object_meta, status } =
+            serde_json::from_slice(answer).map_err(|error| format!("/gameserver: {error}"))?;
+        Ok(match status.and_then(|it| it.state).as_deref() {
             Some("PortAllocation" | "Creating" | "Starting" | "Scheduled") => Self::Starting,
             Some("RequestReady" | "Ready" | "Reserved") => Self::Spare,
             Some("Allocated") => {
-                let time = &game_server["object_meta"]["annotations"]["agones.dev/last-allocated"];
-                Self::Allocated(time.as_str().map(String::from))
+                let mut annotations = object_meta.and_then(|it| it.annotations).unwrap_or_default();
+                Self::Allocated(annotations.remove("agones.dev/last-allocated"))
             }
             Some("Shutdown" | "Unhealthy" | "Error") => Self::Ending,
             other => return Err(format!("/gameserver: the state {other:?} is not known")),
@@ -127,27 +157,23 @@ struct Sidecar {
 
 impl Sidecar {
     async fn call(&self, call: Call) -> Result<(), String> {
-        let post = |path: &str| (Method::POST, path.to_owned(), "{}".to_owned());
+        let post = |path: &str| (Method::POST, path.to_owned(), to_json(&EmptyBody {}));
         let (method, path, body) = match call {
             Call::Ready => post("ready"),
             Call::Allocate => post("allocate"),
             Call::Health => post("health"),
             Call::Shutdown => post("shutdown"),
-            // The API's 64-bit integers are strings.
             Call::Count(name, count) => (
                 Method::PATCH,
                 format!("v1beta1/counters/{name}"),
-                format!(r#"{{"count":"{count}"}}"#),
+                to_json(&CounterUpdate { count: count.to_string() }),
             ),
         };
         self.send(method, &path, body).await.map(drop)
     }
 
     async fn state(&self) -> Result<State, String> {
-        let answer = self.send(Method::GET, "gameserver", ()).await?;
-        State::read(
-            &serde_json::from_slice(&answer).map_err(|error| format!("/gameserver: {error}"))?,
-        )
+        State::read(&self.send(Method::GET, "gameserver", ()).await?)
     }
 
     async fn send(
@@ -278,8 +304,8 @@ mod tests {
             "object_meta": { "annotations": { "agones.dev/last-allocated": "noon" } },
             "status": { "state": "Allocated" },
         });
-        assert_eq!(State::read(&answer).ok(), allocated("noon"));
-        assert!(State::read(&serde_json::json!({})).is_err());
+        assert_eq!(State::read(answer.to_string().as_bytes()).ok(), allocated("noon"));
+        assert!(State::read(b"{}").is_err());
     }
 
     #[test]

@@ -7,6 +7,7 @@
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod agones;
+pub mod api;
 mod http;
 mod metrics;
 mod office;
@@ -16,3 +17,9 @@ pub use self::agones::Agones;
 pub use self::http::{Api, Reload};
 pub use self::office::{Office, OfficeConfig, OpenError, Unsaved, WAITING_FOLDER};
 pub use self::secret::{Token, TokenError, kept_secret, random};
+
+/// One of this crate's own types as a line of JSON.
+#[allow(clippy::expect_used, reason = "only a map whose keys are not text fails, and none has one")]
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("our own types can be written as JSON")
+}

@@ -67,7 +67,6 @@ impl FromStr for Listen {
 
 /// Why a server cannot listen.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ListenError {
     /// The text is not a [`Listen`].
     #[error("expected an IP address, a port or both, such as 0.0.0.0:{DEFAULT_PORT}")]

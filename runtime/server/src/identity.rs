@@ -21,7 +21,6 @@ pub struct Identity {
 
 /// Why a server has no [`Identity`].
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum IdentityError {
     /// A new one could not be made.
     #[error("cannot make a certificate: {0}")]

@@ -37,7 +37,6 @@ impl Datagrams {
 
 /// A server's figures as of its latest tick. Counts are totals since it started.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Stats {
     /// Ticks that have come due, with any that were given up after a stall.
     pub ticks: u64,

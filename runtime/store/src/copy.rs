@@ -20,7 +20,6 @@ pub struct Copied {
 
 /// Why there is no copy.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum CopyError {
     /// There is nothing to copy.
     #[error("the source is missing, empty or not a Setpiece database")]

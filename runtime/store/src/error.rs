@@ -2,7 +2,6 @@
 
 /// A failed operation.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// Worth trying again. A write may have been committed all the same.
     #[error("{0}")]

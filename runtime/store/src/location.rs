@@ -22,7 +22,6 @@ pub(crate) enum Place {
 
 /// Why text is not a [`Location`].
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum LocationError {
     /// It is for some other database.
     #[error("expected sqlite:FILE or postgres://USER:PASSWORD@HOST/DATABASE")]

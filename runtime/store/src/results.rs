@@ -43,11 +43,12 @@ pub struct Appearance {
     /// Goals that they scored.
     pub goals: u16,
     /// Whether a bot finished the match for them, or played most of it. Only a loss then counts.
+    #[serde(default)]
     pub left: bool,
 }
 
 /// A player's totals over all finished matches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Statistics {
     /// Matches won.
     pub wins: u32,

@@ -24,7 +24,8 @@ use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::MAX_REQUEST_BYTES;
-use super::problem::{Problem, whole_body};
+use super::extract::whole_body;
+use super::problem::Problem;
 
 /// Connections that wait, past which a new one takes the place of the oldest.
 const MAX_WAITING: usize = 256;

@@ -1,6 +1,8 @@
 //! The HTTP port: health and metrics for anyone who can reach it, and the rest for a token.
 
 mod connections;
+mod extract;
+mod find_player;
 mod problem;
 mod reading;
 mod writing;
@@ -13,6 +15,7 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
+use setpiece_hub::Hub;
 use setpiece_playbook::Hash;
 use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
@@ -76,6 +79,14 @@ impl Api {
             .layer(middleware::map_response(guard_answer))
             .with_state(self)
     }
+}
+
+/// Runs `job` on the hub between two ticks, unless the server is stopping.
+async fn of_hub<T: Send + 'static>(
+    office: &Office,
+    job: impl FnOnce(&mut Hub) -> T + Send + 'static,
+) -> Result<T, Problem> {
+    office.server().ask(job).await.ok_or_else(Problem::stopping)
 }
 
 async fn wrong_method(method: Method) -> Problem {

@@ -1,49 +1,46 @@
 //! The requests that change nothing.
 
-use std::ops::Range;
-
 use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use setpiece_hub::{Hub, PeerView, RoomView};
-use setpiece_playbook::{Printable, TICK_RATE};
+
+use setpiece_hub::{PeerView, RoomView};
+use setpiece_playbook::TICK_RATE;
 use setpiece_protocol::{Member, Phase, Role};
 use setpiece_store::{FOREVER, Player};
 
-use super::Api;
-use super::problem::{Asked, Problem};
+use super::extract::Asked;
+use super::find_player::{find, known_as};
+use super::problem::Problem;
+use super::{Api, of_hub};
 use crate::Office;
+use crate::api::answers::{
+    AuditList, BanInForce, ChannelTelemetry, ChatList, ConnectedPlayer, ListedMember, ListedRoom,
+    ListedStanding, MuteInForce, PlayerDetails, PlayerList, PlayerStanding, ReceiptList,
+    ResultList, RoomList, ServerHealth, ServerStatus, StandingList,
+};
+use crate::api::requests::{DEFAULT_ROWS, MAX_ROWS, PageQuery, PlayerQuery};
 use crate::metrics::{self, is_ticking};
 use crate::office::standing;
 
-/// Rows in one answer.
-const MAX_ROWS: u32 = 1000;
-const USUAL_ROWS: u32 = 50;
-/// How much of a key stands for it: from what lists show, up to the whole.
-const SHORT_KEY_DIGITS: Range<usize> = 12..64;
-
-pub(super) type Answer = Result<Json<Value>, Problem>;
+type Answer<T> = Result<Json<T>, Problem>;
 
 /// An outage of the database is no reason to restart a server, so it leaves this at 200.
 pub(super) async fn health(State(Api { office, .. }): State<Api>) -> impl IntoResponse {
     let is_ticking = is_ticking(&office.server().stats());
     let code = if is_ticking { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-    (code, Json(json!({ "status": status(&office), "storage": storage(&office) })))
+    (code, Json(server_health(&office)))
 }
 
-fn status(office: &Office) -> &'static str {
-    match office.is_draining() {
+fn server_health(office: &Office) -> ServerHealth {
+    let status = match office.is_draining() {
         _ if !is_ticking(&office.server().stats()) => "stalled",
         true => "draining",
         false => "ok",
-    }
-}
-
-fn storage(office: &Office) -> &'static str {
-    if office.is_storage_up() { "up" } else { "down" }
+    };
+    let database = if office.is_storage_up() { "up" } else { "down" };
+    ServerHealth { status: status.to_owned(), storage: database.to_owned() }
 }
 
 pub(super) async fn metrics(State(api): State<Api>) -> Result<impl IntoResponse, Problem> {
@@ -51,192 +48,168 @@ pub(super) async fn metrics(State(api): State<Api>) -> Result<impl IntoResponse,
     Ok(([(header::CONTENT_TYPE, kind)], metrics::render(&api.office).map_err(Problem::internal)?))
 }
 
-pub(super) async fn server(State(Api { office, .. }): State<Api>) -> Json<Value> {
+pub(super) async fn server(State(Api { office, .. }): State<Api>) -> Json<ServerStatus> {
     let stats = office.server().stats();
-    Json(json!({
-        "name": office.name(),
-        "version": env!("CARGO_PKG_VERSION"),
-        "status": status(&office),
-        "storage": storage(&office),
-        "storage_damaged": office.is_storage_damaged(),
-        "records_waiting": office.backlog().records,
-        "playbook": stats.playbook.to_string(),
-        "connections": stats.census.connections,
-        "rooms": stats.census.rooms,
-        "matches": stats.census.matches,
-        "ticks": stats.ticks,
-        "late_ticks": stats.late_ticks,
-        "inputs_on_time": stats.inputs.on_time,
-        "inputs_missed": stats.inputs.missed,
-    }))
+    Json(ServerStatus {
+        name: office.name().to_owned(),
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        health: server_health(&office),
+        storage_damaged: office.is_storage_damaged(),
+        records_waiting: office.backlog().records,
+        playbook: stats.playbook.to_string(),
+        connections: stats.census.connections,
+        rooms: stats.census.rooms,
+        matches: stats.census.matches,
+        ticks: stats.ticks,
+        late_ticks: stats.late_ticks,
+        inputs_on_time: stats.inputs.on_time,
+        inputs_missed: stats.inputs.missed,
+    })
 }
 
-pub(super) async fn of_hub<T: Send + 'static>(
-    office: &Office,
-    job: impl FnOnce(&mut Hub) -> T + Send + 'static,
-) -> Result<T, Problem> {
-    office.server().ask(job).await.ok_or_else(Problem::stopping)
-}
-
-pub(super) async fn rooms(State(api): State<Api>) -> Answer {
+pub(super) async fn rooms(State(api): State<Api>) -> Answer<RoomList> {
     let rooms = of_hub(&api.office, |hub| hub.rooms()).await?;
-    Ok(Json(json!({ "rooms": rooms.iter().map(room).collect::<Value>() })))
+    Ok(Json(RoomList { rooms: rooms.iter().map(listed_room).collect() }))
 }
 
-fn room(RoomView { roster, score, clock, .. }: &RoomView) -> Value {
-    let member = |it: &Member| {
-        let role = match it.role {
-            Role::Player { team, .. } => ["home", "away"][team as usize],
-            Role::Official => "official",
-            _ => "spectator",
-        };
-        json!({ "key": it.key, "name": it.name, "role": role, "ready": it.ready, "away": it.away })
+fn listed_room(RoomView { roster, score, clock, .. }: &RoomView) -> ListedRoom {
+    let phase = match roster.phase {
+        Phase::Locked => "playing",
+        Phase::Countdown { .. } => "starting",
+        _ => "gathering",
     };
-    json!({
-        "id": roster.room,
-        "name": roster.settings.name,
-        "phase": match roster.phase {
-            Phase::Locked => "playing",
-            Phase::Countdown { .. } => "starting",
-            _ => "gathering",
-        },
-        "capacity": roster.settings.capacity(),
-        "players": roster.players().count(),
-        "has_password": roster.has_password,
-        "score": score,
-        "seconds": clock.map(|clock| clock.0 / TICK_RATE),
-        "members": roster.members.iter().map(member).collect::<Value>(),
-    })
+    ListedRoom {
+        id: roster.room.0,
+        name: roster.settings.name.to_string(),
+        phase: phase.to_owned(),
+        capacity: roster.settings.capacity(),
+        players: roster.players().count(),
+        has_password: roster.has_password,
+        score: *score,
+        seconds: clock.map(|clock| clock.0 / TICK_RATE),
+        members: roster.members.iter().map(listed_member).collect(),
+    }
 }
 
-pub(super) async fn players(State(api): State<Api>) -> Answer {
+fn listed_member(member: &Member) -> ListedMember {
+    let role = match member.role {
+        Role::Player { team, .. } => ["home", "away"][team as usize],
+        Role::Official => "official",
+        _ => "spectator",
+    };
+    ListedMember {
+        key: member.key.to_string(),
+        name: member.name.to_string(),
+        role: role.to_owned(),
+        ready: member.ready,
+        away: member.away,
+    }
+}
+
+pub(super) async fn players(State(api): State<Api>) -> Answer<PlayerList> {
     let peers = of_hub(&api.office, |hub| hub.peers()).await?;
-    Ok(Json(json!({ "players": peers.iter().map(connected).collect::<Value>() })))
+    Ok(Json(PlayerList { players: peers.iter().map(connected_player).collect() }))
 }
 
-fn connected(peer: &PeerView) -> Value {
-    json!({
-        "key": peer.key,
-        "name": peer.name,
-        "guest": peer.guest,
-        "level": peer.level,
-        "muted": peer.muted,
-        "address": peer.address,
-        "seconds": peer.connected_for.as_secs(),
-        "room": peer.room,
-        "channels": peer.channels,
-        "report_seconds": peer.report_age.map(|age| age.as_secs()),
-        "report_disagrees": peer.report_disagrees,
-        "refusals": peer.refusals,
-        "last_refusal": peer.last_refusal.map(|refusal| refusal.to_string()),
-        "drift_warnings": peer.drift_warnings,
-        "flags": peer.flags,
-    })
+fn connected_player(peer: &PeerView) -> ConnectedPlayer {
+    let channels = peer.channels.iter().map(|it| ChannelTelemetry {
+        channel: it.channel.to_owned(),
+        reported: it.reported,
+        received_by_then: it.received_by_then,
+        received: it.received,
+        throttled: it.throttled,
+    });
+    ConnectedPlayer {
+        key: peer.key.to_string(),
+        name: peer.name.to_string(),
+        guest: peer.guest,
+        level: peer.level.as_str().to_owned(),
+        muted: peer.muted,
+        address: peer.address.to_string(),
+        seconds: peer.connected_for.as_secs(),
+        room: peer.room.map(|room| room.0),
+        channels: channels.collect(),
+        report_seconds: peer.report_age.map(|age| age.as_secs()),
+        report_disagrees: peer.report_disagrees,
+        refusals: peer.refusals,
+        last_refusal: peer.last_refusal.map(|refusal| refusal.to_string()),
+        drift_warnings: peer.drift_warnings,
+        flags: peer.flags,
+    }
 }
 
-/// A ban or a mute is null, or has the time of its end, which is null if it has none.
-fn stored(player: &Player) -> Value {
+fn player_standing(player: &Player, known_as: Option<String>) -> PlayerStanding {
     let (standing, end) = (standing(player), |until: i64| (until != FOREVER).then_some(until));
-    json!({
-        "key": player.key,
-        "name": player.name,
-        "level": standing.level,
-        "ban": standing.ban.map(|ban| json!({ "until": end(player.banned_until), "reason": ban.reason })),
-        "mute": standing.mute.map(|_| json!({ "until": end(player.muted_until) })),
-        "last_seen": (player.last_seen > 0).then_some(player.last_seen),
-    })
+    PlayerStanding {
+        key: player.key.clone(),
+        name: player.name.clone(),
+        level: standing.level.as_str().to_owned(),
+        ban: standing
+            .ban
+            .map(|ban| BanInForce { until: end(player.banned_until), reason: ban.reason }),
+        mute: standing.mute.map(|_| MuteInForce { until: end(player.muted_until) }),
+        last_seen: (player.last_seen > 0).then_some(player.last_seen),
+        known_as,
+    }
 }
 
-pub(super) async fn standings(State(Api { office, .. }): State<Api>) -> Answer {
+pub(super) async fn standings(State(Api { office, .. }): State<Api>) -> Answer<StandingList> {
     let mut players = office.list_standings().await;
     players.sort_by(|(a, _), (b, _)| (b.level, &a.name, &a.key).cmp(&(a.level, &b.name, &b.key)));
     let nameless = players.iter().filter(|(player, _)| player.name.is_empty());
     let nameless: Vec<_> = nameless.map(|(player, _)| player.key.as_str()).collect();
     let names = office.all_known_as(&nameless).await;
     let listed = |(player, is_pending): &(Player, bool)| {
-        let mut row = stored(player);
-        row["known_as"] = json!(names.get(&player.key).filter(|_| player.name.is_empty()));
-        row["pending"] = (*is_pending).into();
-        row
+        let known_as = names.get(&player.key).filter(|_| player.name.is_empty());
+        ListedStanding { player: player_standing(player, known_as.cloned()), pending: *is_pending }
     };
-    Ok(Json(json!({ "standings": players.iter().map(listed).collect::<Value>() })))
+    Ok(Json(StandingList { standings: players.iter().map(listed).collect() }))
 }
 
-#[derive(Deserialize)]
-pub(super) struct Who {
-    player: String,
+pub(super) async fn player(
+    State(Api { office, .. }): State<Api>,
+    Asked(query): Asked<PlayerQuery>,
+) -> Answer<PlayerDetails> {
+    let (player, store) = (find(&office, &query.player).await?, office.store());
+    let statistics = office.attempt(store.statistics(&player.key)).await?;
+    let known_as = known_as(&office, &player).await;
+    let items = office.attempt(store.holdings(&player.key)).await?.into_iter().collect();
+    Ok(Json(PlayerDetails { player: player_standing(&player, known_as), statistics, items }))
 }
 
-/// The player that a name, a key or a short key means. Text that could mean two means neither.
-pub(super) async fn find(office: &Office, who: &str) -> Result<Player, Problem> {
-    let (mut found, digits) = (office.find(who).await?, who.trim().to_ascii_lowercase());
-    if SHORT_KEY_DIGITS.contains(&digits.len()) && digits.bytes().all(|it| it.is_ascii_hexdigit()) {
-        let mut keys = office.keys_starting(&digits).await?;
-        keys.extend(found.as_ref().map(|player| player.key.clone()));
-        match &Vec::from_iter(keys)[..] {
-            [] => {}
-            [key] => found = office.find(key).await?,
-            keys => {
-                let why = format!("that could be {}; give the whole key", keys.join(" or "));
-                return Err(Problem::new(StatusCode::CONFLICT, why));
-            }
-        }
-    }
-    found.ok_or_else(|| {
-        let why = format!("no player is called \"{}\"; give their key", Printable(who));
-        Problem::new(StatusCode::NOT_FOUND, why)
-    })
-}
-
-/// The name that a player last went by, if they hold none.
-pub(super) async fn known_as(office: &Office, player: &Player) -> Option<String> {
-    if player.name.is_empty() { office.known_as(&player.key).await } else { None }
-}
-
-pub(super) async fn player(State(Api { office, .. }): State<Api>, who: Asked<Who>) -> Answer {
-    let (player, store) = (find(&office, &who.0.player).await?, office.store());
-    let totals = office.attempt(store.statistics(&player.key)).await?;
-    let mut answer = stored(&player);
-    answer["known_as"] = known_as(&office, &player).await.into();
-    answer["statistics"] = json!({
-        "wins": totals.wins, "draws": totals.draws, "losses": totals.losses, "goals": totals.goals
-    });
-    answer["items"] = office.attempt(store.holdings(&player.key)).await?.into_iter().collect();
-    Ok(Json(answer))
-}
-
-pub(super) async fn receipts(State(Api { office, .. }): State<Api>, who: Asked<Who>) -> Answer {
-    let player = find(&office, &who.0.player).await?;
+pub(super) async fn receipts(
+    State(Api { office, .. }): State<Api>,
+    Asked(query): Asked<PlayerQuery>,
+) -> Answer<ReceiptList> {
+    let player = find(&office, &query.player).await?;
     let receipts = office.attempt(office.store().receipts(&player.key, MAX_ROWS)).await?;
-    Ok(Json(json!({ "receipts": receipts })))
+    Ok(Json(ReceiptList { receipts }))
 }
 
-pub(super) async fn chat(State(api): State<Api>) -> Json<Value> {
-    Json(json!({ "chat": api.office.chat() }))
+pub(super) async fn chat(State(api): State<Api>) -> Json<ChatList> {
+    Json(ChatList { chat: api.office.chat() })
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Page {
-    before: Option<String>,
-    limit: Option<u32>,
-}
-
-impl Page {
-    fn bounds(&self) -> Result<(Option<&str>, u32), Problem> {
-        match self.limit.unwrap_or(USUAL_ROWS) {
-            limit @ 1..=MAX_ROWS => Ok((self.before.as_deref(), limit)),
-            _ => Err(Problem::bad(format_args!("the limit must be from 1 to {MAX_ROWS}"))),
-        }
+/// The row that a page comes before, and its length.
+fn page_bounds(query: &PageQuery) -> Result<(Option<&str>, u32), Problem> {
+    match query.limit.unwrap_or(DEFAULT_ROWS) {
+        limit @ 1..=MAX_ROWS => Ok((query.before.as_deref(), limit)),
+        _ => Err(Problem::bad(format_args!("the limit must be from 1 to {MAX_ROWS}"))),
     }
 }
 
-pub(super) async fn audit(State(Api { office, .. }): State<Api>, page: Asked<Page>) -> Answer {
-    let (before, limit) = page.0.bounds()?;
-    Ok(Json(json!({ "audit": office.attempt(office.store().audit_log(before, limit)).await? })))
+pub(super) async fn audit(
+    State(Api { office, .. }): State<Api>,
+    Asked(query): Asked<PageQuery>,
+) -> Answer<AuditList> {
+    let (before, limit) = page_bounds(&query)?;
+    Ok(Json(AuditList { audit: office.attempt(office.store().audit_log(before, limit)).await? }))
 }
 
-pub(super) async fn results(State(Api { office, .. }): State<Api>, page: Asked<Page>) -> Answer {
-    let (before, limit) = page.0.bounds()?;
-    Ok(Json(json!({ "results": office.attempt(office.store().results(before, limit)).await? })))
+pub(super) async fn results(
+    State(Api { office, .. }): State<Api>,
+    Asked(query): Asked<PageQuery>,
+) -> Answer<ResultList> {
+    let (before, limit) = page_bounds(&query)?;
+    Ok(Json(ResultList { results: office.attempt(office.store().results(before, limit)).await? }))
 }

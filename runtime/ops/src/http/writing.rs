@@ -6,47 +6,50 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use setpiece_protocol::{Command, Level, Line, Order, PlayerKey, RoomId, Term};
+
+use setpiece_protocol::{Command, Level, Line, Order, PlayerKey, Term};
 use setpiece_store::{Granted, Receipt};
 use tokio::sync::oneshot;
 
-use super::Api;
-use super::problem::{Body, Problem};
-use super::reading::{find, known_as, of_hub};
+use super::extract::Body;
+use super::find_player::{find, known_as};
+use super::problem::Problem;
+use super::{Api, of_hub};
+use crate::api::answers::{
+    AuditedAnswer, DrainAnswer, GrantAnswer, OrderAnswer, ReceiptOutcome, ReloadAnswer,
+};
+use crate::api::requests::{
+    AnnounceRequest, CloseRoomRequest, GrantRequest, OrderCommand, OrderRequest, SignedRequest,
+};
 use crate::office::{Directive, Undone};
 
 /// Characters in a receipt's id, which has room for a store's transaction token.
 const MAX_ID_CHARS: usize = 512;
 const MAX_ITEM_CHARS: usize = 64;
 
-type Answer = Result<(StatusCode, Json<Value>), Problem>;
+type AuditedResult<T> = Result<(StatusCode, Json<AuditedAnswer<T>>), Problem>;
 
 /// `202` says that a command is in force here, and is still on its way to the database.
-async fn audited(api: &Api, by: &Line, directive: Directive, mut answer: Value) -> Answer {
+async fn audited<T>(api: &Api, by: &Line, directive: Directive, details: T) -> AuditedResult<T> {
     let progress = api.office.direct(by, directive).await.map_err(|why| match why {
         Undone::Shorter(_) => Problem::new(StatusCode::CONFLICT, why),
         Undone::Backlog => Problem::new(StatusCode::SERVICE_UNAVAILABLE, why),
         Undone::Unknown(_) => Problem::internal(why),
     })?;
-    answer["stored"] = progress.is_stored.into();
-    answer["kept"] = progress.is_kept.into();
-    answer["rejected"] = progress.is_rejected.into();
+    let answer = AuditedAnswer {
+        details,
+        stored: progress.is_stored,
+        kept: progress.is_kept,
+        rejected: progress.is_rejected,
+    };
     Ok((if progress.is_stored { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(answer)))
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Purchase {
-    id: String,
-    player: String,
-    item: String,
-    quantity: Option<NonZeroU32>,
-}
-
-pub(super) async fn receipt(State(Api { office, .. }): State<Api>, body: Body<Purchase>) -> Answer {
-    let Purchase { id, player, item, quantity } = body.0;
+pub(super) async fn receipt(
+    State(Api { office, .. }): State<Api>,
+    body: Body<GrantRequest>,
+) -> Result<(StatusCode, Json<GrantAnswer>), Problem> {
+    let GrantRequest { id, player, item, quantity } = body.0;
     for (field, text, limit) in [("id", &id, MAX_ID_CHARS), ("item", &item, MAX_ITEM_CHARS)] {
         if !(1..=limit).contains(&text.len()) || !text.bytes().all(|it| it.is_ascii_graphic()) {
             let rule = "ASCII letters, digits or symbols, with no space";
@@ -63,63 +66,48 @@ pub(super) async fn receipt(State(Api { office, .. }): State<Api>, body: Body<Pu
         Granted::Now => {
             office.counters().receipts.inc();
             tracing::info!(id = receipt.id, player = %key, item = receipt.item, quantity, "granted");
-            (StatusCode::CREATED, "granted")
+            (StatusCode::CREATED, ReceiptOutcome::Granted)
         }
-        Granted::Before => (StatusCode::OK, "duplicate"),
+        Granted::Before => (StatusCode::OK, ReceiptOutcome::Duplicate),
         Granted::Differently(Receipt { player, item, quantity, .. }) => {
             let why = format!("that id has already granted {quantity} of {item} to {player}");
             return Err(Problem::new(StatusCode::CONFLICT, why));
         }
     };
     office.refresh(key);
-    Ok((status, Json(json!({ "outcome": outcome, "receipt": receipt }))))
+    Ok((status, Json(GrantAnswer { outcome, receipt })))
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Verb {
-    Kick,
-    Ban,
-    Unban,
-    Mute,
-    Unmute,
-    Level,
-    FreeName,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Instruction {
-    player: String,
-    command: Verb,
-    seconds: Option<NonZeroU32>,
-    level: Option<Level>,
-    #[serde(default)]
-    shorten: bool,
-    #[serde(default)]
-    reason: Line,
-    #[serde(default)]
-    by: Line,
-}
-
-pub(super) async fn order(State(api): State<Api>, Body(asked): Body<Instruction>) -> Answer {
+pub(super) async fn order(
+    State(api): State<Api>,
+    Body(asked): Body<OrderRequest>,
+) -> AuditedResult<OrderAnswer> {
     let length = asked.seconds.map(|seconds| Duration::from_secs(seconds.get().into()));
     let term = length.map_or(Term::Forever, Term::For);
     let command = match (asked.command, length, asked.level) {
-        (Verb::Ban, _, None) => Some(Command::Ban(term)),
-        (Verb::Mute, _, None) => Some(Command::Mute(term)),
-        (Verb::Level, None, Some(level)) => Some(Command::Promote(level)),
-        (Verb::Kick, None, None) => Some(Command::Kick),
-        (Verb::Unban, None, None) => Some(Command::Unban),
-        (Verb::Unmute, None, None) => Some(Command::Unmute),
-        (Verb::FreeName, None, None) => None,
-        _ => return Err(Problem::bad("`level` goes with level, and `seconds` with ban or mute")),
+        (OrderCommand::Ban, _, None) => Some(Command::Ban(term)),
+        (OrderCommand::Mute, _, None) => Some(Command::Mute(term)),
+        (OrderCommand::Level, None, Some(level)) => Some(Command::Promote(level)),
+        (OrderCommand::Kick, None, None) => Some(Command::Kick),
+        (OrderCommand::Unban, None, None) => Some(Command::Unban),
+        (OrderCommand::Unmute, None, None) => Some(Command::Unmute),
+        (OrderCommand::FreeName, None, None) => None,
+        (OrderCommand::Ban | OrderCommand::Mute, _, Some(_))
+        | (
+            OrderCommand::Level
+            | OrderCommand::Kick
+            | OrderCommand::Unban
+            | OrderCommand::Unmute
+            | OrderCommand::FreeName,
+            ..,
+        ) => return Err(Problem::bad("`level` goes with level, and `seconds` with ban or mute")),
     };
     let mut player = find(&api.office, &asked.player).await?;
     player.name = known_as(&api.office, &player).await.unwrap_or(player.name);
     let key: PlayerKey = player.key.parse().map_err(Problem::internal)?;
     let is_here = of_hub(&api.office, move |hub| hub.peer_of(key).is_some()).await?;
-    let answer = json!({ "key": key, "name": player.name, "connected": is_here });
+    let answer =
+        OrderAnswer { key: key.to_string(), name: player.name.clone(), connected: is_here };
     let directive = match command {
         Some(Command::Kick) if !is_here => {
             return Err(Problem::new(
@@ -139,51 +127,35 @@ pub(super) async fn order(State(api): State<Api>, Body(asked): Body<Instruction>
     audited(&api, &asked.by, directive, answer).await
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Announcement {
-    text: Line,
-    #[serde(default)]
-    by: Line,
-}
-
-pub(super) async fn announce(State(api): State<Api>, body: Body<Announcement>) -> Answer {
-    let Announcement { text, by } = body.0;
+pub(super) async fn announce(
+    State(api): State<Api>,
+    body: Body<AnnounceRequest>,
+) -> AuditedResult<()> {
+    let AnnounceRequest { text, by } = body.0;
     let detail = text.to_string();
     if detail.is_empty() {
         return Err(Problem::bad("an announcement cannot be empty"));
     }
     of_hub(&api.office, move |hub| hub.announce(&text)).await?;
-    audited(&api, &by, Directive::Other("announce", detail), json!({})).await
+    audited(&api, &by, Directive::Other("announce", detail), ()).await
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Closure {
-    room: RoomId,
-    #[serde(default)]
-    reason: Line,
-    #[serde(default)]
-    by: Line,
-}
-
-pub(super) async fn close_room(State(api): State<Api>, body: Body<Closure>) -> Answer {
-    let Closure { room, reason, by } = body.0;
+pub(super) async fn close_room(
+    State(api): State<Api>,
+    body: Body<CloseRoomRequest>,
+) -> AuditedResult<()> {
+    let CloseRoomRequest { room, reason, by } = body.0;
     let detail = format!("room {room}: {reason}").trim_end_matches([':', ' ']).to_owned();
     if !of_hub(&api.office, move |hub| hub.close_room(room, &reason)).await? {
         return Err(Problem::new(StatusCode::NOT_FOUND, format_args!("there is no room {room}")));
     }
-    audited(&api, &by, Directive::Other("close-room", detail), json!({})).await
+    audited(&api, &by, Directive::Other("close-room", detail), ()).await
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Signed {
-    #[serde(default)]
-    by: Line,
-}
-
-pub(super) async fn reload(State(api): State<Api>, Body(Signed { by }): Body<Signed>) -> Answer {
+pub(super) async fn reload(
+    State(api): State<Api>,
+    Body(SignedRequest { by }): Body<SignedRequest>,
+) -> AuditedResult<ReloadAnswer> {
     let (reply, answer) = oneshot::channel();
     api.reloads.send(reply).await.map_err(|_| Problem::stopping())?;
     let hash = answer.await.map_err(|_| Problem::stopping())?.map_err(|why| {
@@ -191,11 +163,14 @@ pub(super) async fn reload(State(api): State<Api>, Body(Signed { by }): Body<Sig
         Problem::new(StatusCode::UNPROCESSABLE_ENTITY, why)
     })?;
     let directive = Directive::Other("reload", format!("{hash:.12}"));
-    audited(&api, &by, directive, json!({ "playbook": hash.to_string() })).await
+    audited(&api, &by, directive, ReloadAnswer { playbook: hash.to_string() }).await
 }
 
-pub(super) async fn drain(State(api): State<Api>, Body(Signed { by }): Body<Signed>) -> Answer {
-    let answer = json!({ "matches": api.office.server().stats().census.matches });
+pub(super) async fn drain(
+    State(api): State<Api>,
+    Body(SignedRequest { by }): Body<SignedRequest>,
+) -> AuditedResult<DrainAnswer> {
+    let answer = DrainAnswer { matches: api.office.server().stats().census.matches };
     let answer = audited(&api, &by, Directive::Other("drain", String::new()), answer).await;
     api.office.ask_to_drain();
     answer

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+
 use setpiece_protocol::{RoomId, Tenure};
 use setpiece_store::{AuditEntry, Change, Error, MatchResult};
 use tokio::sync::{Notify, watch};
@@ -15,6 +15,7 @@ use tracing::{error, info, warn};
 
 use super::spool::{Update, file_name};
 use super::{Office, OpenError, backoff, lock};
+use crate::to_json;
 
 // Each kind of record is taken only while fewer than this wait, so that what anyone can cause
 // leaves room for what matters more.
@@ -34,6 +35,14 @@ const FILES_AT_ONCE: usize = 32;
 pub(super) enum Record {
     Result(MatchResult),
     Order { entry: AuditEntry, change: Option<Change> },
+}
+
+/// A record as it is logged when the database will not get it.
+#[derive(Serialize)]
+#[serde(tag = "not_stored", content = "record", rename_all = "lowercase")]
+enum UnstoredLogLine<'a> {
+    Result(&'a MatchResult),
+    Audit(&'a AuditEntry),
 }
 
 /// Results and orders are written side by side, so that no ban waits behind a result.
@@ -99,11 +108,10 @@ impl Record {
     }
 
     fn for_log(&self) -> String {
-        match self {
-            Self::Result(result) => json!({ "not_stored": "result", "record": result }),
-            Self::Order { entry, .. } => json!({ "not_stored": "audit", "record": entry }),
-        }
-        .to_string()
+        to_json(&match self {
+            Self::Result(result) => UnstoredLogLine::Result(result),
+            Self::Order { entry, .. } => UnstoredLogLine::Audit(entry),
+        })
     }
 }
 
@@ -257,7 +265,7 @@ impl Journal {
     fn begin_sync(&self, from: u64) -> Vec<Update> {
         let mut state = lock(&self.state);
         let due = state.unsynced.range(from..).chain(state.unsynced.range(..from));
-        let text = |number| state.entries.get(number).map(|it| json!(it.record).to_string());
+        let text = |number| state.entries.get(number).map(|it| to_json(&it.record));
         let updates: Vec<_> = due.take(FILES_AT_ONCE).map(|it| (*it, text(it))).collect();
         updates.iter().for_each(|(number, _)| _ = state.unsynced.remove(number));
         state.is_syncing = !updates.is_empty();

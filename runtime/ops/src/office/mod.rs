@@ -21,9 +21,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 use std::{fmt, io};
 
-use serde::Serialize;
 use setpiece_hub::{Hub, HubEvent};
-use setpiece_protocol::{Line, Name, PlayerKey, RoomId};
+use setpiece_protocol::PlayerKey;
 use setpiece_server::Handle;
 use setpiece_store::{Error, LEASE_TTL, Store};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -37,6 +36,7 @@ pub(crate) use self::orders::{Directive, Undone};
 use self::post::{Post, Save};
 use self::spool::Spool;
 use self::standings::Standings;
+use crate::api::answers::ChatLine;
 use crate::metrics::Counters;
 
 /// Where records wait for the database, in the data folder.
@@ -55,7 +55,6 @@ type Job = Box<dyn FnOnce(&mut Hub) + Send>;
 
 /// What an operator chooses for an [`Office`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct OfficeConfig {
     /// Owns this server's leases. It must outlast a restart, and differ from every other server's.
     pub name: String,
@@ -116,16 +115,6 @@ pub(crate) struct Backlog {
     pub rejected: usize,
 }
 
-#[derive(Clone, Serialize)]
-pub(crate) struct Said {
-    time: i64,
-    room: RoomId,
-    key: PlayerKey,
-    name: Name,
-    team_only: bool,
-    text: Line,
-}
-
 /// One server's dealings with storage. Its clones are the same office.
 #[derive(Clone)]
 pub struct Office(Arc<Inner>);
@@ -149,7 +138,7 @@ struct Inner {
     entries: AtomicU64,
     last_entry_time: AtomicI64,
     post: Post,
-    chat: Mutex<VecDeque<Said>>,
+    chat: Mutex<VecDeque<ChatLine>>,
     visitors: Mutex<lookup::Visitors>,
     /// When each player with no power last had a refused order stored.
     refused: Mutex<BTreeMap<PlayerKey, Instant>>,
@@ -305,7 +294,14 @@ impl Office {
             HubEvent::Chat { room, key, name, team_only, text, .. } => {
                 let mut chat = lock(&self.0.chat);
                 chat.truncate(CHAT_LINES - 1);
-                chat.push_front(Said { time: now(), room, key, name, team_only, text });
+                chat.push_front(ChatLine {
+                    time: now(),
+                    room: room.0,
+                    key: key.to_string(),
+                    name: name.to_string(),
+                    team_only,
+                    text: text.to_string(),
+                });
             }
             HubEvent::RoomCrashed { room, .. } => {
                 counters.room_crashes.inc();
@@ -337,7 +333,7 @@ impl Office {
     }
 
     /// Newest first.
-    pub(crate) fn chat(&self) -> Vec<Said> {
+    pub(crate) fn chat(&self) -> Vec<ChatLine> {
         lock(&self.0.chat).iter().cloned().collect()
     }
 

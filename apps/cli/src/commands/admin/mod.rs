@@ -6,10 +6,16 @@ mod show;
 use std::num::NonZeroU32;
 
 use anyhow::Result;
-use serde_json::{Value, json};
-use setpiece_client::Level;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use setpiece_client::{Level, RoomId};
+use setpiece_ops::api::answers::AuditedAnswer;
+use setpiece_ops::api::requests::{
+    AnnounceRequest, CloseRoomRequest, DEFAULT_ROWS, GrantRequest, MAX_ROWS, OrderCommand,
+    SignedRequest,
+};
 
-use self::remote::Remote;
+use self::remote::{Remote, RemoteAnswer};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -128,8 +134,8 @@ struct Sentence {
 #[derive(clap::Args)]
 struct Latest {
     /// How many to show
-    #[arg(long, value_name = "N", default_value_t = 50)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_ROWS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_ROWS)))]
     limit: u32,
     /// Only those before the one with this `id`, as --json shows it
     #[arg(long, value_name = "ID")]
@@ -143,68 +149,112 @@ fn seconds(text: &str) -> Result<u32, &'static str> {
     units.into_iter().find_map(read).ok_or("expected a whole number and s, m, h or d, such as 7d")
 }
 
+/// The body of `POST /api/orders`.
+#[derive(Serialize)]
+struct OrderBody<'a> {
+    command: OrderCommand,
+    player: &'a str,
+    #[serde(flatten)]
+    terms: OrderTerms<'a>,
+    by: &'a str,
+}
+
+/// The fields that only some commands take.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum OrderTerms<'a> {
+    Penalty {
+        reason: &'a str,
+        seconds: Option<u32>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        shorten: bool,
+    },
+    Level {
+        level: Level,
+    },
+    None {},
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let server = Remote::find(&args.server)?;
-    let list = |path, show: fn(&Value) -> String| anyhow::Ok((server.get(path, &[])?, show));
-    let about = |path, who: &Who, show: fn(&Value) -> String| {
-        anyhow::Ok((server.get(path, &[("player", who.player.clone())])?, show))
-    };
-    let latest = |path, it: &Latest, show: fn(&Value) -> String| {
+    let by = args.by.as_deref().unwrap_or_default();
+    let list = |path| server.get(path, &[]);
+    let about = |path, who: &Who| server.get(path, &[("player", who.player.clone())]);
+    let page = |path, it: &Latest| {
         let before = it.before.clone().map(|id| ("before", id));
         let query: Vec<_> = before.into_iter().chain([("limit", it.limit.to_string())]).collect();
-        anyhow::Ok((server.get(path, &query)?, show))
+        server.get(path, &query)
     };
-    let send = |path, mut body: Value, show: fn(&Value) -> String| {
-        body["by"] = args.by.as_deref().unwrap_or_default().into();
-        anyhow::Ok((server.post(path, &body)?, show))
+    let order = |command, who: &Who, terms: OrderTerms<'_>| {
+        let body = OrderBody { command, player: &who.player, terms, by };
+        args.print_audited(&server.post("orders", &body)?, show::order)
     };
-    let order = |command: &str, charge: &Charge, term: Option<&Sentence>| {
-        let seconds = term.and_then(|it| it.seconds);
-        let (player, reason) = (&charge.who.player, &charge.reason);
-        let mut body =
-            json!({ "command": command, "player": player, "reason": reason, "seconds": seconds });
-        if term.is_some_and(|it| it.shorten) {
-            body["shorten"] = true.into();
-        }
-        send("orders", body, show::order)
+    let with_reason = |command, it: &Charge, seconds, shorten| {
+        order(command, &it.who, OrderTerms::Penalty { reason: &it.reason, seconds, shorten })
     };
 
-    let (answer, show) = match &args.action {
-        Action::Status => list("server", show::status),
-        Action::Rooms => list("rooms", show::rooms),
-        Action::Players => list("players", show::players),
-        Action::Player(who) => about("player", who, show::player),
-        Action::Levels => list("standings", show::levels),
-        Action::Bans => list("standings", show::bans),
-        Action::Chat => list("chat", show::chat),
-        Action::Audit(it) => latest("audit", it, show::audit),
-        Action::Results(it) => latest("results", it, show::results),
-        Action::Receipts(who) => about("receipts", who, show::receipts),
-        Action::Kick(charge) => order("kick", charge, None),
-        Action::Ban(it) => order("ban", &it.charge, Some(it)),
-        Action::Unban(charge) => order("unban", charge, None),
-        Action::Mute(it) => order("mute", &it.charge, Some(it)),
-        Action::Unmute(charge) => order("unmute", charge, None),
+    match &args.action {
+        Action::Status => args.print(&list("server")?, show::status),
+        Action::Rooms => args.print(&list("rooms")?, show::rooms),
+        Action::Players => args.print(&list("players")?, show::players),
+        Action::Player(who) => args.print(&about("player", who)?, show::player),
+        Action::Levels => args.print(&list("standings")?, show::levels),
+        Action::Bans => args.print(&list("standings")?, show::bans),
+        Action::Chat => args.print(&list("chat")?, show::chat),
+        Action::Audit(it) => args.print(&page("audit", it)?, show::audit),
+        Action::Results(it) => args.print(&page("results", it)?, show::results),
+        Action::Receipts(who) => args.print(&about("receipts", who)?, show::receipts),
+        Action::Kick(it) => with_reason(OrderCommand::Kick, it, None, false),
+        Action::Ban(it) => with_reason(OrderCommand::Ban, &it.charge, it.seconds, it.shorten),
+        Action::Unban(it) => with_reason(OrderCommand::Unban, it, None, false),
+        Action::Mute(it) => with_reason(OrderCommand::Mute, &it.charge, it.seconds, it.shorten),
+        Action::Unmute(it) => with_reason(OrderCommand::Unmute, it, None, false),
         Action::Level { who, level } => {
-            let body = json!({ "command": "level", "player": who.player, "level": level.as_str() });
-            send("orders", body, show::order)
+            order(OrderCommand::Level, who, OrderTerms::Level { level: *level })
         }
-        Action::FreeName(who) => {
-            send("orders", json!({ "command": "free-name", "player": who.player }), show::order)
-        }
+        Action::FreeName(who) => order(OrderCommand::FreeName, who, OrderTerms::None {}),
         Action::Grant { id, key, item, quantity } => {
-            let body = json!({ "id": id, "player": key, "item": item, "quantity": quantity });
-            server.post("receipts", &body).map(|answer| (answer, show::grant as _))
+            let [id, player, item] = [id, key, item].map(String::clone);
+            let body = GrantRequest { id, player, item, quantity: Some(*quantity) };
+            args.print(&server.post("receipts", &body)?, show::grant)
         }
-        Action::Announce { text } => send("announce", json!({ "text": text }), show::sent),
+        Action::Announce { text } => {
+            let body = AnnounceRequest { text: text.as_str(), by };
+            args.print_audited(&server.post("announce", &body)?, show::sent)
+        }
         Action::CloseRoom { room, reason } => {
-            send("close-room", json!({ "room": room, "reason": reason }), show::closed)
+            let body = CloseRoomRequest { room: RoomId(*room), reason: reason.as_str(), by };
+            args.print_audited(&server.post("close-room", &body)?, show::closed)
         }
-        Action::Reload => send("reload", json!({}), show::reload),
-        Action::Drain => send("drain", json!({}), show::drain),
-    }?;
-    if answer["stored"] == false {
-        output::note(&show::unstored(&answer));
+        Action::Reload => {
+            args.print_audited(&server.post("reload", &SignedRequest { by })?, show::reload)
+        }
+        Action::Drain => {
+            args.print_audited(&server.post("drain", &SignedRequest { by })?, show::drain)
+        }
     }
-    output::stdout(&if args.json { format!("{answer:#}\n") } else { show(&answer) })
+}
+
+impl Args {
+    /// Prints an answer as `show` words it, or with `--json` as it came.
+    fn print<T: DeserializeOwned>(
+        &self,
+        answer: &RemoteAnswer,
+        show: impl Fn(&T) -> String,
+    ) -> Result<()> {
+        output::stdout(&if self.json { answer.pretty() } else { show(&answer.read()?) })
+    }
+
+    /// As [`print`](Self::print), with a note if the command is not in the database yet.
+    fn print_audited<T: DeserializeOwned>(
+        &self,
+        answer: &RemoteAnswer,
+        show: fn(&T) -> String,
+    ) -> Result<()> {
+        let audited: AuditedAnswer<T> = answer.read()?;
+        if !audited.stored {
+            output::note(&show::unstored(&audited));
+        }
+        self.print(answer, |it: &AuditedAnswer<T>| show(&it.details))
+    }
 }

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use setpiece_ops::api::answers::ErrorAnswer;
 use ureq::http::Response;
 
 use crate::commands::serve::Settings;
@@ -39,6 +42,19 @@ pub struct Remote {
     authorization: String,
 }
 
+/// A successful answer. It is kept whole, so that `--json` shows fields that this release lacks.
+pub struct RemoteAnswer(Value);
+
+impl RemoteAnswer {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        T::deserialize(&self.0).context("the server did not answer as Setpiece does")
+    }
+
+    pub fn pretty(&self) -> String {
+        format!("{:#}\n", self.0)
+    }
+}
+
 impl Remote {
     pub fn find(args: &Args) -> Result<Self> {
         let mut settings =
@@ -71,31 +87,32 @@ impl Remote {
         Ok(Self { agent, address, authorization: format!("Bearer {}", token.trim()) })
     }
 
-    pub fn get(&self, path: &str, query: &[(&str, String)]) -> Result<Value> {
+    pub fn get(&self, path: &str, query: &[(&str, String)]) -> Result<RemoteAnswer> {
         let request = self.agent.get(self.url(path)).header("authorization", &self.authorization);
         self.read(request.query_pairs(query.iter().map(|(key, value)| (key, value))).call())
     }
 
-    pub fn post(&self, path: &str, body: &Value) -> Result<Value> {
+    pub fn post(&self, path: &str, body: &impl Serialize) -> Result<RemoteAnswer> {
         let request = self.agent.post(self.url(path)).header("authorization", &self.authorization);
-        self.read(request.content_type("application/json").send(body.to_string()))
+        self.read(request.content_type("application/json").send(serde_json::to_string(body)?))
     }
 
     fn url(&self, path: &str) -> String {
         format!("http://{}/api/{path}", self.address)
     }
 
-    fn read(&self, sent: Result<Response<ureq::Body>, ureq::Error>) -> Result<Value> {
+    fn read(&self, sent: Result<Response<ureq::Body>, ureq::Error>) -> Result<RemoteAnswer> {
         let unreachable = || format!("cannot reach a server's HTTP port at {}", self.address);
         let mut response = sent.with_context(unreachable)?;
         let bytes = response.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec();
         let answer = serde_json::from_slice::<Value>(&bytes.with_context(unreachable)?).ok();
-        match (answer.filter(Value::is_object), response.status()) {
-            (Some(answer), status) if status.is_success() => Ok(answer),
-            (Some(answer), _) if answer["error"].is_string() => {
-                bail!("{}", answer["error"].as_str().unwrap_or_default())
+        let (answer, status) = (answer.filter(Value::is_object), response.status());
+        match answer {
+            Some(answer) if status.is_success() => Ok(RemoteAnswer(answer)),
+            Some(answer) if let Ok(refusal) = ErrorAnswer::deserialize(&answer) => {
+                bail!("{}", refusal.error)
             }
-            (_, status) => bail!("{} answered {status}, and not as Setpiece does", self.address),
+            Some(_) | None => bail!("{} answered {status}, and not as Setpiece does", self.address),
         }
     }
 }

@@ -1,0 +1,5 @@
+//! The JSON of the HTTP API, as `docs/api.md` promises it. The server and `setpiece admin` both use
+//! these types.
+
+pub mod answers;
+pub mod requests;
