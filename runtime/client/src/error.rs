@@ -117,7 +117,14 @@ impl Error {
                 [Code::FULL, Code::SILENT, Code::STALLED, Code::CROWDED, Code::UNAVAILABLE]
                     .contains(&close.code)
             }
-            _ => false,
+            Self::WrongCertificate { .. }
+            | Self::Unsigned { .. }
+            | Self::BadAuthorities
+            | Self::File { .. }
+            | Self::Damaged { .. }
+            | Self::NoRandomness
+            | Self::Hosting(_)
+            | Self::Protocol(_) => false,
         }
     }
 

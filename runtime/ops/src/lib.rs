@@ -1,4 +1,4 @@
-//! What runs beside a dedicated server's ticks: storage, HTTP and Agones.
+//! What runs beside a dedicated server's ticks: its data folder, storage, HTTP and Agones.
 //!
 //! This crate is internal, and its API may change in any release.
 //!
@@ -8,6 +8,7 @@
 
 mod agones;
 pub mod api;
+pub mod data_folder;
 mod http;
 mod metrics;
 mod office;
@@ -15,8 +16,8 @@ mod secret;
 
 pub use self::agones::Agones;
 pub use self::http::{Api, Reload};
-pub use self::office::{Office, OfficeConfig, OpenError, Unsaved, WAITING_FOLDER};
-pub use self::secret::{Token, TokenError, kept_secret, random};
+pub use self::office::{Office, OfficeConfig, OpenError, Unsaved};
+pub use self::secret::{Token, TokenError};
 
 /// One of this crate's own types as a line of JSON.
 #[allow(clippy::expect_used, reason = "only a map whose keys are not text fails, and none has one")]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, NoLabelSet, text};
 use prometheus_client::metrics::MetricType;
-use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::Registry;
@@ -21,19 +21,7 @@ pub(crate) fn is_ticking(stats: &Stats) -> bool {
     stats.last_tick.elapsed() < STALL
 }
 
-/// What the office counts as it goes.
-#[derive(Debug, Default)]
-pub(crate) struct Counters {
-    pub matches: Counter,
-    pub room_crashes: Counter,
-    pub flags: Counter,
-    pub saves: Counter,
-    pub leases_lost: Counter,
-    pub receipts: Counter,
-    pub storage_errors: Counter,
-}
-
-/// All of them, in the OpenMetrics text format.
+/// Every metric, in the OpenMetrics text format.
 pub(crate) fn render(office: &Office) -> Result<String, fmt::Error> {
     let (mut registry, mut page) = (Registry::with_prefix("setpiece"), String::new());
     registry.register_collector(Box::new(office.clone()));

@@ -49,14 +49,14 @@ impl fmt::Debug for Token {
 }
 
 /// 128 random bits, in hexadecimal.
-pub fn random() -> io::Result<String> {
+pub(crate) fn random() -> io::Result<String> {
     let bytes = ring::rand::generate(&SystemRandom::new())
         .map_err(|_| io::Error::other("the system gives no random numbers"))?;
     Ok(format!("{:032x}", u128::from_be_bytes(bytes.expose())))
 }
 
 /// The text in a file. If there is none, a random one is put there, for its owner alone to read.
-pub fn kept_secret(path: &Path) -> io::Result<String> {
+pub(crate) fn kept_secret(path: &Path) -> io::Result<String> {
     if !path.try_exists()? {
         setpiece_server::create_private(path, &(random()? + "\n"))?;
     }

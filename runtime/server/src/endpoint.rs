@@ -43,9 +43,9 @@ impl Listen {
     }
 }
 
-impl Default for Listen {
-    fn default() -> Self {
-        Self::Everywhere(DEFAULT_PORT)
+impl From<u16> for Listen {
+    fn from(port: u16) -> Self {
+        Self::Everywhere(port)
     }
 }
 
@@ -171,7 +171,7 @@ mod tests {
             assert_eq!(text.parse::<Listen>().unwrap(), listen);
         }
         assert!("example.org:7".parse::<Listen>().is_err());
-        assert_eq!(Listen::default(), Listen::Everywhere(8910));
+        assert_eq!(Listen::from(DEFAULT_PORT), Listen::Everywhere(8910));
     }
 
     #[test]

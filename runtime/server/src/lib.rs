@@ -20,6 +20,7 @@ mod log;
 mod private_file;
 mod socket;
 mod stats;
+mod tick_thread;
 mod transport;
 mod turnstile;
 
@@ -42,6 +43,7 @@ pub use self::identity::{Identity, IdentityError};
 pub use self::log::log_order;
 pub use self::private_file::create_private;
 pub use self::stats::{DELAY_BOUNDS, Datagrams, Stats};
+pub use self::tick_thread::TickThread;
 
 /// Jobs that wait for the hub. Whoever has another waits for a place.
 const JOBS_IN_TRANSIT: usize = 256;

@@ -33,7 +33,13 @@ pub(crate) fn log(event: &HubEvent) {
         HubEvent::FellBehind(lost) => {
             warn!(lost_ms = lost.as_millis(), "the machine is not keeping up; matches were paused");
         }
-        _ => {}
+        HubEvent::AdmissionRequested { .. }
+        | HubEvent::Departed { .. }
+        | HubEvent::OrderRequested { .. }
+        | HubEvent::Chat { .. }
+        | HubEvent::SaveProfile { .. }
+        | HubEvent::MatchUnderway { .. }
+        | HubEvent::Drift { flagged: false, .. } => {}
     }
 }
 

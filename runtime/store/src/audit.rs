@@ -138,7 +138,13 @@ const COLUMNS: &str =
 
 impl Store {
     /// Logs a command, and commits its change to the entry's target along with it.
-    pub async fn audit(&self, entry: &AuditEntry, change: Option<&Change>) -> Result<(), Error> {
+    ///
+    /// With a change, it returns the [revision](Self::standings_revision) that includes it.
+    pub async fn audit(
+        &self,
+        entry: &AuditEntry,
+        change: Option<&Change>,
+    ) -> Result<Option<i64>, Error> {
         let mut statements = Vec::new();
         if let Some(change) = change {
             // First, because its row lock makes all changes of standing take turns.
@@ -174,7 +180,8 @@ impl Store {
             );
             statements.push(sql!(trim, KEPT_REFUSALS, &entry.actor));
         }
-        self.database.atomically(statements).await.map(drop)
+        statements.extend(change.map(|_| sql!("SELECT revision FROM standings")));
+        self.database.atomically(statements).await?.pop().map(|mut row| row.integer()).transpose()
     }
 
     /// Whether [`audit`](Self::audit) would leave this change out: it is stored, or a later one is.

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use setpiece_ops::data_folder::known_database::{self, Reason};
+use setpiece_ops::data_folder::{self, DataFolder};
 use setpiece_playbook::Printable;
 use setpiece_store::{Contents, Location};
 
-use super::serve::data_folder::DataFolder;
-use super::serve::known_database::Reason;
-use super::serve::{Settings, known_database, permissions};
+use super::serve::Settings;
 use crate::output::{self, counted};
 use crate::table::table;
 
@@ -60,8 +60,7 @@ struct Server {
 
 impl Server {
     fn settings(&self) -> Result<Settings> {
-        let file = self.config.as_deref().map(Settings::read);
-        let mut settings = file.transpose()?.unwrap_or_default();
+        let mut settings = Settings::of_file(self.config.as_deref())?;
         settings.data = self.data.clone().or(settings.data);
         settings.store = self.store.clone().or(settings.store);
         Ok(settings)
@@ -69,7 +68,7 @@ impl Server {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    permissions::make_new_files_private();
+    data_folder::make_new_files_private();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
         match &args.command {
@@ -82,7 +81,7 @@ pub fn run(args: &Args) -> Result<()> {
     })
 }
 
-/// Not clap's job, since its complaint would show the password.
+/// Reads a file's name or a URL. Clap does not, since its error would show the password.
 fn location(text: &str) -> Result<Location> {
     let text = text.trim();
     ensure!(!["", "-"].contains(&text), "name a file or a database");
@@ -118,7 +117,7 @@ async fn copy(from: &Location, to: &Location) -> Result<()> {
 async fn adopt(settings: &Settings, empty: bool) -> Result<()> {
     let (path, location) = (settings.data_folder()?, settings.location()?);
     ensure!(path.is_dir(), "there is no data folder `{}`; name it with --data", path.display());
-    permissions::refuse_root_in(&path)?;
+    data_folder::refuse_root_in(&path)?;
     let folder = DataFolder::hold(&path)?;
     match (known_database::contents(&location).await? == Contents::Nothing, empty) {
         (true, false) => bail!(
@@ -132,24 +131,12 @@ async fn adopt(settings: &Settings, empty: bool) -> Result<()> {
         (true, true) | (false, false) => {}
     }
     let store = known_database::open(&location).await?;
-    if empty {
-        set_waiting_aside(&folder)?;
+    if empty && let Some(aside) = folder.set_waiting_records_aside()? {
+        output::note(&format!("records that were waiting are now in `{}`", aside.display()));
     }
     known_database::remember(&folder, &location, &store, Reason::Adoption).await?;
     let rest =
         if empty { "" } else { ". Bans, levels and purchases that it lacks must be made again" };
     let said = format!("The data folder {} now accepts {location}{rest}", folder.path().display());
     output::stdout(&format!("{}\n", Printable(&said)))
-}
-
-/// Orders and results that waited for the old league's database would land in the new one.
-fn set_waiting_aside(folder: &DataFolder) -> Result<()> {
-    let waiting = folder.path().join(setpiece_ops::WAITING_FOLDER);
-    if waiting.read_dir().is_ok_and(|mut records| records.next().is_some()) {
-        let aside = waiting.with_extension(&setpiece_ops::random()?[..8]);
-        let context = || format!("cannot move `{}` away", waiting.display());
-        std::fs::rename(&waiting, &aside).with_context(context)?;
-        output::note(&format!("records that were waiting are now in `{}`", aside.display()));
-    }
-    Ok(())
 }

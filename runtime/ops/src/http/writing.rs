@@ -7,7 +7,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use setpiece_protocol::{Command, Level, Line, Order, PlayerKey, Term};
+use setpiece_protocol::{Command, Line, Order, PlayerKey, Term};
 use setpiece_store::{Granted, Receipt};
 use tokio::sync::oneshot;
 

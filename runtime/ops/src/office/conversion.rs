@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
-use setpiece_hub::HubEvent;
-use setpiece_protocol::{Ban, Change, Level, Profile, RoomId, Setting, Standing, Tenure, Term};
+use setpiece_playbook::Hash;
+use setpiece_protocol::{Ban, Change, Level, Name, Outcome, Profile, Setting, Standing, Term};
 use setpiece_store::{Appearance, FOREVER, MatchResult, Player, Statistics};
 
 use super::now;
@@ -37,18 +37,20 @@ pub(super) fn until(term: Term) -> i64 {
     }
 }
 
-/// The result to store, if this is a report of a match. Until its end, that is as abandoned.
-pub(super) fn result(event: HubEvent, server: &str) -> Option<(RoomId, MatchResult, Tenure)> {
-    let (HubEvent::MatchEnded { room, outcome, seed, title, playbook, lineup, tenure, .. }
-    | HubEvent::MatchUnderway { room, outcome, seed, title, playbook, lineup, tenure }) = event
-    else {
-        return None;
-    };
+/// The result to store for a match. One that is still being played is stored as abandoned.
+pub(super) fn result(
+    server: &str,
+    outcome: Outcome,
+    seed: u64,
+    title: &Name,
+    playbook: Hash,
+    lineup: Vec<setpiece_hub::Appearance>,
+) -> MatchResult {
     let players = lineup.into_iter().filter_map(|each| {
         let (key, name) = (each.key?.to_string(), each.name.to_string());
         Some(Appearance { key, name, team: each.team as u8, goals: each.goals, left: each.left })
     });
-    let result = MatchResult {
+    MatchResult {
         id: format!("{seed:016x}"),
         time: now(),
         server: server.to_owned(),
@@ -58,8 +60,7 @@ pub(super) fn result(event: HubEvent, server: &str) -> Option<(RoomId, MatchResu
         ticks: outcome.ticks.0,
         abandoned: outcome.abandoned,
         players: players.collect(),
-    };
-    Some((room, result, tenure))
+    }
 }
 
 /// The stored entry that a change writes or removes, if it is of a kind that is stored.

@@ -39,7 +39,9 @@ impl Office {
                     error!("{damage}");
                 }
             }
-            _ => return outcome,
+            Ok(_) | Err(Error::Taken | Error::Stale | Error::NoSuchRow | Error::TooNew { .. }) => {
+                return outcome;
+            }
         }
         self.counters().storage_errors.inc();
         outcome

@@ -362,7 +362,11 @@ impl Office {
         let store = self.store();
         match record {
             Record::Order { entry, change } => {
-                self.attempt_write(store.audit(entry, change.as_ref())).await?;
+                if let Some(revision) =
+                    self.attempt_write(store.audit(entry, change.as_ref())).await?
+                {
+                    self.publish_revision(revision);
+                }
                 self.standings().settle(entry);
                 Ok(())
             }

@@ -2,6 +2,7 @@
 
 mod admission;
 mod conversion;
+mod counters;
 mod health;
 mod journal;
 mod keeper;
@@ -30,17 +31,16 @@ use tokio::time::{Instant, sleep};
 use tracing::info;
 
 pub(crate) use self::conversion::standing;
+use self::counters::Counters;
 use self::health::Health;
 use self::journal::{Journal, Lane};
+use self::keeper::Keeper;
 pub(crate) use self::orders::{Directive, Undone};
 use self::post::{Post, Save};
 use self::spool::Spool;
 use self::standings::Standings;
 use crate::api::answers::ChatLine;
-use crate::metrics::Counters;
-
-/// Where records wait for the database, in the data folder.
-pub const WAITING_FOLDER: &str = "waiting";
+use crate::data_folder::WAITING_FOLDER;
 
 /// Lines of chat that the moderation page can look back on. They are never stored.
 const CHAT_LINES: usize = 200;
@@ -128,6 +128,7 @@ struct Inner {
     jobs: mpsc::UnboundedSender<Job>,
     job_inbox: tokio::sync::Mutex<mpsc::UnboundedReceiver<Job>>,
     standings: Mutex<Standings>,
+    revision: watch::Sender<i64>,
     /// Held while the standings are read.
     reading: tokio::sync::Mutex<()>,
     /// By a key's first byte, held while it claims a name.
@@ -177,6 +178,7 @@ impl Office {
             jobs,
             job_inbox: job_inbox.into(),
             standings: Mutex::default(),
+            revision: watch::Sender::new(0),
             reading: <_>::default(),
             claims: std::array::from_fn(|_| <_>::default()),
             journal: Journal::default(),
@@ -281,8 +283,8 @@ impl Office {
             }
             HubEvent::Greeted { peer, key, name, guest } => {
                 lock(&self.0.visitors).add(key, name);
-                if !guest {
-                    self.0.post.arrive(self, key, peer);
+                if !guest && let Some(bell) = self.0.post.arrive(key, peer) {
+                    tokio::spawn(Keeper::new(self.clone(), key).run(bell));
                 }
             }
             HubEvent::Departed { peer, key, .. } => self.0.post.depart(key, peer),
@@ -308,17 +310,24 @@ impl Office {
                 self.0.journal.end_match(Some(room));
             }
             HubEvent::Drift { flagged: true, .. } => drop(counters.flags.inc()),
-            other => {
-                let is_over = matches!(other, HubEvent::MatchEnded { .. });
-                let Some((room, result, tenure)) = conversion::result(other, self.name()) else {
-                    return;
-                };
+            HubEvent::MatchUnderway { room, outcome, seed, title, playbook, lineup, tenure } => {
+                let result =
+                    conversion::result(self.name(), outcome, seed, &title, playbook, lineup);
                 self.0.journal.set_result(room, result, tenure);
-                if is_over {
-                    counters.matches.inc();
-                    self.0.journal.end_match(Some(room));
-                }
             }
+            HubEvent::MatchEnded {
+                room, outcome, seed, title, playbook, lineup, tenure, ..
+            } => {
+                let result =
+                    conversion::result(self.name(), outcome, seed, &title, playbook, lineup);
+                self.0.journal.set_result(room, result, tenure);
+                counters.matches.inc();
+                self.0.journal.end_match(Some(room));
+            }
+            HubEvent::Drift { flagged: false, .. }
+            | HubEvent::MatchStarted { .. }
+            | HubEvent::Swapped { .. }
+            | HubEvent::FellBehind(_) => {}
         }
     }
 

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex};
 use setpiece_protocol::{Change, PeerId, PlayerKey};
 use tokio::sync::Notify;
 
-use super::keeper::Keeper;
-use super::{Office, lock};
+use super::lock;
 
 /// Saves that wait for a keeper. The hub allows a connection four, so this is many reconnections.
 const MAX_SAVES: usize = 32;
@@ -32,16 +31,16 @@ pub(super) struct Mail {
 pub(super) struct Post(Mutex<BTreeMap<PlayerKey, (Mail, Arc<Notify>)>>);
 
 impl Post {
-    /// A player who comes back before their last saves have landed gets the keeper that has them.
-    pub fn arrive(&self, office: &Office, key: PlayerKey, peer: PeerId) {
+    /// Notes a player's new connection. If they had no mailbox, this returns the signal that wakes its
+    /// session, which the caller must start. One who comes back before their last saves are stored
+    /// keeps the session that has them.
+    pub fn arrive(&self, key: PlayerKey, peer: PeerId) -> Option<Arc<Notify>> {
         let mut all = lock(&self.0);
-        let (mail, bell) = all.entry(key).or_insert_with(|| {
-            let bell = Arc::new(Notify::new());
-            tokio::spawn(Keeper::new(office.clone(), key).run(Arc::clone(&bell)));
-            (Mail::default(), bell)
-        });
+        let is_new = !all.contains_key(&key);
+        let (mail, bell) = all.entry(key).or_default();
         mail.peer = Some(peer);
         bell.notify_one();
+        is_new.then(|| Arc::clone(bell))
     }
 
     pub fn depart(&self, key: PlayerKey, peer: PeerId) {

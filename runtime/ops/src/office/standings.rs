@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use setpiece_protocol::{Name, PlayerKey};
 use setpiece_store::{AuditEntry, Change, Error, Player};
+use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
 use super::{Office, PATIENCE, lock, now, standing};
@@ -142,6 +143,20 @@ impl Office {
         lock(&self.0.standings)
     }
 
+    /// The highest revision of bans and levels that the database is known to have. It rises as soon
+    /// as an order of this server's is stored, and with the next read for another server's.
+    pub fn revisions(&self) -> watch::Receiver<i64> {
+        self.0.revision.subscribe()
+    }
+
+    pub(super) fn publish_revision(&self, revision: i64) {
+        self.0.revision.send_if_modified(|known| {
+            let is_higher = revision > *known;
+            *known = revision.max(*known);
+            is_higher
+        });
+    }
+
     /// Takes in whatever any server had committed when this was called.
     ///
     /// `in_full` also reads what changes with no new revision, such as when each was last seen.
@@ -158,6 +173,7 @@ impl Office {
             (standings.reads_begun, standings.revision)
         };
         let revision = self.attempt(self.store().standings_revision()).await?;
+        self.publish_revision(revision);
         let mut read = Read { number, revision, superseded: BTreeSet::new(), players: None };
         if in_full || known != Some(revision) {
             // Before the players, so that those show whatever has taken such an order's place.

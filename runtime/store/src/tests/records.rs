@@ -75,10 +75,11 @@ async fn each_change_of_standing_is_stored_and_logged_and_a_repeat_undoes_nothin
     let mut expected = Player::stranger("ada");
     for (time, change) in (1..).zip(&changes) {
         let revision = store.standings_revision().await.unwrap();
-        store.audit(&entry(&time.to_string(), time), Some(change)).await.unwrap();
+        let raised = store.audit(&entry(&time.to_string(), time), Some(change)).await.unwrap();
         expected.apply(change);
         assert_eq!(store.standings(10).await.unwrap(), [expected.clone()]);
-        assert!(store.standings_revision().await.unwrap() > revision);
+        assert!(raised > Some(revision));
+        assert_eq!(raised, store.standings_revision().await.ok());
     }
     store.audit(&entry("1", 1), Some(&changes[0])).await.unwrap();
     assert_eq!(store.player("ada").await, Ok(Some(expected)));

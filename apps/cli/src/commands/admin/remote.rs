@@ -8,10 +8,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use setpiece_ops::api::answers::ErrorAnswer;
+use setpiece_ops::data_folder::{ADDRESS_FILE, TOKEN_FILE};
 use ureq::http::Response;
 
 use crate::commands::serve::Settings;
-use crate::commands::serve::premises::{ADDRESS_FILE, TOKEN_FILE, http_address, reachable};
+use crate::commands::serve::startup::reachable;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// Bytes in an answer: the standings of a very large league.
@@ -57,8 +58,7 @@ impl RemoteAnswer {
 
 impl Remote {
     pub fn find(args: &Args) -> Result<Self> {
-        let mut settings =
-            args.config.as_deref().map(Settings::read).transpose()?.unwrap_or_default();
+        let mut settings = Settings::of_file(args.config.as_deref())?;
         settings.data = args.data.clone().or(settings.data);
         let kept = |name, flag| {
             let path = settings.data_folder()?.join(name);
@@ -72,8 +72,8 @@ impl Remote {
         };
         let address = match &args.http {
             Some(text) => address(text.trim())?,
-            None if settings.http.is_some() && http_address(&settings).port() != 0 => {
-                reachable(http_address(&settings)).to_string()
+            None if settings.http.is_some() && settings.http_address().port() != 0 => {
+                reachable(settings.http_address()).to_string()
             }
             None => kept(ADDRESS_FILE, "--http")?.trim().to_owned(),
         };
@@ -126,8 +126,8 @@ fn address(text: &str) -> Result<String> {
     let mut settings = Settings::default();
     settings.http = text.parse().ok();
     Ok(match settings.http {
-        Some(_) => reachable(http_address(&settings)).to_string(),
+        Some(_) => reachable(settings.http_address()).to_string(),
         None if text.contains(':') => text.to_owned(),
-        None => format!("{text}:{}", setpiece_server::DEFAULT_PORT),
+        None => format!("{text}:{}", setpiece_protocol::DEFAULT_PORT),
     })
 }

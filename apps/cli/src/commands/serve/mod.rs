@@ -1,39 +1,32 @@
 //! `setpiece serve`: the dedicated server, from its start to its end.
 
-pub mod data_folder;
 pub mod environment;
-pub mod known_database;
-pub mod permissions;
-pub mod premises;
-mod process;
+mod log;
 mod settings;
-mod settings_file;
+mod signals;
+pub mod startup;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use setpiece_ops::data_folder::{ADDRESS_FILE, RECORDINGS_FOLDER, TOKEN_FILE, known_database};
 use setpiece_ops::{Agones, Api, Office, OfficeConfig};
 use setpiece_playbook::{Playbook, Printable};
-use setpiece_server::{Archive, HubConfig, Server};
+use setpiece_server::{Archive, HubConfig, Server, TickThread};
 use tracing::{info, warn};
 
-use self::data_folder::{ADDRESS_FILE, RECORDINGS_FOLDER, TOKEN_FILE};
-use self::premises::Premises;
-use self::process::{Ending, Signals, TickThread};
-pub use self::settings::{Given as Args, Settings};
+pub use self::settings::{GivenSettings as Args, Settings};
+use self::signals::{Ending, Signals};
+use self::startup::Premises;
 use crate::output::{self, counted};
 use crate::reload::Reloads;
 use crate::{pages, source};
 
-/// The usual match of ten minutes, with time for its stoppages.
-const DRAIN_SECONDS: u32 = 720;
-const RECORD_LIMIT_MIB: u32 = 1024;
-
 pub fn run(args: &Args) -> Result<()> {
     let settings = args.settings()?;
-    let _log = process::start_log(settings.log_format.unwrap_or_default());
+    let _log = log::start(settings.log_format());
     let playbook = Arc::new(match &settings.playbook {
         Some(path) => source::load(path)?,
         None => {
@@ -60,8 +53,8 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
 
     let ticks = TickThread::start()?;
     let mut server = start(settings, &premises, Arc::clone(&playbook), &ticks)?;
-    let listener = premises::bind_http(settings).await?;
-    let http = premises::reachable(listener.local_addr()?);
+    let listener = startup::bind_http(settings).await?;
+    let http = startup::reachable(listener.local_addr()?);
     let name = premises.begin(settings).await?;
     let office = Office::open(
         office_config(settings, name, &premises),
@@ -87,7 +80,7 @@ async fn serve(settings: &Settings, playbook: Arc<Playbook>) -> Result<()> {
     tokio::select! {
         () = until_stopped(settings, &office, &mut signals) => info!("stopping"),
         never = reloads.serve(&server) => match never {},
-        never = known_database::follow(&premises.data, &premises.store) => match never {},
+        never = known_database::follow(&premises.data, office.revisions()) => match never {},
         _ = server.crashed() => {}
         // They end early only by a bug, and without them nobody could get in.
         ended = &mut clerks => bail!("the server stopped unexpectedly: {ended:?}"),
@@ -117,24 +110,21 @@ fn start(
     ticks: &TickThread,
 ) -> Result<Server> {
     let mut config: HubConfig = setpiece_server::config();
-    (config.storage, config.members_only) = (true, settings.members_only == Some(true));
-    config.min_players = settings.min_players.unwrap_or(config.min_players);
-    config.max_peers = settings.max_connections.map_or(config.max_peers, usize::from);
-    config.max_per_address = settings.max_per_address.map_or(config.max_per_address, usize::from);
-
-    let limit = u64::from(settings.record_limit.unwrap_or(RECORD_LIMIT_MIB)) << 20;
+    (config.storage, config.members_only) = (true, settings.members_only());
+    config.min_players = settings.min_players().0;
+    config.max_peers = settings.max_connections().0;
+    config.max_per_address = settings.max_per_address().0;
+    let limit = settings.record_limit().0 << 20;
     let open = || Archive::open(&premises.data.path().join(RECORDINGS_FOLDER), limit);
-    let archive = (settings.no_record != Some(true)).then(open).transpose()?;
-    let (listen, _there) = (settings.listen.unwrap_or_default(), ticks.runtime.enter());
-    Ok(Server::start_recording(listen, &premises.identity, playbook, &config, archive)?)
+    let archive = (!settings.no_record()).then(open).transpose()?;
+    let _on_tick_thread = ticks.enter();
+    Ok(Server::start_recording(settings.listen(), &premises.identity, playbook, &config, archive)?)
 }
 
 fn office_config(settings: &Settings, name: String, premises: &Premises) -> OfficeConfig {
     let mut config = OfficeConfig::new(name, premises.data.path());
-    config.members_only = settings.members_only == Some(true);
-    if let Some(seconds) = settings.lease_seconds {
-        config.lease_ttl = Duration::from_secs(seconds.into());
-    }
+    config.members_only = settings.members_only();
+    config.lease_ttl = Duration::from_secs(settings.lease_seconds().0);
     config
 }
 
@@ -147,9 +137,9 @@ async fn until_stopped(settings: &Settings, office: &Office, signals: &mut Signa
     if ending == Ending::Now {
         return;
     }
-    let seconds = settings.drain_seconds.unwrap_or(DRAIN_SECONDS);
+    let seconds = settings.drain_seconds().0;
     info!(seconds, "draining: running matches may finish, and Ctrl-C abandons them");
-    let drained = tokio::time::timeout(Duration::from_secs(seconds.into()), office.drain());
+    let drained = tokio::time::timeout(Duration::from_secs(seconds), office.drain());
     tokio::select! {
         drained = drained => if drained.is_err() {
             warn!("time is up, so the matches that are left are abandoned");
@@ -171,9 +161,9 @@ fn banner(
         true => format!("UDP port {} on all interfaces", address.port()),
         false => format!("UDP {address}"),
     };
-    if let Some((public, has_port)) = &settings.advertise {
+    if let Some(public) = &settings.advertise {
         invite.host.clone_from(&public.host);
-        invite.port = if *has_port { public.port } else { invite.port };
+        invite.port = public.port.unwrap_or(invite.port);
     } else if address.ip().is_unspecified() {
         info!("the invite is for this network; for players elsewhere, set --advertise");
     }
@@ -181,10 +171,7 @@ fn banner(
         Some(_) => "as set by --admin-token".to_owned(),
         None => premises.data.path().join(TOKEN_FILE).display().to_string(),
     };
-    let open_to = match settings.members_only {
-        Some(true) => "members only",
-        Some(false) | None => "anyone who is not banned",
-    };
+    let open_to = if settings.members_only() { "members only" } else { "anyone who is not banned" };
     let moves = counted(playbook.moves().len(), "move");
     let lines = [
         ("Listening", listening),

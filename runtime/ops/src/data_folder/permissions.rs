@@ -13,8 +13,9 @@ mod unix {
     use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::path::Path;
 
-    use anyhow::{Result, ensure};
     use tracing::{info, warn};
+
+    use crate::data_folder::DataFolderError;
 
     /// What the group and everyone else may do.
     const OTHERS: u32 = 0o077;
@@ -26,7 +27,7 @@ mod unix {
         rustix::process::umask(rustix::fs::Mode::RWXG | rustix::fs::Mode::RWXO);
     }
 
-    /// Only warns if it cannot, as on a volume that belongs to root. A link is left alone.
+    /// Takes away others' access. It only warns if it cannot, as on a volume that belongs to root. A link is left alone.
     pub fn make_private(path: &Path) {
         let Ok(found) = path.symlink_metadata() else { return };
         if (found.is_file() || found.is_dir())
@@ -38,7 +39,7 @@ mod unix {
         }
     }
 
-    /// Unless that would shut others out of more than a server's files, as with `--data /srv`.
+    /// Makes a folder private, unless it holds more than a server's files, as with `--data /srv`.
     pub fn make_folder_private(folder: &Path) {
         let Ok(folder) = folder.canonicalize() else { return };
         let Ok(found) = folder.metadata() else { return };
@@ -57,11 +58,10 @@ mod unix {
         }
     }
 
-    /// What root wrote in another user's folder, that user's server could not read.
-    pub fn refuse_root_in(folder: &Path) -> Result<()> {
+    /// Fails for root in another user's folder, since that user's server could not read root's files.
+    pub fn refuse_root_in(folder: &Path) -> Result<(), DataFolderError> {
         let is_anothers = rustix::process::geteuid().is_root() && folder.metadata()?.uid() != 0;
-        ensure!(!is_anothers, "run this as the user who owns `{}`, not as root", folder.display());
-        Ok(())
+        if is_anothers { Err(DataFolderError::RunAsRoot(folder.to_owned())) } else { Ok(()) }
     }
 }
 
@@ -69,13 +69,17 @@ mod unix {
 mod other {
     use std::path::Path;
 
+    use crate::data_folder::DataFolderError;
+
+    /// Does nothing: a new file takes its folder's rules.
     pub fn make_new_files_private() {}
 
     pub fn make_private(_: &Path) {}
 
     pub fn make_folder_private(_: &Path) {}
 
-    pub fn refuse_root_in(_: &Path) -> anyhow::Result<()> {
+    /// Never fails: there is no root here.
+    pub fn refuse_root_in(_: &Path) -> Result<(), DataFolderError> {
         Ok(())
     }
 }

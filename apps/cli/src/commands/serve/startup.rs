@@ -1,20 +1,17 @@
-//! What a server needs before it lets anyone in: its folder, secrets, database and HTTP port.
+//! Opens what a server needs before it lets anyone in: its folder, secrets, database and HTTP port.
 
 use std::io::ErrorKind;
-use std::net::{Ipv4Addr, SocketAddr};
-use std::path::Path;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use anyhow::{Context, Result, anyhow, bail};
-use setpiece_ops::{Token, kept_secret};
-use setpiece_server::{Identity, Listen};
+use setpiece_ops::Token;
+use setpiece_ops::data_folder::known_database::{self, Reason};
+use setpiece_ops::data_folder::{DataFolder, TOKEN_FILE};
+use setpiece_server::Identity;
 use setpiece_store::{Location, Store};
 use tokio::net::TcpListener;
 
-use super::Settings;
-pub use super::data_folder::{ADDRESS_FILE, TOKEN_FILE};
-use super::data_folder::{DataFolder, ID_FILE};
-use super::known_database;
-use super::known_database::Reason;
+use super::settings::Settings;
 
 pub struct Premises {
     pub data: DataFolder,
@@ -35,7 +32,7 @@ impl Premises {
         };
         let admin_token: Token = match &settings.admin_token {
             Some(token) => token.parse().context("--admin-token")?,
-            None => kept(&data.path().join(TOKEN_FILE))?.parse().context(TOKEN_FILE)?,
+            None => data.admin_token()?.parse().context(TOKEN_FILE)?,
         };
         let receipt_token = settings.receipt_token.as_deref().map(str::parse);
         let receipt_token = receipt_token.transpose().context("--receipt-token")?;
@@ -57,40 +54,22 @@ impl Premises {
     pub async fn begin(&self, settings: &Settings) -> Result<String> {
         known_database::remember(&self.data, &self.location, &self.store, Reason::Start).await?;
         Ok(match &settings.name {
-            Some(name) => name.clone(),
+            Some(name) => name.0.clone(),
             // With the port, since a folder may be copied to make a second server.
             None => {
-                format!("{:.12}:{}", kept(&self.data.path().join(ID_FILE))?, udp_port(settings))
+                format!("{:.12}:{}", self.data.server_id()?, settings.udp_port())
             }
         })
     }
 
-    /// Notes that the server has written its last, so that a copy made from now on is whole.
+    /// Notes that the server has made its last write, so that a copy made from now on is accepted.
     pub async fn end(&self) {
         let noted =
             known_database::remember(&self.data, &self.location, &self.store, Reason::Stop).await;
         if let Err(error) = noted {
+            let error = anyhow!(error);
             tracing::warn!("cannot note that the server stopped cleanly: {error:#}");
         }
-    }
-}
-
-fn kept(path: &Path) -> Result<String> {
-    kept_secret(path).with_context(|| format!("cannot keep `{}`", path.display()))
-}
-
-fn udp_port(settings: &Settings) -> u16 {
-    match settings.listen.unwrap_or_default() {
-        Listen::At(address) => address.port(),
-        Listen::Everywhere(port) => port,
-    }
-}
-
-/// Only an address that says so opens the port to other machines.
-pub fn http_address(settings: &Settings) -> SocketAddr {
-    match settings.http.unwrap_or(Listen::Everywhere(udp_port(settings))) {
-        Listen::At(address) => address,
-        Listen::Everywhere(port) => (Ipv4Addr::LOCALHOST, port).into(),
     }
 }
 
@@ -99,13 +78,13 @@ pub fn reachable(mut address: SocketAddr) -> SocketAddr {
     match address {
         _ if !address.ip().is_unspecified() => {}
         SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
-        SocketAddr::V6(_) => address.set_ip(std::net::Ipv6Addr::LOCALHOST.into()),
+        SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
     }
     address
 }
 
 pub async fn bind_http(settings: &Settings) -> Result<TcpListener> {
-    let address = http_address(settings);
+    let address = settings.http_address();
     TcpListener::bind(address).await.map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => anyhow!(
             "TCP port {} is already in use; stop what uses it, or name another with --http",

@@ -4,31 +4,43 @@
 //! database, so a crash between the two leaves the database ahead, which is accepted. In between, the
 //! folder follows the revision of bans and levels.
 
-use std::io::ErrorKind;
+use std::convert::Infallible;
+use std::fs;
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use setpiece_store::{Contents, Location, Store};
 
-use super::data_folder::{DataFolder, ID_FILE, RECORDINGS_FOLDER};
+use tokio::sync::watch;
+
+use super::error::cannot;
 use super::permissions::make_private;
+use super::{DataFolder, DataFolderError, ID_FILE, RECORDINGS_FOLDER};
+use crate::secret::random;
+
+type Result<T> = std::result::Result<T, DataFolderError>;
 
 const FILE: &str = "database.json";
 /// What adopting a database adds to the generation, so that the one it replaces is older even if
 /// other servers have started on that many times.
 const ADOPTION: i64 = 1_000_000;
-const FOLLOW_EVERY: Duration = Duration::from_secs(1);
+/// The least time between two writes of the revision, each of which waits for the disk.
+const WRITE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Why a folder takes note of its database.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reason {
+    /// A server is about to use it.
     Start,
+    /// The server has made its last write, so a copy made from now on is complete.
     Stop,
+    /// The operator has chosen it in place of the one that the folder knew.
     Adoption,
 }
 
+/// The contents of `database.json`, which is `null` while the folder has had no database.
 #[derive(Serialize, Deserialize)]
 struct Known {
     league: String,
@@ -43,22 +55,15 @@ struct Known {
 impl Known {
     fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(FILE);
-        let bytes = match std::fs::read(&path) {
+        let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read.with_context(|| format!("cannot read `{}`", path.display()))?,
+            read => read.map_err(cannot("read", &path))?,
         };
-        serde_json::from_slice(&bytes).with_context(|| {
-            format!(
-                "`{}` is damaged; if the server's database is the right one, run `setpiece store \
-                 adopt` with the server's settings",
-                path.display()
-            )
-        })
+        serde_json::from_slice(&bytes).map_err(|error| DataFolderError::DamagedRecord(path, error))
     }
 
     fn write(&self, folder: &Path) -> Result<()> {
-        let text = serde_json::to_string_pretty(self)? + "\n";
-        crate::output::write_file(&folder.join(FILE), text.as_bytes())
+        write_record(folder, Some(self))
     }
 
     /// Why this is not the folder's database as the server left it.
@@ -83,6 +88,22 @@ impl Known {
             Contents::League(_) => None,
         }
     }
+}
+
+/// Replaces the record in one step, so that a crash leaves the old one or the new one.
+fn write_record(folder: &Path, record: Option<&Known>) -> Result<()> {
+    let path = folder.join(FILE);
+    let replace = || -> io::Result<()> {
+        let target = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(folder))?;
+        writeln!(file, "{}", serde_json::to_string_pretty(&record)?)?;
+        if let Ok(old) = target.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        Ok(file.persist(target).map(drop)?)
+    };
+    replace().map_err(cannot("write", &path))
 }
 
 /// Fails, and says what to do, unless the folder is new or this is its database. Changes neither.
@@ -113,11 +134,12 @@ pub async fn check(folder: &Path, location: &Location) -> Result<()> {
             "To use this one as it is, as when you restore a backup, run `setpiece store adopt`."
         }
     };
-    bail!(
-        "the data folder `{}` has had a database, but {location} {objection}. {go_back}{otherwise} \
-         Give `adopt` the server's --data and --store, or its --config",
-        folder.display()
-    )
+    Err(DataFolderError::WrongDatabase {
+        folder: folder.to_owned(),
+        location: location.to_string(),
+        objection,
+        advice: go_back + otherwise,
+    })
 }
 
 /// Whether a folder with no record has been served from. One with `--name` has no id.
@@ -132,11 +154,15 @@ pub fn mark_if_new(folder: &DataFolder) -> Result<()> {
     if path.exists() || has_served(folder.path()) {
         return Ok(());
     }
-    crate::output::write_file(&path, b"null\n")
+    write_record(folder.path(), None)
 }
 
+/// What is at `location`. Nothing is made or migrated.
 pub async fn contents(location: &Location) -> Result<Contents> {
-    location.contents().await.with_context(|| format!("cannot open the database {location}"))
+    location
+        .contents()
+        .await
+        .map_err(|error| DataFolderError::OpenDatabase(location.to_string(), error))
 }
 
 /// Connects and migrates, making the database if there is none.
@@ -146,13 +172,11 @@ pub async fn open(location: &Location) -> Result<Store> {
     if files.next().is_some_and(|database| is_lost(&database))
         && let Some(log) = files.next().filter(|log| !is_lost(log))
     {
-        bail!(
-            "`{}` is left from a database that is gone, and a new one would erase it; move it away",
-            log.display()
-        );
+        return Err(DataFolderError::OrphanedLog(log));
     }
     let store = Store::open(location).await;
-    let store = store.with_context(|| format!("cannot open the database {location}"))?;
+    let store =
+        store.map_err(|error| DataFolderError::OpenDatabase(location.to_string(), error))?;
     location.files().for_each(|file| make_private(&file));
     Ok(store)
 }
@@ -166,8 +190,9 @@ pub async fn remember(
 ) -> Result<()> {
     let last = || Known::read(folder.path()).ok().flatten().map_or(0, |known| known.generation);
     let least = if reason == Reason::Adoption { last().saturating_add(ADOPTION) } else { 1 };
-    let league = store.advance(&setpiece_ops::random()?, least).await;
-    let league = league.with_context(|| format!("cannot write to the database {location}"))?;
+    let league = store.advance(&random()?, least).await;
+    let league =
+        league.map_err(|error| DataFolderError::WriteDatabase(location.to_string(), error))?;
     let known = Known {
         league: league.id,
         generation: league.generation,
@@ -180,23 +205,28 @@ pub async fn remember(
 
 /// Keeps the folder's record up with the bans and levels, so that after a crash an earlier state of
 /// the same run is refused too.
-pub async fn follow(folder: &DataFolder, store: &Store) -> std::convert::Infallible {
-    let mut noted = 0;
+///
+/// `revisions` is [`StorageService::revisions`](crate::StorageService::revisions).
+pub async fn follow(folder: &DataFolder, mut revisions: watch::Receiver<i64>) -> Infallible {
     loop {
-        // Whatever fails here is an outage, which is reported elsewhere, and is tried again.
-        if let Ok(revision) = store.standings_revision().await
-            && revision > noted
-            && let Ok(Some(known)) = Known::read(folder.path())
-            && (revision <= known.revision
-                || Known { revision, ..known }.write(folder.path()).is_ok())
-        {
-            noted = revision;
+        let revision = *revisions.borrow_and_update();
+        let is_noted = note_revision(folder.path(), revision).is_ok();
+        tokio::time::sleep(WRITE_INTERVAL).await;
+        // A write that failed, as on a full disk, is tried again with no wait for a change.
+        if is_noted && revisions.changed().await.is_err() {
+            return std::future::pending().await;
         }
-        tokio::time::sleep(FOLLOW_EVERY).await;
     }
 }
 
-/// The same from any working folder.
+fn note_revision(folder: &Path, revision: i64) -> Result<()> {
+    match Known::read(folder)? {
+        Some(known) if revision > known.revision => Known { revision, ..known }.write(folder),
+        Some(_) | None => Ok(()),
+    }
+}
+
+/// A location as text that is the same from any working folder.
 fn shown(location: &Location) -> String {
     let path = location.path().and_then(|path| std::path::absolute(path).ok());
     path.map_or_else(|| location.to_string(), |path| Location::file(path).to_string())
