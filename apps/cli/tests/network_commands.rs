@@ -33,12 +33,12 @@ fn json(folder: &Path, args: &[&str]) -> Value {
 }
 
 /// A server process, which is killed if a test ends without stopping it.
-struct Serving {
+struct RunningProcess {
     process: child::Owned,
     banner: Vec<String>,
 }
 
-impl Serving {
+impl RunningProcess {
     fn start(folder: &Path, args: &[&str]) -> Self {
         let process = std::process::Command::new(SETPIECE)
             .current_dir(folder)
@@ -47,10 +47,10 @@ impl Serving {
             .stdout(Stdio::piped())
             .stderr(fs::File::create(folder.join("log")).unwrap())
             .spawn();
-        let mut serving = Self { process: child::Owned(process.unwrap()), banner: Vec::new() };
-        let lines = BufReader::new(serving.process.stdout.take().unwrap()).lines();
-        serving.banner = lines.take(5).map(Result::unwrap).collect();
-        serving
+        let mut running = Self { process: child::Owned(process.unwrap()), banner: Vec::new() };
+        let lines = BufReader::new(running.process.stdout.take().unwrap()).lines();
+        running.banner = lines.take(5).map(Result::unwrap).collect();
+        running
     }
 
     /// The last word of the banner's line with this label.
@@ -111,7 +111,7 @@ fn the_demo_plays_through_the_worst_loss_or_else_blames_that() {
 fn bots_fill_a_servers_rooms_and_measure_their_traffic() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), 0, &["build", MINIMAL, "-o", "minimal.pbk"]);
-    let server = Serving::start(folder.path(), &["--playbook", "minimal.pbk"]);
+    let server = RunningProcess::start(folder.path(), &["--playbook", "minimal.pbk"]);
     let exported = json(folder.path(), &["export", "minimal.pbk", "--to", "json"]);
     assert_eq!(exported["hash"], server.value("Playbook"));
 
@@ -130,12 +130,12 @@ fn bots_fill_a_servers_rooms_and_measure_their_traffic() {
 #[test]
 fn a_killed_server_leaves_a_replay_that_plays_and_a_log_that_checks() {
     let folder = tempfile::tempdir().unwrap();
-    let (folder, server) = (folder.path(), Serving::start(folder.path(), &[]));
+    let (folder, server) = (folder.path(), RunningProcess::start(folder.path(), &[]));
     let bots = std::process::Command::new(SETPIECE)
         .args(["bots", "--connect", server.value("Invite"), "--count=2", "--seconds=100"])
         .stderr(Stdio::null())
         .spawn();
-    let bots = Serving { process: child::Owned(bots.unwrap()), banner: Vec::new() };
+    let bots = RunningProcess { process: child::Owned(bots.unwrap()), banner: Vec::new() };
     let recording = (0..900).find_map(|_| {
         std::thread::sleep(Duration::from_millis(100));
         let file = fs::read_dir(folder.join("data/matches")).ok()?.next()?.ok()?.path();
@@ -156,18 +156,18 @@ fn a_killed_server_leaves_a_replay_that_plays_and_a_log_that_checks() {
 #[test]
 fn a_certificate_outlives_a_restart_and_no_other_is_accepted() {
     let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let pin = Serving::start(folder.path(), &[]).value("Fingerprint").to_owned();
-    let bots = |server: &Serving, status| {
+    let pin = RunningProcess::start(folder.path(), &[]).value("Fingerprint").to_owned();
+    let bots = |server: &RunningProcess, status| {
         let address = server.value("Listening");
         let args =
             ["bots", "--connect", address, "--fingerprint", &pin, "--count=1", "--seconds=1"];
         run(folder.path(), status, &args)
     };
 
-    let (out, _) = bots(&Serving::start(folder.path(), &[]), 0);
+    let (out, _) = bots(&RunningProcess::start(folder.path(), &[]), 0);
     assert!(out.contains("1 connected and 1 played to the end"), "{out}");
 
-    let stranger = Serving::start(elsewhere.path(), &["--no-record"]);
+    let stranger = RunningProcess::start(elsewhere.path(), &["--no-record"]);
     assert!(!elsewhere.path().join("data/matches").exists());
     let (_, err) = bots(&stranger, 1);
     assert!(err.contains(&pin) && err.contains(stranger.value("Fingerprint")), "{err}");
@@ -178,7 +178,7 @@ fn a_certificate_outlives_a_restart_and_no_other_is_accepted() {
 fn a_signal_stops_the_server_cleanly() {
     for signal in ["INT", "TERM"] {
         let folder = tempfile::tempdir().unwrap();
-        let mut server = Serving::start(folder.path(), &[]);
+        let mut server = RunningProcess::start(folder.path(), &[]);
         assert!(server.value("Data folder").ends_with("data"));
         let kill = format!("kill -s {signal} {}", server.process.id());
         Command::new("sh").args(["-c", &kill]).assert().success();

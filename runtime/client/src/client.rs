@@ -13,11 +13,11 @@ use setpiece_quic as quic;
 use setpiece_sim::Input;
 use tokio::time::{Instant, sleep_until, timeout};
 
-use crate::dial::{Line, dial};
-use crate::ticket::Ticket;
+use crate::connect_params::ConnectParams;
+use crate::handshake::{VerifiedConnection, open_connection};
 use crate::{Error, Options};
 
-/// Reads from each lane in one update: more than quinn buffers, yet an end to a server's flood.
+/// Reads from each lane in one update: more than quinn buffers, but a limit if a server floods.
 const READS_PER_UPDATE: usize = 256;
 /// Stream bytes in one read.
 const READ_BYTES: usize = 4096;
@@ -42,8 +42,8 @@ pub struct Traffic {
 #[derive(Debug)]
 pub struct Client {
     pub(crate) core: setpiece_prediction::Client,
-    pub(crate) ticket: Ticket,
-    pub(crate) line: Line,
+    pub(crate) params: ConnectParams,
+    pub(crate) verified: VerifiedConnection,
     sending: SendStream,
     receiving: RecvStream,
     pub(crate) started: Instant,
@@ -59,28 +59,36 @@ impl Client {
     /// the one that is pinned in the [`home`](Options::home), or one that an authority has signed
     /// for its name. With no pin either, any is trusted this once, and pinned.
     pub async fn connect(invite: &Invite, options: Options) -> Result<Self, Error> {
-        Self::connect_with(Ticket::new(invite, options).await?).await
+        Self::connect_with(ConnectParams::new(invite, options).await?).await
     }
 
-    pub(crate) async fn connect_with(mut ticket: Ticket) -> Result<Self, Error> {
-        let (address, patience) = (ticket.invite.address(), ticket.options.timeout);
+    pub(crate) async fn connect_with(mut params: ConnectParams) -> Result<Self, Error> {
+        let (address, time_limit) = (params.invite.address(), params.options.timeout);
         let no_answer = || Error::NoAnswer { address: address.clone() };
         let opening = async {
-            let line = dial(&ticket).await?;
-            Ok((line.connection.open_bi().await.map_err(Error::from_quic)?, line))
+            let verified = open_connection(&params).await?;
+            Ok((verified.connection.open_bi().await.map_err(Error::from_quic)?, verified))
         };
-        let ((sending, receiving), line) = match timeout(patience, opening).await {
+        let ((sending, receiving), verified) = match timeout(time_limit, opening).await {
             Err(_) | Ok(Err(Error::TimedOut)) => return Err(no_answer()),
             Ok(opened) => opened?,
         };
-        ticket.remember(line.shown).await?;
+        params.remember(verified.shown).await?;
         let export =
-            |out: &mut _, label: &_| line.connection.export_keying_material(out, label, b"");
-        let introduction = ticket.introduction(quic::binding(export).map_err(Error::Protocol)?);
-        let core = setpiece_prediction::Client::new(introduction, ticket.options.playbook.clone());
+            |out: &mut _, label: &_| verified.connection.export_keying_material(out, label, b"");
+        let introduction = params.introduction(quic::binding(export).map_err(Error::Protocol)?);
+        let core = setpiece_prediction::Client::new(introduction, params.options.playbook.clone());
         let started = Instant::now();
-        let mut client =
-            Self { core, ticket, line, sending, receiving, started, stream_bytes: 0, fault: None };
+        let mut client = Self {
+            core,
+            params,
+            verified,
+            sending,
+            receiving,
+            started,
+            stream_bytes: 0,
+            fault: None,
+        };
 
         let (mut bytes, mut since) = (0, started);
         client.update(|_| Input::default())?;
@@ -88,7 +96,7 @@ impl Client {
             client.tick(|_| Input::default()).await?;
             if client.stream_bytes > bytes {
                 (bytes, since) = (client.stream_bytes, Instant::now());
-            } else if since.elapsed() > patience {
+            } else if since.elapsed() > time_limit {
                 return Err(no_answer());
             }
         }
@@ -110,10 +118,10 @@ impl Client {
         if self.fault.is_none()
             && let Err(close) = self.exchange(controls)
         {
-            self.line.connection.close(close.code.0.into(), close.reason.as_bytes());
+            self.verified.connection.close(close.code.0.into(), close.reason.as_bytes());
             self.fault = Some(close);
         }
-        match (&self.fault, self.line.connection.close_reason()) {
+        match (&self.fault, self.verified.connection.close_reason()) {
             (Some(close), _) => Err(Error::Protocol(close.clone())),
             (None, Some(error)) => Err(Error::from_quic(error)),
             (None, None) => Ok(()),
@@ -140,13 +148,13 @@ impl Client {
 
     /// Says goodbye, so that the server frees this client's place at once.
     pub async fn close(self) {
-        self.line.connection.close(CloseCode::LEFT.0.into(), b"");
-        let _ = timeout(GOODBYE_TIMEOUT, self.line.endpoint.wait_idle()).await;
+        self.verified.connection.close(CloseCode::LEFT.0.into(), b"");
+        let _ = timeout(GOODBYE_TIMEOUT, self.verified.endpoint.wait_idle()).await;
     }
 
     /// The fingerprint of the server's certificate.
     pub fn fingerprint(&self) -> Fingerprint {
-        self.line.fingerprint
+        self.verified.fingerprint
     }
 
     /// Who this client is in a [`Roster`].
@@ -184,17 +192,18 @@ impl Client {
     /// The bytes carried so far, from the handshake on.
     #[doc(hidden)]
     pub fn traffic(&self) -> Traffic {
-        let stats = self.line.connection.stats();
+        let stats = self.verified.connection.stats();
         let [bytes_down, bytes_up] =
             [stats.udp_rx, stats.udp_tx].map(|udp| udp.bytes + HEADER_BYTES * udp.datagrams);
         Traffic { bytes_down, bytes_up }
     }
 
-    /// A failure of the connection itself is passed over here, and read from it afterwards.
+    /// A failure of the connection itself is ignored here: `update` reads it from the connection
+    /// afterwards.
     fn exchange(&mut self, controls: impl FnMut(&View<'_>) -> Input) -> Result<(), Close> {
         // The caller's loop comes back by itself, so nothing needs waking.
         let context = &mut Context::from_waker(Waker::noop());
-        let (now, connection) = (self.started.elapsed(), &self.line.connection);
+        let (now, connection) = (self.started.elapsed(), &self.verified.connection);
 
         // The stream goes first, since it announces the match that the datagrams are about.
         let mut buffer = [0; READ_BYTES];
@@ -227,8 +236,8 @@ impl Client {
 impl Drop for Client {
     fn drop(&mut self) {
         // Left to itself, quinn would close with the code of a goodbye.
-        if self.line.connection.close_reason().is_none() {
-            self.line.connection.close(CloseCode::DROPPED.0.into(), b"");
+        if self.verified.connection.close_reason().is_none() {
+            self.verified.connection.close(CloseCode::DROPPED.0.into(), b"");
         }
     }
 }

@@ -27,14 +27,14 @@ pub struct Home(PathBuf);
 
 /// What a server showed last time, and so must show again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Known {
+pub(crate) enum StoredPin {
     Certificate(Fingerprint),
     /// Any certificate that an authority has signed for its name, as those are renewed.
     Authority,
 }
 
 /// A file's lines, with comments and the header kept for writing back.
-struct Lines {
+struct HomeFile {
     path: PathBuf,
     text: String,
 }
@@ -71,7 +71,7 @@ impl Home {
         }
         let advice = "restore it from a backup, or delete it to start again as a new player";
         let damaged = |problem| Error::Damaged { path: path.clone(), problem, advice };
-        let file = Lines::read(&path)?;
+        let file = HomeFile::read(&path)?;
         let seed = match file.after(KEY_HEADER).map_err(damaged)?[..] {
             [(_, digits)] => hex::read(digits),
             _ => None,
@@ -87,12 +87,12 @@ impl Home {
         self.rewrite(server, None)
     }
 
-    pub(crate) fn known(&self, server: &Invite) -> Result<Option<Known>, Error> {
+    pub(crate) fn known(&self, server: &Invite) -> Result<Option<StoredPin>, Error> {
         let (pins, address) = (self.pins()?.entries()?, address(server));
         Ok(pins.into_iter().find(|pin| pin.1 == address).map(|pin| pin.2))
     }
 
-    pub(crate) fn rewrite(&self, server: &Invite, known: Option<Known>) -> Result<(), Error> {
+    pub(crate) fn rewrite(&self, server: &Invite, known: Option<StoredPin>) -> Result<(), Error> {
         let path = self.0.join(LOCK_FILE);
         let lock = fs::create_dir_all(&self.0).and_then(|()| File::create(&path));
         let _lock = lock.and_then(|file| file.lock().map(|()| file)).map_err(failed(&path))?;
@@ -103,19 +103,19 @@ impl Home {
         let kept = (1..).zip(file.text.lines()).filter(|line| !is_old(line.0));
         let mut text: String = kept.flat_map(|line| [line.1, "\n"]).collect();
         match known {
-            Some(Known::Certificate(pin)) => text += &format!("{address} {pin}\n"),
-            Some(Known::Authority) => text += &format!("{address} {AUTHORITY}\n"),
+            Some(StoredPin::Certificate(pin)) => text += &format!("{address} {pin}\n"),
+            Some(StoredPin::Authority) => text += &format!("{address} {AUTHORITY}\n"),
             None => {}
         }
         let written = self.draft(&text).and_then(|draft| Ok(draft.persist(&file.path)?));
         written.map(drop).map_err(failed(&file.path))
     }
 
-    fn pins(&self) -> Result<Lines, Error> {
+    fn pins(&self) -> Result<HomeFile, Error> {
         let path = self.0.join(PINS_FILE);
-        let file = path.try_exists().map_err(failed(&path))?.then(|| Lines::read(&path));
+        let file = path.try_exists().map_err(failed(&path))?.then(|| HomeFile::read(&path));
         let file = file.transpose()?.filter(|file| !file.text.trim().is_empty());
-        Ok(file.unwrap_or_else(|| Lines { path, text: format!("{PINS_HEADER} {VERSION}\n") }))
+        Ok(file.unwrap_or_else(|| HomeFile { path, text: format!("{PINS_HEADER} {VERSION}\n") }))
     }
 
     /// A file that only its owner can read, safely on the disk and ready to be renamed.
@@ -128,7 +128,7 @@ impl Home {
     }
 }
 
-impl Lines {
+impl HomeFile {
     fn read(path: &Path) -> Result<Self, Error> {
         let read = || {
             if fs::metadata(path)?.len() > MAX_FILE_BYTES {
@@ -157,12 +157,12 @@ impl Lines {
     }
 
     /// Each pin, with its line and its address.
-    fn entries(&self) -> Result<Vec<(usize, String, Known)>, Error> {
+    fn entries(&self) -> Result<Vec<(usize, String, StoredPin)>, Error> {
         let entry = |line: &str| {
             let (server, pin) = line.split_once(char::is_whitespace)?;
             let known = match pin.trim() {
-                AUTHORITY => Known::Authority,
-                digits => Known::Certificate(digits.parse().ok()?),
+                AUTHORITY => StoredPin::Authority,
+                digits => StoredPin::Certificate(digits.parse().ok()?),
             };
             Some((address(&server.parse().ok()?), known))
         };
@@ -230,8 +230,8 @@ mod tests {
             assert_eq!(home.key().unwrap().key().to_string(), PUBLIC);
             let known = ["EXAMPLE.org.", "[2001:db8:0::1]:7", "example.org:1"]
                 .map(|each| home.known(&server(each)).unwrap());
-            let pin = Known::Certificate(Fingerprint::of(b"abc"));
-            assert_eq!(known, [Some(Known::Authority), Some(pin), None]);
+            let pin = StoredPin::Certificate(Fingerprint::of(b"abc"));
+            assert_eq!(known, [Some(StoredPin::Authority), Some(pin), None]);
         }
     }
 
@@ -264,7 +264,7 @@ mod tests {
         let home = &Home::at(folder.path().join("not/yet/there"));
         let at = |port: u16| server(&format!("localhost:{port}"));
         let run = |port| {
-            home.rewrite(&at(port), Some(Known::Authority)).unwrap();
+            home.rewrite(&at(port), Some(StoredPin::Authority)).unwrap();
             home.key().unwrap().key()
         };
         let keys = std::thread::scope(|scope| {

@@ -42,7 +42,7 @@
 //! ```
 //!
 //! The referee's calls arrive in [`Event::Played`], and the one in hand is in the confirmed state.
-//! This official agrees with every call that is sent to the desk:
+//! This official agrees with every call that is referred to them:
 //!
 //! ```
 //! use setpiece_client::sim::{self, Verdict};
@@ -66,9 +66,10 @@
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod client;
-mod dial;
+mod connect_params;
 mod error;
-mod faulty;
+mod faulty_link;
+mod handshake;
 mod home;
 #[cfg(feature = "host")]
 mod host;
@@ -76,8 +77,8 @@ mod lobby;
 mod options;
 mod pin;
 mod play;
+mod reconnect;
 mod selection;
-mod ticket;
 mod training;
 
 pub use client::Client;
@@ -108,6 +109,6 @@ pub mod internal {
     pub use setpiece_protocol::{Slot, Training};
 
     pub use crate::client::Traffic;
-    pub use crate::faulty::FaultyLink;
+    pub use crate::faulty_link::FaultyLink;
     pub use crate::selection::Selection;
 }

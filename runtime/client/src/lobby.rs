@@ -96,12 +96,12 @@ impl Client {
 
     /// The player's public key, which is what an operator needs to make them a member.
     pub fn key(&self) -> PlayerKey {
-        self.ticket.secret.key()
+        self.params.secret.key()
     }
 
     /// The name that was asked for, unless the player came back to a match under another.
     pub fn name(&self) -> &Name {
-        self.core.name().unwrap_or(&self.ticket.options.name)
+        self.core.name().unwrap_or(&self.params.options.name)
     }
 
     /// The player's power on this server.

@@ -29,7 +29,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// A guest who keeps nothing, with no playbook and ten seconds of patience.
+    /// A guest who keeps nothing, with no playbook and a timeout of ten seconds.
     pub fn new(name: Name) -> Self {
         Self {
             name,

@@ -14,12 +14,12 @@ use rustls::{
 };
 use setpiece_protocol::Fingerprint;
 
-use crate::home::Known;
+use crate::home::StoredPin;
 
 /// The certificates that a server may show.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Expect {
-    /// This is the first meeting.
+pub(crate) enum ExpectedCertificate {
+    /// The client has not connected to this server before.
     Anything,
     Exactly(Fingerprint),
     /// The one from last time, unless the server has moved up to one from an authority.
@@ -29,8 +29,8 @@ pub(crate) enum Expect {
 
 /// The verifier for one handshake.
 #[derive(Debug)]
-pub(crate) struct Pin {
-    expect: Expect,
+pub(crate) struct PinVerifier {
+    expect: ExpectedCertificate,
     roots: Arc<RootCertStore>,
     /// The certificate, and why no authority vouches for it, if none does.
     seen: OnceLock<(Fingerprint, Option<Error>)>,
@@ -50,27 +50,30 @@ pub(crate) fn roots(pem: &[u8]) -> Result<Arc<RootCertStore>, crate::Error> {
     if has_none { Err(crate::Error::BadAuthorities) } else { Ok(Arc::new(roots)) }
 }
 
-impl Pin {
+impl PinVerifier {
     pub fn new(
-        expect: Expect,
+        expect: ExpectedCertificate,
         roots: Arc<RootCertStore>,
         algorithms: WebPkiSupportedAlgorithms,
     ) -> Self {
         Self { expect, roots, seen: OnceLock::new(), algorithms }
     }
 
-    /// What became of the certificate, if the server showed one.
-    pub fn verdict(&self) -> Option<Result<(Fingerprint, Known), crate::Error>> {
+    /// Whether the certificate was accepted, if the server showed one.
+    pub fn outcome(&self) -> Option<Result<(Fingerprint, StoredPin), crate::Error>> {
         let &(found, ref unsigned) = self.seen.get()?;
         Some(match (self.expect, unsigned) {
-            (Expect::Exactly(expected), _) | (Expect::SameOrSigned(expected), Some(_))
+            (ExpectedCertificate::Exactly(expected), _)
+            | (ExpectedCertificate::SameOrSigned(expected), Some(_))
                 if found != expected =>
             {
                 Err(crate::Error::WrongCertificate { expected, found })
             }
-            (Expect::Authority, Some(why)) => Err(crate::Error::Unsigned { problem: explain(why) }),
-            (_, Some(_)) => Ok((found, Known::Certificate(found))),
-            (_, None) => Ok((found, Known::Authority)),
+            (ExpectedCertificate::Authority, Some(why)) => {
+                Err(crate::Error::Unsigned { problem: explain(why) })
+            }
+            (_, Some(_)) => Ok((found, StoredPin::Certificate(found))),
+            (_, None) => Ok((found, StoredPin::Authority)),
         })
     }
 }
@@ -89,7 +92,7 @@ fn explain(error: &Error) -> &'static str {
     }
 }
 
-impl ServerCertVerifier for Pin {
+impl ServerCertVerifier for PinVerifier {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,
@@ -110,7 +113,7 @@ impl ServerCertVerifier for Pin {
             verify_server_name(&parsed, name)
         });
         let is_first = self.seen.set((Fingerprint::of(certificate), signed.err())).is_ok();
-        match self.verdict() {
+        match self.outcome() {
             Some(Ok(_)) if is_first => Ok(ServerCertVerified::assertion()),
             _ => Err(CertificateError::ApplicationVerificationFailure.into()),
         }

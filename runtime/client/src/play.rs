@@ -17,7 +17,7 @@ impl Client {
 
     /// The round trip to the server, as QUIC measures it. It is for showing, and steers nothing.
     pub fn ping(&self) -> Duration {
-        self.line.connection.rtt()
+        self.verified.connection.rtt()
     }
 
     /// Bends a part of this player's body for show, in radians, until it is set again.

@@ -1,4 +1,4 @@
-//! The pieces that an editor has in hand, and the edits that it can make of them.
+//! The pieces that an editor has selected, and the edits that it can make of them.
 
 use setpiece_sim::Vec3;
 use setpiece_sim::internal::flat;

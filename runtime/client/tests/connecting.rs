@@ -17,8 +17,8 @@ fn options(timeout: Duration) -> Options {
     options
 }
 
-/// Dials a server that shows the pinned certificate and answers the hello with nonsense.
-async fn dial_stand_in(holds_the_key: bool, pinned: bool) -> Error {
+/// Connects to a server that shows the pinned certificate and answers the hello with nonsense.
+async fn connect_to_stand_in(holds_the_key: bool, pinned: bool) -> Error {
     let made = rcgen::generate_simple_self_signed(["setpiece".to_owned()]).unwrap();
     let key = if holds_the_key { made.signing_key } else { KeyPair::generate().unwrap() };
     let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
@@ -48,21 +48,21 @@ async fn dial_stand_in(holds_the_key: bool, pinned: bool) -> Error {
 #[tokio::test]
 async fn a_copied_certificate_is_refused_without_its_key() {
     for pinned in [true, false] {
-        let error = dial_stand_in(false, pinned).await;
+        let error = connect_to_stand_in(false, pinned).await;
         assert!(matches!(&error, Error::Transport(why) if why.contains("BadSignature")), "{error}");
     }
 }
 
 #[tokio::test]
 async fn a_server_that_holds_its_key_but_talks_nonsense_is_an_error() {
-    let error = dial_stand_in(true, true).await;
+    let error = connect_to_stand_in(true, true).await;
     assert_eq!(error.to_string(), "the server broke the protocol: there is no channel 200");
 }
 
 #[tokio::test]
 async fn silence_is_put_down_to_udp_or_a_firewall() {
-    let deaf = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let invite = Invite::new(deaf.local_addr().unwrap(), None);
+    let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let invite = Invite::new(silent.local_addr().unwrap(), None);
     let error = Client::connect(&invite, options(Duration::from_millis(200))).await.unwrap_err();
     for part in [&invite.address(), "UDP", "firewall"] {
         assert!(error.to_string().contains(part), "{error}");

@@ -12,10 +12,10 @@ const LAUNCHER: PieceId = PieceId(3);
 
 fn edited(routine: Routine, edit: Edit) -> Routine {
     let game = Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::default());
-    let (mut workshop, pitch) = (RoutineEditor::default(), *game.unwrap().pitch());
-    workshop.apply(Edit::Load(routine), &pitch).unwrap();
-    assert!(!workshop.apply(edit, &pitch).unwrap().displaced);
-    workshop.routine().clone()
+    let (mut editor, pitch) = (RoutineEditor::default(), *game.unwrap().pitch());
+    editor.apply(Edit::Load(routine), &pitch).unwrap();
+    assert!(!editor.apply(edit, &pitch).unwrap().displaced);
+    editor.routine().clone()
 }
 
 fn routine() -> Routine {

@@ -15,7 +15,7 @@ use setpiece_client::{
 use setpiece_server::{HubConfig, Identity, Listen, ListenError, Server};
 
 /// Only there so that a broken test ends.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TEST_TIMEOUT: Duration = Duration::from_secs(90);
 
 fn playbook() -> Arc<Playbook> {
     Arc::new(Draft::one_of_each_kind().build().unwrap())
@@ -23,7 +23,7 @@ fn playbook() -> Arc<Playbook> {
 
 fn guest(name: &str) -> Options {
     let mut options = Options::new(name.parse().unwrap());
-    options.timeout = PATIENCE;
+    options.timeout = TEST_TIMEOUT;
     options
 }
 
@@ -42,7 +42,7 @@ async fn until(clients: &mut [&mut Client], mut done: impl FnMut(&mut Client) ->
             }
         }
     };
-    tokio::time::timeout(PATIENCE, waiting).await.expect("it never happened");
+    tokio::time::timeout(TEST_TIMEOUT, waiting).await.expect("it never happened");
 }
 
 async fn ending(client: &mut Client) -> Error {
@@ -53,7 +53,7 @@ async fn ending(client: &mut Client) -> Error {
             }
         }
     };
-    tokio::time::timeout(PATIENCE, waiting).await.expect("it never ended")
+    tokio::time::timeout(TEST_TIMEOUT, waiting).await.expect("it never ended")
 }
 
 #[tokio::test]
@@ -126,14 +126,14 @@ async fn a_host_with_a_home_keeps_each_match_there() {
 }
 
 /// One address, at which servers with different certificates take turns.
-struct Stage {
+struct SharedAddress {
     address: SocketAddr,
     server: Option<Server>,
     player: tempfile::TempDir,
     authority: CertifiedIssuer<'static, KeyPair>,
 }
 
-impl Stage {
+impl SharedAddress {
     fn new() -> Self {
         let mut params = CertificateParams::default();
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
@@ -167,14 +167,14 @@ impl Stage {
                 }
             }
         };
-        let server = tokio::time::timeout(PATIENCE, waiting).await.unwrap();
+        let server = tokio::time::timeout(TEST_TIMEOUT, waiting).await.unwrap();
         (self.address, self.server) = (server.address(), Some(server));
     }
 
     fn options(&self) -> Options {
         let home = Home::at(self.player.path());
         let mut options = Options::from_home("Ada".parse().unwrap(), home).unwrap();
-        (options.timeout, options.authorities) = (PATIENCE, self.authority.pem().into());
+        (options.timeout, options.authorities) = (TEST_TIMEOUT, self.authority.pem().into());
         options
     }
 
@@ -190,48 +190,48 @@ impl Stage {
 
 #[tokio::test]
 async fn the_first_certificate_is_pinned_until_an_invite_or_the_player_says_otherwise() {
-    let mut stage = Stage::new();
+    let mut servers = SharedAddress::new();
     let [first, second] = [(); 2].map(|()| Identity::generate().unwrap());
-    stage.serve(&first).await;
-    let address = stage.by_address();
-    stage.visit(&address).await.unwrap();
+    servers.serve(&first).await;
+    let address = servers.by_address();
+    servers.visit(&address).await.unwrap();
 
-    stage.serve(&second).await;
+    servers.serve(&second).await;
     for _ in 0..2 {
-        let error = stage.visit(&address).await.unwrap_err();
+        let error = servers.visit(&address).await.unwrap_err();
         assert!(
             matches!(error, Error::WrongCertificate { expected, .. } if expected == first.fingerprint())
         );
     }
-    stage.visit(&stage.server.as_ref().unwrap().invite()).await.unwrap();
-    stage.visit(&address).await.unwrap();
+    servers.visit(&servers.server.as_ref().unwrap().invite()).await.unwrap();
+    servers.visit(&address).await.unwrap();
 
-    stage.serve(&first).await;
-    assert!(stage.visit(&address).await.is_err());
-    Home::at(stage.player.path()).forget(&address).unwrap();
-    stage.visit(&address).await.unwrap();
+    servers.serve(&first).await;
+    assert!(servers.visit(&address).await.is_err());
+    Home::at(servers.player.path()).forget(&address).unwrap();
+    servers.visit(&address).await.unwrap();
 }
 
 #[tokio::test]
 async fn a_signed_certificate_can_be_renewed_but_not_swapped_for_a_lesser_one() {
-    let mut stage = Stage::new();
-    stage.serve(&Identity::generate().unwrap()).await;
-    let (address, mut strict) = (stage.by_address(), stage.options());
+    let mut servers = SharedAddress::new();
+    servers.serve(&Identity::generate().unwrap()).await;
+    let (address, mut strict) = (servers.by_address(), servers.options());
     strict.require_authority = true;
     assert!(matches!(Client::connect(&address, strict).await, Err(Error::Unsigned { .. })));
-    stage.visit(&address).await.unwrap();
+    servers.visit(&address).await.unwrap();
 
     for _ in 0..2 {
-        stage.serve(&stage.signed("127.0.0.1", 3000)).await;
-        stage.visit(&address).await.unwrap();
+        servers.serve(&servers.signed("127.0.0.1", 3000)).await;
+        servers.visit(&address).await.unwrap();
     }
     for (identity, problem) in [
         (Identity::generate().unwrap(), "no trusted authority"),
-        (stage.signed("elsewhere.example", 3000), "another name"),
-        (stage.signed("127.0.0.1", 2001), "expired"),
+        (servers.signed("elsewhere.example", 3000), "another name"),
+        (servers.signed("127.0.0.1", 2001), "expired"),
     ] {
-        stage.serve(&identity).await;
-        let error = stage.visit(&address).await.unwrap_err();
+        servers.serve(&identity).await;
+        let error = servers.visit(&address).await.unwrap_err();
         assert!(error.to_string().contains(problem), "{error}");
     }
 }

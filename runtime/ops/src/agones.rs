@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use setpiece_server::Handle;
+use setpiece_server::HubHandle;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tracing::{info, warn};
 use ureq::http::{Method, Request};
@@ -17,8 +17,9 @@ use crate::metrics::is_ticking;
 use crate::to_json;
 
 /// The time between reports: well inside Agones' default health period of five seconds.
-const BEAT: Duration = Duration::from_secs(2);
-/// Beats for which an empty server stays allocated, for those who are on their way or coming back.
+const HEARTBEAT: Duration = Duration::from_secs(2);
+/// Heartbeats for which an empty server stays allocated, for those who are on their way or coming
+/// back.
 const EMPTY_BEATS: u32 = 30;
 /// Beats after which the counters are sent although they are unchanged: an allocation can add to them.
 const RECOUNT_BEATS: u32 = 15;
@@ -26,7 +27,7 @@ const SHUTDOWN_ATTEMPTS: u32 = 3;
 
 /// A call to the sidecar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Call {
+enum SidecarCall {
     Ready,
     Allocate,
     Health,
@@ -63,7 +64,7 @@ struct GameServerStatus {
 
 /// The state of the server's `GameServer`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum State {
+enum GameServerState {
     /// Any of those before it has asked to be ready.
     Starting,
     /// Ready, about to be, or reserved: it is not allocated.
@@ -74,7 +75,7 @@ enum State {
     Ending,
 }
 
-impl State {
+impl GameServerState {
     fn read(answer: &[u8]) -> Result<Self, String> {
         let GameServer { object_meta, status } =
             serde_json::from_slice(answer).map_err(|error| format!("/gameserver: {error}"))?;
@@ -93,9 +94,9 @@ impl State {
 
 /// Chooses each beat's calls. A call that fails changes nothing here, so it is made again.
 #[derive(Default)]
-struct Reporter {
+struct AgonesReporter {
     /// The state that was last read.
-    state: Option<State>,
+    state: Option<GameServerState>,
     has_asked_for_ready: bool,
     /// The counts that the sidecar has taken.
     counts: BTreeMap<&'static str, usize>,
@@ -104,15 +105,15 @@ struct Reporter {
     empty_beats: u32,
 }
 
-impl Reporter {
+impl AgonesReporter {
     /// `state` is `None` if it could not be read.
     fn beat(
         &mut self,
-        state: Option<State>,
+        state: Option<GameServerState>,
         is_ticking: bool,
         rooms: usize,
         players: usize,
-    ) -> Vec<Call> {
+    ) -> Vec<SidecarCall> {
         let (is_in_use, has_changed) =
             (players + rooms > 0, state.is_some() && state != self.state);
         self.beats = self.beats.wrapping_add(1);
@@ -124,27 +125,34 @@ impl Reporter {
         let has_waited = self.empty_beats > EMPTY_BEATS;
         let change = match &state {
             // The sidecar shows a change late, and to ask twice could undo an allocation meanwhile.
-            Some(State::Starting) if !self.has_asked_for_ready || has_waited => Some(Call::Ready),
-            Some(State::Allocated(_)) if has_waited => Some(Call::Ready),
-            // To allocate is safe whatever the state is, and to be ready is not.
-            Some(State::Spare) | None if is_in_use => Some(Call::Allocate),
-            Some(State::Starting | State::Spare | State::Allocated(_) | State::Ending) | None => {
-                None
+            Some(GameServerState::Starting) if !self.has_asked_for_ready || has_waited => {
+                Some(SidecarCall::Ready)
             }
+            Some(GameServerState::Allocated(_)) if has_waited => Some(SidecarCall::Ready),
+            // Allocating is safe even when the state is unknown. Asking to be ready is not, as it
+            // could undo an allocation.
+            Some(GameServerState::Spare) | None if is_in_use => Some(SidecarCall::Allocate),
+            Some(
+                GameServerState::Starting
+                | GameServerState::Spare
+                | GameServerState::Allocated(_)
+                | GameServerState::Ending,
+            )
+            | None => None,
         };
         self.state = state.or(self.state.take());
         let counts = [("rooms", rooms), ("players", players)].into_iter();
         let counts = counts.filter(|(name, count)| self.counts.get(name) != Some(count));
         // The change comes first, while the state that it rests on is fresh.
-        let calls = change.into_iter().chain(is_ticking.then_some(Call::Health));
-        calls.chain(counts.map(|(name, count)| Call::Count(name, count))).collect()
+        let calls = change.into_iter().chain(is_ticking.then_some(SidecarCall::Health));
+        calls.chain(counts.map(|(name, count)| SidecarCall::Count(name, count))).collect()
     }
 
-    fn heard(&mut self, call: Call) {
+    fn note_success(&mut self, call: SidecarCall) {
         match call {
-            Call::Count(name, count) => drop(self.counts.insert(name, count)),
-            Call::Ready => (self.has_asked_for_ready, self.empty_beats) = (true, 0),
-            Call::Allocate | Call::Health | Call::Shutdown => {}
+            SidecarCall::Count(name, count) => drop(self.counts.insert(name, count)),
+            SidecarCall::Ready => (self.has_asked_for_ready, self.empty_beats) = (true, 0),
+            SidecarCall::Allocate | SidecarCall::Health | SidecarCall::Shutdown => {}
         }
     }
 }
@@ -156,14 +164,14 @@ struct Sidecar {
 }
 
 impl Sidecar {
-    async fn call(&self, call: Call) -> Result<(), String> {
+    async fn call(&self, call: SidecarCall) -> Result<(), String> {
         let post = |path: &str| (Method::POST, path.to_owned(), to_json(&EmptyBody {}));
         let (method, path, body) = match call {
-            Call::Ready => post("ready"),
-            Call::Allocate => post("allocate"),
-            Call::Health => post("health"),
-            Call::Shutdown => post("shutdown"),
-            Call::Count(name, count) => (
+            SidecarCall::Ready => post("ready"),
+            SidecarCall::Allocate => post("allocate"),
+            SidecarCall::Health => post("health"),
+            SidecarCall::Shutdown => post("shutdown"),
+            SidecarCall::Count(name, count) => (
                 Method::PATCH,
                 format!("v1beta1/counters/{name}"),
                 to_json(&CounterUpdate { count: count.to_string() }),
@@ -172,8 +180,8 @@ impl Sidecar {
         self.send(method, &path, body).await.map(drop)
     }
 
-    async fn state(&self) -> Result<State, String> {
-        State::read(&self.send(Method::GET, "gameserver", ()).await?)
+    async fn state(&self) -> Result<GameServerState, String> {
+        GameServerState::read(&self.send(Method::GET, "gameserver", ()).await?)
     }
 
     async fn send(
@@ -202,8 +210,8 @@ pub struct Agones {
 
 impl Agones {
     /// Starts reporting to the sidecar on this port of this machine, which may not be up yet.
-    pub fn start(port: u16, server: Handle) -> Self {
-        let config = ureq::Agent::config_builder().proxy(None).timeout_global(Some(BEAT));
+    pub fn start(port: u16, server: HubHandle) -> Self {
+        let config = ureq::Agent::config_builder().proxy(None).timeout_global(Some(HEARTBEAT));
         let sidecar = Sidecar { agent: config.max_redirects(0).build().new_agent(), port };
         Self { beats: tokio::spawn(report(sidecar.clone(), server)), sidecar }
     }
@@ -212,7 +220,7 @@ impl Agones {
     pub async fn shut_down(self) {
         self.beats.abort();
         for _ in 0..SHUTDOWN_ATTEMPTS {
-            match self.sidecar.call(Call::Shutdown).await {
+            match self.sidecar.call(SidecarCall::Shutdown).await {
                 Ok(()) => return,
                 Err(error) => warn!(error, "Agones has not heard of the shutdown"),
             }
@@ -220,15 +228,15 @@ impl Agones {
     }
 }
 
-async fn report(sidecar: Sidecar, server: Handle) {
-    let (mut reporter, mut last_failure) = (Reporter::default(), None);
+async fn report(sidecar: Sidecar, server: HubHandle) {
+    let (mut reporter, mut last_failure) = (AgonesReporter::default(), None);
     loop {
         let state = sidecar.state().await;
         let (stats, mut failure) = (server.stats(), state.clone().err());
         let (rooms, players) = (stats.census.rooms, stats.census.players);
         for call in reporter.beat(state.ok(), is_ticking(&stats), rooms, players) {
             match sidecar.call(call).await {
-                Ok(()) => reporter.heard(call),
+                Ok(()) => reporter.note_success(call),
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
@@ -238,30 +246,30 @@ async fn report(sidecar: Sidecar, server: Handle) {
             None => info!("Agones is taking reports"),
         }
         last_failure = failure;
-        tokio::time::sleep(BEAT).await;
+        tokio::time::sleep(HEARTBEAT).await;
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Call::*;
+    use super::SidecarCall::*;
     use super::*;
 
-    fn allocated(time: &str) -> Option<State> {
-        Some(State::Allocated(Some(time.to_owned())))
+    fn allocated(time: &str) -> Option<GameServerState> {
+        Some(GameServerState::Allocated(Some(time.to_owned())))
     }
 
     /// The changes that are asked for in so many beats, each with its beat.
     fn changes(
-        it: &mut Reporter,
-        state: Option<State>,
+        it: &mut AgonesReporter,
+        state: Option<GameServerState>,
         players: usize,
         beats: u32,
-    ) -> Vec<(u32, Call)> {
+    ) -> Vec<(u32, SidecarCall)> {
         let mut changes = Vec::new();
         for beat in 0..beats {
             for call in it.beat(state.clone(), true, 0, players) {
-                it.heard(call);
+                it.note_success(call);
                 changes.extend(matches!(call, Ready | Allocate).then_some((beat, call)));
             }
         }
@@ -270,32 +278,36 @@ mod tests {
 
     #[test]
     fn a_server_is_allocated_while_it_is_in_use_and_ready_a_minute_after() {
-        let it = &mut Reporter::default();
+        let it = &mut AgonesReporter::default();
         let opening = [Ready, Health, Count("rooms", 0), Count("players", 0)];
-        assert_eq!(it.beat(Some(State::Starting), true, 0, 0), opening);
-        assert_eq!(changes(it, Some(State::Starting), 0, 9), [(0, Ready)], "the first was lost");
-        assert_eq!(changes(it, Some(State::Spare), 0, 99), []);
-        assert_eq!(changes(it, Some(State::Spare), 3, 2), [(0, Allocate), (1, Allocate)]);
-        assert_eq!(changes(it, Some(State::Allocated(None)), 3, 99), []);
-        assert_eq!(changes(it, Some(State::Allocated(None)), 0, 40), [(30, Ready)]);
+        assert_eq!(it.beat(Some(GameServerState::Starting), true, 0, 0), opening);
+        assert_eq!(
+            changes(it, Some(GameServerState::Starting), 0, 9),
+            [(0, Ready)],
+            "the first was lost"
+        );
+        assert_eq!(changes(it, Some(GameServerState::Spare), 0, 99), []);
+        assert_eq!(changes(it, Some(GameServerState::Spare), 3, 2), [(0, Allocate), (1, Allocate)]);
+        assert_eq!(changes(it, Some(GameServerState::Allocated(None)), 3, 99), []);
+        assert_eq!(changes(it, Some(GameServerState::Allocated(None)), 0, 40), [(30, Ready)]);
     }
 
     #[test]
     fn an_allocation_that_nobody_joins_is_released_a_minute_after_the_latest() {
-        let it = &mut Reporter::default();
-        assert_eq!(changes(it, Some(State::Spare), 0, 99), []);
+        let it = &mut AgonesReporter::default();
+        assert_eq!(changes(it, Some(GameServerState::Spare), 0, 99), []);
         assert_eq!(changes(it, allocated("noon"), 0, 25), []);
         assert_eq!(changes(it, allocated("later"), 0, 40), [(31, Ready)]);
     }
 
     #[test]
     fn a_server_that_is_unsure_of_its_state_or_is_ending_never_says_that_it_is_ready() {
-        let it = &mut Reporter::default();
+        let it = &mut AgonesReporter::default();
         assert_eq!(changes(it, allocated("before a restart"), 0, 9), []);
         assert_eq!(changes(it, None, 0, 99), []);
         assert_eq!(changes(it, None, 1, 1), [(0, Allocate)]);
-        assert_eq!(changes(it, Some(State::Ending), 1, 9), []);
-        assert_eq!(changes(it, Some(State::Ending), 0, 99), []);
+        assert_eq!(changes(it, Some(GameServerState::Ending), 1, 9), []);
+        assert_eq!(changes(it, Some(GameServerState::Ending), 0, 99), []);
     }
 
     #[test]
@@ -304,12 +316,12 @@ mod tests {
             "object_meta": { "annotations": { "agones.dev/last-allocated": "noon" } },
             "status": { "state": "Allocated" },
         });
-        assert_eq!(State::read(answer.to_string().as_bytes()).ok(), allocated("noon"));
-        assert!(State::read(b"{}").is_err());
+        assert_eq!(GameServerState::read(answer.to_string().as_bytes()).ok(), allocated("noon"));
+        assert!(GameServerState::read(b"{}").is_err());
     }
 
     #[test]
     fn a_server_whose_ticks_have_stopped_is_not_healthy() {
-        assert!(!Reporter::default().beat(None, false, 0, 0).contains(&Health));
+        assert!(!AgonesReporter::default().beat(None, false, 0, 0).contains(&Health));
     }
 }

@@ -11,13 +11,14 @@ pub mod api;
 pub mod data_folder;
 mod http;
 mod metrics;
-mod office;
 mod secret;
+mod storage;
 
 pub use self::agones::Agones;
-pub use self::http::{Api, Reload};
-pub use self::office::{Office, OfficeConfig, OpenError, Unsaved};
-pub use self::secret::{Token, TokenError};
+pub use self::http::ReloadReply as Reload; // TEMPORARY
+pub use self::http::{HttpApi, ReloadReply};
+pub use self::secret::{HttpToken, HttpTokenError};
+pub use self::storage::{StorageConfig, StorageOpenError, StorageService, UnsavedError};
 
 /// One of this crate's own types as a line of JSON.
 #[allow(clippy::expect_used, reason = "only a map whose keys are not text fails, and none has one")]

@@ -10,21 +10,21 @@ use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::Registry;
-use setpiece_server::{DELAY_BOUNDS, Stats};
+use setpiece_server::{DELAY_BOUNDS, ServerStats};
 
-use crate::Office;
+use crate::StorageService;
 
 /// A server that has not ticked for this long is not healthy.
 const STALL: Duration = Duration::from_secs(3);
 
-pub(crate) fn is_ticking(stats: &Stats) -> bool {
+pub(crate) fn is_ticking(stats: &ServerStats) -> bool {
     stats.last_tick.elapsed() < STALL
 }
 
 /// Every metric, in the OpenMetrics text format.
-pub(crate) fn render(office: &Office) -> Result<String, fmt::Error> {
+pub(crate) fn render(storage: &StorageService) -> Result<String, fmt::Error> {
     let (mut registry, mut page) = (Registry::with_prefix("setpiece"), String::new());
-    registry.register_collector(Box::new(office.clone()));
+    registry.register_collector(Box::new(storage.clone()));
     text::encode(&mut page, &registry).map(|()| page)
 }
 
@@ -37,7 +37,7 @@ fn put(
     metric.encode(out.encode_descriptor(name, help, None, metric.metric_type())?)
 }
 
-impl Collector for Office {
+impl Collector for StorageService {
     fn encode(&self, mut out: DescriptorEncoder) -> fmt::Result {
         let (out, stats, ours) = (&mut out, self.server().stats(), self.counters());
         let playbook = stats.playbook.to_string();

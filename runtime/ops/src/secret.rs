@@ -12,37 +12,37 @@ const MIN_TOKEN_CHARS: usize = 16;
 
 /// What a request must present. Only its hash is kept.
 #[derive(Clone)]
-pub struct Token(ring::digest::Digest);
+pub struct HttpToken(ring::digest::Digest);
 
-/// The text is not a [`Token`].
+/// The text is not a [`HttpToken`].
 #[derive(Debug, thiserror::Error)]
 #[error("a token must be at least {MIN_TOKEN_CHARS} ASCII letters, digits or symbols")]
-pub struct TokenError;
+pub struct HttpTokenError;
 
-impl Token {
+impl HttpToken {
     /// Hashes are compared, so the time that this takes says nothing about the token.
     pub(crate) fn is(&self, presented: &str) -> bool {
         digest(&SHA256, presented.as_bytes()).as_ref() == self.0.as_ref()
     }
 }
 
-impl PartialEq for Token {
+impl PartialEq for HttpToken {
     fn eq(&self, other: &Self) -> bool {
         self.0.as_ref() == other.0.as_ref()
     }
 }
 
-impl FromStr for Token {
-    type Err = TokenError;
+impl FromStr for HttpToken {
+    type Err = HttpTokenError;
 
-    fn from_str(text: &str) -> Result<Self, TokenError> {
+    fn from_str(text: &str) -> Result<Self, HttpTokenError> {
         let text = text.trim().as_bytes();
         let is_sound = text.len() >= MIN_TOKEN_CHARS && text.iter().all(u8::is_ascii_graphic);
-        is_sound.then(|| Self(digest(&SHA256, text))).ok_or(TokenError)
+        is_sound.then(|| Self(digest(&SHA256, text))).ok_or(HttpTokenError)
     }
 }
 
-impl fmt::Debug for Token {
+impl fmt::Debug for HttpToken {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Token")
     }

@@ -18,7 +18,7 @@ const KINDS: [FileKind; 2] = [FileKind::Replay, FileKind::InputLog];
 const MARKS: [(Tenure, &str); 2] = [(Tenure::Guest, "guests"), (Tenure::Newcomer, "newcomers")];
 
 #[derive(Debug)]
-struct Recording {
+struct RecordingSize {
     bytes: u64,
     tenure: Tenure,
 }
@@ -55,38 +55,39 @@ impl Archive {
     }
 
     /// After a failure the match's files are left as they are, since a gap would spoil them.
-    pub(crate) fn store(&mut self, reel: &RecordingChunk) {
-        if reel.is_first {
+    pub(crate) fn store(&mut self, chunk: &RecordingChunk) {
+        if chunk.is_first {
             let now = UtcDateTime::now();
             let (hour, minute, second) = now.as_hms();
-            let name = format!("{}-{hour:02}{minute:02}{second:02}-{:016x}", now.date(), reel.seed);
-            info!(room = %reel.room, file = ?self.path(&name, FileKind::Replay), "recording");
-            self.running.insert(reel.seed, name);
+            let name =
+                format!("{}-{hour:02}{minute:02}{second:02}-{:016x}", now.date(), chunk.seed);
+            info!(room = %chunk.room, file = ?self.path(&name, FileKind::Replay), "recording");
+            self.running.insert(chunk.seed, name);
         }
-        let Some(name) = self.running.get(&reel.seed).cloned() else { return };
-        let failure = self.append(&name, reel).err();
+        let Some(name) = self.running.get(&chunk.seed).cloned() else { return };
+        let failure = self.append(&name, chunk).err();
         if let Some(error) = &failure {
-            warn!(room = %reel.room, "the rest of the match is not recorded: {error}");
+            warn!(room = %chunk.room, "the rest of the match is not recorded: {error}");
         }
-        if reel.is_last || failure.is_some() {
-            self.running.remove(&reel.seed);
+        if chunk.is_last || failure.is_some() {
+            self.running.remove(&chunk.seed);
         }
     }
 
-    fn append(&mut self, name: &str, reel: &RecordingChunk) -> io::Result<()> {
-        let parts = [&reel.replay, &reel.inputs];
-        self.make_room(parts.iter().map(|bytes| bytes.len() as u64).sum(), reel.tenure)?;
-        if reel.is_first
-            && let Some((_, mark)) = MARKS.iter().find(|(tenure, _)| *tenure == reel.tenure)
+    fn append(&mut self, name: &str, chunk: &RecordingChunk) -> io::Result<()> {
+        let parts = [&chunk.replay, &chunk.inputs];
+        self.make_room(parts.iter().map(|bytes| bytes.len() as u64).sum(), chunk.tenure)?;
+        if chunk.is_first
+            && let Some((_, mark)) = MARKS.iter().find(|(tenure, _)| *tenure == chunk.tenure)
         {
             fs::write(self.folder.join(name).with_extension(mark), [])?;
         }
         for (kind, bytes) in KINDS.into_iter().zip(parts) {
             // Opened each time, so that hundreds of matches do not use up the file descriptors.
             let path = self.path(name, kind);
-            let mut file = OpenOptions::new().append(true).create_new(reel.is_first).open(path)?;
+            let mut file = OpenOptions::new().append(true).create_new(chunk.is_first).open(path)?;
             file.write_all(bytes)?;
-            if reel.is_last {
+            if chunk.is_last {
                 file.sync_all()?;
             }
         }
@@ -140,7 +141,7 @@ fn displaces(tenure: Tenure, other: Tenure) -> bool {
 }
 
 /// Each recording by its name, which puts the oldest first.
-fn recordings(folder: &Path) -> io::Result<BTreeMap<String, Recording>> {
+fn recordings(folder: &Path) -> io::Result<BTreeMap<String, RecordingSize>> {
     let mut found = BTreeMap::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -154,7 +155,7 @@ fn recordings(folder: &Path) -> io::Result<BTreeMap<String, Recording>> {
             && (mark.is_some() || KINDS.iter().any(|kind| kind.extension() == extension))
             && let Some(metadata) = entry.metadata().ok().filter(|it| it.is_file())
         {
-            let unmarked = Recording { bytes: 0, tenure: Tenure::Regular };
+            let unmarked = RecordingSize { bytes: 0, tenure: Tenure::Regular };
             let recording = found.entry(name.to_owned()).or_insert(unmarked);
             recording.bytes += metadata.len();
             recording.tenure = mark.map_or(recording.tenure, |(tenure, _)| *tenure);
@@ -170,7 +171,7 @@ mod tests {
     use super::*;
 
     /// Twenty bytes of a match.
-    fn reel(seed: u64, is_first: bool, is_last: bool) -> RecordingChunk {
+    fn chunk(seed: u64, is_first: bool, is_last: bool) -> RecordingChunk {
         RecordingChunk {
             room: RoomId(1),
             seed,
@@ -196,12 +197,12 @@ mod tests {
             fs::write(folder.join(name), [0; 30]).unwrap();
         }
         let mut archive = Archive::open(folder, 70).unwrap();
-        archive.store(&reel(1, true, false));
-        archive.store(&reel(2, true, true));
+        archive.store(&chunk(1, true, false));
+        archive.store(&chunk(2, true, true));
         assert_eq!(kept(folder), [('f', 30), ('1', 20), ('2', 20)]);
-        archive.store(&reel(1, false, false));
+        archive.store(&chunk(1, false, false));
         assert_eq!(kept(folder), [('1', 40), ('2', 20)]);
-        archive.store(&reel(1, false, true));
+        archive.store(&chunk(1, false, true));
         assert_eq!(kept(folder), [('1', 60)]);
         assert!(folder.join("0-cup-final.replay").exists());
     }
@@ -211,7 +212,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let play = |seed, tenure| {
             let mut archive = Archive::open(folder.path(), 60).unwrap();
-            archive.store(&RecordingChunk { tenure, ..reel(seed, true, true) });
+            archive.store(&RecordingChunk { tenure, ..chunk(seed, true, true) });
             kept(folder.path()).into_iter().map(|(seed, _)| seed).collect::<String>()
         };
         play(1, Tenure::Regular);
@@ -231,10 +232,10 @@ mod tests {
     fn a_running_match_of_guests_goes_before_any_of_the_leagues() {
         let folder = tempfile::tempdir().unwrap();
         let mut archive = Archive::open(folder.path(), 50).unwrap();
-        archive.store(&reel(1, true, true));
-        archive.store(&RecordingChunk { tenure: Tenure::Guest, ..reel(2, true, false) });
-        archive.store(&reel(3, true, true));
-        archive.store(&RecordingChunk { tenure: Tenure::Guest, ..reel(2, false, true) });
+        archive.store(&chunk(1, true, true));
+        archive.store(&RecordingChunk { tenure: Tenure::Guest, ..chunk(2, true, false) });
+        archive.store(&chunk(3, true, true));
+        archive.store(&RecordingChunk { tenure: Tenure::Guest, ..chunk(2, false, true) });
         assert_eq!(kept(folder.path()), [('1', 20), ('3', 20)]);
     }
 
@@ -242,10 +243,10 @@ mod tests {
     fn a_match_that_does_not_fit_stops_where_it_is_and_never_resumes_after_a_gap() {
         let folder = tempfile::tempdir().unwrap();
         let mut archive = Archive::open(folder.path(), 50).unwrap();
-        archive.store(&reel(1, true, false));
-        (0..2).for_each(|_| archive.store(&reel(1, false, false)));
+        archive.store(&chunk(1, true, false));
+        (0..2).for_each(|_| archive.store(&chunk(1, false, false)));
         archive.budget = 1000;
-        archive.store(&reel(1, false, true));
+        archive.store(&chunk(1, false, true));
         assert_eq!(kept(folder.path()), [('1', 40)]);
     }
 }

@@ -15,7 +15,8 @@ use socket2::{Domain, Protocol, Socket, Type};
 use crate::Identity;
 use crate::transport::Transport;
 
-/// Connection attempts that may wait to be looked at: a whole league arriving at once.
+/// Connection attempts that may wait to be looked at: enough for a whole league that arrives at
+/// once.
 const MAX_INCOMING: usize = 512;
 /// Bytes that one such attempt may send meanwhile.
 const INCOMING_BYTES: u64 = 8 * 1024;

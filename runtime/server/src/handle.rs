@@ -4,39 +4,40 @@ use setpiece_hub::Hub;
 use setpiece_playbook::Hash;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use crate::{JOBS_IN_TRANSIT, Stats};
+use crate::{JOBS_IN_TRANSIT, ServerStats};
 
 /// Something to do to the hub between two ticks.
-pub(crate) type Job = Box<dyn FnOnce(&mut Hub) + Send>;
+pub type HubJob = Box<dyn FnOnce(&mut Hub) + Send>;
 
-/// A way in to a running server. The hub never waits for whoever holds one.
+/// Sends jobs to a running server's hub, and reads its statistics. The hub never waits for whoever
+/// holds one.
 #[derive(Clone, Debug)]
-pub struct Handle {
-    pub(crate) jobs: mpsc::Sender<Job>,
-    pub(crate) stats: watch::Receiver<Stats>,
+pub struct HubHandle {
+    pub(crate) jobs: mpsc::Sender<HubJob>,
+    pub(crate) stats: watch::Receiver<ServerStats>,
 }
 
-/// The other end of a [`Handle`], for a simulation that drives a hub by itself.
+/// The other end of a [`HubHandle`], for a simulation that drives a hub by itself.
 #[derive(Debug)]
-pub struct Jobs(mpsc::Receiver<Job>);
+pub struct HubJobInbox(mpsc::Receiver<HubJob>);
 
-impl Jobs {
+impl HubJobInbox {
     /// Does what has been asked so far.
     pub fn run(&mut self, hub: &mut Hub) {
         std::iter::from_fn(|| self.0.try_recv().ok()).for_each(|job| job(hub));
     }
 }
 
-impl Handle {
-    /// A way in to a hub that has no server. Its figures never change.
-    pub fn detached(hub: &Hub, playbook: Hash) -> (Self, Jobs) {
+impl HubHandle {
+    /// A handle to a hub that has no server. Its figures never change.
+    pub fn detached(hub: &Hub, playbook: Hash) -> (Self, HubJobInbox) {
         let (jobs, inbox) = mpsc::channel(JOBS_IN_TRANSIT);
-        let (_, stats) = watch::channel(Stats::new(hub.census(), playbook));
-        (Self { jobs, stats }, Jobs(inbox))
+        let (_, stats) = watch::channel(ServerStats::new(hub.census(), playbook));
+        (Self { jobs, stats }, HubJobInbox(inbox))
     }
 
     /// Queues `job` as [`ask`](Self::ask) does, and does not wait for it to be done.
-    pub async fn tell(&self, job: Box<dyn FnOnce(&mut Hub) + Send>) {
+    pub async fn tell(&self, job: HubJob) {
         let _ = self.jobs.send(job).await;
     }
 
@@ -51,7 +52,7 @@ impl Handle {
     }
 
     /// The figures as of the latest tick.
-    pub fn stats(&self) -> Stats {
+    pub fn stats(&self) -> ServerStats {
         self.stats.borrow().clone()
     }
 }

@@ -5,24 +5,20 @@
 //!
 //! One task owns the hub and every connection. On each tick it takes what has arrived, steps the
 //! rooms, and hands over what each connection will accept, without ever waiting on one of them.
-//! Recordings are written by another thread, so it never waits on the disk either. Storage is
-//! `setpiece-ops`' business, through [`Server::events`] and a [`Handle`].
+//! Recordings are written by another thread, so it never waits on the disk either. Storage is done
+//! by `setpiece-ops`, through [`Server::events`] and a [`HubHandle`].
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod archive;
-mod driver;
 mod endpoint;
-mod gate;
 mod handle;
 mod identity;
-mod link;
 mod log;
 mod private_file;
-mod socket;
 mod stats;
+mod tick_loop;
 mod tick_thread;
 mod transport;
-mod turnstile;
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::SocketAddr;
@@ -36,13 +32,13 @@ use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 
 pub use self::archive::{Archive, ArchiveError};
-use self::driver::{Driver, Lines, Orders};
 pub use self::endpoint::{Listen, ListenError};
-pub use self::handle::{Handle, Jobs};
+pub use self::handle::{HubHandle, HubJob, HubJobInbox};
 pub use self::identity::{Identity, IdentityError};
 pub use self::log::log_order;
 pub use self::private_file::create_private;
-pub use self::stats::{DELAY_BOUNDS, Datagrams, Stats};
+pub use self::stats::{DELAY_BOUNDS, DatagramCounts, ServerStats};
+use self::tick_loop::{HubChannels, ServerControl, TickLoop};
 pub use self::tick_thread::TickThread;
 
 /// Jobs that wait for the hub. Whoever has another waits for a place.
@@ -58,8 +54,8 @@ pub fn config() -> HubConfig {
 pub struct Server {
     address: SocketAddr,
     invite: Invite,
-    orders: watch::Sender<Orders>,
-    handle: Handle,
+    control: watch::Sender<ServerControl>,
+    handle: HubHandle,
     events: Option<mpsc::Receiver<HubEvent>>,
     task: JoinHandle<()>,
 }
@@ -67,7 +63,7 @@ pub struct Server {
 /// The server's task ended by itself, which only a bug can cause.
 #[derive(Debug, thiserror::Error)]
 #[error("the server stopped unexpectedly")]
-pub struct Crashed(#[source] Option<tokio::task::JoinError>);
+pub struct ServerCrashed(#[source] Option<tokio::task::JoinError>);
 
 impl Server {
     /// Binds the port and starts serving on the current Tokio runtime.
@@ -93,17 +89,17 @@ impl Server {
         let (transport, address) = endpoint::bind(listen, identity)?;
         let hub = Hub::new(Arc::clone(&playbook), &config, std::time::Duration::ZERO);
         let (jobs, job_inbox) = mpsc::channel(JOBS_IN_TRANSIT);
-        let (tally, stats) = watch::channel(Stats::new(hub.census(), playbook.hash()));
-        let (outlet, events) =
+        let (stats_sender, stats) = watch::channel(ServerStats::new(hub.census(), playbook.hash()));
+        let (event_sender, events) =
             config.storage.then(|| mpsc::channel(limits::MAX_QUEUED_EVENTS)).unzip();
-        let lines = Lines { jobs: job_inbox, stats: tally, events: outlet };
-        let (orders, inbox) = watch::channel(Orders { playbook, stop: None });
-        let task = tokio::spawn(Driver::new(transport, hub, archive, lines).run(inbox));
+        let channels = HubChannels { jobs: job_inbox, stats: stats_sender, events: event_sender };
+        let (control, inbox) = watch::channel(ServerControl { playbook, stop: None });
+        let task = tokio::spawn(TickLoop::new(transport, hub, archive, channels).run(inbox));
         let mut invite = Invite::new(address, Some(identity.fingerprint()));
         if address.ip().is_unspecified() {
             invite.host = endpoint::local_address().map_or("localhost".into(), |ip| ip.to_string());
         }
-        Ok(Self { address, invite, orders, handle: Handle { jobs, stats }, events, task })
+        Ok(Self { address, invite, control, handle: HubHandle { jobs, stats }, events, task })
     }
 
     /// The address that is bound, with the port that the system chose if it was 0.
@@ -119,11 +115,11 @@ impl Server {
 
     /// Makes this the playbook of every new match, and of the running ones in tuning rooms.
     pub fn set_playbook(&self, playbook: Arc<Playbook>) {
-        self.orders.send_modify(|orders| orders.playbook = playbook);
+        self.control.send_modify(|control| control.playbook = playbook);
     }
 
-    /// The way to the hub, and to the figures of its ticks, from any thread.
-    pub fn handle(&self) -> Handle {
+    /// A handle to the hub, and to the figures of its ticks, from any thread.
+    pub fn handle(&self) -> HubHandle {
         self.handle.clone()
     }
 
@@ -133,16 +129,16 @@ impl Server {
     }
 
     /// Waits for as long as the server is working.
-    pub async fn crashed(&self) -> Crashed {
-        self.orders.closed().await;
-        Crashed(None)
+    pub async fn crashed(&self) -> ServerCrashed {
+        self.control.closed().await;
+        ServerCrashed(None)
     }
 
     /// Closes every connection with `reason`, and gives the clients a moment to hear it.
     ///
     /// Running matches are abandoned, and their recordings are ended.
-    pub async fn stop(self, reason: &str) -> Result<(), Crashed> {
-        self.orders.send_modify(|orders| orders.stop = Some(reason.to_owned()));
-        self.task.await.map_err(|error| Crashed(Some(error)))
+    pub async fn stop(self, reason: &str) -> Result<(), ServerCrashed> {
+        self.control.send_modify(|control| control.stop = Some(reason.to_owned()));
+        self.task.await.map_err(|error| ServerCrashed(Some(error)))
     }
 }

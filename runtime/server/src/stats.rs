@@ -6,7 +6,7 @@ use setpiece_hub::{Census, InputCounts};
 use setpiece_playbook::Hash;
 use setpiece_protocol::TICK;
 
-/// The upper bounds of [`Stats::tick_delays`]. A last bucket holds all that are longer.
+/// The upper bounds of [`ServerStats::tick_delays`]. A last bucket holds all that are longer.
 pub const DELAY_BOUNDS: [Duration; 9] = [
     Duration::from_millis(1),
     Duration::from_millis(2),
@@ -21,14 +21,14 @@ pub const DELAY_BOUNDS: [Duration; 9] = [
 
 /// The game's datagrams in one direction.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Datagrams {
+pub struct DatagramCounts {
     /// How many.
     pub count: u64,
     /// Their size, with no headers.
     pub bytes: u64,
 }
 
-impl Datagrams {
+impl DatagramCounts {
     pub(crate) fn add(&mut self, datagram: &[u8]) {
         self.count += 1;
         self.bytes += datagram.len() as u64;
@@ -37,7 +37,7 @@ impl Datagrams {
 
 /// A server's figures as of its latest tick. Counts are totals since it started.
 #[derive(Clone, Debug)]
-pub struct Stats {
+pub struct ServerStats {
     /// Ticks that have come due, with any that were given up after a stall.
     pub ticks: u64,
     /// Those that were not done before the next was due.
@@ -53,9 +53,9 @@ pub struct Stats {
     /// How many of the players' inputs were used on their tick.
     pub inputs: InputCounts,
     /// What clients have sent.
-    pub received: Datagrams,
+    pub received: DatagramCounts,
     /// What has been sent to them.
-    pub sent: Datagrams,
+    pub sent: DatagramCounts,
     /// Packets dropped unread, because their sender was flooding.
     pub packets_dropped: u64,
     /// What the hub holds now.
@@ -64,7 +64,7 @@ pub struct Stats {
     pub playbook: Hash,
 }
 
-impl Stats {
+impl ServerStats {
     pub(crate) fn new(census: Census, playbook: Hash) -> Self {
         Self {
             ticks: 0,
@@ -75,8 +75,8 @@ impl Stats {
             last_tick: Instant::now(),
             inputs: InputCounts::default(),
             packets_dropped: 0,
-            received: Datagrams::default(),
-            sent: Datagrams::default(),
+            received: DatagramCounts::default(),
+            sent: DatagramCounts::default(),
             census,
             playbook,
         }
@@ -106,7 +106,7 @@ mod tests {
     #[test]
     fn a_stall_makes_every_tick_that_it_held_up_late() {
         let playbook = Draft::one_of_each_kind().build().unwrap().hash();
-        let mut stats = Stats::new(Census::default(), playbook);
+        let mut stats = ServerStats::new(Census::default(), playbook);
         stats.count_ticks(Duration::ZERO, TICK, TICK);
         assert_eq!((stats.ticks, stats.late_ticks), (1, 0));
         stats.count_ticks(TICK, 5 * TICK, 4 * TICK + Duration::from_millis(3));

@@ -15,10 +15,10 @@ use setpiece_quic as quic;
 use setpiece_server::{HubConfig, Identity, Listen, ListenError, Server};
 
 /// Only there so that a broken test ends. Nothing here is expected to take a tenth as long.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TEST_TIMEOUT: Duration = Duration::from_secs(90);
 
 async fn eventually<T>(future: impl Future<Output = T>) -> T {
-    tokio::time::timeout(PATIENCE, future).await.expect("it never happened")
+    tokio::time::timeout(TEST_TIMEOUT, future).await.expect("it never happened")
 }
 
 /// One move of each kind, and `extra` more with long names.
@@ -43,7 +43,7 @@ fn options() -> Options {
     static COUNT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
     let number = COUNT.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
     let mut options = Options::new(format!("Player {number}").parse().unwrap());
-    options.timeout = PATIENCE;
+    options.timeout = TEST_TIMEOUT;
     options
 }
 

@@ -17,21 +17,21 @@ const ROOM: RoomId = RoomId(1);
 /// Ticks that the newest snapshot can be behind on these links: the trip, and a snapshot's wait.
 const FRESH: u32 = 10;
 
-struct Seat {
+struct LossyPlayer {
     link: FaultyLink,
     faults: Faults,
     client: Client,
     bot: Option<Bot>,
 }
 
-struct Match {
+struct LossyMatch {
     server: Server,
-    seats: Vec<Seat>,
+    players: Vec<LossyPlayer>,
     /// The server's recent states, by tick.
-    truth: BTreeMap<u32, State>,
+    server_states: BTreeMap<u32, State>,
 }
 
-impl Match {
+impl LossyMatch {
     async fn start(seed: u64) -> Self {
         // A paused clock leaps to the next timer without waiting for a socket, so one is always near.
         tokio::spawn(async {
@@ -45,7 +45,7 @@ impl Match {
         let server =
             Server::start(Listen::LOOPBACK, &Identity::generate().unwrap(), playbook, &config)
                 .unwrap();
-        let mut game = Self { server, seats: Vec::new(), truth: BTreeMap::new() };
+        let mut game = Self { server, players: Vec::new(), server_states: BTreeMap::new() };
         for at in 0..u64::from(PLAYERS) {
             let faults = Faults::ping(40 + 40 * at);
             let link =
@@ -60,25 +60,25 @@ impl Match {
                 client.join(ROOM, None)
             }
             client.set_ready(true);
-            game.seats.push(Seat { link, faults, client, bot: None });
+            game.players.push(LossyPlayer { link, faults, client, bot: None });
             game.play(Duration::from_millis(300)).await;
         }
         game.play(Duration::from_secs(2)).await;
         game
     }
 
-    fn spoil(&self, loss: f64, cut: bool) {
-        for seat in &self.seats {
-            let mut faults = seat.faults;
+    fn set_faults(&self, loss: f64, cut: bool) {
+        for player in &self.players {
+            let mut faults = player.faults;
             (faults.loss, faults.cut) = (loss, cut);
-            seat.link.set_faults(faults);
+            player.link.set_faults(faults);
         }
     }
 
     async fn play(&mut self, time: Duration) {
         let until = Instant::now() + time;
         while Instant::now() < until {
-            for Seat { client, bot, .. } in &mut self.seats {
+            for LossyPlayer { client, bot, .. } in &mut self.players {
                 let think = |view: &setpiece_client::View<'_>| {
                     bot.get_or_insert_with(|| Bot::new(view.player.unwrap(), 0))
                         .think(view.game, view.state)
@@ -86,16 +86,16 @@ impl Match {
                 client.update(think).unwrap();
             }
             let state = self.server.handle().ask(|hub| hub.state(ROOM).cloned()).await.unwrap();
-            self.truth.extend(state.map(|state| (state.tick().0, state)));
+            self.server_states.extend(state.map(|state| (state.tick().0, state)));
             sleep(Duration::from_millis(4)).await;
         }
     }
 
     /// Whether every client holds a fresh state, which is all that the server's says it should see.
     fn has_converged(&self) -> bool {
-        let newest = *self.truth.last_key_value().unwrap().0;
-        self.seats.iter().all(|seat| {
-            let (view, ahead) = (seat.client.confirmed().unwrap(), seat.client.view().unwrap());
+        let newest = *self.server_states.last_key_value().unwrap().0;
+        self.players.iter().all(|player| {
+            let (view, ahead) = (player.client.confirmed().unwrap(), player.client.view().unwrap());
             let seen = |state: &State, me: PlayerId| {
                 let mut state = state.clone();
                 view.game.narrow(&mut state, me);
@@ -105,9 +105,9 @@ impl Match {
             newest.saturating_sub(tick) <= FRESH
                 && (newest..newest + 3 * FRESH).contains(&ahead.state.tick().0)
                 && self
-                    .truth
+                    .server_states
                     .get(&tick)
-                    .is_some_and(|truth| seen(truth, me) == seen(view.state, me))
+                    .is_some_and(|server_states| seen(server_states, me) == seen(view.state, me))
         })
     }
 
@@ -119,15 +119,15 @@ impl Match {
 #[tokio::test(start_paused = true)]
 async fn every_client_converges_within_a_second_of_the_link_healing() {
     for seed in 0..3 {
-        let mut game = Match::start(seed).await;
+        let mut game = LossyMatch::start(seed).await;
         assert!(game.has_converged(), "seed {seed}");
-        game.spoil(25.0, false);
+        game.set_faults(25.0, false);
         game.play(Duration::from_secs(3)).await;
-        game.spoil(25.0, true);
+        game.set_faults(25.0, true);
         game.play(Duration::from_secs(3)).await;
         assert!(!game.has_converged(), "the check cannot fail");
 
-        game.spoil(0.0, false);
+        game.set_faults(0.0, false);
         let healed = Instant::now();
         while !game.has_converged() {
             game.play(Duration::from_millis(1)).await;
@@ -150,10 +150,10 @@ async fn every_client_converges_within_a_second_of_the_link_healing() {
 
 #[tokio::test(start_paused = true)]
 async fn a_client_that_falls_silent_is_given_up_after_ten_seconds_and_not_before() {
-    let game = Match::start(0).await;
+    let game = LossyMatch::start(0).await;
     let connections =
         async || game.server.handle().ask(|hub| hub.census()).await.unwrap().connections;
-    game.spoil(0.0, true);
+    game.set_faults(0.0, true);
     sleep(Duration::from_secs(9)).await;
     assert_eq!(connections().await, usize::from(PLAYERS));
     sleep(Duration::from_secs(2)).await;

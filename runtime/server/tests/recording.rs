@@ -10,7 +10,7 @@ use setpiece_replay::{ClipReason, InputLog, Replay};
 use setpiece_server::{Archive, HubConfig, Identity, Listen, Server};
 
 /// Only there so that a broken test ends.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TEST_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Keeps every client ticking until `done` makes something of the first and its next event.
 async fn until<T>(
@@ -44,7 +44,7 @@ fn official() -> setpiece_client::PlayerSecret {
 async fn play(server: &Server) {
     let connect = async |name: &str| {
         let mut options = Options::new(name.parse().unwrap());
-        options.timeout = PATIENCE;
+        options.timeout = TEST_TIMEOUT;
         options.key = (name == "Official").then(official);
         Client::connect(&server.invite(), options).await.unwrap()
     };
@@ -89,7 +89,7 @@ async fn an_overturned_goal_reaches_the_player_and_the_archive() {
     let archive = Archive::open(folder.path(), u64::MAX).ok();
     let server =
         Server::start_recording(Listen::LOOPBACK, &identity, playbook, &config, archive).unwrap();
-    tokio::time::timeout(PATIENCE, play(&server)).await.expect("it never happened");
+    tokio::time::timeout(TEST_TIMEOUT, play(&server)).await.expect("it never happened");
     server.stop("done").await.unwrap();
 
     let files: Vec<_> = fs::read_dir(folder.path()).unwrap().map(|it| it.unwrap().path()).collect();

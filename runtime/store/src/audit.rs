@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::database::{Row, Statement, page, sql};
-use crate::{Error, Store};
+use crate::database::{SqlRow, SqlStatement, page, sql};
+use crate::{Store, StoreError};
 
 /// One command, carried out or refused.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,14 +26,14 @@ pub struct AuditEntry {
     pub target_name: String,
     /// The rest, in words.
     pub detail: String,
-    /// Whether the actor had the power.
+    /// Whether the actor's level allowed it.
     pub allowed: bool,
 }
 
 /// What a command does to its target's standing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Change {
+pub enum StandingChange {
     /// Sets their level.
     Level(u8),
     /// Replaces their ban. A time that has passed lifts it.
@@ -69,7 +69,7 @@ pub enum Change {
 const SUPERSEDING: &str = "SELECT 1 FROM audit WHERE target = $1 AND (id = $5
     OR changed IN ($2, $3) AND (happened, id) > ($4, $5) AND happened <= {now})";
 
-impl Change {
+impl StandingChange {
     /// Whether `earlier` counts for nothing once this is stored.
     pub fn supersedes(&self, earlier: &Self) -> bool {
         earlier.superseded_by().contains(&self.kind())
@@ -87,7 +87,8 @@ impl Change {
         }
     }
 
-    /// Two extensions give the same in either order, so neither overrides the other.
+    /// The kinds of change that override this one. Two extensions give the same in either order, so
+    /// neither overrides the other.
     fn superseded_by(&self) -> [&'static str; 2] {
         match self {
             Self::Level(_) => ["level"; 2],
@@ -100,14 +101,14 @@ impl Change {
     }
 
     /// A statement with the five parameters of [`SUPERSEDING`].
-    fn about(&self, entry: &AuditEntry, text: String) -> Statement {
+    fn about(&self, entry: &AuditEntry, text: String) -> SqlStatement {
         let [one, other] = self.superseded_by();
         sql!(text, &entry.target, one, other, entry.time, &entry.id)
     }
 
-    /// Does nothing if it is superseded. After an outage, servers write what they held in any
-    /// order, and the last to be given must stand.
-    fn statement(&self, entry: &AuditEntry) -> Statement {
+    /// The statement that makes the change, which does nothing if it is superseded. After an
+    /// outage, servers write what they held in any order, and the last to be given must stand.
+    fn statement(&self, entry: &AuditEntry) -> SqlStatement {
         let (ban, mute) = ("banned_until = $6, ban_reason = $7", "muted_until = $6");
         let (columns, condition, values) = match self {
             Self::Level(0) => ("level = 0", "", Vec::new()),
@@ -139,15 +140,15 @@ const COLUMNS: &str =
 impl Store {
     /// Logs a command, and commits its change to the entry's target along with it.
     ///
-    /// With a change, it returns the [revision](Self::standings_revision) that includes it.
+    /// With a change, it returns the [revision](Self::standing_revision) that includes it.
     pub async fn audit(
         &self,
         entry: &AuditEntry,
-        change: Option<&Change>,
-    ) -> Result<Option<i64>, Error> {
+        change: Option<&StandingChange>,
+    ) -> Result<Option<i64>, StoreError> {
         let mut statements = Vec::new();
         if let Some(change) = change {
-            // First, because its row lock makes all changes of standing take turns.
+            // This comes first, because its row lock makes all changes of standing take turns.
             statements.push(sql!("UPDATE standings SET revision = revision + 1"));
             let known = "INSERT INTO players (player) VALUES ($1) ON CONFLICT (player) DO NOTHING";
             statements.extend([sql!(known, &entry.target), change.statement(entry)]);
@@ -168,7 +169,7 @@ impl Store {
             &entry.target_name,
             &entry.detail,
             i64::from(entry.allowed),
-            change.map_or("", Change::kind),
+            change.map_or("", StandingChange::kind),
         ));
         if !entry.allowed {
             let has_level =
@@ -185,7 +186,11 @@ impl Store {
     }
 
     /// Whether [`audit`](Self::audit) would leave this change out: it is stored, or a later one is.
-    pub async fn is_superseded(&self, entry: &AuditEntry, change: &Change) -> Result<bool, Error> {
+    pub async fn is_superseded(
+        &self,
+        entry: &AuditEntry,
+        change: &StandingChange,
+    ) -> Result<bool, StoreError> {
         let find = change.about(entry, SUPERSEDING.to_owned());
         Ok(self.database.first(find).await?.is_some())
     }
@@ -195,10 +200,10 @@ impl Store {
         &self,
         before: Option<&str>,
         limit: u32,
-    ) -> Result<Vec<AuditEntry>, Error> {
+    ) -> Result<Vec<AuditEntry>, StoreError> {
         self.database.check_cursor("audit", before).await?;
         let list = page("audit", COLUMNS, "happened", before, limit);
-        let read = |mut row: Row| {
+        let read = |mut row: SqlRow| {
             Ok(AuditEntry {
                 id: row.text()?,
                 time: row.integer()?,

@@ -5,13 +5,13 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::database::{Session, Table, clone_file};
+use crate::database::{BulkTransaction, TableLayout, clone_file};
 use crate::schema::{MIGRATIONS, VERSIONS_TABLE};
-use crate::{Error, Location};
+use crate::{DatabaseLocation, StoreError};
 
 /// What a copy holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Copied {
+pub struct CopySummary {
     /// Each table's name and rows, as counted in the copy.
     pub tables: Vec<(String, u64)>,
     /// Tables and columns that somebody else added to the source, and that are not in the copy.
@@ -34,51 +34,56 @@ pub enum CopyError {
     Exists(PathBuf),
     /// The source cannot be read.
     #[error("cannot read the source")]
-    Source(#[source] Error),
+    Source(#[source] StoreError),
     /// The target cannot be written.
     #[error("cannot write the target")]
-    Target(#[source] Error),
+    Target(#[source] StoreError),
     /// The target's file or folder cannot be used.
     #[error("cannot write the target's file")]
     File(#[from] io::Error),
     /// A table's rows cannot be read, or written.
     #[error("in the table `{0}`")]
-    Table(String, #[source] Error),
+    Table(String, #[source] StoreError),
     /// One file could not be made from the other.
     #[error(transparent)]
-    Clone(Error),
+    Clone(StoreError),
 }
 
 /// Copies `from` to `to`, at the same version of the schema. Servers may be using `from`.
-pub async fn copy(from: &Location, to: &Location) -> Result<Copied, CopyError> {
-    let source = Session::reading(from).await.map_err(CopyError::Source)?;
+pub async fn copy(
+    from: &DatabaseLocation,
+    to: &DatabaseLocation,
+) -> Result<CopySummary, CopyError> {
+    let source = BulkTransaction::reading(from).await.map_err(CopyError::Source)?;
     let source = source.ok_or(CopyError::NoSource)?;
     let (found, known) = (source.version().await.map_err(CopyError::Source)?, MIGRATIONS.len());
     let migrations = match usize::try_from(found) {
         Ok(0) | Err(_) => return Err(CopyError::NoSource),
         Ok(version) => MIGRATIONS
             .get(..version)
-            .ok_or(CopyError::Source(Error::TooNew { found, known: known as i64 }))?,
+            .ok_or(CopyError::Source(StoreError::TooNew { found, known: known as i64 }))?,
     };
     let Some(path) = to.path() else { return transfer(&source, to, migrations).await };
 
     // A file is built under another name, so that a failure or a crash leaves none under its own.
     let path = std::path::absolute(path)?;
-    if let Some(there) = Location::file(&path).files().find(|it| it.symlink_metadata().is_ok()) {
+    if let Some(there) =
+        DatabaseLocation::file(&path).files().find(|it| it.symlink_metadata().is_ok())
+    {
         return Err(CopyError::Exists(there));
     }
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let file = tempfile::Builder::new().prefix(".setpiece-unfinished-").tempfile_in(folder)?;
-    let unfinished = Location::file(file.path());
+    let unfinished = DatabaseLocation::file(file.path());
     let copied = match from.path() {
         // This keeps even what PostgreSQL could not hold, so one odd value does not stop a backup.
         Some(original) => {
             drop(source);
             clone_file(original, file.path()).map_err(CopyError::Clone)?;
-            let target = Session::writing(&unfinished).await.map_err(CopyError::Target)?;
+            let target = BulkTransaction::writing(&unfinished).await.map_err(CopyError::Target)?;
             let tables = layout(migrations).await.map_err(CopyError::Target)?;
-            Copied { tables: finish(target, &tables).await?, left_out: Vec::new() }
+            CopySummary { tables: finish(target, &tables).await?, left_out: Vec::new() }
         }
         None => transfer(&source, &unfinished, migrations).await?,
     };
@@ -91,19 +96,19 @@ pub async fn copy(from: &Location, to: &Location) -> Result<Copied, CopyError> {
 
 /// Makes the tables and fills them in one transaction.
 async fn transfer(
-    source: &Session,
-    to: &Location,
+    source: &BulkTransaction,
+    to: &DatabaseLocation,
     migrations: &[&str],
-) -> Result<Copied, CopyError> {
+) -> Result<CopySummary, CopyError> {
     let tables = layout(migrations).await.map_err(CopyError::Target)?;
     let left_out = extras(&source.tables().await.map_err(CopyError::Source)?, &tables);
-    let target = Session::writing(to).await.map_err(CopyError::Target)?;
+    let target = BulkTransaction::writing(to).await.map_err(CopyError::Target)?;
     if target.version().await.map_err(CopyError::Target)? != 0 {
         return Err(CopyError::Occupied);
     }
     create(&target, migrations).await.map_err(CopyError::Target)?;
     // A migration may have put in rows, which the source has too.
-    for Table { name, .. } in tables.iter().rev() {
+    for TableLayout { name, .. } in tables.iter().rev() {
         target.run(&format!("DELETE FROM {name}")).await.map_err(CopyError::Target)?;
     }
     for table in &tables {
@@ -111,13 +116,16 @@ async fn transfer(
         let moved = source.each_batch(&select, async |rows| target.insert(table, rows).await).await;
         moved.map_err(|error| CopyError::Table(table.name.clone(), error))?;
     }
-    Ok(Copied { tables: finish(target, &tables).await?, left_out })
+    Ok(CopySummary { tables: finish(target, &tables).await?, left_out })
 }
 
 /// Counts the rows, marks the target as a copy, and commits.
-async fn finish(target: Session, tables: &[Table]) -> Result<Vec<(String, u64)>, CopyError> {
+async fn finish(
+    target: BulkTransaction,
+    tables: &[TableLayout],
+) -> Result<Vec<(String, u64)>, CopyError> {
     let mut counts = Vec::new();
-    for Table { name, .. } in tables {
+    for TableLayout { name, .. } in tables {
         let rows = target.number(&format!("SELECT COUNT(*) FROM {name}")).await;
         counts.push((name.clone(), rows.map_err(|error| CopyError::Table(name.clone(), error))?));
     }
@@ -128,24 +136,24 @@ async fn finish(target: Session, tables: &[Table]) -> Result<Vec<(String, u64)>,
     Ok(counts)
 }
 
-async fn create(session: &Session, migrations: &[&str]) -> Result<(), Error> {
-    session.run(VERSIONS_TABLE).await?;
+async fn create(transaction: &BulkTransaction, migrations: &[&str]) -> Result<(), StoreError> {
+    transaction.run(VERSIONS_TABLE).await?;
     for script in migrations {
-        session.run(script).await?;
+        transaction.run(script).await?;
     }
     Ok(())
 }
 
 /// The tables that these migrations make.
-async fn layout(migrations: &[&str]) -> Result<Vec<Table>, Error> {
-    let scratch = Session::in_memory()?;
+async fn layout(migrations: &[&str]) -> Result<Vec<TableLayout>, StoreError> {
+    let scratch = BulkTransaction::in_memory()?;
     create(&scratch, migrations).await?;
     scratch.tables().await
 }
 
 /// The tables and columns of `found` that are not in `ours`.
-fn extras(found: &[Table], ours: &[Table]) -> Vec<String> {
-    let of = |table: &Table| match ours.iter().find(|known| known.name == table.name) {
+fn extras(found: &[TableLayout], ours: &[TableLayout]) -> Vec<String> {
+    let of = |table: &TableLayout| match ours.iter().find(|known| known.name == table.name) {
         Some(known) => (table.columns.iter())
             .filter(|column| !known.columns.contains(column))
             .map(|column| format!("{}.{column}", table.name))

@@ -2,7 +2,7 @@
 
 /// A failed operation.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum StoreError {
     /// Worth trying again. A write may have been committed all the same.
     #[error("{0}")]
     Unavailable(String),
@@ -34,7 +34,7 @@ pub enum Error {
     },
 }
 
-impl Error {
+impl StoreError {
     /// With the error's causes, which drivers leave out of their own messages.
     pub(crate) fn unavailable(error: &dyn std::error::Error) -> Self {
         let causes = std::iter::successors(Some(error), |each| each.source());

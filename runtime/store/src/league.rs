@@ -2,57 +2,59 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::database::{Row, Session, sql};
-use crate::{Error, Location, Store};
+use crate::database::{BulkTransaction, SqlRow, sql};
+use crate::{DatabaseLocation, Store, StoreError};
 
-/// What a database says of itself.
+/// Which league a database belongs to, and how new it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct League {
+pub struct LeagueVersion {
     /// Chosen by the first server to use it. Its copies have the same.
     pub id: String,
     /// It rises with each [`Store::advance`].
     pub generation: i64,
     /// Whether it is a copy that no server has used yet.
     pub is_copy: bool,
-    /// Its [revision of bans and levels](Store::standings_revision).
+    /// Its [revision of bans and levels](Store::standing_revision).
     pub revision: i64,
 }
 
-/// What is at a [`Location`].
+/// What is at a [`DatabaseLocation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Contents {
+pub enum DatabaseContents {
     /// No file, an empty one, or a database without our tables.
     Nothing,
-    /// Our tables with no [`League`], as before schema 3.
+    /// Our tables with no [`LeagueVersion`], as before schema 3.
     Unnamed,
     /// A league's data.
-    League(League),
+    League(LeagueVersion),
 }
 
-fn read(mut row: Row) -> Result<League, Error> {
+fn read(mut row: SqlRow) -> Result<LeagueVersion, StoreError> {
     let (id, generation) = (row.text()?, row.integer()?);
-    Ok(League { id, generation, is_copy: row.flag()?, revision: row.integer()? })
+    Ok(LeagueVersion { id, generation, is_copy: row.flag()?, revision: row.integer()? })
 }
 
-impl Location {
+impl DatabaseLocation {
     /// Looks at the database, without making or migrating it.
-    pub async fn contents(&self) -> Result<Contents, Error> {
-        let Some(session) = Session::reading(self).await? else { return Ok(Contents::Nothing) };
-        if session.version().await? == 0 {
-            return Ok(Contents::Nothing);
-        } else if !session.tables().await?.iter().any(|table| table.name == "league") {
-            return Ok(Contents::Unnamed);
+    pub async fn contents(&self) -> Result<DatabaseContents, StoreError> {
+        let Some(transaction) = BulkTransaction::reading(self).await? else {
+            return Ok(DatabaseContents::Nothing);
+        };
+        if transaction.version().await? == 0 {
+            return Ok(DatabaseContents::Nothing);
+        } else if !transaction.tables().await?.iter().any(|table| table.name == "league") {
+            return Ok(DatabaseContents::Unnamed);
         }
         let select = "SELECT id, generation, copied, revision FROM league, standings";
-        let row = session.all(select).await?.pop();
-        Ok(row.map(read).transpose()?.map_or(Contents::Unnamed, Contents::League))
+        let row = transaction.all(select).await?.pop();
+        Ok(row.map(read).transpose()?.map_or(DatabaseContents::Unnamed, DatabaseContents::League))
     }
 }
 
 impl Store {
     /// Raises the generation, to `least` or more, which makes every copy so far older than this
     /// database. If it has no id yet, it takes `new_id`.
-    pub async fn advance(&self, new_id: &str, least: i64) -> Result<League, Error> {
+    pub async fn advance(&self, new_id: &str, least: i64) -> Result<LeagueVersion, StoreError> {
         let advance = sql!(
             "INSERT INTO league (slot, id, generation, copied) VALUES (1, $1, $2, 0)
              ON CONFLICT (slot) DO UPDATE SET copied = 0,

@@ -17,6 +17,7 @@ mod location;
 mod lookup;
 mod newcomers;
 mod players;
+mod postgres_tls;
 mod profile;
 mod receipts;
 mod results;
@@ -25,19 +26,19 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use self::audit::{AuditEntry, Change};
-pub use self::copy::{Copied, CopyError, copy};
+pub use self::audit::{AuditEntry, StandingChange};
+pub use self::copy::{CopyError, CopySummary, copy};
 use self::database::Database;
 #[cfg(feature = "simulation")]
-pub use self::database::simulated::{Fate, Faults, SimulatedDatabase};
-pub use self::error::Error;
-pub use self::league::{Contents, League};
-pub use self::lease::{LEASE_TTL, Lease, Take};
-pub use self::location::{Location, LocationError};
-pub use self::players::{Claim, FOREVER, Player};
-pub use self::profile::{OutOfBounds, Profile};
-pub use self::receipts::{Granted, Receipt};
-pub use self::results::{Appearance, MatchResult, Statistics};
+pub use self::database::simulated::{FaultInjector, InjectedFaults, SimulatedDatabase};
+pub use self::error::StoreError;
+pub use self::league::{DatabaseContents, LeagueVersion};
+pub use self::lease::{LEASE_TTL, Lease, LeaseOutcome};
+pub use self::location::{DatabaseLocation, LocationError};
+pub use self::players::{FOREVER, NameClaim, StoredPlayer};
+pub use self::profile::{OutOfBounds, StoredProfile};
+pub use self::receipts::{GrantOutcome, Receipt};
+pub use self::results::{MatchResult, PlayerTotals, StoredAppearance};
 
 /// A database. Its clones share their connections, which are made again as needed.
 #[derive(Clone)]
@@ -47,7 +48,7 @@ pub struct Store {
 
 impl Store {
     /// Connects, and brings the schema up to this release's.
-    pub async fn open(location: &Location) -> Result<Self, Error> {
+    pub async fn open(location: &DatabaseLocation) -> Result<Self, StoreError> {
         let database = Database::open(location).await?;
         schema::migrate(&database, schema::MIGRATIONS).await?;
         Ok(Self { database })

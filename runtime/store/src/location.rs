@@ -8,19 +8,19 @@ use percent_encoding::percent_decode_str;
 use tokio_postgres::Config;
 use tokio_postgres::config::{Host, SslMode};
 
-use crate::database::tls::{Mode, Tls};
+use crate::postgres_tls::{TlsMode, TlsSettings};
 
 /// Where a database is. It never prints a password.
 #[derive(Clone)]
-pub struct Location(pub(crate) Place);
+pub struct DatabaseLocation(pub(crate) Backend);
 
 #[derive(Clone)]
-pub(crate) enum Place {
+pub(crate) enum Backend {
     Sqlite(PathBuf),
-    Postgres { config: Box<Config>, tls: Tls },
+    Postgres { config: Box<Config>, tls: TlsSettings },
 }
 
-/// Why text is not a [`Location`].
+/// Why text is not a [`DatabaseLocation`].
 #[derive(Debug, thiserror::Error)]
 pub enum LocationError {
     /// It is for some other database.
@@ -31,17 +31,17 @@ pub enum LocationError {
     Postgres(String),
 }
 
-impl Location {
+impl DatabaseLocation {
     /// An SQLite file, which is made if it is not there.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self(Place::Sqlite(path.into()))
+        Self(Backend::Sqlite(path.into()))
     }
 
     /// Its file, if it is an SQLite one.
     pub fn path(&self) -> Option<&Path> {
         match &self.0 {
-            Place::Sqlite(path) => Some(path),
-            Place::Postgres { .. } => None,
+            Backend::Sqlite(path) => Some(path),
+            Backend::Postgres { .. } => None,
         }
     }
 
@@ -57,7 +57,7 @@ impl Location {
     }
 }
 
-impl FromStr for Location {
+impl FromStr for DatabaseLocation {
     type Err = LocationError;
 
     fn from_str(text: &str) -> Result<Self, LocationError> {
@@ -73,7 +73,7 @@ impl FromStr for Location {
 }
 
 /// The driver knows neither `verify-full` nor `sslrootcert`, so TLS's parameters are read here.
-fn postgres(url: &str) -> Result<Place, LocationError> {
+fn postgres(url: &str) -> Result<Backend, LocationError> {
     let failed = |why: &str| LocationError::Postgres(why.to_owned());
     let (address, query) = url.split_once('?').unwrap_or((url, ""));
     // The driver ends the password at the first `@`, and the rest would be printed as a host.
@@ -86,9 +86,9 @@ fn postgres(url: &str) -> Result<Place, LocationError> {
         let [key, value] = [key, value].map(|text| percent_decode_str(text).decode_utf8_lossy());
         match (&*key, &*value) {
             ("sslmode", "disable") => mode = Some(None),
-            ("sslmode", "require") => mode = Some(Some(Mode::Require)),
-            ("sslmode", "verify-ca") => mode = Some(Some(Mode::VerifyCa)),
-            ("sslmode", "verify-full") => mode = Some(Some(Mode::VerifyFull)),
+            ("sslmode", "require") => mode = Some(Some(TlsMode::Require)),
+            ("sslmode", "verify-ca") => mode = Some(Some(TlsMode::VerifyCa)),
+            ("sslmode", "verify-full") => mode = Some(Some(TlsMode::VerifyFull)),
             ("sslmode", _) => {
                 return Err(failed("sslmode must be verify-full, verify-ca, require or disable"));
             }
@@ -98,16 +98,16 @@ fn postgres(url: &str) -> Result<Place, LocationError> {
         }
     }
     let mut config = Config::from_str(&format!("{address}?{}", others.join("&")))
-        .map_err(|error| failed(&crate::Error::unavailable(&error).to_string()))?;
+        .map_err(|error| failed(&crate::StoreError::unavailable(&error).to_string()))?;
     if config.get_hosts().is_empty() {
         return Err(failed("it names no host"));
     }
     let is_local = config.get_hosts().iter().all(is_this_machine)
         && config.get_hostaddrs().iter().all(|address| address.is_loopback());
-    let mode = mode.unwrap_or((!is_local || roots.is_some()).then_some(Mode::Require));
+    let mode = mode.unwrap_or((!is_local || roots.is_some()).then_some(TlsMode::Require));
     config.ssl_mode(if mode.is_some() { SslMode::Require } else { SslMode::Disable });
-    let tls = Tls { mode, roots: roots.filter(|path| path != Path::new("system")) };
-    Ok(Place::Postgres { config: Box::new(config), tls })
+    let tls = TlsSettings { mode, roots: roots.filter(|path| path != Path::new("system")) };
+    Ok(Backend::Postgres { config: Box::new(config), tls })
 }
 
 fn is_this_machine(host: &Host) -> bool {
@@ -120,11 +120,11 @@ fn is_this_machine(host: &Host) -> bool {
     }
 }
 
-impl fmt::Display for Location {
+impl fmt::Display for DatabaseLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let config = match &self.0 {
-            Place::Sqlite(path) => return write!(f, "sqlite:{}", path.display()),
-            Place::Postgres { config, .. } => config,
+            Backend::Sqlite(path) => return write!(f, "sqlite:{}", path.display()),
+            Backend::Postgres { config, .. } => config,
         };
         f.write_str("postgres://")?;
         match config.get_hosts().first() {
@@ -136,7 +136,7 @@ impl fmt::Display for Location {
     }
 }
 
-impl fmt::Debug for Location {
+impl fmt::Debug for DatabaseLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
@@ -157,7 +157,7 @@ mod tests {
             ("sqlite:///var/league.db", "sqlite:/var/league.db"),
             ("sqlite:league.db\n", "sqlite:league.db"),
         ] {
-            assert_eq!(text.parse::<Location>().unwrap().to_string(), shown);
+            assert_eq!(text.parse::<DatabaseLocation>().unwrap().to_string(), shown);
         }
         for text in [
             "mysql://ada:hunter2@db",
@@ -167,15 +167,18 @@ mod tests {
             "postgres://db?password=p@hunter2",
             "x.db",
         ] {
-            assert!(!text.parse::<Location>().unwrap_err().to_string().contains("hunter2"));
+            assert!(!text.parse::<DatabaseLocation>().unwrap_err().to_string().contains("hunter2"));
         }
     }
 
     #[test]
     fn the_parameters_of_tls_are_percent_decoded_once() {
         let url = "postgres://db/a?sslmode=verify%2Dca&sslrootcert=%2Fmy%20ca+%2520%40.pem";
-        let Place::Postgres { tls, .. } = postgres(url).unwrap() else { unreachable!() };
-        assert_eq!(tls, Tls { mode: Some(Mode::VerifyCa), roots: Some("/my ca+%20@.pem".into()) });
+        let Backend::Postgres { tls, .. } = postgres(url).unwrap() else { unreachable!() };
+        assert_eq!(
+            tls,
+            TlsSettings { mode: Some(TlsMode::VerifyCa), roots: Some("/my ca+%20@.pem".into()) }
+        );
     }
 
     #[test]
@@ -188,7 +191,7 @@ mod tests {
             ("postgres://db.example/a", SslMode::Require),
             ("postgres://db.example/a?sslmode=disable", SslMode::Disable),
         ] {
-            let Place::Postgres { config, .. } = postgres(url).unwrap() else { unreachable!() };
+            let Backend::Postgres { config, .. } = postgres(url).unwrap() else { unreachable!() };
             assert_eq!(config.get_ssl_mode(), mode, "{url}");
         }
     }

@@ -1,7 +1,7 @@
 //! Finds players by less than a key, and names for the keys that hold none.
 
-use crate::database::{Row, sql};
-use crate::{Error, Store};
+use crate::database::{SqlRow, sql};
+use crate::{Store, StoreError};
 
 /// The name in the latest audit entry that has one for the key `player`.
 const LOGGED_NAME: &str = "COALESCE((SELECT target_name FROM audit WHERE target = player
@@ -9,7 +9,7 @@ const LOGGED_NAME: &str = "COALESCE((SELECT target_name FROM audit WHERE target 
 
 impl Store {
     /// Up to `limit` keys that start with these digits, of players or in the audit log.
-    pub async fn keys_starting(&self, digits: &str, limit: u32) -> Result<Vec<String>, Error> {
+    pub async fn keys_starting(&self, digits: &str, limit: u32) -> Result<Vec<String>, StoreError> {
         let length = digits.chars().count();
         let find = format!(
             "SELECT player FROM players WHERE substr(player, 1, {length}) = $1
@@ -21,19 +21,19 @@ impl Store {
     }
 
     /// What the audit log last called this key, or nothing.
-    pub async fn logged_name(&self, key: &str) -> Result<String, Error> {
+    pub async fn logged_name(&self, key: &str) -> Result<String, StoreError> {
         let find =
             format!("SELECT {LOGGED_NAME} FROM (SELECT CAST($1 AS TEXT) AS player) AS asked");
         self.database.one(sql!(find, key)).await?.text()
     }
 
-    /// The key and [logged name](Self::logged_name) of each of the [standings](Self::standings) at
-    /// `now` that holds no name.
-    pub async fn logged_names(&self, now: i64) -> Result<Vec<(String, String)>, Error> {
+    /// The key and [logged name](Self::logged_name) of each player who, at `now`, has a level, a
+    /// ban or a mute, and holds no name.
+    pub async fn logged_names(&self, now: i64) -> Result<Vec<(String, String)>, StoreError> {
         let find = format!(
             "SELECT player, {LOGGED_NAME} FROM players
              WHERE name = '' AND (level > 0 OR banned_until > $1 OR muted_until > $1)"
         );
-        self.database.all(sql!(find, now), |mut row: Row| Ok((row.text()?, row.text()?))).await
+        self.database.all(sql!(find, now), |mut row: SqlRow| Ok((row.text()?, row.text()?))).await
     }
 }

@@ -3,7 +3,7 @@
 //! A key is a newcomer's until it comes back after a day, or is given a level or a purchase. At a
 //! limit it is the new row that is left out, so no flood removes what is there.
 
-use crate::database::{Statement, sql};
+use crate::database::{SqlStatement, sql};
 
 const DAY: i64 = 24 * 60 * 60 * 1000;
 /// Newcomers that are stored at once.
@@ -18,7 +18,7 @@ const FORGOTTEN_AFTER: i64 = 30 * DAY;
 const COUNT: &str = "(SELECT COUNT(*) FROM players WHERE new_since > 0)";
 
 /// Gives a key its row in `players`, unless it has one or there is no room.
-pub(crate) fn register(key: &str) -> Statement {
+pub(crate) fn register(key: &str) -> SqlStatement {
     let insert = format!(
         "INSERT INTO players (player, new_since) SELECT $1, {{now}}
          WHERE NOT EXISTS (SELECT 1 FROM players WHERE player = $1)
@@ -29,7 +29,7 @@ pub(crate) fn register(key: &str) -> Statement {
 }
 
 /// Makes a returning key a regular's, if it has earned that.
-pub(crate) fn promote(key: &str) -> Statement {
+pub(crate) fn promote(key: &str) -> SqlStatement {
     sql!(
         "UPDATE players SET new_since = 0 WHERE player = $1 AND new_since > 0
          AND (new_since <= {now} - $2 OR EXISTS (SELECT 1 FROM grants WHERE player = $1))",
@@ -41,7 +41,7 @@ pub(crate) fn promote(key: &str) -> Statement {
 /// One transaction that deletes the longest-absent newcomer, with the results that only they are in.
 ///
 /// The last statement returns their key, or no row if nobody has been away for long enough.
-pub(crate) fn forget_oldest(now: i64) -> Vec<Statement> {
+pub(crate) fn forget_oldest(now: i64) -> Vec<SqlStatement> {
     let oldest = "(SELECT player FROM players WHERE new_since > 0 AND new_since <= $1
         AND banned_until <= $2 AND muted_until <= $2
         AND NOT EXISTS (SELECT 1 FROM grants WHERE grants.player = players.player)
@@ -68,7 +68,7 @@ pub(crate) fn forget_oldest(now: i64) -> Vec<Statement> {
 }
 
 /// The database's time, if there is a newcomer whom [`forget_oldest`] might find.
-pub(crate) fn find_absent() -> Statement {
+pub(crate) fn find_absent() -> SqlStatement {
     let find = "SELECT {now} FROM players WHERE new_since > 0 AND new_since <= {now} - $1 LIMIT 1";
     sql!(find, FORGOTTEN_AFTER)
 }

@@ -1,19 +1,19 @@
-//! Who is known: each key's name, level, ban and mute.
+//! Each known key's name, level, ban and mute.
 
-use crate::database::{Row, sql};
-use crate::{Change, Error, Store, newcomers};
+use crate::database::{SqlRow, sql};
+use crate::{StandingChange, Store, StoreError, newcomers};
 
 /// The end of a ban or a mute that has none.
 pub const FOREVER: i64 = i64::MAX;
 
-/// One key's standing. The default is that of a stranger.
+/// One key's standing. The default is that of an unknown key.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Player {
+pub struct StoredPlayer {
     /// Their public key.
     pub key: String,
     /// The name that they hold, or nothing.
     pub name: String,
-    /// Their power, from 0. Membership is the first step up.
+    /// Their level, from 0. A member's is 1.
     pub level: u8,
     /// When their ban ends.
     pub banned_until: i64,
@@ -27,7 +27,7 @@ pub struct Player {
 
 /// What came of claiming a name that no other key holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Claim {
+pub enum NameClaim {
     /// A regular holds it now.
     Regular,
     /// A newcomer holds it now.
@@ -36,27 +36,27 @@ pub enum Claim {
     NoRoom,
 }
 
-impl Player {
+impl StoredPlayer {
     /// Someone of whom only the key is known.
-    pub fn stranger(key: &str) -> Self {
+    pub fn unknown(key: &str) -> Self {
         Self { key: key.to_owned(), ..Self::default() }
     }
 
     /// Does to this copy what [`Store::audit`] does to the stored one.
-    pub fn apply(&mut self, change: &Change) {
+    pub fn apply(&mut self, change: &StandingChange) {
         match change {
-            Change::Level(level) => self.level = *level,
-            Change::Ban { until, reason } => {
+            StandingChange::Level(level) => self.level = *level,
+            StandingChange::Ban { until, reason } => {
                 (self.banned_until, self.ban_reason) = (*until, reason.clone());
             }
-            Change::Mute { until } => self.muted_until = *until,
-            Change::ExtendBan { until, reason } => {
+            StandingChange::Mute { until } => self.muted_until = *until,
+            StandingChange::ExtendBan { until, reason } => {
                 if self.banned_until <= *until {
                     (self.banned_until, self.ban_reason) = (*until, reason.clone());
                 }
             }
-            Change::ExtendMute { until } => self.muted_until = self.muted_until.max(*until),
-            Change::FreeName => self.name.clear(),
+            StandingChange::ExtendMute { until } => self.muted_until = self.muted_until.max(*until),
+            StandingChange::FreeName => self.name.clear(),
         }
     }
 }
@@ -64,9 +64,10 @@ impl Player {
 const SELECT: &str = "SELECT player, name, level, banned_until, ban_reason, \
     muted_until, last_seen FROM players";
 
-/// A value that cannot be read gives no power and lifts no ban, and spoils no other player's row.
-fn read(mut row: Row) -> Result<Player, Error> {
-    Ok(Player {
+/// A value that cannot be read counts as no level, or as a ban or a mute with no end. It is no
+/// error, so that the other players' rows are still read.
+fn read(mut row: SqlRow) -> Result<StoredPlayer, StoreError> {
+    Ok(StoredPlayer {
         key: row.text().unwrap_or_default(),
         name: row.text().unwrap_or_default(),
         level: row.integer().unwrap_or(0),
@@ -79,23 +80,28 @@ fn read(mut row: Row) -> Result<Player, Error> {
 
 impl Store {
     /// The player with this key.
-    pub async fn player(&self, key: &str) -> Result<Option<Player>, Error> {
+    pub async fn player(&self, key: &str) -> Result<Option<StoredPlayer>, StoreError> {
         let find = sql!(format!("{SELECT} WHERE player = $1"), key);
         self.database.first(find).await?.map(read).transpose()
     }
 
     /// The player whose name folds to this.
-    pub async fn player_named(&self, folded: &str) -> Result<Option<Player>, Error> {
+    pub async fn player_named(&self, folded: &str) -> Result<Option<StoredPlayer>, StoreError> {
         let find = sql!(format!("{SELECT} WHERE folded = $1"), folded);
         self.database.first(find).await?.map(read).transpose()
     }
 
-    /// Gives a key this name in place of its last, or fails with [`Error::Taken`].
+    /// Gives a key this name in place of its last, or fails with [`StoreError::Taken`].
     ///
     /// Two names are the same if they are once `folded`.
-    pub async fn claim_name(&self, key: &str, name: &str, folded: &str) -> Result<Claim, Error> {
+    pub async fn claim_name(
+        &self,
+        key: &str,
+        name: &str,
+        folded: &str,
+    ) -> Result<NameClaim, StoreError> {
         let claim = self.try_claim(key, name, folded).await?;
-        if claim == Claim::NoRoom
+        if claim == NameClaim::NoRoom
             && let Some(mut row) = self.database.first(newcomers::find_absent()).await?
             && !self.database.atomically(newcomers::forget_oldest(row.integer()?)).await?.is_empty()
         {
@@ -104,7 +110,12 @@ impl Store {
         Ok(claim)
     }
 
-    async fn try_claim(&self, key: &str, name: &str, folded: &str) -> Result<Claim, Error> {
+    async fn try_claim(
+        &self,
+        key: &str,
+        name: &str,
+        folded: &str,
+    ) -> Result<NameClaim, StoreError> {
         let statements = vec![
             // Standings are read with their names, so a change to one of those is a change to them.
             sql!(
@@ -126,26 +137,26 @@ impl Store {
         ];
         let row = self.database.atomically(statements).await?.pop();
         Ok(match row.map(|mut row| row.flag()).transpose()? {
-            Some(false) => Claim::Regular,
-            Some(true) => Claim::Newcomer,
-            None => Claim::NoRoom,
+            Some(false) => NameClaim::Regular,
+            Some(true) => NameClaim::Newcomer,
+            None => NameClaim::NoRoom,
         })
     }
 
     /// Everyone who, at `now`, has a level, a ban or a mute.
-    pub async fn standings(&self, now: i64) -> Result<Vec<Player>, Error> {
+    pub async fn players_with_standing(&self, now: i64) -> Result<Vec<StoredPlayer>, StoreError> {
         let marked = "level > 0 OR banned_until > $1 OR muted_until > $1";
         self.database.all(sql!(format!("{SELECT} WHERE {marked}"), now), read).await
     }
 
     /// Fails unless the database is taking writes. Only a `thorough` check reaches its disk.
-    pub async fn check_writable(&self, thorough: bool) -> Result<(), Error> {
+    pub async fn check_writable(&self, thorough: bool) -> Result<(), StoreError> {
         let write = "UPDATE standings SET revision = revision + 1 WHERE $1 = 1";
         self.database.first(sql!(write, i64::from(thorough))).await.map(drop)
     }
 
-    /// A number that rises whenever [`standings`](Self::standings) are changed, by any server.
-    pub async fn standings_revision(&self) -> Result<i64, Error> {
+    /// A number that rises whenever a level, a ban or a mute is changed, by any server.
+    pub async fn standing_revision(&self) -> Result<i64, StoreError> {
         self.database.one(sql!("SELECT revision FROM standings")).await?.integer()
     }
 }

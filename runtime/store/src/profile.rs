@@ -5,21 +5,22 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::Error;
+use crate::StoreError;
 use crate::settings::{Bounds, SETTINGS};
 
 /// What a player has chosen. Entries that this release does not know are kept as they are.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-pub struct Profile(BTreeMap<String, Value>);
+pub struct StoredProfile(BTreeMap<String, Value>);
 
 /// This setting was given a value outside its bounds.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0} cannot have that value")]
 pub struct OutOfBounds(pub String);
 
-impl Profile {
-    pub(crate) fn from_json(text: &str) -> Result<Self, Error> {
-        let damaged = |error| Error::Unusable(format!("a profile is not a JSON object: {error}"));
+impl StoredProfile {
+    pub(crate) fn from_json(text: &str) -> Result<Self, StoreError> {
+        let damaged =
+            |error| StoreError::Unusable(format!("a profile is not a JSON object: {error}"));
         serde_json::from_str(text).map_err(damaged)
     }
 
@@ -73,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_refused_set_of_changes_changes_nothing() {
-        let mut profile = Profile::default();
+        let mut profile = StoredProfile::default();
         for (key, value) in [
             ("settings.volume", json!(1.01)),
             ("settings.camera", json!("drone")),
@@ -81,7 +82,7 @@ mod tests {
         ] {
             let changes = [("binds.Shot".into(), Some(json!("F"))), (key.into(), Some(value))];
             assert_eq!(profile.apply(changes), Err(OutOfBounds(key.into())));
-            assert_eq!(profile, Profile::default());
+            assert_eq!(profile, StoredProfile::default());
         }
     }
 }

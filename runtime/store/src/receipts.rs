@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::database::{Row, sql};
-use crate::{Error, Store};
+use crate::database::{SqlRow, sql};
+use crate::{Store, StoreError};
 
 /// One purchase.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,9 +18,9 @@ pub struct Receipt {
     pub quantity: u32,
 }
 
-/// What came of presenting a receipt.
+/// The outcome of presenting a receipt.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Granted {
+pub enum GrantOutcome {
     /// This call granted it.
     Now,
     /// An earlier call did.
@@ -31,7 +31,7 @@ pub enum Granted {
 
 const SELECT: &str = "SELECT receipt, player, item, quantity FROM grants";
 
-fn read(mut row: Row) -> Result<Receipt, Error> {
+fn read(mut row: SqlRow) -> Result<Receipt, StoreError> {
     Ok(Receipt {
         id: row.text()?,
         player: row.text()?,
@@ -42,7 +42,7 @@ fn read(mut row: Row) -> Result<Receipt, Error> {
 
 impl Store {
     /// Grants a receipt, unless its id has been seen.
-    pub async fn grant(&self, receipt: &Receipt) -> Result<Granted, Error> {
+    pub async fn grant(&self, receipt: &Receipt) -> Result<GrantOutcome, StoreError> {
         let insert = sql!(
             "INSERT INTO grants (receipt, player, item, quantity, granted)
              VALUES ($1, $2, $3, $4, {now}) ON CONFLICT (receipt) DO NOTHING RETURNING receipt",
@@ -52,29 +52,29 @@ impl Store {
             i64::from(receipt.quantity),
         );
         if self.database.first(insert).await?.is_some() {
-            return Ok(Granted::Now);
+            return Ok(GrantOutcome::Now);
         }
-        // The insert waited for its rival to commit, so this sees the row.
+        // The insert waited for any other insert of this id to commit, so this sees the row.
         let first = sql!(format!("{SELECT} WHERE receipt = $1"), &receipt.id);
         let first = read(self.database.one(first).await?)?;
-        Ok(if first == *receipt { Granted::Before } else { Granted::Differently(first) })
+        Ok(if first == *receipt { GrantOutcome::Before } else { GrantOutcome::Differently(first) })
     }
 
     /// A player's latest receipts, newest first.
-    pub async fn receipts(&self, player: &str, limit: u32) -> Result<Vec<Receipt>, Error> {
+    pub async fn receipts(&self, player: &str, limit: u32) -> Result<Vec<Receipt>, StoreError> {
         let list = format!("{SELECT} WHERE player = $1 ORDER BY granted DESC, receipt LIMIT $2");
         self.database.all(sql!(list, player, i64::from(limit)), read).await
     }
 
     /// Each item that a player has been granted, with its total, in order of name.
-    pub async fn holdings(&self, player: &str) -> Result<Vec<(String, u64)>, Error> {
+    pub async fn holdings(&self, player: &str) -> Result<Vec<(String, u64)>, StoreError> {
         let totals = sql!(
             "SELECT item, CAST(SUM(quantity) AS BIGINT) FROM grants WHERE player = $1 GROUP BY item",
             player,
         );
-        let read = |mut row: Row| Ok((row.text()?, row.integer()?));
+        let read = |mut row: SqlRow| Ok((row.text()?, row.integer()?));
         let mut holdings = self.database.all(totals, read).await?;
-        // Here, because the databases' collations differ.
+        // Sorted here, because the databases' collations differ.
         holdings.sort();
         Ok(holdings)
     }

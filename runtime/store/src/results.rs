@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::database::{page, sql};
-use crate::{Error, Store, newcomers};
+use crate::{Store, StoreError, newcomers};
 
 /// How one match ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,12 +28,12 @@ pub struct MatchResult {
     /// Whether it stopped early. It then counts in nobody's statistics.
     pub abandoned: bool,
     /// Who played, by team and then by key.
-    pub players: Vec<Appearance>,
+    pub players: Vec<StoredAppearance>,
 }
 
 /// One player's part in a match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Appearance {
+pub struct StoredAppearance {
     /// Their public key.
     pub key: String,
     /// Their name at the time.
@@ -49,7 +49,7 @@ pub struct Appearance {
 
 /// A player's totals over all finished matches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Statistics {
+pub struct PlayerTotals {
     /// Matches won.
     pub wins: u32,
     /// Matches drawn.
@@ -64,9 +64,10 @@ impl Store {
     /// Keeps a result, unless its id has been seen, and returns whether it is there now.
     ///
     /// It is left out unless a regular is in it, or a newcomer who has not reached their limit.
-    pub async fn record(&self, result: &MatchResult) -> Result<bool, Error> {
+    pub async fn record(&self, result: &MatchResult) -> Result<bool, StoreError> {
         let mut statements = Vec::new();
-        // In one order, so that two servers' transactions cannot wait for each other.
+        // Keys are locked in one order, so that two servers' transactions cannot wait for each
+        // other.
         let mut keys: Vec<_> = result.players.iter().map(|player| &player.key).collect();
         keys.sort();
         statements.extend(keys.iter().map(|key| newcomers::register(key)));
@@ -111,7 +112,7 @@ impl Store {
         &self,
         before: Option<&str>,
         limit: u32,
-    ) -> Result<Vec<MatchResult>, Error> {
+    ) -> Result<Vec<MatchResult>, StoreError> {
         self.database.check_cursor("results", before).await?;
         let mut list = page("results", "*", "ended", before, limit);
         list.sql = format!(
@@ -140,7 +141,7 @@ impl Store {
             let key = row.text()?;
             if !key.is_empty() {
                 let (name, team, goals) = (row.text()?, row.integer()?, row.integer()?);
-                result.players.push(Appearance { key, name, team, goals, left: row.flag()? });
+                result.players.push(StoredAppearance { key, name, team, goals, left: row.flag()? });
             }
             results.push(result);
         }
@@ -148,7 +149,7 @@ impl Store {
     }
 
     /// A player's totals.
-    pub async fn statistics(&self, player: &str) -> Result<Statistics, Error> {
+    pub async fn statistics(&self, player: &str) -> Result<PlayerTotals, StoreError> {
         let totals = sql!(
             "SELECT COUNT(*) FILTER (WHERE margin > 0 AND left_early = 0),
                  COUNT(*) FILTER (WHERE margin = 0 AND left_early = 0),
@@ -160,6 +161,6 @@ impl Store {
         );
         let mut row = self.database.one(totals).await?;
         let (wins, draws, losses) = (row.integer()?, row.integer()?, row.integer()?);
-        Ok(Statistics { wins, draws, losses, goals: row.integer()? })
+        Ok(PlayerTotals { wins, draws, losses, goals: row.integer()? })
     }
 }

@@ -19,23 +19,23 @@ use quinn::rustls::pki_types::PrivatePkcs8KeyDer;
 use quinn::{ClientConfig, Connection, Endpoint, ServerConfig, Side};
 use setpiece_quic as quic;
 
-use crate::process::{Pinned, Usage};
+use crate::process::{PinnedProcess, ProcessUsage};
 
 const FREE: (Ipv4Addr, u16) = (Ipv4Addr::LOCALHOST, 0);
 /// Time for every client to connect.
-const GATHERING: Duration = Duration::from_secs(5);
+const CONNECT_TIME: Duration = Duration::from_secs(5);
 
 /// Datagrams in one direction of one connection.
 #[derive(Clone, Copy)]
-pub struct Flow {
+pub struct DatagramFlow {
     pub per_second: f64,
     pub bytes: usize,
 }
 
 #[derive(Clone, Copy)]
 pub struct Packets {
-    pub down: Flow,
-    pub up: Flow,
+    pub down: DatagramFlow,
+    pub up: DatagramFlow,
 }
 
 impl fmt::Display for Packets {
@@ -48,36 +48,37 @@ impl fmt::Display for Packets {
 }
 
 /// Runs this program again as the server and as the clients, and gives what the server used.
-pub fn measure(clients: usize, packets: Packets, length: Duration) -> Result<Usage> {
+pub fn measure(clients: usize, packets: Packets, length: Duration) -> Result<ProcessUsage> {
     let (program, clients) = (env::current_exe()?, clients.to_string());
     // Each part stops by itself, should this process be killed.
-    let seconds = (length + 2 * GATHERING).as_secs().to_string();
+    let seconds = (length + 2 * CONNECT_TIME).as_secs().to_string();
     let [[down_rate, down_bytes], [up_rate, up_bytes]] = [packets.down, packets.up]
         .map(|flow| [flow.per_second.to_string(), flow.bytes.to_string()]);
     let args = ["bare", &clients, &seconds, &down_rate, &down_bytes, &up_rate, &up_bytes];
-    let mut server = Pinned::server(&program, &args)?;
+    let mut server = PinnedProcess::server(&program, &args)?;
     // A certificate in DER starts with a sequence, which is an M in Base64.
     let [address, certificate] = server.announced(["127.", "M"])?;
-    let _clients = Pinned::clients(&program, &[&args[..], &[&address, &certificate]].concat())?;
-    thread::sleep(GATHERING);
+    let _clients =
+        PinnedProcess::clients(&program, &[&args[..], &[&address, &certificate]].concat())?;
+    thread::sleep(CONNECT_TIME);
     server.watch(length)
 }
 
 /// Acts as the server or the clients if the arguments ask for that, and says whether they did.
-pub fn play_part(args: &[String]) -> Result<bool> {
+pub fn run_as_child(args: &[String]) -> Result<bool> {
     let [part, count, seconds, down_rate, down_bytes, up_rate, up_bytes, server @ ..] = args else {
         return Ok(false);
     };
     if part != "bare" {
         return Ok(false);
     }
-    let down = Flow { per_second: down_rate.parse()?, bytes: down_bytes.parse()? };
-    let up = Flow { per_second: up_rate.parse()?, bytes: up_bytes.parse()? };
+    let down = DatagramFlow { per_second: down_rate.parse()?, bytes: down_bytes.parse()? };
+    let up = DatagramFlow { per_second: up_rate.parse()?, bytes: up_bytes.parse()? };
     let (count, packets) = (count.parse()?, Packets { down, up });
     let part = async {
         match server {
             [address, certificate] => {
-                answer(&dial(count, address.parse()?, certificate).await?, packets).await
+                answer(&connect(count, address.parse()?, certificate).await?, packets).await
             }
             _ => broadcast(&accept(count).await?, packets.down).await,
         }
@@ -109,7 +110,7 @@ async fn accept(count: usize) -> Result<Vec<Connection>> {
     Ok(connections)
 }
 
-async fn dial(count: usize, server: SocketAddr, certificate: &str) -> Result<Vec<Connection>> {
+async fn connect(count: usize, server: SocketAddr, certificate: &str) -> Result<Vec<Connection>> {
     let mut roots = RootCertStore::empty();
     roots.add(BASE64_STANDARD.decode(certificate)?.into())?;
     let mut config = ClientConfig::with_root_certificates(Arc::new(roots))?;
@@ -122,7 +123,7 @@ async fn dial(count: usize, server: SocketAddr, certificate: &str) -> Result<Vec
     Ok(connections)
 }
 
-async fn broadcast(connections: &[Connection], down: Flow) -> Result<()> {
+async fn broadcast(connections: &[Connection], down: DatagramFlow) -> Result<()> {
     let mut batches = tokio::time::interval(Duration::from_secs_f64(1.0 / down.per_second));
     loop {
         batches.tick().await;

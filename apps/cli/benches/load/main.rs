@@ -19,7 +19,7 @@ use std::{env, io};
 
 use anyhow::Result;
 
-use process::Usage;
+use process::ProcessUsage;
 
 const SECONDS: u64 = 600;
 const MATCHES: usize = 10;
@@ -32,7 +32,7 @@ const MEGABYTE: f64 = 1e6;
 
 fn main() -> Result<ExitCode> {
     let mut args: Vec<_> = env::args().skip(1).collect();
-    if bare::play_part(&args)? {
+    if bare::run_as_child(&args)? {
         return Ok(ExitCode::SUCCESS);
     }
     // `cargo test --all-targets` runs this too, unoptimised, where times would mean nothing.
@@ -82,7 +82,7 @@ fn main() -> Result<ExitCode> {
 }
 
 /// Growth is counted from a quarter of the way in, by when each room's history has filled.
-fn growth(usage: &Usage) -> f64 {
+fn growth(usage: &ProcessUsage) -> f64 {
     let samples = &usage.own_bytes;
     samples[samples.len() - 1] / samples[samples.len() / 4] - 1.0
 }

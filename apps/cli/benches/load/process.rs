@@ -17,10 +17,10 @@ const SAMPLES: u32 = 20;
 const JIFFIES_A_SECOND: f64 = 100.0;
 
 /// A process on chosen cores.
-pub struct Pinned(pub Owned);
+pub struct PinnedProcess(pub Owned);
 
 /// What a process used over a stretch of time.
-pub struct Usage {
+pub struct ProcessUsage {
     /// Its share of one core, in the kernel too.
     pub core: f64,
     pub peak_bytes: f64,
@@ -31,7 +31,7 @@ pub struct Usage {
     loopback_bytes: f64,
 }
 
-impl fmt::Display for Usage {
+impl fmt::Display for ProcessUsage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (percent, packets) = (100.0 * self.core, self.loopback_packets);
         let size = self.loopback_bytes / packets;
@@ -44,7 +44,7 @@ impl fmt::Display for Usage {
     }
 }
 
-impl Pinned {
+impl PinnedProcess {
     /// Runs a server alone on the first core.
     pub fn server(program: impl AsRef<OsStr>, args: &[&str]) -> Result<Self> {
         // A line for each connection would bury the figures.
@@ -78,7 +78,7 @@ impl Pinned {
         Ok(words)
     }
 
-    pub fn watch(&self, length: Duration) -> Result<Usage> {
+    pub fn watch(&self, length: Duration) -> Result<ProcessUsage> {
         let (began, cpu, loopback) = (Instant::now(), self.cpu_seconds()?, loopback()?);
         let mut own_bytes = vec![self.memory("RssAnon:")?];
         for _ in 0..SAMPLES {
@@ -86,7 +86,7 @@ impl Pinned {
             own_bytes.push(self.memory("RssAnon:")?);
         }
         let (seconds, [bytes, packets]) = (began.elapsed().as_secs_f64(), self::loopback()?);
-        Ok(Usage {
+        Ok(ProcessUsage {
             core: (self.cpu_seconds()? - cpu) / seconds,
             peak_bytes: self.memory(memory::PEAK)?,
             own_bytes,

@@ -3,29 +3,29 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use setpiece_ops::data_folder::known_database::{self, Reason};
+use setpiece_ops::data_folder::known_database::{self, RememberReason};
 use setpiece_ops::data_folder::{self, DataFolder};
 use setpiece_playbook::Printable;
-use setpiece_store::{Contents, Location};
+use setpiece_store::{DatabaseContents, DatabaseLocation};
 
-use super::serve::Settings;
+use super::serve::ServerSettings;
 use crate::output::{self, counted};
 use crate::table::table;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    command: Command,
+    command: StoreCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum StoreCommand {
     /// Write a server's database to a new SQLite file; the server may be running
     Backup {
         /// The file to make
         file: String,
         #[command(flatten)]
-        server: Server,
+        server: ServerArgs,
     },
     /// Copy a database to a new file or an empty PostgreSQL database, whole or not at all
     Copy {
@@ -40,13 +40,13 @@ enum Command {
         #[arg(long)]
         empty: bool,
         #[command(flatten)]
-        server: Server,
+        server: ServerArgs,
     },
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which server")]
-struct Server {
+struct ServerArgs {
     /// Its data folder [default: setpiece/server in your data folder]
     #[arg(long, value_name = "FOLDER", env = "SETPIECE_DATA")]
     data: Option<PathBuf>,
@@ -58,9 +58,9 @@ struct Server {
     config: Option<PathBuf>,
 }
 
-impl Server {
-    fn settings(&self) -> Result<Settings> {
-        let mut settings = Settings::of_file(self.config.as_deref())?;
+impl ServerArgs {
+    fn settings(&self) -> Result<ServerSettings> {
+        let mut settings = ServerSettings::of_file(self.config.as_deref())?;
         settings.data = self.data.clone().or(settings.data);
         settings.store = self.store.clone().or(settings.store);
         Ok(settings)
@@ -72,26 +72,26 @@ pub fn run(args: &Args) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
         match &args.command {
-            Command::Backup { file, server } => backup(&server.settings()?, file).await,
-            Command::Copy { from, to } => {
+            StoreCommand::Backup { file, server } => backup(&server.settings()?, file).await,
+            StoreCommand::Copy { from, to } => {
                 copy(&location(from).context("FROM")?, &location(to).context("TO")?).await
             }
-            Command::Adopt { empty, server } => adopt(&server.settings()?, *empty).await,
+            StoreCommand::Adopt { empty, server } => adopt(&server.settings()?, *empty).await,
         }
     })
 }
 
 /// Reads a file's name or a URL. Clap does not, since its error would show the password.
-fn location(text: &str) -> Result<Location> {
+fn location(text: &str) -> Result<DatabaseLocation> {
     let text = text.trim();
     ensure!(!["", "-"].contains(&text), "name a file or a database");
     let is_url = text.contains("://")
         || text.contains("password=")
         || ["sqlite:", "postgres:", "postgresql:"].iter().any(|scheme| text.starts_with(scheme));
-    Ok(if is_url { text.parse()? } else { Location::file(text) })
+    Ok(if is_url { text.parse()? } else { DatabaseLocation::file(text) })
 }
 
-async fn backup(settings: &Settings, file: &str) -> Result<()> {
+async fn backup(settings: &ServerSettings, file: &str) -> Result<()> {
     let (from, to) = (settings.location()?, location(file).context("FILE")?);
     ensure!(to.path().is_some(), "a backup is a file; `setpiece store copy` fills a database");
     // The file in the folder may be one that the server has left for PostgreSQL.
@@ -101,7 +101,7 @@ async fn backup(settings: &Settings, file: &str) -> Result<()> {
     copy(&from, &to).await
 }
 
-async fn copy(from: &Location, to: &Location) -> Result<()> {
+async fn copy(from: &DatabaseLocation, to: &DatabaseLocation) -> Result<()> {
     let copied = setpiece_store::copy(from, to).await;
     let copied = copied.with_context(|| format!("cannot copy {from} to {to}"))?;
     if !copied.left_out.is_empty() {
@@ -114,12 +114,12 @@ async fn copy(from: &Location, to: &Location) -> Result<()> {
     output::stdout(&format!("{}{}\n", table(&rows.collect::<Vec<_>>(), 1), Printable(&summary)))
 }
 
-async fn adopt(settings: &Settings, empty: bool) -> Result<()> {
+async fn adopt(settings: &ServerSettings, empty: bool) -> Result<()> {
     let (path, location) = (settings.data_folder()?, settings.location()?);
     ensure!(path.is_dir(), "there is no data folder `{}`; name it with --data", path.display());
     data_folder::refuse_root_in(&path)?;
     let folder = DataFolder::hold(&path)?;
-    match (known_database::contents(&location).await? == Contents::Nothing, empty) {
+    match (known_database::contents(&location).await? == DatabaseContents::Nothing, empty) {
         (true, false) => bail!(
             "{location} is missing or empty; restore it with `setpiece store copy`, or add --empty \
              to start afresh with no bans, levels or purchases"
@@ -134,7 +134,7 @@ async fn adopt(settings: &Settings, empty: bool) -> Result<()> {
     if empty && let Some(aside) = folder.set_waiting_records_aside()? {
         output::note(&format!("records that were waiting are now in `{}`", aside.display()));
     }
-    known_database::remember(&folder, &location, &store, Reason::Adoption).await?;
+    known_database::remember(&folder, &location, &store, RememberReason::Adoption).await?;
     let rest =
         if empty { "" } else { ". Bans, levels and purchases that it lacks must be made again" };
     let said = format!("The data folder {} now accepts {location}{rest}", folder.path().display());

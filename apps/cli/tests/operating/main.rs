@@ -3,8 +3,9 @@
 //! They use SQLite, or the PostgreSQL whose URL is in `SETPIECE_TEST_POSTGRES`.
 #![cfg(unix)]
 
-mod club;
+mod compatibility;
 mod data_folder;
+mod deployment;
 #[cfg(feature = "drills")]
 mod drills;
 mod moderating;
@@ -12,7 +13,6 @@ mod naming;
 mod outages;
 mod player;
 mod profiles;
-mod promises;
 mod running;
 mod stalling;
 mod training;

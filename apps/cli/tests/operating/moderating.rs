@@ -2,15 +2,15 @@
 
 use setpiece_client::*;
 
-use crate::club::{Club, eventually, request};
-use crate::player::{Player, code, key};
+use crate::deployment::{Deployment, eventually, request};
+use crate::player::{TestPlayer, code, key};
 
 #[tokio::test]
 async fn a_moderators_ban_is_logged_and_holds_after_a_restart_until_it_is_lifted() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
-    let mut bea = Player::join(&server, 2, "Bea").await;
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
+    let mut bea = TestPlayer::join(&server, 2, "Bea").await;
     server.admin(&["level", "ADA", "owner", "--by", "the secretary"]);
     ada.until(|it| (it.level() == Level::Owner).then_some(())).await;
 
@@ -35,21 +35,21 @@ async fn a_moderators_ban_is_logged_and_holds_after_a_restart_until_it_is_lifted
     assert_eq!(log[3..], ["Ada ban Bea until further notice: diving"]);
     drop(server);
 
-    let server = club.start("north", &[]);
-    let refusal = Player::knock(&server, 2, "Not Bea").await.err().unwrap().to_string();
+    let server = deployment.start("north", &[]);
+    let refusal = TestPlayer::try_join(&server, 2, "Not Bea").await.err().unwrap().to_string();
     assert!(refusal.ends_with("until further notice: diving"), "{refusal}");
-    assert_eq!(Player::join(&server, 1, "Ada").await.0.level(), Level::Owner);
+    assert_eq!(TestPlayer::join(&server, 1, "Ada").await.0.level(), Level::Owner);
     assert!(server.admin(&["bans"]).contains("until lifted: diving"));
     assert!(server.admin(&["levels"]).contains(&format!("Ada   owner  {}", key(1))));
     server.admin(&["unban", "Bea"]);
-    Player::join(&server, 2, "Bea").await;
+    TestPlayer::join(&server, 2, "Bea").await;
 }
 
 #[tokio::test]
 async fn a_mute_and_a_ban_reach_a_player_on_another_server() {
-    let club = Club::new();
-    let (north, south) = (club.start("north", &[]), club.start("south", &[]));
-    let mut bea = Player::join(&south, 2, "Bea").await;
+    let deployment = Deployment::new();
+    let (north, south) = (deployment.start("north", &[]), deployment.start("south", &[]));
+    let mut bea = TestPlayer::join(&south, 2, "Bea").await;
     north.admin(&["mute", "Bea", "--for", "10m"]);
     bea.event(|event| matches!(event, Event::Notice(Notice::Muted(..))).then_some(())).await;
     assert!(
@@ -62,8 +62,8 @@ async fn a_mute_and_a_ban_reach_a_player_on_another_server() {
 
 #[test]
 fn a_second_ban_or_mute_shortens_the_first_only_when_asked_to() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
     for command in ["ban", "mute"] {
         let until = || server.json(&["player", &key(1)])[command]["until"].as_i64();
         server.admin(&[command, &key(1)]);
@@ -82,19 +82,19 @@ fn a_second_ban_or_mute_shortens_the_first_only_when_asked_to() {
 
 #[tokio::test]
 async fn a_members_only_server_keeps_each_name_for_its_member() {
-    let club = Club::new();
-    let server = club.start("north", &["--members-only"]);
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &["--members-only"]);
     let turned_away =
-        async |number, name| code(Player::knock(&server, number, name).await.err().unwrap());
+        async |number, name| code(TestPlayer::try_join(&server, number, name).await.err().unwrap());
     assert_eq!(turned_away(3, "Ada").await, CloseCode::NOT_A_MEMBER);
     for number in [1, 2] {
         server.admin(&["level", &key(number), "member"]);
     }
-    Player::join(&server, 1, "Ada").await.0.close().await;
+    TestPlayer::join(&server, 1, "Ada").await.0.close().await;
     eventually(async || (server.metric("players") == 0.0).then_some(())).await;
     assert_eq!(turned_away(2, "ADA").await, CloseCode::NAME_TAKEN);
     server.admin(&["free-name", "Ada"]);
-    Player::join(&server, 2, "ADA").await;
+    TestPlayer::join(&server, 2, "ADA").await;
 
     assert!(server.try_admin(&["ban", "Nobody"]).unwrap_err().contains("no player is called"));
     for list in ["audit", "results"] {
@@ -105,24 +105,27 @@ async fn a_members_only_server_keeps_each_name_for_its_member() {
 
 #[tokio::test]
 async fn asking_for_a_name_that_a_guest_is_using_does_not_cost_a_player_their_own() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
     let invite = server.banner["Invite"].parse().unwrap();
     let guest = async |name: &str| {
         Box::pin(Client::connect(&invite, Options::new(name.parse().unwrap()))).await.map(Box::new)
     };
     let _ada = guest("Ada").await.unwrap();
-    Player::join(&server, 2, "Bea").await.0.close().await;
-    assert_eq!(code(Player::knock(&server, 2, "Ada").await.err().unwrap()), CloseCode::NAME_TAKEN);
+    TestPlayer::join(&server, 2, "Bea").await.0.close().await;
+    assert_eq!(
+        code(TestPlayer::try_join(&server, 2, "Ada").await.err().unwrap()),
+        CloseCode::NAME_TAKEN
+    );
     assert_eq!(server.json(&["player", &key(2)])["name"], "Bea");
     assert_eq!(code(guest("Bea").await.unwrap_err()), CloseCode::NAME_TAKEN);
 }
 
 #[tokio::test]
 async fn an_operator_sees_rooms_and_chat_and_can_speak_and_close_a_room() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "A&b=<c> 100%").await;
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "A&b=<c> 100%").await;
     ada.0.create_room(RoomSettings::new(3), None);
     ada.0.say("good game".parse().unwrap(), false);
     ada.event(|event| matches!(event, Event::Chat(_)).then_some(())).await;
@@ -144,8 +147,8 @@ async fn an_operator_sees_rooms_and_chat_and_can_speak_and_close_a_room() {
 
 #[test]
 fn all_but_health_and_metrics_needs_the_token() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
     assert!(server.url("").starts_with("http://127.0.0.1:"));
     assert_eq!(server.get("/health"), (200, r#"{"status":"ok","storage":"up"}"#.to_owned()));
     let metrics = server.get("/metrics").1;

@@ -7,43 +7,46 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 use setpiece_client::*;
 
-use crate::club::{Club, PATIENCE, Server, eventually, request};
-use crate::player::{Player, code, key};
+use crate::deployment::{Deployment, ServerProcess, TEST_TIMEOUT, eventually, request};
+use crate::player::{TestPlayer, code, key};
 
 /// On SQLite, whichever database the other tests use.
-fn club() -> (Club, PathBuf) {
+fn on_sqlite() -> (Deployment, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("club.db");
-    (Club { url: format!("sqlite:{}", file.display()), folder }, file)
+    (Deployment { url: format!("sqlite:{}", file.display()), folder }, file)
 }
 
 /// Holds the write lock until it is dropped.
 fn lock(file: &Path) -> Connection {
     let connection = Connection::open(file).unwrap();
-    connection.busy_timeout(PATIENCE).unwrap();
+    connection.busy_timeout(TEST_TIMEOUT).unwrap();
     connection.execute_batch("BEGIN IMMEDIATE").unwrap();
     connection
 }
 
-fn waiting(server: &Server) -> Vec<PathBuf> {
+fn waiting(server: &ServerProcess) -> Vec<PathBuf> {
     let files = fs::read_dir(server.data.join("waiting")).unwrap().map(|it| it.unwrap().path());
     files.filter(|path| path.extension().unwrap() == "json").collect()
 }
 
-async fn metric_reaches(server: &Server, name: &str, value: f64) {
+async fn metric_reaches(server: &ServerProcess, name: &str, value: f64) {
     eventually(async || (server.metric(name) == value).then_some(())).await;
 }
 
 #[tokio::test]
 async fn under_a_write_lock_a_stranger_cannot_take_a_name_and_a_ban_is_listed_and_survives_a_kill()
 {
-    let (club, file) = club();
-    let server = club.start("north", &[]);
-    Player::join(&server, 1, "Bob").await.0.close().await;
+    let (deployment, file) = on_sqlite();
+    let server = deployment.start("north", &[]);
+    TestPlayer::join(&server, 1, "Bob").await.0.close().await;
     metric_reaches(&server, "profiles_open", 0.0).await;
 
     let held = lock(&file);
-    assert_eq!(code(Player::knock(&server, 2, "Bob").await.err().unwrap()), CloseCode::NAME_TAKEN);
+    assert_eq!(
+        code(TestPlayer::try_join(&server, 2, "Bob").await.err().unwrap()),
+        CloseCode::NAME_TAKEN
+    );
     let answer = server.json(&["ban", "Bob", "--reason=diving"]);
     assert_eq!(answer["key"], key(1));
     assert_eq!([&answer["stored"], &answer["kept"]], [false, true]);
@@ -57,8 +60,11 @@ async fn under_a_write_lock_a_stranger_cannot_take_a_name_and_a_ban_is_listed_an
     drop(server);
     drop(held);
 
-    let server = club.start("north", &[]);
-    assert_eq!(code(Player::knock(&server, 1, "Bob").await.err().unwrap()), CloseCode::BANNED);
+    let server = deployment.start("north", &[]);
+    assert_eq!(
+        code(TestPlayer::try_join(&server, 1, "Bob").await.err().unwrap()),
+        CloseCode::BANNED
+    );
     eventually(async || waiting(&server).is_empty().then_some(())).await;
     assert!(server.admin(&["bans"]).ends_with("until lifted: diving\n"));
     assert_eq!(server.json(&["audit"])["audit"].as_array().unwrap().len(), 1);
@@ -66,14 +72,14 @@ async fn under_a_write_lock_a_stranger_cannot_take_a_name_and_a_ban_is_listed_an
 
 #[tokio::test]
 async fn a_name_taken_unchecked_gets_no_order_and_is_taken_back_when_the_database_is() {
-    let (club, file) = club();
-    let server = club.start("north", &[]);
-    Player::join(&server, 1, "Bob").await.0.close().await;
+    let (deployment, file) = on_sqlite();
+    let server = deployment.start("north", &[]);
+    TestPlayer::join(&server, 1, "Bob").await.0.close().await;
 
     let away = file.with_extension("away");
     fs::rename(&file, &away).unwrap();
-    let mut stranger = Player::join(&server, 2, "Bob").await;
-    let _cat = Player::join(&server, 3, "Cat").await;
+    let mut stranger = TestPlayer::join(&server, 2, "Bob").await;
+    let _cat = TestPlayer::join(&server, 3, "Cat").await;
     let refusal = server.try_admin(&["level", "Bob", "admin"]).unwrap_err();
     assert!(refusal.contains("give their key"), "{refusal}");
     fs::rename(&away, &file).unwrap();
@@ -81,7 +87,7 @@ async fn a_name_taken_unchecked_gets_no_order_and_is_taken_back_when_the_databas
     assert_eq!(server.json(&["level", "Bob", "admin"])["key"], key(1));
     assert_eq!(code(stranger.closed().await), CloseCode::NAME_TAKEN);
     assert_eq!(server.json(&["player", &key(2)])["level"], "player");
-    let store = club.store().await;
+    let store = deployment.store().await;
     let cat = eventually(async || store.player_named("cat").await.unwrap()).await;
     assert_eq!(cat.key, key(3));
     metric_reaches(&server, "storage_up", 1.0).await;
@@ -89,30 +95,30 @@ async fn a_name_taken_unchecked_gets_no_order_and_is_taken_back_when_the_databas
 
 #[tokio::test]
 async fn a_match_that_is_on_at_a_kill_is_stored_as_abandoned() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     ada.kick_off(600).await;
     eventually(async || waiting(&server).pop()).await;
     assert_eq!(server.metric("records_waiting"), 0.0);
     drop(server);
 
-    let server = club.start("north", &[]);
+    let server = deployment.start("north", &[]);
     let result = eventually(async || server.json(&["results"])["results"].get(0).cloned()).await;
     assert!(result["abandoned"] == true && result["players"][0]["key"] == key(1), "{result}");
 }
 
 #[tokio::test]
 async fn a_result_that_meets_damage_holds_up_no_ban_and_is_kept() {
-    let (club, file) = club();
-    drop(club.store().await);
+    let (deployment, file) = on_sqlite();
+    drop(deployment.store().await);
     let root = "SELECT rootpage FROM sqlite_schema WHERE name = 'results'";
     let page: u32 = Connection::open(&file).unwrap().query_row(root, [], |row| row.get(0)).unwrap();
     let damaged = fs::OpenOptions::new().write(true).open(&file).unwrap();
     damaged.write_all_at(&[0; 4096], u64::from(page - 1) * 4096).unwrap();
 
-    let mut server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let mut server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     ada.kick_off(1).await;
     ada.full_time().await;
     metric_reaches(&server, "records_rejected", 1.0).await;
@@ -128,8 +134,8 @@ async fn a_result_that_meets_damage_holds_up_no_ban_and_is_kept() {
 
 #[tokio::test]
 async fn once_the_file_is_deleted_no_receipt_is_granted() {
-    let (club, file) = club();
-    let server = club.start("north", &[]);
+    let (deployment, file) = on_sqlite();
+    let server = deployment.start("north", &[]);
     let send = |id| {
         let receipt = format!(r#"{{"id": "{id}", "player": "{}", "item": "boots"}}"#, key(1));
         request(&server.url("/api/receipts"), &server.token(), Some(&receipt)).unwrap()
@@ -143,11 +149,12 @@ async fn once_the_file_is_deleted_no_receipt_is_granted() {
 
 #[tokio::test]
 async fn a_match_of_guests_leaves_no_result_and_a_recording_that_goes_first() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
     let (invite, options) =
         (server.banner["Invite"].parse().unwrap(), Options::new("Gus".parse().unwrap()));
-    let mut guest = Player(Box::new(Box::pin(Client::connect(&invite, options)).await.unwrap()));
+    let mut guest =
+        TestPlayer(Box::new(Box::pin(Client::connect(&invite, options)).await.unwrap()));
     guest.kick_off(1).await;
     guest.full_time().await;
     metric_reaches(&server, "matches_ended_total", 1.0).await;
@@ -163,8 +170,8 @@ async fn a_match_of_guests_leaves_no_result_and_a_recording_that_goes_first() {
 /// `fixtures/waiting-1` is never made again.
 #[tokio::test]
 async fn the_first_form_of_waiting_records_lands_beside_a_file_that_is_damaged() {
-    let club = Club::new();
-    let folder = club.start("north", &[]).data.join("waiting");
+    let deployment = Deployment::new();
+    let folder = deployment.start("north", &[]).data.join("waiting");
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/waiting-1");
     for file in fs::read_dir(fixture).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), folder.join(file.file_name())).unwrap();
@@ -172,7 +179,7 @@ async fn the_first_form_of_waiting_records_lands_beside_a_file_that_is_damaged()
     let damaged = folder.join("000000000000.json");
     fs::write(&damaged, "{\"order\":").unwrap();
 
-    let server = club.start("north", &[]);
+    let server = deployment.start("north", &[]);
     eventually(async || (waiting(&server) == [damaged.clone()]).then_some(())).await;
     let ivy = server.json(&["player", &"09".repeat(32)]);
     assert!(ivy["ban"]["reason"] == "diving" && ivy["statistics"]["wins"] == 1, "{ivy}");

@@ -4,10 +4,10 @@ use setpiece_client::playbook::Ticks;
 use setpiece_client::sim::Input;
 use setpiece_client::*;
 
-use crate::club::{PATIENCE, Server};
+use crate::deployment::{ServerProcess, TEST_TIMEOUT};
 
 /// Boxed, since the futures of a debug build hold many copies.
-pub struct Player(pub Box<Client>);
+pub struct TestPlayer(pub Box<Client>);
 
 fn secret(number: u8) -> PlayerSecret {
     PlayerSecret::from_seed([number; 32])
@@ -26,17 +26,17 @@ pub fn code(error: Error) -> CloseCode {
     close.code
 }
 
-impl Player {
+impl TestPlayer {
     /// Connects with the key of this number.
-    pub async fn knock(server: &Server, number: u8, name: &str) -> Result<Self, Error> {
+    pub async fn try_join(server: &ServerProcess, number: u8, name: &str) -> Result<Self, Error> {
         let mut options = Options::new(name.parse().unwrap());
-        (options.key, options.timeout) = (Some(secret(number)), PATIENCE);
+        (options.key, options.timeout) = (Some(secret(number)), TEST_TIMEOUT);
         let invite = server.banner["Invite"].parse().unwrap();
         Box::pin(Client::connect(&invite, options)).await.map(Box::new).map(Self)
     }
 
-    pub async fn join(server: &Server, number: u8, name: &str) -> Self {
-        Self::knock(server, number, name).await.unwrap()
+    pub async fn join(server: &ServerProcess, number: u8, name: &str) -> Self {
+        Self::try_join(server, number, name).await.unwrap()
     }
 
     async fn wait<T>(
@@ -56,7 +56,7 @@ impl Player {
                 }
             }
         };
-        tokio::time::timeout(PATIENCE, waiting).await.expect("it never happened")
+        tokio::time::timeout(TEST_TIMEOUT, waiting).await.expect("it never happened")
     }
 
     pub async fn until<T>(&mut self, mut done: impl FnMut(&Client) -> Option<T>) -> T {

@@ -2,16 +2,16 @@
 
 use serde_json::json;
 use setpiece_client::*;
-use setpiece_store::{LEASE_TTL, Take};
+use setpiece_store::{LEASE_TTL, LeaseOutcome};
 
-use crate::club::{Club, request};
-use crate::player::{Player, key, setting};
+use crate::deployment::{Deployment, request};
+use crate::player::{TestPlayer, key, setting};
 
 #[tokio::test]
 async fn an_acknowledged_save_outlives_a_kill_and_the_restarted_server_has_its_lease_at_once() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     let fresh = ada.profile(Access::Writable).await;
     assert_eq!(fresh.settings["volume"], Setting::Number(0.8));
     let mut changes = setting("volume", 0.25);
@@ -23,23 +23,23 @@ async fn an_acknowledged_save_outlives_a_kill_and_the_restarted_server_has_its_l
     );
     drop(server);
 
-    let server = club.start("north", &[]);
+    let server = deployment.start("north", &[]);
     let mut expected = fresh;
     expected.apply(&changes).unwrap();
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     let first = ada.until(|it| it.profile().map(|(profile, access)| (profile.clone(), access)));
     assert_eq!(first.await, (expected, Access::Writable));
 }
 
 #[tokio::test]
 async fn a_profile_that_is_open_elsewhere_is_read_only_until_it_is_released() {
-    let club = Club::new();
-    let (north, south) = (club.start("north", &[]), club.start("south", &[]));
-    let mut there = Player::join(&north, 1, "Ada").await;
+    let deployment = Deployment::new();
+    let (north, south) = (deployment.start("north", &[]), deployment.start("south", &[]));
+    let mut there = TestPlayer::join(&north, 1, "Ada").await;
     there.profile(Access::Writable).await;
     there.save(setting("volume", 0.1)).await.unwrap();
 
-    let mut here = Player::join(&south, 1, "Ada").await;
+    let mut here = TestPlayer::join(&south, 1, "Ada").await;
     assert_eq!(here.profile(Access::ReadOnly).await.settings["volume"], Setting::Number(0.1));
     assert_eq!(here.save(setting("volume", 0.9)).await, Err(SaveError::ReadOnly));
     there.save(setting("volume", 0.2)).await.unwrap();
@@ -49,17 +49,19 @@ async fn a_profile_that_is_open_elsewhere_is_read_only_until_it_is_released() {
 
 #[tokio::test]
 async fn a_player_is_told_of_a_corrected_setting_and_entries_of_other_releases_are_kept() {
-    let club = Club::new();
-    let store = club.store().await;
-    let Ok(Take::Granted(mut lease, _)) = store.take(&key(1), "other", LEASE_TTL).await else {
+    let deployment = Deployment::new();
+    let store = deployment.store().await;
+    let Ok(LeaseOutcome::Granted(mut lease, _)) =
+        store.take_lease(&key(1), "other", LEASE_TTL).await
+    else {
         panic!("no lease");
     };
     let stored = json!({ "settings.volume": 11, "settings.hologram": [1], "pets.cat": "Tom" });
     store.save(&mut lease, &serde_json::from_value(stored).unwrap()).await.unwrap();
     store.release(&lease).await.unwrap();
 
-    let server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     let told = ada.event(|event| match event {
         Event::Profile { profile, corrected, .. } => {
             Some((profile.settings["volume"].clone(), corrected))
@@ -75,9 +77,9 @@ async fn a_player_is_told_of_a_corrected_setting_and_entries_of_other_releases_a
 
 #[tokio::test]
 async fn a_shops_receipt_reaches_the_player_once_and_its_token_does_nothing_else() {
-    let (club, shop) = (Club::new(), "the-shops-own-token");
-    let server = club.start("north", &["--receipt-token", shop]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let (deployment, shop) = (Deployment::new(), "the-shops-own-token");
+    let server = deployment.start("north", &["--receipt-token", shop]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     let post = |body: &str| request(&server.url("/api/receipts"), shop, Some(body)).unwrap();
     let receipt = json!({ "id": "order-1", "player": key(1), "item": "boots", "quantity": 2 });
     let with = |field: &str, value: serde_json::Value| {

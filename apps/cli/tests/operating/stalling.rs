@@ -3,16 +3,16 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use crate::club::{Club, PATIENCE};
+use crate::deployment::{Deployment, TEST_TIMEOUT};
 
 #[test]
 fn health_is_answered_while_stalled_requests_are_still_open() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
     let (address, token) = (server.url("").replace("http://", ""), server.token());
     let stall = |_| {
         let mut stream = TcpStream::connect(&address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TEST_TIMEOUT)).unwrap();
         let head = "POST /api/announce HTTP/1.1\r\nconnection: close\r\ncontent-length: 13";
         write!(stream, "{head}\r\nauthorization: Bearer {token}\r\n\r\n{{").unwrap();
         stream

@@ -5,11 +5,11 @@ use setpiece_client::sim::Vec3;
 use setpiece_client::sim::training::{Edit, MAX_PIECES, Piece, PieceKind, PieceParameter, Routine};
 use setpiece_client::*;
 
-use crate::club::Club;
-use crate::player::Player;
+use crate::deployment::Deployment;
+use crate::player::TestPlayer;
 
 /// Opens a training room, makes one edit in it, and returns the server's routine.
-async fn train(player: &mut Player, edit: Edit) -> Routine {
+async fn train(player: &mut TestPlayer, edit: Edit) -> Routine {
     player.0.create_room(RoomSettings::training(), None);
     player.0.set_ready(true);
     player.until(|client| client.training().map(drop)).await;
@@ -20,9 +20,9 @@ async fn train(player: &mut Player, edit: Edit) -> Routine {
 
 #[tokio::test]
 async fn a_saved_routine_comes_back_whole_after_a_restart() {
-    let (club, slot) = (Club::new(), Slot::new(6).unwrap());
-    let server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let (deployment, slot) = (Deployment::new(), Slot::new(6).unwrap());
+    let server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     ada.profile(Access::Writable).await;
     let pieces = (0..MAX_PIECES).map(|at| {
         let kind = PieceKind::ALL.get(at).copied().unwrap_or(PieceKind::Launcher);
@@ -34,8 +34,8 @@ async fn a_saved_routine_comes_back_whole_after_a_restart() {
     ada.save(vec![slot.change(Some(&built))]).await.unwrap();
     drop(server);
 
-    let server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     let kept = ada.profile(Access::Writable).await.routine(slot).unwrap().unwrap();
     assert_eq!(train(&mut ada, Edit::Load(kept)).await, built);
 }

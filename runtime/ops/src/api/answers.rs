@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use setpiece_store::{AuditEntry, MatchResult, Receipt, Statistics};
+use setpiece_store::{AuditEntry, MatchResult, PlayerTotals, Receipt};
 
 /// The body of every refusal.
 #[derive(Serialize, Deserialize)]
@@ -166,7 +166,7 @@ pub struct ListedStanding {
 pub struct PlayerDetails {
     #[serde(flatten)]
     pub player: PlayerStanding,
-    pub statistics: Statistics,
+    pub statistics: PlayerTotals,
     pub items: BTreeMap<String, u64>,
 }
 
@@ -258,4 +258,20 @@ pub struct GrantAnswer {
 pub enum ReceiptOutcome {
     Granted,
     Duplicate,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_of_another_release_is_read_without_its_unknown_or_missing_fields() {
+        let later = r#"{"standings": [{"key": "a0", "level": "coach", "badge": 7}]}"#;
+        let list: StandingList = serde_json::from_str(later).unwrap();
+        assert!(list.standings[0].player.level == "coach" && !list.standings[0].pending);
+
+        let earlier = r#"{"matches": 3, "stored": true}"#;
+        let drain: AuditedAnswer<DrainAnswer> = serde_json::from_str(earlier).unwrap();
+        assert!(drain.stored && drain.details.matches == 3);
+    }
 }

@@ -60,10 +60,10 @@ pub enum DataFolderError {
     OrphanedLog(PathBuf),
     /// The database at this location cannot be opened.
     #[error("cannot open the database {0}")]
-    OpenDatabase(String, #[source] setpiece_store::Error),
+    OpenDatabase(String, #[source] setpiece_store::StoreError),
     /// The database at this location did not take a write.
     #[error("cannot write to the database {0}")]
-    WriteDatabase(String, #[source] setpiece_store::Error),
+    WriteDatabase(String, #[source] setpiece_store::StoreError),
     /// The folder of waiting records cannot be renamed.
     #[error("cannot move `{}` away", .0.display())]
     MoveAway(PathBuf, #[source] io::Error),

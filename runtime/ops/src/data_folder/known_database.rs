@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use setpiece_store::{Contents, Location, Store};
+use setpiece_store::{DatabaseContents, DatabaseLocation, Store};
 
 use tokio::sync::watch;
 
@@ -31,7 +31,7 @@ const WRITE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Why a folder takes note of its database.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reason {
+pub enum RememberReason {
     /// A server is about to use it.
     Start,
     /// The server has made its last write, so a copy made from now on is complete.
@@ -42,7 +42,7 @@ pub enum Reason {
 
 /// The contents of `database.json`, which is `null` while the folder has had no database.
 #[derive(Serialize, Deserialize)]
-struct Known {
+struct DatabaseRecord {
     league: String,
     generation: i64,
     revision: i64,
@@ -52,7 +52,7 @@ struct Known {
     location: String,
 }
 
-impl Known {
+impl DatabaseRecord {
     fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(FILE);
         let bytes = match fs::read(&path) {
@@ -67,31 +67,33 @@ impl Known {
     }
 
     /// Why this is not the folder's database as the server left it.
-    fn objection(&self, contents: &Contents) -> Option<&'static str> {
+    fn objection(&self, contents: &DatabaseContents) -> Option<&'static str> {
         match contents {
-            Contents::Nothing => Some("is missing or empty"),
-            Contents::Unnamed => Some("is another league's, or a backup from an earlier release"),
-            Contents::League(it) if it.id != self.league => Some("is another league's"),
-            Contents::League(it) if it.generation < self.generation => Some(
+            DatabaseContents::Nothing => Some("is missing or empty"),
+            DatabaseContents::Unnamed => {
+                Some("is another league's, or a backup from an earlier release")
+            }
+            DatabaseContents::League(it) if it.id != self.league => Some("is another league's"),
+            DatabaseContents::League(it) if it.generation < self.generation => Some(
                 "is older than the one that this server last used, so it may lack bans and purchases",
             ),
-            Contents::League(it)
+            DatabaseContents::League(it)
                 if it.generation == self.generation && it.is_copy && self.in_use =>
             {
                 Some(
                     "is a copy, and the server did not stop cleanly before it was made, so it may lack bans and purchases",
                 )
             }
-            Contents::League(it) if it.revision < self.revision => {
+            DatabaseContents::League(it) if it.revision < self.revision => {
                 Some("is older than the one that this server last used, and lacks a ban or a level")
             }
-            Contents::League(_) => None,
+            DatabaseContents::League(_) => None,
         }
     }
 }
 
 /// Replaces the record in one step, so that a crash leaves the old one or the new one.
-fn write_record(folder: &Path, record: Option<&Known>) -> Result<()> {
+fn write_record(folder: &Path, record: Option<&DatabaseRecord>) -> Result<()> {
     let path = folder.join(FILE);
     let replace = || -> io::Result<()> {
         let target = path.canonicalize().unwrap_or_else(|_| path.clone());
@@ -107,13 +109,15 @@ fn write_record(folder: &Path, record: Option<&Known>) -> Result<()> {
 }
 
 /// Fails, and says what to do, unless the folder is new or this is its database. Changes neither.
-pub async fn check(folder: &Path, location: &Location) -> Result<()> {
-    let known = Known::read(folder)?;
+pub async fn check(folder: &Path, location: &DatabaseLocation) -> Result<()> {
+    let known = DatabaseRecord::read(folder)?;
     let contents = contents(location).await?;
     let objection = match &known {
         Some(known) => known.objection(&contents),
         // The first release kept no record, but a folder that it has run from had a database.
-        None if contents == Contents::Nothing && has_served(folder) => Some("is missing or empty"),
+        None if contents == DatabaseContents::Nothing && has_served(folder) => {
+            Some("is missing or empty")
+        }
         None => None,
     };
     let Some(objection) = objection else { return Ok(()) };
@@ -125,12 +129,12 @@ pub async fn check(folder: &Path, location: &Location) -> Result<()> {
         None => "If it ran with --store, give that again. ".to_owned(),
     };
     let otherwise = match contents {
-        Contents::Nothing => {
+        DatabaseContents::Nothing => {
             "To restore a backup, run `setpiece store copy BACKUP DATABASE` and then `setpiece \
              store adopt`. To start afresh with no bans, levels or purchases, run `setpiece store \
              adopt --empty`."
         }
-        Contents::Unnamed | Contents::League(_) => {
+        DatabaseContents::Unnamed | DatabaseContents::League(_) => {
             "To use this one as it is, as when you restore a backup, run `setpiece store adopt`."
         }
     };
@@ -158,7 +162,7 @@ pub fn mark_if_new(folder: &DataFolder) -> Result<()> {
 }
 
 /// What is at `location`. Nothing is made or migrated.
-pub async fn contents(location: &Location) -> Result<Contents> {
+pub async fn contents(location: &DatabaseLocation) -> Result<DatabaseContents> {
     location
         .contents()
         .await
@@ -166,7 +170,7 @@ pub async fn contents(location: &Location) -> Result<Contents> {
 }
 
 /// Connects and migrates, making the database if there is none.
-pub async fn open(location: &Location) -> Result<Store> {
+pub async fn open(location: &DatabaseLocation) -> Result<Store> {
     let is_lost = |file: &Path| file.metadata().map_or(true, |it| it.len() == 0);
     let mut files = location.files();
     if files.next().is_some_and(|database| is_lost(&database))
@@ -184,20 +188,22 @@ pub async fn open(location: &Location) -> Result<Store> {
 /// Makes this the folder's database, and every copy of it so far an older one.
 pub async fn remember(
     folder: &DataFolder,
-    location: &Location,
+    location: &DatabaseLocation,
     store: &Store,
-    reason: Reason,
+    reason: RememberReason,
 ) -> Result<()> {
-    let last = || Known::read(folder.path()).ok().flatten().map_or(0, |known| known.generation);
-    let least = if reason == Reason::Adoption { last().saturating_add(ADOPTION) } else { 1 };
+    let last =
+        || DatabaseRecord::read(folder.path()).ok().flatten().map_or(0, |known| known.generation);
+    let least =
+        if reason == RememberReason::Adoption { last().saturating_add(ADOPTION) } else { 1 };
     let league = store.advance(&random()?, least).await;
     let league =
         league.map_err(|error| DataFolderError::WriteDatabase(location.to_string(), error))?;
-    let known = Known {
+    let known = DatabaseRecord {
         league: league.id,
         generation: league.generation,
         revision: league.revision,
-        in_use: reason == Reason::Start,
+        in_use: reason == RememberReason::Start,
         location: shown(location),
     };
     known.write(folder.path())
@@ -220,14 +226,16 @@ pub async fn follow(folder: &DataFolder, mut revisions: watch::Receiver<i64>) ->
 }
 
 fn note_revision(folder: &Path, revision: i64) -> Result<()> {
-    match Known::read(folder)? {
-        Some(known) if revision > known.revision => Known { revision, ..known }.write(folder),
+    match DatabaseRecord::read(folder)? {
+        Some(known) if revision > known.revision => {
+            DatabaseRecord { revision, ..known }.write(folder)
+        }
         Some(_) | None => Ok(()),
     }
 }
 
 /// A location as text that is the same from any working folder.
-fn shown(location: &Location) -> String {
+fn shown(location: &DatabaseLocation) -> String {
     let path = location.path().and_then(|path| std::path::absolute(path).ok());
-    path.map_or_else(|| location.to_string(), |path| Location::file(path).to_string())
+    path.map_or_else(|| location.to_string(), |path| DatabaseLocation::file(path).to_string())
 }

@@ -61,7 +61,7 @@ impl DataFolder {
             make_private(&path.join(name));
         }
         // Even if another database is in use, this one may still hold the league's earlier data.
-        let database = setpiece_store::Location::file(path.join(DATABASE_FILE));
+        let database = setpiece_store::DatabaseLocation::file(path.join(DATABASE_FILE));
         database.files().for_each(|file| make_private(&file));
         make_folder_private(&path);
         Ok(Self { path, _lock: lock })

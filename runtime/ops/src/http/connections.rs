@@ -24,8 +24,8 @@ use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::MAX_REQUEST_BYTES;
+use super::error::ApiError;
 use super::extract::whole_body;
-use super::problem::Problem;
 
 /// Connections that wait, past which a new one takes the place of the oldest.
 const MAX_WAITING: usize = 256;
@@ -47,7 +47,7 @@ where
     S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
     F: Future<Output = io::Result<S>>,
 {
-    let pool = Arc::new(Pool {
+    let pool = Arc::new(ConnectionPool {
         waiting: Mutex::default(),
         shrunk: Notify::new(),
         turns: Semaphore::new(MAX_WORKING),
@@ -60,13 +60,13 @@ where
             continue;
         };
         pool.make_room().await;
-        let slot = Slot { pool: Arc::clone(&pool), close: Arc::default() };
+        let slot = ConnectionSlot { pool: Arc::clone(&pool), close: Arc::default() };
         slot.start_waiting();
         tokio::spawn(answer(stream, router.clone(), slot));
     }
 }
 
-async fn answer(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router, slot: Slot) {
+async fn answer(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router, slot: ConnectionSlot) {
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request| {
         request.extensions_mut().insert(slot.clone());
@@ -93,10 +93,10 @@ async fn answer(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router, slo
 /// A layer for the routes that can take long. It reads the whole request, and then keeps the
 /// connection from being closed until there is an answer.
 pub(super) async fn work(
-    Extension(slot): Extension<Slot>,
+    Extension(slot): Extension<ConnectionSlot>,
     request: Request,
     next: Next,
-) -> Result<Response, Problem> {
+) -> Result<Response, ApiError> {
     let (head, body) = request.into_parts();
     let body = whole_body(Request::from_parts(head.clone(), body)).await?;
     let _turn = slot.pool.turns.acquire().await;
@@ -109,7 +109,7 @@ pub(super) async fn work(
     Ok(response)
 }
 
-struct Pool {
+struct ConnectionPool {
     /// Since when each has waited, and what closes it. The oldest is first.
     waiting: Mutex<VecDeque<(Instant, Arc<Notify>)>>,
     /// Told whenever one stops waiting.
@@ -117,7 +117,7 @@ struct Pool {
     turns: Semaphore,
 }
 
-impl Pool {
+impl ConnectionPool {
     fn waiting(&self) -> MutexGuard<'_, VecDeque<(Instant, Arc<Notify>)>> {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -149,12 +149,12 @@ impl Pool {
 
 /// One connection's place in the pool.
 #[derive(Clone)]
-pub(super) struct Slot {
-    pool: Arc<Pool>,
+pub(super) struct ConnectionSlot {
+    pool: Arc<ConnectionPool>,
     close: Arc<Notify>,
 }
 
-impl Slot {
+impl ConnectionSlot {
     fn start_waiting(&self) {
         self.pool.waiting().push_back((Instant::now(), Arc::clone(&self.close)));
     }
@@ -182,22 +182,22 @@ mod tests {
     const SLOW_TAKES: Duration = Duration::from_secs(10);
 
     /// A server in memory, on the test's paused clock.
-    struct Port(mpsc::UnboundedSender<io::Result<DuplexStream>>);
+    struct TestServer(mpsc::UnboundedSender<io::Result<DuplexStream>>);
 
-    impl Port {
+    impl TestServer {
         fn open() -> Self {
             let router = Router::new()
                 .route("/slow", post(async || sleep(SLOW_TAKES).await))
                 .layer(from_fn(work))
                 .route("/large", get(async || "x".repeat(4096)))
                 .route("/health", get(async || ()));
-            let (dial, queue) = mpsc::unbounded_channel();
+            let (incoming, queue) = mpsc::unbounded_channel();
             let queue = Arc::new(tokio::sync::Mutex::new(queue));
             tokio::spawn(serve(router, move || {
                 let queue = Arc::clone(&queue);
                 async move { queue.lock().await.recv().await.unwrap() }
             }));
-            Self(dial)
+            Self(incoming)
         }
 
         async fn send(&self, count: usize, request: &str) -> Vec<DuplexStream> {
@@ -234,7 +234,7 @@ mod tests {
             SLOW,
         ] {
             for (count, waits) in [(255, 0), (260, 1), (1000, 3)] {
-                let (port, began) = (Port::open(), Instant::now());
+                let (port, began) = (TestServer::open(), Instant::now());
                 let _stalled = port.send(count, stalled).await;
                 assert_eq!(answered(port.send(1, HEALTH).await).await, 1);
                 assert!(began.elapsed() <= waits * MIN_WAIT, "{count} of {stalled:?}");
@@ -244,7 +244,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_request_that_is_being_carried_out_is_not_closed_for_another() {
-        let port = Port::open();
+        let port = TestServer::open();
         let working = port.send(MAX_WORKING, SLOW).await;
         let _stalled = port.send(1000, "").await;
         assert_eq!(answered(working).await, MAX_WORKING);
@@ -252,14 +252,14 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_burst_of_good_requests_is_answered_in_full() {
-        let port = Port::open();
+        let port = TestServer::open();
         assert_eq!(answered(port.send(1000, HEALTH).await).await, 1000);
         assert_eq!(answered(port.send(500, SLOW).await).await, 500);
     }
 
     #[tokio::test(start_paused = true)]
     async fn running_out_of_files_closes_the_oldest_connection() {
-        let (port, began) = (Port::open(), Instant::now());
+        let (port, began) = (TestServer::open(), Instant::now());
         let stalled = port.send(1, "").await;
         sleep(MIN_WAIT).await;
         port.0.send(Err(io::Error::other("too many open files"))).unwrap();

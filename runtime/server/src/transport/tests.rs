@@ -12,7 +12,7 @@ use setpiece_quic as quic;
 use super::*;
 use crate::{Identity, Listen, endpoint};
 
-struct Pair {
+struct TransportPair {
     transport: Transport,
     hub: Hub,
     address: SocketAddr,
@@ -21,10 +21,10 @@ struct Pair {
     endpoint: Endpoint,
     handle: ConnectionHandle,
     client: Connection,
-    time: Time,
+    time: Clocks,
 }
 
-impl Pair {
+impl TransportPair {
     fn new(playbook: Playbook) -> Self {
         let (identity, now) = (Identity::generate().unwrap(), Instant::now());
         let (transport, address) = endpoint::bind(Listen::LOOPBACK, &identity).unwrap();
@@ -47,20 +47,20 @@ impl Pair {
             pair.run_client();
             pair.run_server(round_trip);
         }
-        assert!(pair.transport.links.values().any(Link::is_open));
+        assert!(pair.transport.connections.values().any(PeerConnection::is_open));
         pair
     }
 
-    /// Runs one of the server's ticks, `after` its last. Returns how many links are left.
+    /// Runs one of the server's ticks, `after` its last. Returns how many connections are left.
     fn run_server(&mut self, after: Duration) -> usize {
         self.time = (self.time.0 + after, self.time.1 + after);
         let Self { transport, hub, time, .. } = self;
         transport.receive(hub, *time);
         hub.advance(time.1);
         transport.send(hub, time.0);
-        transport.greet(time.0);
-        assert_eq!(transport.links.len(), transport.wire.endpoint.open_connections());
-        transport.links.len()
+        transport.begin_handshakes(time.0);
+        assert_eq!(transport.connections.len(), transport.shared.endpoint.open_connections());
+        transport.connections.len()
     }
 
     fn seconds_until_idle(&mut self) -> Option<u32> {
@@ -95,7 +95,7 @@ impl Pair {
     }
 
     /// Sends a hello, what `more` queues, and then `raw`.
-    fn greet(&mut self, more: impl FnOnce(&mut setpiece_prediction::Client), raw: &[u8]) {
+    fn send_hello(&mut self, more: impl FnOnce(&mut setpiece_prediction::Client), raw: &[u8]) {
         let tls = self.client.crypto_session();
         let binding = quic::binding(|out, label| tls.export_keying_material(out, label, b""));
         let secret = PlayerSecret::from_seed([1; 32]);
@@ -120,9 +120,9 @@ fn small() -> Playbook {
 
 #[test]
 fn handshakes_begin_a_few_each_tick_and_abandoned_ones_leave_nothing_behind() {
-    let mut pair = Pair::new(small());
+    let mut pair = TransportPair::new(small());
     for _ in 0..20 {
-        let Pair { endpoint, config, address, time, .. } = &mut pair;
+        let TransportPair { endpoint, config, address, time, .. } = &mut pair;
         pair.client = endpoint.connect(time.0, config.clone(), *address, "setpiece").unwrap().1;
         pair.run_client();
     }
@@ -132,17 +132,17 @@ fn handshakes_begin_a_few_each_tick_and_abandoned_ones_leave_nothing_behind() {
 }
 
 #[test]
-fn a_slow_peer_cannot_make_its_closed_link_stay() {
-    let mut pair = Pair::connected(small(), Duration::from_secs(2));
+fn a_slow_peer_cannot_make_its_closed_connection_stay() {
+    let mut pair = TransportPair::connected(small(), Duration::from_secs(2));
     pair.transport.close(&Close::new(CloseCode::SHUTDOWN, ""), pair.time.0);
     assert_eq!(pair.seconds_until_idle(), Some(3));
 }
 
 #[test]
 fn a_peer_that_has_forgotten_its_connection_is_let_go_at_once() {
-    let mut pair = Pair::connected(small(), TICK);
+    let mut pair = TransportPair::connected(small(), TICK);
     pair.run_client();
-    pair.greet(|_| {}, b"");
+    pair.send_hello(|_| {}, b"");
     // As if it had restarted: its endpoint answers the welcome with a stateless reset.
     pair.endpoint.handle_event(pair.handle, EndpointEvent::drained());
     assert_eq!(pair.run_server(TICK), 1);
@@ -154,12 +154,12 @@ fn a_peer_that_has_forgotten_its_connection_is_let_go_at_once() {
 
 #[test]
 fn all_that_comes_before_a_goodbye_is_read() {
-    let mut pair = Pair::connected(small(), TICK);
+    let mut pair = TransportPair::connected(small(), TICK);
     let chatter = |player: &mut setpiece_prediction::Client| {
         player.request(&Request::Create(RoomSettings::new(1), None, None));
         (0..8).for_each(|_| player.say("goal!".repeat(40).parse().unwrap(), false));
     };
-    pair.greet(chatter, b"");
+    pair.send_hello(chatter, b"");
     pair.client.close(pair.time.0, CloseCode::LEFT.0.into(), Default::default());
     pair.run_client();
     pair.seconds_until_idle();
@@ -172,9 +172,9 @@ fn a_goodbye_passes_a_download_that_has_filled_the_congestion_window() {
     let mut draft = Draft::one_of_each_kind();
     let shot = |n| MoveDraft::new(&format!("{n:x>200}"), "Many", Kind::Shot, Category::Strike);
     draft.moves.extend((0..200).map(shot));
-    let mut pair = Pair::connected(draft.build().unwrap(), TICK);
+    let mut pair = TransportPair::connected(draft.build().unwrap(), TICK);
     let fetches: Vec<_> = (0..4).flat_map(|chunk| [2, 3, 0, 1, chunk]).collect();
-    pair.greet(|_| {}, &fetches);
+    pair.send_hello(|_| {}, &fetches);
     // The client acknowledges nothing from here on.
     for _ in 0..3 {
         pair.run_server(TICK);

@@ -3,54 +3,53 @@
 //! SQL is written once, with `$1` for a parameter and `{now}` for the database's clock. Its only
 //! types are `BIGINT` and `TEXT`.
 
+mod bulk_transaction;
 mod postgres;
-mod session;
 #[cfg(feature = "simulation")]
 pub(crate) mod simulated;
 mod sqlite;
-pub(crate) mod tls;
 
 use std::sync::Arc;
 
+pub(crate) use self::bulk_transaction::{BulkTransaction, TableLayout, clone_file};
 use self::postgres::Postgres;
-pub(crate) use self::session::{Session, Table, clone_file};
 use self::sqlite::Sqlite;
-use crate::location::Place;
-use crate::{Error, Location};
+use crate::location::Backend;
+use crate::{DatabaseLocation, StoreError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Value {
+pub(crate) enum SqlValue {
     Integer(i64),
     Text(String),
 }
 
-impl From<i64> for Value {
+impl From<i64> for SqlValue {
     fn from(number: i64) -> Self {
         Self::Integer(number)
     }
 }
 
-impl From<&str> for Value {
+impl From<&str> for SqlValue {
     fn from(text: &str) -> Self {
         // PostgreSQL's text cannot hold a NUL, and the two databases must agree.
         Self::Text(text.replace('\0', "\u{fffd}"))
     }
 }
 
-impl From<&String> for Value {
+impl From<&String> for SqlValue {
     fn from(text: &String) -> Self {
         text.as_str().into()
     }
 }
 
-pub(crate) struct Statement {
+pub(crate) struct SqlStatement {
     pub sql: String,
-    pub parameters: Vec<Value>,
+    pub parameters: Vec<SqlValue>,
     is_script: bool,
 }
 
-impl Statement {
-    pub fn new(sql: String, parameters: Vec<Value>) -> Self {
+impl SqlStatement {
+    pub fn new(sql: String, parameters: Vec<SqlValue>) -> Self {
         Self { sql, parameters, is_script: false }
     }
 
@@ -60,10 +59,10 @@ impl Statement {
     }
 }
 
-/// A [`Statement`] from its SQL and its parameters.
+/// A [`SqlStatement`] from its SQL and its parameters.
 macro_rules! sql {
     ($sql:expr $(, $parameter:expr)* $(,)?) => {
-        $crate::database::Statement::new($sql.into(), vec![$($parameter.into()),*])
+        $crate::database::SqlStatement::new($sql.into(), vec![$($parameter.into()),*])
     };
 }
 pub(crate) use sql;
@@ -75,7 +74,7 @@ pub(crate) fn page(
     time: &str,
     before: Option<&str>,
     limit: u32,
-) -> Statement {
+) -> SqlStatement {
     let filter = match before {
         Some(_) => format!("WHERE ({time}, id) < (SELECT {time}, id FROM {table} WHERE id = $1)"),
         None => String::new(),
@@ -86,25 +85,25 @@ pub(crate) fn page(
 }
 
 /// A row's values, to be taken from left to right. `None` is a null, or a type that is not ours.
-pub(crate) struct Row(std::vec::IntoIter<Option<Value>>);
+pub(crate) struct SqlRow(std::vec::IntoIter<Option<SqlValue>>);
 
-impl Row {
-    pub fn integer<T: TryFrom<i64>>(&mut self) -> Result<T, Error> {
+impl SqlRow {
+    pub fn integer<T: TryFrom<i64>>(&mut self) -> Result<T, StoreError> {
         match self.0.next().flatten() {
-            Some(Value::Integer(number)) => T::try_from(number)
-                .map_err(|_| Error::Unusable(format!("{number} is out of range"))),
-            other => Err(Error::Unusable(format!("expected an integer, and found {other:?}"))),
+            Some(SqlValue::Integer(number)) => T::try_from(number)
+                .map_err(|_| StoreError::Unusable(format!("{number} is out of range"))),
+            other => Err(StoreError::Unusable(format!("expected an integer, and found {other:?}"))),
         }
     }
 
-    pub fn flag(&mut self) -> Result<bool, Error> {
+    pub fn flag(&mut self) -> Result<bool, StoreError> {
         Ok(self.integer::<i64>()? != 0)
     }
 
-    pub fn text(&mut self) -> Result<String, Error> {
+    pub fn text(&mut self) -> Result<String, StoreError> {
         match self.0.next().flatten() {
-            Some(Value::Text(text)) => Ok(text),
-            other => Err(Error::Unusable(format!("expected text, and found {other:?}"))),
+            Some(SqlValue::Text(text)) => Ok(text),
+            other => Err(StoreError::Unusable(format!("expected text, and found {other:?}"))),
         }
     }
 }
@@ -116,17 +115,20 @@ pub(crate) enum Database {
 }
 
 impl Database {
-    pub async fn open(location: &Location) -> Result<Self, Error> {
+    pub async fn open(location: &DatabaseLocation) -> Result<Self, StoreError> {
         Ok(match &location.0 {
-            Place::Sqlite(path) => Self::Sqlite(Sqlite::open(path.clone()).await?),
-            Place::Postgres { config, tls } => {
+            Backend::Sqlite(path) => Self::Sqlite(Sqlite::open(path.clone()).await?),
+            Backend::Postgres { config, tls } => {
                 Self::Postgres(Arc::new(Postgres::new(config, tls)?))
             }
         })
     }
 
     /// Commits all of the statements or none, and returns the rows of the last.
-    pub async fn atomically(&self, statements: Vec<Statement>) -> Result<Vec<Row>, Error> {
+    pub async fn atomically(
+        &self,
+        statements: Vec<SqlStatement>,
+    ) -> Result<Vec<SqlRow>, StoreError> {
         match self {
             Self::Sqlite(sqlite) => sqlite.run(statements).await,
             Self::Postgres(postgres) => postgres.run(statements).await,
@@ -135,31 +137,33 @@ impl Database {
 
     pub async fn all<T>(
         &self,
-        statement: Statement,
-        read: impl FnMut(Row) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
+        statement: SqlStatement,
+        read: impl FnMut(SqlRow) -> Result<T, StoreError>,
+    ) -> Result<Vec<T>, StoreError> {
         self.atomically(vec![statement]).await?.into_iter().map(read).collect()
     }
 
-    pub async fn first(&self, statement: Statement) -> Result<Option<Row>, Error> {
+    pub async fn first(&self, statement: SqlStatement) -> Result<Option<SqlRow>, StoreError> {
         Ok(self.atomically(vec![statement]).await?.into_iter().next())
     }
 
-    pub async fn one(&self, statement: Statement) -> Result<Row, Error> {
-        self.first(statement).await?.ok_or_else(|| Error::Unusable("a row is missing".to_owned()))
+    pub async fn one(&self, statement: SqlStatement) -> Result<SqlRow, StoreError> {
+        self.first(statement)
+            .await?
+            .ok_or_else(|| StoreError::Unusable("a row is missing".to_owned()))
     }
 
     /// Fails if a [`page`] is to come before a row that is not there, which would look like the end.
-    pub async fn check_cursor(&self, table: &str, before: Option<&str>) -> Result<(), Error> {
+    pub async fn check_cursor(&self, table: &str, before: Option<&str>) -> Result<(), StoreError> {
         let Some(id) = before else { return Ok(()) };
         let row = self.first(sql!(format!("SELECT id FROM {table} WHERE id = $1"), id)).await?;
-        row.map(drop).ok_or(Error::NoSuchRow)
+        row.map(drop).ok_or(StoreError::NoSuchRow)
     }
 
     /// Makes servers that start together take turns at the schema, until the transaction ends.
-    pub fn schema_lock(&self) -> Statement {
+    pub fn schema_lock(&self) -> SqlStatement {
         match self {
-            // Its transactions already exclude each other.
+            // SQLite's transactions already exclude each other.
             Self::Sqlite(_) => sql!("SELECT 1"),
             Self::Postgres(_) => sql!(postgres::SCHEMA_LOCK),
         }

@@ -10,15 +10,15 @@ use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::tls::Tls;
-use super::{Row, Statement, Value};
-use crate::Error;
+use super::{SqlRow, SqlStatement, SqlValue};
+use crate::StoreError;
+use crate::postgres_tls::TlsSettings;
 
 const NOW: &str = "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)";
 /// Connections from one server. PostgreSQL's default of 100 then serves a fleet of 24.
 const MAX_CONNECTIONS: usize = 4;
 /// How long an operation may take, with its wait for a connection.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 /// A server that has given up must not keep its place in a queue for a lock. Commits wait for the
 /// disk, whatever the database's default is.
 ///
@@ -34,18 +34,18 @@ pub(super) const SCHEMA_LOCK: &str = "SELECT pg_advisory_xact_lock(8910)";
 
 pub(crate) struct Postgres {
     config: Config,
-    tls: Tls,
+    tls: TlsSettings,
     connector: MakeRustlsConnect,
     turns: Semaphore,
-    idle: Mutex<Vec<Connection>>,
+    idle: Mutex<Vec<PostgresConnection>>,
 }
 
-pub(crate) struct Connection {
+pub(crate) struct PostgresConnection {
     pub(super) client: Client,
     socket: JoinHandle<Result<(), tokio_postgres::Error>>,
 }
 
-impl Drop for Connection {
+impl Drop for PostgresConnection {
     /// Left alone, the task would wait for ever on a database that has stopped answering.
     fn drop(&mut self) {
         self.socket.abort();
@@ -53,7 +53,7 @@ impl Drop for Connection {
 }
 
 impl Postgres {
-    pub fn new(config: &Config, tls: &Tls) -> Result<Self, Error> {
+    pub fn new(config: &Config, tls: &TlsSettings) -> Result<Self, StoreError> {
         let connector = MakeRustlsConnect::new(tls.client()?);
         let mut config = config.clone();
         if config.get_application_name().is_none() {
@@ -67,7 +67,7 @@ impl Postgres {
         Ok(Self { config, tls: tls.clone(), connector, turns, idle })
     }
 
-    pub async fn run(&self, statements: Vec<Statement>) -> Result<Vec<Row>, Error> {
+    pub async fn run(&self, statements: Vec<SqlStatement>) -> Result<Vec<SqlRow>, StoreError> {
         let attempt = async {
             let _turn = self.turns.acquire().await;
             let open = std::iter::from_fn(|| self.idle().pop()).find(|it| !it.client.is_closed());
@@ -80,41 +80,42 @@ impl Postgres {
             self.idle().push(connection);
             Ok(rows)
         };
-        tokio::time::timeout(PATIENCE, attempt).await.unwrap_or_else(|_| {
-            // The others went the same way, and each would cost another wait to find that out.
+        tokio::time::timeout(TIMEOUT, attempt).await.unwrap_or_else(|_| {
+            // The idle connections are probably dead too, and each would take another timeout to
+            // find that out.
             self.idle().clear();
-            Err(no_answer(PATIENCE))
+            Err(no_answer(TIMEOUT))
         })
     }
 
-    pub(super) async fn connect_in_time(&self) -> Result<Connection, Error> {
-        tokio::time::timeout(PATIENCE, self.connect()).await.map_err(|_| no_answer(PATIENCE))?
+    pub(super) async fn connect_in_time(&self) -> Result<PostgresConnection, StoreError> {
+        tokio::time::timeout(TIMEOUT, self.connect()).await.map_err(|_| no_answer(TIMEOUT))?
     }
 
-    async fn connect(&self) -> Result<Connection, Error> {
+    async fn connect(&self) -> Result<PostgresConnection, StoreError> {
         let connected = self.config.connect(self.connector.clone()).await;
         let (client, socket) =
             connected.map_err(|error| match error.to_string().contains("TLS") {
-                true => Error::Unavailable(format!(
+                true => StoreError::Unavailable(format!(
                     "{}; {}",
-                    Error::unavailable(&error),
+                    StoreError::unavailable(&error),
                     self.tls.advice()
                 )),
-                false => Error::unavailable(&error),
+                false => StoreError::unavailable(&error),
             })?;
-        Ok(Connection { client, socket: tokio::spawn(socket) })
+        Ok(PostgresConnection { client, socket: tokio::spawn(socket) })
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<PostgresConnection>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-pub(super) fn no_answer(time: Duration) -> Error {
-    Error::Unavailable(format!("PostgreSQL did not answer in {time:?}"))
+pub(super) fn no_answer(time: Duration) -> StoreError {
+    StoreError::Unavailable(format!("PostgreSQL did not answer in {time:?}"))
 }
 
-async fn transact(client: &Client, statements: &[Statement]) -> Result<Vec<Row>, Error> {
+async fn transact(client: &Client, statements: &[SqlStatement]) -> Result<Vec<SqlRow>, StoreError> {
     let begin = format!("{BEGIN}; {IDLE_TIMEOUT}");
     if let [only] = statements {
         // The driver sends requests in the order that they are first polled, so these take one
@@ -135,7 +136,10 @@ async fn transact(client: &Client, statements: &[Statement]) -> Result<Vec<Row>,
     Ok(rows)
 }
 
-pub(super) async fn query(client: &Client, statement: &Statement) -> Result<Vec<Row>, Error> {
+pub(super) async fn query(
+    client: &Client,
+    statement: &SqlStatement,
+) -> Result<Vec<SqlRow>, StoreError> {
     if statement.is_script {
         client.batch_execute(&statement.sql.replace("{now}", NOW)).await?;
         return Ok(Vec::new());
@@ -143,21 +147,22 @@ pub(super) async fn query(client: &Client, statement: &Statement) -> Result<Vec<
     let parameters: Vec<_> = statement.parameters.iter().map(typed).collect();
     let rows = client.query_typed(&statement.sql.replace("{now}", NOW), &parameters).await?;
     let read = |row: &tokio_postgres::Row| {
-        let value =
-            |at| row.try_get(at).map(Value::Integer).or_else(|_| row.try_get(at).map(Value::Text));
-        Row((0..row.len()).map(|at| value(at).ok()).collect::<Vec<_>>().into_iter())
+        let value = |at| {
+            row.try_get(at).map(SqlValue::Integer).or_else(|_| row.try_get(at).map(SqlValue::Text))
+        };
+        SqlRow((0..row.len()).map(|at| value(at).ok()).collect::<Vec<_>>().into_iter())
     };
     Ok(rows.iter().map(read).collect())
 }
 
-fn typed(value: &Value) -> (&(dyn ToSql + Sync), Type) {
+fn typed(value: &SqlValue) -> (&(dyn ToSql + Sync), Type) {
     match value {
-        Value::Integer(number) => (number, Type::INT8),
-        Value::Text(text) => (text, Type::TEXT),
+        SqlValue::Integer(number) => (number, Type::INT8),
+        SqlValue::Text(text) => (text, Type::TEXT),
     }
 }
 
-impl From<tokio_postgres::Error> for Error {
+impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         match error.as_db_error() {
             Some(refusal) if *refusal.code() == SqlState::UNIQUE_VIOLATION => Self::Taken,

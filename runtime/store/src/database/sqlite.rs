@@ -10,12 +10,12 @@ use rusqlite::{Connection, ErrorCode, ToSql, TransactionBehavior, ffi, params_fr
 use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 
-use super::{Row, Statement, Value};
-use crate::Error;
+use super::{SqlRow, SqlStatement, SqlValue};
+use crate::StoreError;
 
 pub(super) const NOW: &str = "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
 /// How long to wait for a turn at the connection, and then for another process that has the file.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 /// More than there are statements in this crate.
 const CACHED_STATEMENTS: usize = 64;
 
@@ -23,11 +23,12 @@ const CACHED_STATEMENTS: usize = 64;
 pub(crate) enum Sqlite {
     File(Arc<OpenFile>),
     #[cfg(feature = "simulation")]
-    Simulated(super::simulated::Link),
+    Simulated(super::simulated::SimulatedConnection),
 }
 
 pub(crate) struct OpenFile {
-    /// Apart from the writer, so that reads do not queue behind a write that waits for a lock.
+    /// A connection apart from the writer, so that reads do not queue behind a write that waits for
+    /// a lock.
     reader: Arc<Mutex<Connection>>,
     writer: Arc<Mutex<Connection>>,
     /// The database and its write-ahead log, as they were when they were opened.
@@ -38,16 +39,16 @@ pub(crate) struct OpenFile {
 type FileIdentity = ((u64, u64), bool);
 
 impl Sqlite {
-    pub async fn open(path: PathBuf) -> Result<Self, Error> {
+    pub async fn open(path: PathBuf) -> Result<Self, StoreError> {
         let opened = spawn_blocking(move || OpenFile::new(&path)).await;
-        Ok(Self::File(Arc::new(opened.map_err(|error| Error::unavailable(&error))??)))
+        Ok(Self::File(Arc::new(opened.map_err(|error| StoreError::unavailable(&error))??)))
     }
 
-    pub async fn run(&self, statements: Vec<Statement>) -> Result<Vec<Row>, Error> {
+    pub async fn run(&self, statements: Vec<SqlStatement>) -> Result<Vec<SqlRow>, StoreError> {
         match self {
             Self::File(file) => Arc::clone(file).run(statements).await,
             #[cfg(feature = "simulation")]
-            Self::Simulated(link) => link.run(statements).await,
+            Self::Simulated(connection) => connection.run(statements).await,
         }
     }
 }
@@ -67,22 +68,26 @@ impl OpenFile {
         Ok(Self { reader, writer, files })
     }
 
-    async fn run(self: Arc<Self>, statements: Vec<Statement>) -> Result<Vec<Row>, Error> {
+    async fn run(
+        self: Arc<Self>,
+        statements: Vec<SqlStatement>,
+    ) -> Result<Vec<SqlRow>, StoreError> {
         let is_read =
             matches!(&statements[..], [it] if !it.is_script && it.sql.starts_with("SELECT"));
         let connection = Arc::clone(if is_read { &self.reader } else { &self.writer });
-        let turn = tokio::time::timeout(PATIENCE, connection.lock_owned()).await;
-        let mut connection = turn.map_err(|_| Error::Unavailable("SQLite is busy".to_owned()))?;
+        let turn = tokio::time::timeout(TIMEOUT, connection.lock_owned()).await;
+        let mut connection =
+            turn.map_err(|_| StoreError::Unavailable("SQLite is busy".to_owned()))?;
         let run = move || {
             self.check_in_place()?;
             let rows = transact(&mut connection, &statements)?;
             self.check_in_place().map(|()| rows)
         };
-        spawn_blocking(run).await.map_err(|error| Error::unavailable(&error))?
+        spawn_blocking(run).await.map_err(|error| StoreError::unavailable(&error))?
     }
 
     /// SQLite goes on committing to a file that has been deleted, and all of that would be lost.
-    fn check_in_place(&self) -> Result<(), Error> {
+    fn check_in_place(&self) -> Result<(), StoreError> {
         for (at, (path, (inode, _))) in self.files.iter().enumerate() {
             let what = match identify(path) {
                 None => "deleted or moved",
@@ -91,7 +96,7 @@ impl OpenFile {
                 Some((_, true)) if at == 0 => "emptied",
                 Some(_) => continue,
             };
-            return Err(Error::Unavailable(format!(
+            return Err(StoreError::Unavailable(format!(
                 "`{}` has been {what}; stop the server, restore the database, and start it again",
                 path.display()
             )));
@@ -116,7 +121,7 @@ fn identify(path: &Path) -> Option<FileIdentity> {
 
 pub(super) fn configure(connection: &Connection) -> rusqlite::Result<()> {
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
-    connection.busy_timeout(PATIENCE)
+    connection.busy_timeout(TIMEOUT)
 }
 
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
@@ -129,7 +134,7 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
             // Of two that switch a new file to WAL at once, one is turned away without a wait.
             Err(error)
                 if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-                    && began.elapsed() < PATIENCE =>
+                    && began.elapsed() < TIMEOUT =>
             {
                 std::thread::sleep(Duration::from_millis(10));
             }
@@ -140,8 +145,8 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
 
 pub(super) fn transact(
     connection: &mut Connection,
-    statements: &[Statement],
-) -> rusqlite::Result<Vec<Row>> {
+    statements: &[SqlStatement],
+) -> rusqlite::Result<Vec<SqlRow>> {
     if let [only] = statements {
         return query(connection, only);
     }
@@ -151,7 +156,7 @@ pub(super) fn transact(
     Ok(rows)
 }
 
-fn query(connection: &Connection, statement: &Statement) -> rusqlite::Result<Vec<Row>> {
+fn query(connection: &Connection, statement: &SqlStatement) -> rusqlite::Result<Vec<SqlRow>> {
     if statement.is_script {
         return connection.execute_batch(&statement.sql.replace("{now}", NOW)).map(|()| Vec::new());
     }
@@ -160,16 +165,16 @@ fn query(connection: &Connection, statement: &Statement) -> rusqlite::Result<Vec
     let columns = prepared.column_count();
     let read = |row: &rusqlite::Row| {
         let value = |column| match row.get_ref(column).ok()? {
-            ValueRef::Integer(number) => Some(Value::Integer(number)),
-            other => Some(Value::Text(other.as_str().ok()?.to_owned())),
+            ValueRef::Integer(number) => Some(SqlValue::Integer(number)),
+            other => Some(SqlValue::Text(other.as_str().ok()?.to_owned())),
         };
-        Ok(Row((0..columns).map(value).collect::<Vec<_>>().into_iter()))
+        Ok(SqlRow((0..columns).map(value).collect::<Vec<_>>().into_iter()))
     };
     // Outside a transaction it is the step past the last row that commits, so all are read.
     prepared.query_map(params_from_iter(&statement.parameters), read)?.collect()
 }
 
-impl ToSql for Value {
+impl ToSql for SqlValue {
     fn to_sql(&self, slot: Assign) -> rusqlite::Result<()> {
         match self {
             Self::Integer(number) => number.to_sql(slot),
@@ -178,7 +183,7 @@ impl ToSql for Value {
     }
 }
 
-impl From<rusqlite::Error> for Error {
+impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error().map(|it| (it.code, it.extended_code.get())) {
             Some((_, ffi::SQLITE_CONSTRAINT_UNIQUE | ffi::SQLITE_CONSTRAINT_PRIMARYKEY)) => {

@@ -2,24 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use super::Scratch;
-use crate::database::{Session, Statement, Table, Value, sql};
+use super::ScratchDatabase;
+use crate::database::{BulkTransaction, SqlStatement, SqlValue, TableLayout, sql};
 use crate::*;
 
 /// Every row of every table that the database itself lists, but for the mark on a copy.
-async fn dump(location: &Location) -> BTreeMap<String, Vec<String>> {
-    let session = Session::reading(location).await.unwrap().unwrap();
+async fn dump(location: &DatabaseLocation) -> BTreeMap<String, Vec<String>> {
+    let transaction = BulkTransaction::reading(location).await.unwrap().unwrap();
     let mut dump = BTreeMap::new();
-    for Table { name, columns } in session.tables().await.unwrap() {
+    for TableLayout { name, columns } in transaction.tables().await.unwrap() {
         let mut rows = Vec::new();
-        let keep = async |batch: Vec<Vec<Option<Value>>>| {
+        let keep = async |batch: Vec<Vec<Option<SqlValue>>>| {
             for row in &batch {
                 let cells = columns.iter().zip(row).filter(|(column, _)| *column != "copied");
                 rows.push(format!("{:?}", cells.collect::<Vec<_>>()));
             }
             Ok(())
         };
-        session.each_batch(&format!("SELECT * FROM {name}"), keep).await.unwrap();
+        transaction.each_batch(&format!("SELECT * FROM {name}"), keep).await.unwrap();
         rows.sort();
         dump.insert(name, rows);
     }
@@ -27,31 +27,33 @@ async fn dump(location: &Location) -> BTreeMap<String, Vec<String>> {
 }
 
 /// A file in which no table is empty and no column holds only its default, whatever the schema is.
-async fn full_file(scratch: &Scratch) -> Location {
+async fn full_file(scratch: &ScratchDatabase) -> DatabaseLocation {
     let location = scratch.file("full.db");
     Store::open(&location).await.unwrap();
-    let session = Session::writing(&location).await.unwrap();
-    for table in session.tables().await.unwrap().iter().filter(|it| it.name != "schema_versions") {
+    let transaction = BulkTransaction::writing(&location).await.unwrap();
+    for table in
+        transaction.tables().await.unwrap().iter().filter(|it| it.name != "schema_versions")
+    {
         let kinds = format!("SELECT type FROM pragma_table_info('{}')", table.name);
-        let value = |mut kind: database::Row| match &*kind.text().unwrap() {
-            "BIGINT" => Some(Value::Integer(1)),
-            "TEXT" => Some(Value::Text("Zoë's; \"$1\" {now} \\N\r\n⚽".to_owned())),
+        let value = |mut kind: database::SqlRow| match &*kind.text().unwrap() {
+            "BIGINT" => Some(SqlValue::Integer(1)),
+            "TEXT" => Some(SqlValue::Text("Zoë's; \"$1\" {now} \\N\r\n⚽".to_owned())),
             other => panic!("the two databases may not agree on {other}"),
         };
-        let row = session.all(&kinds).await.unwrap().into_iter().map(value).collect();
-        session.run(&format!("DELETE FROM {}", table.name)).await.unwrap();
-        session.insert(table, vec![row]).await.unwrap();
+        let row = transaction.all(&kinds).await.unwrap().into_iter().map(value).collect();
+        transaction.run(&format!("DELETE FROM {}", table.name)).await.unwrap();
+        transaction.insert(table, vec![row]).await.unwrap();
     }
     // More than a batch, with nulls, empty text and the largest number.
     let crowd = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 450)
         INSERT INTO players (player, banned_until) SELECT 'k' || i, 9223372036854775807 FROM n";
-    session.run(&format!("{crowd}; COMMIT")).await.unwrap();
+    transaction.run(&format!("{crowd}; COMMIT")).await.unwrap();
     location
 }
 
 #[tokio::test]
 async fn every_table_and_column_goes_there_and_back() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let (from, back) = (full_file(&scratch).await, scratch.file("new/back.db"));
     let before = dump(&from).await;
     assert!(before.values().all(|rows| !rows.is_empty()) && before["players"].len() == 451);
@@ -69,26 +71,34 @@ async fn every_table_and_column_goes_there_and_back() {
 
 #[tokio::test]
 async fn a_copy_is_the_same_league_and_falls_behind_its_source() {
-    let scratch = Scratch::new().await;
-    assert_eq!(scratch.location.contents().await, Ok(Contents::Nothing));
+    let scratch = ScratchDatabase::new().await;
+    assert_eq!(scratch.location.contents().await, Ok(DatabaseContents::Nothing));
     let (store, backup) = (scratch.store().await, scratch.file("backup.db"));
-    assert_eq!(scratch.location.contents().await, Ok(Contents::Unnamed));
+    assert_eq!(scratch.location.contents().await, Ok(DatabaseContents::Unnamed));
     let first = store.advance("ours", 1).await.unwrap();
     copy(&scratch.location, &backup).await.unwrap();
 
     let second = store.advance("other", 1).await.unwrap();
     assert_eq!(
         second,
-        League { id: "ours".into(), generation: 2, is_copy: false, revision: first.revision }
+        LeagueVersion {
+            id: "ours".into(),
+            generation: 2,
+            is_copy: false,
+            revision: first.revision
+        }
     );
-    assert_eq!(backup.contents().await, Ok(Contents::League(League { is_copy: true, ..first })));
+    assert_eq!(
+        backup.contents().await,
+        Ok(DatabaseContents::League(LeagueVersion { is_copy: true, ..first }))
+    );
     assert_eq!(Store::open(&backup).await.unwrap().advance("other", 1).await, Ok(second));
 }
 
 #[tokio::test]
 async fn an_old_database_is_copied_at_its_own_version_and_is_not_migrated() {
-    let scratch = Scratch::new().await;
-    let old = Statement::script(include_str!("version-1.sql"));
+    let scratch = ScratchDatabase::new().await;
+    let old = SqlStatement::script(include_str!("version-1.sql"));
     scratch.raw().await.atomically(vec![old]).await.unwrap();
     let (before, to) = (dump(&scratch.location).await, scratch.file("old.db"));
     copy(&scratch.location, &to).await.unwrap();
@@ -100,7 +110,7 @@ async fn an_old_database_is_copied_at_its_own_version_and_is_not_migrated() {
 
 #[tokio::test]
 async fn nothing_is_overwritten_and_nothing_is_made_from_nothing() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let (full, new) = (full_file(&scratch).await, scratch.file("new.db"));
     assert!(matches!(copy(&scratch.location, &new).await, Err(CopyError::NoSource)));
     assert!(new.files().all(|file| !file.exists()));
@@ -121,22 +131,22 @@ async fn nothing_is_overwritten_and_nothing_is_made_from_nothing() {
 
 #[tokio::test]
 async fn a_copy_that_fails_late_leaves_nothing_behind() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let from = full_file(&scratch).await;
-    let session = Session::writing(&from).await.unwrap();
-    let page: usize = session
+    let transaction = BulkTransaction::writing(&from).await.unwrap();
+    let page: usize = transaction
         .number("SELECT rootpage FROM sqlite_schema WHERE name = 'appearances'")
         .await
         .unwrap();
-    let size: usize = session.number("PRAGMA page_size").await.unwrap();
-    drop(session);
+    let size: usize = transaction.number("PRAGMA page_size").await.unwrap();
+    drop(transaction);
     let mut bytes = std::fs::read(from.path().unwrap()).unwrap();
     bytes[(page - 1) * size..page * size].fill(0);
     std::fs::write(from.path().unwrap(), &bytes).unwrap();
 
     let failed = copy(&from, &scratch.location).await.unwrap_err();
     assert!(format!("{failed:?}").contains("malformed"), "{failed:?}");
-    if let Some(target) = Session::reading(&scratch.location).await.unwrap() {
+    if let Some(target) = BulkTransaction::reading(&scratch.location).await.unwrap() {
         assert!(target.tables().await.unwrap().is_empty());
     }
     assert_eq!(std::fs::read_dir(&scratch.folder).unwrap().count(), 1);
@@ -145,9 +155,9 @@ async fn a_copy_that_fails_late_leaves_nothing_behind() {
 
 #[tokio::test]
 async fn what_an_operator_added_is_copied_or_is_named() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let added = "CREATE TABLE notes (text TEXT); ALTER TABLE players ADD COLUMN club TEXT";
-    scratch.store().await.database.atomically(vec![Statement::script(added)]).await.unwrap();
+    scratch.store().await.database.atomically(vec![SqlStatement::script(added)]).await.unwrap();
     let to = scratch.file("to.db");
     let left_out = copy(&scratch.location, &to).await.unwrap().left_out;
     let has_notes = dump(&to).await.contains_key("notes");
@@ -159,9 +169,9 @@ async fn what_an_operator_added_is_copied_or_is_named() {
 
 #[tokio::test]
 async fn a_reader_sees_one_moment_while_a_server_writes() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
-    let reader = Session::reading(&scratch.location).await.unwrap().unwrap();
+    let reader = BulkTransaction::reading(&scratch.location).await.unwrap().unwrap();
     reader.version().await.unwrap();
     store.advance("ours", 1).await.unwrap();
     assert_eq!(reader.number("SELECT COUNT(*) FROM league").await, Ok(0));

@@ -1,14 +1,14 @@
 //! Short keys, and the names of keys that hold none.
 
-use super::Scratch;
-use crate::{AuditEntry, Change, FOREVER};
+use super::ScratchDatabase;
+use crate::{AuditEntry, FOREVER, StandingChange};
 
 #[tokio::test]
 async fn a_key_is_found_by_its_start_and_named_by_its_latest_entry() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
     store.claim_name("abc1", "Ada", "ada").await.unwrap();
-    let ban = Change::Ban { until: FOREVER, reason: String::new() };
+    let ban = StandingChange::Ban { until: FOREVER, reason: String::new() };
     for (time, target, name, change) in [
         (1, "abc1", "Ada", Some(&ban)),
         (2, "abc2", "Kicked", None),

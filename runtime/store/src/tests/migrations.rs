@@ -1,14 +1,14 @@
 //! Old databases open, new ones are refused, and a migration lands whole or not at all.
 
-use super::{Scratch, together};
-use crate::database::{Statement, sql};
+use super::{ScratchDatabase, together};
+use crate::database::{SqlStatement, sql};
 use crate::schema::{MIGRATIONS, migrate};
 use crate::*;
 
 /// A database as the first release left it.
-async fn version_one() -> Scratch {
-    let scratch = Scratch::new().await;
-    let dump = Statement::script(include_str!("version-1.sql"));
+async fn version_one() -> ScratchDatabase {
+    let scratch = ScratchDatabase::new().await;
+    let dump = SqlStatement::script(include_str!("version-1.sql"));
     scratch.raw().await.atomically(vec![dump]).await.unwrap();
     scratch
 }
@@ -21,12 +21,13 @@ async fn a_version_one_database_keeps_everything() {
     assert_eq!((&*player.name, player.level), ("Zoë", 3));
     let banned = store.player("b0").await.unwrap().unwrap();
     assert_eq!((banned.banned_until, &*banned.ban_reason), (FOREVER, "diving"));
-    let Ok(Take::Granted(_, profile)) = store.take("a0", "south", LEASE_TTL).await else {
+    let Ok(LeaseOutcome::Granted(_, profile)) = store.take_lease("a0", "south", LEASE_TTL).await
+    else {
         panic!("the old lease should have expired");
     };
     assert_eq!(profile.entries()["binds.Shot"], "F");
     let receipt = store.receipts("a0", 9).await.unwrap().remove(0);
-    assert_eq!(store.grant(&receipt).await, Ok(Granted::Before));
+    assert_eq!(store.grant(&receipt).await, Ok(GrantOutcome::Before));
     assert_eq!(store.audit_log(None, 9).await.unwrap()[0].action, "ban");
     assert_eq!(store.results(None, 9).await.unwrap()[0].score, [2, 1]);
     assert_eq!(store.statistics("a0").await.unwrap().goals, 2);
@@ -48,7 +49,7 @@ async fn a_later_migration_is_all_or_nothing_and_shuts_out_this_release() {
     assert_eq!(row.text().unwrap(), "none");
     let known = MIGRATIONS.len() as i64;
     let refused = Store::open(&scratch.location).await.err();
-    assert_eq!(refused, Some(Error::TooNew { found: known + 1, known }));
+    assert_eq!(refused, Some(StoreError::TooNew { found: known + 1, known }));
 }
 
 #[tokio::test]
@@ -66,7 +67,7 @@ async fn a_migration_may_have_semicolons_in_its_comments_and_its_text() {
 
 #[tokio::test]
 async fn servers_that_start_together_on_an_empty_database_all_start() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let start = |_| {
         let location = scratch.location.clone();
         async move { Store::open(&location).await.unwrap() }

@@ -15,19 +15,22 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::database::{Database, sql};
-use crate::{Location, Profile, Store};
+use crate::{DatabaseLocation, Store, StoredProfile};
 
 /// A database with nothing in it, for one test.
-struct Scratch {
-    location: Location,
+struct ScratchDatabase {
+    location: DatabaseLocation,
     folder: TempDir,
 }
 
-impl Scratch {
+impl ScratchDatabase {
     async fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let Ok(url) = std::env::var("SETPIECE_TEST_POSTGRES") else {
-            return Self { location: Location::file(folder.path().join("test.db")), folder };
+            return Self {
+                location: DatabaseLocation::file(folder.path().join("test.db")),
+                folder,
+            };
         };
         let schema = format!("test_{:x}", RandomState::new().hash_one(()));
         let shared = Database::open(&url.parse().unwrap()).await.unwrap();
@@ -43,8 +46,8 @@ impl Scratch {
     }
 
     /// An SQLite file, whichever database the suite is on.
-    fn file(&self, name: &str) -> Location {
-        Location::file(self.folder.path().join(name))
+    fn file(&self, name: &str) -> DatabaseLocation {
+        DatabaseLocation::file(self.folder.path().join(name))
     }
 
     /// As it is, with no migration.
@@ -53,8 +56,8 @@ impl Scratch {
     }
 }
 
-fn profile_with(key: &str, value: impl Into<Value>) -> Profile {
-    let mut profile = Profile::default();
+fn profile_with(key: &str, value: impl Into<Value>) -> StoredProfile {
+    let mut profile = StoredProfile::default();
     profile.apply([(key.to_owned(), Some(value.into()))]).unwrap();
     profile
 }

@@ -1,6 +1,6 @@
 //! Receipts, names, standings, the audit log and results.
 
-use super::{Scratch, profile_with, together};
+use super::{ScratchDatabase, profile_with, together};
 use crate::database::sql;
 use crate::*;
 
@@ -14,7 +14,7 @@ fn entry(id: &str, time: i64) -> AuditEntry {
 
 #[tokio::test]
 async fn a_receipt_sent_a_hundred_times_at_once_is_granted_once() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let stores = [scratch.store().await, scratch.store().await];
     let send = |n: usize| {
         let store = stores[n % 2].clone();
@@ -22,23 +22,24 @@ async fn a_receipt_sent_a_hundred_times_at_once_is_granted_once() {
     };
     let answers = together((0..100).map(send)).await;
     let count = |kind| answers.iter().filter(|each| **each == kind).count();
-    assert_eq!([Granted::Now, Granted::Before].map(count), [1, 99]);
+    assert_eq!([GrantOutcome::Now, GrantOutcome::Before].map(count), [1, 99]);
     assert_eq!(stores[0].holdings("ada").await.unwrap(), [("boots".into(), 2)]);
 }
 
 #[tokio::test]
 async fn a_reused_id_grants_nothing_and_no_save_touches_a_grant() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
-    let Ok(Take::Granted(mut lease, _)) = store.take("ada", "north", LEASE_TTL).await else {
+    let Ok(LeaseOutcome::Granted(mut lease, _)) = store.take_lease("ada", "north", LEASE_TTL).await
+    else {
         panic!("no lease");
     };
     for id in ["order-1", "order-2"] {
-        assert_eq!(store.grant(&receipt(id, 2)).await, Ok(Granted::Now));
+        assert_eq!(store.grant(&receipt(id, 2)).await, Ok(GrantOutcome::Now));
     }
     let reused = store.grant(&receipt("order-1", 9)).await;
-    assert_eq!(reused, Ok(Granted::Differently(receipt("order-1", 2))));
-    assert!(matches!(store.grant(&receipt("order-3", 0)).await, Err(Error::Unusable(_))));
+    assert_eq!(reused, Ok(GrantOutcome::Differently(receipt("order-1", 2))));
+    assert!(matches!(store.grant(&receipt("order-3", 0)).await, Err(StoreError::Unusable(_))));
 
     store.save(&mut lease, &profile_with("boots", 0)).await.unwrap();
     assert_eq!(store.holdings("ada").await.unwrap(), [("boots".into(), 4)]);
@@ -47,39 +48,39 @@ async fn a_reused_id_grants_nothing_and_no_save_touches_a_grant() {
 
 #[tokio::test]
 async fn a_name_has_one_holder_until_it_is_changed_or_freed() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
     for _ in 0..2 {
         store.claim_name("ada", "Striker", "striker").await.unwrap();
     }
-    assert_eq!(store.claim_name("bea", "STRIKER", "striker").await, Err(Error::Taken));
+    assert_eq!(store.claim_name("bea", "STRIKER", "striker").await, Err(StoreError::Taken));
     store.claim_name("ada", "Winger", "winger").await.unwrap();
     store.claim_name("bea", "STRIKER", "striker").await.unwrap();
-    assert_eq!(store.claim_name("bea", "Winger", "winger").await, Err(Error::Taken));
+    assert_eq!(store.claim_name("bea", "Winger", "winger").await, Err(StoreError::Taken));
     assert_eq!(store.player_named("striker").await.unwrap().unwrap().key, "bea");
 
-    store.audit(&entry("1", 1), Some(&Change::FreeName)).await.unwrap();
+    store.audit(&entry("1", 1), Some(&StandingChange::FreeName)).await.unwrap();
     store.claim_name("bea", "Winger", "winger").await.unwrap();
 }
 
 #[tokio::test]
 async fn each_change_of_standing_is_stored_and_logged_and_a_repeat_undoes_nothing() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
     let changes = [
-        Change::Ban { until: FOREVER, reason: "diving".into() },
-        Change::Level(3),
-        Change::Mute { until: 50 },
-        Change::Ban { until: 0, reason: String::new() },
+        StandingChange::Ban { until: FOREVER, reason: "diving".into() },
+        StandingChange::Level(3),
+        StandingChange::Mute { until: 50 },
+        StandingChange::Ban { until: 0, reason: String::new() },
     ];
-    let mut expected = Player::stranger("ada");
+    let mut expected = StoredPlayer::unknown("ada");
     for (time, change) in (1..).zip(&changes) {
-        let revision = store.standings_revision().await.unwrap();
+        let revision = store.standing_revision().await.unwrap();
         let raised = store.audit(&entry(&time.to_string(), time), Some(change)).await.unwrap();
         expected.apply(change);
-        assert_eq!(store.standings(10).await.unwrap(), [expected.clone()]);
+        assert_eq!(store.players_with_standing(10).await.unwrap(), [expected.clone()]);
         assert!(raised > Some(revision));
-        assert_eq!(raised, store.standings_revision().await.ok());
+        assert_eq!(raised, store.standing_revision().await.ok());
     }
     store.audit(&entry("1", 1), Some(&changes[0])).await.unwrap();
     assert_eq!(store.player("ada").await, Ok(Some(expected)));
@@ -89,27 +90,27 @@ async fn each_change_of_standing_is_stored_and_logged_and_a_repeat_undoes_nothin
 
 #[tokio::test]
 async fn the_last_order_given_stands_whichever_is_written_last() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
     let level_after = async |id, time, change| {
         store.audit(&entry(id, time), Some(&change)).await.unwrap();
         store.player("ada").await.unwrap().unwrap().level
     };
-    assert_eq!(level_after("mute", 30, Change::Mute { until: 1 }).await, 0);
-    assert_eq!(level_after("demotion", 20, Change::Level(1)).await, 1);
-    assert_eq!(level_after("promotion", 10, Change::Level(4)).await, 1);
-    assert_eq!(level_after("by a wrong clock", FOREVER, Change::Level(2)).await, 2);
-    assert_eq!(level_after("next", 40, Change::Level(3)).await, 3);
+    assert_eq!(level_after("mute", 30, StandingChange::Mute { until: 1 }).await, 0);
+    assert_eq!(level_after("demotion", 20, StandingChange::Level(1)).await, 1);
+    assert_eq!(level_after("promotion", 10, StandingChange::Level(4)).await, 1);
+    assert_eq!(level_after("by a wrong clock", FOREVER, StandingChange::Level(2)).await, 2);
+    assert_eq!(level_after("next", 40, StandingChange::Level(3)).await, 3);
 }
 
 #[tokio::test]
 async fn old_refusals_make_room_and_pages_miss_no_entry_of_one_millisecond() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
     let many = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1200)
         INSERT INTO audit SELECT CAST(i AS TEXT), i, '', '', '', '', '', '', '', 0, '' FROM n";
     store.database.first(sql!(many)).await.unwrap();
-    store.audit(&entry("a", 0), Some(&Change::Level(3))).await.unwrap();
+    store.audit(&entry("a", 0), Some(&StandingChange::Level(3))).await.unwrap();
     let of_a_moderator = AuditEntry { actor: "ada".into(), allowed: false, ..entry("b", 0) };
     for entry in [&of_a_moderator, &entry("c", 0)] {
         store.audit(entry, None).await.unwrap();
@@ -122,9 +123,9 @@ async fn old_refusals_make_room_and_pages_miss_no_entry_of_one_millisecond() {
 
 #[tokio::test]
 async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
-    let scratch = Scratch::new().await;
+    let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
-    let side = |key: &str, team, goals| Appearance {
+    let side = |key: &str, team, goals| StoredAppearance {
         key: key.into(),
         name: "⚽".into(),
         team,
@@ -152,10 +153,10 @@ async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
     }
     assert_eq!(store.results(None, 99).await.unwrap(), all);
     assert_eq!(store.results(Some("4"), 2).await.unwrap(), all[1..3]);
-    let totals = |wins, losses, goals| Ok(Statistics { wins, draws: 1, losses, goals });
+    let totals = |wins, losses, goals| Ok(PlayerTotals { wins, draws: 1, losses, goals });
     assert_eq!(store.statistics("ada").await, totals(1, 0, 3));
     assert_eq!(store.statistics("bea").await, totals(0, 1, 1));
-    assert_eq!(store.statistics("nobody").await, Ok(Statistics::default()));
+    assert_eq!(store.statistics("nobody").await, Ok(PlayerTotals::default()));
 
     // Both leave a match that Ada's stand-in wins, and one that is drawn.
     for mut result in [result(5, [0, 0], false), result(6, [1, 0], false)] {
@@ -169,9 +170,9 @@ async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
 
 #[tokio::test]
 async fn a_later_shorter_ban_leaves_a_longer_one_whichever_is_written_first() {
-    let ban = |until, reason: &str| Change::ExtendBan { until, reason: reason.into() };
+    let ban = |until, reason: &str| StandingChange::ExtendBan { until, reason: reason.into() };
     for order in [[0, 1], [1, 0]] {
-        let scratch = Scratch::new().await;
+        let scratch = ScratchDatabase::new().await;
         let store = scratch.store().await;
         let orders = [(entry("1", 1), ban(FOREVER, "cheating")), (entry("2", 2), ban(99, "spam"))];
         for (entry, change) in order.map(|at| &orders[at]) {
@@ -182,7 +183,7 @@ async fn a_later_shorter_ban_leaves_a_longer_one_whichever_is_written_first() {
         let ada = store.player("ada").await.unwrap().unwrap();
         assert_eq!((ada.banned_until, &*ada.ban_reason), (FOREVER, "cheating"));
 
-        let lift = Change::Ban { until: 0, reason: String::new() };
+        let lift = StandingChange::Ban { until: 0, reason: String::new() };
         store.audit(&entry("4", 4), Some(&lift)).await.unwrap();
         store.audit(&entry("3", 3), Some(&ban(FOREVER, "late"))).await.unwrap();
         assert_eq!(store.player("ada").await.unwrap().unwrap().banned_until, 0);

@@ -1,6 +1,6 @@
 //! `setpiece admin`: a running server's HTTP API, as commands.
 
-mod remote;
+mod api_client;
 mod show;
 
 use std::num::NonZeroU32;
@@ -15,13 +15,13 @@ use setpiece_ops::api::requests::{
     SignedRequest,
 };
 
-use self::remote::{Remote, RemoteAnswer};
+use self::api_client::{ApiAnswer, ApiClient};
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: AdminCommand,
     /// Print the server's answer as JSON
     #[arg(long, global = true)]
     json: bool,
@@ -29,11 +29,11 @@ pub struct Args {
     #[arg(long, global = true, value_name = "NAME", env = "SETPIECE_BY")]
     by: Option<String>,
     #[command(flatten)]
-    server: remote::Args,
+    server: api_client::Args,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum AdminCommand {
     /// Show the server's health, playbook and load
     Status,
     /// List the rooms
@@ -41,36 +41,36 @@ enum Action {
     /// List who is connected
     Players,
     /// Show one player's key, level, ban, statistics and items
-    Player(Who),
+    Player(PlayerArg),
     /// List everyone above the level of player
     Levels,
     /// Set a player's level, which is how the first owner and members are made
     Level {
         #[command(flatten)]
-        who: Who,
+        who: PlayerArg,
         /// player, member, official, moderator, admin or owner
         level: Level,
     },
     /// List the bans and mutes in force, whether or not they are stored yet
     Bans,
     /// End a player's connection
-    Kick(Charge),
+    Kick(PlayerAndReason),
     /// Kick a player, and refuse their key on every server
-    Ban(Sentence),
+    Ban(PenaltyArgs),
     /// Lift a ban
-    Unban(Charge),
+    Unban(PlayerAndReason),
     /// Stop a player's chat
-    Mute(Sentence),
+    Mute(PenaltyArgs),
     /// Lift a mute
-    Unmute(Charge),
+    Unmute(PlayerAndReason),
     /// Let another key take a player's name, as after a lost key
-    FreeName(Who),
+    FreeName(PlayerArg),
     /// Show the latest chat
     Chat,
     /// Show the audit log
-    Audit(Latest),
+    Audit(PageArgs),
     /// Show match results
-    Results(Latest),
+    Results(PageArgs),
     /// Grant a purchase, once however often its receipt is given
     Grant {
         /// The receipt's id
@@ -84,7 +84,7 @@ enum Action {
         quantity: NonZeroU32,
     },
     /// List a player's receipts
-    Receipts(Who),
+    Receipts(PlayerArg),
     /// Send a line to everyone who is connected
     Announce {
         /// What to say
@@ -105,24 +105,24 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-struct Who {
+struct PlayerArg {
     /// Their name or their key
     player: String,
 }
 
 #[derive(clap::Args)]
-struct Charge {
+struct PlayerAndReason {
     #[command(flatten)]
-    who: Who,
+    who: PlayerArg,
     /// What they are told, and the audit log keeps
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     reason: String,
 }
 
 #[derive(clap::Args)]
-struct Sentence {
+struct PenaltyArgs {
     #[command(flatten)]
-    charge: Charge,
+    target: PlayerAndReason,
     /// How long, such as 90s, 10m, 12h or 7d [default: until it is lifted]
     #[arg(long = "for", value_name = "TIME", value_parser = seconds)]
     seconds: Option<u32>,
@@ -132,7 +132,7 @@ struct Sentence {
 }
 
 #[derive(clap::Args)]
-struct Latest {
+struct PageArgs {
     /// How many to show
     #[arg(long, value_name = "N", default_value_t = DEFAULT_ROWS)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_ROWS)))]
@@ -176,60 +176,62 @@ enum OrderTerms<'a> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let server = Remote::find(&args.server)?;
+    let server = ApiClient::find(&args.server)?;
     let by = args.by.as_deref().unwrap_or_default();
     let list = |path| server.get(path, &[]);
-    let about = |path, who: &Who| server.get(path, &[("player", who.player.clone())]);
-    let page = |path, it: &Latest| {
+    let about = |path, who: &PlayerArg| server.get(path, &[("player", who.player.clone())]);
+    let page = |path, it: &PageArgs| {
         let before = it.before.clone().map(|id| ("before", id));
         let query: Vec<_> = before.into_iter().chain([("limit", it.limit.to_string())]).collect();
         server.get(path, &query)
     };
-    let order = |command, who: &Who, terms: OrderTerms<'_>| {
+    let order = |command, who: &PlayerArg, terms: OrderTerms<'_>| {
         let body = OrderBody { command, player: &who.player, terms, by };
         args.print_audited(&server.post("orders", &body)?, show::order)
     };
-    let with_reason = |command, it: &Charge, seconds, shorten| {
+    let with_reason = |command, it: &PlayerAndReason, seconds, shorten| {
         order(command, &it.who, OrderTerms::Penalty { reason: &it.reason, seconds, shorten })
     };
 
     match &args.action {
-        Action::Status => args.print(&list("server")?, show::status),
-        Action::Rooms => args.print(&list("rooms")?, show::rooms),
-        Action::Players => args.print(&list("players")?, show::players),
-        Action::Player(who) => args.print(&about("player", who)?, show::player),
-        Action::Levels => args.print(&list("standings")?, show::levels),
-        Action::Bans => args.print(&list("standings")?, show::bans),
-        Action::Chat => args.print(&list("chat")?, show::chat),
-        Action::Audit(it) => args.print(&page("audit", it)?, show::audit),
-        Action::Results(it) => args.print(&page("results", it)?, show::results),
-        Action::Receipts(who) => args.print(&about("receipts", who)?, show::receipts),
-        Action::Kick(it) => with_reason(OrderCommand::Kick, it, None, false),
-        Action::Ban(it) => with_reason(OrderCommand::Ban, &it.charge, it.seconds, it.shorten),
-        Action::Unban(it) => with_reason(OrderCommand::Unban, it, None, false),
-        Action::Mute(it) => with_reason(OrderCommand::Mute, &it.charge, it.seconds, it.shorten),
-        Action::Unmute(it) => with_reason(OrderCommand::Unmute, it, None, false),
-        Action::Level { who, level } => {
+        AdminCommand::Status => args.print(&list("server")?, show::status),
+        AdminCommand::Rooms => args.print(&list("rooms")?, show::rooms),
+        AdminCommand::Players => args.print(&list("players")?, show::players),
+        AdminCommand::Player(who) => args.print(&about("player", who)?, show::player),
+        AdminCommand::Levels => args.print(&list("standings")?, show::levels),
+        AdminCommand::Bans => args.print(&list("standings")?, show::bans),
+        AdminCommand::Chat => args.print(&list("chat")?, show::chat),
+        AdminCommand::Audit(it) => args.print(&page("audit", it)?, show::audit),
+        AdminCommand::Results(it) => args.print(&page("results", it)?, show::results),
+        AdminCommand::Receipts(who) => args.print(&about("receipts", who)?, show::receipts),
+        AdminCommand::Kick(it) => with_reason(OrderCommand::Kick, it, None, false),
+        AdminCommand::Ban(it) => with_reason(OrderCommand::Ban, &it.target, it.seconds, it.shorten),
+        AdminCommand::Unban(it) => with_reason(OrderCommand::Unban, it, None, false),
+        AdminCommand::Mute(it) => {
+            with_reason(OrderCommand::Mute, &it.target, it.seconds, it.shorten)
+        }
+        AdminCommand::Unmute(it) => with_reason(OrderCommand::Unmute, it, None, false),
+        AdminCommand::Level { who, level } => {
             order(OrderCommand::Level, who, OrderTerms::Level { level: *level })
         }
-        Action::FreeName(who) => order(OrderCommand::FreeName, who, OrderTerms::None {}),
-        Action::Grant { id, key, item, quantity } => {
+        AdminCommand::FreeName(who) => order(OrderCommand::FreeName, who, OrderTerms::None {}),
+        AdminCommand::Grant { id, key, item, quantity } => {
             let [id, player, item] = [id, key, item].map(String::clone);
             let body = GrantRequest { id, player, item, quantity: Some(*quantity) };
             args.print(&server.post("receipts", &body)?, show::grant)
         }
-        Action::Announce { text } => {
+        AdminCommand::Announce { text } => {
             let body = AnnounceRequest { text: text.as_str(), by };
             args.print_audited(&server.post("announce", &body)?, show::sent)
         }
-        Action::CloseRoom { room, reason } => {
+        AdminCommand::CloseRoom { room, reason } => {
             let body = CloseRoomRequest { room: RoomId(*room), reason: reason.as_str(), by };
             args.print_audited(&server.post("close-room", &body)?, show::closed)
         }
-        Action::Reload => {
+        AdminCommand::Reload => {
             args.print_audited(&server.post("reload", &SignedRequest { by })?, show::reload)
         }
-        Action::Drain => {
+        AdminCommand::Drain => {
             args.print_audited(&server.post("drain", &SignedRequest { by })?, show::drain)
         }
     }
@@ -239,7 +241,7 @@ impl Args {
     /// Prints an answer as `show` words it, or with `--json` as it came.
     fn print<T: DeserializeOwned>(
         &self,
-        answer: &RemoteAnswer,
+        answer: &ApiAnswer,
         show: impl Fn(&T) -> String,
     ) -> Result<()> {
         output::stdout(&if self.json { answer.pretty() } else { show(&answer.read()?) })
@@ -248,7 +250,7 @@ impl Args {
     /// As [`print`](Self::print), with a note if the command is not in the database yet.
     fn print_audited<T: DeserializeOwned>(
         &self,
-        answer: &RemoteAnswer,
+        answer: &ApiAnswer,
         show: fn(&T) -> String,
     ) -> Result<()> {
         let audited: AuditedAnswer<T> = answer.read()?;

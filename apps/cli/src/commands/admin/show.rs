@@ -6,7 +6,7 @@ use setpiece_ops::api::answers::{
     ReceiptList, ReceiptOutcome, ReloadAnswer, ResultList, RoomList, ServerStatus, StandingList,
 };
 use setpiece_playbook::Printable;
-use setpiece_store::{AuditEntry, MatchResult, Receipt, Statistics};
+use setpiece_store::{AuditEntry, MatchResult, PlayerTotals, Receipt};
 use time::UtcDateTime;
 
 use crate::output::counted;
@@ -121,7 +121,7 @@ pub fn players(answer: &PlayerList) -> String {
 }
 
 pub fn player(PlayerDetails { player, statistics, items }: &PlayerDetails) -> String {
-    let Statistics { wins, draws, losses, goals } = statistics;
+    let PlayerTotals { wins, draws, losses, goals } = statistics;
     let items = items.iter().map(|(item, count)| format!("{count} {}", text(item)));
     facts([
         ("Name", shown_name(player)),

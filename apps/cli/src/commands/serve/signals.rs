@@ -4,7 +4,7 @@ use std::io;
 
 /// How the operator wants the server to end.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum StopMode {
     Now,
     AfterMatches,
 }
@@ -19,11 +19,11 @@ impl Signals {
         Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
     }
 
-    pub async fn next(&mut self) -> Ending {
+    pub async fn next(&mut self) -> StopMode {
         let [interrupt, terminate] = &mut self.0;
         tokio::select! {
-            _ = interrupt.recv() => Ending::Now,
-            _ = terminate.recv() => Ending::AfterMatches,
+            _ = interrupt.recv() => StopMode::Now,
+            _ = terminate.recv() => StopMode::AfterMatches,
         }
     }
 }
@@ -37,8 +37,8 @@ impl Signals {
         tokio::signal::windows::ctrl_c().map(Self)
     }
 
-    pub async fn next(&mut self) -> Ending {
+    pub async fn next(&mut self) -> StopMode {
         self.0.recv().await;
-        Ending::Now
+        StopMode::Now
     }
 }

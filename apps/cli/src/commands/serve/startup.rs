@@ -4,33 +4,33 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use anyhow::{Context, Result, anyhow, bail};
-use setpiece_ops::Token;
-use setpiece_ops::data_folder::known_database::{self, Reason};
+use setpiece_ops::HttpToken;
+use setpiece_ops::data_folder::known_database::{self, RememberReason};
 use setpiece_ops::data_folder::{DataFolder, TOKEN_FILE};
 use setpiece_server::Identity;
-use setpiece_store::{Location, Store};
+use setpiece_store::{DatabaseLocation, Store};
 use tokio::net::TcpListener;
 
-use super::settings::Settings;
+use super::settings::ServerSettings;
 
-pub struct Premises {
+pub struct ServerResources {
     pub data: DataFolder,
     pub identity: Identity,
-    pub admin_token: Token,
-    pub receipt_token: Option<Token>,
-    pub location: Location,
+    pub admin_token: HttpToken,
+    pub receipt_token: Option<HttpToken>,
+    pub location: DatabaseLocation,
     pub store: Store,
 }
 
-impl Premises {
-    pub async fn open(settings: &Settings) -> Result<Self> {
+impl ServerResources {
+    pub async fn open(settings: &ServerSettings) -> Result<Self> {
         let data = DataFolder::hold(&settings.data_folder()?)?;
         let identity = match (&settings.certificate, &settings.private_key) {
             (Some(chain), key) => Identity::load(chain, key.as_deref().unwrap_or(chain))?,
             (None, None) => Identity::load_or_create(data.path())?,
             (None, Some(_)) => bail!("--private-key needs --certificate"),
         };
-        let admin_token: Token = match &settings.admin_token {
+        let admin_token: HttpToken = match &settings.admin_token {
             Some(token) => token.parse().context("--admin-token")?,
             None => data.admin_token()?.parse().context(TOKEN_FILE)?,
         };
@@ -51,8 +51,9 @@ impl Premises {
 
     /// Ties the folder to the database, and returns the server's name. It comes after the ports are
     /// bound, so that a start which fails there commits the folder to nothing.
-    pub async fn begin(&self, settings: &Settings) -> Result<String> {
-        known_database::remember(&self.data, &self.location, &self.store, Reason::Start).await?;
+    pub async fn begin(&self, settings: &ServerSettings) -> Result<String> {
+        known_database::remember(&self.data, &self.location, &self.store, RememberReason::Start)
+            .await?;
         Ok(match &settings.name {
             Some(name) => name.0.clone(),
             // With the port, since a folder may be copied to make a second server.
@@ -65,7 +66,8 @@ impl Premises {
     /// Notes that the server has made its last write, so that a copy made from now on is accepted.
     pub async fn end(&self) {
         let noted =
-            known_database::remember(&self.data, &self.location, &self.store, Reason::Stop).await;
+            known_database::remember(&self.data, &self.location, &self.store, RememberReason::Stop)
+                .await;
         if let Err(error) = noted {
             let error = anyhow!(error);
             tracing::warn!("cannot note that the server stopped cleanly: {error:#}");
@@ -83,7 +85,7 @@ pub fn reachable(mut address: SocketAddr) -> SocketAddr {
     address
 }
 
-pub async fn bind_http(settings: &Settings) -> Result<TcpListener> {
+pub async fn bind_http(settings: &ServerSettings) -> Result<TcpListener> {
     let address = settings.http_address();
     TcpListener::bind(address).await.map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => anyhow!(

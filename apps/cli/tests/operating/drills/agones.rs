@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex};
 use axum::http::{Method, StatusCode, Uri};
 use serde_json::{Value, json};
 
-use crate::club::{Club, Server, eventually};
-use crate::player::Player;
+use crate::deployment::{Deployment, ServerProcess, eventually};
+use crate::player::TestPlayer;
 
 #[derive(Default)]
-struct Sidecar {
+struct MockSidecar {
     /// Requests that are turned away first, as by a sidecar that is still starting.
-    deaf_for: u32,
+    unavailable_for: u32,
     /// Each that it has had since `Scheduled`.
     states: Vec<&'static str>,
     pings: u32,
@@ -20,10 +20,10 @@ struct Sidecar {
     faults: Vec<String>,
 }
 
-impl Sidecar {
+impl MockSidecar {
     fn answer(&mut self, method: &Method, path: &str, body: &Value) -> StatusCode {
-        if self.deaf_for > 0 {
-            self.deaf_for -= 1;
+        if self.unavailable_for > 0 {
+            self.unavailable_for -= 1;
             return StatusCode::SERVICE_UNAVAILABLE;
         }
         let counter =
@@ -53,7 +53,11 @@ async fn a_server_reports_its_life_to_the_sidecar() {
     let declared = manifest.lines().skip_while(|line| line.trim() != "counters:").skip(1);
     let names = declared.map_while(|line| line.trim().split_once(": { capacity"));
     let counters = names.map(|(name, _)| (name.to_owned(), -1)).collect();
-    let sidecar = Arc::new(Mutex::new(Sidecar { deaf_for: 4, counters, ..Sidecar::default() }));
+    let sidecar = Arc::new(Mutex::new(MockSidecar {
+        unavailable_for: 4,
+        counters,
+        ..MockSidecar::default()
+    }));
 
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (port, shared) = (listener.local_addr().unwrap().port(), Arc::clone(&sidecar));
@@ -64,20 +68,20 @@ async fn a_server_reports_its_life_to_the_sidecar() {
         (status, axum::Json(if method == Method::GET { state } else { json!({}) }))
     };
     tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
-    let sees = async |is_so: fn(&Sidecar) -> bool| {
+    let sees = async |is_so: fn(&MockSidecar) -> bool| {
         eventually(async || is_so(&sidecar.lock().unwrap()).then_some(())).await;
     };
 
-    let club = Club::new();
-    let mut command = club.command("north", &[]);
+    let deployment = Deployment::new();
+    let mut command = deployment.command("north", &[]);
     command.env("AGONES_SDK_HTTP_PORT", port.to_string());
-    let mut server = Server::start(command, club.folder.path().join("north"));
+    let mut server = ServerProcess::start(command, deployment.folder.path().join("north"));
     sees(|it| it.states == ["Ready"] && it.counters.values().eq(&[0, 0])).await;
     // A matchmaker allocates it, and sends nobody.
     sidecar.lock().unwrap().states.push("Allocated");
     sees(|it| it.states == ["Ready", "Allocated", "Ready"]).await;
     let (mut ada, _bea) =
-        (Player::join(&server, 1, "Ada").await, Player::join(&server, 2, "Bea").await);
+        (TestPlayer::join(&server, 1, "Ada").await, TestPlayer::join(&server, 2, "Bea").await);
     ada.kick_off(5).await;
     sees(|it| it.counters["rooms"] == 1 && it.counters["players"] == 2).await;
 

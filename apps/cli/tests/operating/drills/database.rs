@@ -2,9 +2,9 @@
 
 use setpiece_client::{Access, CloseCode, Event, SaveError, Setting};
 
-use super::{Session, postgres, report};
-use crate::club::{Club, eventually, request};
-use crate::player::{Player, code, key, setting};
+use super::{PsqlSession, postgres, report};
+use crate::deployment::{Deployment, eventually, request};
+use crate::player::{TestPlayer, code, key, setting};
 
 /// PostgreSQL is down until this is dropped, by a failure too.
 struct Outage;
@@ -24,12 +24,12 @@ impl Drop for Outage {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn with_the_database_stopped_matches_go_on_and_saves_land_when_it_is_back() {
-    let club = Club::new();
+    let deployment = Deployment::new();
     // The outage is longer than a lease.
-    let server = club.start("north", &["--lease-seconds=3"]);
+    let server = deployment.start("north", &["--lease-seconds=3"]);
     server.admin(&["ban", &key(8)]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
-    let mut leaver = Player::join(&server, 2, "Bea").await;
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
+    let mut leaver = TestPlayer::join(&server, 2, "Bea").await;
     leaver.profile(Access::Writable).await;
     ada.profile(Access::Writable).await;
     ada.kick_off(4).await;
@@ -50,14 +50,14 @@ async fn with_the_database_stopped_matches_go_on_and_saves_land_when_it_is_back(
         leaver.0.close().await;
     });
     // Someone new gets in and plays a whole match, while bans old and new hold.
-    let mut newcomer = Player::join(&server, 3, "Cat").await;
+    let mut newcomer = TestPlayer::join(&server, 3, "Cat").await;
     newcomer.profile(Access::ReadOnly).await;
     newcomer.kick_off(1).await;
     assert!(!first.abandoned && !newcomer.full_time().await.abandoned);
     assert_eq!(server.json(&["ban", &key(9)])["stored"], false);
     for banned in [8, 9] {
         assert_eq!(
-            code(Player::knock(&server, banned, "Dot").await.err().unwrap()),
+            code(TestPlayer::try_join(&server, banned, "Dot").await.err().unwrap()),
             CloseCode::BANNED
         );
     }
@@ -78,9 +78,9 @@ async fn with_the_database_stopped_matches_go_on_and_saves_land_when_it_is_back(
     newcomer
         .until(|it| (it.profile()?.0.statistics.get("matches") == Some(&1)).then_some(()))
         .await;
-    let store = club.store().await;
+    let store = deployment.store().await;
     assert_eq!(store.profile(&key(1)).await.unwrap().entries()["settings.volume"], 0.5);
-    let profile = Player::join(&server, 2, "Bea").await.profile(Access::Writable).await;
+    let profile = TestPlayer::join(&server, 2, "Bea").await.profile(Access::Writable).await;
     assert_eq!(profile.settings["volume"], Setting::Number(0.3));
     let [ticks, late] = [0, 1].map(|at| after[at] - before[at]);
     report(format_args!("{ticks} ticks with the database down, {late} of them late"));
@@ -88,8 +88,8 @@ async fn with_the_database_stopped_matches_go_on_and_saves_land_when_it_is_back(
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_server_that_stops_in_an_outage_fails_and_leaves_its_records_in_the_log() {
-    let club = Club::new();
-    let mut server = club.start("north", &[]);
+    let deployment = Deployment::new();
+    let mut server = deployment.start("north", &[]);
     let _outage = Outage::begin();
     server.admin(&["ban", &key(9), "--reason", "not to be lost"]);
     server.signal("TERM");
@@ -100,29 +100,31 @@ async fn a_server_that_stops_in_an_outage_fails_and_leaves_its_records_in_the_lo
         "{log}"
     );
 
-    let said = String::from_utf8(club.command("north", &[]).output().unwrap().stderr).unwrap();
+    let said =
+        String::from_utf8(deployment.command("north", &[]).output().unwrap().stderr).unwrap();
     assert!(said.contains("cannot open the database postgres://127.0.0.1:"), "{said}");
 }
 
 #[test]
 fn over_tls_the_databases_certificate_is_checked() {
-    let mut club = Club::new();
-    club.url += "&sslmode=verify-full";
-    let said = String::from_utf8(club.command("north", &[]).output().unwrap().stderr).unwrap();
+    let mut deployment = Deployment::new();
+    deployment.url += "&sslmode=verify-full";
+    let said =
+        String::from_utf8(deployment.command("north", &[]).output().unwrap().stderr).unwrap();
     assert!(said.contains("certificate") && said.contains("sslrootcert"), "{said}");
 
     let cluster = std::env::var("SETPIECE_TEST_CLUSTER").unwrap();
-    club.url += &format!("&sslrootcert={cluster}/certificate.pem");
-    assert_eq!(club.start("north", &[]).json(&["level", &key(1), "owner"])["stored"], true);
+    deployment.url += &format!("&sslrootcert={cluster}/certificate.pem");
+    assert_eq!(deployment.start("north", &[]).json(&["level", &key(1), "owner"])["stored"], true);
 }
 
 #[tokio::test]
 async fn a_save_that_the_database_will_never_take_is_refused_and_holds_up_no_other() {
-    let club = Club::new();
-    let server = club.start("north", &[]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    let deployment = Deployment::new();
+    let server = deployment.start("north", &[]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     ada.profile(Access::Writable).await;
-    Session::open(&club)
+    PsqlSession::open(&deployment)
         .ask("ALTER TABLE profiles ADD CHECK (document NOT LIKE '%cursed%'); SELECT 1");
     assert_eq!(ada.save(setting("cursed", 1.0)).await, Err(SaveError::Unavailable));
     ada.event(|event| matches!(event, Event::Profile { .. }).then_some(())).await;

@@ -8,9 +8,9 @@ use serde_json::json;
 use setpiece_client::sim::Input;
 use setpiece_client::{Access, Event, SaveError, Setting};
 
-use super::{Session, report};
-use crate::club::{Club, PATIENCE, eventually, request};
-use crate::player::{Player, key, setting};
+use super::{PsqlSession, report};
+use crate::deployment::{Deployment, TEST_TIMEOUT, eventually, request};
+use crate::player::{TestPlayer, key, setting};
 
 const NAMES: [&str; 2] = ["north", "south"];
 
@@ -30,12 +30,12 @@ enum Fault {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_hopping_player_loses_no_acknowledged_save_and_no_stale_one_lands() {
     const STALE: f64 = -1.0;
-    let club = Club::new();
-    let start = |at: usize| club.start(NAMES[at], &["--lease-seconds=2"]);
-    let (mut servers, store) = ([start(0), start(1)], club.store().await);
+    let deployment = Deployment::new();
+    let start = |at: usize| deployment.start(NAMES[at], &["--lease-seconds=2"]);
+    let (mut servers, store) = ([start(0), start(1)], deployment.store().await);
     let stored = async || store.profile(&key(1)).await.unwrap().entries()["settings.n"].as_f64();
     let (mut acknowledged, mut saves, mut refused) = (0.0, 0, 0);
-    let mut ada = Player::join(&servers[0], 1, "Ada").await;
+    let mut ada = TestPlayer::join(&servers[0], 1, "Ada").await;
     ada.profile(Access::Writable).await;
     ada.save(setting("n", acknowledged)).await.unwrap();
 
@@ -47,7 +47,7 @@ async fn a_hopping_player_loses_no_acknowledged_save_and_no_stale_one_lands() {
         if fault == Fault::LongPause {
             servers[old].signal("STOP");
         }
-        let lock = (fault == Fault::Pause).then(|| Session::locking(&club, "profiles"));
+        let lock = (fault == Fault::Pause).then(|| PsqlSession::locking(&deployment, "profiles"));
         let unsure = if is_paused { STALE } else { acknowledged + 1.0 };
         let serial = ada.0.save_profile(setting("n", unsure));
         ada.0.tick(|_| Input::default()).await.unwrap();
@@ -71,7 +71,7 @@ async fn a_hopping_player_loses_no_acknowledged_save_and_no_stale_one_lands() {
             servers[old].signal("KILL");
         }
         let mut left =
-            Some(std::mem::replace(&mut ada, Player::join(&servers[new], 1, "Ada").await));
+            Some(std::mem::replace(&mut ada, TestPlayer::join(&servers[new], 1, "Ada").await));
         if let Some(mut left) = left.take_if(|_| fault == Fault::None) {
             left.answer(serial).await.unwrap();
             acknowledged = unsure;
@@ -96,7 +96,7 @@ async fn a_hopping_player_loses_no_acknowledged_save_and_no_stale_one_lands() {
             let regained = left.profile(Access::Writable).await;
             assert_eq!(regained.settings["n"], Setting::Number(acknowledged));
             left.0.close().await;
-            ada = Player::join(&servers[new], 1, "Ada").await;
+            ada = TestPlayer::join(&servers[new], 1, "Ada").await;
             ada.profile(Access::Writable).await;
         } else if fault == Fault::Pause {
             servers[old].signal("CONT");
@@ -115,8 +115,8 @@ async fn a_hopping_player_loses_no_acknowledged_save_and_no_stale_one_lands() {
 #[test]
 fn a_receipt_sent_a_hundred_times_at_once_through_kills_is_granted_once() {
     const SENDERS: usize = 100;
-    let (club, token) = (Club::new(), "one-token-for-the-fleet");
-    let start = |at: usize| club.start(NAMES[at], &["--admin-token", token]);
+    let (deployment, token) = (Deployment::new(), "one-token-for-the-fleet");
+    let start = |at: usize| deployment.start(NAMES[at], &["--admin-token", token]);
     let mut servers = [start(0), start(1)];
     let urls = Mutex::new([0, 1].map(|at| servers[at].url("/api/receipts")));
     let (cut_off, mut unheard) = (AtomicUsize::new(0), 0);
@@ -125,10 +125,10 @@ fn a_receipt_sent_a_hundred_times_at_once_through_kills_is_granted_once() {
     for round in 0..rounds {
         let body = json!({ "id": format!("order-{round}"), "player": key(1), "item": "boots" });
         let began = Instant::now();
-        let (gate, answers) = (Barrier::new(SENDERS + 1), Mutex::new(Vec::new()));
+        let (barrier, answers) = (Barrier::new(SENDERS + 1), Mutex::new(Vec::new()));
         // As a shop does, each tries the servers in turn until it has an answer.
         let send = |sender: usize| {
-            gate.wait();
+            barrier.wait();
 
             for attempt in sender.. {
                 let url = urls.lock().unwrap()[attempt % 2].clone();
@@ -138,22 +138,22 @@ fn a_receipt_sent_a_hundred_times_at_once_through_kills_is_granted_once() {
                     }
                     Ok((status, _)) => return answers.lock().unwrap().push(status),
                 };
-                assert!(began.elapsed() < PATIENCE);
+                assert!(began.elapsed() < TEST_TIMEOUT);
                 std::thread::sleep(Duration::from_millis(20));
             }
         };
         // In the even rounds the inserts wait at a lock, and so commit after their servers died.
-        let lock = (round % 2 == 0).then(|| Session::locking(&club, "grants"));
+        let lock = (round % 2 == 0).then(|| PsqlSession::locking(&deployment, "grants"));
         std::thread::scope(|scope| {
             (0..SENDERS).for_each(|sender| drop(scope.spawn(move || send(sender))));
-            gate.wait();
+            barrier.wait();
             if lock.is_some() {
                 std::thread::sleep(Duration::from_millis(500));
             }
             // In the others the kills come when some have their answer, and the rest do not.
             while lock.is_none()
                 && answers.lock().unwrap().len() < 10 * round
-                && began.elapsed() < PATIENCE
+                && began.elapsed() < TEST_TIMEOUT
             {
                 std::thread::yield_now();
             }

@@ -15,8 +15,8 @@ use setpiece_protocol::{Introduction, Request};
 use setpiece_quic as quic;
 
 use super::report;
-use crate::club::{Club, Server};
-use crate::player::Player;
+use crate::deployment::{Deployment, ServerProcess};
+use crate::player::TestPlayer;
 
 const PHASE: Duration = Duration::from_secs(8);
 /// The share of ticks and of the honest player's inputs that must be on time.
@@ -24,9 +24,9 @@ const ON_TIME: f64 = 0.97;
 const MAX_GROWTH_MIB: f64 = 16.0;
 
 /// Congestion control that takes no notice of loss.
-struct Reckless;
+struct NoCongestionControl;
 
-impl Controller for Reckless {
+impl Controller for NoCongestionControl {
     fn on_congestion_event(&mut self, _: Instant, _: Instant, _: bool, _: u64) {}
     fn on_mtu_update(&mut self, _: u16) {}
     fn window(&self) -> u64 {
@@ -43,22 +43,22 @@ impl Controller for Reckless {
     }
 }
 
-impl ControllerFactory for Reckless {
+impl ControllerFactory for NoCongestionControl {
     fn build(self: Arc<Self>, _: Instant, _: u16) -> Box<dyn Controller> {
         Box::new(Self)
     }
 }
 
 /// A connection that has said hello, and has the bytes of its requests to send as it likes.
-struct Rogue {
+struct RawClient {
     connection: Connection,
     sending: SendStream,
     receiving: RecvStream,
     core: Box<setpiece_prediction::Client>,
 }
 
-impl Rogue {
-    async fn connect(server: &Server, number: u8) -> Self {
+impl RawClient {
+    async fn connect(server: &ServerProcess, number: u8) -> Self {
         let mut roots = rustls::RootCertStore::empty();
         roots
             .add(CertificateDer::from_pem_file(server.data.join("identity.pem")).unwrap())
@@ -66,7 +66,7 @@ impl Rogue {
         let mut config = quic::client(|tls| tls.with_root_certificates(roots)).unwrap();
         let mut transport = quinn::TransportConfig::default();
         transport.stream_receive_window(16_384_u32.into());
-        transport.congestion_controller_factory(Arc::new(Reckless));
+        transport.congestion_controller_factory(Arc::new(NoCongestionControl));
         config.transport_config(Arc::new(transport));
 
         let address = server.banner["Invite"].parse::<Invite>().unwrap().address().parse().unwrap();
@@ -77,17 +77,17 @@ impl Rogue {
             quic::binding(|out, label| connection.export_keying_material(out, label, b""));
         let (name, secret) = (format!("Rogue {number}"), PlayerSecret::from_seed([number; 32]));
         let hello = Introduction::new(name.parse().unwrap(), &secret, binding.unwrap());
-        let mut rogue = Self {
+        let mut raw = Self {
             connection,
             sending,
             receiving,
             core: Box::new(setpiece_prediction::Client::new(hello, None)),
         };
-        let hello = rogue.bytes();
-        rogue.sending.write_all(&hello).await.unwrap();
-        let welcome = rogue.receiving.read_chunk(usize::MAX, true).await.unwrap().unwrap();
-        rogue.core.receive_stream(&welcome.bytes).unwrap();
-        rogue
+        let hello = raw.bytes();
+        raw.sending.write_all(&hello).await.unwrap();
+        let welcome = raw.receiving.read_chunk(usize::MAX, true).await.unwrap().unwrap();
+        raw.core.receive_stream(&welcome.bytes).unwrap();
+        raw
     }
 
     fn bytes(&mut self) -> Vec<u8> {
@@ -125,7 +125,7 @@ impl Rogue {
         }
     }
 
-    /// From the honest room's stand, sends well-formed messages on both lanes as fast as QUIC
+    /// As a spectator of the honest room, sends well-formed messages on both lanes as fast as QUIC
     /// takes them. Returns the bytes sent.
     async fn flood(mut self, input: &[u8], until: Instant) -> (u64, Option<CloseCode>) {
         // It leaves out what an honest client would say next, about the playbook.
@@ -173,12 +173,12 @@ fn closed(connection: &Connection) -> Option<CloseCode> {
     }
 }
 
-fn peak_mib(server: &Server) -> f64 {
+fn peak_mib(server: &ServerProcess) -> f64 {
     super::memory::bytes(server.process.id(), super::memory::PEAK).unwrap() / f64::from(1 << 20)
 }
 
 /// The shares of ticks and of inputs that were on time during `phase`.
-async fn punctuality<T>(server: &Server, phase: impl Future<Output = T>) -> ([f64; 2], T) {
+async fn punctuality<T>(server: &ServerProcess, phase: impl Future<Output = T>) -> ([f64; 2], T) {
     let names = ["ticks_total", "late_ticks_total", "inputs_on_time_total", "inputs_missed_total"];
     let before = names.map(|name| server.metric(name));
     let outcome = phase.await;
@@ -189,43 +189,48 @@ async fn punctuality<T>(server: &Server, phase: impl Future<Output = T>) -> ([f6
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn a_flooding_client_and_one_that_stops_reading_delay_nobody() {
-    let club = Club::new();
+    let deployment = Deployment::new();
     // A playbook that is more than may wait for one client.
     let mut draft = Draft::one_of_each_kind();
     let shot = |n| MoveDraft::new(&format!("{n:x>200}"), "Many", Kind::Shot, Category::Strike);
     draft.moves.extend((0..1300).map(shot));
-    std::fs::write(club.folder.path().join("big.pbk"), draft.build().unwrap().as_bytes()).unwrap();
-    let server = club.start("north", &["--playbook=big.pbk"]);
-    let mut ada = Player::join(&server, 1, "Ada").await;
+    std::fs::write(deployment.folder.path().join("big.pbk"), draft.build().unwrap().as_bytes())
+        .unwrap();
+    let server = deployment.start("north", &["--playbook=big.pbk"]);
+    let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     ada.kick_off(600).await;
     ada.until(|it| (it.confirmed()?.state.tick().0 > 60).then_some(())).await;
-    // On the runtime's worker, away from the rogues' thread.
+    // On the runtime's worker, away from the flooding clients' thread.
     let playing =
         tokio::spawn(async move { while ada.0.tick(|_| Input::default()).await.is_ok() {} });
 
     let input = {
-        let mut rogue = Rogue::connect(&server, 4).await;
-        let input = rogue.enter_match().await;
+        let mut raw = RawClient::connect(&server, 4).await;
+        let input = raw.enter_match().await;
         // Its match ends here, so the inputs that are counted are Ada's alone.
-        rogue.connection.close(CloseCode::LEFT.0.into(), b"");
+        raw.connection.close(CloseCode::LEFT.0.into(), b"");
         input
     };
     let (calm, ()) = punctuality(&server, tokio::time::sleep(PHASE / 2)).await;
     let memory = peak_mib(&server);
-    let rogues = async {
+    let raw_clients = async {
         let until = Instant::now() + PHASE;
         let flooding = async {
             let mut floods = Vec::new();
             // One that is thrown out comes straight back.
             while Instant::now() < until {
-                floods.push(Rogue::connect(&server, 2).await.flood(&input, until).await);
+                floods.push(RawClient::connect(&server, 2).await.flood(&input, until).await);
             }
             floods
         };
-        tokio::join!(flooding, async { Rogue::connect(&server, 3).await.stall(until).await })
+        tokio::join!(flooding, async { RawClient::connect(&server, 3).await.stall(until).await })
     };
     let apart = || {
-        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(rogues)
+        tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap()
+            .block_on(raw_clients)
     };
     let (flooded, (floods, staller)) =
         punctuality(&server, async { std::thread::scope(|it| it.spawn(apart).join().unwrap()) })

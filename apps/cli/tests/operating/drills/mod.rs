@@ -11,7 +11,7 @@ mod postgres;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
-use crate::club::Club;
+use crate::deployment::Deployment;
 
 /// Prints what a drill measured.
 fn report(figures: std::fmt::Arguments) {
@@ -24,19 +24,20 @@ fn postgres(action: &str) {
     assert!(Command::new(script).arg(action).status().unwrap().success());
 }
 
-/// A session of `psql` on a club's database. Dropping it ends any transaction that it has open.
-struct Session(Child);
+/// A session of `psql` on a deployment's database. Dropping it ends any transaction that it has
+/// open.
+struct PsqlSession(Child);
 
-impl Session {
-    fn open(club: &Club) -> Self {
+impl PsqlSession {
+    fn open(deployment: &Deployment) -> Self {
         let mut psql = Command::new("psql");
-        psql.args([&club.url, "-qAt", "-vON_ERROR_STOP=1"]);
+        psql.args([&deployment.url, "-qAt", "-vON_ERROR_STOP=1"]);
         Self(psql.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap())
     }
 
     /// One that makes every other wait for a table.
-    fn locking(club: &Club, table: &str) -> Self {
-        let mut session = Self::open(club);
+    fn locking(deployment: &Deployment, table: &str) -> Self {
+        let mut session = Self::open(deployment);
         session.ask(&format!("BEGIN; LOCK {table}; SELECT 1"));
         session
     }
@@ -48,7 +49,7 @@ impl Session {
     }
 }
 
-impl Drop for Session {
+impl Drop for PsqlSession {
     fn drop(&mut self) {
         let _ = self.0.wait();
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use super::postgres;
-use crate::club::{Club, setpiece};
+use crate::deployment::{Deployment, setpiece};
 use crate::player::key;
 
 fn psql(url: &str, sql: &str) -> Output {
@@ -20,9 +20,9 @@ fn ask(url: &str, sql: &str) -> String {
 }
 
 /// The cluster's certificate and key, which are put back when this is dropped.
-struct Certificate([(PathBuf, Vec<u8>); 2]);
+struct SavedCertificate([(PathBuf, Vec<u8>); 2]);
 
-impl Certificate {
+impl SavedCertificate {
     fn keep() -> Self {
         let cluster = PathBuf::from(std::env::var("SETPIECE_TEST_CLUSTER").unwrap());
         let files = ["certificate.pem", "key.pem"].map(|name| cluster.join(name));
@@ -36,7 +36,7 @@ impl Certificate {
     }
 }
 
-impl Drop for Certificate {
+impl Drop for SavedCertificate {
     fn drop(&mut self) {
         self.replace([&self.0[0].1, &self.0[1].1]);
     }
@@ -44,9 +44,9 @@ impl Drop for Certificate {
 
 #[tokio::test]
 async fn a_certificate_named_in_sslrootcert_is_judged_as_psql_judges_it() {
-    let club = Club::new();
-    club.store().await;
-    let folder = club.folder.path().join("my keys");
+    let deployment = Deployment::new();
+    deployment.store().await;
+    let folder = deployment.folder.path().join("my keys");
     fs::create_dir(&folder).unwrap();
     let openssl = |line: &str| {
         let ran = Command::new("openssl").current_dir(&folder).args(line.split(' ')).output();
@@ -77,7 +77,7 @@ async fn a_certificate_named_in_sslrootcert_is_judged_as_psql_judges_it() {
     fs::write(folder.join("expired"), expired.self_signed(&server_key.unwrap()).unwrap().pem())
         .unwrap();
 
-    let (certificate, mut installed) = (Certificate::keep(), "");
+    let (certificate, mut installed) = (SavedCertificate::keep(), "");
     let roots = folder.to_str().unwrap().replace('/', "%2F").replace(' ', "%20");
     let cases = [
         ("plain", "plain", "verify-full", true),
@@ -96,7 +96,7 @@ async fn a_certificate_named_in_sslrootcert_is_judged_as_psql_judges_it() {
         ("signed-misnamed", "authority", "verify-ca", true),
         ("signed-misnamed", "authority", "verify-full", false),
     ];
-    let local = club.url.replace("127.0.0.1", "localhost");
+    let local = deployment.url.replace("127.0.0.1", "localhost");
     let backup = |url: &str| {
         let to = tempfile::tempdir().unwrap();
         setpiece().args(["store", "copy", url]).arg(to.path().join("to.db")).output().unwrap()
@@ -132,29 +132,32 @@ async fn behind_a_pooler_every_transaction_has_our_settings_and_no_other_client_
         &direct,
         &format!("ALTER DATABASE {name} SET default_transaction_isolation = serializable"),
     );
-    let mut club = Club::new();
-    club.url = format!("{}/{name}", pooler.rsplit_once('/').unwrap().0);
-    let server = club.start("north", &[]);
+    let mut deployment = Deployment::new();
+    deployment.url = format!("{}/{name}", pooler.rsplit_once('/').unwrap().0);
+    let server = deployment.start("north", &[]);
 
     // The pool has one connection, so psql and the server take turns at it.
     let names =
         "lock_timeout idle_in_transaction_session_timeout synchronous_commit transaction_isolation";
     let settings = Vec::from_iter(names.split(' ').map(|it| format!("current_setting('{it}')")));
     let settings = settings.join(" || ', ' || ");
-    assert_eq!(ask(&club.url, &format!("SELECT {settings}")), "0, 0, off, serializable");
+    assert_eq!(ask(&deployment.url, &format!("SELECT {settings}")), "0, 0, off, serializable");
     for table in ["grants", "audit"] {
-        ask(&club.url, &format!("ALTER TABLE {table} ADD seen TEXT DEFAULT {settings}; RESET ALL"));
+        ask(
+            &deployment.url,
+            &format!("ALTER TABLE {table} ADD seen TEXT DEFAULT {settings}; RESET ALL"),
+        );
     }
     server.admin(&["grant", "order-1", &key(1), "boots"]);
     assert_eq!(server.json(&["ban", &key(8)])["stored"], true);
-    let seen = ask(&club.url, "SELECT seen FROM grants UNION SELECT seen FROM audit");
+    let seen = ask(&deployment.url, "SELECT seen FROM grants UNION SELECT seen FROM audit");
     assert_eq!(seen, "5s, 3s, on, read committed");
-    assert_eq!(ask(&club.url, &format!("SELECT {settings}")), "0, 0, off, serializable");
+    assert_eq!(ask(&deployment.url, &format!("SELECT {settings}")), "0, 0, off, serializable");
 
-    let (user, host) = club.url.split_once('@').unwrap();
+    let (user, host) = deployment.url.split_once('@').unwrap();
     let (user, password) = user.rsplit_once(':').unwrap();
     let mut backup = setpiece();
-    backup.current_dir(&club.folder).env("PGPASSWORD", password);
+    backup.current_dir(&deployment.folder).env("PGPASSWORD", password);
     let ran = backup.args(["store", "copy", &format!("{user}@{host}"), "b.db"]).output().unwrap();
     assert!(ran.status.success(), "{ran:?}");
     assert!(String::from_utf8(ran.stderr).unwrap().contains("grants.seen"));

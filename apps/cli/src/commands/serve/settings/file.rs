@@ -7,13 +7,13 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use super::{Settings, nearest};
+use super::{ServerSettings, nearest};
 use crate::source;
 
 /// Bytes in a settings file.
 const MAX_FILE_BYTES: u64 = 64 * 1024;
 
-pub fn read(path: &Path) -> Result<Settings> {
+pub fn read(path: &Path) -> Result<ServerSettings> {
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| {
         std::io::Read::read_to_end(&mut std::io::Read::take(file, MAX_FILE_BYTES + 1), &mut bytes)
@@ -29,7 +29,7 @@ pub fn read(path: &Path) -> Result<Settings> {
     parse(&text.replace("\r\n", "\n").replace('\r', "\n"), path)
 }
 
-fn parse(text: &str, path: &Path) -> Result<Settings> {
+fn parse(text: &str, path: &Path) -> Result<ServerSettings> {
     let at = |offset: usize| {
         let line = 1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
         format!("{}:{line}", path.display())
@@ -59,7 +59,7 @@ fn parse(text: &str, path: &Path) -> Result<Settings> {
         }
         lines.push((value.span(), format!("{place}: invalid value for `{name}`")));
     }
-    let read = Settings::deserialize(Deserializer::from(Spanned::new(table.span(), fields)));
+    let read = ServerSettings::deserialize(Deserializer::from(Spanned::new(table.span(), fields)));
     let mut settings = read.map_err(|error| {
         let line = lines
             .into_iter()
@@ -72,7 +72,7 @@ fn parse(text: &str, path: &Path) -> Result<Settings> {
 }
 
 fn check_key(key: &str, value: &DeValue) -> Result<()> {
-    let keys: Vec<_> = Settings::NAMES.iter().map(|name| name.replace('_', "-")).collect();
+    let keys: Vec<_> = ServerSettings::NAMES.iter().map(|name| name.replace('_', "-")).collect();
     if value.is_table() {
         bail!("settings are not in tables; remove `[{key}]`");
     } else if keys.iter().any(|known| known == key) {
@@ -85,7 +85,7 @@ fn check_key(key: &str, value: &DeValue) -> Result<()> {
 }
 
 /// A file's paths are from its own folder, wherever the server is started.
-fn resolve_paths(settings: &mut Settings, folder: &Path) {
+fn resolve_paths(settings: &mut ServerSettings, folder: &Path) {
     let builtin = settings.playbook.take_if(|path| source::is_builtin(path));
     settings.resolve_paths(folder);
     settings.playbook = builtin.or(settings.playbook.take());

@@ -17,12 +17,12 @@ use setpiece_protocol::DEFAULT_PORT;
 use setpiece_protocol::limits::MAX_PEERS;
 use setpiece_server::{HubConfig, Listen};
 use setpiece_sim::MAX_PLAYERS;
-use setpiece_store::{LEASE_TTL, Location};
+use setpiece_store::{DatabaseLocation, LEASE_TTL};
 
 pub use self::values::LogFormat;
 use self::values::{InRange, PublicAddress, ServerName, SettingValue, from_file};
 
-/// Makes [`Settings`] from rows of `name: Type` or `name: Type = default`.
+/// Makes [`ServerSettings`] from rows of `name: Type` or `name: Type = default`.
 ///
 /// A field is `None` unless its setting is given. A row with a default also has a method of its name,
 /// which falls back on that, and `{}` in its help shows it. Clap is told of no default, since that
@@ -31,7 +31,7 @@ macro_rules! settings {
     ($($(#[$attribute:meta])* $name:ident: $type:ty $(= $default:expr)?;)*) => {
         #[derive(Args, Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
-        pub struct Settings {
+        pub struct ServerSettings {
             /// A TOML file of settings, with these flags' names as its keys
             #[arg(long, value_name = "FILE")]
             #[serde(skip)]
@@ -44,7 +44,7 @@ macro_rules! settings {
             )*
         }
 
-        impl Settings {
+        impl ServerSettings {
             const NAMES: &[&str] = &[$(stringify!($name)),*];
 
             $($(
@@ -133,7 +133,7 @@ settings! {
     log_format: LogFormat = LogFormat::Text;
 }
 
-impl Settings {
+impl ServerSettings {
     /// The settings in the file at `path`, or none.
     pub fn of_file(path: Option<&Path>) -> Result<Self> {
         Ok(path.map(file::read).transpose()?.unwrap_or_default())
@@ -149,12 +149,12 @@ impl Settings {
     }
 
     /// The database that was chosen, or the one in the data folder.
-    pub fn location(&self) -> Result<Location> {
+    pub fn location(&self) -> Result<DatabaseLocation> {
         match &self.store {
             Some(url) => url.parse().context("--store"),
-            None => {
-                Ok(Location::file(std::path::absolute(self.data_folder()?)?.join(DATABASE_FILE)))
-            }
+            None => Ok(DatabaseLocation::file(
+                std::path::absolute(self.data_folder()?)?.join(DATABASE_FILE),
+            )),
         }
     }
 
@@ -185,9 +185,9 @@ pub struct GivenSettings(ArgMatches);
 
 impl GivenSettings {
     /// With the file's settings for whatever is not given.
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self) -> Result<ServerSettings> {
         let mut settings =
-            Settings::of_file(self.0.get_one::<PathBuf>("config").map(AsRef::as_ref))?;
+            ServerSettings::of_file(self.0.get_one::<PathBuf>("config").map(AsRef::as_ref))?;
         settings.update_from_arg_matches(&self.0)?;
         Ok(settings)
     }
@@ -195,7 +195,7 @@ impl GivenSettings {
 
 impl Args for GivenSettings {
     fn augment_args(command: Command) -> Command {
-        let command = Settings::augment_args(command).mut_args(with_variable_and_default);
+        let command = ServerSettings::augment_args(command).mut_args(with_variable_and_default);
         let is_switch = |flag: &&Arg| flag.get_value_parser().type_id() == TypeId::of::<bool>();
         let switches = Vec::from_iter(
             command.get_arguments().filter(is_switch).map(|flag| flag.get_id().clone()),
@@ -222,7 +222,7 @@ impl FromArgMatches for GivenSettings {
 fn with_variable_and_default(flag: Arg) -> Arg {
     let name = flag.get_id().to_string();
     let help = flag.get_help().map(ToString::to_string).unwrap_or_default();
-    let help = help.replace("{}", &Settings::shown_default(&name).unwrap_or_default());
+    let help = help.replace("{}", &ServerSettings::shown_default(&name).unwrap_or_default());
     flag.help(help).env(format!("SETPIECE_{}", name.to_uppercase())).hide_env_values(true)
 }
 
