@@ -1,4 +1,4 @@
-//! What runs beside a dedicated server's ticks: storage, HTTP and Agones.
+//! What runs beside a dedicated server's ticks: its data folder, storage, HTTP and Agones.
 //!
 //! This crate is internal, and its API may change in any release.
 //!
@@ -7,12 +7,21 @@
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod agones;
+pub mod api;
+pub mod data_folder;
 mod http;
 mod metrics;
-mod office;
 mod secret;
+mod storage;
 
 pub use self::agones::Agones;
-pub use self::http::{Api, Reload};
-pub use self::office::{Office, OfficeConfig, OpenError, Unsaved, WAITING_FOLDER};
-pub use self::secret::{Token, TokenError, kept_secret, random};
+pub use self::http::ReloadReply as Reload; // TEMPORARY
+pub use self::http::{HttpApi, ReloadReply};
+pub use self::secret::{HttpToken, HttpTokenError};
+pub use self::storage::{StorageConfig, StorageOpenError, StorageService, UnsavedError};
+
+/// One of this crate's own types as a line of JSON.
+#[allow(clippy::expect_used, reason = "only a map whose keys are not text fails, and none has one")]
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("our own types can be written as JSON")
+}

@@ -6,37 +6,25 @@ use std::time::Duration;
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, NoLabelSet, text};
 use prometheus_client::metrics::MetricType;
-use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::metrics::counter::ConstCounter;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::Registry;
-use setpiece_server::{DELAY_BOUNDS, Stats};
+use setpiece_server::{DELAY_BOUNDS, ServerStats};
 
-use crate::Office;
+use crate::StorageService;
 
 /// A server that has not ticked for this long is not healthy.
 const STALL: Duration = Duration::from_secs(3);
 
-pub(crate) fn is_ticking(stats: &Stats) -> bool {
+pub(crate) fn is_ticking(stats: &ServerStats) -> bool {
     stats.last_tick.elapsed() < STALL
 }
 
-/// What the office counts as it goes.
-#[derive(Debug, Default)]
-pub(crate) struct Counters {
-    pub matches: Counter,
-    pub room_crashes: Counter,
-    pub flags: Counter,
-    pub saves: Counter,
-    pub leases_lost: Counter,
-    pub receipts: Counter,
-    pub storage_errors: Counter,
-}
-
-/// All of them, in the OpenMetrics text format.
-pub(crate) fn render(office: &Office) -> Result<String, fmt::Error> {
+/// Every metric, in the OpenMetrics text format.
+pub(crate) fn render(storage: &StorageService) -> Result<String, fmt::Error> {
     let (mut registry, mut page) = (Registry::with_prefix("setpiece"), String::new());
-    registry.register_collector(Box::new(office.clone()));
+    registry.register_collector(Box::new(storage.clone()));
     text::encode(&mut page, &registry).map(|()| page)
 }
 
@@ -49,7 +37,7 @@ fn put(
     metric.encode(out.encode_descriptor(name, help, None, metric.metric_type())?)
 }
 
-impl Collector for Office {
+impl Collector for StorageService {
     fn encode(&self, mut out: DescriptorEncoder) -> fmt::Result {
         let (out, stats, ours) = (&mut out, self.server().stats(), self.counters());
         let playbook = stats.playbook.to_string();

@@ -15,7 +15,8 @@ use socket2::{Domain, Protocol, Socket, Type};
 use crate::Identity;
 use crate::transport::Transport;
 
-/// Connection attempts that may wait to be looked at: a whole league arriving at once.
+/// Connection attempts that may wait to be looked at: enough for a whole league that arrives at
+/// once.
 const MAX_INCOMING: usize = 512;
 /// Bytes that one such attempt may send meanwhile.
 const INCOMING_BYTES: u64 = 8 * 1024;
@@ -43,9 +44,9 @@ impl Listen {
     }
 }
 
-impl Default for Listen {
-    fn default() -> Self {
-        Self::Everywhere(DEFAULT_PORT)
+impl From<u16> for Listen {
+    fn from(port: u16) -> Self {
+        Self::Everywhere(port)
     }
 }
 
@@ -67,7 +68,6 @@ impl FromStr for Listen {
 
 /// Why a server cannot listen.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ListenError {
     /// The text is not a [`Listen`].
     #[error("expected an IP address, a port or both, such as 0.0.0.0:{DEFAULT_PORT}")]
@@ -172,7 +172,7 @@ mod tests {
             assert_eq!(text.parse::<Listen>().unwrap(), listen);
         }
         assert!("example.org:7".parse::<Listen>().is_err());
-        assert_eq!(Listen::default(), Listen::Everywhere(8910));
+        assert_eq!(Listen::from(DEFAULT_PORT), Listen::Everywhere(8910));
     }
 
     #[test]
