@@ -2,30 +2,10 @@
 //!
 //! This module is shared with the compiler and is not a stable interface.
 
-use crate::{Action, Chord, Condition, Form, Kind, Rules, Set, Ticks};
-
-/// What sort of thing is wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    /// The active window, or a touch in it, has no ticks.
-    EmptyWindow,
-    /// Values that are each in range do not fit together.
-    Inconsistent,
-}
-
-/// Something wrong with a move or the rules.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub flaw: Flaw,
-    /// The keys involved, the likeliest culprit first. A rule's key is `section.key`.
-    pub keys: &'static [&'static str],
-    pub message: String,
-    pub help: &'static str,
-}
-
-fn inconsistent(keys: &'static [&'static str], message: String, help: &'static str) -> Fault {
-    Fault { flaw: Flaw::Inconsistent, keys, message, help }
-}
+pub use crate::fault::FaultKind as Flaw; // TEMPORARY
+pub use crate::fault::{Fault, FaultKind};
+use crate::kinds::KindRole;
+use crate::{Action, Chord, Condition, Form, Kind, Named, Rules, Set, Ticks};
 
 /// Everything wrong with one move. `duration` is absent when its category's could not be read.
 pub fn move_faults(form: &Form, action: &Action, duration: Option<Ticks>) -> Vec<Fault> {
@@ -34,32 +14,25 @@ pub fn move_faults(form: &Form, action: &Action, duration: Option<Ticks>) -> Vec
     faults.extend(limb_fault(form, kind));
     if let Some((a, b)) = contradiction(form.when.union(kind.needs())) {
         let message = format!("it needs both `{a}` and `{b}`, so it can never start");
-        faults.push(inconsistent(
+        faults.push(Fault::inconsistent(
             &["when"],
             message,
             "remove one; a kind brings conditions of its own",
         ));
     }
-    if form.when.contains(Condition::WindingUp) && kind != Kind::Feint {
+    if form.when.contains(Condition::WindingUp) && kind.role() != KindRole::Feint {
         let message = "only a feint can start during another move's wind-up".to_owned();
-        faults.push(inconsistent(&["when"], message, "remove `winding_up`"));
+        faults.push(Fault::inconsistent(&["when"], message, "remove `winding_up`"));
     }
-    faults.extend(order_fault(&["pose"], form.pose.iter().map(|key| key.at)));
-    if let Action::Skill(skill) = action {
-        faults.extend(order_fault(&["touches"], skill.touches.iter().map(|touch| touch.at)));
-        faults.extend(order_fault(&["path"], skill.path.iter().map(|step| step.at)));
-        if skill.touches.is_empty() {
-            let message = "a skill needs at least one touch".to_owned();
-            faults.push(inconsistent(&["touches"], message, "a move with no touch is a `feint`"));
-        }
-    }
+    faults.extend(Fault::unless_in_order(&["pose"], form.pose.iter().map(|key| key.at)));
+    faults.extend(action.faults());
     // Shares are exact in millionths, so anything past this is a real overrun.
     if form.windup + form.active > 1.000_000_5 {
         let message = format!(
             "`windup` ({}) and `active` ({}) add up to more than the whole duration",
             form.windup, form.active
         );
-        faults.push(inconsistent(
+        faults.push(Fault::inconsistent(
             &["active", "windup"],
             message,
             "they are shares: keep their sum within 1",
@@ -74,27 +47,23 @@ fn limb_fault(form: &Form, kind: Kind) -> Option<Fault> {
     let (message, help) = match kind.fixed_limbs() {
         Some(fixed) if fixed == form.limbs => return None,
         Some(fixed) if fixed.is_empty() => (format!("a {kind} arms no limbs"), "remove `limbs`"),
-        Some(_) => (format!("a {kind} arms only the head"), "remove `limbs`"),
+        Some(fixed) => {
+            let parts: Vec<_> = fixed.iter().map(Named::name).collect();
+            (format!("a {kind} arms only the {}", parts.join(" and the ")), "remove `limbs`")
+        }
         None if form.limbs.is_empty() => {
             ("it arms no limbs, so it can never touch the ball".to_owned(), "name at least one")
         }
         None => return None,
     };
-    Some(inconsistent(&["limbs"], message, help))
-}
-
-fn order_fault(keys: &'static [&'static str], times: impl Iterator<Item = f32>) -> Option<Fault> {
-    (!times.is_sorted_by(|a, b| a < b)).then(|| {
-        let message = format!("the rows of `{}` are not in order of time", keys[0]);
-        inconsistent(keys, message, "give each row a later `at` than the row before it")
-    })
+    Some(Fault::inconsistent(&["limbs"], message, help))
 }
 
 fn window_fault(form: &Form, action: &Action, duration: Ticks) -> Option<Fault> {
     let window = form.window(duration);
     if window.is_empty() {
         return Some(Fault {
-            flaw: Flaw::EmptyWindow,
+            flaw: FaultKind::EmptyWindow,
             keys: &["active", "windup"],
             message: format!(
                 "its active window has no ticks: {} of a {}-tick duration",
@@ -103,14 +72,14 @@ fn window_fault(form: &Form, action: &Action, duration: Ticks) -> Option<Fault> 
             help: "raise `active`, or the category's duration",
         });
     }
-    let Action::Skill(skill) = action else { return None };
-    let starts = skill.touches.iter().map(|touch| duration.times(touch.at).0);
+    let times = action.touch_times();
+    let starts = times.iter().map(|&at| duration.times(at).0);
     let ends = starts.clone().skip(1).chain([window.end]);
-    let ordered = skill.touches.is_sorted_by(|a, b| a.at < b.at);
+    let ordered = times.is_sorted_by(|a, b| a < b);
     let empty =
         starts.zip(ends).position(|(start, end)| start.max(window.start) >= end.min(window.end));
     empty.filter(|_| ordered).map(|at| Fault {
-        flaw: Flaw::EmptyWindow,
+        flaw: FaultKind::EmptyWindow,
         keys: &["touches", "active", "windup"],
         message: format!("touch {} has no ticks inside the active window", at + 1),
         help: "spread the touches over the active window, or raise the category's duration",
@@ -196,6 +165,8 @@ pub fn rule_faults(rules: &Rules) -> Vec<Fault> {
     ];
     let failed = checks.into_iter().filter(|check| !check.0);
     failed
-        .map(|(_, keys, message)| inconsistent(keys, message.to_owned(), "change one of them"))
+        .map(|(_, keys, message)| {
+            Fault::inconsistent(keys, message.to_owned(), "change one of them")
+        })
         .collect()
 }

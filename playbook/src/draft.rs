@@ -34,7 +34,7 @@ impl MoveDraft {
     }
 }
 
-/// The makings of a [`Playbook`], in any order.
+/// The categories, moves and rules that a [`Playbook`] is built from. Their order does not matter.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Draft {
@@ -57,18 +57,10 @@ impl Draft {
     /// One move of each kind, named after the kind, with its defaults and in its usual category.
     #[doc(hidden)]
     pub fn one_of_each_kind() -> Self {
-        let usual = |kind| match kind {
-            Kind::Trap | Kind::Feint => Category::Light,
-            Kind::Shot | Kind::Pass | Kind::Lob => Category::Signature,
-            Kind::Curl | Kind::Volley | Kind::Acrobatic => Category::Strike,
-            Kind::Knock | Kind::Flick => Category::Dribble,
-            Kind::Skill => Category::Flair,
-            Kind::Header => Category::Aerial,
-            Kind::Tackle | Kind::Slide | Kind::Block => Category::Challenge,
-            Kind::Dive | Kind::Catch | Kind::Throw => Category::Keeper,
+        let draft = |&kind: &Kind| {
+            let category = kind.usual_category();
+            MoveDraft::new(kind.name(), category.name(), kind, category)
         };
-        let draft =
-            |&kind: &Kind| MoveDraft::new(kind.name(), usual(kind).name(), kind, usual(kind));
         Self { moves: Kind::ALL.iter().map(draft).collect(), ..Self::default() }
     }
 

@@ -75,14 +75,29 @@ pub enum KnownMetric<'a> {
 impl Figure {
     /// Whether it is a share from 0 to 1, and not a count for each match.
     pub fn is_share(self) -> bool {
-        matches!(self, Self::Conversion | Self::PassCompletion | Self::Possession)
+        match self {
+            Self::Conversion | Self::PassCompletion | Self::Possession => true,
+            Self::Goals
+            | Self::Shots
+            | Self::Saves
+            | Self::Passes
+            | Self::TacklesWon
+            | Self::Fouls
+            | Self::Cards
+            | Self::Corners
+            | Self::Offsides
+            | Self::Turnovers => false,
+        }
     }
 }
 
 impl MoveFigure {
     /// Whether it is a share from 0 to 1, and not a count for each match.
     pub fn is_share(self) -> bool {
-        self != Self::Uses
+        match self {
+            Self::Success | Self::Share | Self::GoalShare => true,
+            Self::Uses => false,
+        }
     }
 }
 

@@ -21,10 +21,11 @@ names! {
         /// The right leg. Armed, it hits from the knee down.
         RightLeg = "right_leg",
     }
+}
 
+names! {
     /// Something that must be true for a move to start.
-    #[non_exhaustive]
-    pub enum Condition {
+    pub enum Condition, known as KnownCondition {
         /// The player is on the ground.
         Grounded = "grounded",
         /// The player is in the air.
@@ -48,10 +49,11 @@ names! {
         /// The player is winding up or charging another move.
         WindingUp = "winding_up",
     }
+}
 
+names! {
     /// Where a player turns during a move.
-    #[non_exhaustive]
-    pub enum Face {
+    pub enum Face, known as KnownFace {
         /// Toward the ball when it is near, else toward the aim.
         Ball = "ball",
         /// Toward the aim.
@@ -61,7 +63,9 @@ names! {
         /// The way they are running.
         Run = "run",
     }
+}
 
+names! {
     /// The sound that a move makes.
     #[non_exhaustive]
     pub enum Sound {
@@ -97,6 +101,17 @@ impl Part {
             Self::LeftLeg => Self::RightLeg,
             Self::RightLeg => Self::LeftLeg,
             Self::Head | Self::Torso => self,
+        }
+    }
+}
+
+impl Sound {
+    /// Whether the body makes it, as the move starts. Otherwise the ball does, at the touch.
+    #[doc(hidden)]
+    pub fn plays_at_start(self) -> bool {
+        match self {
+            Self::Whoosh | Self::Scrape => true,
+            Self::None | Self::Tap | Self::Kick | Self::Blast | Self::Thud | Self::Glove => false,
         }
     }
 }

@@ -27,14 +27,15 @@ pub mod check;
 mod chord;
 mod draft;
 pub mod expect;
+mod fault;
 pub mod football;
 mod form;
-mod frames;
+mod frame_data;
 pub mod kinds;
 pub mod limits;
 mod model;
+mod named;
 pub mod rules;
-mod set;
 mod text;
 mod units;
 
@@ -43,11 +44,13 @@ pub use category::{Category, Timing};
 pub use chord::Chord;
 pub use draft::{Draft, MoveDraft};
 pub use form::{Condition, Face, Form, Part, PoseKey, Sound};
-pub use frames::{Contact, FrameData};
+#[doc(hidden)]
+pub use form::{KnownCondition, KnownFace};
+pub use frame_data::{Contact, FrameData};
 pub use kinds::{Action, Kind};
 pub use model::{Hash, Move, MoveId, MovesetId, Playbook};
+pub use named::{Named, Set};
 pub use rules::Rules;
-pub use set::{Named, Set};
 #[doc(hidden)]
 pub use text::{Printable, counted, fold_case};
 pub use units::{Hertz, METRES_PER_STUD, Micros, TICK_RATE, Ticks};

@@ -1,6 +1,6 @@
 //! The values in `rules.toml`: everything about play that does not belong to one move.
 
-use crate::settings::{BALL_SPEED, BODY_SPEED, SHARE, Shape, Table, Unit, number};
+use crate::settings::{BALL_SPEED, BODY_SPEED, KeyTable, SHARE, Shape, Unit, number};
 
 const PAUSE: Shape = number(Unit::Time, 0.0, 60.0);
 const WEIGHT: Shape = number(Unit::Plain, 0.0, 2.0);
@@ -15,12 +15,12 @@ macro_rules! rules {
         impl Rules {
             /// Each section's name, description and values.
             #[doc(hidden)]
-            pub fn sections(&self) -> Vec<(&'static str, &'static str, &dyn Table)> {
+            pub fn sections(&self) -> Vec<(&'static str, &'static str, &dyn KeyTable)> {
                 vec![$((stringify!($name), $doc.trim_start(), &self.$name)),+]
             }
 
             #[doc(hidden)]
-            pub fn section_mut(&mut self, name: &str) -> Option<&mut dyn Table> {
+            pub fn section_mut(&mut self, name: &str) -> Option<&mut dyn KeyTable> {
                 match name {
                     $(stringify!($name) => Some(&mut self.$name),)+
                     _ => None,

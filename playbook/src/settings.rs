@@ -8,6 +8,8 @@ use std::fmt;
 use crate::limits::{MAX_BALL_SPEED, MAX_BODY_SPEED, MAX_ROWS, MAX_SPIN};
 use crate::{Chord, Named, Set};
 
+pub use self::{KeySpec as Key, KeyTable as Table}; // TEMPORARY
+
 /// What a number measures, and so what a bare number means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
@@ -83,7 +85,7 @@ pub enum Shape {
     /// A joint's two angles, each within [`JOINT`].
     Angles,
     /// Up to [`MAX_ROWS`] tables with these keys.
-    Rows(&'static [Key]),
+    Rows(&'static [KeySpec]),
 }
 
 pub const JOINT: Range = Range::new(Unit::Angle, -180.0, 180.0);
@@ -102,15 +104,15 @@ pub(crate) const SPREAD: Shape = number(Unit::Angle, 0.0, 45.0);
 // A row count is stored in one byte.
 const _: () = assert!(MAX_ROWS <= u8::MAX as usize);
 
-/// A key of a table.
+/// A key of a table: its name, its description and the type of its value.
 #[derive(Debug)]
-pub struct Key {
+pub struct KeySpec {
     pub name: &'static str,
     pub(crate) doc: &'static str,
     pub shape: Shape,
 }
 
-impl Key {
+impl KeySpec {
     /// What the key does, for a designer.
     pub fn about(&self) -> &'static str {
         self.doc.trim_start()
@@ -130,17 +132,17 @@ pub enum Value {
 }
 
 /// Keys with their values.
-pub type Entries = Vec<(&'static Key, Value)>;
+pub type Entries = Vec<(&'static KeySpec, Value)>;
 
 /// A struct whose fields are a designer's keys.
-pub trait Table {
-    fn keys(&self) -> &'static [Key];
+pub trait KeyTable {
+    fn keys(&self) -> &'static [KeySpec];
 
     /// Every key that has a value, in the order of [`Self::keys`].
     fn entries(&self) -> Entries;
 
     /// Sets one of this table's keys to a value of that key's shape.
-    fn set(&mut self, key: &Key, value: Value);
+    fn set(&mut self, key: &KeySpec, value: Value);
 }
 
 /// A field type's conversion to and from [`Value`].
@@ -193,9 +195,9 @@ impl<T: Named> Field for Set<T> {
     }
 }
 
-impl<T: Table + Default> Field for Vec<T> {
+impl<T: KeyTable + Default> Field for Vec<T> {
     fn to_value(&self) -> Option<Value> {
-        Some(Value::Rows(self.iter().map(Table::entries).collect()))
+        Some(Value::Rows(self.iter().map(KeyTable::entries).collect()))
     }
     fn from_value(value: Value) -> Option<Self> {
         let Value::Rows(rows) = value else { return None };
@@ -208,7 +210,7 @@ impl<T: Table + Default> Field for Vec<T> {
     }
 }
 
-/// Declares structs that are [`Table`]s. Each field is `name: type = default, shape;`, and its doc
+/// Declares structs that are [`KeyTable`]s. Each field is `name: type = default, shape;`, and its doc
 /// comment is what a designer reads in the schema.
 macro_rules! tables {
     ($(
@@ -227,8 +229,8 @@ macro_rules! tables {
         )+}
 
         impl $name {
-            pub(crate) const KEYS: &'static [$crate::settings::Key] = &[$(
-                $crate::settings::Key { name: stringify!($field), doc: concat!($($doc),+), shape: $shape },
+            pub(crate) const KEYS: &'static [$crate::settings::KeySpec] = &[$(
+                $crate::settings::KeySpec { name: stringify!($field), doc: concat!($($doc),+), shape: $shape },
             )+];
         }
 
@@ -238,8 +240,8 @@ macro_rules! tables {
             }
         }
 
-        impl $crate::settings::Table for $name {
-            fn keys(&self) -> &'static [$crate::settings::Key] {
+        impl $crate::settings::KeyTable for $name {
+            fn keys(&self) -> &'static [$crate::settings::KeySpec] {
                 Self::KEYS
             }
 
@@ -250,7 +252,7 @@ macro_rules! tables {
                 entries
             }
 
-            fn set(&mut self, key: &$crate::settings::Key, value: $crate::settings::Value) {
+            fn set(&mut self, key: &$crate::settings::KeySpec, value: $crate::settings::Value) {
                 match key.name {
                     $(stringify!($field) => {
                         if let Some(value) = $crate::settings::Field::from_value(value) {
@@ -287,6 +289,7 @@ macro_rules! names {
         impl $name {
             /// The same value, for a `match` that must stop compiling when the list grows.
             #[doc(hidden)]
+            #[inline]
             pub fn known(self) -> $known {
                 match self { $(Self::$variant => $known::$variant,)+ }
             }

@@ -9,7 +9,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use setpiece_playbook::{
-    Action, Category, Chord, Condition, Draft, Hertz, Kind, LoadError, Micros, Playbook, Ticks,
+    Action, Category, Chord, Condition, Draft, Hertz, Kind, LoadError, Micros, Named, Playbook,
+    Ticks,
 };
 
 const VERSION: usize = 8;
@@ -95,7 +96,10 @@ fn a_right_hash_does_not_excuse_a_wrong_value() {
     let name = b"\x09\x00acrobatic";
     let moveset = FILE.windows(name.len()).position(|it| it == name).unwrap() + name.len();
     assert_invalid(with_after(name, &[99]), "no moveset number 99");
-    assert_invalid(forged(|file| file[moveset + 2] = 18), "`kind` has no choice");
+    assert_invalid(
+        forged(|file| file[moveset + 2] = Kind::ALL.len() as u8),
+        "`kind` has no choice",
+    );
     assert_invalid(forged(|file| file[moveset + 3] = 0), "not its category's");
     assert_invalid(forged(|file| file[moveset + 9] += 1), "ticks do not match");
     assert_invalid(with_after(b"\x06\x00header", &[1]), "`aerial` has no moves");

@@ -12,7 +12,7 @@ use crate::{Hash, Playbook};
 /// The newest `.pbk` version that this release reads, and the one that it writes.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// As in PNG, the high bit and the line endings show up a transfer in text mode.
+/// As in PNG, the high bit and the line endings reveal a transfer in text mode.
 const MAGIC: [u8; 8] = *b"\x89PBK\r\n\x1a\n";
 const VERSION_AT: usize = 8;
 const LENGTH_AT: usize = 12;
@@ -48,7 +48,7 @@ pub enum LoadError {
         "the playbook was altered or damaged: it does not match its hash; copy or build it again"
     )]
     Altered,
-    /// A later release wrote something that this one cannot pass over.
+    /// A later release wrote something that this one cannot skip.
     #[error(
         "the playbook is too new: it has {0}, which this release cannot read; upgrade Setpiece"
     )]
@@ -71,7 +71,7 @@ fn hash_of(file: &[u8]) -> Hash {
     Hash(hasher.finalize().into())
 }
 
-/// Checks the header and the hash, before anything else is believed.
+/// Checks the header and the hash, before any section is read.
 fn verify(file: &[u8]) -> Result<Hash, LoadError> {
     let found = file.len();
     if !file.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic) {

@@ -5,7 +5,9 @@ use nom::bytes::complete::take;
 use nom::multi::length_data;
 use nom::number::complete::{le_u16, le_u32, u8};
 
-use super::values::{Parsed, flatten, index, invalid, out_of_range, table, too_new, within};
+use super::values::{
+    Parsed, in_context, index, into_load_error, invalid, out_of_range, table, too_new,
+};
 use super::{CATEGORIES, HEADER_BYTES, LoadError, MOVES, MOVESETS, RULES, Tag};
 use crate::limits::{COOLDOWN, DURATION, FREQUENCY, MAX_MOVES, MAX_NAME_CHARS};
 use crate::{
@@ -13,26 +15,27 @@ use crate::{
     Timing, check, fold_case,
 };
 
-const REQUIRED: [Tag; 4] = [CATEGORIES, MOVESETS, MOVES, RULES];
+const REQUIRED_SECTIONS: [Tag; 4] = [CATEGORIES, MOVESETS, MOVES, RULES];
 
 pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
     let [categories, movesets, moves, rules] = sections(&file[HEADER_BYTES..])?;
-    let categories = whole(self::categories(categories))?;
-    let movesets = whole(list(movesets, name))?;
-    let moves = whole(list(moves, |input| {
+    let categories = parse_fully(self::categories(categories))?;
+    let movesets = parse_fully(list(movesets, name))?;
+    let moves = parse_fully(list(moves, |input| {
         let (input, name) = name(input)?;
-        one_move(input, &name, &categories, movesets.len()).map_err(|error| within(&name, error))
+        one_move(input, &name, &categories, movesets.len())
+            .map_err(|error| in_context(&name, error))
     }))?;
-    let rules = whole(self::rules(rules))?;
+    let rules = parse_fully(self::rules(rules))?;
 
-    unique("moveset", movesets.iter())?;
+    check_sorted_and_unique("moveset", movesets.iter())?;
     let mut used = vec![false; movesets.len()];
     moves.iter().for_each(|each| used[usize::from(each.moveset.0)] = true);
     if let Some(at) = used.iter().position(|used| !used) {
         let name = Printable(&movesets[at]);
         return Err(LoadError::Invalid(format!("the moveset `{name}` has no moves")));
     }
-    unique("move", moves.iter().map(|each| &each.name))?;
+    check_sorted_and_unique("move", moves.iter().map(|each| &each.name))?;
     let bindings = moves.iter().map(|each| (each.moveset, each.form.input, each.conditions()));
     if let Some(&(a, b)) = check::input_conflicts(bindings).first() {
         let [a, b] = [a, b].map(|at| Printable(&moves[at].name));
@@ -41,14 +44,14 @@ pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
     Ok(Playbook { categories, movesets, moves, rules, hash, bytes: file.to_vec() })
 }
 
-/// The bodies of the [`REQUIRED`] sections. A tag that starts in lower case may be passed over.
+/// The bodies of the [`REQUIRED_SECTIONS`] sections. A tag that starts in lower case is optional, and is skipped.
 fn sections(mut input: &[u8]) -> Result<[&[u8]; 4], LoadError> {
     let mut found = [None; 4];
     while !input.is_empty() {
         let (rest, (tag, body)) =
-            (take(4usize), length_data(le_u32)).parse(input).map_err(flatten)?;
+            (take(4usize), length_data(le_u32)).parse(input).map_err(into_load_error)?;
         input = rest;
-        match REQUIRED.iter().position(|known| known == tag) {
+        match REQUIRED_SECTIONS.iter().position(|known| known == tag) {
             Some(at) if found[at].is_some() => {
                 return Err(LoadError::Invalid(format!(
                     "it has two `{}` sections",
@@ -61,15 +64,16 @@ fn sections(mut input: &[u8]) -> Result<[&[u8]; 4], LoadError> {
         }
     }
     match found.iter().position(Option::is_none) {
-        Some(at) => {
-            Err(LoadError::Invalid(format!("it has no `{}` section", REQUIRED[at].escape_ascii())))
-        }
+        Some(at) => Err(LoadError::Invalid(format!(
+            "it has no `{}` section",
+            REQUIRED_SECTIONS[at].escape_ascii()
+        ))),
         None => Ok(found.map(Option::unwrap_or_default)),
     }
 }
 
-fn whole<T>(parsed: Parsed<'_, T>) -> Result<T, LoadError> {
-    match parsed.map_err(flatten)? {
+fn parse_fully<T>(parsed: Parsed<'_, T>) -> Result<T, LoadError> {
+    match parsed.map_err(into_load_error)? {
         ([], value) => Ok(value),
         _ => Err(LoadError::Invalid("a section has bytes left over".to_owned())),
     }
@@ -94,7 +98,7 @@ fn name(input: &[u8]) -> Parsed<'_, String> {
     }
 }
 
-fn unique<'a>(
+fn check_sorted_and_unique<'a>(
     what: &str,
     names: impl Iterator<Item = &'a String> + Clone,
 ) -> Result<(), LoadError> {
@@ -134,7 +138,7 @@ fn timing(input: &[u8]) -> Parsed<'_, Timing> {
 fn categories(mut input: &[u8]) -> Parsed<'_, [Timing; Category::COUNT]> {
     let mut all = [Category::Light.suggested(); Category::COUNT];
     for (slot, category) in all.iter_mut().zip(Category::NAMES) {
-        (input, *slot) = timing(input).map_err(|error| within(category, error))?;
+        (input, *slot) = timing(input).map_err(|error| in_context(category, error))?;
     }
     Ok((input, all))
 }
@@ -177,7 +181,7 @@ fn rules(input: &[u8]) -> Parsed<'_, Rules> {
         let section = rules
             .section_mut(name)
             .ok_or_else(|| nom::Err::Failure(too_new("rules section", bytes)))?;
-        input = table(rest, section).map_err(|error| within(name, error))?.0;
+        input = table(rest, section).map_err(|error| in_context(name, error))?.0;
     }
     match check::rule_faults(&rules).pop() {
         Some(fault) => Err(invalid(fault.message)),

@@ -6,10 +6,9 @@ use nom::multi::length_data;
 use nom::number::complete::{le_f32, le_u16, u8};
 
 use super::LoadError;
-use crate::Chord;
-use crate::Printable;
 use crate::limits::MAX_ROWS;
-use crate::settings::{JOINT, Key, Range, Shape, Table, Value};
+use crate::settings::{JOINT, KeySpec, KeyTable, Range, Shape, Value};
+use crate::{Chord, Printable};
 
 pub(super) type Parsed<'a, T> = nom::IResult<&'a [u8], T, LoadError>;
 
@@ -35,7 +34,7 @@ pub(super) fn too_new(what: &str, name: &[u8]) -> LoadError {
     LoadError::TooNew(format!("the {what} `{}`", Printable(&String::from_utf8_lossy(name))))
 }
 
-pub(super) fn flatten(error: nom::Err<LoadError>) -> LoadError {
+pub(super) fn into_load_error(error: nom::Err<LoadError>) -> LoadError {
     match error {
         nom::Err::Error(error) | nom::Err::Failure(error) => error,
         nom::Err::Incomplete(_) => ends_early(),
@@ -43,8 +42,8 @@ pub(super) fn flatten(error: nom::Err<LoadError>) -> LoadError {
 }
 
 /// Says which move or section an invalid value belongs to.
-pub(super) fn within(place: &str, error: nom::Err<LoadError>) -> nom::Err<LoadError> {
-    match flatten(error) {
+pub(super) fn in_context(place: &str, error: nom::Err<LoadError>) -> nom::Err<LoadError> {
+    match into_load_error(error) {
         LoadError::Invalid(message) => invalid(format!("in `{}`, {message}", Printable(place))),
         other => nom::Err::Failure(other),
     }
@@ -64,14 +63,14 @@ pub(super) fn index<'a>(input: &'a [u8], name: &str, count: usize) -> Parsed<'a,
 }
 
 /// Reads a table over its defaults, so a file from before a key existed still loads.
-pub(super) fn table<'a>(input: &'a [u8], table: &mut dyn Table) -> Parsed<'a, ()> {
+pub(super) fn table<'a>(input: &'a [u8], table: &mut dyn KeyTable) -> Parsed<'a, ()> {
     entries(input, table.keys(), &mut |key, value| table.set(key, value))
 }
 
 fn entries<'a>(
     input: &'a [u8],
-    keys: &'static [Key],
-    each: &mut dyn FnMut(&'static Key, Value),
+    keys: &'static [KeySpec],
+    each: &mut dyn FnMut(&'static KeySpec, Value),
 ) -> Parsed<'a, ()> {
     let (mut input, count) = u8(input)?;
     let mut seen = 0u64;
@@ -91,7 +90,7 @@ fn entries<'a>(
     Ok((input, ()))
 }
 
-fn number<'a>(input: &'a [u8], key: &Key, range: Range) -> Parsed<'a, f32> {
+fn number<'a>(input: &'a [u8], key: &KeySpec, range: Range) -> Parsed<'a, f32> {
     let (input, number) = le_f32(input)?;
     if !range.holds_stored(number) {
         return Err(out_of_range(key.name, number.into(), range));
@@ -99,7 +98,7 @@ fn number<'a>(input: &'a [u8], key: &Key, range: Range) -> Parsed<'a, f32> {
     Ok((input, number))
 }
 
-fn value<'a>(input: &'a [u8], key: &Key) -> Parsed<'a, Value> {
+fn value<'a>(input: &'a [u8], key: &KeySpec) -> Parsed<'a, Value> {
     let name = key.name;
     match key.shape {
         Shape::Number(range) => number(input, key, range).map(|(rest, n)| (rest, Value::Number(n))),

@@ -5,7 +5,7 @@ use super::{
     MOVESETS, RULES, Tag, hash_of,
 };
 use crate::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
-use crate::settings::{Entries, Table, Value};
+use crate::settings::{Entries, KeyTable, Value};
 use crate::{Category, Draft, Named, Timing};
 
 pub(crate) fn write(draft: &Draft) -> Result<Vec<u8>, LoadError> {
@@ -15,7 +15,7 @@ pub(crate) fn write(draft: &Draft) -> Result<Vec<u8>, LoadError> {
     movesets.sort_unstable();
     movesets.dedup();
 
-    let mut out = Writer(MAGIC.to_vec());
+    let mut out = PbkWriter(MAGIC.to_vec());
     out.u32(FORMAT_VERSION);
     out.0.resize(HEADER_BYTES, 0);
     out.section(CATEGORIES, |out| {
@@ -63,9 +63,9 @@ const _: () = assert!(MAX_MOVES < u16::MAX as usize);
 const _: () = assert!(MAX_NAME_CHARS * 4 < u16::MAX as usize);
 const _: () = assert!(MAX_ROWS < u8::MAX as usize);
 
-struct Writer(Vec<u8>);
+struct PbkWriter(Vec<u8>);
 
-impl Writer {
+impl PbkWriter {
     fn u32(&mut self, value: u32) {
         self.0.extend(value.to_le_bytes());
     }

@@ -1,20 +1,54 @@
-//! The 18 kinds of move, and the keys that belong to each.
+//! The kinds of move, and the keys that belong to each.
 
-mod control;
-mod defending;
-mod forms;
-mod keeping;
-mod passing;
-mod striking;
+mod acrobatic;
+mod block;
+mod catch;
+mod curl;
+mod default_forms;
+mod definition;
+mod dive;
+mod feint;
+mod flick;
+mod header;
+mod knock;
+mod lob;
+mod pass;
+mod shot;
+mod skill;
+mod slide;
+mod tackle;
+mod throw;
+mod trap;
+mod volley;
 
-pub use control::{Feint, Flick, Knock, Skill, SkillStep, SkillTouch, Trap};
-pub use defending::{Block, Slide, Tackle};
-pub use keeping::{Catch, Dive, DiveHeight, DiveSide};
-pub use passing::{Lob, Pass, Throw};
-pub use striking::{Acrobatic, Curl, Header, Shot, Volley};
+pub use acrobatic::Acrobatic;
+pub use block::Block;
+pub use catch::Catch;
+pub use curl::Curl;
+pub use dive::{Dive, DiveHeight, DiveSide};
+pub use feint::Feint;
+pub use flick::Flick;
+pub use header::Header;
+pub use knock::Knock;
+pub use lob::Lob;
+pub use pass::Pass;
+pub use shot::Shot;
+pub use skill::{Skill, SkillStep, SkillTouch};
+pub use slide::Slide;
+pub use tackle::Tackle;
+pub use throw::Throw;
+pub use trap::Trap;
+pub use volley::Volley;
+#[doc(hidden)]
+pub use {
+    definition::KindRole,
+    dive::{KnownDiveHeight, KnownDiveSide},
+};
 
-use crate::settings::Table;
-use crate::{Condition, Part, Set};
+use self::definition::KindDefinition;
+use crate::fault::Fault;
+use crate::settings::KeyTable;
+use crate::{Category, Chord, Condition, Form, Part, Set};
 
 macro_rules! kinds {
     ($(#[doc = $doc:literal] $kind:ident = $text:literal,)+) => {
@@ -37,6 +71,33 @@ macro_rules! kinds {
             pub fn action(self) -> Action {
                 match self { $(Self::$kind => Action::$kind($kind::default()),)+ }
             }
+
+            /// The form of a move of this kind that sets none of its own.
+            pub fn form(self) -> Form {
+                let form = match self { $(Self::$kind => $kind::default_form(),)+ };
+                Form { limbs: self.fixed_limbs().unwrap_or(form.limbs), ..form }
+            }
+
+            /// The conditions that every move of this kind has, on top of its own `when`.
+            pub fn needs(self) -> Set<Condition> {
+                match self { $(Self::$kind => Set::of($kind::NEEDS),)+ }
+            }
+
+            /// What this kind is for.
+            #[doc(hidden)]
+            #[inline]
+            pub fn role(self) -> KindRole {
+                match self { $(Self::$kind => $kind::ROLE,)+ }
+            }
+
+            /// The limbs that this kind arms, if a move cannot choose its own.
+            pub(crate) fn fixed_limbs(self) -> Option<Set<Part>> {
+                match self { $(Self::$kind => $kind::FIXED_LIMBS.map(Set::of),)+ }
+            }
+
+            pub(crate) fn usual_category(self) -> Category {
+                match self { $(Self::$kind => $kind::USUAL_CATEGORY,)+ }
+            }
         }
 
         impl Action {
@@ -47,23 +108,47 @@ macro_rules! kinds {
 
             /// The same values, for a `match` that must stop compiling when a kind is added.
             #[doc(hidden)]
+            #[inline]
             pub fn known(&self) -> KnownAction<'_> {
                 match self { $(Self::$kind(values) => KnownAction::$kind(values),)+ }
             }
 
+            /// How long a full charge takes, as a multiple of the duration. Zero if it does not charge.
             #[doc(hidden)]
-            pub fn table(&self) -> &dyn Table {
+            pub fn full_charge(&self) -> f32 {
+                match self { $(Self::$kind(values) => values.full_charge(),)+ }
+            }
+
+            /// The share of the duration from which each touch can be made.
+            #[doc(hidden)]
+            pub fn touch_times(&self) -> Vec<f32> {
+                match self { $(Self::$kind(values) => values.touch_times(),)+ }
+            }
+
+            /// The input that ends the move in mid-flight, if it has one of its own.
+            #[doc(hidden)]
+            pub fn brake_input(&self) -> Option<Chord> {
+                match self { $(Self::$kind(values) => values.brake_input(),)+ }
+            }
+
+            pub(crate) fn faults(&self) -> Vec<Fault> {
+                match self { $(Self::$kind(values) => values.faults(),)+ }
+            }
+
+            #[doc(hidden)]
+            pub fn table(&self) -> &dyn KeyTable {
                 match self { $(Self::$kind(values) => values,)+ }
             }
 
             #[doc(hidden)]
-            pub fn table_mut(&mut self) -> &mut dyn Table {
+            pub fn table_mut(&mut self) -> &mut dyn KeyTable {
                 match self { $(Self::$kind(values) => values,)+ }
             }
         }
     };
 }
 
+// A `.pbk` stores positions in this list, so a new kind goes at its end.
 kinds! {
     /// Charges while held; power follows the charge.
     Shot = "shot",
@@ -101,27 +186,4 @@ kinds! {
     Dive = "dive",
     /// Holds a slow enough ball inside the area, or else spills it.
     Catch = "catch",
-}
-
-impl Kind {
-    /// The conditions that every move of this kind has, on top of its own `when`.
-    pub fn needs(self) -> Set<Condition> {
-        match self {
-            Self::Throw => Set::of(&[Condition::Holding]),
-            Self::Dive | Self::Catch => Set::of(&[Condition::Keeper, Condition::EmptyHanded]),
-            Self::Slide | Self::Acrobatic => {
-                Set::of(&[Condition::Grounded, Condition::EmptyHanded])
-            }
-            _ => Set::of(&[Condition::EmptyHanded]),
-        }
-    }
-
-    /// The limbs that this kind arms, where a move has no choice.
-    pub(crate) fn fixed_limbs(self) -> Option<Set<Part>> {
-        match self {
-            Self::Header => Some(Set::of(&[Part::Head])),
-            Self::Feint | Self::Throw => Some(Set::EMPTY),
-            _ => None,
-        }
-    }
 }

@@ -2,48 +2,48 @@
 //! that a person would.
 //!
 //! It knows no move by name. It ranks moves by their kind and values, and presses one only when
-//! rehearsing it with the match's own step meets the ball.
+//! a dry run with the match's own step meets the ball.
+//!
+//! `controller` runs these steps for one bot:
+//!
+//! 1. `perception` analyses the pitch.
+//! 2. `roles` decides on an `intent`: where to run, and what to do with the ball.
+//! 3. `moves` scores the moves that would do that, selects one and executes it.
+//! 4. `steering` runs to the target while no move is under way.
 //!
 //! This crate is internal to Setpiece and is not a stable interface.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-mod attempt;
-mod defending;
-mod keeper;
-mod merit;
-mod mind;
-mod on_ball;
-mod passing;
-mod picture;
-mod positioning;
-mod repertoire;
-mod set_pieces;
-mod view;
+mod controller;
+mod intent;
+mod moves;
+mod perception;
+mod roles;
+mod steering;
 
 use setpiece_playbook::Ticks;
 use setpiece_sim::{Game, Input, PlayerId, State};
 
-use mind::Mind;
-use picture::Picture;
+use crate::controller::{BotController, SharedKnowledge};
 
 /// One computer player.
 #[derive(Clone, Debug)]
 pub struct Bot {
-    picture: Picture,
-    mind: Mind,
+    shared: SharedKnowledge,
+    controller: BotController,
 }
 
 impl Bot {
     /// A bot for one place in the line-up.
     pub fn new(id: PlayerId, seed: u64) -> Self {
-        Self { picture: Picture::default(), mind: Mind::new(id, seed) }
+        Self { shared: SharedKnowledge::default(), controller: BotController::new(id, seed) }
     }
 
     /// The input for the tick after `state`.
     pub fn think(&mut self, game: &Game, state: &State) -> Input {
-        let mut input = self.mind.standing();
-        self.picture.observe(game, state);
-        self.mind.think(game, state, &self.picture, &mut input);
+        let mut input = self.controller.last_input();
+        self.shared.update(game, state);
+        self.controller.think(game, state, &self.shared, &mut input);
         input
     }
 }
@@ -52,8 +52,8 @@ impl Bot {
 /// would, but read the pitch once between them.
 #[derive(Clone, Debug)]
 pub struct Squad {
-    picture: Picture,
-    minds: Vec<Mind>,
+    shared: SharedKnowledge,
+    controllers: Vec<BotController>,
     inputs: Vec<Input>,
     /// The tick that [`Self::think_for`] last read the pitch on.
     seen: Option<Ticks>,
@@ -62,17 +62,20 @@ pub struct Squad {
 impl Squad {
     /// Bots for a whole line-up.
     pub fn new(game: &Game) -> Self {
-        let minds: Vec<_> =
-            game.setup().players().map(|(id, _)| Mind::new(id, game.setup().seed)).collect();
-        let inputs = vec![Input::default(); minds.len()];
-        Self { picture: Picture::default(), inputs, minds, seen: None }
+        let controllers: Vec<_> = game
+            .setup()
+            .players()
+            .map(|(id, _)| BotController::new(id, game.setup().seed))
+            .collect();
+        let inputs = vec![Input::default(); controllers.len()];
+        Self { shared: SharedKnowledge::default(), inputs, controllers, seen: None }
     }
 
     /// Everyone's input for the tick after `state`.
     pub fn think(&mut self, game: &Game, state: &State) -> &[Input] {
-        self.picture.observe(game, state);
-        for (mind, input) in self.minds.iter_mut().zip(&mut self.inputs) {
-            mind.think(game, state, &self.picture, input);
+        self.shared.update(game, state);
+        for (controller, input) in self.controllers.iter_mut().zip(&mut self.inputs) {
+            controller.think(game, state, &self.shared, input);
         }
         &self.inputs
     }
@@ -80,16 +83,16 @@ impl Squad {
     /// One player's input, for a match in which people play the rest.
     pub fn think_for(&mut self, player: PlayerId, game: &Game, state: &State) -> Input {
         if self.seen.replace(state.tick()) != Some(state.tick()) {
-            self.picture.observe(game, state);
+            self.shared.update(game, state);
         }
         let input = &mut self.inputs[player.index()];
-        self.minds[player.index()].think(game, state, &self.picture, input);
+        self.controllers[player.index()].think(game, state, &self.shared, input);
         *input
     }
 
     /// Puts a new bot in one place.
     pub fn replace(&mut self, player: PlayerId, game: &Game) {
-        self.minds[player.index()] = Mind::new(player, game.setup().seed);
+        self.controllers[player.index()] = BotController::new(player, game.setup().seed);
         self.inputs[player.index()] = Input::default();
     }
 }

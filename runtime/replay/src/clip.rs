@@ -15,7 +15,6 @@ pub struct ClipId(pub u32);
 
 /// Why a clip is worth watching now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum ClipReason {
     /// It shows a goal.
     Goal,
@@ -25,7 +24,6 @@ pub enum ClipReason {
 
 /// A few seconds that have been frozen.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Clip {
     /// Which clip.
     pub id: ClipId,
@@ -60,17 +58,17 @@ mod tests {
     use setpiece_sim::{Game, Setup};
 
     use super::*;
-    use crate::{Frame, Header};
+    use crate::{ReplayFrame, ReplayHeader};
 
     #[test]
     fn a_clip_that_inflates_past_the_limit_is_neither_made_nor_opened() {
         let playbook = Draft::one_of_each_kind().build().unwrap();
-        let mut header = Header::new(&Game::new(playbook.into(), Setup::even(1)).unwrap());
+        let mut header = ReplayHeader::new(&Game::new(playbook.into(), Setup::even(1)).unwrap());
         header.cast.clear();
         for (length, fits) in [(MAX_CLIP_BYTES - 2000, true), (MAX_CLIP_BYTES, false)] {
             header.title = "a".repeat(length);
             let replay =
-                Replay::new(header.clone(), vec![Frame::default()], vec![], vec![]).unwrap();
+                Replay::new(header.clone(), vec![ReplayFrame::default()], vec![], vec![]).unwrap();
             let forged = compress_to_vec(&replay.to_bytes(), 1);
             assert_eq!(Clip::unpack(&forged).as_ref(), fits.then_some(&replay));
             assert_eq!(Clip::pack(ClipId(1), ClipReason::Goal, replay).is_some(), fits);

@@ -1,4 +1,4 @@
-//! What happened and what was heard, in words that belong to the replay file and never change.
+//! What happened and what was heard, under names that the replay file fixes for good.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,6 @@ use crate::Side;
 /// What kind of thing happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum EventKind {
     /// A player started a move.
     Move,
@@ -57,7 +56,6 @@ pub enum EventKind {
 /// Where a call has got to, when it has not simply been given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum CallStatus {
     /// It was put to the officials.
     Referred,
@@ -78,7 +76,7 @@ pub enum CallStatus {
 
 /// Something that happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Event {
+pub struct ReplayEvent {
     /// When.
     pub tick: u32,
     /// What.
@@ -97,7 +95,7 @@ pub struct Event {
     pub verdict: Option<CallStatus>,
 }
 
-impl Event {
+impl ReplayEvent {
     /// An event with nothing but its time and kind.
     pub fn new(tick: u32, kind: EventKind) -> Self {
         Self { tick, kind, side: None, player: None, with: None, verdict: None }
@@ -111,7 +109,7 @@ impl Event {
 
 /// Something that was heard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sound {
+pub struct ReplaySound {
     /// When.
     pub tick: u32,
     /// A move's `sound`, or `whistle`, `final_whistle`, `post` or `cheer`.

@@ -14,8 +14,7 @@ const LIMB_STEPS: f32 = 16.0;
 
 /// What the match was doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Status {
+pub enum MatchStatus {
     /// The ball is in play.
     #[default]
     Playing = 0,
@@ -31,14 +30,14 @@ pub enum Status {
     FullTime = 5,
 }
 
-impl Status {
+impl MatchStatus {
     pub(crate) const ALL: [Self; 6] =
         [Self::Playing, Self::Restart, Self::Goal, Self::Deciding, Self::Review, Self::FullTime];
 }
 
 /// One player at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Pose {
+pub struct PlayerPose {
     /// The point under the hips, in 32nds of a stud.
     pub place: [i16; 3],
     /// In 256ths of a turn from +X toward +Z.
@@ -50,7 +49,7 @@ pub struct Pose {
     pub parts: [[[i8; 3]; 2]; 6],
 }
 
-impl Pose {
+impl PlayerPose {
     /// They were put here since the last frame, and did not travel.
     pub const MOVED: u8 = 1;
     /// They are in goal.
@@ -72,7 +71,7 @@ impl Pose {
         let parts = PARTS.map(|part| {
             let Segment { mut from, to } = player.limb(part);
             if matches!(part, Part::LeftLeg | Part::RightLeg) {
-                // A leg's hitbox starts at the knee, and its picture at the hip.
+                // A leg's hitbox starts at the knee, but it is drawn from the hip.
                 from += (hips - from).project_onto(to - from);
             }
             [local(from), local(to)]
@@ -118,7 +117,7 @@ impl BallPose {
 
 /// A match at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Frame {
+pub struct ReplayFrame {
     /// Ticks since the kick-off.
     pub tick: u32,
     /// Ticks on the match clock, which stands still for decisions.
@@ -128,9 +127,9 @@ pub struct Frame {
     /// 1 or 2, or 0 in a match without halves.
     pub half: u8,
     /// What the match was doing.
-    pub status: Status,
+    pub status: MatchStatus,
     /// One for each of the cast.
-    pub players: Vec<Pose>,
+    pub players: Vec<PlayerPose>,
     /// The match ball first.
     pub balls: Vec<BallPose>,
 }

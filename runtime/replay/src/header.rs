@@ -39,7 +39,7 @@ pub struct Club {
 
 /// What it takes to show a player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Look {
+pub struct PlayerLook {
     /// What they are called.
     pub name: String,
     /// Whose kit they wear.
@@ -73,7 +73,7 @@ pub struct Ground {
 
 /// What does not change during a replay.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Header {
+pub struct ReplayHeader {
     /// What the match or the clip is called.
     pub title: String,
     /// The release that recorded it.
@@ -85,10 +85,10 @@ pub struct Header {
     /// Home, then away.
     pub clubs: [Club; 2],
     /// The players, in the order of a frame's poses.
-    pub cast: Vec<Look>,
+    pub cast: Vec<PlayerLook>,
 }
 
-impl Header {
+impl ReplayHeader {
     /// A header for a match between Home and Away, whose players go by their numbers.
     pub fn new(game: &Game) -> Self {
         let club = |name: &str, shirt, shorts, keeper| Club {
@@ -106,7 +106,7 @@ impl Header {
             let number = &mut numbers[place.team.index()];
             *number += 1;
             let name = format!("{} {number}", clubs[place.team.index()].name);
-            Look { name, side: place.team.into(), number: *number }
+            PlayerLook { name, side: place.team.into(), number: *number }
         };
         let cast = game.setup().lineup.iter().map(look).collect();
         let (pitch, size) = (game.pitch(), game.setup().team_size());
@@ -136,7 +136,7 @@ impl Header {
     }
 
     /// The look of a player that an event names.
-    pub fn look(&self, player: Option<u8>) -> Option<&Look> {
+    pub fn look(&self, player: Option<u8>) -> Option<&PlayerLook> {
         self.cast.get(usize::from(player?))
     }
 

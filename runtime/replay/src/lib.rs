@@ -1,16 +1,16 @@
-//! Replays: recording a match, keeping its clips, playing it back, and proving it from its inputs.
+//! Replays: recording a match, keeping its clips, playing it back, and checking it against its inputs.
 //!
 //! This crate is internal, and its API may change in any release. The replay file does not:
 //! `docs/replay.md` describes it, and every release plays the files of those before.
 //!
 //! ```
 //! use setpiece_playbook::Draft;
-//! use setpiece_replay::{Header, Recorder, Replay};
+//! use setpiece_replay::{MatchRecorder, Replay, ReplayHeader};
 //! use setpiece_sim::{Events, Game, Setup};
 //!
 //! let game = Game::new(Draft::one_of_each_kind().build()?.into(), Setup::even(2))?;
 //! let (mut state, mut events) = (game.start(), Events::default());
-//! let mut recorder = Recorder::new(&Header::new(&game));
+//! let mut recorder = MatchRecorder::new(&ReplayHeader::new(&game));
 //! for _ in 0..120 {
 //!     game.step(&mut state, &[], &mut events);
 //!     recorder.record(&game, &state, &events);
@@ -21,30 +21,35 @@
 //! ```
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
-mod booth;
-mod camera;
+mod capture;
 mod clip;
-mod commentary;
+mod clip_recorder;
 mod event;
 mod file;
 mod frame;
 mod header;
+mod input_log;
 pub mod limits;
-mod log;
 mod looks;
+mod match_recorder;
 mod playback;
-mod ring;
-mod scene;
+mod ring_buffer;
+mod timeline;
 
-pub use booth::ClipRecorder;
-pub use camera::{CapturedTick, FrameCapture, MatchRecorder};
+pub use capture::{CapturedTick, FrameCapture};
 pub use clip::{Clip, ClipId, ClipReason};
-pub use commentary::{MatchTime, TimelineEntry};
-pub use event::{CallStatus, Event, EventKind, Sound};
-pub use file::{FORMAT_VERSION, FileKind, ReadError, Replay, ReplayWriter};
-pub use frame::{BallPose, Frame, PARTS, Pose, Status};
-pub use header::{Club, Ground, Header, Look, Side};
-pub use log::{InputLog, LogCheck, LogError};
-pub use looks::{Looks, PersonId};
+pub use clip_recorder::ClipRecorder;
+pub use event::{CallStatus, EventKind, ReplayEvent, ReplaySound};
+pub use file::{FileKind, ReadError, Replay, ReplayWriter};
+pub use frame::{BallPose, MatchStatus, PARTS, PlayerPose, ReplayFrame};
+pub use header::{Club, Ground, PlayerLook, ReplayHeader, Side};
+pub use input_log::{InputLog, LogCheck, LogError};
+pub use looks::{LookRegistry, PersonId};
+pub use match_recorder::MatchRecorder;
 pub use playback::{Playback, PlaybackScene, PosedPlayer};
-pub use ring::Ring;
+pub use ring_buffer::RingBuffer;
+pub use timeline::{MatchTime, TimelineEntry};
+pub use {
+    MatchStatus as Status, PlayerLook as Look, PlayerPose as Pose, ReplayEvent as Event,
+    ReplayFrame as Frame, ReplayHeader as Header, ReplaySound as Sound, RingBuffer as Ring,
+}; // TEMPORARY

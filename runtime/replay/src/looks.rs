@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::Look;
+use crate::PlayerLook;
 use crate::limits::MAX_DEPARTED;
 
 /// One person, under a number that the caller never gives to another.
@@ -11,27 +11,27 @@ pub struct PersonId(pub u64);
 
 /// The looks of those in a match, and of the last 24 who left it.
 #[derive(Clone, Debug, Default)]
-pub struct Looks {
-    present: BTreeMap<PersonId, Look>,
-    departed: VecDeque<(PersonId, Look)>,
+pub struct LookRegistry {
+    present: BTreeMap<PersonId, PlayerLook>,
+    departed: VecDeque<(PersonId, PlayerLook)>,
 }
 
-impl Looks {
+impl LookRegistry {
     /// Notes how someone looks from now on.
-    pub fn arrive(&mut self, actor: PersonId, look: Look) {
-        self.departed.retain(|gone| gone.0 != actor);
-        self.present.insert(actor, look);
+    pub fn arrive(&mut self, person: PersonId, look: PlayerLook) {
+        self.departed.retain(|gone| gone.0 != person);
+        self.present.insert(person, look);
     }
 
     /// Notes that someone has left. It may push out whoever left longest ago.
-    pub fn depart(&mut self, actor: PersonId) {
-        self.departed.extend(self.present.remove_entry(&actor));
+    pub fn depart(&mut self, person: PersonId) {
+        self.departed.extend(self.present.remove_entry(&person));
         self.departed.drain(..self.departed.len().saturating_sub(MAX_DEPARTED));
     }
 
     /// How someone looks, unless they have been forgotten.
-    pub fn get(&self, actor: PersonId) -> Option<&Look> {
-        let departed = || self.departed.iter().find(|gone| gone.0 == actor).map(|gone| &gone.1);
-        self.present.get(&actor).or_else(departed)
+    pub fn get(&self, person: PersonId) -> Option<&PlayerLook> {
+        let departed = || self.departed.iter().find(|gone| gone.0 == person).map(|gone| &gone.1);
+        self.present.get(&person).or_else(departed)
     }
 }

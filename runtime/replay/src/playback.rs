@@ -1,4 +1,4 @@
-//! Plays a replay at any speed from any point, on a stage that knows nothing of a live match.
+//! Plays a replay at any speed from any point, with no access to a live match.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,11 +6,10 @@ use std::time::Duration;
 use setpiece_sim::{Segment, Vec3};
 
 use crate::limits::{MAX_SPEED, TICKS_PER_SECOND};
-use crate::{Frame, Pose, Replay, Sound};
+use crate::{PlayerPose, Replay, ReplayFrame, ReplaySound};
 
-/// One player on the stage, in studs.
+/// One player to draw, in studs.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct PosedPlayer {
     /// The point under the hips.
     pub position: Vec3,
@@ -22,10 +21,9 @@ pub struct PosedPlayer {
 
 /// What to draw at one moment.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct PlaybackScene<'a> {
     /// The last frame, for its score, clock and flags.
-    pub frame: &'a Frame,
+    pub frame: &'a ReplayFrame,
     /// One for each of the cast.
     pub figures: Vec<PosedPlayer>,
     /// The centre of each ball.
@@ -63,7 +61,7 @@ impl Playback {
     }
 
     /// Lets time pass, and returns the sounds that it went forward over.
-    pub fn advance(&mut self, time: Duration) -> &[Sound] {
+    pub fn advance(&mut self, time: Duration) -> &[ReplaySound] {
         let from = self.tick;
         self.seek(from + time.as_secs_f64() * self.speed * f64::from(TICKS_PER_SECOND));
         let sounds = self.replay.sounds();
@@ -82,7 +80,7 @@ impl Playback {
 
         // Whatever was put somewhere stays where it was until then, and is not seen on its way.
         let figures = frame.players.iter().zip(&next.players).map(|(from, to)| {
-            figure(from, to, if to.flags & Pose::MOVED == 0 { share } else { 0.0 })
+            interpolate_pose(from, to, if to.flags & PlayerPose::MOVED == 0 { share } else { 0.0 })
         });
         let balls = frame.balls.iter().enumerate().map(|(at, from)| {
             let to = next.balls.get(at).filter(|to| !to.moved).unwrap_or(from);
@@ -92,7 +90,7 @@ impl Playback {
     }
 }
 
-fn figure(from: &Pose, to: &Pose, share: f32) -> PosedPlayer {
+fn interpolate_pose(from: &PlayerPose, to: &PlayerPose, share: f32) -> PosedPlayer {
     let position = from.position().lerp(to.position(), share);
     let turn = f32::from(to.facing.wrapping_sub(from.facing).cast_signed()) * share;
     let forward = from.forward().rotate_y(-turn * std::f32::consts::TAU / 256.0);

@@ -1,6 +1,6 @@
 //! Measures a move by playing it, alone on an open field, in a drill that suits its kind.
 //!
-//! The move is first rehearsed with the ball out of the way, which gives its phases and its reach.
+//! The move is first played with the ball out of the way, which gives its phases and its reach.
 //! It is then played at a ball.
 
 use std::sync::Arc;
@@ -12,6 +12,7 @@ use setpiece_playbook::{
     Rules, TICK_RATE, Ticks,
 };
 
+use crate::runners::FrameDrill;
 use crate::{
     Aim, Ball, DT, Event, Events, Game, Heading, Input, MoveEvent, MovePhase, Place, Player,
     PlayerId, Running, Setup, State, Team, flat, runners,
@@ -87,11 +88,11 @@ fn open_field(playbook: &Playbook, of: &Move) -> Option<Game> {
 }
 
 fn measure(game: &Game) -> Option<FrameData> {
-    let of = &game.playbook()[MEASURED];
-    let (mut data, mut tips) = (FrameData::default(), Vec::new());
+    let (of, drill) = (&game.playbook()[MEASURED], runners::of(game, MEASURED).frame_drill());
+    let (mut data, mut limb_ends) = (FrameData::default(), Vec::new());
     let holds = of.conditions().contains(Condition::Holding);
-    let rehearsal = if holds { Feed::Held } else { Feed::Withheld };
-    let end = play(game, rehearsal, |tick, state, running, _| {
+    let without_ball = if holds { BallFeed::Held } else { BallFeed::Withheld };
+    let end = play_move(game, without_ball, |tick, state, running, _| {
         let phase = running.phase(game);
         let count = match phase {
             MovePhase::WindUp => &mut data.windup,
@@ -101,26 +102,30 @@ fn measure(game: &Game) -> Option<FrameData> {
         };
         count.0 += 1;
         if phase == MovePhase::Active
-            && let Some((tip, reach)) = farthest(game, &state[PLAYER], running)
+            && let Some((tip, reach)) = farthest_limb_end(game, &state[PLAYER], running)
         {
             data.reach = data.reach.max(reach);
-            tips.push((tick, tip));
+            limb_ends.push((tick, tip));
         }
     })?;
     data.starts = true;
     data.prone = Ticks(end[PLAYER].moves.prone.into());
 
-    let feeds = if holds { vec![Feed::Held] } else { feeds(of, tips.get(tips.len() / 2)) };
-    let touched = feeds.iter().find_map(|&feed| Some((feed, touch(game, feed)?)));
+    let feeds = if holds {
+        vec![BallFeed::Held]
+    } else {
+        feeds(of, drill, limb_ends.get(limb_ends.len() / 2))
+    };
+    let touched = feeds.iter().find_map(|&feed| Some((feed, measure_contact(game, feed)?)));
     let feed = touched.as_ref().map(|it| it.0).or(feeds.first().copied());
-    data.drill = feed.unwrap_or(rehearsal).describe(of.kind());
+    data.drill = feed.unwrap_or(without_ball).describe(drill);
     data.contact = touched.map(|it| it.1);
     Some(data)
 }
 
 /// How the ball is given to the player.
 #[derive(Clone, Copy)]
-enum Feed {
+enum BallFeed {
     Withheld,
     Held,
     Still,
@@ -132,15 +137,17 @@ enum Feed {
     },
 }
 
-impl Feed {
-    fn describe(self, kind: Kind) -> &'static str {
-        match (self, kind) {
+impl BallFeed {
+    fn describe(self, drill: FrameDrill) -> &'static str {
+        match (self, drill) {
             (Self::Withheld, _) => "no ball",
             (Self::Held, _) => "a held ball, sent as far as it will go",
-            (Self::Still, Kind::Lob) => "a still ball, sent as far as it will go",
-            (Self::Still, Kind::Shot) => "a still ball, at full charge, aimed 60 studs away",
-            (Self::Still, Kind::Curl | Kind::Pass) => "a still ball, aimed 60 studs away",
-            (Self::Still, _) => "a still ball at the feet",
+            (Self::Still, FrameDrill::FullRange) => "a still ball, sent as far as it will go",
+            (Self::Still, FrameDrill::FullCharge) => {
+                "a still ball, at full charge, aimed 60 studs away"
+            }
+            (Self::Still, FrameDrill::Aimed) => "a still ball, aimed 60 studs away",
+            (Self::Still, FrameDrill::AtFeet | FrameDrill::Served) => "a still ball at the feet",
             (Self::Served { from, .. }, _) if from.y > 0.0 => "a ball dropping at 40 studs/s",
             (Self::Served { from, .. }, _) if from.z != 0.0 => "a ball crossing at 40 studs/s",
             (Self::Served { .. }, _) => "a ball arriving at 40 studs/s",
@@ -149,19 +156,18 @@ impl Feed {
 }
 
 /// The feeds to try, in order, given when and where a limb is in the middle of the active window.
-fn feeds(of: &Move, middle: Option<&(u32, Vec3)>) -> Vec<Feed> {
-    use Kind::{Acrobatic, Block, Catch, Dive, Header, Trap, Volley};
+fn feeds(of: &Move, drill: FrameDrill, middle: Option<&(u32, Vec3)>) -> Vec<BallFeed> {
     let Some(&(due, to)) = middle else { return Vec::new() };
     let needs = |condition| of.conditions().contains(condition);
-    let served = matches!(of.kind(), Volley | Acrobatic | Header | Trap | Block | Dive | Catch)
-        || needs(Condition::BallHigh)
-        || needs(Condition::Airborne);
-    let serves = [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::Z].map(|from| Feed::Served { from, to, due });
-    (!served).then_some(Feed::Still).into_iter().chain(serves).collect()
+    let served =
+        drill == FrameDrill::Served || needs(Condition::BallHigh) || needs(Condition::Airborne);
+    let serves =
+        [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::Z].map(|from| BallFeed::Served { from, to, due });
+    (!served).then_some(BallFeed::Still).into_iter().chain(serves).collect()
 }
 
 /// The player, about to press the move, with its conditions made true.
-fn stage(game: &Game, feed: Feed) -> State {
+fn starting_state(game: &Game, feed: BallFeed) -> State {
     let of = &game.playbook()[MEASURED];
     let needs = |condition| of.conditions().contains(condition);
     let facing = if of.form.face == Face::Away { Heading::BACKWARD } else { Heading::FORWARD };
@@ -173,13 +179,13 @@ fn stage(game: &Game, feed: Feed) -> State {
     let on_ground =
         |ahead| Ball::new(SPOT + Vec3::new(ahead, game.physics.radius, 0.0), Vec3::ZERO);
     state.place_ball(match feed {
-        Feed::Held => Ball::new(SPOT + Vec3::Y * TARGET.y, Vec3::ZERO),
-        Feed::Still => on_ground(AT_FEET),
+        BallFeed::Held => Ball::new(SPOT + Vec3::Y * TARGET.y, Vec3::ZERO),
+        BallFeed::Still => on_ground(AT_FEET),
         _ if needs(Condition::BallLow) => on_ground(WAITING.x),
-        _ => Ball::new(SPOT + WAITING, toss(game, game.script(MEASURED).window.start.into())),
+        _ => Ball::new(SPOT + WAITING, toss(game, game.timeline(MEASURED).window.start.into())),
     });
     // Handed over directly, because a playbook need not have a move that wins or catches a ball.
-    state.balls[0].held = matches!(feed, Feed::Held);
+    state.balls[0].held = matches!(feed, BallFeed::Held);
     state.balls[0].owner = (state.balls[0].held || needs(Condition::WithBall)).then_some(PLAYER);
 
     if needs(Condition::WindingUp) {
@@ -206,18 +212,18 @@ fn serve(game: &Game, from: Vec3, to: Vec3, ticks: u32) -> Ball {
 
 /// Plays the move to its end, showing each of its ticks to `watch`. Gives nothing if it does not
 /// start.
-fn play(
+fn play_move(
     game: &Game,
-    feed: Feed,
+    feed: BallFeed,
     mut watch: impl FnMut(u32, &State, Running, &Events),
 ) -> Option<State> {
-    let far = matches!(game.playbook()[MEASURED].kind(), Kind::Lob | Kind::Throw);
+    let far = runners::of(game, MEASURED).frame_drill() == FrameDrill::FullRange;
     let aim = Some(Aim::at(SPOT + if far { OUT_OF_RANGE } else { TARGET }));
     let mut input = Input { aim, held: Some(MEASURED), ..Input::default() };
-    let (mut state, mut events) = (stage(game, feed), Events::default());
+    let (mut state, mut events) = (starting_state(game, feed), Events::default());
     for tick in 0..MAX_MOVE_TICKS {
         // The press is on the first tick, and must find the ball as its conditions want it.
-        if let Feed::Served { from, to, due } = feed
+        if let BallFeed::Served { from, to, due } = feed
             && tick == (due + 1).saturating_sub(SERVE_TICKS).max(1)
         {
             state.place_ball(serve(game, from, to, (due + 1).saturating_sub(tick)));
@@ -233,7 +239,7 @@ fn play(
 }
 
 /// Of the ends of the armed limbs, the one that reaches farthest, and how far from [`SPOT`].
-fn farthest(game: &Game, player: &Player, running: Running) -> Option<(Vec3, f32)> {
+fn farthest_limb_end(game: &Game, player: &Player, running: Running) -> Option<(Vec3, f32)> {
     let skeleton = player.stance().skeleton();
     let radius = game.playbook()[MEASURED].form.hitbox + game.physics.radius;
     let wide = skeleton.right * runners::of(game, MEASURED).width();
@@ -249,9 +255,9 @@ fn farthest(game: &Game, player: &Player, running: Running) -> Option<(Vec3, f32
 }
 
 /// Plays the move at a ball, and follows the ball from its last touch.
-fn touch(game: &Game, feed: Feed) -> Option<Contact> {
+fn measure_contact(game: &Game, feed: BallFeed) -> Option<Contact> {
     let (mut contact, mut left) = (Contact::default(), None);
-    play(game, feed, |_, state, running, events| {
+    play_move(game, feed, |_, state, running, events| {
         if events.iter().any(|event| matches!(event, Event::Move(_, MoveEvent::Touched))) {
             if left.replace(*state.ball()).is_none() {
                 contact.first = Ticks(running.age.into());
@@ -260,7 +266,7 @@ fn touch(game: &Game, feed: Feed) -> Option<Contact> {
         }
     })?;
     let ball = left?;
-    let path = if ball.held { vec![ball.position] } else { path(game, &ball) };
+    let path = if ball.held { vec![ball.position] } else { flight_path(game, &ball) };
     let last = path.len() - 1;
     contact.held = ball.held;
     if !ball.held {
@@ -276,7 +282,7 @@ fn touch(game: &Game, feed: Feed) -> Option<Contact> {
 }
 
 /// Where a ball is now, and on each tick until it first lands or, if it is rolling, stops.
-fn path(game: &Game, ball: &Ball) -> Vec<Vec3> {
+fn flight_path(game: &Game, ball: &Ball) -> Vec<Vec3> {
     let (mut path, mut before) = (vec![ball.position], *ball);
     for next in game.flight(ball).take(MAX_FLIGHT_TICKS) {
         if next.position == before.position && next.velocity == Vec3::ZERO {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::Vec3;
 use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 
-use crate::ball::Physics;
-use crate::player::{Legs, Spring, Turn};
-use crate::referee::Whistle;
-use crate::script::Script;
-use crate::training::{self, Drill, Routine};
+use crate::ball::BallPhysics;
+use crate::move_timeline::MoveTimeline;
+use crate::player::{BodyPhysics, PlayerContext, Spring};
+use crate::referee::RefereeStep;
+use crate::training::{self, Routine, RoutineState};
 use crate::{
     Ball, Events, Input, Phase, Pitch, Place, Player, PlayerId, PlayerRng, Referee, Setup,
     SetupError, State, Team,
@@ -20,13 +20,13 @@ pub struct Game {
     playbook: Arc<Playbook>,
     setup: Setup,
     pitch: Pitch,
-    scripts: Vec<Script>,
+    timelines: Vec<MoveTimeline>,
     /// For each move, whether each team may use it.
     allowed: Vec<[bool; 2]>,
     pub(crate) springs: [Spring; Category::COUNT],
-    pub(crate) physics: Physics,
-    pub(crate) legs: Legs,
-    stations: Vec<Vec3>,
+    pub(crate) physics: BallPhysics,
+    pub(crate) body_physics: BodyPhysics,
+    formation_spots: Vec<Vec3>,
     routine: Option<Routine>,
 }
 
@@ -61,13 +61,16 @@ impl Game {
         Ok(Self {
             pitch,
             allowed,
-            legs: Legs::new(&playbook.rules().body, &pitch),
-            stations: setup.players().map(|(id, _)| pitch.station(&setup, id)).collect(),
-            scripts: playbook.moves().iter().map(Script::new).collect(),
+            body_physics: BodyPhysics::new(&playbook.rules().body, &pitch),
+            formation_spots: setup
+                .players()
+                .map(|(id, _)| pitch.formation_spot(&setup, id))
+                .collect(),
+            timelines: playbook.moves().iter().map(MoveTimeline::new).collect(),
             springs: std::array::from_fn(|at| {
                 Spring::new(playbook.timing(Category::ALL[at]).frequency)
             }),
-            physics: Physics::new(&playbook.rules().ball),
+            physics: BallPhysics::new(&playbook.rules().ball),
             playbook,
             setup,
             routine,
@@ -109,8 +112,8 @@ impl Game {
 
     /// Where a player stands in the formation, with the team in its own half.
     #[doc(hidden)]
-    pub fn station(&self, player: PlayerId) -> Vec3 {
-        self.stations[player.index()]
+    pub fn formation_spot(&self, player: PlayerId) -> Vec3 {
+        self.formation_spots[player.index()]
     }
 
     /// The players of a team who have not been sent off.
@@ -130,20 +133,20 @@ impl Game {
             referee: Referee::default(),
             players: self.setup.lineup.iter().map(|&place| Player::new(self, place)).collect(),
             balls: [Ball::default()].into_iter().collect(),
-            drill: Drill::default(),
+            routine_state: RoutineState::default(),
         };
         if self.routine.is_some() {
-            self.line_up_to_train(&mut state);
+            self.line_up_for_training(&mut state);
             return state;
         }
-        Whistle { game: self, state: &mut state, events: &mut Events::default() }
+        RefereeStep { game: self, state: &mut state, events: &mut Events::default() }
             .kick_off(self.first_kick_off());
         state
     }
 
     /// The team that wins the toss.
     pub(crate) fn first_kick_off(&self) -> Team {
-        Team::BOTH[usize::from(self.luck(Ticks(0), PlayerId(u8::MAX)).share(0) < 0.5)]
+        Team::BOTH[usize::from(self.rng(Ticks(0), PlayerId(u8::MAX)).share(0) < 0.5)]
     }
 
     /// Makes a state from the same line-up under another playbook into one of this game's.
@@ -176,8 +179,10 @@ impl Game {
     /// Whether a move would start if its moveset were equipped and it were pressed now.
     pub fn can_start(&self, state: &State, player: PlayerId, id: MoveId) -> bool {
         let (team, input) = (self.place(player).team, Input::default());
-        state[player]
-            .can_start(&Turn { game: self, id: player, team, input, balls: &state.balls }, id)
+        state[player].can_start(
+            &PlayerContext { game: self, id: player, team, input, balls: &state.balls },
+            id,
+        )
     }
 
     /// Where a ball will be on each tick to come if it meets only the air and the grass.
@@ -193,11 +198,11 @@ impl Game {
         self.playbook.rules()
     }
 
-    pub(crate) fn script(&self, id: MoveId) -> &Script {
-        &self.scripts[usize::from(id.0)]
+    pub(crate) fn timeline(&self, id: MoveId) -> &MoveTimeline {
+        &self.timelines[usize::from(id.0)]
     }
 
-    pub(crate) fn luck(&self, tick: Ticks, player: PlayerId) -> PlayerRng {
+    pub(crate) fn rng(&self, tick: Ticks, player: PlayerId) -> PlayerRng {
         PlayerRng::new(self.setup.seed, tick, player)
     }
 }

@@ -114,9 +114,9 @@ mod tests {
     #[test]
     fn separation_agrees_with_a_search_along_the_segment() {
         for case in 0..500 {
-            let luck = PlayerRng::new(1, Ticks(case), PlayerId(0));
+            let rng = PlayerRng::new(1, Ticks(case), PlayerId(0));
             let point =
-                |n: u64| Vec3::new(luck.signed(n), luck.signed(n + 10), luck.signed(n + 20)) * 4.0;
+                |n: u64| Vec3::new(rng.signed(n), rng.signed(n + 10), rng.signed(n + 20)) * 4.0;
             let a = Segment::new(point(0), point(1));
             let b = match case % 3 {
                 0 => Segment::new(point(2), point(3)),

@@ -35,16 +35,17 @@ mod event;
 mod frame_data;
 mod game;
 mod geometry;
-mod grid;
 mod heading;
 mod input;
-mod luck;
+mod known;
+mod move_timeline;
 mod phase;
 mod pitch;
 mod player;
+mod quantization;
 mod referee;
+mod rng;
 mod runners;
-mod script;
 mod setup;
 mod state;
 mod step;
@@ -75,9 +76,12 @@ pub use tally::{MoveTally, Tally, TeamTally};
 pub mod internal {
     pub use crate::contact::{Hitbox, parry};
     pub use crate::geometry::flat;
-    pub use crate::luck::PlayerRng;
+    pub use crate::known::{
+        KnownCard, KnownDecision, KnownMode, KnownPhase, KnownRestart, KnownVerdict,
+    };
     pub use crate::player::MAX_LATENESS;
-    pub use crate::referee::{Crossing, MAX_SEATS};
+    pub use crate::referee::{GoalLineCrossing, MAX_SEATS};
+    pub use crate::rng::PlayerRng;
     pub use crate::state::MAX_BALLS;
 }
 

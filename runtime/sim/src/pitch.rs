@@ -72,7 +72,7 @@ impl Pitch {
     }
 
     /// Where a player stands in their own half for a kick-off. The last outfielder is foremost.
-    pub(crate) fn station(&self, setup: &Setup, player: PlayerId) -> Vec3 {
+    pub(crate) fn formation_spot(&self, setup: &Setup, player: PlayerId) -> Vec3 {
         /// The players in each line from the back, for each number of outfielders.
         const LINES: [&[usize]; MAX_TEAM_SIZE] = [
             &[1],

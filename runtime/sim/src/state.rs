@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use setpiece_playbook::Ticks;
 
-use crate::training::{Drill, MAX_LAUNCHED};
+use crate::training::{MAX_LAUNCHED, RoutineState};
 use crate::{Ball, Body, Heading, MAX_PLAYERS, Phase, Player, PlayerId, Referee};
 
 /// Balls in play at once: the match ball, and those that training's launchers fire.
@@ -22,7 +22,7 @@ pub struct State {
     pub(crate) players: ArrayVec<Player, MAX_PLAYERS>,
     /// Never empty. The first is the match ball.
     pub(crate) balls: ArrayVec<Ball, MAX_BALLS>,
-    pub(crate) drill: Drill,
+    pub(crate) routine_state: RoutineState,
 }
 
 impl State {

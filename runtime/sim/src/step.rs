@@ -1,9 +1,9 @@
 //! One tick, which the server and prediction share: the players, then the ball, then the referee.
 
-use crate::contact::{self, Motions, Touches};
-use crate::player::{self, Turn};
-use crate::referee::Whistle;
-use crate::{Events, Game, Input, Play, PlayerId, Ruling, State, training};
+use crate::contact::{self, BallTouches, Motions};
+use crate::player::{self, PlayerContext};
+use crate::referee::RefereeStep;
+use crate::{Ball, Events, Game, Input, Phase, Play, PlayerId, Ruling, State, training};
 
 impl Game {
     /// Plays one tick, with one input for each player. A player with none stands still.
@@ -23,12 +23,12 @@ impl Game {
         events: &mut Events,
     ) {
         events.clear();
-        // Training has no referee to hear them.
+        // Training has no referee, so it ignores rulings.
         let rulings = if self.routine().is_some() { &[] } else { rulings };
         let nothing = Input::default();
         let input_of = |player: PlayerId| inputs.get(player.index()).unwrap_or(&nothing);
         for &ruling in rulings {
-            Whistle { game: self, state, events }.hear(ruling);
+            RefereeStep { game: self, state, events }.apply_ruling(ruling);
             if let Ruling::LatePress { play: Play { player: id, id: pressed }, ticks } = ruling
                 && !state.is_over()
                 && let Some(player) = state.players.get_mut(id.index())
@@ -36,7 +36,7 @@ impl Game {
                 let (team, input) =
                     (self.place(id).team, Input { held: Some(pressed), ..*input_of(id) });
                 player.start_late(
-                    &Turn { game: self, id, team, input, balls: &state.balls },
+                    &PlayerContext { game: self, id, team, input, balls: &state.balls },
                     ticks,
                     events,
                 );
@@ -54,7 +54,20 @@ impl Game {
         self.advance(state, &[], events, &[], |each| (each == player).then_some(&input));
     }
 
-    /// `inputs` are those of `input_of` that are at hand as a list, which is only quicker.
+    /// Gives a player a touch that they predicted, if the ball is in play and they are not down.
+    #[doc(hidden)]
+    pub fn impose_touch(&self, state: &mut State, me: PlayerId, ball: Ball) {
+        if state.phase == Phase::Playing
+            && let Some(running) = &mut state.players[me.index()].moves.current
+        {
+            running.spend(self);
+            running.landed = true;
+            state.balls[0] = ball;
+        }
+    }
+
+    /// The body of a tick. `input_of` gives each known input. `inputs` may repeat them as a list,
+    /// which lets players who only run be stepped in a batch, and changes no result.
     fn advance<'a>(
         &self,
         state: &mut State,
@@ -70,14 +83,15 @@ impl Game {
         let mut motions = Motions::default();
         motions.note(self, state, |id| input_of(id).is_some());
         let everyone = (1 << state.players.len()) - 1;
-        for at in player::members(everyone ^ player::run_together(self, &mut state.players, inputs))
+        for at in
+            player::set_bits(everyone ^ player::step_in_batch(self, &mut state.players, inputs))
         {
             let (id, player, balls) = (PlayerId(at as u8), &mut state.players[at], &state.balls);
             match input_of(id) {
                 _ if !player.is_playing() => {}
                 Some(&input) => {
                     let team = self.place(id).team;
-                    player.step(&Turn { game: self, id, team, input, balls }, events);
+                    player.step(&PlayerContext { game: self, id, team, input, balls }, events);
                     motions.note_slide(self, id, player);
                 }
                 None => player.body.coast(self),
@@ -93,14 +107,14 @@ impl Game {
             }
         }
         if let Some(routine) = self.routine() {
-            training::prepare(self, routine, state, events);
+            training::step_pieces(self, routine, state, events);
         }
-        let mut touches = Touches::new();
-        let incidents = contact::settle(self, state, &mut motions, events, &mut touches);
+        let mut touches = BallTouches::new();
+        let incidents = contact::step_balls(self, state, &mut motions, events, &mut touches);
         state.tick.0 = state.tick.0.saturating_add(1);
         match self.routine() {
-            None => Whistle { game: self, state, events }.watch(&incidents),
-            Some(_) => training::watch(self, state, events),
+            None => RefereeStep { game: self, state, events }.judge_tick(&incidents),
+            Some(_) => training::finish_tick(self, state, events),
         }
     }
 }

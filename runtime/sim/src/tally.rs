@@ -71,7 +71,7 @@ impl Tally {
         }
     }
 
-    /// Adds some events. Those that name a move or a player outside the match are passed over.
+    /// Adds some events. Those that name a move or a player outside the match are ignored.
     pub fn record(&mut self, events: &[Event]) {
         for event in events {
             match *event {

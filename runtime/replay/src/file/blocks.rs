@@ -8,13 +8,13 @@ use serde::de::DeserializeOwned;
 use crate::limits::{MAX_BLOCK_BYTES, MAX_FILE_BYTES, MAX_JSON_BYTES, MAX_TICKS, TICKS_PER_SECOND};
 
 /// The newest version of the files that this release reads, and the one that it writes.
-pub const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
 pub(crate) type Tag = [u8; 4];
 pub(crate) const HEAD: Tag = *b"HEAD";
 const END: Tag = *b"DONE";
 
-type LogCheck = [u8; 8];
+type Checksum = [u8; 8];
 
 /// One of the two files that a match can leave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,13 +49,15 @@ impl FileKind {
 
 impl fmt::Display for FileKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Replay { "replay" } else { "input log" })
+        f.write_str(match self {
+            Self::Replay => "replay",
+            Self::InputLog => "input log",
+        })
     }
 }
 
 /// Why bytes are not a replay or an input log.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReadError {
     /// They do not start as this kind of file does.
     #[error("it is not a Setpiece {0}")]
@@ -92,7 +94,7 @@ impl ReadError {
 }
 
 /// The check that follows `bytes`. It covers the one before, so blocks cannot be moved or dropped.
-fn chain(before: LogCheck, bytes: &[u8]) -> LogCheck {
+fn chain(before: Checksum, bytes: &[u8]) -> Checksum {
     let hash = blake3::Hasher::new().update(&before).update(bytes).finalize();
     std::array::from_fn(|at| hash.as_bytes()[at])
 }
@@ -100,7 +102,7 @@ fn chain(before: LogCheck, bytes: &[u8]) -> LogCheck {
 #[derive(Debug)]
 pub(crate) struct BlockWriter {
     ready: Vec<u8>,
-    check: LogCheck,
+    check: Checksum,
 }
 
 impl BlockWriter {
@@ -141,7 +143,7 @@ impl BlockWriter {
 pub(crate) struct BlockReader<'a> {
     file: &'a [u8],
     at: usize,
-    check: LogCheck,
+    check: Checksum,
     whole: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use super::ReadError;
 use crate::limits::MAX_BALLS;
-use crate::{BallPose, Frame, Header, Pose, Status};
+use crate::{BallPose, MatchStatus, PlayerPose, ReplayFrame, ReplayHeader};
 
 /// Seven bits to a byte hold the widest mask, a player's, in six.
 const MAX_VARINT_BYTES: u32 = 6;
@@ -11,12 +11,15 @@ const BODY_FIELDS: usize = 5;
 const POSE_FIELDS: usize = BODY_FIELDS + 36;
 
 /// What the first frame is written against.
-pub(super) fn blank(header: &Header) -> Frame {
-    Frame { players: vec![Pose::default(); header.cast.len()], ..Frame::default() }
+pub(super) fn blank(header: &ReplayHeader) -> ReplayFrame {
+    ReplayFrame {
+        players: vec![PlayerPose::default(); header.cast.len()],
+        ..ReplayFrame::default()
+    }
 }
 
-pub(super) fn write(before: &Frame, frame: &Frame, out: &mut Vec<u8>) {
-    write_row(board_row(before), board_row(frame), out);
+pub(super) fn write(before: &ReplayFrame, frame: &ReplayFrame, out: &mut Vec<u8>) {
+    write_row(scoreboard_row(before), scoreboard_row(frame), out);
     for (before, pose) in before.players.iter().zip(&frame.players) {
         write_row(pose_row(before), pose_row(pose), out);
     }
@@ -25,12 +28,12 @@ pub(super) fn write(before: &Frame, frame: &Frame, out: &mut Vec<u8>) {
     }
 }
 
-pub(super) fn read(before: &Frame, bytes: &mut &[u8]) -> Result<Frame, ReadError> {
+pub(super) fn read(before: &ReplayFrame, bytes: &mut &[u8]) -> Result<ReplayFrame, ReadError> {
     read_frame(before, bytes).ok_or_else(|| ReadError::invalid("a frame has an impossible value"))
 }
 
-fn read_frame(before: &Frame, bytes: &mut &[u8]) -> Option<Frame> {
-    let [tick, clock, home, away, half, status, balls] = read_row(board_row(before), bytes)?;
+fn read_frame(before: &ReplayFrame, bytes: &mut &[u8]) -> Option<ReplayFrame> {
+    let [tick, clock, home, away, half, status, balls] = read_row(scoreboard_row(before), bytes)?;
     let balls = fit(balls).filter(|&balls| balls <= MAX_BALLS)?;
     let players = before.players.iter().map(|before| {
         let row = read_row(pose_row(before), bytes)?;
@@ -39,9 +42,14 @@ fn read_frame(before: &Frame, bytes: &mut &[u8]) -> Option<Frame> {
         for (value, &number) in parts.as_flattened_mut().as_flattened_mut().iter_mut().zip(&limbs) {
             *value = fit(number)?;
         }
-        Some(Pose { place: place([x, y, z])?, facing: fit(facing)?, flags: fit(flags)?, parts })
+        Some(PlayerPose {
+            place: place([x, y, z])?,
+            facing: fit(facing)?,
+            flags: fit(flags)?,
+            parts,
+        })
     });
-    let players = exactly(players)?;
+    let players = collect_exact(players)?;
     let balls = (0..balls).map(|at| {
         let [x, y, z, flags] = read_row(ball_row(before.balls.get(at)), bytes)?;
         Some(BallPose {
@@ -49,19 +57,19 @@ fn read_frame(before: &Frame, bytes: &mut &[u8]) -> Option<Frame> {
             moved: (0..=1).contains(&flags).then_some(flags == 1)?,
         })
     });
-    Some(Frame {
+    Some(ReplayFrame {
         tick: fit(tick)?,
         clock: fit(clock)?,
         score: [fit(home)?, fit(away)?],
         half: fit(half)?,
-        status: *Status::ALL.get(fit::<usize>(status)?)?,
+        status: *MatchStatus::ALL.get(fit::<usize>(status)?)?,
         players,
-        balls: exactly(balls)?,
+        balls: collect_exact(balls)?,
     })
 }
 
 /// Collects with no room to spare, which `collect` would leave in every frame of a replay.
-fn exactly<T>(items: impl ExactSizeIterator<Item = Option<T>>) -> Option<Vec<T>> {
+fn collect_exact<T>(items: impl ExactSizeIterator<Item = Option<T>>) -> Option<Vec<T>> {
     let mut all = Vec::with_capacity(items.len());
     for item in items {
         all.push(item?);
@@ -77,7 +85,7 @@ fn place([x, y, z]: [i64; 3]) -> Option<[i16; 3]> {
     Some([fit(x)?, fit(y)?, fit(z)?])
 }
 
-fn board_row(frame: &Frame) -> [i64; 7] {
+fn scoreboard_row(frame: &ReplayFrame) -> [i64; 7] {
     let ([home, away], balls) = (frame.score.map(i64::from), frame.balls.len() as i64);
     [
         frame.tick.into(),
@@ -90,7 +98,7 @@ fn board_row(frame: &Frame) -> [i64; 7] {
     ]
 }
 
-fn pose_row(pose: &Pose) -> [i64; POSE_FIELDS] {
+fn pose_row(pose: &PlayerPose) -> [i64; POSE_FIELDS] {
     let [x, y, z] = pose.place.map(i64::from);
     let body = [x, y, z, pose.facing.into(), pose.flags.into()];
     let limbs = pose.parts.as_flattened().as_flattened();

@@ -1,16 +1,16 @@
 //! The replay file: writing one as a match goes, and reading what there is of one.
 
 pub(crate) mod blocks;
+mod budget;
 mod frames;
-mod room;
 
 use serde::de::DeserializeOwned;
 
 use self::blocks::{BlockReader, BlockWriter, HEAD, Tag};
-pub use self::blocks::{FORMAT_VERSION, FileKind, ReadError};
-use self::room::Room;
+pub use self::blocks::{FileKind, ReadError};
+use self::budget::EventBudget;
 use crate::limits::{FLUSH_TICKS, MAX_EVENTS, MAX_FRAMES, MAX_TICKS};
-use crate::{CapturedTick, Event, Frame, Header, Sound};
+use crate::{CapturedTick, ReplayEvent, ReplayFrame, ReplayHeader, ReplaySound};
 
 const FRAMES: Tag = *b"POSE";
 const EVENTS: Tag = *b"EVNT";
@@ -23,29 +23,30 @@ const BLOCK_ITEMS: usize = 512;
 #[derive(Debug)]
 pub struct ReplayWriter {
     blocks: BlockWriter,
-    previous: Frame,
+    previous: ReplayFrame,
     frames: Vec<u8>,
-    events: Vec<Event>,
-    sounds: Vec<Sound>,
+    events: Vec<ReplayEvent>,
+    sounds: Vec<ReplaySound>,
     flushed_at: u32,
-    room: Room,
+    budget: EventBudget,
 }
 
 impl ReplayWriter {
     /// Starts a file. Each frame must have a pose for each of the header's cast.
-    pub fn new(header: &Header) -> Self {
+    pub fn new(header: &ReplayHeader) -> Self {
         let mut blocks = BlockWriter::new(FileKind::Replay);
         blocks.json(HEAD, header);
         let (frames, events, sounds) = Default::default();
-        let (previous, room) = (frames::blank(header), Room::new(MAX_EVENTS));
-        Self { blocks, previous, frames, events, sounds, flushed_at: 0, room }
+        let (previous, budget) = (frames::blank(header), EventBudget::new(MAX_EVENTS));
+        Self { blocks, previous, frames, events, sounds, flushed_at: 0, budget }
     }
 
     /// Adds one tick.
-    pub fn add(&mut self, take: &CapturedTick) {
-        self.events.extend(take.events.iter().filter(|it| self.room.for_event(it.kind)).cloned());
-        self.sounds.extend(take.sounds.iter().filter(|_| self.room.for_sound()).cloned());
-        if let Some(frame) = &take.frame {
+    pub fn add(&mut self, captured: &CapturedTick) {
+        self.events
+            .extend(captured.events.iter().filter(|it| self.budget.take_event(it.kind)).cloned());
+        self.sounds.extend(captured.sounds.iter().filter(|_| self.budget.take_sound()).cloned());
+        if let Some(frame) = &captured.frame {
             self.add_frame(frame);
         }
     }
@@ -61,7 +62,7 @@ impl ReplayWriter {
         self.blocks.finish()
     }
 
-    fn add_frame(&mut self, frame: &Frame) {
+    fn add_frame(&mut self, frame: &ReplayFrame) {
         frames::write(&self.previous, frame, &mut self.frames);
         self.previous.clone_from(frame);
         if frame.tick.saturating_sub(self.flushed_at) >= FLUSH_TICKS {
@@ -70,7 +71,7 @@ impl ReplayWriter {
     }
 
     fn flush(&mut self) {
-        // Frames go last, so that a cut never leaves pictures without their events.
+        // Frames go last, so that a cut never leaves frames without their events.
         self.events.chunks(BLOCK_ITEMS).for_each(|events| self.blocks.json(EVENTS, events));
         self.sounds.chunks(BLOCK_ITEMS).for_each(|sounds| self.blocks.json(SOUNDS, sounds));
         if !self.frames.is_empty() {
@@ -86,20 +87,20 @@ impl ReplayWriter {
 /// A match or a clip, ready to play. It has at least one frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replay {
-    header: Header,
-    frames: Vec<Frame>,
-    events: Vec<Event>,
-    sounds: Vec<Sound>,
+    header: ReplayHeader,
+    frames: Vec<ReplayFrame>,
+    events: Vec<ReplayEvent>,
+    sounds: Vec<ReplaySound>,
     cut_short: bool,
 }
 
 impl Replay {
     /// Puts a replay together, leaving out the events and sounds that are outside its frames.
     pub(crate) fn new(
-        header: Header,
-        frames: Vec<Frame>,
-        mut events: Vec<Event>,
-        mut sounds: Vec<Sound>,
+        header: ReplayHeader,
+        frames: Vec<ReplayFrame>,
+        mut events: Vec<ReplayEvent>,
+        mut sounds: Vec<ReplaySound>,
     ) -> Option<Self> {
         let span = frames.first()?.tick..=frames.last()?.tick;
         events.retain(|event| span.contains(&event.tick));
@@ -110,7 +111,11 @@ impl Replay {
     }
 
     /// The same footage under another header, with `extra` among its events.
-    pub(crate) fn retold(mut self, header: Header, extra: Option<Event>) -> Option<Self> {
+    pub(crate) fn with_header(
+        mut self,
+        header: ReplayHeader,
+        extra: Option<ReplayEvent>,
+    ) -> Option<Self> {
         self.events.extend(extra);
         Self::new(header, self.frames, self.events, self.sounds)
     }
@@ -118,12 +123,12 @@ impl Replay {
     /// Reads a replay file, or as much as there is of one that was [cut short](Self::is_cut_short).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
         let mut blocks = BlockReader::new(FileKind::Replay, bytes)?;
-        let header: Header = blocks::json(blocks.expect(HEAD)?)?;
+        let header: ReplayHeader = blocks::json(blocks.expect(HEAD)?)?;
         if !header.is_within_limits() {
             return Err(ReadError::invalid("its pitch or its cast is past the limit"));
         }
         let blank = frames::blank(&header);
-        let (mut all, mut events, mut sounds) = (Vec::<Frame>::new(), Vec::new(), Vec::new());
+        let (mut all, mut events, mut sounds) = (Vec::<ReplayFrame>::new(), Vec::new(), Vec::new());
         while let Some((tag, mut payload)) = blocks.next()? {
             match tag {
                 FRAMES => {
@@ -143,7 +148,8 @@ impl Replay {
                 _ => {}
             }
         }
-        let is_cast = |event: &Event| event.player.is_none() || header.look(event.player).is_some();
+        let is_cast =
+            |event: &ReplayEvent| event.player.is_none() || header.look(event.player).is_some();
         if !events.iter().all(is_cast) {
             return Err(ReadError::invalid("an event names a player who is not in the cast"));
         }
@@ -160,22 +166,22 @@ impl Replay {
     }
 
     /// The ground, the clubs and the cast.
-    pub fn header(&self) -> &Header {
+    pub fn header(&self) -> &ReplayHeader {
         &self.header
     }
 
     /// The frames, in order.
-    pub fn frames(&self) -> &[Frame] {
+    pub fn frames(&self) -> &[ReplayFrame] {
         &self.frames
     }
 
     /// The frame that it starts with.
-    pub fn first_frame(&self) -> &Frame {
+    pub fn first_frame(&self) -> &ReplayFrame {
         &self.frames[0]
     }
 
     /// The frame that it ends with.
-    pub fn last_frame(&self) -> &Frame {
+    pub fn last_frame(&self) -> &ReplayFrame {
         &self.frames[self.frames.len() - 1]
     }
 
@@ -185,12 +191,12 @@ impl Replay {
     }
 
     /// What happened, in order.
-    pub fn events(&self) -> &[Event] {
+    pub fn events(&self) -> &[ReplayEvent] {
         &self.events
     }
 
     /// What was heard, in order.
-    pub fn sounds(&self) -> &[Sound] {
+    pub fn sounds(&self) -> &[ReplaySound] {
         &self.sounds
     }
 

@@ -3,22 +3,22 @@
 use proptest::prelude::*;
 use setpiece_replay::limits::{FLUSH_TICKS, MAX_JSON_BYTES, MAX_TICKS};
 use setpiece_replay::{
-    BallPose, CapturedTick, EventKind, FileKind, Frame, Playback, Pose, ReadError, Replay,
-    ReplayWriter, Side,
+    BallPose, CapturedTick, EventKind, FileKind, Playback, PlayerPose, ReadError, Replay,
+    ReplayFrame, ReplayWriter, Side,
 };
 use setpiece_sim::{Ball, Card, Decision, Event, Mode, Vec3, Verdict};
 
-use crate::staged::{STRIKER, Staged, assemble, blocks, seeded};
+use crate::recorded_match::{RecordedMatch, STRIKER, assemble, blocks, seeded};
 
 /// Written by the first release. It is never to be made again.
 const VERSION_1: &[u8] = include_bytes!("../fixtures/version-1.replay");
 
 /// Three seconds, which is small enough to damage in every way.
 fn short_file() -> Vec<u8> {
-    let mut staged = Staged::new(Mode::Full);
-    staged.score();
-    staged.run_until(|state| state.tick().0 >= 180);
-    staged.writer.finish()
+    let mut recorded = RecordedMatch::new(Mode::Full);
+    recorded.score();
+    recorded.run_until(|state| state.tick().0 >= 180);
+    recorded.writer.finish()
 }
 
 /// The fixture with one change to its blocks, and checks that hold.
@@ -54,12 +54,12 @@ fn a_file_from_the_first_release_still_plays() {
 
 #[test]
 fn a_goal_is_recorded_with_its_scorer_its_move_by_name_and_their_sounds() {
-    let mut staged = Staged::new(Mode::Full);
-    staged.score();
-    let (tick, played) = (staged.tick(), staged.state.ball().played.unwrap());
-    let shot = staged.game.playbook()[played.id].clone();
-    staged.run(8);
-    let replay = staged.replay();
+    let mut recorded = RecordedMatch::new(Mode::Full);
+    recorded.score();
+    let (tick, played) = (recorded.tick(), recorded.state.ball().played.unwrap());
+    let shot = recorded.game.playbook()[played.id].clone();
+    recorded.run(8);
+    let replay = recorded.replay();
 
     let goal = replay.events().iter().find(|event| event.is_goal()).unwrap();
     assert_eq!((goal.tick, goal.side, goal.player), (tick, Some(Side::Home), Some(STRIKER.0)));
@@ -73,12 +73,12 @@ fn a_goal_is_recorded_with_its_scorer_its_move_by_name_and_their_sounds() {
 
 #[test]
 fn a_card_is_recorded_whether_or_not_its_foul_had_a_restart() {
-    let Staged { game, state, mut camera, .. } = Staged::new(Mode::Full);
-    let mut foul = crate::staged::call(Decision::Foul);
+    let RecordedMatch { game, state, mut capture, .. } = RecordedMatch::new(Mode::Full);
+    let mut foul = crate::recorded_match::call(Decision::Foul);
     (foul.offender, foul.card) = (Some(STRIKER), Some(Card::Red));
-    let take =
-        camera.shoot(&game, &state, &[Event::Booked(foul), Event::Referee(foul, Verdict::Given)]);
-    let told: Vec<_> = take.events.iter().map(|event| (event.kind, event.player)).collect();
+    let captured =
+        capture.shoot(&game, &state, &[Event::Booked(foul), Event::Referee(foul, Verdict::Given)]);
+    let told: Vec<_> = captured.events.iter().map(|event| (event.kind, event.player)).collect();
     assert_eq!(
         told,
         [EventKind::RedCard, EventKind::Foul, EventKind::RedCard]
@@ -88,12 +88,13 @@ fn a_card_is_recorded_whether_or_not_its_foul_had_a_restart() {
 
 #[test]
 fn every_ball_is_recorded_from_when_it_comes() {
-    let mut staged = Staged::new(Mode::Full);
-    staged.run(7);
-    (0..20).for_each(|n| staged.state.add_ball(Ball::new(Vec3::new(n as f32, 9.0, 20.0), Vec3::X)));
-    staged.run(4);
-    let balls = staged.state.balls().to_vec();
-    let replay = staged.replay();
+    let mut recorded = RecordedMatch::new(Mode::Full);
+    recorded.run(7);
+    (0..20)
+        .for_each(|n| recorded.state.add_ball(Ball::new(Vec3::new(n as f32, 9.0, 20.0), Vec3::X)));
+    recorded.run(4);
+    let balls = recorded.state.balls().to_vec();
+    let replay = recorded.replay();
     assert_eq!(replay.frames().iter().map(|it| it.balls.len()).collect::<Vec<_>>(), [1, 1, 1, 13]);
     for (pose, ball) in replay.last_frame().balls.iter().zip(balls) {
         assert!(pose.position().abs_diff_eq(ball.position, 1.0 / 60.0));
@@ -102,15 +103,15 @@ fn every_ball_is_recorded_from_when_it_comes() {
 
 #[test]
 fn what_has_been_drained_plays_to_within_a_second_of_the_match() {
-    let (mut staged, mut file) = (Staged::new(Mode::Full), Vec::new());
-    staged.run(FLUSH_TICKS);
+    let (mut recorded, mut file) = (RecordedMatch::new(Mode::Full), Vec::new());
+    recorded.run(FLUSH_TICKS);
     for _ in 0..200 {
-        staged.run(1);
-        file.extend(staged.writer.drain());
+        recorded.run(1);
+        file.extend(recorded.writer.drain());
         let so_far = Replay::from_bytes(&file).unwrap();
-        assert!(so_far.is_cut_short() && staged.tick() - so_far.last_frame().tick < FLUSH_TICKS);
+        assert!(so_far.is_cut_short() && recorded.tick() - so_far.last_frame().tick < FLUSH_TICKS);
     }
-    file.extend(staged.writer.finish());
+    file.extend(recorded.writer.finish());
     assert!(!Replay::from_bytes(&file).unwrap().is_cut_short());
 }
 
@@ -187,9 +188,12 @@ fn contents_that_no_release_writes_are_refused_with_the_reason() {
     assert!(refusal(b"POSE", &[0; 10]).contains("out of order"));
     assert!(refusal(b"POSE", &[0x40, 28, 0, 0, 0, 0]).contains("impossible"));
 
-    let Staged { mut header, mut writer, .. } = Staged::new(Mode::Full);
-    let frame =
-        Frame { tick: MAX_TICKS + 1, players: vec![Pose::default(); 4], ..Frame::default() };
+    let RecordedMatch { mut header, mut writer, .. } = RecordedMatch::new(Mode::Full);
+    let frame = ReplayFrame {
+        tick: MAX_TICKS + 1,
+        players: vec![PlayerPose::default(); 4],
+        ..ReplayFrame::default()
+    };
     writer.add(&CapturedTick { frame: Some(frame), ..CapturedTick::default() });
     assert!(Replay::from_bytes(&writer.finish()).unwrap_err().to_string().contains("7 hours"));
     header.ground.length = 1e9;
@@ -197,17 +201,17 @@ fn contents_that_no_release_writes_are_refused_with_the_reason() {
     assert!(error.to_string().contains("past the limit"));
 }
 
-fn any_frame() -> impl Strategy<Value = Frame> {
+fn any_frame() -> impl Strategy<Value = ReplayFrame> {
     let pose = any::<([i16; 3], u8, u8, [[[i8; 3]; 2]; 6])>()
-        .prop_map(|(place, facing, flags, parts)| Pose { place, facing, flags, parts });
+        .prop_map(|(place, facing, flags, parts)| PlayerPose { place, facing, flags, parts });
     let ball = any::<([i16; 3], bool)>().prop_map(|(place, moved)| BallPose { place, moved });
     (any::<(u32, [u16; 2])>(), prop::collection::vec(pose, 4), prop::collection::vec(ball, 0..=13))
-        .prop_map(|((clock, score), players, balls)| Frame {
+        .prop_map(|((clock, score), players, balls)| ReplayFrame {
             clock,
             score,
             players,
             balls,
-            ..Frame::default()
+            ..ReplayFrame::default()
         })
 }
 

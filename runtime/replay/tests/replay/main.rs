@@ -1,7 +1,7 @@
-//! Records staged matches, and holds the files, the clips and the playback to what was staged.
+//! Records scripted matches, and checks the files, the clips and the playback against them.
 
-mod booth;
+mod clips;
 mod file;
-mod log;
+mod input_log;
 mod playback;
-mod staged;
+mod recorded_match;

@@ -7,46 +7,46 @@ use setpiece_playbook::Part;
 use setpiece_replay::{PARTS, Playback};
 use setpiece_sim::{Ball, Heading, Mode, Vec3};
 
-use crate::staged::{STRIKER, Staged};
+use crate::recorded_match::{RecordedMatch, STRIKER};
 
 #[test]
-fn the_stage_follows_the_match_on_its_frames_and_between_them() {
-    let mut staged = Staged::new(Mode::Full);
-    staged.state.place_ball(Ball::new(Vec3::new(0.0, 20.0, 25.0), Vec3::new(30.0, 10.0, 0.0)));
+fn the_scene_follows_the_match_on_its_frames_and_between_them() {
+    let mut recorded = RecordedMatch::new(Mode::Full);
+    recorded.state.place_ball(Ball::new(Vec3::new(0.0, 20.0, 25.0), Vec3::new(30.0, 10.0, 0.0)));
     let mut states = Vec::new();
     for tick in 0..59_u8 {
         // A slow turn through heading 0, where the count wraps.
-        let input = &mut staged.inputs[STRIKER.index()];
+        let input = &mut recorded.inputs[STRIKER.index()];
         input.run = Some(Heading(tick.wrapping_sub(30)));
         input.held = (tick >= 40).then_some(setpiece_playbook::MoveId(0));
-        staged.run(1);
-        states.push(staged.state.clone());
+        recorded.run(1);
+        states.push(recorded.state.clone());
     }
-    let mut playback = Playback::new(staged.replay().into());
+    let mut playback = Playback::new(recorded.replay().into());
     for state in &states[20..] {
         playback.seek(state.tick().0.into());
-        let (stage, player) = (playback.stage(), &state[STRIKER]);
-        let figure = &stage.figures[STRIKER.index()];
-        assert!(stage.balls[0].distance(state.ball().position) < 0.1);
-        assert!(figure.position.distance(player.body.position) < 0.15);
-        assert!(state.tick().0 > 40 || figure.forward.dot(player.body.facing.forward()) > 0.999);
-        for (drawn, part) in figure.parts.iter().zip(PARTS).filter(|_| state.tick().0 % 4 == 0) {
+        let (scene, player) = (playback.stage(), &state[STRIKER]);
+        let posed = &scene.figures[STRIKER.index()];
+        assert!(scene.balls[0].distance(state.ball().position) < 0.1);
+        assert!(posed.position.distance(player.body.position) < 0.15);
+        assert!(state.tick().0 > 40 || posed.forward.dot(player.body.facing.forward()) > 0.999);
+        for (drawn, part) in posed.parts.iter().zip(PARTS).filter(|_| state.tick().0 % 4 == 0) {
             assert!(drawn.to.distance(player.limb(part).to) < 0.1, "{part:?}");
         }
         let hips = player.limb(Part::Torso).from;
-        assert!(state.tick().0 % 4 > 0 || figure.parts[4].from.distance(hips) < 0.6);
+        assert!(state.tick().0 % 4 > 0 || posed.parts[4].from.distance(hips) < 0.6);
     }
 }
 
 #[test]
 fn what_was_put_somewhere_is_not_seen_on_its_way() {
-    let mut staged = Staged::new(Mode::Full);
-    staged.run(8);
-    let before = (staged.state[STRIKER].body.position, staged.state.ball().position);
-    staged.state.place_player(STRIKER, Vec3::Z * 30.0, Vec3::ZERO, Heading::FORWARD);
-    staged.state.place_ball(Ball::new(Vec3::new(20.0, 0.5, 0.0), Vec3::ZERO));
-    staged.run(8);
-    let mut playback = Playback::new(staged.replay().into());
+    let mut recorded = RecordedMatch::new(Mode::Full);
+    recorded.run(8);
+    let before = (recorded.state[STRIKER].body.position, recorded.state.ball().position);
+    recorded.state.place_player(STRIKER, Vec3::Z * 30.0, Vec3::ZERO, Heading::FORWARD);
+    recorded.state.place_ball(Ball::new(Vec3::new(20.0, 0.5, 0.0), Vec3::ZERO));
+    recorded.run(8);
+    let mut playback = Playback::new(recorded.replay().into());
     let mut at = |tick| {
         playback.seek(tick);
         (playback.stage().figures[STRIKER.index()].position, playback.stage().balls[0])
@@ -57,10 +57,10 @@ fn what_was_put_somewhere_is_not_seen_on_its_way() {
 
 #[test]
 fn speed_scales_time_and_each_sound_is_heard_once_going_forward() {
-    let mut staged = Staged::new(Mode::Full);
-    staged.score();
-    staged.run(60);
-    let replay = Arc::new(staged.replay());
+    let mut recorded = RecordedMatch::new(Mode::Full);
+    recorded.score();
+    recorded.run(60);
+    let replay = Arc::new(recorded.replay());
     let (mut playback, mut heard) = (Playback::new(Arc::clone(&replay)), Vec::new());
     playback.set_speed(0.25);
     heard.extend_from_slice(playback.advance(Duration::from_secs(1)));

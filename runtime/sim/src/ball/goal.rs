@@ -2,21 +2,21 @@
 
 use glam::Vec3;
 
-use super::Physics;
+use super::BallPhysics;
 use crate::geometry::{first_touch, rebound};
 use crate::{Ball, DT, Pitch, Segment};
 
 /// The ball meeting part of a goal.
 #[derive(Clone, Copy)]
-pub(crate) struct Hit {
+pub(crate) struct GoalHit {
     /// In ticks from now.
     pub after: f32,
     pub woodwork: bool,
     normal: Vec3,
 }
 
-impl Hit {
-    pub fn rebound(self, physics: &Physics, ball: &mut Ball) {
+impl GoalHit {
+    pub fn rebound(self, physics: &BallPhysics, ball: &mut Ball) {
         const NET_BOUNCE: f32 = 0.1;
         const NET_KEEPS: f32 = 0.5;
         let (bounce, keeps) =
@@ -50,7 +50,7 @@ pub(crate) fn is_lodged(pitch: &Pitch, ball: &Ball) -> bool {
 }
 
 /// The first part of a goal that the ball meets within `ticks`, going straight.
-pub(crate) fn first_hit(pitch: &Pitch, radius: f32, ball: &Ball, ticks: f32) -> Option<Hit> {
+pub(crate) fn first_hit(pitch: &Pitch, radius: f32, ball: &Ball, ticks: f32) -> Option<GoalHit> {
     // Work at the +X end, and mirror the answer back.
     let end = Vec3::new(1f32.copysign(ball.position.x), 1.0, 1.0);
     let path =
@@ -75,7 +75,7 @@ pub(crate) fn first_hit(pitch: &Pitch, radius: f32, ball: &Ball, ticks: f32) -> 
         (at.x >= line && at.abs().cmple(far + radius + 1e-3).all()).then_some((met, false))
     });
     let ((share, normal), woodwork) = woodwork.chain(net).min_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
-    Some(Hit { after: share * ticks, woodwork, normal: normal * end })
+    Some(GoalHit { after: share * ticks, woodwork, normal: normal * end })
 }
 
 fn meet_bar(bar: Segment, radius: f32, path: Segment) -> Option<(f32, Vec3)> {

@@ -9,7 +9,7 @@ use glam::Vec3;
 use setpiece_playbook::TICK_RATE;
 use setpiece_playbook::limits::MAX_SPIN;
 
-use super::Physics;
+use super::BallPhysics;
 use crate::geometry::turn_right;
 use crate::{Ball, DT, flat};
 
@@ -20,8 +20,8 @@ const NEAR_ENOUGH: f32 = 0.05;
 
 /// A ball about to be played.
 #[derive(Clone, Copy)]
-pub(crate) struct Launcher<'a> {
-    pub physics: &'a Physics,
+pub(crate) struct LaunchSolver<'a> {
+    pub physics: &'a BallPhysics,
     pub from: Vec3,
     /// The share of this tick that is left, which the ball travels before any force acts on it.
     pub lead: f32,
@@ -32,7 +32,7 @@ pub(crate) struct Launcher<'a> {
 /// A velocity and a spin.
 pub(crate) type Launch = (Vec3, Vec3);
 
-impl Launcher<'_> {
+impl LaunchSolver<'_> {
     /// The direction along the ground to a target, and its distance.
     pub fn bearing(&self, target: Vec3) -> (Vec3, f32) {
         let offset = flat(target - self.from);

@@ -10,12 +10,13 @@ use glam::Vec3;
 use setpiece_playbook::MoveId;
 use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_SPIN};
 
-pub(crate) use physics::Physics;
+pub(crate) use physics::BallPhysics;
 
 use crate::PlayerId;
-use crate::grid::Grid;
+use crate::quantization::WireGrid;
 
-/// Ticks for which a ball passes through the body that it has just left. A backheel needs these.
+/// Ticks for which a ball passes through the body that it has just left. Without them a
+/// backheel would hit its own player.
 const CLEARING_TICKS: u8 = 12;
 
 /// A player's use of a move.
@@ -84,14 +85,14 @@ impl Ball {
         (self.toucher, self.clearing) = (Some(player), CLEARING_TICKS);
     }
 
-    /// Rounding turns a NaN into a number, so a step asks this first.
+    /// Rounding turns a NaN into a number, so a step checks this before it rounds.
     pub(crate) fn is_finite(&self) -> bool {
         self.position.is_finite() && self.velocity.is_finite() && self.spin.is_finite()
     }
 
     pub(crate) fn round(&mut self) {
-        self.position = Grid::BALL_POSITION.round3(self.position);
-        self.velocity = Grid::BALL_VELOCITY.round3(self.velocity);
-        self.spin = Grid::BALL_SPIN.round3(self.spin);
+        self.position = WireGrid::BALL_POSITION.round3(self.position);
+        self.velocity = WireGrid::BALL_VELOCITY.round3(self.velocity);
+        self.spin = WireGrid::BALL_SPIN.round3(self.spin);
     }
 }

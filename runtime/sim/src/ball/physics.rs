@@ -4,11 +4,11 @@ use glam::Vec3;
 use setpiece_playbook::limits::MAX_BALL_SPEED;
 use setpiece_playbook::rules::BallRules;
 
-use crate::grid::Grid;
+use crate::quantization::WireGrid;
 use crate::{Ball, DT, flat};
 
 /// The ball's rules, in the form that a tick uses.
-pub(crate) struct Physics {
+pub(crate) struct BallPhysics {
     /// On the position grid, so that a ball can rest exactly on the ground.
     pub radius: f32,
     pub rules: BallRules,
@@ -16,10 +16,10 @@ pub(crate) struct Physics {
     spin_kept: f32,
 }
 
-impl Physics {
+impl BallPhysics {
     pub fn new(rules: &BallRules) -> Self {
         Self {
-            radius: Grid::BALL_POSITION.round(rules.radius),
+            radius: WireGrid::BALL_POSITION.round(rules.radius),
             spin_kept: libm::powf(1.0 - rules.spin_decay, DT),
             rules: rules.clone(),
         }

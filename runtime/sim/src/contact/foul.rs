@@ -10,14 +10,14 @@ use crate::{Event, Events, Game, Phase, Play, PlayerId, State};
 
 /// Finds when each slide would meet an opponent. It has until then to reach the ball.
 #[inline]
-pub(super) fn foresee(game: &Game, state: &State, motions: &mut Motions) {
+pub(super) fn find_meetings(game: &Game, state: &State, motions: &mut Motions) {
     for at in (0..motions.slides.len()).filter(|_| state.phase == Phase::Playing) {
         let slider = motions.slides[at].player;
         let opponents = game.side(state, game.place(slider).team.other());
         let met = opponents
             .filter_map(|other| Some((meeting(game, state, motions, slider, other)?, other)));
         motions.slides[at].foul =
-            met.min_by_key(|&(time, other)| (time.to_bits(), game.luck(state.tick, other)));
+            met.min_by_key(|&(time, other)| (time.to_bits(), game.rng(state.tick, other)));
     }
 }
 
@@ -78,7 +78,7 @@ pub(super) fn apply(
         }
     }
     motions.slides.sort_unstable_by_key(|slide| {
-        (slide.foul.map(|foul| foul.0.to_bits()), game.luck(state.tick, slide.player))
+        (slide.foul.map(|foul| foul.0.to_bits()), game.rng(state.tick, slide.player))
     });
     let fouls: Fouls =
         motions.slides.iter().filter_map(|slide| Some((slide.player, slide.foul?.1))).collect();

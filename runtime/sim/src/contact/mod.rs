@@ -1,92 +1,104 @@
 //! The ball's step: it travels through the tick, and whatever it meets first decides where it goes.
 
+mod debug_shapes;
+mod dry_run;
 mod foul;
-mod inspect;
 mod motion;
 mod parry;
-mod pieces;
 mod possession;
-mod rehearsal;
 mod shield;
 mod sweep;
 mod touch;
+mod training_pieces;
 
 use arrayvec::ArrayVec;
+pub use debug_shapes::Hitbox;
 use glam::Vec3;
-pub use inspect::Hitbox;
 use motion::Motion;
 pub(crate) use motion::Motions;
 pub use parry::parry;
 pub(crate) use parry::parry_direction;
 use setpiece_playbook::Ticks;
-use sweep::{Hit, Path};
+use sweep::{BallPath, PlayerHit};
 
 use crate::ball::goal;
 use crate::player::Stance;
-use crate::runners::Control;
-use crate::training::Drill;
+use crate::runners::BallControl;
+use crate::training::RoutineState;
 use crate::{
     Ball, DT, Event, Events, Game, MAX_PLAYERS, MoveEvent, Phase, Play, Player, PlayerId,
     PlayerRng, State,
 };
 
-/// The straight stretches that a ball can travel in one tick. It waits out the rest of a tick that
-/// has more, so that running out can never take it through anything.
+/// The straight stretches that a ball can travel in one tick. In a tick that needs more, the ball
+/// stops where it is, so that it cannot pass through anything.
 const MAX_LEGS: usize = 8;
 
 /// The match ball meeting a player.
-pub(crate) struct Touch {
+pub(crate) struct BallTouch {
     pub player: PlayerId,
     /// The move that played it, unless it only hit them.
-    pub play: Option<(Play, Control)>,
+    pub play: Option<(Play, BallControl)>,
     /// Where the ball was.
     pub at: Vec3,
     /// The ball as it would end the tick if it met nothing else.
     pub ball: Ball,
 }
 
-impl Touch {
-    /// Whether the player meant it. A block, a parry and a spill are only in the way.
+impl BallTouch {
+    /// Whether the player meant it. A block, a parry and a spill do not count.
     pub fn is_deliberate(&self) -> bool {
-        self.play.is_some_and(|play| play.1 != Control::Deflect)
+        self.play.is_some_and(|play| play.1 != BallControl::Deflect)
     }
 }
 
 /// One for each leg of the ball's tick, and one for a throw.
-pub(crate) type Touches = ArrayVec<Touch, { MAX_LEGS + 1 }>;
+pub(crate) type BallTouches = ArrayVec<BallTouch, { MAX_LEGS + 1 }>;
 
 type Fouls = ArrayVec<(PlayerId, PlayerId), MAX_PLAYERS>;
 
 /// What the referee needs to know of a tick's contacts.
 pub(crate) struct Incidents<'a> {
-    pub touches: &'a [Touch],
+    pub touches: &'a [BallTouch],
     /// Each foul's offender and victim, the earliest first.
     pub fouls: Fouls,
 }
 
-/// Moves every ball through the tick, and settles all that it touches.
+/// Moves every ball through the tick, and resolves each contact on the way.
 ///
 /// `touches` is the caller's, since it is large to copy and nearly always stays empty.
-pub(crate) fn settle<'a>(
+pub(crate) fn step_balls<'a>(
     game: &Game,
     state: &mut State,
     motions: &mut Motions,
     events: &mut Events,
-    touches: &'a mut Touches,
+    touches: &'a mut BallTouches,
 ) -> Incidents<'a> {
-    foul::foresee(game, state, motions);
+    foul::find_meetings(game, state, motions);
     for (at, ball) in state.balls.iter_mut().enumerate() {
         let (phase, touches) =
             if at == 0 { (state.phase, Some(&mut *touches)) } else { (Phase::Playing, None) };
-        let (tick, players, drill) = (state.tick, &mut state.players[..], &mut state.drill);
-        Scene { game, tick, phase, players, motions, events, ball, touches, drill, now: 0.0 }
-            .play();
+        let (tick, players, routine_state) =
+            (state.tick, &mut state.players[..], &mut state.routine_state);
+        BallStep {
+            game,
+            tick,
+            phase,
+            players,
+            motions,
+            events,
+            ball,
+            touches,
+            routine_state,
+            now: 0.0,
+        }
+        .run();
     }
     Incidents { touches, fouls: foul::apply(game, state, motions, events) }
 }
 
-/// One ball's tick.
-struct Scene<'a> {
+/// What one ball's step through a tick reads and changes.
+struct BallStep<'a> {
     game: &'a Game,
     tick: Ticks,
     phase: Phase,
@@ -95,21 +107,21 @@ struct Scene<'a> {
     events: &'a mut Events,
     ball: &'a mut Ball,
     /// Where the match ball's touches go.
-    touches: Option<&'a mut Touches>,
-    drill: &'a mut Drill,
+    touches: Option<&'a mut BallTouches>,
+    routine_state: &'a mut RoutineState,
     /// How much of the tick has been played, from 0 to 1.
     now: f32,
 }
 
 /// A player that the ball would meet if nobody else did first.
-struct Claim {
+struct ContactCandidate {
     player: PlayerId,
     armed: bool,
-    hit: Hit,
+    hit: PlayerHit,
 }
 
-impl Scene<'_> {
-    fn play(&mut self) {
+impl BallStep<'_> {
+    fn run(&mut self) {
         self.ball.clearing = self.ball.clearing.saturating_sub(1);
         if self.ball.held {
             self.carry();
@@ -117,7 +129,7 @@ impl Scene<'_> {
             self.game.physics.accelerate(self.ball);
         }
         for _ in 0..MAX_LEGS {
-            if self.ball.held || !self.leg() {
+            if self.ball.held || !self.advance_leg() {
                 break;
             }
         }
@@ -127,14 +139,14 @@ impl Scene<'_> {
     }
 
     /// Takes the ball to the next thing that it meets, and says whether there was one.
-    fn leg(&mut self) -> bool {
+    fn advance_leg(&mut self) -> bool {
         let (physics, left) = (&self.game.physics, 1.0 - self.now);
         let ground = physics.landing(self.ball).filter(|&after| after <= left);
         let frame =
             goal::first_hit(self.game.pitch(), physics.radius, self.ball, ground.unwrap_or(left));
         let span = frame.map(|hit| hit.after).or(ground).unwrap_or(left);
         if self.game.routine().is_some_and(|routine| self.meet_piece(routine, span))
-            || self.contest(span)
+            || self.meet_first_player(span)
         {
             return true;
         }
@@ -162,57 +174,63 @@ impl Scene<'_> {
     }
 
     /// Gives the ball to the first player that it meets within `ticks`, and says whether one did.
-    fn contest(&mut self, ticks: f32) -> bool {
-        let path = Path::new(self.now, self.ball.position, ticks, self.ahead(ticks));
-        let mut claims = ArrayVec::<Claim, MAX_PLAYERS>::new();
+    fn meet_first_player(&mut self, ticks: f32) -> bool {
+        let path = BallPath::new(self.now, self.ball.position, ticks, self.ahead(ticks));
+        let mut candidates = ArrayVec::<ContactCandidate, MAX_PLAYERS>::new();
         for motion in self.motions.near() {
-            claims.extend(self.claim(motion, &path));
+            candidates.extend(self.candidate(motion, &path));
         }
-        if claims.is_empty() {
+        if candidates.is_empty() {
             return false;
         }
         // A late move waits for the tick's last leg, in case another move meets the ball in that.
         if ticks < 1.0 - self.now {
-            claims.retain(|claim| !self.is_late(claim));
+            candidates.retain(|candidate| !self.is_late(candidate));
         }
-        let is_contested = claims.iter().any(|claim| claim.armed && !self.is_late(claim));
-        claims.sort_unstable_by_key(|claim| {
-            (is_contested && self.is_late(claim), self.precedence(claim))
+        let is_contested =
+            candidates.iter().any(|candidate| candidate.armed && !self.is_late(candidate));
+        candidates.sort_unstable_by_key(|candidate| {
+            (is_contested && self.is_late(candidate), self.precedence(candidate))
         });
-        let mut claims = claims.iter();
-        let Some(first) = claims.find(|claim| self.gets_through(claim)) else { return false };
+        let mut candidates = candidates.iter();
+        let Some(first) = candidates.find(|candidate| self.gets_through(candidate)) else {
+            return false;
+        };
         self.travel(first.hit.time - self.now);
         if first.armed {
             self.touch(first.player, first.hit.normal);
-            claims.filter(|claim| claim.armed).for_each(|claim| self.beat(claim.player));
+            candidates
+                .filter(|candidate| candidate.armed)
+                .for_each(|candidate| self.mark_beaten(candidate.player));
         } else {
             self.deflect(first.player, first.hit.normal);
         }
         true
     }
 
-    fn is_late(&self, claim: &Claim) -> bool {
-        claim.armed && self.players[claim.player.index()].moves.current.is_some_and(|it| it.late)
+    fn is_late(&self, candidate: &ContactCandidate) -> bool {
+        candidate.armed
+            && self.players[candidate.player.index()].moves.current.is_some_and(|it| it.late)
     }
 
-    /// The earliest, then the closest, then the luckiest.
+    /// The earliest, then the closest, then by a seeded hash.
     ///
     /// Time and distance are compared in steps well above rounding error, which differs between
     /// the two ends of the pitch and would otherwise settle a dead heat by side.
-    fn precedence(&self, claim: &Claim) -> (u32, u32, PlayerRng) {
+    fn precedence(&self, candidate: &ContactCandidate) -> (u32, u32, PlayerRng) {
         let coarse = |value: f32| (value * 256.0 + 0.5) as u32;
         (
-            coarse(claim.hit.time),
-            coarse(claim.hit.distance),
-            self.game.luck(self.tick, claim.player),
+            coarse(candidate.hit.time),
+            coarse(candidate.hit.distance),
+            self.game.rng(self.tick, candidate.player),
         )
     }
 
-    /// Whether a claim stands against the owner's shielding. A move that is denied is spent.
-    fn gets_through(&mut self, claim: &Claim) -> bool {
-        let shielded = self.is_shielded(claim.player, &claim.hit);
-        if shielded && claim.armed {
-            self.spend(claim.player, MoveEvent::Shielded);
+    /// Whether a contact gets past the owner's shielding. A move that is denied is spent.
+    fn gets_through(&mut self, candidate: &ContactCandidate) -> bool {
+        let shielded = self.is_shielded(candidate.player, &candidate.hit);
+        if shielded && candidate.armed {
+            self.spend(candidate.player, MoveEvent::Shielded);
         }
         !shielded
     }

@@ -1,12 +1,11 @@
-//! What the settling needs to know of the players' tick, beyond how it ended.
+//! How players began the tick, and which are sliding. The ball's step needs both.
 
 use arrayvec::ArrayVec;
 use glam::Vec3Swizzles;
-use setpiece_playbook::Kind;
 use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_BODY_SPEED};
 
-use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS, members};
-use crate::{DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId, State};
+use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS, set_bits};
+use crate::{DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId, State, runners};
 
 /// How a player who is near a ball began the tick.
 pub(super) struct Motion {
@@ -17,20 +16,21 @@ pub(super) struct Motion {
 }
 
 /// A slide that has met nothing yet.
-pub(super) struct Slide {
+pub(super) struct ActiveSlide {
     pub player: PlayerId,
     /// When it meets an opponent in this tick, and whom.
     pub foul: Option<(f32, PlayerId)>,
 }
 
+/// What the players' step records for the ball's step.
 #[derive(Default)]
 pub(crate) struct Motions {
     near: ArrayVec<Motion, MAX_PLAYERS>,
-    pub(super) slides: ArrayVec<Slide, MAX_PLAYERS>,
+    pub(super) slides: ArrayVec<ActiveSlide, MAX_PLAYERS>,
 }
 
 /// How far along the ground a player can start from a ball, and still touch it within the tick.
-fn notice(game: &Game) -> f32 {
+fn contact_range(game: &Game) -> f32 {
     /// A run, a feint's sway on top of it, and a push.
     const BODY_TRAVEL: f32 = 1.5 * MAX_BODY_SPEED * DT + MAX_PUSH;
     let reach = game.rules().possession.reach.max(TRUNK_RADIUS + game.physics.radius);
@@ -41,15 +41,16 @@ impl Motions {
     /// Remembers how each player stands before their step, if they own a ball or are near one.
     #[inline(never)]
     pub fn note(&mut self, game: &Game, state: &State, is_known: impl Fn(PlayerId) -> bool) {
-        let (notice, mut near) = (notice(game), 0u32);
+        let (contact_range, mut near) = (contact_range(game), 0u32);
         for ball in &state.balls {
             let is_near = |player: &Player| {
-                (ball.position - player.body.position).xz().length_squared() <= notice * notice
+                (ball.position - player.body.position).xz().length_squared()
+                    <= contact_range * contact_range
             };
             near |= state.players.iter().rfold(0, |bits, it| bits * 2 + u32::from(is_near(it)));
             near |= ball.owner.map_or(0, |owner| 1 << owner.0);
         }
-        for player in members(near).map(|at| PlayerId(at as u8)) {
+        for player in set_bits(near).map(|at| PlayerId(at as u8)) {
             if state[player].is_playing() {
                 let (before, known) = (state[player].stance(), is_known(player));
                 self.near.push(Motion { player, before, known });
@@ -60,11 +61,11 @@ impl Motions {
     /// Remembers a player who, after their step, is in a slide that could still foul.
     pub fn note_slide(&mut self, game: &Game, id: PlayerId, player: &Player) {
         let sliding = player.moves.current.is_some_and(|running| {
-            game.playbook()[running.id].kind() == Kind::Slide
+            !running.landed
                 && running.phase(game) == MovePhase::Active
-                && !running.landed
+                && runners::of(game, running.id).can_foul()
         });
-        self.slides.extend(sliding.then_some(Slide { player: id, foul: None }));
+        self.slides.extend(sliding.then_some(ActiveSlide { player: id, foul: None }));
     }
 
     pub(super) fn near(&self) -> &[Motion] {

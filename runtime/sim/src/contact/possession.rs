@@ -1,15 +1,15 @@
 //! Keeping a ball at the feet or in the hands, and losing it.
 
 use glam::Vec3;
-use setpiece_playbook::{Kind, Part, Ticks};
+use setpiece_playbook::{Part, Ticks};
 
-use super::Scene;
-use crate::{Phase, Pitch, PlayerId, flat};
+use super::BallStep;
+use crate::{Phase, Pitch, PlayerId, flat, runners};
 
 /// Where a held ball is: this far in front of the middle of the torso.
 const HELD_AHEAD: f32 = 1.2;
 
-impl Scene<'_> {
+impl BallStep<'_> {
     /// Keeps a held ball in its owner's hands, until they throw it or have to let it drop.
     pub(super) fn carry(&mut self) {
         let Some(owner) = self.ball.owner else { return };
@@ -28,7 +28,7 @@ impl Scene<'_> {
             !game.pitch().in_area(game.place(owner).team, player.body.position - self.slack(owner));
         let throws = self
             .armed(owner)
-            .is_some_and(|running| game.playbook()[running.id].kind() == Kind::Throw);
+            .is_some_and(|running| runners::of(game, running.id).releases_held_ball());
         let left_behind =
             hands.distance(self.ball.position) > game.rules().possession.reach + radius;
         if (overdue || outside || left_behind) && self.phase == Phase::Playing {

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::Scene;
-use super::sweep::Hit;
+use super::BallStep;
+use super::sweep::PlayerHit;
 use crate::player::{Stance, TRUNK_RADIUS};
 use crate::{PlayerId, Segment, flat};
 
@@ -11,8 +11,8 @@ use crate::{PlayerId, Segment, flat};
 const HEIGHTS: [f32; 5] = [0.5, 1.6, 2.7, 3.8, 4.9];
 const SIDES: [f32; 3] = [-0.9, 0.0, 0.9];
 
-impl Scene<'_> {
-    pub(super) fn is_shielded(&self, challenger: PlayerId, hit: &Hit) -> bool {
+impl BallStep<'_> {
+    pub(super) fn is_shielded(&self, challenger: PlayerId, hit: &PlayerHit) -> bool {
         let (team, keeper) =
             (self.game.place(challenger).team, self.players[challenger.index()].is_keeper());
         self.ball.owner.filter(|&owner| !keeper && self.game.place(owner).team != team).is_some_and(

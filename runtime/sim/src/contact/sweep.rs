@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Claim, Motion, Scene};
+use super::{BallStep, ContactCandidate, Motion};
 use crate::ball::goal;
 use crate::geometry::first_touch;
 use crate::player::{BODY_EXTENT, Skeleton, Stance, TRUNK_RADIUS};
@@ -12,17 +12,17 @@ use crate::{Game, MovePhase, Phase, PlayerId, Running, Segment, flat, runners};
 /// outstretched arm, that line is within a twentieth of a stud of the arc.
 const SLICE_RADIANS: f32 = 0.3;
 const MAX_SLICES: u32 = 64;
-/// A slower ball waits for the kick that a player has begun, instead of bouncing off them.
-pub(super) const WAITS: f32 = 12.0;
+/// A slower ball does not bounce off a player who has begun a move to play it.
+pub(super) const SLOW_BALL_SPEED: f32 = 12.0;
 
-/// Something going in a straight line between two times within the tick.
-pub(super) struct Path {
+/// The ball going in a straight line between two times within the tick.
+pub(super) struct BallPath {
     pub start: f32,
     pub end: f32,
     line: Segment,
 }
 
-impl Path {
+impl BallPath {
     pub fn new(start: f32, from: Vec3, ticks: f32, to: Vec3) -> Self {
         Self { start, end: start + ticks, line: Segment::new(from, to) }
     }
@@ -42,7 +42,7 @@ impl Path {
 }
 
 /// The ball meeting a player.
-pub(super) struct Hit {
+pub(super) struct PlayerHit {
     /// Within the tick, from 0 to 1.
     pub time: f32,
     /// The ball's centre.
@@ -54,14 +54,14 @@ pub(super) struct Hit {
 }
 
 /// A part of a tick over which every part of a body moves nearly straight.
-pub(super) struct Slice {
+pub(super) struct TickSlice {
     pub start: f32,
     pub end: f32,
     pub first: Skeleton,
     pub last: Skeleton,
 }
 
-impl Slice {
+impl TickSlice {
     pub fn time(&self, share: f32) -> f32 {
         self.start + (self.end - self.start) * share
     }
@@ -73,7 +73,7 @@ pub(super) fn slices(
     after: &Stance,
     start: f32,
     end: f32,
-) -> impl Iterator<Item = Slice> {
+) -> impl Iterator<Item = TickSlice> {
     let count = ((before.swing(after) * (end - start) / SLICE_RADIANS) as u32 + 1).min(MAX_SLICES);
     // A tick's two ends are its stances as they stand, and each slice starts where the last ended.
     let skeleton = move |time: f32| match time {
@@ -85,12 +85,12 @@ pub(super) fn slices(
         let end = start + (end - start) * (slice as f32 / count as f32);
         let last = skeleton(end);
         let (start, first) = std::mem::replace(previous, (end, last));
-        Some(Slice { start, end, first, last })
+        Some(TickSlice { start, end, first, last })
     })
 }
 
 /// A volume that the ball's centre touches by entering it.
-struct Hitbox {
+struct SweptVolume {
     radius: f32,
     /// How far it is stretched to each side of the body.
     width: f32,
@@ -98,13 +98,13 @@ struct Hitbox {
     reach: f32,
 }
 
-impl Hitbox {
+impl SweptVolume {
     fn sweep(
         &self,
-        slice: &Slice,
+        slice: &TickSlice,
         core: impl Fn(&Skeleton) -> Segment,
-        path: &Path,
-    ) -> Option<Hit> {
+        path: &BallPath,
+    ) -> Option<PlayerHit> {
         let ball = Segment::new(path.at(slice.start), path.at(slice.end));
         let (cores, axes) =
             ([core(&slice.first), core(&slice.last)], [slice.first.axis(), slice.last.axis()]);
@@ -121,7 +121,7 @@ impl Hitbox {
         let shift = ball.to - ball.from;
         let travel = cores[0].travel(cores[1], shift).max(axes[0].travel(axes[1], shift));
         let gap = |share| (outward(share).length() - self.radius).max(distance(share) - self.reach);
-        first_touch(travel, gap).map(|share| Hit {
+        first_touch(travel, gap).map(|share| PlayerHit {
             time: slice.time(share),
             at: ball.at(share),
             normal: outward(share).normalize_or_zero(),
@@ -135,11 +135,11 @@ pub(super) fn sweep_limbs(
     game: &Game,
     [before, after]: [&Stance; 2],
     running: Running,
-    path: &Path,
+    path: &BallPath,
     velocity: Vec3,
-) -> Option<Hit> {
+) -> Option<PlayerHit> {
     let (runner, limbs) = (runners::of(game, running.id), running.limbs(game));
-    let hitbox = Hitbox {
+    let hitbox = SweptVolume {
         radius: game.playbook()[running.id].form.hitbox + game.physics.radius,
         width: runner.width(),
         reach: game.rules().possession.reach,
@@ -156,22 +156,25 @@ pub(super) fn sweep_limbs(
 pub(super) fn sweep_trunk(
     game: &Game,
     [before, after]: [&Stance; 2],
-    path: &Path,
+    path: &BallPath,
     closing: Vec3,
-) -> Option<Hit> {
-    let hitbox =
-        Hitbox { radius: TRUNK_RADIUS + game.physics.radius, width: 0.0, reach: f32::INFINITY };
+) -> Option<PlayerHit> {
+    let hitbox = SweptVolume {
+        radius: TRUNK_RADIUS + game.physics.radius,
+        width: 0.0,
+        reach: f32::INFINITY,
+    };
     let hit = slices(before, after, path.start, path.end)
         .find_map(|slice| hitbox.sweep(&slice, Skeleton::trunk, path))?;
     (closing.dot(hit.normal) < 0.0).then_some(hit)
 }
 
-impl Scene<'_> {
+impl BallStep<'_> {
     /// The first way in which a player meets the ball along `path`.
-    pub(super) fn claim(&self, motion: &Motion, path: &Path) -> Option<Claim> {
+    pub(super) fn candidate(&self, motion: &Motion, path: &BallPath) -> Option<ContactCandidate> {
         let (player, before, after) =
             (motion.player, &motion.before, &self.players[motion.player.index()]);
-        // Most who are near at all are not near enough, and this finds that with no square root.
+        // A cheap bound with no square root, which rules out most nearby players.
         let (offset, sweep) =
             (flat(path.line.from - after.body.position), path.line.to - path.line.from);
         let span =
@@ -203,15 +206,16 @@ impl Scene<'_> {
                 sweep_trunk(self.game, stances, path, self.ball.velocity - after.body.velocity)
             })
             .flatten();
-        let claim = match (armed, unarmed) {
+        let candidate = match (armed, unarmed) {
             (Some(limb), Some(trunk)) if trunk.time < limb.time => {
-                Claim { player, armed: false, hit: trunk }
+                ContactCandidate { player, armed: false, hit: trunk }
             }
-            (Some(hit), _) => Claim { player, armed: true, hit },
-            (None, hit) => Claim { player, armed: false, hit: hit? },
+            (Some(hit), _) => ContactCandidate { player, armed: true, hit },
+            (None, hit) => ContactCandidate { player, armed: false, hit: hit? },
         };
         // It is a goal the moment that the ball is in, whoever is waiting behind the line.
-        (!goal::holds(self.game.pitch(), self.game.physics.radius, claim.hit.at)).then_some(claim)
+        (!goal::holds(self.game.pitch(), self.game.physics.radius, candidate.hit.at))
+            .then_some(candidate)
     }
 
     pub(super) fn may_play(&self, player: PlayerId) -> bool {
@@ -235,6 +239,8 @@ impl Scene<'_> {
                 && !running.limbs(self.game).is_empty()
         });
         let clearing = ball.clearing > 0 && ball.toucher == Some(player);
-        !(ball.owner == Some(player) || clearing || about_to_play && ball.velocity.length() < WAITS)
+        !(ball.owner == Some(player)
+            || clearing
+            || about_to_play && ball.velocity.length() < SLOW_BALL_SPEED)
     }
 }

@@ -2,18 +2,18 @@
 
 use glam::Vec3;
 
-use super::{Scene, Touch};
-use crate::ball::launch::Launcher;
+use super::{BallStep, BallTouch};
+use crate::ball::launch::LaunchSolver;
 use crate::geometry::rebound;
-use crate::runners::{self, Contact, Control};
+use crate::runners::{self, BallContact, BallControl};
 use crate::{Ball, Event, MoveEvent, Play, PlayerId};
 
-impl Scene<'_> {
+impl BallStep<'_> {
     /// Lets a player's running move play the ball.
     pub(super) fn touch(&mut self, player: PlayerId, normal: Vec3) {
         let (game, mover) = (self.game, &self.players[player.index()]);
         let Some(running) = mover.moves.current else { return };
-        let outcome = runners::of(game, running.id).touch(&Contact {
+        let outcome = runners::of(game, running.id).touch(&BallContact {
             game,
             player,
             players: self.players,
@@ -22,8 +22,8 @@ impl Scene<'_> {
             aim: mover.moves.aim.point(),
             ball: self.ball,
             normal,
-            luck: game.luck(self.tick, player),
-            launcher: Launcher {
+            rng: game.rng(self.tick, player),
+            solver: LaunchSolver {
                 physics: &game.physics,
                 from: self.ball.position,
                 lead: 1.0 - self.now,
@@ -34,16 +34,17 @@ impl Scene<'_> {
             self.ball.position.y = game.physics.radius;
         }
         self.leave(player, outcome.velocity, outcome.spin);
-        self.ball.owner = matches!(outcome.control, Control::Own | Control::Hold).then_some(player);
-        (self.ball.held, self.ball.timer) = (outcome.control == Control::Hold, 0);
-        if outcome.control != Control::Deflect {
+        self.ball.owner =
+            matches!(outcome.control, BallControl::Own | BallControl::Hold).then_some(player);
+        (self.ball.held, self.ball.timer) = (outcome.control == BallControl::Hold, 0);
+        if outcome.control != BallControl::Deflect {
             self.ball.played = Some(Play { player, id: running.id });
         }
         self.spend(player, MoveEvent::Touched);
         self.report(player, Some((Play { player, id: running.id }, outcome.control)));
     }
 
-    /// Bounces the ball off a player's unarmed body. That takes it from no owner.
+    /// Bounces the ball off a player's unarmed body. Its owner, if it has one, keeps it.
     pub(super) fn deflect(&mut self, player: PlayerId, normal: Vec3) {
         let body = self.players[player.index()].body.velocity;
         let velocity =
@@ -53,10 +54,10 @@ impl Scene<'_> {
         self.report(player, None);
     }
 
-    fn report(&mut self, player: PlayerId, play: Option<(Play, Control)>) {
+    fn report(&mut self, player: PlayerId, play: Option<(Play, BallControl)>) {
         let ball = Ball { position: self.ahead(1.0 - self.now), ..*self.ball };
         if let Some(touches) = &mut self.touches {
-            touches.push(Touch { player, play, at: self.ball.position, ball });
+            touches.push(BallTouch { player, play, at: self.ball.position, ball });
         }
     }
 
@@ -65,8 +66,8 @@ impl Scene<'_> {
         self.ball.leave(player);
     }
 
-    /// Takes the touch from a move that got to the ball too late, unless it is only in the way.
-    pub(super) fn beat(&mut self, player: PlayerId) {
+    /// Takes the touch from a move that got to the ball too late, unless it is a barrier.
+    pub(super) fn mark_beaten(&mut self, player: PlayerId) {
         if self
             .armed(player)
             .is_some_and(|running| !runners::of(self.game, running.id).is_barrier())

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use setpiece_playbook::limits::{MAX_BODY_SPEED, MAX_VERTICAL_SPEED};
 use setpiece_playbook::rules::BodyRules;
 
-use crate::grid::{Grid, within};
+use crate::quantization::{WireGrid, within};
 use crate::{DT, Game, Heading, Input, Pitch};
 
 /// A player's place on the pitch.
@@ -44,7 +44,7 @@ impl Drive {
 }
 
 /// The body's rules, in the form that a tick uses.
-pub(crate) struct Legs {
+pub(crate) struct BodyPhysics {
     /// The most that a tick changes the velocity, on the ground and in the air.
     pub(super) grip: f32,
     air_grip: f32,
@@ -54,7 +54,7 @@ pub(crate) struct Legs {
     field: Vec2,
 }
 
-impl Legs {
+impl BodyPhysics {
     pub fn new(rules: &BodyRules, pitch: &Pitch) -> Self {
         Self {
             grip: rules.acceleration * DT,
@@ -68,7 +68,7 @@ impl Legs {
     #[inline(always)]
     pub(super) fn stride(&self, [at, velocity]: [Vec2; 2], wanted: Vec2, grip: f32) -> [Vec2; 2] {
         let velocity = shorten(velocity + shorten(wanted - velocity, grip), MAX_BODY_SPEED);
-        let velocity = velocity.map(|speed| Grid::BODY_VELOCITY.snap(speed));
+        let velocity = velocity.map(|speed| WireGrid::BODY_VELOCITY.snap(speed));
         [self.on_field(at + velocity * DT), velocity]
     }
 
@@ -76,14 +76,14 @@ impl Legs {
     #[inline(always)]
     fn on_field(&self, at: Vec2) -> Vec2 {
         Vec2::new(within(at.x, self.field.x), within(at.y, self.field.y))
-            .map(|value| Grid::BODY_POSITION.snap(value))
+            .map(|value| WireGrid::BODY_POSITION.snap(value))
     }
 }
 
 impl Body {
     pub(crate) fn new(position: Vec3, velocity: Vec3, facing: Heading) -> Self {
-        let position = Grid::BODY_POSITION.round3(position.with_y(position.y.max(0.0)));
-        Self { position, velocity: Grid::BODY_VELOCITY.round3(velocity), facing }
+        let position = WireGrid::BODY_POSITION.round3(position.with_y(position.y.max(0.0)));
+        Self { position, velocity: WireGrid::BODY_VELOCITY.round3(velocity), facing }
     }
 
     /// Whether the feet are on the ground and not leaving it.
@@ -122,20 +122,20 @@ impl Body {
 
     pub(crate) fn step(&mut self, game: &Game, drive: Drive) {
         debug_assert!(self.velocity.is_finite() && drive.wanted.is_none_or(Vec3::is_finite));
-        let (legs, grounded) = (&game.legs, self.is_grounded());
+        let (body_physics, grounded) = (&game.body_physics, self.is_grounded());
         let [at, velocity] = self.along_ground();
         let wanted = drive.wanted.map_or(velocity, |wanted| Vec2::new(wanted.x, wanted.z));
-        self.set_along_ground(legs.stride(
+        self.set_along_ground(body_physics.stride(
             [at, velocity],
             wanted,
-            if grounded { legs.grip } else { legs.air_grip },
+            if grounded { body_physics.grip } else { body_physics.air_grip },
         ));
         if grounded {
             self.velocity.y = 0.0;
         } else {
             self.fall(game.rules().body.gravity);
         }
-        self.turn(legs, drive.face);
+        self.turn(body_physics, drive.face);
     }
 
     /// The position and the velocity, as seen from above.
@@ -151,17 +151,18 @@ impl Body {
     }
 
     #[inline(always)]
-    pub(super) fn turn(&mut self, legs: &Legs, face: Option<Heading>) {
+    pub(super) fn turn(&mut self, body_physics: &BodyPhysics, face: Option<Heading>) {
         if let Some(face) = face.filter(|&face| face != self.facing) {
-            self.facing =
-                self.facing.stepped(self.facing.steps_to(face).max(-legs.turn).min(legs.turn));
+            self.facing = self
+                .facing
+                .stepped(self.facing.steps_to(face).max(-body_physics.turn).min(body_physics.turn));
         }
     }
 
     fn fall(&mut self, gravity: f32) {
-        let up =
-            Grid::BODY_VELOCITY.snap(within(self.velocity.y - gravity * DT, MAX_VERTICAL_SPEED));
-        self.position.y = Grid::BODY_POSITION.round((self.position.y + up * DT).max(0.0));
+        let up = WireGrid::BODY_VELOCITY
+            .snap(within(self.velocity.y - gravity * DT, MAX_VERTICAL_SPEED));
+        self.position.y = WireGrid::BODY_POSITION.round((self.position.y + up * DT).max(0.0));
         self.velocity.y = if self.position.y == 0.0 { 0.0 } else { up };
     }
 
@@ -169,7 +170,8 @@ impl Body {
     pub(crate) fn shift(&mut self, game: &Game, by: Vec3) {
         debug_assert!(by.is_finite());
         let to = self.position + by;
-        (self.position.x, self.position.z) = game.legs.on_field(Vec2::new(to.x, to.z)).into();
+        (self.position.x, self.position.z) =
+            game.body_physics.on_field(Vec2::new(to.x, to.z)).into();
     }
 }
 

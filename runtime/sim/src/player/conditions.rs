@@ -1,24 +1,30 @@
-//! Which of a move's conditions are true of a player now.
+//! Whether a move's conditions are true of a player now.
 
-use setpiece_playbook::Condition::{
-    Airborne, BallHigh, BallLow, EmptyHanded, Grounded, Holding, Keeper, Outfield, WindingUp,
-    WithBall, WithoutBall,
-};
-use setpiece_playbook::{Condition, Set};
+use setpiece_playbook::{Condition, KnownCondition, Set};
 
 use super::skeleton::HIP_HEIGHT;
-use super::{Player, Turn};
+use super::{Player, PlayerContext};
 
-pub(super) fn holding(player: &Player, turn: &Turn<'_>) -> Set<Condition> {
-    let mut owned = turn.balls.iter().filter(|ball| ball.owner == Some(turn.id));
-    let either = |truth: bool, yes, no| if truth { yes } else { no };
-    let facts = Set::of(&[
-        either(player.body.is_grounded(), Grounded, Airborne),
-        either(player.is_keeper(), Keeper, Outfield),
-        either(turn.ball(&player.body).position.y < HIP_HEIGHT, BallLow, BallHigh),
-        either(owned.clone().next().is_some(), WithBall, WithoutBall),
-        either(owned.any(|ball| ball.held), Holding, EmptyHanded),
-    ]);
-    let winding_up = player.moves.current.is_some_and(|running| running.can_cancel(turn.game));
-    if winding_up { facts.with(WindingUp) } else { facts }
+pub(super) fn are_met(
+    conditions: Set<Condition>,
+    player: &Player,
+    context: &PlayerContext<'_>,
+) -> bool {
+    let owned = || context.balls.iter().filter(|ball| ball.owner == Some(context.id));
+    let is_ball_low = || context.ball(&player.body).position.y < HIP_HEIGHT;
+    conditions.iter().all(|condition| match condition.known() {
+        KnownCondition::Grounded => player.body.is_grounded(),
+        KnownCondition::Airborne => !player.body.is_grounded(),
+        KnownCondition::Keeper => player.is_keeper(),
+        KnownCondition::Outfield => !player.is_keeper(),
+        KnownCondition::WithBall => owned().next().is_some(),
+        KnownCondition::WithoutBall => owned().next().is_none(),
+        KnownCondition::BallLow => is_ball_low(),
+        KnownCondition::BallHigh => !is_ball_low(),
+        KnownCondition::Holding => owned().any(|ball| ball.held),
+        KnownCondition::EmptyHanded => !owned().any(|ball| ball.held),
+        KnownCondition::WindingUp => {
+            player.moves.current.is_some_and(|running| running.can_cancel(context.game))
+        }
+    })
 }

@@ -1,30 +1,31 @@
 //! One player's step: their move, then their body, then their limbs.
 
+mod batch;
 mod body;
 mod conditions;
-mod crowd;
-mod late;
+mod late_press;
 mod moves;
-mod pack;
 mod rig;
+mod separation;
 mod skeleton;
 
+pub(crate) use batch::step_in_batch;
 pub use body::Body;
-pub(crate) use body::{Drive, Legs};
-pub(crate) use crowd::{MAX_PUSH, members, push_apart};
-pub use late::MAX_LATENESS;
+pub(crate) use body::{BodyPhysics, Drive};
+pub use late_press::MAX_LATENESS;
 pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 pub use moves::{MovePhase, MoveState, Running};
-pub(crate) use pack::run_together;
 pub use rig::Rig;
 pub(crate) use rig::{Angles, REST, Spring, mirror};
+pub(crate) use separation::{MAX_PUSH, push_apart, set_bits};
 pub(crate) use skeleton::{
     BODY_EXTENT, HEAD_HEIGHT, HIP_WIDTH, LEG_RADIUS, Skeleton, Stance, TRUNK_RADIUS,
 };
 
-use setpiece_playbook::{Face, Kind, MoveId, Part, Ticks};
+use setpiece_playbook::kinds::KindRole;
+use setpiece_playbook::{Face, KnownFace, MoveId, Part, Ticks};
 
-use crate::runners::{self, Stage};
+use crate::runners::{self, MoveTick};
 use crate::{
     Aim, Ball, Event, Events, Foot, Game, Heading, Input, MoveEvent, Place, Play, PlayerId, Record,
     Segment, Team, flat,
@@ -60,7 +61,7 @@ pub enum Duty {
 }
 
 /// What a player's step can see. It holds no other player, which is what lets a client predict it.
-pub(crate) struct Turn<'a> {
+pub(crate) struct PlayerContext<'a> {
     pub game: &'a Game,
     pub id: PlayerId,
     pub team: Team,
@@ -68,7 +69,7 @@ pub(crate) struct Turn<'a> {
     pub balls: &'a [Ball],
 }
 
-impl Turn<'_> {
+impl PlayerContext<'_> {
     /// The ball nearest to a body.
     pub fn ball(&self, body: &Body) -> &Ball {
         let distance = |ball: &Ball| ball.position.distance_squared(body.position);
@@ -111,37 +112,38 @@ impl Player {
         Stance { position: self.body.position, facing: self.body.facing, angles: self.rig.angles }
     }
 
-    pub(crate) fn step(&mut self, turn: &Turn<'_>, events: &mut Events) {
+    pub(crate) fn step(&mut self, context: &PlayerContext<'_>, events: &mut Events) {
         self.moves.count_down(self.body.is_grounded());
-        self.go_on(turn);
-        self.listen(turn, events);
-        self.start_pressed(turn, events);
-        let drive = self.drive(turn, events);
-        self.body.step(turn.game, drive);
-        self.pose(turn.game);
+        self.advance_move(context);
+        self.read_input(context, events);
+        self.start_pressed(context, events);
+        let drive = self.drive(context, events);
+        self.body.step(context.game, drive);
+        self.pose(context.game);
     }
 
     /// Takes the running move to its next tick, or finishes it.
-    fn go_on(&mut self, turn: &Turn<'_>) {
+    fn advance_move(&mut self, context: &PlayerContext<'_>) {
         let Some(running) = &mut self.moves.current else { return };
-        let script = turn.game.script(running.id);
+        let timeline = context.game.timeline(running.id);
         // An input has one held move, so a feint's press hides the shot's. That is not a release.
-        let input = turn.input;
+        let input = context.input;
         let held = input.cancel
-            || input.held.is_some_and(|id| id == running.id || is_feint(turn.game, id));
-        if !running.advance(script, held) {
-            let prone = runners::of(turn.game, running.id).prone();
-            self.moves.prone = Ticks(script.duration.into()).times(prone).0 as u16;
+            || input.held.is_some_and(|id| id == running.id || is_feint(context.game, id));
+        if !running.advance(timeline, held) {
+            let prone = runners::of(context.game, running.id).prone();
+            self.moves.prone = Ticks(timeline.duration.into()).times(prone).0 as u16;
             self.moves.current = None;
         }
     }
 
-    fn listen(&mut self, turn: &Turn<'_>, events: &mut Events) {
-        if turn.input.cancel {
+    /// Takes the choices in an input, and buffers a new press.
+    fn read_input(&mut self, context: &PlayerContext<'_>, events: &mut Events) {
+        if context.input.cancel {
             self.moves.pressed = None;
-            self.cancel(turn, events);
+            self.cancel(context, events);
         }
-        let (input, moves, playbook) = (turn.input, &mut self.moves, turn.game.playbook());
+        let (input, moves, playbook) = (context.input, &mut self.moves, context.game.playbook());
         moves.aim = input.aim.unwrap_or(moves.aim);
         moves.foot = input.foot.unwrap_or(moves.foot);
         if let Some(moveset) =
@@ -152,60 +154,60 @@ impl Player {
 
         let held = input.held.filter(|&id| playbook.get(id).is_some());
         if let Some(id) = held.filter(|&id| moves.held != Some(id)) {
-            let left = Ticks::from_seconds(turn.game.rules().body.press_buffer).0 as u8;
+            let left = Ticks::from_seconds(context.game.rules().body.press_buffer).0 as u8;
             moves.pressed = Some(Press { id, left });
         }
         moves.held = held;
     }
 
     /// Ends a move that is winding up, and takes back any of its leap that a plain jump would not give.
-    fn cancel(&mut self, turn: &Turn<'_>, events: &mut Events) {
-        if let Some(id) = self.moves.cancel(turn.game) {
-            events.push(turn.event(id, MoveEvent::Cancelled));
-            self.body.velocity.y = self.body.velocity.y.min(turn.game.rules().body.jump_speed);
+    fn cancel(&mut self, context: &PlayerContext<'_>, events: &mut Events) {
+        if let Some(id) = self.moves.cancel(context.game) {
+            events.push(context.event(id, MoveEvent::Cancelled));
+            self.body.velocity.y = self.body.velocity.y.min(context.game.rules().body.jump_speed);
         }
     }
 
-    fn start_pressed(&mut self, turn: &Turn<'_>, events: &mut Events) {
+    fn start_pressed(&mut self, context: &PlayerContext<'_>, events: &mut Events) {
         let Some(Press { id, .. }) = self.moves.pressed else { return };
-        let (game, definition) = (turn.game, &turn.game.playbook()[id]);
-        if definition.moveset != self.moves.equipped || !self.can_start(turn, id) {
+        let (game, definition) = (context.game, &context.game.playbook()[id]);
+        if definition.moveset != self.moves.equipped || !self.can_start(context, id) {
             return;
         }
         // Only a feint gets this far during another move, which it cancels.
-        self.cancel(turn, events);
-        events.push(turn.event(id, MoveEvent::Started));
-        let heading = turn.input.run.unwrap_or(self.body.facing);
+        self.cancel(context, events);
+        events.push(context.event(id, MoveEvent::Started));
+        let heading = context.input.run.unwrap_or(self.body.facing);
         let mirrored = definition.form.mirror && self.moves.foot == Foot::Left;
         let mut running = Running::new(id, heading, mirrored);
-        running.open(game.script(id), turn.input.held == Some(id));
+        running.open(game.timeline(id), context.input.held == Some(id));
         self.body.jump(definition.form.jump);
-        runners::of(game, id).start(&mut Stage::new(
-            turn,
+        runners::of(game, id).start(&mut MoveTick::new(
+            context,
             &mut self.body,
             &mut running,
             self.moves.aim,
         ));
-        self.moves.begin(running, game.script(id));
+        self.moves.begin(running, game.timeline(id));
     }
 
     /// Whether nothing stops a move from starting, if its moveset is equipped.
-    pub(crate) fn can_start(&self, turn: &Turn<'_>, id: MoveId) -> bool {
-        let game = turn.game;
+    pub(crate) fn can_start(&self, context: &PlayerContext<'_>, id: MoveId) -> bool {
+        let game = context.game;
 
         let free = self.moves.current.is_none_or(|now| {
             is_feint(game, id) && !is_feint(game, now.id) && now.can_cancel(game)
         });
-        free && game.allows(turn.team, id)
+        free && game.allows(context.team, id)
             && self.moves.prone == 0
             && self.is_playing()
             && self.moves.cooldown(id) == Ticks(0)
-            && conditions::holding(self, turn).includes(game.script(id).conditions)
+            && conditions::are_met(game.timeline(id).conditions, self, context)
     }
 
     /// How the body moves on this tick: as the player steers, unless their move takes over.
-    fn drive(&mut self, turn: &Turn<'_>, events: &mut Events) -> Drive {
-        let (game, input) = (turn.game, turn.input);
+    fn drive(&mut self, context: &PlayerContext<'_>, events: &mut Events) -> Drive {
+        let (game, input) = (context.game, context.input);
         if self.moves.prone > 0 {
             return Drive::default();
         }
@@ -217,26 +219,26 @@ impl Player {
             }
             return drive;
         };
-        let (form, script) = (&game.playbook()[running.id].form, game.script(running.id));
+        let (form, timeline) = (&game.playbook()[running.id].form, game.timeline(running.id));
         // Extra pace waits for the end of the wind-up, which could be cancelled for free.
         let mobility =
             if running.can_cancel(game) { form.mobility.min(1.0) } else { form.mobility };
         drive.wanted = drive.wanted.map(|velocity| velocity * mobility);
-        if running.age < script.window.end {
-            drive.face = look(turn, &self.body, form.face, aim).or(drive.face);
+        if running.age < timeline.window.end {
+            drive.face = facing_target(context, &self.body, form.face, aim).or(drive.face);
         }
-        let mut stage = Stage::new(turn, &mut self.body, running, aim);
-        if stage.opens() {
-            stage.body.lunge(form.lunge);
+        let mut tick = MoveTick::new(context, &mut self.body, running, aim);
+        if tick.opens() {
+            tick.body.lunge(form.lunge);
         }
-        let runner = runners::of(game, stage.running.id);
-        if runner.brakes(&stage) {
-            events.push(turn.event(running.id, MoveEvent::Braked));
+        let runner = runners::of(game, tick.running.id);
+        if runner.brakes(&tick) {
+            events.push(context.event(running.id, MoveEvent::Braked));
             self.moves.current = None;
             self.body.brake();
             return Drive::steering(&game.rules().body, &input);
         }
-        runner.drive(&mut stage, &mut drive);
+        runner.drive(&mut tick, &mut drive);
         drive
     }
 
@@ -254,22 +256,29 @@ impl Player {
 }
 
 fn is_feint(game: &Game, id: MoveId) -> bool {
-    game.playbook().get(id).is_some_and(|each| each.kind() == Kind::Feint)
+    game.playbook().get(id).is_some_and(|each| each.kind().role() == KindRole::Feint)
 }
 
 /// Which way a move has its player turn, unless it leaves that to their run.
-fn look(turn: &Turn<'_>, body: &Body, face: Face, aim: Aim) -> Option<Heading> {
+fn facing_target(
+    context: &PlayerContext<'_>,
+    body: &Body,
+    face: Face,
+    aim: Aim,
+) -> Option<Heading> {
     /// Nearer than this, a point has no direction worth turning to.
     const UNDERFOOT: f32 = 0.5;
-    let ball = turn.ball(body);
+    let ball = context.ball(body);
     let [to_ball, to_aim] = [ball.position, aim.point()].map(|point| flat(point - body.position));
-    let toward = match face {
-        Face::Ball if !ball.held && to_ball.length() < 2.0 * turn.game.rules().possession.reach => {
+    let toward = match face.known() {
+        KnownFace::Ball
+            if !ball.held && to_ball.length() < 2.0 * context.game.rules().possession.reach =>
+        {
             to_ball
         }
-        Face::Ball | Face::Aim => to_aim,
-        Face::Away => -to_aim,
-        _ => return None,
+        KnownFace::Ball | KnownFace::Aim => to_aim,
+        KnownFace::Away => -to_aim,
+        KnownFace::Run => return None,
     };
     Some(if toward.length() < UNDERFOOT { body.facing } else { Heading::of(toward) })
 }

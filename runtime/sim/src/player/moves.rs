@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use setpiece_playbook::{MoveId, MovesetId, Part, Set, TICK_RATE, Ticks};
 
 use super::Angles;
-use crate::script::Script;
+use crate::move_timeline::MoveTimeline;
 use crate::{Aim, Foot, Game, Heading};
 
 /// Cooldowns that one player can have running. One more ends whichever was about to end first.
@@ -57,7 +57,7 @@ impl Running {
 
     /// How far this move has got.
     pub fn phase(&self, game: &Game) -> MovePhase {
-        let window = &game.script(self.id).window;
+        let window = &game.timeline(self.id).window;
         match self.age {
             _ if self.charging => MovePhase::Charging,
             age if age < window.start => MovePhase::WindUp,
@@ -69,12 +69,12 @@ impl Running {
     /// Whether it can play the ball: it is active, and has a touch left.
     pub fn is_armed(&self, game: &Game) -> bool {
         self.phase(game) == MovePhase::Active
-            && game.script(self.id).touches_due(self.age) > self.spent
+            && game.timeline(self.id).touches_due(self.age) > self.spent
     }
 
     /// The charge so far, from 0 to 1. It is 1 for a move that does not charge.
     pub fn power(&self, game: &Game) -> f32 {
-        match game.script(self.id).full_charge {
+        match game.timeline(self.id).full_charge {
             0 => 1.0,
             full => f32::from(self.charge.min(full)) / f32::from(full),
         }
@@ -105,31 +105,31 @@ impl Running {
     }
 
     pub(crate) fn spend(&mut self, game: &Game) {
-        self.spent = game.script(self.id).touches_due(self.age);
+        self.spent = game.timeline(self.id).touches_due(self.age);
     }
 
     pub(crate) fn targets(&self, game: &Game) -> Angles {
-        game.script(self.id).targets(self.age.saturating_sub(self.charging.into()), self.mirrored)
+        game.timeline(self.id).targets(self.age.saturating_sub(self.charging.into()), self.mirrored)
     }
 
     /// Goes on to the next tick, and says whether there is one.
-    pub(crate) fn advance(&mut self, script: &Script, held: bool) -> bool {
+    pub(crate) fn advance(&mut self, timeline: &MoveTimeline, held: bool) -> bool {
         self.age += u16::from(!self.charging);
-        self.open(script, held);
-        self.age < script.duration
+        self.open(timeline, held);
+        self.age < timeline.duration
     }
 
     /// Holds the active window shut for as long as a shot is charged.
-    pub(crate) fn open(&mut self, script: &Script, held: bool) {
-        let charges = script.full_charge > 0 && self.age == script.window.start;
-        self.charging = charges && held && self.charge < script.full_charge + OVERHOLD;
+    pub(crate) fn open(&mut self, timeline: &MoveTimeline, held: bool) {
+        let charges = timeline.full_charge > 0 && self.age == timeline.window.start;
+        self.charging = charges && held && self.charge < timeline.full_charge + OVERHOLD;
         self.charge += u16::from(self.charging);
     }
 
     /// This move as it was a tick earlier, unless it had not started.
-    pub(crate) fn earlier(mut self, script: &Script) -> Option<Self> {
+    pub(crate) fn earlier(mut self, timeline: &MoveTimeline) -> Option<Self> {
         self.charge -= u16::from(self.charging);
-        self.charging = self.age == script.window.start && self.charge > 0;
+        self.charging = self.age == timeline.window.start && self.charge > 0;
         self.age = self.age.checked_sub((!self.charging).into())?;
         Some(self)
     }
@@ -198,16 +198,16 @@ impl MoveState {
         }
     }
 
-    pub(crate) fn begin(&mut self, running: Running, script: &Script) {
+    pub(crate) fn begin(&mut self, running: Running, timeline: &MoveTimeline) {
         (self.current, self.pressed) = (Some(running), None);
-        if script.cooldown == 0 {
+        if timeline.cooldown == 0 {
             return;
         }
         if self.cooldowns.is_full() {
             let soonest = (0..MAX_COOLDOWNS).min_by_key(|&at| self.cooldowns[at].left);
             self.cooldowns.remove(soonest.unwrap_or(0));
         }
-        self.cooldowns.push(Cooldown { id: running.id, left: script.cooldown });
+        self.cooldowns.push(Cooldown { id: running.id, left: timeline.cooldown });
     }
 
     /// Ends a move that is winding up or charging, returns its cooldown, and says which it was.

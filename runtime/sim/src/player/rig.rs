@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use setpiece_playbook::{Category, Hertz, Named, Part, TICK_RATE};
 
-use crate::grid::{Grid, within};
+use crate::quantization::{WireGrid, within};
 
 /// Each part's two angles, in radians, in the order of [`Part`].
 pub(crate) type Angles = [[f32; 2]; Part::COUNT];
@@ -101,8 +101,8 @@ impl Rig {
             let [offset, rate] = spring.step(*angle - target, *speed);
             // A soft spring that takes over from a stiff one would overshoot by whole turns.
             let bent = within(target + offset, PI);
-            let rate = Grid::JOINT_SPEED.round(if bent.abs() < PI { rate } else { 0.0 });
-            let bent = Grid::JOINT_ANGLE.snap(bent);
+            let rate = WireGrid::JOINT_SPEED.round(if bent.abs() < PI { rate } else { 0.0 });
+            let bent = WireGrid::JOINT_ANGLE.snap(bent);
             // A very soft spring's last pull is less than a step of the grid, so it sticks.
             let stuck = (bent == *angle) & (rate == *speed);
             unsettled |=

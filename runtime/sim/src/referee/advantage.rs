@@ -1,12 +1,12 @@
 //! Decides when a foul stops play: not while it would wipe out a shot that is going in.
 
-use super::{Call, Card, Decision, Mode, Purpose, Whistle};
+use super::{Call, Card, Decision, KickPurpose, Mode, RefereeStep};
 use crate::{Event, PlayerId};
 
 /// The most ticks that a call waits for a shot, which is as far ahead as one is projected.
-const MAX_ADVANTAGE: u8 = super::projection::HORIZON as u8;
+const MAX_ADVANTAGE: u8 = super::shots_and_passes::HORIZON as u8;
 
-impl Whistle<'_> {
+impl RefereeStep<'_> {
     /// The foul to call on this tick, given the new ones and whether a goal or an out has been seen.
     ///
     /// Only one foul can have the restart. Any other, and one that a goal has made up for, is booked.
@@ -15,7 +15,7 @@ impl Whistle<'_> {
         fouls: &[(PlayerId, PlayerId)],
         stoppage: Option<Call>,
     ) -> Option<Call> {
-        let gravity = |call: &Call| {
+        let severity = |call: &Call| {
             (
                 call.decision == Decision::Penalty,
                 call.card.is_some_and(Card::sends_off),
@@ -26,7 +26,7 @@ impl Whistle<'_> {
         for &(by, on) in fouls {
             let new = self.judge_foul(by, on);
             let lesser = match waiting {
-                Some((old, _)) if gravity(&old) >= gravity(&new) => Some(new),
+                Some((old, _)) if severity(&old) >= severity(&new) => Some(new),
                 _ => waiting.replace((new, MAX_ADVANTAGE)).map(|old| old.0),
             };
             lesser.into_iter().for_each(|call| self.book_only(call));
@@ -37,7 +37,7 @@ impl Whistle<'_> {
             return None;
         }
         let going_in = self.state.referee.purpose.is_some_and(|(purpose, by)| {
-            purpose == Purpose::OnTarget && self.team(by) == call.team
+            purpose == KickPurpose::OnTarget && self.team(by) == call.team
         });
         if going_in && stoppage.is_none() && left > 0 {
             self.state.referee.advantage = Some((call, left - 1));

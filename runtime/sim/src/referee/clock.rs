@@ -1,18 +1,19 @@
 //! The match clock, half-time and full time.
 
-use super::{Decision, Mode, Verdict, Whistle};
+use super::{Decision, Mode, RefereeStep, Verdict};
 use crate::{Event, Phase, Restart};
 
-impl Whistle<'_> {
+impl RefereeStep<'_> {
     pub(super) fn keep_time(&mut self) {
         let (setup, referee) = (self.game.setup(), &mut self.state.referee);
-        // The clock does not wait for an empty desk, nor for longer in all than the match is, so
-        // every match ends.
-        let patient = referee.stopped < setup.length.0;
-        let stands_still = patient
+        // So that every match ends, the clock runs while no official is at the desk, and its stops
+        // add up to no more than the match's length.
+        let may_stop = referee.stopped < setup.length.0;
+        let stands_still = may_stop
             && match self.state.phase {
                 Phase::Deciding { .. } => setup.mode != Mode::Manual || referee.officials > 0,
-                phase => matches!(phase, Phase::Review { .. }),
+                Phase::Review { .. } => true,
+                Phase::Playing | Phase::Restart(_) | Phase::Goal { .. } | Phase::FullTime => false,
             };
         referee.stopped += u32::from(stands_still);
         referee.overtime = referee.overtime.saturating_sub(1);
@@ -29,7 +30,10 @@ impl Whistle<'_> {
             }
             Phase::Restart(piece) => piece.kind == Restart::Penalty,
             Phase::Deciding { .. } if setup.mode == Mode::Manual => stands_still,
-            _ => true,
+            Phase::Goal { .. }
+            | Phase::Deciding { .. }
+            | Phase::Review { .. }
+            | Phase::FullTime => true,
         };
         let end = if first_half { setup.length.0 / 2 } else { setup.length.0 };
         if self.state.clock().0 < end

@@ -1,11 +1,11 @@
 //! Takes a call through the officials' desk, as the mode says, and applies it.
 
-use super::{Call, Decision, Mode, Ruling, Verdict, Whistle, pause};
+use super::{Call, Decision, Mode, RefereeStep, Ruling, Verdict, pause_ticks};
 use crate::{Event, Phase, Restart};
 
-impl Whistle<'_> {
+impl RefereeStep<'_> {
     /// Acts on something that people have told the referee.
-    pub fn hear(&mut self, ruling: Ruling) {
+    pub fn apply_ruling(&mut self, ruling: Ruling) {
         let in_hand = self.state.referee.call.filter(|each| {
             matches!(each.1, Verdict::Advised | Verdict::Referred | Verdict::Unattended)
         });
@@ -24,7 +24,9 @@ impl Whistle<'_> {
             (Ruling::Whistle(call), _) if self.may_whistle(&call) => self.give(call),
             (Ruling::Review(panel), _) => self.open_review(panel),
             (Ruling::Vote { seat, official, overturn }, _) => self.vote(seat, official, overturn),
-            _ => {}
+            (Ruling::Confirm | Ruling::Dismiss, None) | (Ruling::Whistle(_), _) => {}
+            // These act on a player's move, so the step applies them.
+            (Ruling::Deny(_) | Ruling::LatePress { .. }, _) => {}
         }
     }
 
@@ -34,9 +36,10 @@ impl Whistle<'_> {
         open && self.game.setup().mode != Mode::Full && call.offender.is_none_or(against)
     }
 
-    /// Starts a call that the referee has seen for itself on its way.
+    /// Gives, advises or refers a call that the referee has made itself, as the mode says.
     pub(super) fn raise(&mut self, call: Call) {
-        let (wait, attended) = (pause(self.rules().desk_wait), self.state.referee.officials > 0);
+        let (wait, attended) =
+            (pause_ticks(self.rules().desk_wait), self.state.referee.officials > 0);
         match self.game.setup().mode {
             Mode::Manual if call.offender.is_some() => {
                 self.state.referee.advice = wait;
@@ -86,7 +89,7 @@ impl Whistle<'_> {
             let goals = &mut self.state.score[call.team.index()];
             *goals = goals.saturating_add(1);
             self.state.phase =
-                Phase::Goal { team: call.team, left: pause(self.rules().celebration) };
+                Phase::Goal { team: call.team, left: pause_ticks(self.rules().celebration) };
             self.events.push(Event::Goal { team: call.team, by: self.state.ball().played });
         } else {
             self.restart_for(call);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use setpiece_playbook::Ticks;
 
-use super::{Call, Card, Decision, Whistle};
+use super::{Call, Card, Decision, RefereeStep};
 use crate::{Aim, Body, Duty, Heading, Pitch, PlayerId, Rig, flat};
 
 /// A player's third foul since their last card earns one.
@@ -27,14 +27,14 @@ pub struct Record {
 
 /// How things stood before a foul was given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Undo {
+pub(crate) struct BookingUndo {
     pub record: Record,
     pub duty: Duty,
     /// Who went in goal for a keeper who was sent off.
     pub stand_in: Option<PlayerId>,
 }
 
-impl Whistle<'_> {
+impl RefereeStep<'_> {
     pub(super) fn judge_foul(&self, by: PlayerId, on: PlayerId) -> Call {
         let (record, spot) = (self.state[by].record, flat(self.state[on].body.position));
         let memory = Ticks::from_seconds(self.rules().foul_memory).0;
@@ -94,7 +94,7 @@ impl Whistle<'_> {
         // A team's last player stays on, or a leader could end the match by being sent off.
         let is_last = self.side(self.team(offender)).all(|id| id == offender);
         let (now, player) = (self.state.clock().0, &mut self.state.players[offender.index()]);
-        let mut undo = Undo { record: player.record, duty: player.duty, stand_in: None };
+        let mut undo = BookingUndo { record: player.record, duty: player.duty, stand_in: None };
         if call.card.is_some_and(|card| card != Card::Red || is_last) {
             call.card = Some(if player.record.booked && !is_last {
                 Card::SecondYellow
@@ -129,7 +129,7 @@ impl Whistle<'_> {
     }
 
     /// Takes a foul and its card back out of the record.
-    pub(super) fn pardon(&mut self, call: &Call) {
+    pub(super) fn undo_booking(&mut self, call: &Call) {
         let Some((offender, undo)) = call.offender.zip(self.state.referee.undo.take()) else {
             return;
         };

@@ -5,19 +5,19 @@ mod call;
 mod clock;
 mod desk;
 mod discipline;
-mod lines;
 mod offside;
-mod projection;
+mod out_of_play;
 mod restart;
 mod review;
+mod shots_and_passes;
 
 pub use call::{Call, Card, Decision, Mode, Panel, Ruling, Verdict};
+pub(crate) use discipline::BookingUndo;
 pub use discipline::Record;
-pub(crate) use discipline::Undo;
-pub use projection::Crossing;
-pub(crate) use projection::Purpose;
 pub(crate) use restart::keep_distance;
 pub use review::{Ballot, MAX_SEATS};
+pub use shots_and_passes::GoalLineCrossing;
+pub(crate) use shots_and_passes::KickPurpose;
 
 use setpiece_playbook::Ticks;
 use setpiece_playbook::rules::RefereeRules;
@@ -52,9 +52,9 @@ pub struct Referee {
     /// A bit for each player who was in an offside position at their team's last touch.
     pub(crate) offside: u32,
     /// What the ball in flight was played for.
-    pub(crate) purpose: Option<(Purpose, PlayerId)>,
+    pub(crate) purpose: Option<(KickPurpose, PlayerId)>,
     /// What the call in hand changed for its offender.
-    pub(crate) undo: Option<Undo>,
+    pub(crate) undo: Option<BookingUndo>,
 }
 
 impl Referee {
@@ -70,23 +70,23 @@ impl Referee {
     }
 }
 
-/// The referee at work on one state.
-pub(crate) struct Whistle<'a> {
+/// What the referee's part of a tick reads and changes.
+pub(crate) struct RefereeStep<'a> {
     pub game: &'a Game,
     pub state: &'a mut State,
     pub events: &'a mut Events,
 }
 
-impl Whistle<'_> {
+impl RefereeStep<'_> {
     /// Judges the tick that has just been played.
-    pub fn watch(&mut self, incidents: &Incidents<'_>) {
+    pub fn judge_tick(&mut self, incidents: &Incidents<'_>) {
         match self.state.phase {
             Phase::Restart(piece) if !incidents.touches.is_empty() => {
                 self.resume(piece, incidents.touches[0].player);
-                self.watch_play(incidents, Some(piece.kind));
+                self.judge_play(incidents, Some(piece.kind));
             }
             Phase::Restart(piece) => self.await_restart(piece),
-            Phase::Playing => self.watch_play(incidents, None),
+            Phase::Playing => self.judge_play(incidents, None),
             Phase::Goal { team, left: 0 | 1 } => self.kick_off(team.other()),
             Phase::Goal { team, left } => self.state.phase = Phase::Goal { team, left: left - 1 },
             Phase::Deciding { left } => self.await_desk(left),
@@ -96,7 +96,7 @@ impl Whistle<'_> {
         self.keep_time();
     }
 
-    fn watch_play(&mut self, incidents: &Incidents<'_>, mut restart: Option<Restart>) {
+    fn judge_play(&mut self, incidents: &Incidents<'_>, mut restart: Option<Restart>) {
         self.age_advice();
         let referee = &self.state.referee;
         let is_quiet = incidents.touches.is_empty() && incidents.fouls.is_empty();
@@ -140,6 +140,6 @@ impl Whistle<'_> {
 }
 
 /// A pause in the rules, which is at most a minute, in ticks.
-fn pause(seconds: f32) -> u16 {
+fn pause_ticks(seconds: f32) -> u16 {
     Ticks::from_seconds(seconds).0 as u16
 }

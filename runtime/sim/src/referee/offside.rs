@@ -1,9 +1,9 @@
-//! Offside: positions are recorded at each touch, and penalised only if the player joins in.
+//! Offside: positions are recorded at each touch, and penalised only if the player then goes for the ball.
 
 use setpiece_playbook::Part;
 
-use super::{Call, Decision, Whistle};
-use crate::contact::Touch;
+use super::{Call, Decision, RefereeStep};
+use crate::contact::BallTouch;
 use crate::player::HIP_WIDTH;
 use crate::{Aim, Player, PlayerId, Restart, Team, flat};
 
@@ -23,16 +23,23 @@ fn foremost(player: &Player, team: Team) -> f32 {
         .fold(f32::MIN, f32::max)
 }
 
-impl Whistle<'_> {
+impl RefereeStep<'_> {
     /// Calls a touch by a player who was offside, and records who is after this one.
-    pub(super) fn judge_touch(&mut self, touch: &Touch, restart: Option<Restart>) -> Option<Call> {
+    pub(super) fn judge_touch(
+        &mut self,
+        touch: &BallTouch,
+        restart: Option<Restart>,
+    ) -> Option<Call> {
         let (team, flagged) = (self.team(touch.player), self.state.referee.offside);
         if self.state.referee.is_offside(touch.player) {
             return Some(self.offence(touch.player));
         }
         let theirs = self.side(team.other()).any(|player| self.state.referee.is_offside(player));
-        self.state.referee.offside =
-            if theirs && !touch.is_deliberate() { flagged } else { self.positions(touch, restart) };
+        self.state.referee.offside = if theirs && !touch.is_deliberate() {
+            flagged
+        } else {
+            self.offside_positions(touch, restart)
+        };
         None
     }
 
@@ -66,7 +73,7 @@ impl Whistle<'_> {
     }
 
     /// A bit for each of the toucher's team-mates who is in an offside position.
-    pub(super) fn positions(&self, touch: &Touch, restart: Option<Restart>) -> u32 {
+    pub(super) fn offside_positions(&self, touch: &BallTouch, restart: Option<Restart>) -> u32 {
         /// Parts that differ by less than this are level. It is above rounding error and below a grid step.
         const LEVEL: f32 = 1e-3;
         let (rules, team) = (self.rules(), self.team(touch.player));

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::{Call, Decision, Whistle, pause};
-use crate::ball::launch::Launcher;
-use crate::contact::Touch;
+use super::{Call, Decision, RefereeStep, pause_ticks};
+use crate::ball::launch::LaunchSolver;
+use crate::contact::BallTouch;
 use crate::{
     Aim, Ball, Body, Event, Game, Heading, Phase, Player, PlayerId, Restart, Rig, SetPiece, Team,
     flat,
@@ -17,14 +17,14 @@ const GOAL_MOUTH: f32 = 5.0;
 /// Ticks for which a penalty holds up the end of a half after it is struck.
 const PENALTY_FLIGHT: u16 = 120;
 
-impl Whistle<'_> {
+impl RefereeStep<'_> {
     /// Lines both teams up, with one player at the ball.
     pub fn kick_off(&mut self, team: Team) {
         for (id, place) in self.game.setup().players() {
             let spot = if self.state[id].is_keeper() && !place.keeper {
                 self.game.pitch().goal_of(place.team) + Vec3::X * (place.team.attack() * RUN_UP)
             } else {
-                self.game.station(id)
+                self.game.formation_spot(id)
             };
             if self.state[id].is_playing() {
                 self.stand(id, spot, Vec3::X * place.team.attack());
@@ -66,21 +66,22 @@ impl Whistle<'_> {
             (
                 player.is_keeper() != (kind == Restart::GoalKick),
                 (player.body.position.distance(at) * 16.0) as u32,
-                game.luck(self.state.tick, id),
+                game.rng(self.state.tick, id),
             )
         };
         let Some(taker) = self.side(team).min_by_key(|&id| order(id)) else { return };
 
         self.state.referee.forget_play();
         // The teams are already in place for a kick-off. Anything else gives them time to get there.
-        let wait = if kind == Restart::KickOff { 0 } else { pause(self.rules().restart_pause) };
+        let wait =
+            if kind == Restart::KickOff { 0 } else { pause_ticks(self.rules().restart_pause) };
         let piece = SetPiece {
             kind,
             team,
             taker,
             spot,
             wait,
-            left: pause(self.rules().restart_limit),
+            left: pause_ticks(self.rules().restart_limit),
             placed: false,
         };
         self.events.push(Event::Restart(kind, team));
@@ -90,7 +91,7 @@ impl Whistle<'_> {
     /// Puts the ball and the taker in place halfway to the whistle, so that everyone first sees the
     /// ball go out or the player go down.
     fn place_when_due(&mut self, piece: SetPiece) {
-        let due = piece.wait <= pause(self.rules().restart_pause) / 2;
+        let due = piece.wait <= pause_ticks(self.rules().restart_pause) / 2;
         self.state.phase = Phase::Restart(SetPiece { placed: piece.placed || due, ..piece });
         if piece.placed || !due {
             return;
@@ -150,7 +151,7 @@ impl Whistle<'_> {
     }
 
     /// Calls a restart's taker for playing the ball again before anyone else has touched it.
-    pub(super) fn judge_second_touch(&mut self, touch: &Touch) -> Option<Call> {
+    pub(super) fn judge_second_touch(&mut self, touch: &BallTouch) -> Option<Call> {
         let taker = self
             .state
             .referee
@@ -167,13 +168,13 @@ impl Whistle<'_> {
         const LIFT: f32 = 20.0;
         let (game, from, upfield) =
             (self.game, self.state.ball().position, Vec3::X * piece.team.attack());
-        let launcher = Launcher { physics: &game.physics, from, lead: 0.0, facing: upfield };
+        let solver = LaunchSolver { physics: &game.physics, from, lead: 0.0, facing: upfield };
         let goal = game.pitch().goal_of(piece.team.other());
         let (velocity, spin) = if piece.kind == Restart::Penalty {
-            let across = game.luck(self.state.tick, piece.taker).signed(0)
+            let across = game.rng(self.state.tick, piece.taker).signed(0)
                 * game.pitch().goal_half_width
                 * 0.8;
-            launcher.through(
+            solver.through(
                 goal + Vec3::new(0.0, game.pitch().goal_height / 3.0, across),
                 SPEED,
                 Vec3::ZERO,
@@ -187,7 +188,7 @@ impl Whistle<'_> {
                 .map(|id| flat(self.state[id].body.position))
                 .min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
             let target = nearest.unwrap_or(flat(from).lerp(goal * 0.5, 0.3));
-            launcher.arc(
+            solver.arc(
                 game.pitch().inside(target, game.pitch().area_length / 3.0),
                 LIFT,
                 SPEED,
@@ -199,8 +200,8 @@ impl Whistle<'_> {
         ball.leave(piece.taker);
         self.state.balls[0] = ball;
         self.resume(piece, piece.taker);
-        self.state.referee.offside = self.positions(
-            &Touch { player: piece.taker, play: None, at: from, ball },
+        self.state.referee.offside = self.offside_positions(
+            &BallTouch { player: piece.taker, play: None, at: from, ball },
             Some(piece.kind),
         );
     }

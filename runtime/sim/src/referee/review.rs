@@ -1,6 +1,6 @@
 //! Puts a call to the officials, or to everyone, and undoes it if they say so.
 
-use super::{Decision, Panel, Verdict, Whistle, pause};
+use super::{Decision, Panel, RefereeStep, Verdict, pause_ticks};
 use crate::Phase;
 
 /// Seats in a vote: enough for every player, spectator and official of a room.
@@ -20,8 +20,8 @@ pub struct Ballot {
     pub(crate) voted: [u32; MAX_SEATS as usize / 32],
 }
 
-impl Whistle<'_> {
-    fn electorate(&self, panel: Panel) -> u8 {
+impl RefereeStep<'_> {
+    fn voter_count(&self, panel: Panel) -> u8 {
         match panel {
             Panel::Officials => self.state.referee.officials,
             Panel::Public => self.state.referee.everyone,
@@ -31,9 +31,9 @@ impl Whistle<'_> {
     pub(super) fn open_review(&mut self, panel: Panel) {
         // The call is forgotten when play restarts, and is no longer just given after one review.
         let Some((call, Verdict::Given)) = self.state.referee.call else { return };
-        if call.is_reviewable() && self.electorate(panel) > 0 {
+        if call.is_reviewable() && self.voter_count(panel) > 0 {
             self.state.referee.ballot = Some(Ballot { panel, ..Ballot::default() });
-            self.state.phase = Phase::Review { left: pause(self.rules().review_time) };
+            self.state.phase = Phase::Review { left: pause_ticks(self.rules().review_time) };
             self.announce(call, Verdict::Reviewing);
         }
     }
@@ -55,7 +55,8 @@ impl Whistle<'_> {
         else {
             return;
         };
-        if left > 1 && ballot.uphold.saturating_add(ballot.overturn) < self.electorate(ballot.panel)
+        if left > 1
+            && ballot.uphold.saturating_add(ballot.overturn) < self.voter_count(ballot.panel)
         {
             self.state.phase = Phase::Review { left: left - 1 };
             return;
@@ -68,7 +69,7 @@ impl Whistle<'_> {
         self.announce(call, Verdict::Overturned);
         let goals = &mut self.state.score[call.team.index()];
         *goals = goals.saturating_sub((call.decision == Decision::Goal).into());
-        self.pardon(&call);
+        self.undo_booking(&call);
         self.restart_without(call);
     }
 }

@@ -2,14 +2,18 @@
 
 use setpiece_playbook::kinds::Acrobatic;
 
-use super::{Contact, Outcome, Runner};
+use super::{BallContact, FrameDrill, Runner, TouchOutcome};
 
 impl Runner for Acrobatic {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Served
+    }
+
     fn prone(&self) -> f32 {
         self.prone
     }
 
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         contact.strike(self.speed, self.spread)
     }
 }

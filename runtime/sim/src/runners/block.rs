@@ -2,10 +2,14 @@
 
 use setpiece_playbook::kinds::Block;
 
-use super::{Contact, Control, Outcome, Runner};
+use super::{BallContact, BallControl, FrameDrill, Runner, TouchOutcome};
 use crate::geometry::rebound;
 
 impl Runner for Block {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Served
+    }
+
     fn width(&self) -> f32 {
         self.width
     }
@@ -18,7 +22,7 @@ impl Runner for Block {
         true
     }
 
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
-        Control::Deflect.with(rebound(contact.ball.velocity, contact.normal, self.rebound))
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
+        BallControl::Deflect.with(rebound(contact.ball.velocity, contact.normal, self.rebound))
     }
 }

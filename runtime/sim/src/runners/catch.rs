@@ -3,11 +3,15 @@
 use glam::Vec3;
 use setpiece_playbook::kinds::Catch;
 
-use super::{Contact, Control, Outcome, Runner};
+use super::{BallContact, BallControl, FrameDrill, Runner, TouchOutcome};
 use crate::contact::parry_direction;
 
 impl Runner for Catch {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Served
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         let (game, ball) = (contact.game, contact.ball);
         let speed = ball.velocity.length();
         // Otherwise a keeper could pick the ball up again each time that they had to drop it.
@@ -17,10 +21,10 @@ impl Runner for Catch {
             && speed <= self.hold_speed
             && game.pitch().in_area(game.place(contact.player).team, ball.position)
         {
-            return Control::Hold.with(Vec3::ZERO);
+            return BallControl::Hold.with(Vec3::ZERO);
         }
         let direction =
             parry_direction(&game.rules().keeper, contact.upfield(), ball.velocity, contact.normal);
-        Control::Deflect.with(direction * (speed * self.spill))
+        BallControl::Deflect.with(direction * (speed * self.spill))
     }
 }

@@ -2,13 +2,17 @@
 
 use setpiece_playbook::kinds::Curl;
 
-use super::{Contact, Outcome, Runner, STRIKE_LIFT};
+use super::{BallContact, FrameDrill, Runner, STRIKE_LIFT, TouchOutcome};
 
 impl Runner for Curl {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Aimed
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         let spin =
-            contact.launcher.swerve(contact.aim, self.speed, self.bend * contact.running.side());
+            contact.solver.swerve(contact.aim, self.speed, self.bend * contact.running.side());
         contact
-            .kick(contact.launcher.through(contact.aim, self.speed, spin, STRIKE_LIFT), self.spread)
+            .kick(contact.solver.through(contact.aim, self.speed, spin, STRIKE_LIFT), self.spread)
     }
 }

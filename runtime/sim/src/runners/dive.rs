@@ -1,9 +1,9 @@
 //! A dive flies along the goal line, parries what it meets, and can be braked.
 
 use glam::Vec3;
-use setpiece_playbook::kinds::{Dive, DiveHeight, DiveSide};
+use setpiece_playbook::kinds::{Dive, KnownDiveHeight, KnownDiveSide};
 
-use super::{Contact, Control, Outcome, Runner, Stage};
+use super::{BallContact, BallControl, FrameDrill, MoveTick, Runner, TouchOutcome};
 use crate::player::Drive;
 use crate::{Heading, parry};
 
@@ -14,49 +14,56 @@ const HIGH_FROM: f32 = 5.5;
 const BRAKING: f32 = -0.5;
 
 /// The way that the keeper flies.
-fn flight(stage: &Stage<'_>) -> Vec3 {
-    stage.running.heading.right() * stage.running.side()
+fn flight(tick: &MoveTick<'_>) -> Vec3 {
+    tick.running.heading.right() * tick.running.side()
 }
 
 impl Runner for Dive {
-    fn start(&self, stage: &mut Stage<'_>) {
-        stage.running.heading = Heading::of(Vec3::X * stage.turn.team.attack());
-        stage.running.mirrored = match self.side {
-            DiveSide::Aim => {
-                (stage.aim - stage.body.position).dot(stage.running.heading.right()) < 0.0
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Served
+    }
+
+    fn start(&self, tick: &mut MoveTick<'_>) {
+        tick.running.heading = Heading::of(Vec3::X * tick.context.team.attack());
+        tick.running.mirrored = match self.side.known() {
+            KnownDiveSide::Aim => {
+                (tick.aim - tick.body.position).dot(tick.running.heading.right()) < 0.0
             }
-            side => side == DiveSide::Left,
+            KnownDiveSide::Left => true,
+            KnownDiveSide::Right => false,
         };
     }
 
-    fn drive(&self, stage: &mut Stage<'_>, drive: &mut Drive) {
-        drive.face = Some(stage.running.heading);
-        if stage.opens() {
-            let table = &stage.turn.game.rules().dives;
-            let (speed, jump) = match (self.height, stage.aim.y) {
-                (DiveHeight::Low, _) | (DiveHeight::Aim, ..MIDDLE_FROM) => {
+    fn drive(&self, tick: &mut MoveTick<'_>, drive: &mut Drive) {
+        drive.face = Some(tick.running.heading);
+        if tick.opens() {
+            let table = &tick.context.game.rules().dives;
+            let (speed, jump) = match (self.height.known(), tick.aim.y) {
+                (KnownDiveHeight::Low, _) | (KnownDiveHeight::Aim, ..MIDDLE_FROM) => {
                     (table.low_speed, table.low_jump)
                 }
-                (DiveHeight::High, _) | (DiveHeight::Aim, HIGH_FROM..) => {
+                (KnownDiveHeight::High, _) | (KnownDiveHeight::Aim, HIGH_FROM..) => {
                     (table.high_speed, table.high_jump)
                 }
-                _ => (table.middle_speed, table.middle_jump),
+                (KnownDiveHeight::Middle | KnownDiveHeight::Aim, _) => {
+                    (table.middle_speed, table.middle_jump)
+                }
             };
-            stage.body.carry(flight(stage) * (speed * self.power));
-            stage.body.jump(jump * self.power);
+            tick.body.carry(flight(tick) * (speed * self.power));
+            tick.body.jump(jump * self.power);
         }
-        if stage.is_committed() {
-            drive.wanted = stage.body.is_grounded().then_some(Vec3::ZERO);
+        if tick.is_committed() {
+            drive.wanted = tick.body.is_grounded().then_some(Vec3::ZERO);
         }
     }
 
-    fn brakes(&self, stage: &Stage<'_>) -> bool {
-        let input = stage.turn.input;
+    fn brakes(&self, tick: &MoveTick<'_>) -> bool {
+        let input = tick.context.input;
         let asked = match self.brake_input {
             Some(_) => input.brake,
-            None => input.run.is_some_and(|run| run.forward().dot(flight(stage)) < BRAKING),
+            None => input.run.is_some_and(|run| run.forward().dot(flight(tick)) < BRAKING),
         };
-        let in_flight = stage.running.age > stage.script.window.start && !stage.body.is_grounded();
+        let in_flight = tick.running.age > tick.timeline.window.start && !tick.body.is_grounded();
         self.brake && asked && in_flight
     }
 
@@ -64,9 +71,9 @@ impl Runner for Dive {
         true
     }
 
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         let (rules, speed) = (&contact.game.rules().keeper, contact.body.velocity.length());
-        Control::Deflect.with(parry(
+        BallControl::Deflect.with(parry(
             rules,
             contact.upfield(),
             contact.ball.velocity,

@@ -2,13 +2,17 @@
 
 use setpiece_playbook::kinds::Flick;
 
-use super::{Contact, Control, Outcome, Runner};
+use super::{BallContact, BallControl, FrameDrill, Runner, TouchOutcome};
 
 impl Runner for Flick {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::AtFeet
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         let start = contact.body.position + contact.running.heading.forward() * self.ahead;
-        Control::Own.with(
-            contact.launcher.loft(self.height, |seconds| start + contact.body.velocity * seconds).0,
+        BallControl::Own.with(
+            contact.solver.loft(self.height, |seconds| start + contact.body.velocity * seconds).0,
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use setpiece_playbook::kinds::Header;
 
-use super::{Contact, Outcome, Runner, Stage};
+use super::{BallContact, FrameDrill, MoveTick, Runner, TouchOutcome};
 use crate::player::HEAD_HEIGHT;
 use crate::{DT, flat};
 
@@ -10,11 +10,15 @@ use crate::{DT, flat};
 const MEETS: f32 = 2.2;
 
 impl Runner for Header {
-    fn start(&self, stage: &mut Stage<'_>) {
-        let (game, body, window) = (stage.turn.game, &mut *stage.body, &stage.script.window);
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Served
+    }
+
+    fn start(&self, tick: &mut MoveTick<'_>) {
+        let (game, body, window) = (tick.context.game, &mut *tick.body, &tick.timeline.window);
         // Of the ticks on which the head is armed, the first with the ball in range, or else closest.
         let flight =
-            (1..=window.end).zip(game.flight(stage.turn.ball(body))).skip(window.start.into());
+            (1..=window.end).zip(game.flight(tick.context.ball(body))).skip(window.start.into());
         let passes = flight.map(|(ticks, ball)| {
             let seconds = f32::from(ticks) * DT;
             (
@@ -31,7 +35,7 @@ impl Runner for Header {
         }
     }
 
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         contact.strike(self.speed + self.redirect * contact.ball.velocity.length(), self.spread)
     }
 }

@@ -2,12 +2,16 @@
 
 use setpiece_playbook::kinds::Knock;
 
-use super::{Contact, Control, Outcome, Runner};
+use super::{BallContact, BallControl, FrameDrill, Runner, TouchOutcome};
 use crate::flat;
 
 impl Runner for Knock {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::AtFeet
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         let speed = self.speed + self.carry * flat(contact.body.velocity).length();
-        Control::Own.with(contact.running.bearing(self.direction).forward() * speed)
+        BallControl::Own.with(contact.running.bearing(self.direction).forward() * speed)
     }
 }

@@ -2,12 +2,16 @@
 
 use setpiece_playbook::kinds::Lob;
 
-use super::{Contact, Outcome, Runner};
+use super::{BallContact, FrameDrill, Runner, TouchOutcome};
 
 impl Runner for Lob {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::FullRange
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         contact.kick(
-            contact.launcher.arc(contact.aim, self.lift, self.speed, self.backspin),
+            contact.solver.arc(contact.aim, self.lift, self.speed, self.backspin),
             self.spread,
         )
     }

@@ -1,6 +1,7 @@
-//! The 18 runners: what each kind of move does to its body and to the ball.
+//! The runners: what each kind of move does to its body and to the ball.
 //!
-//! A runner is implemented on its kind's own values, and never learns a move's name.
+//! A runner is implemented on its kind's own values, and never learns a move's name. The rest of the
+//! simulation lists no kinds: it asks the runner, or the kind's role in the playbook.
 
 mod acrobatic;
 mod block;
@@ -22,26 +23,46 @@ mod trap;
 mod volley;
 
 use glam::Vec3;
-use setpiece_playbook::{Action, MoveId};
+use setpiece_playbook::MoveId;
+use setpiece_playbook::kinds::KnownAction;
 
-use crate::ball::launch::{Launch, Launcher};
+use crate::ball::launch::{Launch, LaunchSolver};
 use crate::geometry::turn_right;
-use crate::player::{Drive, Turn};
-use crate::script::Script;
+use crate::move_timeline::MoveTimeline;
+use crate::player::{Drive, PlayerContext};
 use crate::{Aim, Ball, Body, Game, Player, PlayerId, PlayerRng, Running, flat};
 
 /// The steepest that a struck ball leaves, in degrees, where its move has no key for that.
 const STRIKE_LIFT: f32 = 40.0;
 
+/// How [`frame_data`](crate::frame_data()) sets up the ball and the aim to measure a kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FrameDrill {
+    /// A still ball, for a kind whose result is not a flight to the aim.
+    AtFeet,
+    /// A still ball, sent at a target.
+    Aimed,
+    /// The same, for a kind that charges.
+    FullCharge,
+    /// A still or held ball, with an aim that is out of range.
+    FullRange,
+    /// A ball that arrives through the air.
+    Served,
+}
+
+/// What a kind of move does in a match. It is implemented on the kind's table of keys.
 pub(crate) trait Runner {
+    /// The situation in which its frame data is measured.
+    fn frame_drill(&self) -> FrameDrill;
+
     /// Acts on the move's first tick, before the body moves.
-    fn start(&self, _: &mut Stage<'_>) {}
+    fn start(&self, _: &mut MoveTick<'_>) {}
 
     /// Changes how the body moves on a tick of the move.
-    fn drive(&self, _: &mut Stage<'_>, _: &mut Drive) {}
+    fn drive(&self, _: &mut MoveTick<'_>, _: &mut Drive) {}
 
     /// Whether the player ends the move on this tick, without getting its cooldown back.
-    fn brakes(&self, _: &Stage<'_>) -> bool {
+    fn brakes(&self, _: &MoveTick<'_>) -> bool {
         false
     }
 
@@ -65,50 +86,82 @@ pub(crate) trait Runner {
         false
     }
 
+    /// Whether its armed limbs commit a foul if they meet an opponent before the ball.
+    fn can_foul(&self) -> bool {
+        false
+    }
+
+    /// Whether it plays a ball from the hands as its active window opens, with no limb.
+    fn releases_held_ball(&self) -> bool {
+        false
+    }
+
     /// What the move does to the ball.
-    fn touch(&self, contact: &Contact<'_>) -> Outcome;
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome;
 }
 
 /// The runner of a move.
 pub(crate) fn of(game: &Game, id: MoveId) -> &dyn Runner {
-    macro_rules! dispatch {
-        ($($kind:ident)+) => {
-            match &game.playbook()[id].action {
-                $(Action::$kind(values) => values,)+
-                other => unreachable!("`{}` has no runner", other.kind()),
-            }
-        };
+    match game.playbook()[id].action.known() {
+        KnownAction::Shot(keys) => keys,
+        KnownAction::Curl(keys) => keys,
+        KnownAction::Volley(keys) => keys,
+        KnownAction::Acrobatic(keys) => keys,
+        KnownAction::Header(keys) => keys,
+        KnownAction::Pass(keys) => keys,
+        KnownAction::Lob(keys) => keys,
+        KnownAction::Throw(keys) => keys,
+        KnownAction::Trap(keys) => keys,
+        KnownAction::Knock(keys) => keys,
+        KnownAction::Flick(keys) => keys,
+        KnownAction::Skill(keys) => keys,
+        KnownAction::Feint(keys) => keys,
+        KnownAction::Tackle(keys) => keys,
+        KnownAction::Slide(keys) => keys,
+        KnownAction::Block(keys) => keys,
+        KnownAction::Dive(keys) => keys,
+        KnownAction::Catch(keys) => keys,
     }
-    dispatch!(Shot Curl Volley Acrobatic Header Pass Lob Throw Trap Knock Flick Skill Feint Tackle Slide Block Dive Catch)
 }
 
 /// A move and the body that it drives, on one tick.
-pub(crate) struct Stage<'a> {
-    pub turn: &'a Turn<'a>,
-    pub script: &'a Script,
+pub(crate) struct MoveTick<'a> {
+    pub context: &'a PlayerContext<'a>,
+    pub timeline: &'a MoveTimeline,
     pub body: &'a mut Body,
     pub running: &'a mut Running,
     pub aim: Vec3,
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(turn: &'a Turn<'a>, body: &'a mut Body, running: &'a mut Running, aim: Aim) -> Self {
-        Self { turn, script: turn.game.script(running.id), body, running, aim: aim.point() }
+impl<'a> MoveTick<'a> {
+    pub fn new(
+        context: &'a PlayerContext<'a>,
+        body: &'a mut Body,
+        running: &'a mut Running,
+        aim: Aim,
+    ) -> Self {
+        Self {
+            context,
+            timeline: context.game.timeline(running.id),
+            body,
+            running,
+            aim: aim.point(),
+        }
     }
 
     /// Whether the wind-up is over.
     pub fn is_committed(&self) -> bool {
-        !self.running.can_cancel(self.turn.game)
+        !self.running.can_cancel(self.context.game)
     }
 
     /// Whether this is the first tick of the active window.
     pub fn opens(&self) -> bool {
-        self.is_committed() && self.running.age == self.script.window.start
+        self.is_committed() && self.running.age == self.timeline.window.start
     }
 }
 
 /// A move meeting the ball.
-pub(crate) struct Contact<'a> {
+pub(crate) struct BallContact<'a> {
     pub game: &'a Game,
     pub player: PlayerId,
     pub players: &'a [Player],
@@ -118,38 +171,38 @@ pub(crate) struct Contact<'a> {
     pub ball: &'a Ball,
     /// From the contact to the ball's centre.
     pub normal: Vec3,
-    pub luck: PlayerRng,
-    pub launcher: Launcher<'a>,
+    pub rng: PlayerRng,
+    pub solver: LaunchSolver<'a>,
 }
 
-impl Contact<'_> {
+impl BallContact<'_> {
     /// The way that the player's team attacks, which is also straight out of its own goal.
     fn upfield(&self) -> Vec3 {
         Vec3::X * self.game.place(self.player).team.attack()
     }
 
     /// Sends the ball away, straying by up to `spread` degrees. A rolled ball stays on the ground.
-    fn kick(&self, (velocity, spin): Launch, spread: f32) -> Outcome {
+    fn kick(&self, (velocity, spin): Launch, spread: f32) -> TouchOutcome {
         // The squares of these shares sum to one, so together they stay within the spread.
         let [wide, high] = [(0, 0.96), (1, 0.28)]
-            .map(|(draw, share)| self.luck.signed(draw) * share * spread.to_radians());
+            .map(|(draw, share)| self.rng.signed(draw) * share * spread.to_radians());
         let mut strayed = turn_right(velocity, wide);
         if velocity.y != 0.0 {
             strayed = (strayed + Vec3::Y * (high * flat(velocity).length())).normalize_or_zero()
                 * velocity.length();
         }
-        Outcome { velocity: strayed, spin, control: Control::Release, from_ground: false }
+        TouchOutcome { velocity: strayed, spin, control: BallControl::Release, from_ground: false }
     }
 
     /// Hits the ball at the aim with no spin.
-    fn strike(&self, speed: f32, spread: f32) -> Outcome {
-        self.kick(self.launcher.through(self.aim, speed, Vec3::ZERO, STRIKE_LIFT), spread)
+    fn strike(&self, speed: f32, spread: f32) -> TouchOutcome {
+        self.kick(self.solver.through(self.aim, speed, Vec3::ZERO, STRIKE_LIFT), spread)
     }
 }
 
 /// Whose the ball is after a touch.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Control {
+pub(crate) enum BallControl {
     /// Nobody's: it was played away on purpose.
     Release,
     /// Nobody's: it came off the player.
@@ -158,16 +211,16 @@ pub(crate) enum Control {
     Hold,
 }
 
-pub(crate) struct Outcome {
+pub(crate) struct TouchOutcome {
     pub velocity: Vec3,
     pub spin: Vec3,
-    pub control: Control,
+    pub control: BallControl,
     /// Whether the ball is put down first.
     pub from_ground: bool,
 }
 
-impl Control {
-    fn with(self, velocity: Vec3) -> Outcome {
-        Outcome { velocity, spin: Vec3::ZERO, control: self, from_ground: false }
+impl BallControl {
+    fn with(self, velocity: Vec3) -> TouchOutcome {
+        TouchOutcome { velocity, spin: Vec3::ZERO, control: self, from_ground: false }
     }
 }

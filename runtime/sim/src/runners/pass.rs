@@ -3,7 +3,7 @@
 use glam::Vec3;
 use setpiece_playbook::kinds::Pass;
 
-use super::{Contact, Outcome, Runner};
+use super::{BallContact, FrameDrill, Runner, TouchOutcome};
 use crate::{Body, flat};
 
 /// How many studs from the aim count as much as a radian off its line.
@@ -12,10 +12,13 @@ const STUDS_PER_RADIAN: f32 = 200.0;
 const REFINEMENTS: usize = 4;
 
 impl Runner for Pass {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
-        let launcher = &contact.launcher;
-        let roll =
-            |target| launcher.roll(launcher.bearing(target).1, self.arrival_speed, self.speed);
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Aimed
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
+        let solver = &contact.solver;
+        let roll = |target| solver.roll(solver.bearing(target).1, self.arrival_speed, self.speed);
         let target = receiver(self, contact).map_or(contact.aim, |mate| {
             let start = mate.position + contact.upfield() * self.ahead;
             let after = |seconds: f32| {
@@ -23,14 +26,14 @@ impl Runner for Pass {
             };
             (0..REFINEMENTS).fold(start, |target, _| after(roll(target).1))
         });
-        contact.kick((launcher.bearing(target).0 * roll(target).0, Vec3::ZERO), self.spread)
+        contact.kick((solver.bearing(target).0 * roll(target).0, Vec3::ZERO), self.spread)
     }
 }
 
 /// The team-mate in the cone who best fits the aim.
-fn receiver<'a>(pass: &Pass, contact: &Contact<'a>) -> Option<&'a Body> {
+fn receiver<'a>(pass: &Pass, contact: &BallContact<'a>) -> Option<&'a Body> {
     let (team, line) =
-        (contact.game.place(contact.player).team, contact.launcher.bearing(contact.aim).0);
+        (contact.game.place(contact.player).team, contact.solver.bearing(contact.aim).0);
     let mates = contact
         .game
         .setup()
@@ -38,7 +41,7 @@ fn receiver<'a>(pass: &Pass, contact: &Contact<'a>) -> Option<&'a Body> {
         .filter(|&(id, place)| place.team == team && id != contact.player);
     let fits = mates.filter_map(|(id, _)| {
         let body = &Some(&contact.players[id.index()]).filter(|mate| mate.is_playing())?.body;
-        let off = libm::acosf(contact.launcher.bearing(body.position).0.dot(line).clamp(-1.0, 1.0));
+        let off = libm::acosf(contact.solver.bearing(body.position).0.dot(line).clamp(-1.0, 1.0));
         (off <= pass.cone.to_radians())
             .then(|| (off * STUDS_PER_RADIAN + flat(body.position - contact.aim).length(), body))
     });

@@ -5,14 +5,18 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use setpiece_playbook::kinds::Shot;
 
-use super::{Contact, Outcome, Runner};
+use super::{BallContact, FrameDrill, Runner, TouchOutcome};
 
 impl Runner for Shot {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::FullCharge
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         let power = self.tap_power + (1.0 - self.tap_power) * contact.running.power(contact.game);
-        let spin = Vec3::Y.cross(contact.launcher.bearing(contact.aim).0) * (self.topspin * TAU);
+        let spin = Vec3::Y.cross(contact.solver.bearing(contact.aim).0) * (self.topspin * TAU);
         contact.kick(
-            contact.launcher.through(contact.aim, self.speed * power, spin, self.max_lift),
+            contact.solver.through(contact.aim, self.speed * power, spin, self.max_lift),
             self.spread,
         )
     }

@@ -2,22 +2,30 @@
 
 use setpiece_playbook::kinds::Slide;
 
-use super::{Contact, Control, Outcome, Runner, Stage};
+use super::{BallContact, BallControl, FrameDrill, MoveTick, Runner, TouchOutcome};
 use crate::player::Drive;
 
 impl Runner for Slide {
-    fn drive(&self, stage: &mut Stage<'_>, drive: &mut Drive) {
-        let (running, script) = (*stage.running, stage.script);
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::AtFeet
+    }
+
+    fn can_foul(&self) -> bool {
+        true
+    }
+
+    fn drive(&self, tick: &mut MoveTick<'_>, drive: &mut Drive) {
+        let (running, timeline) = (*tick.running, tick.timeline);
         drive.face = Some(running.heading);
-        if stage.is_committed() {
-            let left = f32::from(script.duration - running.age)
-                / f32::from(script.duration - script.window.start);
-            stage.body.carry(running.heading.forward() * (self.slide_speed * left));
+        if tick.is_committed() {
+            let left = f32::from(timeline.duration - running.age)
+                / f32::from(timeline.duration - timeline.window.start);
+            tick.body.carry(running.heading.forward() * (self.slide_speed * left));
             drive.wanted = None;
         }
     }
 
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
-        Control::Release.with(contact.running.bearing(self.direction).forward() * self.speed)
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
+        BallControl::Release.with(contact.running.bearing(self.direction).forward() * self.speed)
     }
 }

@@ -2,11 +2,15 @@
 
 use setpiece_playbook::kinds::Tackle;
 
-use super::{Contact, Control, Outcome, Runner};
+use super::{BallContact, BallControl, FrameDrill, Runner, TouchOutcome};
 
 impl Runner for Tackle {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
-        let control = if self.keeps { Control::Own } else { Control::Release };
-        control.with(contact.launcher.bearing(contact.aim).0 * self.speed)
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::AtFeet
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
+        let control = if self.keeps { BallControl::Own } else { BallControl::Release };
+        control.with(contact.solver.bearing(contact.aim).0 * self.speed)
     }
 }

@@ -2,11 +2,15 @@
 
 use setpiece_playbook::kinds::Trap;
 
-use super::{Contact, Control, Outcome, Runner};
+use super::{BallContact, BallControl, FrameDrill, Runner, TouchOutcome};
 use crate::flat;
 
 impl Runner for Trap {
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
-        Control::Own.with(contact.ball.velocity.lerp(flat(contact.body.velocity), self.cushion))
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Served
+    }
+
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
+        BallControl::Own.with(contact.ball.velocity.lerp(flat(contact.body.velocity), self.cushion))
     }
 }

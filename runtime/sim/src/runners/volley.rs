@@ -2,14 +2,18 @@
 
 use setpiece_playbook::kinds::Volley;
 
-use super::{Contact, Outcome, Runner};
+use super::{BallContact, FrameDrill, Runner, TouchOutcome};
 
 impl Runner for Volley {
+    fn frame_drill(&self) -> FrameDrill {
+        FrameDrill::Served
+    }
+
     fn accepts(&self, clearance: f32, _: bool) -> bool {
         clearance >= self.clearance
     }
 
-    fn touch(&self, contact: &Contact<'_>) -> Outcome {
+    fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         contact.strike(self.speed + self.redirect * contact.ball.velocity.length(), self.spread)
     }
 }

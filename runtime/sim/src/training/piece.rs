@@ -11,13 +11,12 @@ use crate::Ball;
 /// Steps in a stud, for a piece's place.
 pub(super) const PLACE_STEPS: f32 = 16.0;
 
-/// A piece's name within its routine, which it keeps through every edit.
+/// A piece's number within its routine, which it keeps through every edit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PieceId(pub u16);
 
 /// What a piece does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum PieceKind {
     /// Fires a ball at each interval.
     #[default]
@@ -36,7 +35,6 @@ pub enum PieceKind {
 
 /// A number that can be set on a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum PieceParameter {
     /// Seconds between two launches, or for a trip there and back.
     Interval,
@@ -49,12 +47,15 @@ pub enum PieceParameter {
 }
 
 impl PieceParameter {
-    /// Every dial, in the order that they are stored.
+    /// Every parameter, in the order that they are stored.
     pub const ALL: [Self; 4] = [Self::Interval, Self::Force, Self::Loft, Self::Span];
 
     /// Stored steps in one unit.
     pub(super) fn steps(self) -> f32 {
-        if self == Self::Interval { TICK_RATE as f32 } else { 4.0 }
+        match self {
+            Self::Interval => TICK_RATE as f32,
+            Self::Force | Self::Loft | Self::Span => 4.0,
+        }
     }
 }
 
@@ -63,19 +64,22 @@ impl PieceKind {
     pub const ALL: [Self; 6] =
         [Self::Launcher, Self::Cone, Self::Wall, Self::Defender, Self::Keeper, Self::Target];
 
-    /// The values that a dial can take, if it applies to this kind.
-    pub fn range(self, dial: PieceParameter) -> Option<RangeInclusive<f32>> {
-        self.dial(dial).map(|[least, _, most]| least..=most)
+    /// The values that a parameter can take, if it applies to this kind.
+    pub fn range(self, parameter: PieceParameter) -> Option<RangeInclusive<f32>> {
+        self.bounds(parameter).map(|[least, _, most]| least..=most)
     }
 
     /// How high above the ground a piece of this kind can be put.
     pub fn highest(self) -> f32 {
-        if matches!(self, Self::Launcher | Self::Target) { 16.0 } else { 0.0 }
+        match self {
+            Self::Launcher | Self::Target => 16.0,
+            Self::Cone | Self::Wall | Self::Defender | Self::Keeper => 0.0,
+        }
     }
 
-    /// The least, the usual and the most.
-    fn dial(self, dial: PieceParameter) -> Option<[f32; 3]> {
-        Some(match (self, dial) {
+    /// A parameter's least, default and greatest value, if it applies to this kind.
+    fn bounds(self, parameter: PieceParameter) -> Option<[f32; 3]> {
+        Some(match (self, parameter) {
             (Self::Launcher, PieceParameter::Interval) => [0.25, 3.0, 30.0],
             (Self::Launcher, PieceParameter::Force) => [5.0, 45.0, 130.0],
             (Self::Launcher, PieceParameter::Loft) => [0.0, 15.0, 80.0],
@@ -87,14 +91,17 @@ impl PieceKind {
             (Self::Keeper, PieceParameter::Force) => [0.0, 14.0, 40.0],
             (Self::Keeper, PieceParameter::Span) => [0.0, 18.0, 40.0],
             (Self::Target, PieceParameter::Span) => [0.0, 0.0, 40.0],
-            _ => return None,
+            (Self::Launcher, PieceParameter::Span)
+            | (Self::Cone, _)
+            | (Self::Wall | Self::Keeper, PieceParameter::Interval | PieceParameter::Loft)
+            | (Self::Defender | Self::Target, PieceParameter::Loft)
+            | (Self::Target, PieceParameter::Force) => return None,
         })
     }
 }
 
-/// One piece. A routine [tidies](Self::tidied) each piece that it takes.
+/// One piece. A routine [normalizes](Self::tidied) each piece that is added to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Piece {
     /// Which piece of its routine it is.
     pub id: PieceId,
@@ -104,7 +111,7 @@ pub struct Piece {
     pub position: Vec3,
     /// Its direction, in degrees: 0 is +X, and counting up turns to the right.
     pub facing: f32,
-    dials: [f32; PieceParameter::ALL.len()],
+    parameters: [f32; PieceParameter::ALL.len()],
 }
 
 impl Piece {
@@ -113,20 +120,20 @@ impl Piece {
 
     /// A piece with its kind's usual values.
     pub fn new(kind: PieceKind, position: Vec3, facing: f32) -> Self {
-        let dials =
-            PieceParameter::ALL.map(|dial| kind.dial(dial).map_or(0.0, |[_, usual, _]| usual));
-        Self { id: PieceId(0), kind, position, facing, dials }
+        let parameters = PieceParameter::ALL
+            .map(|parameter| kind.bounds(parameter).map_or(0.0, |[_, usual, _]| usual));
+        Self { id: PieceId(0), kind, position, facing, parameters }
     }
 
-    /// A dial's value, which is zero if it does not apply.
-    pub fn get(&self, dial: PieceParameter) -> f32 {
-        self.dials[dial as usize]
+    /// A parameter's value, which is zero if it does not apply.
+    pub fn get(&self, parameter: PieceParameter) -> f32 {
+        self.parameters[parameter as usize]
     }
 
-    /// This piece with a dial set.
+    /// This piece with a parameter set.
     #[must_use]
-    pub fn with(mut self, dial: PieceParameter, value: f32) -> Self {
-        self.dials[dial as usize] = value;
+    pub fn with(mut self, parameter: PieceParameter, value: f32) -> Self {
+        self.parameters[parameter as usize] = value;
         self
     }
 
@@ -168,9 +175,10 @@ impl Piece {
         let y = within(self.position.y, 0.0, self.kind.highest());
         self.position = Vec3::new(x, y, z).map(|axis| round(axis, PLACE_STEPS));
         self.facing = (libm::roundf(self.facing) as i32).rem_euclid(360) as f32;
-        for dial in PieceParameter::ALL {
-            let [least, _, most] = self.kind.dial(dial).unwrap_or_default();
-            self.dials[dial as usize] = round(within(self.get(dial), least, most), dial.steps());
+        for parameter in PieceParameter::ALL {
+            let [least, _, most] = self.kind.bounds(parameter).unwrap_or_default();
+            self.parameters[parameter as usize] =
+                round(within(self.get(parameter), least, most), parameter.steps());
         }
         self
     }

@@ -7,7 +7,7 @@ use super::{MAX_KEEPERS, MAX_PIECES, Piece, PieceId, PieceKind, PieceParameter};
 
 const MAGIC: &[u8; 4] = b"SPRT";
 const VERSION: u8 = 1;
-/// An id, a kind, three axes, a direction and four dials, as 16 bits each.
+/// An id, a kind, three axes, a direction and four parameters, as 16 bits each.
 const WORDS: usize = 10;
 
 /// The pieces of a training session, each with its own id and within its kind's bounds.
@@ -16,7 +16,6 @@ pub struct Routine(pub(super) Vec<Piece>);
 
 /// Why bytes are not a routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum RoutineError {
     /// They are something else.
     #[error("it is not a training routine")]
@@ -43,7 +42,7 @@ impl Routine {
     /// The stored form, which every later release reads.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = [&MAGIC[..], &[VERSION, self.0.len() as u8]].concat();
-        bytes.extend(self.0.iter().flat_map(words).flat_map(u16::to_le_bytes));
+        bytes.extend(self.0.iter().flat_map(encode_piece).flat_map(u16::to_le_bytes));
         bytes
     }
 
@@ -60,7 +59,8 @@ impl Routine {
         let mut routine = Self::default();
         for record in body.chunks_exact(WORDS * 2) {
             let word = |at: usize| u16::from_le_bytes([record[2 * at], record[2 * at + 1]]);
-            let read = piece(std::array::from_fn(word)).filter(|it| routine.get(it.id).is_none());
+            let read =
+                decode_piece(std::array::from_fn(word)).filter(|it| routine.get(it.id).is_none());
             routine.0.push(read.ok_or(RoutineError::Damaged)?);
         }
         if routine.keepers().count() > MAX_KEEPERS {
@@ -74,19 +74,19 @@ impl Routine {
     }
 }
 
-fn words(piece: &Piece) -> [u16; WORDS] {
+fn encode_piece(piece: &Piece) -> [u16; WORDS] {
     let [x, y, z] = piece.position.to_array().map(|it| ((it * PLACE_STEPS) as i16).cast_unsigned());
-    let [interval, force, loft, span] =
-        PieceParameter::ALL.map(|dial| libm::roundf(piece.get(dial) * dial.steps()) as u16);
+    let [interval, force, loft, span] = PieceParameter::ALL
+        .map(|parameter| libm::roundf(piece.get(parameter) * parameter.steps()) as u16);
     [piece.id.0, piece.kind as u16, x, y, z, piece.facing as u16, interval, force, loft, span]
 }
 
-fn piece([id, kind, x, y, z, facing, dials @ ..]: [u16; WORDS]) -> Option<Piece> {
+fn decode_piece([id, kind, x, y, z, facing, parameters @ ..]: [u16; WORDS]) -> Option<Piece> {
     let position = Vec3::from_array([x, y, z].map(|it| f32::from(it.cast_signed()) / PLACE_STEPS));
     let mut piece = Piece::new(*PieceKind::ALL.get(usize::from(kind))?, position, facing.into());
     piece.id = PieceId(id);
-    for (dial, steps) in PieceParameter::ALL.into_iter().zip(dials) {
-        piece = piece.with(dial, f32::from(steps) / dial.steps());
+    for (parameter, steps) in PieceParameter::ALL.into_iter().zip(parameters) {
+        piece = piece.with(parameter, f32::from(steps) / parameter.steps());
     }
     (piece == piece.tidied()).then_some(piece)
 }

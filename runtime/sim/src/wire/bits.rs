@@ -1,7 +1,7 @@
 //! The three coders: bits into bytes, bytes into bits, and bits into a hash.
 
 use super::{Coded, Coder, WireError};
-use crate::luck::mix;
+use crate::rng::mix;
 
 fn low_bits(value: u64, count: u32) -> u64 {
     value & ((1 << count) - 1)
@@ -66,9 +66,9 @@ impl Coder for BitReader<'_> {
 
 /// Folds every field into 64 bits.
 #[derive(Default)]
-pub(super) struct Hasher(pub u64);
+pub(super) struct StateHasher(pub u64);
 
-impl Coder for Hasher {
+impl Coder for StateHasher {
     fn bits(&mut self, value: &mut u32, count: u32) -> Coded {
         self.0 = mix(self.0 ^ low_bits((*value).into(), count));
         Ok(())

@@ -4,7 +4,7 @@ use setpiece_playbook::limits::MAX_MOVES;
 use setpiece_playbook::{MoveId, MovesetId};
 
 use super::{Coded, Coder, Wire, variant};
-use crate::referee::Purpose;
+use crate::referee::KickPurpose;
 use crate::training::{PieceId, PieceKind};
 use crate::{
     Aim, Call, Card, Decision, Duty, Event, Foot, Heading, Input, MAX_PLAYERS, Mode, MoveEvent,
@@ -49,19 +49,20 @@ choices! {
     Panel: "panel" [Officials, Public];
     Mode: "mode" [Full, Semi, Manual];
     Duty: "duty" [Outfield, Keeper, SentOff];
-    Purpose: "purpose" [Pass, Wide, OnTarget];
+    KickPurpose: "purpose" [Pass, Wide, OnTarget];
     PieceKind: "piece" [Launcher, Cone, Wall, Defender, Keeper, Target];
     MoveEvent: "move event" [Started, Cancelled, Braked, Touched, Beaten, Shielded];
 }
 
 impl Wire for Aim {
     fn code(&mut self, coder: &mut impl Coder) -> Coded {
-        for axis in [&mut self.x, &mut self.z] {
+        let Self { x, y, z } = self;
+        for axis in [x, z] {
             let mut steps = (*axis).into();
             coder.signed(&mut steps, Self::BITS)?;
             *axis = steps as i16;
         }
-        coder.number(&mut self.y, u8::BITS)
+        coder.number(y, u8::BITS)
     }
 }
 
@@ -82,8 +83,9 @@ impl Wire for Input {
 
 impl Wire for Play {
     fn code(&mut self, coder: &mut impl Coder) -> Coded {
-        self.player.code(coder)?;
-        self.id.code(coder)
+        let Self { player, id } = self;
+        player.code(coder)?;
+        id.code(coder)
     }
 }
 

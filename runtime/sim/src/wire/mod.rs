@@ -1,4 +1,4 @@
-//! The bit-packed form of inputs, events and state. It is shared with the network crate and is not
+//! The bit-packed form of inputs, events and state. It is shared with the network crates and is not
 //! a stable interface.
 //!
 //! Each type describes its fields once, to a [`Coder`]. That one description writes it, reads it
@@ -15,7 +15,7 @@ use glam::Vec3;
 
 pub use bits::{BitReader, BitWriter};
 
-use crate::grid::Grid;
+use crate::quantization::WireGrid;
 
 /// Why bytes are not what they should be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -93,7 +93,8 @@ pub trait Wire {
     fn code(&mut self, coder: &mut impl Coder) -> Coded;
 }
 
-/// Codes which variant an enum is, and makes it that variant's blank if it is another.
+/// Codes which variant an enum is. A reader sets `value` to that variant's entry in `blanks`, whose
+/// fields are then coded.
 fn variant<T: Copy>(
     coder: &mut impl Coder,
     value: &mut T,
@@ -103,6 +104,7 @@ fn variant<T: Copy>(
     let was = blanks
         .iter()
         .position(|blank| std::mem::discriminant(blank) == std::mem::discriminant(value));
+    debug_assert!(was.is_some(), "a variant of {name} is missing from its list of blanks");
     let mut at = was.unwrap_or(0) as u32;
     coder.bits(&mut at, blanks.len().next_power_of_two().ilog2())?;
     if was != Some(at as usize) {
@@ -111,7 +113,7 @@ fn variant<T: Copy>(
     Ok(())
 }
 
-impl Grid {
+impl WireGrid {
     /// Codes a value on this grid. Zero, which is common, takes one bit.
     fn code(self, coder: &mut impl Coder, value: &mut f32) -> Coded {
         let mut steps = Some((*value * self.steps) as i32).filter(|&steps| steps != 0);

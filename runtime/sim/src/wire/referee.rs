@@ -1,15 +1,15 @@
 //! The wire form of the phase, the referee's memory, and rulings.
 
-use super::state::wait;
+use super::state::tick_count;
 use super::{Coded, Coder, Wire, variant};
-use crate::referee::{Purpose, Undo};
+use crate::referee::{BookingUndo, KickPurpose};
 use crate::{
     Aim, Ballot, Call, Card, MAX_PLAYERS, Panel, Phase, PlayerId, Record, Referee, Restart, Ruling,
     SetPiece, Team, Verdict,
 };
 
 /// Codes a number that is usually zero.
-fn rare(coder: &mut impl Coder, value: &mut u32, bits: u32) -> Coded {
+fn usually_zero(coder: &mut impl Coder, value: &mut u32, bits: u32) -> Coded {
     let mut some = Some(*value).filter(|&value| value > 0);
     coder.optional(&mut some, 0, |value, coder| coder.bits(value, bits))?;
     *value = some.unwrap_or(0);
@@ -44,10 +44,10 @@ impl Wire for Phase {
                 team.code(coder)?;
                 taker.code(coder)?;
                 spot.code(coder)?;
-                [pause, left].into_iter().try_for_each(|ticks| wait(coder, ticks))
+                [pause, left].into_iter().try_for_each(|ticks| tick_count(coder, ticks))
             }
-            Self::Goal { team, left } => team.code(coder).and_then(|()| wait(coder, left)),
-            Self::Deciding { left } | Self::Review { left } => wait(coder, left),
+            Self::Goal { team, left } => team.code(coder).and_then(|()| tick_count(coder, left)),
+            Self::Deciding { left } | Self::Review { left } => tick_count(coder, left),
             Self::Playing | Self::FullTime => Ok(()),
         }
     }
@@ -106,7 +106,7 @@ impl Wire for Referee {
                 [uphold, overturn]
                     .into_iter()
                     .try_for_each(|count| coder.number(count, u8::BITS))?;
-                voted.iter_mut().try_for_each(|word| rare(coder, word, u32::BITS))
+                voted.iter_mut().try_for_each(|word| usually_zero(coder, word, u32::BITS))
             },
         )?;
         [officials, everyone].into_iter().try_for_each(|count| coder.number(count, u8::BITS))?;
@@ -114,17 +114,21 @@ impl Wire for Referee {
         coder.optional(advantage, (Call::default(), 0), |(call, left), coder| {
             call.code(coder).and_then(|()| coder.number(left, u8::BITS))
         })?;
-        rare(coder, stopped, u32::BITS)?;
-        [advice, overtime].into_iter().try_for_each(|ticks| wait(coder, ticks))?;
-        rare(coder, offside, MAX_PLAYERS as u32)?;
-        coder.optional(purpose, (Purpose::Pass, PlayerId(0)), |(purpose, by), coder| {
+        usually_zero(coder, stopped, u32::BITS)?;
+        [advice, overtime].into_iter().try_for_each(|ticks| tick_count(coder, ticks))?;
+        usually_zero(coder, offside, MAX_PLAYERS as u32)?;
+        coder.optional(purpose, (KickPurpose::Pass, PlayerId(0)), |(purpose, by), coder| {
             purpose.code(coder).and_then(|()| by.code(coder))
         })?;
-        coder.optional(undo, Undo::default(), |Undo { record, duty, stand_in }, coder| {
-            record.code(coder)?;
-            duty.code(coder)?;
-            coder.optional(stand_in, PlayerId(0), Wire::code)
-        })
+        coder.optional(
+            undo,
+            BookingUndo::default(),
+            |BookingUndo { record, duty, stand_in }, coder| {
+                record.code(coder)?;
+                duty.code(coder)?;
+                coder.optional(stand_in, PlayerId(0), Wire::code)
+            },
+        )
     }
 }
 

@@ -3,24 +3,35 @@
 use arrayvec::ArrayVec;
 use setpiece_playbook::{MoveId, Ticks};
 
-use super::bits::Hasher;
-use super::state::{private, shared};
 use super::{BitReader, BitWriter, Coded, Coder, WireError, delta};
 use crate::player::OVERHOLD;
-use crate::{Ball, Game, Phase, Player, PlayerId, Running, State};
+use crate::{Ball, Game, MoveState, Phase, Player, PlayerId, Record, Referee, Rig, Running, State};
 
 /// The most ticks for which another player's limbs are sprung to catch up with a snapshot.
 const MAX_CATCH_UP: usize = 32;
 
-impl State {
-    /// A hash of everything in the state, which is the same on every machine.
-    pub fn hash(&self) -> u64 {
-        let (mut state, mut hasher) = (self.clone(), Hasher::default());
-        let coded = shared(&mut state, &mut hasher).and_then(|()| {
-            state.players.iter_mut().try_for_each(|player| private(player, &mut hasher))
-        });
-        debug_assert!(coded.is_ok() && state == *self, "the wire form lost part of the state");
-        hasher.0
+impl Player {
+    /// What a snapshot tells everyone else of this player. The rest has its default value.
+    fn as_seen(&self) -> Self {
+        let Self { body, rig: _, moves, duty, record } = self;
+        let &MoveState {
+            current,
+            prone,
+            equipped: _,
+            foot: _,
+            aim: _,
+            held: _,
+            pressed: _,
+            cooldowns: _,
+        } = moves;
+        let &Record { booked, fouls: _, recent: _ } = record;
+        Self {
+            body: body.as_seen(),
+            rig: Rig::default(),
+            moves: MoveState { current, prone, ..MoveState::default() },
+            duty: *duty,
+            record: Record { booked, ..Record::default() },
+        }
     }
 }
 
@@ -33,7 +44,7 @@ impl Game {
             |base: &State| delta::shared(&mut state.clone(), base, &mut BitWriter::new(out));
         let _ = match base {
             Some(base) => write(base),
-            None => write(&self.blank()),
+            None => write(&self.blank_state()),
         };
     }
 
@@ -45,7 +56,7 @@ impl Game {
 
     /// Reads a state that is safe to step, given the `base` that it was written against.
     ///
-    /// The limbs of every player but `own`'s are sprung on from `previous`.
+    /// Other players' limbs are not sent. They are rebuilt from `previous`.
     #[doc(hidden)]
     pub fn read_state(
         &self,
@@ -54,24 +65,24 @@ impl Game {
         base: Option<&State>,
         previous: Option<&State>,
     ) -> Result<State, WireError> {
-        let mut state = self.blank();
-        whole(shared_part, |reader| match base {
+        let mut state = self.blank_state();
+        read_fully(shared_part, |reader| match base {
             Some(base) => delta::shared(&mut state, base, reader),
-            None => delta::shared(&mut state, &self.blank(), reader),
+            None => delta::shared(&mut state, &self.blank_state(), reader),
         })?;
         if let Some((id, bytes)) = own {
             let player = state.players.get_mut(id.index()).ok_or(WireError::Invalid("player"))?;
-            whole(bytes, |reader| code_own(player, state.tick, base, id, reader))?;
+            read_fully(bytes, |reader| code_own(player, state.tick, base, id, reader))?;
         }
-        self.check(&state)?;
+        self.validate(&state)?;
 
-        let previous =
-            previous.filter(|previous| previous.tick <= state.tick && self.check(previous).is_ok());
+        let previous = previous
+            .filter(|previous| previous.tick <= state.tick && self.validate(previous).is_ok());
         let ticks =
             previous.map_or(MAX_CATCH_UP, |previous| (state.tick.0 - previous.tick.0) as usize);
         for (at, player) in state.players.iter_mut().enumerate() {
             if own.is_none_or(|own| own.0.index() != at) {
-                self.catch_up(
+                self.rebuild_limbs(
                     player,
                     previous.map(|previous| &previous.players[at]),
                     ticks.min(MAX_CATCH_UP),
@@ -86,15 +97,13 @@ impl Game {
     /// The server's state and the one that was read from it end up equal, whatever else was lost.
     #[doc(hidden)]
     pub fn narrow(&self, state: &mut State, me: PlayerId) {
-        for (_, player) in state.players.iter_mut().enumerate().filter(|each| each.0 != me.index())
-        {
-            let mut seen =
-                Player { body: player.body.as_seen(), duty: player.duty, ..Player::default() };
-            seen.record.booked = player.record.booked;
-            (seen.moves.current, seen.moves.prone) = (player.moves.current, player.moves.prone);
+        let State { players, tick: _, score: _, phase: _, referee: _, balls: _, routine_state: _ } =
+            state;
+        for (_, player) in players.iter_mut().enumerate().filter(|each| each.0 != me.index()) {
+            let mut seen = player.as_seen();
             let played =
                 seen.moves.current.map(|running| usize::from(running.age + running.charge) + 1);
-            self.catch_up(
+            self.rebuild_limbs(
                 &mut seen,
                 None,
                 played.map_or(MAX_CATCH_UP, |ticks| ticks.min(MAX_CATCH_UP)),
@@ -103,20 +112,8 @@ impl Game {
         }
     }
 
-    /// Gives a player a touch that they predicted, if the ball is in play and they are not down.
-    #[doc(hidden)]
-    pub fn impose_touch(&self, state: &mut State, me: PlayerId, ball: Ball) {
-        if state.phase == Phase::Playing
-            && let Some(running) = &mut state.players[me.index()].moves.current
-        {
-            running.spend(self);
-            running.landed = true;
-            state.balls[0] = ball;
-        }
-    }
-
     /// The baseline of a full state.
-    fn blank(&self) -> State {
+    fn blank_state(&self) -> State {
         State {
             tick: Ticks(0),
             score: [0, 0],
@@ -124,25 +121,25 @@ impl Game {
             referee: Default::default(),
             players: self.setup().lineup.iter().map(|_| Player::default()).collect(),
             balls: ArrayVec::new(),
-            drill: Default::default(),
+            routine_state: Default::default(),
         }
     }
 
-    /// Springs a player's limbs through the last `ticks`, from what their moves must have been.
-    fn catch_up(&self, player: &mut Player, previous: Option<&Player>, ticks: usize) {
+    /// Rebuilds a player's limbs, which are not sent, by replaying the last `ticks` of their move.
+    fn rebuild_limbs(&self, player: &mut Player, previous: Option<&Player>, ticks: usize) {
         let now = player.moves.current;
         let was_idle =
             previous.is_none_or(|was| was.rig.is_at_rest() && was.moves.current.is_none());
         if was_idle && now.is_none() && player.moves.prone == 0 {
             return;
         }
-        let back = std::iter::successors(now, |running| running.earlier(self.script(running.id)));
+        let back = std::iter::successors(now, |running| running.earlier(self.timeline(running.id)));
         let known: ArrayVec<Running, MAX_CATCH_UP> = back.take(ticks).collect();
         let mut before = previous.and_then(|previous| previous.moves.current);
         player.rig = previous.map(|previous| previous.rig).unwrap_or_default();
         for ago in (0..ticks).rev() {
             before = before.and_then(|mut running| {
-                running.advance(self.script(running.id), true).then_some(running)
+                running.advance(self.timeline(running.id), true).then_some(running)
             });
             player.moves.current = if ago == 0 { now } else { known.get(ago).copied().or(before) };
             player.pose(self);
@@ -150,50 +147,82 @@ impl Game {
     }
 
     /// Refuses a state that names a player or a move that this game lacks.
-    fn check(&self, state: &State) -> Coded {
-        let (playbook, players) = (self.playbook(), self.setup().lineup.len());
+    fn validate(&self, state: &State) -> Coded {
+        let (playbook, lineup) = (self.playbook(), self.setup().lineup.len());
+        let is_player = |player: PlayerId| player.index() < lineup;
         let is_move = |id: MoveId| playbook.get(id).is_some();
-        let balls = state.balls.iter().all(|ball| {
-            let named = [ball.owner, ball.toucher, ball.played.map(|play| play.player)];
-            named.into_iter().flatten().all(|player| player.index() < players)
-                && ball.played.is_none_or(|play| is_move(play.id))
-                && (ball.owner.is_some() || !ball.held)
+        let State { phase, referee, players, balls, tick: _, score: _, routine_state: _ } = state;
+        let are_balls_valid = balls.iter().all(|ball| {
+            let &Ball {
+                owner,
+                held,
+                toucher,
+                played,
+                position: _,
+                velocity: _,
+                spin: _,
+                timer: _,
+                clearing: _,
+                in_goal: _,
+            } = ball;
+            let named = [owner, toucher, played.map(|play| play.player)];
+            named.into_iter().flatten().all(is_player)
+                && played.is_none_or(|play| is_move(play.id))
+                && (owner.is_some() || !held)
         });
         let is_possible = |running: Running| {
-            let script = self.script(running.id);
-            let may_charge = script.full_charge > 0 && running.age >= script.window.start;
-            running.age < script.duration
-                && running.charge <= if may_charge { script.full_charge + OVERHOLD } else { 0 }
-                && (!running.charging || running.charge > 0 && running.age == script.window.start)
+            let timeline = self.timeline(running.id);
+            let may_charge = timeline.full_charge > 0 && running.age >= timeline.window.start;
+            running.age < timeline.duration
+                && running.charge <= if may_charge { timeline.full_charge + OVERHOLD } else { 0 }
+                && (!running.charging || running.charge > 0 && running.age == timeline.window.start)
         };
-        let moves = state.players.iter().map(|player| &player.moves).all(|moves| {
-            let named = [
-                moves.held,
-                moves.pressed.map(|press| press.id),
-                moves.current.map(|running| running.id),
-            ];
-            named
-                .into_iter()
-                .flatten()
-                .chain(moves.cooldowns.iter().map(|each| each.id))
-                .all(is_move)
-                && usize::from(moves.equipped.0) < playbook.movesets().len()
-                && moves.current.is_none_or(is_possible)
-        });
-        let referee = &state.referee;
+        let are_moves_valid =
+            players.iter().all(|Player { moves, body: _, rig: _, duty: _, record: _ }| {
+                let MoveState {
+                    equipped,
+                    current,
+                    held,
+                    pressed,
+                    cooldowns,
+                    foot: _,
+                    aim: _,
+                    prone: _,
+                } = moves;
+                let named =
+                    [*held, pressed.map(|press| press.id), current.map(|running| running.id)];
+                named.into_iter().flatten().chain(cooldowns.iter().map(|each| each.id)).all(is_move)
+                    && usize::from(equipped.0) < playbook.movesets().len()
+                    && current.is_none_or(is_possible)
+            });
+        let &Referee {
+            call,
+            advantage,
+            taker,
+            purpose,
+            undo,
+            second_half: _,
+            ballot: _,
+            officials: _,
+            everyone: _,
+            stopped: _,
+            advice: _,
+            overtime: _,
+            offside: _,
+        } = referee;
         let named = [
-            state.phase.set_piece().map(|piece| piece.taker),
-            referee.call.and_then(|call| call.0.offender),
-            referee.advantage.and_then(|call| call.0.offender),
-            referee.taker,
-            referee.purpose.map(|purpose| purpose.1),
-            referee.undo.and_then(|undo| undo.stand_in),
+            phase.set_piece().map(|piece| piece.taker),
+            call.and_then(|call| call.0.offender),
+            advantage.and_then(|call| call.0.offender),
+            taker,
+            purpose.map(|purpose| purpose.1),
+            undo.and_then(|undo| undo.stand_in),
         ];
         let checks = [
-            (named.into_iter().flatten().all(|player| player.index() < players), "player"),
-            (state.players.len() == players, "line-up"),
-            (balls && !state.balls.is_empty(), "ball"),
-            (moves, "move"),
+            (named.into_iter().flatten().all(is_player), "player"),
+            (players.len() == lineup, "line-up"),
+            (are_balls_valid && !balls.is_empty(), "ball"),
+            (are_moves_valid, "move"),
         ];
         checks
             .into_iter()
@@ -215,7 +244,7 @@ fn code_own(
     }
 }
 
-fn whole(bytes: &[u8], read: impl FnOnce(&mut BitReader<'_>) -> Coded) -> Coded {
+fn read_fully(bytes: &[u8], read: impl FnOnce(&mut BitReader<'_>) -> Coded) -> Coded {
     let mut reader = BitReader::new(bytes);
     read(&mut reader)?;
     if reader.rest().is_empty() { Ok(()) } else { Err(WireError::Invalid("length")) }

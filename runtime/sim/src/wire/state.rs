@@ -1,27 +1,43 @@
 //! The fields of a state: all of them in order for its hash, and in groups for snapshots.
 //!
-//! Structs are taken apart by name, so a new field does not compile until it is on the wire.
+//! Every struct is taken apart by name with no `..`, here and in `delta.rs` and `snapshot.rs`, so a
+//! new field does not compile until each has dealt with it.
 
 use arrayvec::ArrayVec;
 use setpiece_playbook::{Category, MoveId, MovesetId, Named};
 
+use super::bits::StateHasher;
 use super::messages::PLAYER_BITS;
 use super::{Coded, Coder, Wire, WireError};
-use crate::grid::Grid;
 use crate::player::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
+use crate::quantization::WireGrid;
+use crate::training::RoutineState;
 use crate::{
-    Aim, Ball, Body, Foot, Heading, MAX_BALLS, MoveState, Play, Player, PlayerId, Rig, Running,
-    State,
+    Aim, Ball, Body, Foot, Heading, MAX_BALLS, MoveState, Play, Player, PlayerId, Record, Rig,
+    Running, State,
 };
 
 /// Bits for the ticks of a move, which lasts up to ten seconds.
 const AGE_BITS: u32 = 10;
-/// Bits for the ticks of a pause or a charge. The longest is ten times the longest move, and a bit.
+/// Bits for the ticks of a pause or a charge. The longest is ten times the longest move, plus
+/// the time that a full charge can be held.
 const WAIT_BITS: u32 = 13;
 const _: () = assert!(600 < 1 << AGE_BITS && 10 * 600 + OVERHOLD < 1 << WAIT_BITS);
 
+impl State {
+    /// A hash of everything in the state, which is the same on every machine.
+    pub fn hash(&self) -> u64 {
+        let (mut state, mut hasher) = (self.clone(), StateHasher::default());
+        let coded = shared(&mut state, &mut hasher).and_then(|()| {
+            state.players.iter_mut().try_for_each(|player| private(player, &mut hasher))
+        });
+        debug_assert!(coded.is_ok() && state == *self, "the wire form lost part of the state");
+        hasher.0
+    }
+}
+
 /// Codes a count of ticks that is usually zero.
-pub(super) fn wait(coder: &mut impl Coder, ticks: &mut u16) -> Coded {
+pub(super) fn tick_count(coder: &mut impl Coder, ticks: &mut u16) -> Coded {
     let mut some = Some(*ticks).filter(|&ticks| ticks > 0);
     coder.optional(&mut some, 0, |ticks, coder| coder.number(ticks, WAIT_BITS))?;
     *ticks = some.unwrap_or(0);
@@ -47,10 +63,10 @@ pub(super) fn length<T: Clone, const MAX: usize>(
 
 /// Everything but what [`private`] codes.
 pub(super) fn shared(state: &mut State, coder: &mut impl Coder) -> Coded {
-    let State { tick, score, phase, referee, players, balls, drill } = state;
-    // Only training has one, and a match's hash is as if it did not exist.
-    if *drill != Default::default() {
-        drill.code(coder)?;
+    let State { tick, score, phase, referee, players, balls, routine_state } = state;
+    // Only training changes it, so it is left out of a match's hash.
+    if *routine_state != Default::default() {
+        routine_state.code(coder)?;
     }
     coder.bits(&mut tick.0, u32::BITS)?;
     score.iter_mut().try_for_each(|goals| coder.number(goals, u16::BITS))?;
@@ -60,34 +76,46 @@ pub(super) fn shared(state: &mut State, coder: &mut impl Coder) -> Coded {
     balls.iter_mut().try_for_each(|ball| ball.code(coder))?;
     length(coder, players, PLAYER_BITS, Player::default())?;
     players.iter_mut().try_for_each(|Player { body, rig: _, moves, duty, record }| {
+        let MoveState {
+            current,
+            prone,
+            equipped: _,
+            foot: _,
+            aim: _,
+            held: _,
+            pressed: _,
+            cooldowns: _,
+        } = moves;
+        let Record { booked, fouls: _, recent: _ } = record;
         duty.code(coder)?;
-        coder.flag(&mut record.booked)?;
+        coder.flag(booked)?;
         body.code(coder)?;
-        action(&mut moves.current, &mut moves.prone, coder)
+        current_move(current, prone, coder)
     })
 }
 
 /// What only a player's own prediction needs.
 pub(super) fn private(player: &mut Player, coder: &mut impl Coder) -> Coded {
+    let Player { body: _, rig, moves, duty: _, record } = player;
     let MoveState { equipped, foot, aim, held, pressed, cooldowns: cooling, current: _, prone: _ } =
-        &mut player.moves;
-    choices(equipped, foot, aim, coder)?;
+        moves;
+    selections(equipped, foot, aim, coder)?;
     presses(held, pressed, coder)?;
     cooldowns(cooling, coder)?;
-    player.record.code(coder)?;
-    player.rig.code(coder)
+    record.code(coder)?;
+    rig.code(coder)
 }
 
-pub(super) fn action(
+pub(super) fn current_move(
     current: &mut Option<Running>,
     prone: &mut u16,
     coder: &mut impl Coder,
 ) -> Coded {
     coder.optional(current, Running::new(MoveId(0), Heading(0), false), Wire::code)?;
-    wait(coder, prone)
+    tick_count(coder, prone)
 }
 
-pub(super) fn choices(
+pub(super) fn selections(
     equipped: &mut MovesetId,
     foot: &mut Foot,
     aim: &mut Aim,
@@ -138,15 +166,16 @@ pub(super) fn possession(ball: &mut Ball, coder: &mut impl Coder) -> Coded {
         .into_iter()
         .try_for_each(|player| coder.optional(player, PlayerId(0), Wire::code))?;
     coder.optional(played, Play::default(), Wire::code)?;
-    wait(coder, timer)?;
+    tick_count(coder, timer)?;
     coder.number(clearing, 4)
 }
 
 impl Wire for Ball {
     fn code(&mut self, coder: &mut impl Coder) -> Coded {
-        Grid::BALL_POSITION.code3(coder, &mut self.position)?;
-        Grid::BALL_VELOCITY.code3(coder, &mut self.velocity)?;
-        Grid::BALL_SPIN.code3(coder, &mut self.spin)?;
+        // `possession` names every other field.
+        WireGrid::BALL_POSITION.code3(coder, &mut self.position)?;
+        WireGrid::BALL_VELOCITY.code3(coder, &mut self.velocity)?;
+        WireGrid::BALL_SPIN.code3(coder, &mut self.spin)?;
         possession(self, coder)
     }
 }
@@ -154,8 +183,8 @@ impl Wire for Ball {
 impl Wire for Body {
     fn code(&mut self, coder: &mut impl Coder) -> Coded {
         let Self { position, velocity, facing } = self;
-        Grid::BODY_POSITION.code3(coder, position)?;
-        Grid::BODY_VELOCITY.code3(coder, velocity)?;
+        WireGrid::BODY_POSITION.code3(coder, position)?;
+        WireGrid::BODY_VELOCITY.code3(coder, velocity)?;
         facing.code(coder)
     }
 }
@@ -165,7 +194,7 @@ impl Wire for Running {
         let Self { id, age, charge, mirrored, heading, charging, spent, landed, late } = self;
         id.code(coder)?;
         coder.number(age, AGE_BITS)?;
-        wait(coder, charge)?;
+        tick_count(coder, charge)?;
         heading.code(coder)?;
         let mut marks = *spent | u8::from(*late) << 4;
         coder.number(&mut marks, 5)?;
@@ -186,10 +215,22 @@ impl Wire for Rig {
         angles
             .as_flattened_mut()
             .iter_mut()
-            .try_for_each(|angle| Grid::JOINT_ANGLE.code(coder, angle))?;
+            .try_for_each(|angle| WireGrid::JOINT_ANGLE.code(coder, angle))?;
         speeds
             .as_flattened_mut()
             .iter_mut()
-            .try_for_each(|speed| Grid::JOINT_SPEED.code(coder, speed))
+            .try_for_each(|speed| WireGrid::JOINT_SPEED.code(coder, speed))
+    }
+}
+
+impl Wire for RoutineState {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self { keepers, hits } = self;
+        for place in keepers {
+            let mut steps = (*place).into();
+            coder.signed(&mut steps, i16::BITS)?;
+            *place = steps as i16;
+        }
+        coder.number(hits, u16::BITS)
     }
 }

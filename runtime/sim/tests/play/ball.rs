@@ -4,12 +4,12 @@ use proptest::prelude::*;
 use setpiece_playbook::Ticks;
 use setpiece_sim::{Ball, Event, Game, Pitch, Setup, Vec3};
 
-use crate::scene::*;
+use crate::scenario::*;
 
 #[test]
 fn a_dropped_ball_falls_bounces_lower_and_comes_to_rest() {
-    let mut scene = Scene::with(|draft| draft.rules.ball.drag = 0.0);
-    let trace = scene.send(v(0.0, RADIUS + 17.5, 0.0), Vec3::ZERO).trace(400);
+    let mut scenario = Scenario::with(|draft| draft.rules.ball.drag = 0.0);
+    let trace = scenario.send(v(0.0, RADIUS + 17.5, 0.0), Vec3::ZERO).trace(400);
     let bounce = trace.windows(2).position(|pair| pair[1].y > pair[0].y).unwrap();
     assert_near(bounce as f32, 59.0, 1.0);
     assert_near(
@@ -17,26 +17,26 @@ fn a_dropped_ball_falls_bounces_lower_and_comes_to_rest() {
         RADIUS + 17.5 * 0.55 * 0.55,
         0.25,
     );
-    assert_eq!((scene.ball().position.y, scene.ball().velocity), (RADIUS, Vec3::ZERO));
+    assert_eq!((scenario.ball().position.y, scenario.ball().velocity), (RADIUS, Vec3::ZERO));
 }
 
 #[test]
 fn drag_and_rolling_friction_match_their_closed_forms() {
-    let mut scene = Scene::new();
-    let stopped = scene.send(v(0.0, RADIUS, 0.0), v(40.0, 0.0, 0.0)).run(400).ball();
+    let mut scenario = Scenario::new();
+    let stopped = scenario.send(v(0.0, RADIUS, 0.0), v(40.0, 0.0, 0.0)).run(400).ball();
     assert_near(stopped.position.x, libm::logf(1.0 + 0.003 * 1600.0 / 8.0) / 0.006, 0.6);
     assert_eq!(stopped.velocity, Vec3::ZERO);
 
-    let flying = scene.send(v(0.0, 50.0, 0.0), v(200.0, 0.0, 0.0)).run(20).ball();
+    let flying = scenario.send(v(0.0, 50.0, 0.0), v(200.0, 0.0, 0.0)).run(20).ball();
     assert_near(flying.velocity.x, 200.0 * libm::expf(-0.003 * flying.position.x), 0.5);
 }
 
 #[test]
 fn spin_bends_the_flight_and_adds_no_speed() {
     let after = |spin: Vec3| {
-        let mut scene = Scene::new();
-        scene.state.place_ball(Ball::spinning(v(0.0, 30.0, 0.0), v(90.0, 0.0, 0.0), spin));
-        scene.run(40).ball()
+        let mut scenario = Scenario::new();
+        scenario.state.place_ball(Ball::spinning(v(0.0, 30.0, 0.0), v(90.0, 0.0, 0.0), spin));
+        scenario.run(40).ball()
     };
     let plain = after(Vec3::ZERO);
     assert!(after(Vec3::Y * 80.0).position.z < -5.0 && after(Vec3::Y * -80.0).position.z > 5.0);
@@ -47,16 +47,16 @@ fn spin_bends_the_flight_and_adds_no_speed() {
 #[test]
 fn a_goal_needs_the_whole_ball_over_the_line() {
     for (end, score) in [(1.0, [1, 0]), (-1.0, [0, 1])] {
-        assert_eq!(Scene::new().lay((GOAL_LINE + 0.49) * end, 0.0).run(5).state.score(), [0, 0]);
-        assert_eq!(Scene::new().lay((GOAL_LINE + 0.51) * end, 0.0).run(5).state.score(), score);
+        assert_eq!(Scenario::new().lay((GOAL_LINE + 0.49) * end, 0.0).run(5).state.score(), [0, 0]);
+        assert_eq!(Scenario::new().lay((GOAL_LINE + 0.51) * end, 0.0).run(5).state.score(), score);
     }
 }
 
 /// Sends a ball so that it would pass through a point within the next two ticks.
-fn through(point: Vec3, way: Vec3, speed: f32, when: f32) -> Scene {
-    let (mut scene, way) = (Scene::new(), way.normalize());
-    scene.send(point - way * (1.0 + speed * when / 60.0), way * speed);
-    scene
+fn through(point: Vec3, way: Vec3, speed: f32, when: f32) -> Scenario {
+    let (mut scenario, way) = (Scenario::new(), way.normalize());
+    scenario.send(point - way * (1.0 + speed * when / 60.0), way * speed);
+    scenario
 }
 
 proptest! {
@@ -67,9 +67,9 @@ proptest! {
         speed in 40f32..=300.0, y in 1.5f32..7.0, z in -11f32..11.0, slant in -0.8f32..0.8, when in 0f32..1.0, home: bool,
     ) {
         let end = if home { 1.0 } else { -1.0 };
-        let mut scene = through(v(GOAL_LINE * end, y, z), v(end, 0.0, slant), speed, when);
-        let trace = scene.trace(60);
-        prop_assert_eq!(scene.state.score(), if home { [1, 0] } else { [0, 1] });
+        let mut scenario = through(v(GOAL_LINE * end, y, z), v(end, 0.0, slant), speed, when);
+        let trace = scenario.trace(60);
+        prop_assert_eq!(scenario.state.score(), if home { [1, 0] } else { [0, 1] });
         for at in trace.into_iter().filter(|at| at.x.abs() > GOAL_LINE) {
             prop_assert!(at.x.abs() < GOAL_LINE + 7.0 && at.z.abs() < 13.22 && at.y < 8.92, "{at}");
         }
@@ -81,8 +81,8 @@ proptest! {
     ) {
         let (end, wide, high) = (if home { 1.0 } else { -1.0 }, 13.0 + Pitch::POST_RADIUS, 8.7 + Pitch::POST_RADIUS);
         let [y, z] = [[high * along, wide + off], [high * along, -wide + off], [high + off, wide * along]][part as usize];
-        let mut scene = through(v(GOAL_LINE * end, y, z), Vec3::X * end, speed, when);
-        prop_assert!(scene.run(5).saw(|event| event == Event::Woodwork));
+        let mut scenario = through(v(GOAL_LINE * end, y, z), Vec3::X * end, speed, when);
+        prop_assert!(scenario.run(5).saw(|event| event == Event::Woodwork));
     }
 
     #[test]
@@ -90,11 +90,11 @@ proptest! {
         speed in 40f32..=300.0, x in 1f32..6.0, from in -1.5f32..1.5, when in 0f32..1.0,
     ) {
         let (sin, cos) = libm::sincosf(from);
-        let mut scene = Scene::new();
+        let mut scenario = Scenario::new();
         let point = v(GOAL_LINE + x, 1.0 + (cos * 20.0).min(8.0), (sin * 30.0).clamp(-13.3, 13.3));
-        scene.state.add_ball(Ball::new(point + v(0.0, cos, sin) * (1.0 + speed * when / 60.0), v(0.0, -cos, -sin) * speed));
+        scenario.state.add_ball(Ball::new(point + v(0.0, cos, sin) * (1.0 + speed * when / 60.0), v(0.0, -cos, -sin) * speed));
         for _ in 0..10 {
-            let at = scene.run(1).state.balls()[1].position;
+            let at = scenario.run(1).state.balls()[1].position;
             prop_assert!(at.z.abs() > 13.22 || at.y > 8.92, "{at}");
         }
     }
@@ -102,21 +102,21 @@ proptest! {
 
 #[test]
 fn a_ball_that_stops_on_the_roof_of_the_net_is_out() {
-    let mut scene = Scene::new();
-    scene
+    let mut scenario = Scenario::new();
+    scenario
         .send(v(GOAL_LINE, 10.0, 0.0), Vec3::ZERO)
-        .until(|scene| scene.saw(|event| matches!(event, Event::Restart(..))));
-    assert_eq!(scene.state.score(), [0, 0]);
+        .until(|scenario| scenario.saw(|event| matches!(event, Event::Restart(..))));
+    assert_eq!(scenario.state.score(), [0, 0]);
 }
 
 #[test]
 fn nothing_moves_after_full_time() {
     let mut setup = Setup::even(11);
     (setup.length, setup.halves) = (Ticks(10), false);
-    let mut scene = Scene::of(&draft(), setup);
-    assert!(!scene.send(v(0.0, 9.0, 0.0), Vec3::X).run(9).state.is_over());
-    let ball = scene.run(1).ball();
-    assert_eq!((scene.run(5).ball(), &scene.log[..]), (ball, &[(9, Event::FullTime)][..]));
+    let mut scenario = Scenario::of(&draft(), setup);
+    assert!(!scenario.send(v(0.0, 9.0, 0.0), Vec3::X).run(9).state.is_over());
+    let ball = scenario.run(1).ball();
+    assert_eq!((scenario.run(5).ball(), &scenario.log[..]), (ball, &[(9, Event::FullTime)][..]));
 }
 
 #[test]

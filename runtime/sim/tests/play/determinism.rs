@@ -14,11 +14,11 @@ pub fn game(draft: &Draft, team_size: u8, seed: u64) -> Game {
     Game::new(draft.build().unwrap().into(), setup).unwrap()
 }
 
-/// Everyone runs at the ball and presses at random, which meets more corners than good play does.
-pub fn scramble(game: &Game, state: &State) -> [Input; MAX_PLAYERS] {
+/// Everyone runs at the ball and presses at random, which reaches more edge cases than good play does.
+pub fn random_inputs(game: &Game, state: &State) -> [Input; MAX_PLAYERS] {
     let mut inputs = [Input::default(); MAX_PLAYERS];
     for (id, place) in game.setup().players() {
-        let luck = PlayerRng::new(game.setup().seed, Ticks(state.tick().0 / 12), id);
+        let rng = PlayerRng::new(game.setup().seed, Ticks(state.tick().0 / 12), id);
         let (input, ball) = (&mut inputs[id.index()], state.ball().position);
         let home = game.pitch().goal_of(place.team);
         let target = if place.keeper && !game.pitch().in_area(place.team, ball) {
@@ -27,31 +27,32 @@ pub fn scramble(game: &Game, state: &State) -> [Input; MAX_PLAYERS] {
             ball
         };
         input.run =
-            Some(Heading::of(target - state[id].body.position).turned(luck.signed(0) * 20.0));
+            Some(Heading::of(target - state[id].body.position).turned(rng.signed(0) * 20.0));
         [input.sprint, input.jump, input.cancel] =
-            [(1, 0.7), (2, 0.03), (3, 0.03)].map(|(draw, odds)| luck.share(draw) < odds);
-        input.foot = Some(if luck.share(4) < 0.3 { Foot::Left } else { Foot::Right });
-        input.aim =
-            Some(Aim::at(-home + crate::scene::v(0.0, luck.share(5) * 9.0, luck.signed(6) * 20.0)));
+            [(1, 0.7), (2, 0.03), (3, 0.03)].map(|(draw, odds)| rng.share(draw) < odds);
+        input.foot = Some(if rng.share(4) < 0.3 { Foot::Left } else { Foot::Right });
+        input.aim = Some(Aim::at(
+            -home + crate::scenario::v(0.0, rng.share(5) * 9.0, rng.signed(6) * 20.0),
+        ));
         // Some of these are past the end of the playbook.
-        input.held = Some(MoveId((luck.share(7) * 24.0) as u16));
+        input.held = Some(MoveId((rng.share(7) * 24.0) as u16));
         // Chance alone would seldom bring these kinds to the ball.
         let rare = [
             (Kind::Throw, state.ball().held),
-            (Kind::Dive, place.keeper && luck.share(9) < 0.5),
+            (Kind::Dive, place.keeper && rng.share(9) < 0.5),
             (Kind::Catch, place.keeper),
-            (Kind::Acrobatic, ball.y > 5.0 && luck.share(9) < 0.5),
+            (Kind::Acrobatic, ball.y > 5.0 && rng.share(9) < 0.5),
             (Kind::Header, ball.y > 4.0),
             (Kind::Volley, ball.y > 1.5),
         ];
-        if let Some((kind, _)) = rare.into_iter().find(|each| each.1 && luck.share(8) < 0.5) {
+        if let Some((kind, _)) = rare.into_iter().find(|each| each.1 && rng.share(8) < 0.5) {
             input.held =
                 game.playbook().iter().find(|each| each.1.kind() == kind).map(|each| each.0);
         }
         // Sliding as often as anything else would soon have everyone sent off.
         input.held.take_if(|&mut id| {
             game.playbook().get(id).is_some_and(|each| each.kind() == Kind::Slide)
-                && luck.share(10) < 0.9
+                && rng.share(10) < 0.9
         });
         input.equip = input.held.and_then(|id| game.playbook().get(id)).map(|each| each.moveset);
     }
@@ -59,7 +60,7 @@ pub fn scramble(game: &Game, state: &State) -> [Input; MAX_PLAYERS] {
 }
 
 pub fn step(game: &Game, state: &mut State, events: &mut Events) {
-    let inputs = scramble(game, state);
+    let inputs = random_inputs(game, state);
     game.step(state, &inputs, events);
 }
 
@@ -117,7 +118,7 @@ fn rolling_back_and_playing_again_gives_the_same_hash() {
 fn the_rollback_check_catches_a_step_with_memory_outside_the_state() {
     let mut calls = 0;
     let leaky = |game: &Game, state: &mut State, events: &mut Events| {
-        let mut inputs = scramble(game, state);
+        let mut inputs = random_inputs(game, state);
         calls += 1;
         inputs[1].sprint ^= calls % 500 == 0;
         game.step(state, &inputs, events);

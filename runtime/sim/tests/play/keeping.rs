@@ -7,32 +7,34 @@ use setpiece_playbook::{Chord, Kind, Ticks};
 use setpiece_sim::internal::parry;
 use setpiece_sim::{Heading, MoveEvent, Vec3};
 
-use crate::scene::*;
+use crate::scenario::*;
 
 const POST: f32 = -GOAL_LINE + 3.0;
 
-fn catch(scene: &mut Scene, x: f32, speed: f32) -> &mut Scene {
-    scene.stand(HOME_KEEPER, x, 0.0).send(v(x + 3.0 + speed * 0.15, 3.5, 0.0), v(-speed, 0.0, 0.0));
-    scene.press(HOME_KEEPER, Kind::Catch).until_touch(HOME_KEEPER)
+fn catch(scenario: &mut Scenario, x: f32, speed: f32) -> &mut Scenario {
+    scenario
+        .stand(HOME_KEEPER, x, 0.0)
+        .send(v(x + 3.0 + speed * 0.15, 3.5, 0.0), v(-speed, 0.0, 0.0));
+    scenario.press(HOME_KEEPER, Kind::Catch).until_touch(HOME_KEEPER)
 }
 
 /// Leaves the home keeper standing with the ball in their hands.
-pub fn gather(scene: &mut Scene) -> &mut Scene {
-    catch(scene, POST, 30.0).run(60)
+pub fn gather(scenario: &mut Scenario) -> &mut Scenario {
+    catch(scenario, POST, 30.0).run(60)
 }
 
 #[test]
 fn a_catch_holds_a_slow_ball_inside_the_area_and_nobody_can_take_it() {
-    let mut scene = Scene::new();
-    gather(&mut scene).stand(RIVAL, POST + 3.0, 0.0).press(RIVAL, Kind::Volley).run(40);
-    assert_eq!((scene.ball().held, scene.ball().owner), (true, Some(HOME_KEEPER)));
-    assert!(!scene.did(RIVAL, MoveEvent::Touched));
+    let mut scenario = Scenario::new();
+    gather(&mut scenario).stand(RIVAL, POST + 3.0, 0.0).press(RIVAL, Kind::Volley).run(40);
+    assert_eq!((scenario.ball().held, scenario.ball().owner), (true, Some(HOME_KEEPER)));
+    assert!(!scenario.did(RIVAL, MoveEvent::Touched));
 }
 
 #[test]
 fn a_catch_spills_a_fast_ball_and_any_ball_outside_the_area() {
     for (x, speed) in [(POST, 80.0), (-GOAL_LINE + 60.0, 30.0)] {
-        let ball = catch(&mut Scene::new(), x, speed).ball();
+        let ball = catch(&mut Scenario::new(), x, speed).ball();
         assert_eq!((ball.held, ball.owner), (false, None));
         assert!(ball.velocity.x > 0.0, "a spill goes away from goal");
         assert_near(ball.velocity.length(), speed * 0.2, 0.7);
@@ -41,14 +43,14 @@ fn a_catch_spills_a_fast_ball_and_any_ball_outside_the_area() {
 
 #[test]
 fn a_held_ball_drops_at_the_time_limit_or_when_carried_out_of_the_area() {
-    let mut scene = Scene::new();
-    let caught = catch(&mut scene, POST, 30.0).now();
-    assert_eq!(scene.until(|scene| !scene.ball().held).now() - caught, 360);
+    let mut scenario = Scenario::new();
+    let caught = catch(&mut scenario, POST, 30.0).now();
+    assert_eq!(scenario.until(|scenario| !scenario.ball().held).now() - caught, 360);
 
-    let mut scene = Scene::new();
-    gather(&mut scene).input(HOME_KEEPER).run = Some(Heading::FORWARD);
+    let mut scenario = Scenario::new();
+    gather(&mut scenario).input(HOME_KEEPER).run = Some(Heading::FORWARD);
     assert_near(
-        scene.until(|scene| !scene.ball().held).at(HOME_KEEPER).x,
+        scenario.until(|scenario| !scenario.ball().held).at(HOME_KEEPER).x,
         -GOAL_LINE + 59.0 + 4.0,
         0.4,
     );
@@ -56,32 +58,32 @@ fn a_held_ball_drops_at_the_time_limit_or_when_carried_out_of_the_area() {
 
 #[test]
 fn a_keeper_cannot_pick_a_dropped_ball_up_again() {
-    let mut scene = Scene::new();
-    gather(&mut scene).until(|scene| !scene.ball().held);
-    assert!(!scene.press(HOME_KEEPER, Kind::Catch).until_touch(HOME_KEEPER).ball().held);
+    let mut scenario = Scenario::new();
+    gather(&mut scenario).until(|scenario| !scenario.ball().held);
+    assert!(!scenario.press(HOME_KEEPER, Kind::Catch).until_touch(HOME_KEEPER).ball().held);
 }
 
 #[test]
 fn a_keeper_who_walks_off_the_pitch_leaves_the_ball_on_it() {
-    let mut scene = Scene::new();
-    gather(&mut scene).input(HOME_KEEPER).run = Some(Heading::BACKWARD);
-    assert!(!scene.run(40).ball().held);
+    let mut scenario = Scenario::new();
+    gather(&mut scenario).input(HOME_KEEPER).run = Some(Heading::BACKWARD);
+    assert!(!scenario.run(40).ball().held);
 }
 
 #[test]
 fn only_a_keeper_dives_or_catches() {
-    let scene = Scene::new();
+    let scenario = Scenario::new();
     for kind in [Kind::Dive, Kind::Catch] {
-        let can = |player| scene.game.can_start(&scene.state, player, scene.id(kind));
+        let can = |player| scenario.game.can_start(&scenario.state, player, scenario.id(kind));
         assert!(can(HOME_KEEPER) && !can(ME));
     }
 }
 
 /// The farthest sideways and the highest that a dive gets.
-fn flight(mut scene: Scene, keeper: setpiece_sim::PlayerId, aim: Vec3) -> (f32, f32) {
-    scene.stand(keeper, 0.0, 0.0).aim(keeper, aim).press(keeper, Kind::Dive);
-    let top = (0..90).map(|_| scene.run(1).at(keeper).y).fold(0.0, f32::max);
-    (scene.at(keeper).z, top)
+fn flight(mut scenario: Scenario, keeper: setpiece_sim::PlayerId, aim: Vec3) -> (f32, f32) {
+    scenario.stand(keeper, 0.0, 0.0).aim(keeper, aim).press(keeper, Kind::Dive);
+    let top = (0..90).map(|_| scenario.run(1).at(keeper).y).fold(0.0, f32::max);
+    (scenario.at(keeper).z, top)
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn a_dive_takes_its_flight_from_the_table_by_direction() {
         for (keeper, side) in
             [(HOME_KEEPER, 1.0), (HOME_KEEPER, -1.0), (AWAY_KEEPER, 1.0), (AWAY_KEEPER, -1.0)]
         {
-            let (across, top) = flight(Scene::new(), keeper, v(0.0, height, 8.0 * side));
+            let (across, top) = flight(Scenario::new(), keeper, v(0.0, height, 8.0 * side));
             assert!(across * side > 7.0);
             assert_near(top, jump * jump / 70.0, 0.2);
         }
@@ -102,32 +104,32 @@ fn a_dive_takes_its_flight_from_the_table_by_direction() {
     );
 }
 
-fn braked(mut scene: Scene, run: Option<Heading>, brake: bool) -> Scene {
-    scene
+fn braked(mut scenario: Scenario, run: Option<Heading>, brake: bool) -> Scenario {
+    scenario
         .stand(HOME_KEEPER, 0.0, 0.0)
         .aim(HOME_KEEPER, v(0.0, 4.0, 8.0))
         .press(HOME_KEEPER, Kind::Dive)
         .run(12);
-    (scene.input(HOME_KEEPER).run, scene.input(HOME_KEEPER).brake) = (run, brake);
-    scene.run(1);
-    scene
+    (scenario.input(HOME_KEEPER).run, scenario.input(HOME_KEEPER).brake) = (run, brake);
+    scenario.run(1);
+    scenario
 }
 
 #[test]
 fn the_opposite_direction_brakes_a_dive_in_mid_flight_and_returns_control() {
-    let mut scene = braked(Scene::new(), Some(Heading(192)), false);
-    let (keeper, stopped) = (scene.player(HOME_KEEPER).clone(), scene.at(HOME_KEEPER));
+    let mut scenario = braked(Scenario::new(), Some(Heading(192)), false);
+    let (keeper, stopped) = (scenario.player(HOME_KEEPER).clone(), scenario.at(HOME_KEEPER));
     assert!(
-        scene.did(HOME_KEEPER, MoveEvent::Braked)
+        scenario.did(HOME_KEEPER, MoveEvent::Braked)
             && keeper.moves.current.is_none()
             && stopped.y > 1.0
     );
     assert!(
-        keeper.body.velocity.z <= 0.0 && keeper.moves.cooldown(scene.id(Kind::Dive)) > Ticks(0)
+        keeper.body.velocity.z <= 0.0 && keeper.moves.cooldown(scenario.id(Kind::Dive)) > Ticks(0)
     );
     assert!(
-        scene.run(60).at(HOME_KEEPER).z < stopped.z - 8.0
-            && scene.player(HOME_KEEPER).rig.is_at_rest()
+        scenario.run(60).at(HOME_KEEPER).z < stopped.z - 8.0
+            && scenario.player(HOME_KEEPER).rig.is_at_rest()
     );
 }
 
@@ -136,14 +138,14 @@ fn a_dive_brakes_only_on_its_own_brake_input() {
     let keyed = || tuned!(Dive, |it| it.brake_input = Chord::new(&[3]));
     let back = Some(Heading(192));
     let cases = [
-        (Scene::new(), Some(Heading::FORWARD), true, false),
+        (Scenario::new(), Some(Heading::FORWARD), true, false),
         (tuned!(Dive, |it| it.brake = false), back, true, false),
         (keyed(), back, false, false),
         (keyed(), None, true, true),
     ];
-    for (at, (scene, run, brake, expected)) in cases.into_iter().enumerate() {
+    for (at, (scenario, run, brake, expected)) in cases.into_iter().enumerate() {
         assert_eq!(
-            braked(scene, run, brake).did(HOME_KEEPER, MoveEvent::Braked),
+            braked(scenario, run, brake).did(HOME_KEEPER, MoveEvent::Braked),
             expected,
             "case {at}"
         );
@@ -187,28 +189,28 @@ proptest! {
 fn dives_at_both_ends_and_to_both_sides_parry_out_of_the_goal() {
     let mut parries = 0;
     for case in 0..400 {
-        let luck = setpiece_sim::internal::PlayerRng::new(7, Ticks(case), ME);
+        let rng = setpiece_sim::internal::PlayerRng::new(7, Ticks(case), ME);
         let (keeper, end) = if case % 2 == 0 { (HOME_KEEPER, -1.0) } else { (AWAY_KEEPER, 1.0) };
         let (aim, speed) = (
-            v(-POST * end, 1.0 + luck.share(0) * 6.0, luck.signed(1) * 10.0),
-            60.0 + luck.share(2) * 240.0,
+            v(-POST * end, 1.0 + rng.share(0) * 6.0, rng.signed(1) * 10.0),
+            60.0 + rng.share(2) * 240.0,
         );
-        let velocity = v(end, 0.0, luck.signed(3) * 0.4).normalize() * speed;
-        let mut scene = Scene::new();
-        scene
+        let velocity = v(end, 0.0, rng.signed(3) * 0.4).normalize() * speed;
+        let mut scenario = Scenario::new();
+        scenario
             .stand(keeper, aim.x, 0.0)
             .aim(keeper, aim)
             .press(keeper, Kind::Dive)
             .run(aim.z.abs() as u32 * 2);
-        scene.send(aim - velocity * 0.1, velocity);
-        if (0..12).any(|_| scene.run(1).did(keeper, MoveEvent::Touched))
-            && scene.ball().position.y > 1.5
+        scenario.send(aim - velocity * 0.1, velocity);
+        if (0..12).any(|_| scenario.run(1).did(keeper, MoveEvent::Touched))
+            && scenario.ball().position.y > 1.5
         {
             parries += 1;
             assert!(
-                scene.ball().velocity.normalize().x * -end >= 0.499,
+                scenario.ball().velocity.normalize().x * -end >= 0.499,
                 "case {case}: {:?}",
-                scene.ball()
+                scenario.ball()
             );
         }
     }
@@ -223,22 +225,27 @@ proptest! {
         home: bool, depth in 0f32..4.0, crowd in prop::collection::vec((0f32..3.0, -2f32..2.0, -30f32..30.0), 1..9),
     ) {
         let (keeper, end, inward) = if home { (HOME_KEEPER, -1.0, Heading::BACKWARD) } else { (AWAY_KEEPER, 1.0, Heading::FORWARD) };
-        let mut scene = Scene::new();
+        let mut scenario = Scenario::new();
         let x = (GOAL_LINE - depth) * end;
-        scene.stand(keeper, x, 0.0);
+        scenario.stand(keeper, x, 0.0);
         for (at, (behind, aside, turn)) in crowd.into_iter().enumerate() {
             let player = setpiece_sim::PlayerId(at as u8 + if at % 2 == 0 { 1 } else { 12 });
-            scene.running(player, x - behind * end, aside, inward.turned(turn)).input(player).sprint = true;
+            scenario.running(player, x - behind * end, aside, inward.turned(turn)).input(player).sprint = true;
         }
         for _ in 0..60 {
-            prop_assert!(scene.run(1).at(keeper).x * end <= GOAL_LINE);
+            prop_assert!(scenario.run(1).at(keeper).x * end <= GOAL_LINE);
         }
     }
 }
 
 #[test]
 fn the_same_push_does_put_an_outfielder_in_the_goal() {
-    let mut scene = Scene::new();
-    scene.stand(ME, -GOAL_LINE + 1.0, 0.0).running(RIVAL, -GOAL_LINE + 4.0, 0.0, Heading::BACKWARD);
-    assert!(scene.run(60).at(ME).x < -GOAL_LINE);
+    let mut scenario = Scenario::new();
+    scenario.stand(ME, -GOAL_LINE + 1.0, 0.0).running(
+        RIVAL,
+        -GOAL_LINE + 4.0,
+        0.0,
+        Heading::BACKWARD,
+    );
+    assert!(scenario.run(60).at(ME).x < -GOAL_LINE);
 }

@@ -5,8 +5,8 @@ use setpiece_playbook::{Draft, Kind, MoveId, Named, Part};
 use setpiece_sim::wire::{BitReader, BitWriter, Wire, WireError};
 use setpiece_sim::{Event, Events, Game, Heading, Input, MoveEvent, PlayerId, State};
 
-use crate::determinism::{game, scramble, step};
-use crate::scene::*;
+use crate::determinism::{game, random_inputs, step};
+use crate::scenario::*;
 
 fn write(game: &Game, state: &State, player: PlayerId) -> (Vec<u8>, Vec<u8>) {
     write_delta(game, state, None, player)
@@ -43,7 +43,10 @@ fn a_snapshot_holds_exactly_what_its_player_predicts() {
     let (mut state, mut events) = (game.start(), Events::default());
     for tick in 0..1500 {
         let me = PlayerId((tick % 22) as u8);
-        assert_eq!(copy(scramble(&game, &state)[me.index()]), scramble(&game, &state)[me.index()]);
+        assert_eq!(
+            copy(random_inputs(&game, &state)[me.index()]),
+            random_inputs(&game, &state)[me.index()]
+        );
         step(&game, &mut state, &mut events);
         events.iter().for_each(|&event| assert_eq!(copy::<Event>(event), event));
         let read = round_trip(&game, &state, me, None);
@@ -82,24 +85,24 @@ fn a_chain_of_deltas_gives_what_the_server_knows_its_player_to_see() {
 #[test]
 fn an_undisturbed_prediction_is_exact_for_every_kind() {
     for &kind in Kind::ALL {
-        let mut scene = Scene::with(|draft| *draft = Draft::one_of_each_kind());
-        scene
+        let mut scenario = Scenario::with(|draft| *draft = Draft::one_of_each_kind());
+        scenario
             .running(HOME_KEEPER, -160.0, 0.0, Heading::FORWARD)
             .send(v(-150.0, 3.0, 0.0), v(-12.0, 0.0, 0.0))
             .hold(HOME_KEEPER, kind)
             .run(1);
-        let mut predicted = round_trip(&scene.game, &scene.state, HOME_KEEPER, None);
+        let mut predicted = round_trip(&scenario.game, &scenario.state, HOME_KEEPER, None);
         for _ in 0..120 {
-            scene.game.predict(
+            scenario.game.predict(
                 &mut predicted,
                 HOME_KEEPER,
-                scene.inputs[0],
+                scenario.inputs[0],
                 &mut Events::default(),
             );
-            scene.run(1);
+            scenario.run(1);
             assert_eq!(
                 (&predicted[HOME_KEEPER], predicted.ball()),
-                (scene.player(HOME_KEEPER), scene.state.ball()),
+                (scenario.player(HOME_KEEPER), scenario.state.ball()),
                 "{kind}"
             );
         }
@@ -107,25 +110,25 @@ fn an_undisturbed_prediction_is_exact_for_every_kind() {
 }
 
 #[test]
-fn a_rehearsal_says_whether_a_press_would_play_the_ball() {
+fn a_dry_run_says_whether_a_press_would_play_the_ball() {
     let mut outcomes = [0; 2];
     for (kind, case) in [Kind::Shot, Kind::Header, Kind::Knock, Kind::Tackle]
         .into_iter()
         .flat_map(|kind| (0..60).map(move |n| (kind, n)))
     {
-        let (mut scene, luck) = (
-            Scene::new(),
+        let (mut scenario, rng) = (
+            Scenario::new(),
             setpiece_sim::internal::PlayerRng::new(2, setpiece_playbook::Ticks(case), ME),
         );
         let from = v(
-            3.0 + luck.share(0) * 8.0,
-            RADIUS + luck.share(1) * luck.share(2) * 9.0,
-            luck.signed(3) * 3.0,
+            3.0 + rng.share(0) * 8.0,
+            RADIUS + rng.share(1) * rng.share(2) * 9.0,
+            rng.signed(3) * 3.0,
         );
-        scene.stand(ME, 0.0, 0.0).send(from, v(-luck.share(4) * 20.0, 0.0, 0.0)).hold(ME, kind);
-        let press = |tick| if tick == 0 { scene.inputs[ME.index()] } else { Input::default() };
-        let expected = scene.game.rehearse(&scene.state, ME, 40, |tick, _, _| press(tick));
-        let first = scene.press(ME, kind).run(39).log.iter().find_map(|each| match each.1 {
+        scenario.stand(ME, 0.0, 0.0).send(from, v(-rng.share(4) * 20.0, 0.0, 0.0)).hold(ME, kind);
+        let press = |tick| if tick == 0 { scenario.inputs[ME.index()] } else { Input::default() };
+        let expected = scenario.game.rehearse(&scenario.state, ME, 40, |tick, _, _| press(tick));
+        let first = scenario.press(ME, kind).run(39).log.iter().find_map(|each| match each.1 {
             Event::Move(_, MoveEvent::Touched) => Some(true),
             Event::Deflected(_) => Some(false),
             _ => None,
@@ -139,64 +142,64 @@ fn a_rehearsal_says_whether_a_press_would_play_the_ball() {
 #[test]
 fn a_player_who_only_runs_takes_the_same_step_as_one_who_also_aims() {
     let after = |aims: bool| {
-        let mut scene = Scene::new();
-        scene.at_feet().press(ME, Kind::Pass).input(ME).equip = None;
+        let mut scenario = Scenario::new();
+        scenario.at_feet().press(ME, Kind::Pass).input(ME).equip = None;
         for tick in 0..200u32 {
-            let aim = scene.player(ME).moves.aim;
-            let input = scene.input(ME);
+            let aim = scenario.player(ME).moves.aim;
+            let input = scenario.input(ME);
             (input.run, input.aim) =
                 ((tick % 50 < 30).then_some(Heading(tick as u8)), aims.then_some(aim));
             (input.sprint, input.jump) = (tick > 100, tick == 70);
-            scene.run(1);
+            scenario.run(1);
         }
-        scene.state
+        scenario.state
     };
     assert_eq!(after(false), after(true));
 }
 
 #[test]
 fn a_watcher_springs_the_same_kick_from_snapshots_alone() {
-    let mut scene = Scene::new();
-    let mut seen = round_trip(&scene.game, &scene.state, RIVAL, None);
-    scene.at_feet().run(1).hold(ME, Kind::Shot);
+    let mut scenario = Scenario::new();
+    let mut seen = round_trip(&scenario.game, &scenario.state, RIVAL, None);
+    scenario.at_feet().run(1).hold(ME, Kind::Shot);
     for snapshot in 0..40 {
         if snapshot == 9 {
-            scene.run(1).input(ME).held = None;
+            scenario.run(1).input(ME).held = None;
         }
-        scene.run(2);
-        seen = round_trip(&scene.game, &scene.state, RIVAL, Some(&seen));
+        scenario.run(2);
+        seen = round_trip(&scenario.game, &scenario.state, RIVAL, Some(&seen));
         assert_eq!(
             seen[ME].limb(Part::RightLeg),
-            scene.player(ME).limb(Part::RightLeg),
+            scenario.player(ME).limb(Part::RightLeg),
             "snapshot {snapshot}"
         );
     }
-    assert!(scene.did(ME, MoveEvent::Touched));
+    assert!(scenario.did(ME, MoveEvent::Touched));
 }
 
 #[test]
 fn a_state_from_another_game_is_refused_until_it_is_adopted() {
-    let mut scene = Scene::new();
-    scene.at_feet().press(ME, Kind::Volley);
+    let mut scenario = Scenario::new();
+    scenario.at_feet().press(ME, Kind::Volley);
     let mut smaller = draft();
     smaller.moves.truncate(2);
     let other = game(&smaller, 11, 0);
-    let shared = write(&scene.game, &scene.state, ME).0;
+    let shared = write(&scenario.game, &scenario.state, ME).0;
     assert_eq!(other.read_state(&shared, None, None, None), Err(WireError::Invalid("move")));
     let fewer = game(&draft(), 5, 0);
     assert_eq!(fewer.read_state(&shared, None, None, None), Err(WireError::Invalid("length")));
 
-    other.adopt(&mut scene.state);
-    assert_eq!(round_trip(&other, &scene.state, ME, None)[ME], scene.state[ME]);
+    other.adopt(&mut scenario.state);
+    assert_eq!(round_trip(&other, &scenario.state, ME, None)[ME], scenario.state[ME]);
 }
 
 #[test]
 fn a_swap_to_a_shorter_pitch_scores_no_goal() {
-    let (mut scene, mut shorter) = (Scene::new(), draft());
+    let (mut scenario, mut shorter) = (Scenario::new(), draft());
     shorter.rules.pitch.length = 300.0;
-    scene.lay(153.0, 0.0).game = game(&shorter, 11, 0);
-    scene.game.adopt(&mut scene.state);
-    assert_eq!(scene.run(5).state.score(), [0, 0]);
+    scenario.lay(153.0, 0.0).game = game(&shorter, 11, 0);
+    scenario.game.adopt(&mut scenario.state);
+    assert_eq!(scenario.run(5).state.score(), [0, 0]);
 }
 
 #[test]

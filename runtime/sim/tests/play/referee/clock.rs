@@ -18,17 +18,17 @@ fn each_team_kicks_off_one_half_and_the_toss_goes_both_ways() {
     let firsts = (0..8).map(|seed| {
         let mut setup = Setup::even(2);
         (setup.seed, setup.length) = (seed, Ticks(200));
-        let mut scene = Scene::of(&draft(), setup);
-        let first = scene.game.start().phase().set_piece().unwrap().team;
-        assert!(!scene.run(99).state.referee().second_half);
+        let mut scenario = Scenario::of(&draft(), setup);
+        let first = scenario.game.start().phase().set_piece().unwrap().team;
+        assert!(!scenario.run(99).state.referee().second_half);
         assert_eq!(
-            scene.run(1).log,
+            scenario.run(1).log,
             [(99, Event::HalfTime), (99, Event::Restart(Restart::KickOff, first.other()))]
         );
         assert!(
-            scene.state.referee().second_half
-                && !scene.run(99).state.is_over()
-                && scene.run(1).state.is_over()
+            scenario.state.referee().second_half
+                && !scenario.run(99).state.is_over()
+                && scenario.run(1).state.is_over()
         );
         first
     });
@@ -43,13 +43,13 @@ fn a_penalty_is_taken_even_when_time_is_up() {
             assert_eq!(end.foul_at(160.0, 30.0).decision, Decision::Penalty);
             assert!(
                 end.run(500)
-                    .until(|scene| scene.state.phase() == Phase::Playing)
+                    .until(|scenario| scenario.state.phase() == Phase::Playing)
                     .ball()
                     .velocity
                     .length()
                     > 50.0
             );
-            end.until(|scene| scene.state.is_over());
+            end.until(|scenario| scenario.state.is_over());
             assert!(end.state.clock() > Ticks(90 + 480) && end.tally().team(end.us).penalties == 1);
         },
     );
@@ -61,17 +61,17 @@ fn a_free_kick_is_not() {
         |_, setup| setup.length = Ticks(60),
         |end| {
             end.foul_at(60.0, 30.0);
-            assert_eq!(end.until(|scene| scene.state.is_over()).state.clock(), Ticks(60));
+            assert_eq!(end.until(|scenario| scenario.state.is_over()).state.clock(), Ticks(60));
         },
     );
 }
 
 #[test]
 fn a_match_in_which_nobody_presses_anything_never_stalls() {
-    let mut scene = Scene::of(&draft(), Setup::default());
-    scene.state = scene.game.start();
-    assert!(scene.run(36_000).state.is_over());
-    assert!(scene.ball().position != scene.game.start().ball().position);
+    let mut scenario = Scenario::of(&draft(), Setup::default());
+    scenario.state = scenario.game.start();
+    assert!(scenario.run(36_000).state.is_over());
+    assert!(scenario.ball().position != scenario.game.start().ball().position);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use setpiece_sim::{Aim, Card, Ruling};
 
 use super::*;
 
-pub fn attend(end: &mut End, officials: u8, everyone: u8) -> &mut End {
+pub fn attend(end: &mut EndScenario, officials: u8, everyone: u8) -> &mut EndScenario {
     end.rule(Ruling::Attendance { officials, everyone });
     end
 }

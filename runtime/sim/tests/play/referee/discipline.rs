@@ -6,7 +6,7 @@ use setpiece_sim::{Card, Duty, MoveEvent};
 use super::*;
 
 /// The cards for ordinary fouls by one player that are made these numbers of ticks apart.
-fn cards(end: &mut End, gaps: &[u32]) -> Vec<Option<Card>> {
+fn cards(end: &mut EndScenario, gaps: &[u32]) -> Vec<Option<Card>> {
     let first = end.foul_at(0.0, 0.0).card;
     let took = end.now();
     let later = gaps.iter().map(|gap| {
@@ -47,7 +47,7 @@ fn two_earlier_fouls_within_240_seconds_bring_a_card_sooner_carded_or_not() {
 
 #[test]
 fn a_foul_at_speed_from_behind_or_off_the_ball_is_serious() {
-    let from_behind = |end: &mut End, run_up: f32| {
+    let from_behind = |end: &mut EndScenario, run_up: f32| {
         end.put(Ours(1), 0.0, 0.0)
             .place(v(6.0, RADIUS, 0.0), Vec3::ZERO)
             .slide(v(-run_up, 0.0, 0.0), Vec3::X)
@@ -64,7 +64,7 @@ fn a_foul_at_speed_from_behind_or_off_the_ball_is_serious() {
 }
 
 /// Our number 1 has the ball in front of them, and is brought down from the side.
-pub fn brought_down(end: &mut End, x: f32, facing: Vec3) -> Call {
+pub fn brought_down(end: &mut EndScenario, x: f32, facing: Vec3) -> Call {
     let (striker, at, facing) = (end.ours(1), end.turn(v(x, 0.0, 0.0)), end.turn(facing));
     end.state.place_player(striker, at, Vec3::ZERO, Heading::of(facing));
     end.send(at + facing * 3.0 + Vec3::Y * RADIUS, Vec3::ZERO).press(striker, Kind::Trap).run(20);
@@ -113,15 +113,15 @@ fn a_team_mate_goes_in_goal_for_a_keeper_who_is_sent_off() {
 
 #[test]
 fn a_teams_last_player_is_only_booked() {
-    let mut scene = Scene::of(&draft(), Setup::even(1));
-    scene.owning(PlayerId(0), 40.0, 3.0).state.place_player(
+    let mut scenario = Scenario::of(&draft(), Setup::even(1));
+    scenario.owning(PlayerId(0), 40.0, 3.0).state.place_player(
         PlayerId(1),
         v(40.0, 0.0, -7.0),
         Vec3::ZERO,
         Heading(64),
     );
-    let offender = scene.press(PlayerId(1), Kind::Slide).run(30).player(PlayerId(1));
-    assert!(offender.is_playing() && offender.record.booked && !scene.state.is_over());
+    let offender = scenario.press(PlayerId(1), Kind::Slide).run(30).player(PlayerId(1));
+    assert!(offender.is_playing() && offender.record.booked && !scenario.state.is_over());
 }
 
 #[test]

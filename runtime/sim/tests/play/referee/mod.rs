@@ -4,9 +4,9 @@ mod clock;
 mod desk;
 mod discipline;
 mod offside;
-mod projection;
 mod restarts;
 mod review;
+mod shots_and_passes;
 
 use std::ops::{Deref, DerefMut};
 
@@ -16,48 +16,48 @@ use setpiece_sim::{
     Vec3, Verdict,
 };
 
-use crate::scene::*;
+use crate::scenario::*;
 
-/// A scene as the attacking team sees it: they attack +X, whichever team they are.
-pub struct End {
-    scene: Scene,
+/// A scenario as the attacking team sees it: they attack +X, whichever team they are.
+pub struct EndScenario {
+    scenario: Scenario,
     pub us: Team,
 }
 
 /// One of our players, or one of theirs, by number.
 #[derive(Clone, Copy)]
-pub enum Who {
+pub enum PlayerRef {
     Ours(u8),
     Theirs(u8),
     Exactly(PlayerId),
 }
-pub use Who::{Ours, Theirs};
+pub use PlayerRef::{Ours, Theirs};
 
-impl From<PlayerId> for Who {
+impl From<PlayerId> for PlayerRef {
     fn from(player: PlayerId) -> Self {
         Self::Exactly(player)
     }
 }
 
 /// Plays a situation with each team as the attackers.
-pub fn both_ends(play: impl Fn(&mut End)) {
+pub fn both_ends(play: impl Fn(&mut EndScenario)) {
     both_ends_with(|_, _| {}, play);
 }
 
-pub fn both_ends_in(mode: Mode, play: impl Fn(&mut End)) {
+pub fn both_ends_in(mode: Mode, play: impl Fn(&mut EndScenario)) {
     both_ends_with(|_, setup| setup.mode = mode, play);
 }
 
-pub fn both_ends_with(change: impl Fn(&mut Draft, &mut Setup), play: impl Fn(&mut End)) {
+pub fn both_ends_with(change: impl Fn(&mut Draft, &mut Setup), play: impl Fn(&mut EndScenario)) {
     for us in Team::BOTH {
         let (mut draft, mut setup) = (draft(), Setup::even(11));
         setup.halves = false;
         change(&mut draft, &mut setup);
-        play(&mut End { scene: Scene::of(&draft, setup), us });
+        play(&mut EndScenario { scenario: Scenario::of(&draft, setup), us });
     }
 }
 
-impl End {
+impl EndScenario {
     pub fn them(&self) -> Team {
         self.us.other()
     }
@@ -71,11 +71,11 @@ impl End {
         PlayerId(self.them().index() as u8 * self.game.setup().team_size() as u8 + number)
     }
 
-    fn find(&self, who: impl Into<Who>) -> PlayerId {
+    fn find(&self, who: impl Into<PlayerRef>) -> PlayerId {
         match who.into() {
             Ours(number) => self.ours(number),
             Theirs(number) => self.theirs(number),
-            Who::Exactly(player) => player,
+            PlayerRef::Exactly(player) => player,
         }
     }
 
@@ -85,7 +85,7 @@ impl End {
     }
 
     /// Stands a player somewhere, facing the goal that they attack.
-    pub fn put(&mut self, who: impl Into<Who>, x: f32, z: f32) -> &mut Self {
+    pub fn put(&mut self, who: impl Into<PlayerRef>, x: f32, z: f32) -> &mut Self {
         let (player, at) = (self.find(who), self.turn(v(x, 0.0, z)));
         self.stand(player, at.x, at.z);
         self
@@ -105,7 +105,13 @@ impl End {
     }
 
     /// Lays the ball at a player's feet and has them play it.
-    pub fn kick(&mut self, who: impl Into<Who>, from: [f32; 2], kind: Kind, at: Vec3) -> &mut Self {
+    pub fn kick(
+        &mut self,
+        who: impl Into<PlayerRef>,
+        from: [f32; 2],
+        kind: Kind,
+        at: Vec3,
+    ) -> &mut Self {
         let player = self.find(who);
         let ball = self.put(player, from[0], from[1]).at(player)
             + self.player(player).body.facing.forward() * 2.0;
@@ -136,8 +142,8 @@ impl End {
 
     pub fn until_call(&mut self) -> Call {
         let before = self.calls().len();
-        self.until(|scene| {
-            scene.log.iter().filter(|each| matches!(each.1, Event::Referee(..))).count() > before
+        self.until(|scenario| {
+            scenario.log.iter().filter(|each| matches!(each.1, Event::Referee(..))).count() > before
         });
         self.calls()[before].0
     }
@@ -183,16 +189,16 @@ impl End {
     }
 }
 
-impl Deref for End {
-    type Target = Scene;
+impl Deref for EndScenario {
+    type Target = Scenario;
 
-    fn deref(&self) -> &Scene {
-        &self.scene
+    fn deref(&self) -> &Scenario {
+        &self.scenario
     }
 }
 
-impl DerefMut for End {
-    fn deref_mut(&mut self) -> &mut Scene {
-        &mut self.scene
+impl DerefMut for EndScenario {
+    fn deref_mut(&mut self) -> &mut Scenario {
+        &mut self.scenario
     }
 }

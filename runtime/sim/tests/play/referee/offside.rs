@@ -7,7 +7,7 @@ use super::restarts::cause;
 use super::*;
 
 /// Their keeper is on the line, their last outfielder is at `line`, and the rest are behind us.
-fn defence(end: &mut End, line: f32) -> &mut End {
+fn defence(end: &mut EndScenario, line: f32) -> &mut EndScenario {
     for number in 2..11 {
         end.put(Theirs(number), -170.0, f32::from(number) * 8.0);
     }
@@ -15,19 +15,21 @@ fn defence(end: &mut End, line: f32) -> &mut End {
 }
 
 /// Our number 1 passes from `from` to number 2, who stands at `to`. Says whether it was offside.
-pub fn passed(end: &mut End, line: f32, from: [f32; 2], to: [f32; 2]) -> bool {
+pub fn passed(end: &mut EndScenario, line: f32, from: [f32; 2], to: [f32; 2]) -> bool {
     defence(end, line).put(Ours(2), to[0], to[1]).kick(
         Ours(1),
         from,
         Kind::Pass,
         v(to[0], 0.0, to[1]),
     );
-    end.until(|scene| scene.saw(|event| matches!(event, Event::Deflected(_) | Event::Received(_))));
+    end.until(|scenario| {
+        scenario.saw(|event| matches!(event, Event::Deflected(_) | Event::Received(_)))
+    });
     end.called(Decision::Offside)
 }
 
 /// Our number 2 is offside as number 1 passes along the line z = 0, well away from them.
-fn flagged(end: &mut End) -> &mut End {
+fn flagged(end: &mut EndScenario) -> &mut EndScenario {
     defence(end, 100.0).put(Ours(2), 120.0, 30.0).kick(
         Ours(1),
         [60.0, 0.0],
@@ -39,7 +41,7 @@ fn flagged(end: &mut End) -> &mut End {
 }
 
 /// Our number 2 comes back and traps the ball.
-fn joins_in(end: &mut End) -> bool {
+fn joins_in(end: &mut EndScenario) -> bool {
     let (player, ball) = (end.ours(2), end.run(15).ball().position);
     end.stand(player, ball.x, ball.z + 2.0).press(player, Kind::Trap).run(10);
     end.called(Decision::Offside)
@@ -164,7 +166,7 @@ fn an_opponents_deliberate_play_clears_it_and_a_save_or_deflection_does_not() {
                 if number == 0 { -4.5 } else { 0.0 },
             );
             kind.into_iter().for_each(|kind| _ = end.press(rival, kind));
-            end.until(|scene| scene.ball().toucher == Some(rival));
+            end.until(|scenario| scenario.ball().toucher == Some(rival));
             assert_eq!(
                 (end.did(rival, MoveEvent::Touched), joins_in(end)),
                 (kind.is_some(), offside),

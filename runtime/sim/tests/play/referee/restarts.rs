@@ -5,7 +5,7 @@ use setpiece_sim::{MoveEvent, Play};
 
 use super::*;
 
-type Cause = fn(&mut End);
+type Cause = fn(&mut EndScenario);
 
 /// Each restart, with a way to bring it about for us.
 const CAUSES: [(Restart, Cause); 6] = [
@@ -23,7 +23,7 @@ const CAUSES: [(Restart, Cause); 6] = [
     (Restart::Penalty, |end| _ = end.foul_at(160.0, 30.0)),
 ];
 
-pub fn cause(end: &mut End, kind: Restart) {
+pub fn cause(end: &mut EndScenario, kind: Restart) {
     CAUSES.iter().find(|each| each.0 == kind).unwrap().1(end);
     assert_eq!(end.restart(), (kind, end.us));
 }

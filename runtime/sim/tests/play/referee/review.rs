@@ -6,13 +6,13 @@ use setpiece_sim::{Card, Duty, Panel, Ruling};
 use super::desk::attend;
 use super::*;
 
-fn vote(end: &mut End, seat: u8, official: bool, overturn: bool) -> &mut End {
+fn vote(end: &mut EndScenario, seat: u8, official: bool, overturn: bool) -> &mut EndScenario {
     end.rule(Ruling::Vote { seat, official, overturn });
     end
 }
 
 /// The only official overturns the last call.
-fn overturn(end: &mut End) {
+fn overturn(end: &mut EndScenario) {
     attend(end, 1, 9).rule(Ruling::Review(Panel::Officials));
     assert_eq!(vote(end, 0, true, true).verdicts().last(), Some(&Overturned));
 }
@@ -103,7 +103,7 @@ fn only_officials_count_in_an_officials_review_and_it_needs_one() {
 
 #[test]
 fn only_a_major_call_is_reviewed_once_and_before_play_restarts() {
-    let is_refused = |end: &mut End| {
+    let is_refused = |end: &mut EndScenario| {
         !matches!(
             attend(end, 1, 9).rule(Ruling::Review(Panel::Public)).state.phase(),
             Phase::Review { .. }
@@ -114,7 +114,7 @@ fn only_a_major_call_is_reviewed_once_and_before_play_restarts() {
         assert!(is_refused(end));
     });
     both_ends(|end| {
-        end.score().run(120).until(|scene| scene.state.phase() == Phase::Playing);
+        end.score().run(120).until(|scenario| scenario.state.phase() == Phase::Playing);
         assert!(is_refused(end));
     });
     both_ends(|end| {

@@ -4,10 +4,10 @@ mod editing;
 mod pieces;
 mod stored;
 
-use setpiece_sim::training::{Edit, Piece, PieceKind, Routine, RoutineEditor};
+use setpiece_sim::training::{Piece, PieceKind, Routine, RoutineEdit, RoutineEditor};
 use setpiece_sim::{Game, Pitch, Place, Setup, Team};
 
-use crate::scene::{draft, v};
+use crate::scenario::{draft, v};
 
 fn game(routine: Routine) -> Game {
     let setup = Setup::new(vec![Place { team: Team::Home, keeper: false }]);
@@ -23,8 +23,8 @@ fn piece(kind: PieceKind, x: f32, z: f32) -> Piece {
 }
 
 fn routine(pieces: &[Piece]) -> Routine {
-    let mut workshop = RoutineEditor::default();
-    let edited = workshop.apply(Edit::Place(pieces.to_vec()), &pitch()).unwrap();
+    let mut editor = RoutineEditor::default();
+    let edited = editor.apply(RoutineEdit::Place(pieces.to_vec()), &pitch()).unwrap();
     assert!(!edited.displaced);
-    workshop.routine().clone()
+    editor.routine().clone()
 }

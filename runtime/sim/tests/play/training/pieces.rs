@@ -5,18 +5,18 @@ use setpiece_sim::{Aim, Ball, Event, Events, Game, Heading, Input, Phase, Player
 
 use super::stored::one_of_each;
 use super::{game, piece, routine};
-use crate::scene::v;
+use crate::scenario::v;
 
 const ME: PlayerId = PlayerId(0);
 
-struct Session {
+struct TrainingScenario {
     game: Game,
     state: State,
     input: Input,
     log: Vec<Event>,
 }
 
-impl Session {
+impl TrainingScenario {
     fn new(pieces: &[Piece]) -> Self {
         Self::of(routine(pieces))
     }
@@ -57,7 +57,7 @@ impl Session {
 #[test]
 fn a_launcher_fires_at_its_interval_with_its_force_and_direction() {
     let launcher = Piece::new(Launcher, Vec3::ZERO, 90.0).with(PieceParameter::Interval, 0.5);
-    let mut session = Session::new(&[launcher
+    let mut session = TrainingScenario::new(&[launcher
         .with(PieceParameter::Force, 60.0)
         .with(PieceParameter::Loft, 30.0)]);
     assert_eq!(session.run(29).state.balls().len(), 1);
@@ -71,7 +71,7 @@ fn at_most_twelve_launched_balls_are_alive_and_the_oldest_goes_first() {
     let launcher = piece(Launcher, -60.0, 30.0)
         .with(PieceParameter::Interval, 0.25)
         .with(PieceParameter::Force, 40.0);
-    let mut session = Session::new(&[launcher]);
+    let mut session = TrainingScenario::new(&[launcher]);
     let (ball, twelve) = (*session.state.ball(), session.run(12 * 15 + 14).state.clone());
     assert_eq!(twelve.balls().len(), 1 + 12);
 
@@ -88,7 +88,7 @@ fn no_speed_takes_a_ball_through_a_piece() {
     for kind in [Cone, Wall, Defender, Keeper, Target] {
         for speed in (30..=300).step_by(9) {
             let mut session =
-                Session::new(&[piece(kind, 0.0, 0.0).with(PieceParameter::Span, 0.0)]);
+                TrainingScenario::new(&[piece(kind, 0.0, 0.0).with(PieceParameter::Span, 0.0)]);
             let height = if kind == Target { 2.0 } else { 0.8 };
             session.send(v(3.0, height, 0.0), v(-speed as f32, 0.0, 0.0)).run(8);
             let ball = session.state.ball();
@@ -101,13 +101,14 @@ fn no_speed_takes_a_ball_through_a_piece() {
 #[test]
 fn a_wall_adds_its_force_stops_a_player_and_can_be_cleared() {
     let back = |force, up| {
-        let mut session = Session::new(&[piece(Wall, 0.0, 0.0).with(PieceParameter::Force, force)]);
+        let mut session =
+            TrainingScenario::new(&[piece(Wall, 0.0, 0.0).with(PieceParameter::Force, force)]);
         session.send(v(8.0, 1.0, 3.0), v(-40.0, up, 0.0)).run(14).state.ball().velocity.x
     };
     assert!((back(20.0, 5.0) - back(0.0, 5.0) - 20.0).abs() < 1.0);
     assert!(back(0.0, 40.0) < 0.0);
 
-    let mut session = Session::new(&[piece(Wall, 0.0, 0.0)]);
+    let mut session = TrainingScenario::new(&[piece(Wall, 0.0, 0.0)]);
     (session.input.run, session.input.sprint) = (Some(Heading::BACKWARD), true);
     let stopped = session.run(240).state[ME].body.position.x;
     assert!((0.5..2.0).contains(&stopped), "{stopped}");
@@ -115,7 +116,7 @@ fn a_wall_adds_its_force_stops_a_player_and_can_be_cleared() {
 
 #[test]
 fn a_defender_patrols_its_line_and_knocks_a_still_ball_off_it() {
-    let mut session = Session::new(&[Piece::new(Defender, Vec3::ZERO, 90.0)]);
+    let mut session = TrainingScenario::new(&[Piece::new(Defender, Vec3::ZERO, 90.0)]);
     session.send(v(0.0, 0.5, 5.0), Vec3::ZERO);
     for across in [8.0, 0.0, -8.0, 0.0] {
         session.run(60);
@@ -129,7 +130,7 @@ fn a_defender_patrols_its_line_and_knocks_a_still_ball_off_it() {
 fn a_keeper_gets_across_to_a_shot_only_if_it_is_quick_enough() {
     for (speed, saves) in [(14.0, 1), (2.0, 0)] {
         let mut session =
-            Session::new(&[piece(Keeper, 0.0, 0.0).with(PieceParameter::Force, speed)]);
+            TrainingScenario::new(&[piece(Keeper, 0.0, 0.0).with(PieceParameter::Force, speed)]);
         session.send(v(30.0, 2.0, 0.0), v(-55.0, 10.0, 11.0)).run(60);
         assert_eq!(session.count(Keeper), saves);
         assert_eq!(session.state.ball().position.x > 0.0, saves == 1);
@@ -138,17 +139,17 @@ fn a_keeper_gets_across_to_a_shot_only_if_it_is_quick_enough() {
 
 #[test]
 fn a_target_counts_a_players_shot_and_not_a_launchers() {
-    let ahead = Session::new(&[]).state.ball().position.x + 12.0;
-    let mut session = Session::new(&[piece(Target, ahead, 0.0)]);
+    let ahead = TrainingScenario::new(&[]).state.ball().position.x + 12.0;
+    let mut session = TrainingScenario::new(&[piece(Target, ahead, 0.0)]);
     assert_eq!(session.shoot(v(ahead, 2.0, 0.0)).run(90).state.targets_hit(), 1);
 
-    let mut session = Session::new(&[piece(Target, 10.0, 0.0), piece(Launcher, 0.0, 0.0)]);
+    let mut session = TrainingScenario::new(&[piece(Target, 10.0, 0.0), piece(Launcher, 0.0, 0.0)]);
     assert_eq!((session.run(240).count(Target), session.state.targets_hit()), (1, 0));
 }
 
 #[test]
 fn nothing_is_called_and_a_ball_that_is_in_the_net_or_gone_comes_back() {
-    let mut session = Session::new(&[]);
+    let mut session = TrainingScenario::new(&[]);
     let (pitch, start) = (*session.game.pitch(), *session.state.ball());
     session.send(v(0.0, 0.5, pitch.half_width - 1.0), v(0.0, 0.0, 60.0)).run(60);
     assert_eq!((*session.state.ball(), &session.log[..]), (start, &[][..]));
@@ -164,7 +165,7 @@ fn nothing_is_called_and_a_ball_that_is_in_the_net_or_gone_comes_back() {
 
 #[test]
 fn a_session_is_predicted_exactly_and_reaches_its_pinned_hash() {
-    let mut session = Session::of(one_of_each());
+    let mut session = TrainingScenario::of(one_of_each());
     let (mut predicted, mut events) = (session.state.clone(), Events::default());
     for tick in 0..1200 {
         session.input.run = Some(Heading((128 + tick / 4) as u8));

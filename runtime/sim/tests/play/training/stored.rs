@@ -3,7 +3,7 @@ use setpiece_sim::training::PieceKind::{Cone, Defender, Keeper, Launcher, Target
 use setpiece_sim::training::{Piece, PieceParameter, Routine, RoutineError};
 
 use super::routine;
-use crate::scene::{seeded, v};
+use crate::scenario::{seeded, v};
 
 /// Written by the first release. It is never made again.
 const VERSION_1: &[u8] = include_bytes!("../../fixtures/v1.routine");

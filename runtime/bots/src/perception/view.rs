@@ -1,0 +1,92 @@
+//! The match as one bot sees it.
+
+use setpiece_playbook::Ticks;
+use setpiece_sim::internal::{PlayerRng, flat};
+use setpiece_sim::{Ball, Foot, Game, Player, PlayerId, State, Team, Vec3};
+
+use super::analysis::{Interception, PitchAnalysis, PlayerPosition, TeamAnalysis};
+
+/// The state and its analysis, from one player's side.
+#[derive(Clone, Copy)]
+pub(crate) struct PlayerView<'a> {
+    pub game: &'a Game,
+    pub state: &'a State,
+    pub analysis: &'a PitchAnalysis,
+    pub id: PlayerId,
+    pub team: Team,
+    pub me: &'a Player,
+    pub foot: Foot,
+    pub seed: u64,
+}
+
+impl<'a> PlayerView<'a> {
+    pub fn at(&self) -> Vec3 {
+        flat(self.me.body.position)
+    }
+
+    /// Random numbers that change once in every `period` ticks.
+    pub fn rng_for_period(&self, period: u32) -> PlayerRng {
+        PlayerRng::new(
+            self.seed ^ u64::from(period) << 48,
+            Ticks(self.state.tick().0 / period),
+            self.id,
+        )
+    }
+
+    /// Random numbers that change when the ball is played, or else every 90 ticks, so that a bot
+    /// keeps to a choice.
+    pub fn rng(&self) -> PlayerRng {
+        PlayerRng::new(self.seed, Ticks(self.analysis.played.0 + self.state.tick().0 / 90), self.id)
+    }
+
+    pub fn ball(&self) -> &'a Ball {
+        self.state.ball()
+    }
+
+    pub fn upfield(&self) -> Vec3 {
+        Vec3::X * self.team.attack()
+    }
+
+    pub fn own_goal(&self) -> Vec3 {
+        self.game.pitch().goal_of(self.team)
+    }
+
+    pub fn their_goal(&self) -> Vec3 {
+        self.game.pitch().goal_of(self.team.other())
+    }
+
+    pub fn ours(&self) -> &'a TeamAnalysis {
+        &self.analysis.teams[self.team.index()]
+    }
+
+    pub fn theirs(&self) -> &'a TeamAnalysis {
+        &self.analysis.teams[self.team.other().index()]
+    }
+
+    /// The outfield opponent who is nearest to a spot, and how far from it they are.
+    pub fn nearest_opponent(&self, spot: Vec3) -> (Option<&'a PlayerPosition>, f32) {
+        let mut nearest = (None, 1e6);
+        for player in &self.theirs().players {
+            let distance = player.at.distance_squared(spot);
+            if distance < nearest.1 && !player.keeper {
+                nearest = (Some(player), distance);
+            }
+        }
+        (nearest.0, nearest.1.sqrt())
+    }
+
+    /// How far the nearest outfield opponent is from a spot.
+    pub fn space(&self, spot: Vec3) -> f32 {
+        self.nearest_opponent(spot).1
+    }
+
+    /// Where and when this player gets to the ball, if they are their team's first to it.
+    pub fn my_interception(&self) -> Option<Interception> {
+        self.ours().interception.filter(|interception| interception.player == self.id)
+    }
+
+    /// The team whose player owns the ball.
+    pub fn owning_team(&self) -> Option<Team> {
+        self.ball().owner.map(|owner| self.game.place(owner).team)
+    }
+}

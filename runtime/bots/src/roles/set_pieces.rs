@@ -1,0 +1,77 @@
+//! Taking a restart, and standing ready for one.
+
+use setpiece_playbook::Ticks;
+use setpiece_sim::SetPiece;
+use setpiece_sim::internal::KnownRestart;
+
+use super::formation::formation_position;
+use super::keeper::guard_spot;
+use super::passing::best_pass;
+use super::shooting::{is_in_shooting_range, shot_target};
+use crate::intent::{BallAction, Intent, MoveTarget, RolePlan};
+use crate::perception::PlayerView;
+
+pub(super) fn plan(view: &PlayerView<'_>, piece: SetPiece) -> RolePlan {
+    if view.id != piece.taker {
+        let spot = match piece.kind.known() {
+            KnownRestart::KickOff => view.at(),
+            KnownRestart::Penalty if view.me.is_keeper() => view.at(),
+            _ if view.me.is_keeper() => guard_spot(view),
+            KnownRestart::Penalty
+            | KnownRestart::ThrowIn
+            | KnownRestart::Corner
+            | KnownRestart::GoalKick
+            | KnownRestart::FreeKick
+            | KnownRestart::DropBall => formation_position(view),
+        };
+        return (MoveTarget::Stand(spot), None);
+    }
+    // A taker gives the team time to get forward, but not so long that the referee steps in.
+    let limit = Ticks::from_seconds(view.game.playbook().rules().referee.restart_limit).0;
+    let wait_ticks = match piece.kind.known() {
+        KnownRestart::Corner | KnownRestart::GoalKick | KnownRestart::FreeKick => 90,
+        KnownRestart::KickOff
+        | KnownRestart::ThrowIn
+        | KnownRestart::Penalty
+        | KnownRestart::DropBall => 30,
+    };
+    let waited = limit.saturating_sub(piece.left.into());
+    let ready = piece.wait == 0 && waited >= wait_ticks.min(limit / 2);
+    // A taker who cannot reach the ball from where they were put steps up to it.
+    let target = if waited > 2 * wait_ticks {
+        MoveTarget::Chase(piece.spot.point())
+    } else {
+        MoveTarget::Stand(view.at())
+    };
+    (target, ready.then(|| taker_intent(view, piece).or_any_move()))
+}
+
+fn taker_intent(view: &PlayerView<'_>, piece: SetPiece) -> Intent {
+    let (spot, goal) = (piece.spot.point(), view.their_goal());
+    let pass = |range, offside| {
+        best_pass(view, range, offside).or_else(|| best_pass(view, f32::MAX, false))
+    };
+    match piece.kind.known() {
+        KnownRestart::Penalty => Intent::new(BallAction::Shoot, shot_target(view)),
+        KnownRestart::FreeKick if is_in_shooting_range(view, spot) => {
+            Intent::new(BallAction::ShootFreeKick, shot_target(view))
+        }
+        KnownRestart::ThrowIn => Intent::new(
+            BallAction::Throw,
+            pass(55.0, false).map_or(spot.lerp(goal, 0.2), |pass| pass.to),
+        ),
+        KnownRestart::Corner if view.ours().players.len() > 3 => {
+            let danger = goal - view.upfield() * view.game.pitch().area_length / 2.0;
+            let mates =
+                view.ours().players.iter().filter(|mate| mate.id != view.id).map(|mate| mate.at);
+            let target = mates.min_by(|a, b| a.distance(danger).total_cmp(&b.distance(danger)));
+            Intent::new(BallAction::Cross, target.unwrap_or(danger).with_y(5.0))
+        }
+        KnownRestart::KickOff
+        | KnownRestart::Corner
+        | KnownRestart::GoalKick
+        | KnownRestart::FreeKick
+        | KnownRestart::DropBall => pass(130.0, piece.kind.known() != KnownRestart::GoalKick)
+            .map_or(Intent::new(BallAction::Dribble, goal), |pass| pass.intent(view)),
+    }
+}
