@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 use setpiece_analysis::widen;
-use setpiece_playbook::settings::{Entries, Key, Shape, Value};
+use setpiece_playbook::settings::{Entries, KeySpec, Shape, Value};
 
 /// `document` as indented JSON, ending in a new line.
 pub(crate) fn indented(document: &impl Serialize) -> String {
@@ -21,7 +21,7 @@ pub(crate) fn number(number: f64) -> Json {
     if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
 }
 
-pub(crate) fn value(key: &Key, value: &Value) -> Json {
+pub(crate) fn value(key: &KeySpec, value: &Value) -> Json {
     let names = match key.shape {
         Shape::Choice(names) | Shape::Set(names) => names,
         Shape::Number(_) | Shape::Flag | Shape::Chord | Shape::Angles | Shape::Rows(_) => &[],

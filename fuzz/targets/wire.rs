@@ -9,14 +9,14 @@ use std::sync::{Arc, LazyLock};
 
 use setpiece_hub::{Hub, HubConfig};
 use setpiece_playbook::{Draft, MoveId, Playbook, Ticks};
-use setpiece_prediction::Client;
+use setpiece_prediction::ClientCore;
 use setpiece_protocol::{
-    Binding, Close, Introduction, Level, Outbox, PeerId, PlayerSecret, Request, Role, RoomId,
-    RoomSettings,
+    ChannelBinding, Close, Introduction, Level, LobbyRequest, Outbox, PeerId, PlayerSecret, Role,
+    RoomId, RoomSettings,
 };
 use setpiece_sim::{Heading, Input};
 
-const BINDING: Binding = Binding([0; 32]);
+const BINDING: ChannelBinding = ChannelBinding([0; 32]);
 const MAX_TICKS: usize = 300;
 
 static PLAYBOOK: LazyLock<Arc<Playbook>> =
@@ -42,7 +42,7 @@ fn take(outbox: Result<&mut Outbox, Close>) -> Batch {
 
 struct FuzzedMatch {
     hub: Hub,
-    seats: [(PeerId, Client); 2],
+    seats: [(PeerId, ClientCore); 2],
     /// By direction, up first, and by lane: frames to add to the first client's next batch.
     forged: [Batch; 2],
     /// Likewise: an offset, and bytes to flip from there on.
@@ -52,9 +52,9 @@ struct FuzzedMatch {
     has_quit: bool,
 }
 
-fn connect(hub: &mut Hub, seat: usize) -> Option<(PeerId, Client)> {
+fn connect(hub: &mut Hub, seat: usize) -> Option<(PeerId, ClientCore)> {
     let peer = hub.connect(hub.next_tick(), Ipv4Addr::LOCALHOST.into(), BINDING).ok()?;
-    Some((peer, Client::new(HELLOS[seat].clone(), Some(Arc::clone(&PLAYBOOK)))))
+    Some((peer, ClientCore::new(HELLOS[seat].clone(), Some(Arc::clone(&PLAYBOOK)))))
 }
 
 impl FuzzedMatch {
@@ -73,7 +73,7 @@ impl FuzzedMatch {
             if training { RoomSettings::training() } else { RoomSettings::against_bots(2) };
         let role = official.then_some(Role::Official);
         for (seat, request) in
-            [Request::Create(settings, role, None), Request::Join(RoomId(1), None, None)]
+            [LobbyRequest::Create(settings, role, None), LobbyRequest::Join(RoomId(1), None, None)]
                 .into_iter()
                 .enumerate()
         {
@@ -81,7 +81,7 @@ impl FuzzedMatch {
             fuzzed.seats[seat].1.request(&request);
         }
         if kick_off {
-            fuzzed.seats.iter_mut().for_each(|it| it.1.request(&Request::SetReady(true)));
+            fuzzed.seats.iter_mut().for_each(|it| it.1.request(&LobbyRequest::SetReady(true)));
             fuzzed.run(70);
             assert!(fuzzed.seats[1].1.view().is_some(), "the script starts in a match");
         }

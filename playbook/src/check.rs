@@ -2,7 +2,6 @@
 //!
 //! This module is shared with the compiler and is not a stable interface.
 
-pub use crate::fault::FaultKind as Flaw; // TEMPORARY
 pub use crate::fault::{Fault, FaultKind};
 use crate::kinds::KindRole;
 use crate::{Action, Chord, Condition, Form, Kind, Named, Rules, Set, Ticks};
@@ -63,7 +62,7 @@ fn window_fault(form: &Form, action: &Action, duration: Ticks) -> Option<Fault> 
     let window = form.window(duration);
     if window.is_empty() {
         return Some(Fault {
-            flaw: FaultKind::EmptyWindow,
+            kind: FaultKind::EmptyWindow,
             keys: &["active", "windup"],
             message: format!(
                 "its active window has no ticks: {} of a {}-tick duration",
@@ -79,7 +78,7 @@ fn window_fault(form: &Form, action: &Action, duration: Ticks) -> Option<Fault> 
     let empty =
         starts.zip(ends).position(|(start, end)| start.max(window.start) >= end.min(window.end));
     empty.filter(|_| ordered).map(|at| Fault {
-        flaw: FaultKind::EmptyWindow,
+        kind: FaultKind::EmptyWindow,
         keys: &["touches", "active", "windup"],
         message: format!("touch {} has no ticks inside the active window", at + 1),
         help: "spread the touches over the active window, or raise the category's duration",

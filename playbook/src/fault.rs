@@ -13,7 +13,7 @@ pub enum FaultKind {
 #[derive(Clone, Debug)]
 pub struct Fault {
     /// What sort of thing is wrong.
-    pub flaw: FaultKind,
+    pub kind: FaultKind,
     /// The keys involved, the likeliest culprit first. A rule's key is `section.key`.
     pub keys: &'static [&'static str],
     /// What is wrong.
@@ -28,7 +28,7 @@ impl Fault {
         message: String,
         help: &'static str,
     ) -> Self {
-        Self { flaw: FaultKind::Inconsistent, keys, message, help }
+        Self { kind: FaultKind::Inconsistent, keys, message, help }
     }
 
     /// A fault in the rows of `keys[0]`, unless each of their `times` is later than the last.

@@ -8,8 +8,6 @@ use std::fmt;
 use crate::limits::{MAX_BALL_SPEED, MAX_BODY_SPEED, MAX_ROWS, MAX_SPIN};
 use crate::{Chord, Named, Set};
 
-pub use self::{KeySpec as Key, KeyTable as Table}; // TEMPORARY
-
 /// What a number measures, and so what a bare number means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {

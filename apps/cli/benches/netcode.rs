@@ -115,7 +115,8 @@ fn bandwidth(playbook: &Arc<Playbook>, checks: &mut BoundChecks) {
     let kbit = |bytes: f64| (bytes + PACKET_BYTES) * 30.0 * 8.0 / 1000.0;
     let plain = kbit(23.0 * TRANSFORM_BYTES);
     for ping in [0, 40, 120, 250] {
-        let [datagrams, bytes] = play(playbook, &[Faults::ping(ping); 22], 60).0.carried_down();
+        let [datagrams, bytes] =
+            play(playbook, &[Faults::ping(ping); 22], 60).0.datagrams_sent_down();
         let mean = bytes as f64 / datagrams as f64;
         let text = format!(
             "11 v 11 at {ping} ms: {mean:.0} bytes a snapshot, {:.1} kbit/s, against {plain:.0} as f32 transforms",

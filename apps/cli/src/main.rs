@@ -13,7 +13,6 @@ mod source;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use setpiece_reports::{pages, table}; // TEMPORARY
 
 #[derive(Parser)]
 #[command(version, about)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use setpiece_ops::Reload;
+use setpiece_ops::ReloadReply;
 use setpiece_playbook::{Hash, Playbook, Printable};
 use setpiece_server::Server;
 use setpiece_source::watch::{BinaryWatcher, FolderWatcher};
@@ -15,13 +15,13 @@ use crate::output::counted;
 use crate::{output, source};
 
 /// A playbook or an error, with the reply channel of the request that asked for it, if one did.
-type LoadResult = (Result<Playbook>, Option<Reload>);
+type LoadResult = (Result<Playbook>, Option<ReloadReply>);
 type Sender = mpsc::Sender<LoadResult>;
 
 /// Reading and compiling happen on other threads, so that no tick waits for a disk.
 pub struct Reloads {
     loaded: mpsc::Receiver<LoadResult>,
-    requests: mpsc::Sender<Reload>,
+    requests: mpsc::Sender<ReloadReply>,
     current_hash: Hash,
 }
 
@@ -52,7 +52,7 @@ impl Reloads {
     }
 
     /// Where to ask for the playbook to be read again now.
-    pub fn requests(&self) -> mpsc::Sender<Reload> {
+    pub fn requests(&self) -> mpsc::Sender<ReloadReply> {
         self.requests.clone()
     }
 
@@ -93,7 +93,11 @@ fn follow(
     std::thread::Builder::new().name("reload".to_owned()).spawn(pass_on).map(drop)
 }
 
-async fn on_request(mut asked: mpsc::Receiver<Reload>, source: Option<PathBuf>, sender: Sender) {
+async fn on_request(
+    mut asked: mpsc::Receiver<ReloadReply>,
+    source: Option<PathBuf>,
+    sender: Sender,
+) {
     while let Some(reply) = asked.recv().await {
         let (source, sender) = (source.clone(), sender.clone());
         let load = move || {
@@ -105,7 +109,7 @@ async fn on_request(mut asked: mpsc::Receiver<Reload>, source: Option<PathBuf>, 
 }
 
 #[cfg(unix)]
-fn on_hangup(requests: mpsc::Sender<Reload>) -> io::Result<()> {
+fn on_hangup(requests: mpsc::Sender<ReloadReply>) -> io::Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut hangups = signal(SignalKind::hangup())?;
     tokio::spawn(async move {
@@ -117,6 +121,6 @@ fn on_hangup(requests: mpsc::Sender<Reload>) -> io::Result<()> {
 }
 
 #[cfg(not(unix))]
-fn on_hangup(_: mpsc::Sender<Reload>) -> io::Result<()> {
+fn on_hangup(_: mpsc::Sender<ReloadReply>) -> io::Result<()> {
     Ok(())
 }

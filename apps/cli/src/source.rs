@@ -115,5 +115,3 @@ fn opened(found: FoundSource) -> Result<OpenedPlaybook> {
 pub fn folder(path: &Path) -> Result<Playbook> {
     compiled(&read_folder(path)?, &prefix(path))
 }
-
-pub type Opened = OpenedPlaybook; // TEMPORARY

@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 use setpiece_compiler::Code;
-use setpiece_playbook::settings::{Key, Shape, Table};
+use setpiece_playbook::settings::{KeySpec, KeyTable, Shape};
 use setpiece_playbook::{Condition, Form, Kind, Named, Rules};
 
 const MARK: &str =
@@ -85,7 +85,7 @@ fn reference() -> String {
 }
 
 /// A table of `keys`, with the defaults that `schema` has, and then a table for each sort of row.
-fn keys(keys: &[Key], schema: &Value) -> String {
+fn keys(keys: &[KeySpec], schema: &Value) -> String {
     let mut text = String::from(match schema {
         Value::Null => "\n| Key | Value | Meaning |\n|---|---|---|\n",
         _ => "\n| Key | Value | Default | Meaning |\n|---|---|---|---|\n",

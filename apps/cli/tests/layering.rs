@@ -1,46 +1,63 @@
-//! The compiler and the runtime meet only in the playbook crate and in the apps.
+//! Which crates may build on which, checked against what cargo resolves for each crate alone.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::process::Command;
 
-use serde_json::Value;
+const NETWORK_IO: [&str; 4] = ["quinn", "quinn-proto", "rustls", "tokio"];
 
-/// Each crate of the workspace, with the crates that it or its tests depend on.
-fn dependencies() -> BTreeMap<String, Vec<String>> {
-    let arguments = ["metadata", "--no-deps", "--offline", "--format-version", "1"];
-    let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
-    let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let name = |value: &Value| value["name"].as_str().unwrap().to_owned();
-    let packages = metadata["packages"].as_array().unwrap().iter();
-    packages
-        .map(|each| {
-            (name(each), each["dependencies"].as_array().unwrap().iter().map(name).collect())
-        })
-        .collect()
+/// The packages that `cargo tree` lists with these arguments, leaving out what only tests need.
+fn tree(arguments: &[&str]) -> BTreeSet<String> {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(["tree", "--offline", "--locked", "--edges=normal,build", "--prefix=none"]);
+    let output = command.args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let lines = String::from_utf8(output.stdout).unwrap();
+    lines.lines().filter_map(|line| line.split_whitespace().next()).map(str::to_owned).collect()
+}
+
+/// Everything that is built for one of our crates, itself included.
+fn built_for(name: &str) -> BTreeSet<String> {
+    tree(&["--all-features", "--package", &format!("setpiece-{name}")])
+}
+
+/// Our own crates among these, by their short names.
+fn ours(packages: &BTreeSet<String>) -> Vec<&str> {
+    packages.iter().filter_map(|name| name.strip_prefix("setpiece-")).collect()
 }
 
 #[test]
-fn only_the_apps_join_the_compiler_to_the_runtime() {
-    let all = dependencies();
-    let ours =
-        |name: &str| all[name].iter().filter(|each| all.contains_key(*each)).collect::<Vec<_>>();
-    assert_eq!(ours("setpiece-playbook"), [""; 0]);
-    assert_eq!(ours("setpiece-compiler"), ["setpiece-playbook"]);
-    let joiners = all.iter().filter(|each| each.1.iter().any(|name| name == "setpiece-compiler"));
-    assert_eq!(
-        joiners.map(|each| each.0).collect::<Vec<_>>(),
-        ["setpiece", "setpiece-play", "setpiece-source", "setpiece-stage"]
-    );
+fn the_compiler_knows_nothing_of_the_runtime() {
+    assert_eq!(ours(&built_for("playbook")), ["playbook"]);
+    assert_eq!(ours(&built_for("analysis")), ["analysis", "playbook"]);
+    assert_eq!(ours(&built_for("compiler")), ["analysis", "compiler", "playbook", "sheets"]);
 }
 
 #[test]
-fn the_state_machines_have_no_transport_or_async_runtime() {
-    let all = dependencies();
-    let has_io = |name: &str| all[name].iter().any(|each| each == "tokio" || each == "quinn");
-    assert!(has_io("setpiece-server"));
-    assert!(
-        !["setpiece-compiler", "setpiece-sim", "setpiece-bots", "setpiece-replay", "setpiece-hub"]
-            .into_iter()
-            .any(has_io)
-    );
+fn only_the_apps_build_on_the_compiler() {
+    let users = tree(&["--invert", "setpiece-analysis"]);
+    assert_eq!(ours(&users), ["analysis", "compiler", "sheets", "source", "studies"]);
+}
+
+#[test]
+fn the_state_machines_and_the_scene_code_have_no_transport_tls_or_async_runtime() {
+    let server = built_for("server");
+    assert!(NETWORK_IO.iter().all(|name| server.contains(*name)));
+    for name in ["compiler", "lab", "protocol", "prediction", "hub", "netsim", "presentation"] {
+        let built = built_for(name);
+        let found: Vec<_> = NETWORK_IO.iter().filter(|it| built.contains(**it)).collect();
+        assert!(found.is_empty(), "{name} is built with {found:?}");
+    }
+}
+
+#[test]
+fn neither_end_of_a_connection_is_built_with_the_other() {
+    assert!(!built_for("hub").contains("setpiece-prediction"));
+    let guest = tree(&["--no-default-features", "--package", "setpiece-client"]);
+    assert!(guest.contains("setpiece-prediction") && !guest.contains("setpiece-hub"));
+}
+
+#[test]
+fn the_tick_cannot_reach_storage_and_storage_knows_nothing_of_the_wire() {
+    assert!(!built_for("server").contains("setpiece-store"));
+    assert_eq!(ours(&built_for("store")), ["store"]);
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
 use setpiece_playbook::Draft;
-use setpiece_replay::{Header, InputLog, MatchRecorder};
+use setpiece_replay::{InputLog, MatchRecorder, ReplayHeader};
 use setpiece_sim::{Events, Game, Heading, Input, Setup};
 use tempfile::TempDir;
 
@@ -33,7 +33,8 @@ fn said(bytes: &[u8], flags: &[&str], status: i32) -> [String; 2] {
 fn record(name: &str, unlogged: Option<u32>) -> [Vec<u8>; 2] {
     let game =
         Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::even(1)).unwrap();
-    let (mut state, mut events, mut header) = (game.start(), Events::default(), Header::new(&game));
+    let (mut state, mut events, mut header) =
+        (game.start(), Events::default(), ReplayHeader::new(&game));
     (header.title, header.cast[0].name) = (name.to_owned(), name.to_owned());
     let (mut recorder, mut log) = (MatchRecorder::new(&header), InputLog::new(&game));
     for tick in 1..=120 {

@@ -7,7 +7,7 @@ use setpiece_presentation::{
     CameraAngle, CameraController, CameraSubject, PlayerSettings, SceneBuilder, ScenePose, Shapes,
 };
 use setpiece_replay::limits::TICKS_PER_SECOND;
-use setpiece_replay::{Playback, Replay, Sound};
+use setpiece_replay::{Playback, Replay, ReplaySound};
 
 use crate::render::RenderScene;
 
@@ -56,11 +56,11 @@ impl ClipPlayer {
         seconds: f32,
         settings: &PlayerSettings,
         aspect: f32,
-    ) -> (RenderScene, Vec<Sound>) {
+    ) -> (RenderScene, Vec<ReplaySound>) {
         let speed = if self.is_paused { 0.0 } else { self.speed };
         self.playback.set_speed(speed);
         let sounds = self.playback.advance(Duration::from_secs_f32(seconds)).to_vec();
-        let (poses, header) = (ScenePose::recorded(&self.playback.stage()), self.replay.header());
+        let (poses, header) = (ScenePose::recorded(&self.playback.scene()), self.replay.header());
         let end = self.replay.last_frame().balls.first().map_or(1.0, |ball| ball.position().x);
         let subject = CameraSubject::ball(&header.ground, poses.ball(), end.signum());
         let settings = PlayerSettings {

@@ -12,7 +12,7 @@ use setpiece_presentation::{
     GameControl, Markers, PlayerSettings, SceneBuilder, ScenePose, Scoresheet, Shapes,
     celebration_angles, live_header, marker_cue, near_pitch,
 };
-use setpiece_replay::{ClipReason, Header};
+use setpiece_replay::{ClipReason, ReplayHeader};
 use setpiece_sim::internal::flat;
 use setpiece_sim::{Phase, Player, PlayerId, Team};
 
@@ -58,7 +58,7 @@ pub struct LiveMatch {
 
 /// All that it takes to draw a frame again.
 pub struct LastFrame {
-    pub header: Header,
+    pub header: ReplayHeader,
     pub poses: ScenePose,
     pub camera: Camera,
     /// The player's own team.
@@ -68,7 +68,7 @@ pub struct LastFrame {
 /// One frame of the match: its scene, and the poses and names that the HUD is drawn from.
 pub struct MatchFrame {
     pub render_scene: RenderScene,
-    pub header: Header,
+    pub header: ReplayHeader,
     pub poses: ScenePose,
 }
 

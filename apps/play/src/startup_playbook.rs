@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use setpiece_playbook::Playbook;
-use setpiece_source::{Found, builtin, find_or_builtin, terminal};
+use setpiece_source::{FoundSource, builtin, find_or_builtin, terminal};
 
 /// The playbook of the games that this window hosts, as it was at the start.
 pub struct StartupPlaybook {
@@ -19,7 +19,7 @@ pub struct StartupPlaybook {
 pub fn open(source: Option<&Path>) -> Result<StartupPlaybook> {
     let found = find_or_builtin(source)?;
     let folder = match &found {
-        Found::Text { sources, folder, .. } if sources.is_playbook() => folder.clone(),
+        FoundSource::Text { sources, folder, .. } if sources.is_playbook() => folder.clone(),
         _ => None,
     };
     let mut place = folder.as_deref().or(source).filter(|it| !setpiece_source::is_builtin(it));

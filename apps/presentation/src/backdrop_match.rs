@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use setpiece_bots::Bot;
 use setpiece_playbook::{Playbook, TICK_RATE};
-use setpiece_replay::Header;
+use setpiece_replay::ReplayHeader;
 use setpiece_sim::{Events, Game, Setup, SetupError, State};
 
 use crate::scene::builder::ScenePose;
@@ -18,7 +18,7 @@ pub struct BackdropMatch {
     game: Game,
     state: State,
     bots: Vec<Bot>,
-    header: Header,
+    header: ReplayHeader,
     /// Ticks that are due, and the part of one.
     ticks_due: f32,
 }
@@ -30,14 +30,14 @@ impl BackdropMatch {
         Ok(Self {
             state: game.start(),
             bots: Vec::new(),
-            header: Header::new(&game),
+            header: ReplayHeader::new(&game),
             ticks_due: 0.0,
             game,
         })
     }
 
     /// The ground and the kits.
-    pub fn header(&self) -> &Header {
+    pub fn header(&self) -> &ReplayHeader {
         &self.header
     }
 

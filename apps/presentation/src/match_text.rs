@@ -1,7 +1,7 @@
 //! The text that the window shows about a match: the clock, calls, headlines and the result.
 
 use setpiece_playbook::{Chord, TICK_RATE};
-use setpiece_replay::{Header, MatchTime};
+use setpiece_replay::{MatchTime, ReplayHeader};
 use setpiece_sim::{
     Call, Card, Decision, Event, Game, Phase, Play, PlayerId, Restart, State, Team, Verdict,
 };
@@ -52,16 +52,16 @@ pub fn decision(decision: Decision) -> &'static str {
     }
 }
 
-fn name(header: &Header, player: PlayerId) -> &str {
+fn name(header: &ReplayHeader, player: PlayerId) -> &str {
     header.look(Some(player.0)).map_or("a player", |look| &look.name)
 }
 
-fn club(header: &Header, team: Team) -> &str {
+fn club(header: &ReplayHeader, team: Team) -> &str {
     &header.club(team.into()).name
 }
 
 /// A call in one line.
-pub fn call(header: &Header, call: Call) -> String {
+pub fn call(header: &ReplayHeader, call: Call) -> String {
     let by = call.offender.map(|it| format!(" by {}", name(header, it))).unwrap_or_default();
     let (what, to) = (decision(call.decision), club(header, call.team));
     let card = match call.card {
@@ -83,7 +83,7 @@ pub(crate) fn is_own_goal(game: &Game, team: Team, by: Option<Play>) -> bool {
     by.is_some_and(|it| game.place(it.player).team != team)
 }
 
-pub(crate) fn scorer(header: &Header, game: &Game, team: Team, by: Option<Play>) -> String {
+pub(crate) fn scorer(header: &ReplayHeader, game: &Game, team: Team, by: Option<Play>) -> String {
     by.map_or(club(header, team).to_owned(), |it| {
         let with = game.playbook().get(it.id).map_or("", |it| &it.name);
         format!("{}  ·  {with}", name(header, it.player))
@@ -91,7 +91,7 @@ pub(crate) fn scorer(header: &Header, game: &Game, team: Team, by: Option<Play>)
 }
 
 /// How a match ended for a player of this side, or for a spectator.
-pub fn result(header: &Header, [home, away]: [u16; 2], side: Option<Team>) -> String {
+pub fn result(header: &ReplayHeader, [home, away]: [u16; 2], side: Option<Team>) -> String {
     let winner = if home > away { Team::Home } else { Team::Away };
     match side {
         _ if home == away => "A draw".to_owned(),
@@ -101,7 +101,7 @@ pub fn result(header: &Header, [home, away]: [u16; 2], side: Option<Team>) -> St
 }
 
 /// The headline for an event, if it deserves one. `game` is the one that it happened in.
-pub fn headline(header: &Header, game: &Game, event: &Event) -> Option<Headline> {
+pub fn headline(header: &ReplayHeader, game: &Game, event: &Event) -> Option<Headline> {
     let plain = |title: &str, detail| Headline {
         title: title.to_owned(),
         detail,
@@ -134,7 +134,7 @@ pub fn headline(header: &Header, game: &Game, event: &Event) -> Option<Headline>
 }
 
 /// Why the ball is not in play, for the line under the score.
-pub fn stoppage(header: &Header, state: &State, me: Option<PlayerId>) -> Option<String> {
+pub fn stoppage(header: &ReplayHeader, state: &State, me: Option<PlayerId>) -> Option<String> {
     if me.is_some_and(|me| !state[me].is_playing()) {
         return Some("You have been sent off".to_owned());
     }

@@ -1,7 +1,7 @@
 //! The goals of a match, for the card at full time.
 
 use setpiece_playbook::Ticks;
-use setpiece_replay::Header;
+use setpiece_replay::ReplayHeader;
 use setpiece_sim::{Decision, Event, Game, Team, Verdict};
 
 use crate::match_text;
@@ -26,7 +26,7 @@ pub struct Scoresheet(Vec<ScoredGoal>);
 
 impl Scoresheet {
     /// Adds a goal, or removes one that is overturned. Other events are ignored.
-    pub fn record(&mut self, header: &Header, game: &Game, clock: Ticks, event: &Event) {
+    pub fn record(&mut self, header: &ReplayHeader, game: &Game, clock: Ticks, event: &Event) {
         match *event {
             Event::Goal { team, by } => {
                 if self.0.len() == MAX_GOALS {

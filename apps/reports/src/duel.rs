@@ -1,7 +1,7 @@
 //! What `setpiece duel` prints: who won the contested balls. `name` is the move that both pressed.
 
 use serde::Serialize;
-use setpiece_netsim::{Duel, Duels, Faults};
+use setpiece_netsim::{Duel, DuelResults, Faults};
 use setpiece_playbook::{Printable, counted};
 
 use crate::json::pretty;
@@ -18,13 +18,13 @@ struct DuelJson<'a> {
 }
 
 /// The totals, for a program.
-pub fn json(name: &str, total: &Duels) -> String {
-    let Duels { count, wins, flagged, denied, late_presses } = *total;
+pub fn json(name: &str, total: &DuelResults) -> String {
+    let DuelResults { count, wins, flagged, denied, late_presses } = *total;
     pretty(&DuelJson { count, wins, flagged, denied, late_presses, r#move: name })
 }
 
 /// A table of who won, with the conditions and what the netcode did.
-pub fn text(duel: &Duel, name: &str, total: &Duels) -> String {
+pub fn text(duel: &Duel, name: &str, total: &DuelResults) -> String {
     let timing = match duel.head_start {
         0 => "on the same tick".to_owned(),
         ticks => format!("B {} sooner", counted(ticks.into(), "tick")),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use setpiece_playbook::{Printable, counted};
-use setpiece_replay::{Event, LogCheck, Look, MatchTime, Replay, Side};
+use setpiece_replay::{LogCheck, MatchTime, PlayerLook, Replay, ReplayEvent, Side};
 
 use crate::json::pretty;
 
@@ -13,14 +13,14 @@ struct ReplayJson<'a> {
     ticks: u32,
     score: [u16; 2],
     cut_short: bool,
-    players: &'a [Look],
+    players: &'a [PlayerLook],
     timeline: Vec<TimelineEventJson<'a>>,
 }
 
 #[derive(Serialize)]
 struct TimelineEventJson<'a> {
     #[serde(flatten)]
-    event: &'a Event,
+    event: &'a ReplayEvent,
     clock: u32,
     text: String,
 }

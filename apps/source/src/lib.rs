@@ -8,8 +8,6 @@ mod load;
 pub mod terminal;
 pub mod watch;
 
-#[doc(hidden)]
-pub use find::FoundSource as Found; // TEMPORARY
 pub use find::{
     FoundSource, binary, find, find_or_builtin, is_builtin, is_same_folder, is_toml, prefix,
     read_folder,

@@ -5,7 +5,7 @@
 
 use std::f64::consts::TAU;
 
-use setpiece_playbook::check::{self, Fault, Flaw};
+use setpiece_playbook::check::{self, Fault, FaultKind};
 use setpiece_playbook::{Category, Form, Part, Rules, Ticks};
 
 use crate::declarations::StatedRules;
@@ -55,7 +55,7 @@ pub(crate) fn check_move(
         if places.is_empty() {
             places.push((header, String::new()));
         }
-        if fault.flaw == Flaw::EmptyWindow {
+        if fault.kind == FaultKind::EmptyWindow {
             places.extend(category.and_then(|it| timing_place(it, TimingField::Duration, scope)));
         }
         report_fault(fault, format!("in `{name}`, {}", fault.message), places, report);
@@ -88,9 +88,9 @@ fn report_fault(
     places: Vec<(SourcePlace, String)>,
     report: &mut ProblemReport,
 ) {
-    let code = match fault.flaw {
-        Flaw::EmptyWindow => Code::EmptyWindow,
-        Flaw::Inconsistent => Code::Inconsistent,
+    let code = match fault.kind {
+        FaultKind::EmptyWindow => Code::EmptyWindow,
+        FaultKind::Inconsistent => Code::Inconsistent,
     };
     let mut places = places.into_iter();
     let Some((first, note)) = places.next() else { return };

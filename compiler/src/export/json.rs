@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json};
-use setpiece_playbook::settings::Table;
+use setpiece_playbook::settings::KeyTable;
 use setpiece_playbook::{Category, Move, Named, Playbook, TICK_RATE, Timing};
 
 use crate::json::{indented, number, object};
@@ -129,7 +129,7 @@ impl From<Timing> for TimingJson {
 }
 
 /// Every key, with `null` for one that has no value.
-fn every_key(table: &dyn Table) -> Map<String, Json> {
+fn every_key(table: &dyn KeyTable) -> Map<String, Json> {
     let unset = table.keys().iter().map(|key| (key.name.to_owned(), Json::Null));
     unset.chain(object(&table.entries())).collect()
 }

@@ -12,7 +12,7 @@ pub(crate) use origins::SourceLine;
 pub(crate) use ranges::ResolvedRanges;
 use serde_json::Value as Json;
 use setpiece_analysis::{Symbol, TIMING};
-use setpiece_playbook::settings::Table;
+use setpiece_playbook::settings::KeyTable;
 use setpiece_playbook::{Category, FrameData, Move, MoveId, Named, Playbook, counted, fold_case};
 pub(crate) use text::{spelt, unspelt};
 
@@ -144,7 +144,7 @@ impl ResolvedMove {
         let mut timing = text::timing(each.timing);
         timing[0].overrides = each.overridden;
         values.extend(timing);
-        let tables: [&dyn Table; 2] = [each.action.table(), &each.form];
+        let tables: [&dyn KeyTable; 2] = [each.action.table(), &each.form];
         values.extend(tables.into_iter().flat_map(text::table));
         let window = each.form.window(each.timing.duration.ticks());
         for line in &mut values {

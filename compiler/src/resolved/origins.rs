@@ -5,7 +5,7 @@ use std::sync::Arc;
 use setpiece_analysis::{
     Analysis, FileRole, Label, Locator, Sources, Span, Symbol, TIMING, TimingField,
 };
-use setpiece_playbook::settings::Table;
+use setpiece_playbook::settings::KeyTable;
 use setpiece_playbook::{Category, Move, Named, Playbook, Printable, fold_case};
 
 use super::text::row_key;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde_json::Value as Json;
 use setpiece_analysis::{TIMING, widen};
-use setpiece_playbook::settings::{Key, Shape, Table, Unit, Value};
+use setpiece_playbook::settings::{KeySpec, KeyTable, Shape, Unit, Value};
 use setpiece_playbook::{FrameData, Micros, Ticks, Timing, counted};
 
 use super::ResolvedValue;
@@ -45,7 +45,7 @@ fn time(key: &str, time: Micros) -> ResolvedValue {
 }
 
 /// A line for each key, and for each row of a key that has rows.
-pub(super) fn table(table: &dyn Table) -> Vec<ResolvedValue> {
+pub(super) fn table(table: &dyn KeyTable) -> Vec<ResolvedValue> {
     let (entries, mut lines) = (table.entries(), Vec::new());
     for key in table.keys() {
         let Some((_, stored)) = entries.iter().find(|entry| entry.0.name == key.name) else {
@@ -74,7 +74,7 @@ pub(super) fn row_key(list: &str, at: usize) -> String {
     format!("{list}[{}]", at + 1)
 }
 
-fn with_unit(key: &Key, json: &Json) -> String {
+fn with_unit(key: &KeySpec, json: &Json) -> String {
     match (key.shape, json.as_f64()) {
         (Shape::Number(range), Some(number)) => range.unit.show(number),
         _ => plain(json),

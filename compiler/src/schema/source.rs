@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use setpiece_analysis::{RUN_KEYS, TimingField, expectation_bounds};
 use setpiece_playbook::expect::{Figure, MoveFigure};
 use setpiece_playbook::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
-use setpiece_playbook::settings::{Entries, JOINT, Key, Range, Shape, Table, Unit};
+use setpiece_playbook::settings::{Entries, JOINT, KeySpec, KeyTable, Range, Shape, Unit};
 use setpiece_playbook::{Category, Kind, Named, Rules};
 
 use super::Schema;
@@ -156,16 +156,16 @@ fn reference(name: &str) -> Json {
     json!({ "$ref": format!("#/definitions/{name}") })
 }
 
-fn table(table: &dyn Table, definitions: &mut Map<String, Json>) -> Vec<(&'static str, Json)> {
+fn table(table: &dyn KeyTable, definitions: &mut Map<String, Json>) -> Vec<(&'static str, Json)> {
     keys(table.keys(), &table.entries(), definitions)
 }
 
 fn keys(
-    keys: &'static [Key],
+    keys: &'static [KeySpec],
     defaults: &Entries,
     definitions: &mut Map<String, Json>,
 ) -> Vec<(&'static str, Json)> {
-    let describe = |key: &'static Key| {
+    let describe = |key: &'static KeySpec| {
         let mut schema = shape(key, definitions);
         if let Some((_, default)) = defaults.iter().find(|(other, _)| other.name == key.name) {
             schema["default"] = value(key, default);
@@ -175,7 +175,7 @@ fn keys(
     keys.iter().map(describe).collect()
 }
 
-fn shape(key: &Key, definitions: &mut Map<String, Json>) -> Json {
+fn shape(key: &KeySpec, definitions: &mut Map<String, Json>) -> Json {
     let about = key.about();
     let list = |items| json!({ "description": about, "type": "array", "items": items });
     match key.shape {

@@ -8,7 +8,9 @@ use std::time::Duration;
 use quinn::{RecvStream, SendStream};
 use setpiece_playbook::Playbook;
 use setpiece_prediction::{Event, PlayStats, View};
-use setpiece_protocol::{Appeal, Close, CloseCode, Fingerprint, Invite, PeerId, Request, Roster};
+use setpiece_protocol::{
+    Appeal, Close, CloseCode, Fingerprint, Invite, LobbyRequest, PeerId, Roster,
+};
 use setpiece_quic as quic;
 use setpiece_sim::Input;
 use tokio::time::{Instant, sleep_until, timeout};
@@ -41,7 +43,7 @@ pub struct Traffic {
 /// Dropping it counts as a lost connection, so a place in a match is held for a minute.
 #[derive(Debug)]
 pub struct Client {
-    pub(crate) core: setpiece_prediction::Client,
+    pub(crate) core: setpiece_prediction::ClientCore,
     pub(crate) params: ConnectParams,
     pub(crate) verified: VerifiedConnection,
     sending: SendStream,
@@ -77,7 +79,8 @@ impl Client {
         let export =
             |out: &mut _, label: &_| verified.connection.export_keying_material(out, label, b"");
         let introduction = params.introduction(quic::binding(export).map_err(Error::Protocol)?);
-        let core = setpiece_prediction::Client::new(introduction, params.options.playbook.clone());
+        let core =
+            setpiece_prediction::ClientCore::new(introduction, params.options.playbook.clone());
         let started = Instant::now();
         let mut client = Self {
             core,
@@ -135,7 +138,7 @@ impl Client {
 
     /// Puts something to the referee. The answer is the call's next step, or [`Event::Refused`].
     pub fn appeal(&mut self, appeal: Appeal) {
-        self.core.request(&Request::Appeal(appeal));
+        self.core.request(&LobbyRequest::Appeal(appeal));
     }
 
     /// Asks for an [`Event::Clip`] of each clip that is kept of the room's latest match.
@@ -143,7 +146,7 @@ impl Client {
     /// Clips that are frozen while this client is in the room come without asking.
     #[doc(hidden)]
     pub fn fetch_clips(&mut self) {
-        self.core.request(&Request::Clips);
+        self.core.request(&LobbyRequest::Clips);
     }
 
     /// Says goodbye, so that the server frees this client's place at once.

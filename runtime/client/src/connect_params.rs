@@ -1,7 +1,7 @@
 //! The address, key and expected certificate of a connection, which a client keeps so that it can
 //! connect again.
 
-use setpiece_protocol::{Binding, Introduction, Invite, PlayerSecret};
+use setpiece_protocol::{ChannelBinding, Introduction, Invite, PlayerSecret};
 
 use crate::home::{StoredPin, random_seed};
 use crate::pin::ExpectedCertificate;
@@ -52,7 +52,7 @@ impl ConnectParams {
         Ok(())
     }
 
-    pub fn introduction(&self, binding: Binding) -> Introduction {
+    pub fn introduction(&self, binding: ChannelBinding) -> Introduction {
         let sign = if self.options.key.is_some() { Introduction::new } else { Introduction::guest };
         sign(self.options.name.clone(), &self.secret, binding)
     }

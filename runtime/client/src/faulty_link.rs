@@ -3,7 +3,7 @@
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 
-use setpiece_netsim::{Faults, Link};
+use setpiece_netsim::{Faults, SimulatedLink};
 use setpiece_protocol::Invite;
 use tokio::net::UdpSocket;
 use tokio::sync::watch;
@@ -52,7 +52,8 @@ impl FaultyLink {
 
 /// A socket's errors are ignored, since they amount to more packet loss.
 async fn relay(near: UdpSocket, far: UdpSocket, mut faults: watch::Receiver<Faults>, seed: u64) {
-    let (mut up, mut down, started) = (Link::new(seed), Link::new(!seed), Instant::now());
+    let (mut up, mut down, started) =
+        (SimulatedLink::new(seed), SimulatedLink::new(!seed), Instant::now());
     let (mut from_client, mut from_server) = (vec![0; PACKET_BYTES], vec![0; PACKET_BYTES]);
     let mut client = None::<SocketAddr>;
     loop {

@@ -55,7 +55,7 @@ impl Host {
             Some(secret) => secret,
             None => PlayerSecret::from_seed(random_seed()?),
         };
-        let mut config = setpiece_server::config();
+        let mut config = setpiece_server::seeded_config();
         config.host = Some(secret.key());
         let listen = match reach {
             Reach::ThisMachine => Listen::LOOPBACK,

@@ -1,8 +1,8 @@
 //! What a client can ask for outside a match. Each answer comes as an [`Event`](crate::Event).
 
 use setpiece_protocol::{
-    Access, Change, Level, Line, Name, Order, Password, PeerId, PlayerKey, Profile, Request, Role,
-    RoomId, RoomSettings,
+    Access, Change, Level, Line, LobbyRequest, Name, Order, Password, PeerId, PlayerKey, Profile,
+    Role, RoomId, RoomSettings,
 };
 
 use crate::Client;
@@ -10,12 +10,12 @@ use crate::Client;
 impl Client {
     /// Asks for [`Event::Rooms`](crate::Event::Rooms).
     pub fn list_rooms(&mut self) {
-        self.core.request(&Request::List);
+        self.core.request(&LobbyRequest::List);
     }
 
     /// Asks to make a room and join it. With no `role`, this client plays.
     pub fn create_room(&mut self, settings: RoomSettings, role: Option<Role>) {
-        self.core.request(&Request::Create(settings, role, None));
+        self.core.request(&LobbyRequest::Create(settings, role, None));
     }
 
     /// As [`create_room`](Self::create_room), for a room that needs `password` to join.
@@ -25,52 +25,52 @@ impl Client {
         role: Option<Role>,
         password: Password,
     ) {
-        self.core.request(&Request::Create(settings, role, Some(password)));
+        self.core.request(&LobbyRequest::Create(settings, role, Some(password)));
     }
 
     /// Asks to join a room. With no `role`, this client plays for the smaller team.
     pub fn join(&mut self, room: RoomId, role: Option<Role>) {
-        self.core.request(&Request::Join(room, role, None));
+        self.core.request(&LobbyRequest::Join(room, role, None));
     }
 
     /// As [`join`](Self::join), for a room that has a password.
     pub fn join_private(&mut self, room: RoomId, role: Option<Role>, password: Password) {
-        self.core.request(&Request::Join(room, role, Some(password)));
+        self.core.request(&LobbyRequest::Join(room, role, Some(password)));
     }
 
     /// Asks to play in the fullest open room with teams of this size, or else in a new one.
     pub fn quick_join(&mut self, team_size: u8) {
-        self.core.request(&Request::QuickJoin(team_size));
+        self.core.request(&LobbyRequest::QuickJoin(team_size));
     }
 
     /// Asks for another role in the same room. A player who gets one is no longer ready.
     pub fn set_role(&mut self, role: Role) {
-        self.core.request(&Request::SetRole(role));
+        self.core.request(&LobbyRequest::SetRole(role));
     }
 
     /// Says whether this player is ready. It must be said again after each match.
     pub fn set_ready(&mut self, ready: bool) {
-        self.core.request(&Request::SetReady(ready));
+        self.core.request(&LobbyRequest::SetReady(ready));
     }
 
     /// Asks to leave the room, and stays connected.
     pub fn leave_room(&mut self) {
-        self.core.request(&Request::Leave);
+        self.core.request(&LobbyRequest::Leave);
     }
 
     /// As the room's creator, changes its settings. Nobody is ready afterwards.
     pub fn configure_room(&mut self, settings: RoomSettings) {
-        self.core.request(&Request::Configure(settings));
+        self.core.request(&LobbyRequest::Configure(settings));
     }
 
     /// As the room's creator, changes or removes its password. Those who are in stay in.
     pub fn set_password(&mut self, password: Option<Password>) {
-        self.core.request(&Request::SetPassword(password));
+        self.core.request(&LobbyRequest::SetPassword(password));
     }
 
     /// As the room's creator, removes a member who is not ready, and keeps them out for a minute.
     pub fn remove_idler(&mut self, idler: PeerId) {
-        self.core.request(&Request::Remove(idler));
+        self.core.request(&LobbyRequest::Remove(idler));
     }
 
     /// Sends a line of chat to the room, or only to this client's side of it.

@@ -2,7 +2,7 @@
 
 use setpiece_sim::Vec3;
 use setpiece_sim::internal::flat;
-use setpiece_sim::training::{Edit, GRID, GRID_DEGREES, Piece, PieceId, Routine};
+use setpiece_sim::training::{GRID, GRID_DEGREES, Piece, PieceId, Routine, RoutineEdit};
 
 /// How far from a piece a ray may pass and still pick it, as a share of the ray's length.
 const PICK_SLACK: f32 = 0.01;
@@ -89,13 +89,13 @@ impl Selection {
         let snap = if on_grid { (free / GRID).round() * GRID - free } else { Vec3::ZERO };
         for piece in &mut pieces {
             (piece.position, piece.facing) = (place(piece.position) + snap, piece.facing + degrees);
-            *piece = piece.tidied();
+            *piece = piece.normalized();
         }
         pieces
     }
 
     /// The edit that puts a copy of each beside it.
-    pub fn duplicate(&self, routine: &Routine) -> Edit {
+    pub fn duplicate(&self, routine: &Routine) -> RoutineEdit {
         let mut pieces = self.pieces(routine);
         if pieces.len() > 1 {
             // Each would find its own free spot, and the copy would not have the group's shape.
@@ -108,11 +108,11 @@ impl Selection {
             let shift = ((width / GRID).ceil() + 1.0) * GRID;
             pieces.iter_mut().for_each(|piece| piece.position.z += shift);
         }
-        Edit::Place(pieces)
+        RoutineEdit::Place(pieces)
     }
 
     /// The edit that takes them away.
-    pub fn remove(&self, routine: &Routine) -> Edit {
-        Edit::Remove(self.pieces(routine).iter().map(|piece| piece.id).collect())
+    pub fn remove(&self, routine: &Routine) -> RoutineEdit {
+        RoutineEdit::Remove(self.pieces(routine).iter().map(|piece| piece.id).collect())
     }
 }

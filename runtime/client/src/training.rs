@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use setpiece_protocol::{Slot, Training};
-use setpiece_sim::training::{Edit, Routine};
+use setpiece_sim::training::{Routine, RoutineEdit};
 
 use crate::home::failed;
 use crate::{Client, Error, Home};
@@ -22,7 +22,7 @@ impl Client {
 
     /// Asks for an edit of the routine. The answer is [`Event::Edited`](crate::Event::Edited),
     /// by when [`training`](Self::training) shows it, or [`Event::Refused`](crate::Event::Refused).
-    pub fn edit(&mut self, edit: &Edit) {
+    pub fn edit(&mut self, edit: &RoutineEdit) {
         self.core.edit(edit);
     }
 

@@ -3,17 +3,19 @@
 use setpiece_client::Home;
 use setpiece_client::internal::{Selection, Slot};
 use setpiece_client::playbook::Draft;
-use setpiece_client::sim::training::{Edit, Piece, PieceId, PieceKind, Routine, RoutineEditor};
+use setpiece_client::sim::training::{
+    Piece, PieceId, PieceKind, Routine, RoutineEdit, RoutineEditor,
+};
 use setpiece_client::sim::{Game, Setup, Vec3};
 
 const WALL: PieceId = PieceId(1);
 const CONE: PieceId = PieceId(2);
 const LAUNCHER: PieceId = PieceId(3);
 
-fn edited(routine: Routine, edit: Edit) -> Routine {
+fn edited(routine: Routine, edit: RoutineEdit) -> Routine {
     let game = Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::default());
     let (mut editor, pitch) = (RoutineEditor::default(), *game.unwrap().pitch());
-    editor.apply(Edit::Load(routine), &pitch).unwrap();
+    editor.apply(RoutineEdit::Load(routine), &pitch).unwrap();
     assert!(!editor.apply(edit, &pitch).unwrap().displaced);
     editor.routine().clone()
 }
@@ -21,7 +23,7 @@ fn edited(routine: Routine, edit: Edit) -> Routine {
 fn routine() -> Routine {
     let row = [(PieceKind::Wall, 0.0), (PieceKind::Cone, 10.0), (PieceKind::Launcher, 20.5)];
     let pieces = row.map(|(kind, x)| Piece::new(kind, Vec3::X * x, 0.0));
-    edited(Routine::default(), Edit::Place(pieces.to_vec()))
+    edited(Routine::default(), RoutineEdit::Place(pieces.to_vec()))
 }
 
 fn places(pieces: &[Piece]) -> Vec<[f32; 3]> {

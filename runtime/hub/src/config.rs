@@ -13,7 +13,7 @@ pub struct HubConfig {
     pub countdown: Ticks,
     /// Connections to accept, up to [`MAX_PEERS`].
     pub max_peers: usize,
-    /// Whether to record matches, for [`Hub::poll_reel`](crate::Hub::poll_reel).
+    /// Whether to record matches, for [`Hub::poll_recording_chunk`](crate::Hub::poll_recording_chunk).
     pub record: bool,
     /// Whether the driver answers the [events](crate::HubEvent) that request an admission or an
     /// order, and keeps profiles. If not, the hub decides by itself, and remembers levels, mutes

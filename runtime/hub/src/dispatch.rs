@@ -1,12 +1,11 @@
 //! Reads what a peer sent on each lane, charges it to the peer's allowance, and routes it.
 
-use setpiece_protocol::close::Violation;
-use setpiece_protocol::wire::control::{Control, PlaybookRequest};
 use setpiece_protocol::wire::cues::CueRequest;
-use setpiece_protocol::wire::frame::{self, Channel, Frame};
-use setpiece_protocol::wire::lobby::{Hello, Report, Request, Save, Say};
-use setpiece_protocol::wire::training::TrainingRequest;
-use setpiece_protocol::{Level, Order, PeerId, Refusal};
+use setpiece_protocol::wire::{
+    Channel, ChatRequest, ControlMessage, Hello, LobbyRequest, MessageFrame, PlaybookRequest,
+    SaveRequest, SentCounts, TrainingRequest, frame,
+};
+use setpiece_protocol::{Level, Order, PeerId, Refusal, Violation};
 
 use crate::Hub;
 use crate::lobby::request_cost;
@@ -60,8 +59,8 @@ impl Hub {
         }
     }
 
-    fn on_frame(&mut self, id: PeerId, frame: Frame<'_>) -> Result<(), Violation> {
-        let (Frame { channel, payload }, now) = (frame, self.now);
+    fn on_frame(&mut self, id: PeerId, frame: MessageFrame<'_>) -> Result<(), Violation> {
+        let (MessageFrame { channel, payload }, now) = (frame, self.now);
         let Some(peer) = self.peers.get_mut(&id) else { return Ok(()) };
         let level = match (&peer.state, channel) {
             (PeerState::Admitted(account), _) => account.level,
@@ -98,16 +97,16 @@ impl Hub {
                 Ok(())
             }
             Channel::Lobby => {
-                let request = Request::decode(payload)?;
+                let request = LobbyRequest::decode(payload)?;
                 // A client refreshes its list of rooms with nobody at the keyboard.
-                if request != Request::List {
+                if request != LobbyRequest::List {
                     note_activity();
                 }
                 pay(request_cost(&request)).and_then(|()| self.on_request(id, request))
             }
             Channel::Cues => return self.on_cue(id, payload),
             Channel::Chat => {
-                let say = Say::decode(payload)?;
+                let say = ChatRequest::decode(payload)?;
                 note_activity();
                 pay(1).and_then(|()| self.on_say(id, say))
             }
@@ -119,7 +118,7 @@ impl Hub {
             }
             Channel::Profile => {
                 let in_rate = pay(4 + (payload.len() / SAVE_TOKEN_BYTES) as u32).is_ok();
-                self.on_save(id, Save::decode(payload)?, in_rate);
+                self.on_save(id, SaveRequest::decode(payload)?, in_rate);
                 Ok(())
             }
             Channel::Training => {
@@ -127,7 +126,7 @@ impl Hub {
                 pay(request.cost()).and_then(|()| self.on_training(id, &request))
             }
             Channel::Telemetry => {
-                let report = Report::decode(payload)?;
+                let report = SentCounts::decode(payload)?;
                 if pay(1).is_ok() {
                     peer.telemetry = Some(Box::new(Telemetry::new(report, &peer.meter, now)));
                 }
@@ -171,7 +170,7 @@ impl Hub {
         Ok(())
     }
 
-    fn on_say(&mut self, id: PeerId, say: Say) -> Result<(), Refusal> {
+    fn on_say(&mut self, id: PeerId, say: ChatRequest) -> Result<(), Refusal> {
         let account = self.peers.get(&id).and_then(|peer| peer.account());
         if let Some(term) = account.and_then(|account| account.mute(self.now)) {
             return Err(Refusal::Muted(term));

@@ -37,14 +37,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_playbook::Playbook;
-use setpiece_protocol::guard::{Network, Throttle};
+use setpiece_protocol::guard::{Subnet, Throttle};
 use setpiece_protocol::{Close, PeerId, RoomId};
 
 pub use self::admission::NameUser;
 pub use self::config::HubConfig;
 pub use self::event::{Appearance, HubEvent, InputCounts};
 pub use self::live_match::Scenario;
-pub use self::monitoring::HubCounts as Census; // TEMPORARY
 pub use self::monitoring::{ChannelReport, HubCounts, PeerView, RoomView};
 pub use self::room_io::RecordingChunk;
 
@@ -59,7 +58,7 @@ pub struct Hub {
 
     peers: BTreeMap<PeerId, peer::Peer>,
     last_peer: PeerId,
-    connection_attempts: Throttle<Network>,
+    connection_attempts: Throttle<Subnet>,
     host_has_come: bool,
     standings: moderation::StandingsInMemory,
 

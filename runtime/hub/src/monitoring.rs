@@ -117,7 +117,7 @@ impl Hub {
     }
 
     /// Counts connections and rooms.
-    pub fn census(&self) -> HubCounts {
+    pub fn counts(&self) -> HubCounts {
         HubCounts {
             connections: self.peers.len(),
             players: self.peers.values().filter_map(Peer::account).count(),

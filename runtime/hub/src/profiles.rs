@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use setpiece_protocol::guard::{Channel, Meter};
+use setpiece_protocol::guard::ChannelLimiter;
 use setpiece_protocol::limits::MAX_MESSAGE_BYTES;
 use setpiece_protocol::profile::{check, wire_size};
-use setpiece_protocol::wire::lobby::{ProfileNews, Save};
+use setpiece_protocol::wire::{Channel, ProfileUpdate, SaveRequest};
 use setpiece_protocol::{Access, Change, PeerId, Profile, SaveError, Slot};
 use setpiece_sim::training::Routine;
 
@@ -39,7 +39,7 @@ impl Hub {
             (profile, corrected) = Default::default();
         }
         peer.saves.access = Some(access);
-        peer.outbox.send(&ProfileNews::Loaded { profile, access, corrected });
+        peer.outbox.send(&ProfileUpdate::Loaded { profile, access, corrected });
     }
 
     /// Answers [`HubEvent::SaveProfile`]. Say that it worked only once it is committed.
@@ -47,11 +47,16 @@ impl Hub {
         if let Some(peer) = self.peers.get_mut(&id)
             && peer.saves.remove(serial)
         {
-            peer.outbox.send(&ProfileNews::Saved { serial, result });
+            peer.outbox.send(&ProfileUpdate::Saved { serial, result });
         }
     }
 
-    pub(crate) fn on_save(&mut self, id: PeerId, Save { serial, changes }: Save, in_rate: bool) {
+    pub(crate) fn on_save(
+        &mut self,
+        id: PeerId,
+        SaveRequest { serial, changes }: SaveRequest,
+        in_rate: bool,
+    ) {
         let now = self.now;
         let Some(peer) = self.peers.get_mut(&id) else { return };
         let Some((key, guest)) = peer.account().map(|it| (it.key, it.guest)) else { return };
@@ -67,13 +72,17 @@ impl Hub {
             peer.saves.push(serial);
             self.events.push(HubEvent::SaveProfile { peer: id, key, serial, changes });
         } else {
-            peer.outbox.send(&ProfileNews::Saved { serial, result });
+            peer.outbox.send(&ProfileUpdate::Saved { serial, result });
         }
     }
 }
 
 /// Charges for the routines in a save, and refuses any that is not a routine in a slot.
-fn check_slots(changes: &[Change], meter: &mut Meter, now: Duration) -> Result<(), SaveError> {
+fn check_slots(
+    changes: &[Change],
+    meter: &mut ChannelLimiter,
+    now: Duration,
+) -> Result<(), SaveError> {
     let mut saves = 0;
     for change in changes {
         let Change::Slot(name, Some(bytes)) = change else { continue };

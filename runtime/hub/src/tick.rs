@@ -8,8 +8,7 @@ use setpiece_playbook::Playbook;
 use setpiece_protocol::guard::{Rate, Throttle};
 use setpiece_protocol::limits::{MAX_CATCH_UP, MAX_PEERS};
 use setpiece_protocol::time::TICK;
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::lobby::LobbyNews;
+use setpiece_protocol::wire::{ControlMessage, LobbyUpdate};
 use setpiece_protocol::{Close, CloseCode, Level, Outbox, PeerId, RoomId, Standing};
 
 use crate::event::HubEventQueue;
@@ -85,7 +84,7 @@ impl Hub {
     }
 
     /// The oldest piece of a recording that has not been taken.
-    pub fn poll_reel(&mut self) -> Option<RecordingChunk> {
+    pub fn poll_recording_chunk(&mut self) -> Option<RecordingChunk> {
         self.recording_chunks.pop_front()
     }
 
@@ -102,7 +101,7 @@ impl Hub {
         let mut failed = Vec::new();
         for (&id, peer) in self.peers.iter_mut().filter(|(_, peer)| peer.is_open()) {
             if peer.take_list_turn(now) {
-                let rooms = || LobbyNews::Rooms(self.rooms.values().map(Room::listing).collect());
+                let rooms = || LobbyUpdate::Rooms(self.rooms.values().map(Room::listing).collect());
                 peer.outbox.send_bytes(list.get_or_insert_with(|| rooms().to_frame()));
             }
             peer.clips.send(&mut peer.outbox);

@@ -11,7 +11,7 @@ use cpu_time::ThreadTime;
 use setpiece_bots::Squad;
 use setpiece_playbook::limits::MAX_MOVES;
 use setpiece_playbook::{Draft, MoveId, TICK_RATE, Ticks};
-use setpiece_replay::{Header, InputLog, MatchRecorder, Replay};
+use setpiece_replay::{InputLog, MatchRecorder, Replay, ReplayHeader};
 use setpiece_sim::{Events, Game, Setup};
 
 const ROUNDS: usize = 3;
@@ -35,7 +35,8 @@ fn game((minutes, moves): Size) -> Game {
 /// The match's replay and its input log.
 fn record(game: &Game) -> [Vec<u8>; 2] {
     let (mut squad, mut state, mut events) = (Squad::new(game), game.start(), Events::default());
-    let (mut recorder, mut log) = (MatchRecorder::new(&Header::new(game)), InputLog::new(game));
+    let (mut recorder, mut log) =
+        (MatchRecorder::new(&ReplayHeader::new(game)), InputLog::new(game));
     while !state.is_over() {
         let inputs = squad.think(game, &state);
         game.step(&mut state, inputs, &mut events);

@@ -15,8 +15,6 @@ mod rng;
 mod testbed;
 
 #[cfg(feature = "testbed")]
-pub use self::duel::DuelResults as Duels; // TEMPORARY
-pub use self::link::SimulatedLink as Link; // TEMPORARY
 pub use self::link::{Faults, SimulatedLink};
 pub use self::rng::SplitMix64;
 #[cfg(feature = "testbed")]

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use setpiece_hub::{Hub, HubConfig, HubEvent, Scenario};
 use setpiece_playbook::{Playbook, Ticks};
-use setpiece_prediction::{Client, View};
+use setpiece_prediction::{ClientCore, View};
 use setpiece_protocol::limits::MAX_MATCH_LENGTH;
 use setpiece_protocol::time::TICK;
 use setpiece_protocol::{
-    Binding, Close, Introduction, PeerId, PlayerSecret, Request, Role, RoomId, RoomSettings,
+    ChannelBinding, Close, Introduction, LobbyRequest, PeerId, PlayerSecret, Role, RoomId,
+    RoomSettings,
 };
 use setpiece_sim::{Input, State, Team};
 
@@ -37,7 +38,7 @@ pub enum TestbedError {
 #[derive(Debug)]
 pub struct SimulatedClient {
     /// The client.
-    pub client: Client,
+    pub client: ClientCore,
     /// From the client to the hub.
     pub up: HalfConnection,
     /// From the hub to the client.
@@ -86,11 +87,12 @@ impl Testbed {
         let mut ends = Vec::new();
         for (seat, &faults) in links.iter().enumerate() {
             let name = format!("Player {seat}").parse().map_err(|_| TestbedError::Stuck)?;
-            let (secret, binding) = (PlayerSecret::from_seed([seat as u8; 32]), Binding([0; 32]));
+            let (secret, binding) =
+                (PlayerSecret::from_seed([seat as u8; 32]), ChannelBinding([0; 32]));
             let [up, down] = [(); 2].map(|()| HalfConnection::new(faults, rng.below(u64::MAX)));
             ends.push(SimulatedClient {
                 peer: hub.connect(Duration::ZERO, Ipv4Addr::LOCALHOST.into(), binding)?,
-                client: Client::new(
+                client: ClientCore::new(
                     Introduction::new(name, &secret, binding),
                     Some(Arc::clone(playbook)),
                 ),
@@ -108,15 +110,15 @@ impl Testbed {
             let role =
                 Some(Role::Player { team: Team::BOTH[seat % 2], keeper: keepers && seat < 2 });
             let request = if seat == 0 {
-                Request::Create(settings.clone(), role, None)
+                LobbyRequest::Create(settings.clone(), role, None)
             } else {
-                Request::Join(ROOM, role, None)
+                LobbyRequest::Join(ROOM, role, None)
             };
             testbed.wait(|testbed| testbed.ends[seat].client.playbook().is_some())?;
             testbed.ends[seat].client.request(&request);
             testbed.wait(|testbed| testbed.ends[seat].client.roster().is_some())?;
         }
-        testbed.ends.iter_mut().for_each(|each| each.client.request(&Request::SetReady(true)));
+        testbed.ends.iter_mut().for_each(|each| each.client.request(&LobbyRequest::SetReady(true)));
         testbed.wait(|testbed| testbed.state().is_some_and(|state| state.tick().0 > 0))?;
         Ok(testbed)
     }
@@ -140,7 +142,7 @@ impl Testbed {
     }
 
     /// The clients, by seat.
-    pub fn clients(&self) -> impl Iterator<Item = &Client> {
+    pub fn clients(&self) -> impl Iterator<Item = &ClientCore> {
         self.ends.iter().map(|each| &each.client)
     }
 
@@ -150,7 +152,7 @@ impl Testbed {
     }
 
     /// The datagrams sent to all the clients so far, and their bytes.
-    pub fn carried_down(&self) -> [u64; 2] {
+    pub fn datagrams_sent_down(&self) -> [u64; 2] {
         let sent = self.ends.iter().map(|each| each.down.datagrams_sent());
         sent.fold([0, 0], |[count, bytes], each| [count + each.count, bytes + each.bytes])
     }

@@ -15,7 +15,6 @@ mod secret;
 mod storage;
 
 pub use self::agones::Agones;
-pub use self::http::ReloadReply as Reload; // TEMPORARY
 pub use self::http::{HttpApi, ReloadReply};
 pub use self::secret::{HttpToken, HttpTokenError};
 pub use self::storage::{StorageConfig, StorageOpenError, StorageService, UnsavedError};

@@ -92,7 +92,7 @@ impl ClipRecorder {
     }
 
     /// Adds one tick, with the simulation's events for it. Returns the clips to show now.
-    pub fn watch(&mut self, captured: CapturedTick, events: &[sim::Event]) -> Vec<Clip> {
+    pub fn add_tick(&mut self, captured: CapturedTick, events: &[sim::Event]) -> Vec<Clip> {
         let (tick, mut shown) = (captured.tick, Vec::new());
         let subject =
             captured.events.iter().find(|event| event.side.is_some() && event.verdict.is_none());

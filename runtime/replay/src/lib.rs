@@ -49,7 +49,3 @@ pub use match_recorder::MatchRecorder;
 pub use playback::{Playback, PlaybackScene, PosedPlayer};
 pub use ring_buffer::RingBuffer;
 pub use timeline::{MatchTime, TimelineEntry};
-pub use {
-    MatchStatus as Status, PlayerLook as Look, PlayerPose as Pose, ReplayEvent as Event,
-    ReplayFrame as Frame, ReplayHeader as Header, ReplaySound as Sound, RingBuffer as Ring,
-}; // TEMPORARY

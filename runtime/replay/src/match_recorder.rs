@@ -19,7 +19,7 @@ impl MatchRecorder {
 
     /// Call this after every step, with the state and the events that it left.
     pub fn record(&mut self, game: &Game, state: &State, events: &[sim::Event]) {
-        self.writer.add(&self.capture.shoot(game, state, events));
+        self.writer.add(&self.capture.capture(game, state, events));
     }
 
     /// The whole file.

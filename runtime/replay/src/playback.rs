@@ -25,7 +25,7 @@ pub struct PlaybackScene<'a> {
     /// The last frame, for its score, clock and flags.
     pub frame: &'a ReplayFrame,
     /// One for each of the cast.
-    pub figures: Vec<PosedPlayer>,
+    pub players: Vec<PosedPlayer>,
     /// The centre of each ball.
     pub balls: Vec<Vec3>,
 }
@@ -71,7 +71,7 @@ impl Playback {
     }
 
     /// Everything as it is now, between the two nearest frames.
-    pub fn stage(&self) -> PlaybackScene<'_> {
+    pub fn scene(&self) -> PlaybackScene<'_> {
         let (frames, at) = (self.replay.frames(), self.replay.frame_at(self.tick as u32));
         let frame = &frames[at];
         let next = frames.get(at + 1).unwrap_or(frame);
@@ -86,7 +86,7 @@ impl Playback {
             let to = next.balls.get(at).filter(|to| !to.moved).unwrap_or(from);
             from.position().lerp(to.position(), share)
         });
-        PlaybackScene { frame, figures: figures.collect(), balls: balls.collect() }
+        PlaybackScene { frame, players: figures.collect(), balls: balls.collect() }
     }
 }
 

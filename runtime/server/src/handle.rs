@@ -32,7 +32,7 @@ impl HubHandle {
     /// A handle to a hub that has no server. Its figures never change.
     pub fn detached(hub: &Hub, playbook: Hash) -> (Self, HubJobInbox) {
         let (jobs, inbox) = mpsc::channel(JOBS_IN_TRANSIT);
-        let (_, stats) = watch::channel(ServerStats::new(hub.census(), playbook));
+        let (_, stats) = watch::channel(ServerStats::new(hub.counts(), playbook));
         (Self { jobs, stats }, HubJobInbox(inbox))
     }
 

@@ -45,7 +45,7 @@ pub use self::tick_thread::TickThread;
 const JOBS_IN_TRANSIT: usize = 256;
 
 /// The default settings with a fresh seed, so that no two runs play the same matches.
-pub fn config() -> HubConfig {
+pub fn seeded_config() -> HubConfig {
     HubConfig { seed: RandomState::new().hash_one(()), ..HubConfig::default() }
 }
 
@@ -89,7 +89,7 @@ impl Server {
         let (transport, address) = endpoint::bind(listen, identity)?;
         let hub = Hub::new(Arc::clone(&playbook), &config, std::time::Duration::ZERO);
         let (jobs, job_inbox) = mpsc::channel(JOBS_IN_TRANSIT);
-        let (stats_sender, stats) = watch::channel(ServerStats::new(hub.census(), playbook.hash()));
+        let (stats_sender, stats) = watch::channel(ServerStats::new(hub.counts(), playbook.hash()));
         let (event_sender, events) =
             config.storage.then(|| mpsc::channel(limits::MAX_QUEUED_EVENTS)).unzip();
         let channels = HubChannels { jobs: job_inbox, stats: stats_sender, events: event_sender };

@@ -6,7 +6,7 @@ use tracing::{error, info, warn};
 
 pub(crate) fn log(event: &HubEvent) {
     match event {
-        HubEvent::Greeted { peer, key, name, guest } => {
+        HubEvent::Admitted { peer, key, name, guest } => {
             info!(%peer, %key, name = name.as_str(), guest, "admitted");
         }
         HubEvent::Audit(audit) => log_order(audit),

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use setpiece_hub::{Census, InputCounts};
+use setpiece_hub::{HubCounts, InputCounts};
 use setpiece_playbook::Hash;
 use setpiece_protocol::TICK;
 
@@ -59,13 +59,13 @@ pub struct ServerStats {
     /// Packets dropped unread, because their sender was flooding.
     pub packets_dropped: u64,
     /// What the hub holds now.
-    pub census: Census,
+    pub census: HubCounts,
     /// The playbook of new matches.
     pub playbook: Hash,
 }
 
 impl ServerStats {
-    pub(crate) fn new(census: Census, playbook: Hash) -> Self {
+    pub(crate) fn new(census: HubCounts, playbook: Hash) -> Self {
         Self {
             ticks: 0,
             late_ticks: 0,
@@ -106,7 +106,7 @@ mod tests {
     #[test]
     fn a_stall_makes_every_tick_that_it_held_up_late() {
         let playbook = Draft::one_of_each_kind().build().unwrap().hash();
-        let mut stats = ServerStats::new(Census::default(), playbook);
+        let mut stats = ServerStats::new(HubCounts::default(), playbook);
         stats.count_ticks(Duration::ZERO, TICK, TICK);
         assert_eq!((stats.ticks, stats.late_ticks), (1, 0));
         stats.count_ticks(TICK, 5 * TICK, 4 * TICK + Duration::from_millis(3));

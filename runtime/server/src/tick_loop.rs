@@ -129,7 +129,7 @@ impl TickLoop {
 
     async fn end_recordings(&mut self) {
         let Some((chunks, writer)) = self.archive.take() else { return };
-        while let Some(chunk) = self.hub.poll_reel()
+        while let Some(chunk) = self.hub.poll_recording_chunk()
             && chunks.send(chunk).await.is_ok()
         {}
         drop(chunks);
@@ -158,7 +158,7 @@ impl TickLoop {
         }
         while let Some((chunks, _)) = &self.archive
             && let Ok(place) = chunks.try_reserve()
-            && let Some(chunk) = self.hub.poll_reel()
+            && let Some(chunk) = self.hub.poll_recording_chunk()
         {
             place.send(chunk);
         }
@@ -169,7 +169,7 @@ impl TickLoop {
             (stats.busy, stats.last_tick) =
                 (stats.busy + (done - began), Instant::now().into_std());
             stats.packets_dropped = self.transport.dropped();
-            (stats.inputs, stats.census) = (self.hub.input_counts(), self.hub.census());
+            (stats.inputs, stats.census) = (self.hub.input_counts(), self.hub.counts());
         });
     }
 }

@@ -10,7 +10,7 @@ use setpiece_bots::Bot;
 use setpiece_client::sim::Input;
 use setpiece_client::{Client, CloseCode, Error, Event, Options, Outcome, RoomId, RoomSettings};
 use setpiece_playbook::{Category, Draft, Kind, MoveDraft, Playbook, Ticks};
-use setpiece_protocol::{Binding, Introduction, PlayerSecret};
+use setpiece_protocol::{ChannelBinding, Introduction, PlayerSecret};
 use setpiece_quic as quic;
 use setpiece_server::{HubConfig, Identity, Listen, ListenError, Server};
 
@@ -104,7 +104,7 @@ async fn kick_off(client: &mut Client) {
 /// A bare QUIC connection that sends `bytes` and reads nothing. Returns why the server closed it.
 async fn closed_after(
     playbook: Arc<Playbook>,
-    bytes: impl FnOnce(Binding) -> Vec<u8>,
+    bytes: impl FnOnce(ChannelBinding) -> Vec<u8>,
 ) -> (CloseCode, String) {
     let data = tempfile::tempdir().unwrap();
     let server = start_with(&Identity::load_or_create(data.path()).unwrap(), playbook, 8);
@@ -251,10 +251,10 @@ async fn a_client_that_asks_for_chunks_and_never_reads_is_dropped() {
 }
 
 /// The first bytes of an honest client.
-fn hello(binding: Binding) -> Vec<u8> {
+fn hello(binding: ChannelBinding) -> Vec<u8> {
     let who = Introduction::new("Ada".parse().unwrap(), &PlayerSecret::from_seed([1; 32]), binding);
     let mut bytes = Vec::new();
-    setpiece_prediction::Client::new(who, None).outbox().unwrap().flush_stream(|hello| {
+    setpiece_prediction::ClientCore::new(who, None).outbox().unwrap().flush_stream(|hello| {
         bytes = hello.to_vec();
         0
     });

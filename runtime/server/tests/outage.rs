@@ -152,7 +152,7 @@ async fn every_client_converges_within_a_second_of_the_link_healing() {
 async fn a_client_that_falls_silent_is_given_up_after_ten_seconds_and_not_before() {
     let game = LossyMatch::start(0).await;
     let connections =
-        async || game.server.handle().ask(|hub| hub.census()).await.unwrap().connections;
+        async || game.server.handle().ask(|hub| hub.counts()).await.unwrap().connections;
     game.set_faults(0.0, true);
     sleep(Duration::from_secs(9)).await;
     assert_eq!(connections().await, usize::from(PLAYERS));

@@ -22,7 +22,6 @@ mod profile;
 mod receipts;
 mod results;
 mod schema;
-mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -36,7 +35,7 @@ pub use self::league::{DatabaseContents, LeagueVersion};
 pub use self::lease::{LEASE_TTL, Lease, LeaseOutcome};
 pub use self::location::{DatabaseLocation, LocationError};
 pub use self::players::{FOREVER, NameClaim, StoredPlayer};
-pub use self::profile::{OutOfBounds, StoredProfile};
+pub use self::profile::StoredProfile;
 pub use self::receipts::{GrantOutcome, Receipt};
 pub use self::results::{MatchResult, PlayerTotals, StoredAppearance};
 

@@ -89,7 +89,7 @@ fn through_a_file(playbook: &Playbook) -> Result<Playbook> {
 
 async fn play(playbook: Playbook, args: &Args, archive: Archive) -> Result<BotResults> {
     let Args { bot_match, connection, .. } = *args;
-    let mut config = setpiece_server::config();
+    let mut config = setpiece_server::seeded_config();
     config.countdown = COUNTDOWN;
     let (identity, playbook) = (Identity::generate()?, Arc::new(playbook));
     let server =

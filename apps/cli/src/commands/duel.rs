@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use setpiece_netsim::{Duel, DuelError, Duels};
+use setpiece_netsim::{Duel, DuelError, DuelResults};
 use setpiece_reports::duel;
 
 use crate::flags::faults::{FaultFlags, MAX_PING};
@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
     let rounds = (0..duel.rounds()).into_par_iter().map(|round| duel.play(&playbook, round));
     let rounds: Result<Vec<_>, DuelError> = rounds.inspect(|_| bar.inc(1)).collect();
     bar.finish_and_clear();
-    let mut total = Duels::default();
+    let mut total = DuelResults::default();
     rounds?.into_iter().for_each(|round| total += round);
 
     output::stdout(&match args.json {

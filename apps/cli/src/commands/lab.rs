@@ -19,7 +19,7 @@ use setpiece_studies::{self as studies, StudyInput};
 use crate::flags::matches::{PlayFlags, cores};
 use crate::output::{self, counted};
 use crate::progress::BatchProgress;
-use crate::source::{self, Opened};
+use crate::source::{self, OpenedPlaybook};
 
 const DEFAULT_MATCHES: u32 = 1000;
 /// For each of many subjects or values.
@@ -179,7 +179,7 @@ pub fn run(args: &Args) -> Result<()> {
     play(study, flags)
 }
 
-fn input<'a>(path: &'a Path, opened: &'a Opened) -> StudyInput<'a> {
+fn input<'a>(path: &'a Path, opened: &'a OpenedPlaybook) -> StudyInput<'a> {
     StudyInput {
         path,
         playbook: opened.playbook(),

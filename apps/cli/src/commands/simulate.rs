@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use setpiece_lab::Batch;
-use setpiece_replay::{Header, MatchRecorder};
+use setpiece_replay::{MatchRecorder, ReplayHeader};
 use setpiece_reports::simulate;
 use setpiece_sim::Setup;
 
@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
         Batch { playbook: source::load(&args.source)?.into(), setup, matches: args.matches };
     if let Some(path) = &args.record {
         let game = batch.game(0)?;
-        let mut recorder = MatchRecorder::new(&Header::new(&game));
+        let mut recorder = MatchRecorder::new(&ReplayHeader::new(&game));
         setpiece_lab::play(&game, |state, events| recorder.record(&game, state, events));
         output::write_file(path, &recorder.finish())?;
     }

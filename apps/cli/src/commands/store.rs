@@ -6,11 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 use setpiece_ops::data_folder::known_database::{self, RememberReason};
 use setpiece_ops::data_folder::{self, DataFolder};
 use setpiece_playbook::Printable;
+use setpiece_reports::table::table;
 use setpiece_store::{DatabaseContents, DatabaseLocation};
 
 use super::serve::ServerSettings;
 use crate::output::{self, counted};
-use crate::table::table;
 
 #[derive(clap::Args)]
 pub struct Args {

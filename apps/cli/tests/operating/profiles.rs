@@ -70,9 +70,10 @@ async fn a_player_is_told_of_a_corrected_setting_and_entries_of_other_releases_a
     });
     assert_eq!(told.await, (Setting::Number(0.8), vec!["volume".to_owned()]));
     ada.save(setting("sensitivity", 2.0)).await.unwrap();
-    let entries = store.profile(&key(1)).await.unwrap().entries();
+    let saved = store.profile(&key(1)).await.unwrap();
+    let entries = saved.entries();
     assert!(entries["settings.hologram"] == json!([1]) && entries["pets.cat"] == "Tom");
-    assert_eq!(entries["settings.volume"], 0.8);
+    assert!(!entries.contains_key("settings.volume"));
 }
 
 #[tokio::test]

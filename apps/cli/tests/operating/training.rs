@@ -2,14 +2,16 @@
 
 use setpiece_client::internal::Slot;
 use setpiece_client::sim::Vec3;
-use setpiece_client::sim::training::{Edit, MAX_PIECES, Piece, PieceKind, PieceParameter, Routine};
+use setpiece_client::sim::training::{
+    MAX_PIECES, Piece, PieceKind, PieceParameter, Routine, RoutineEdit,
+};
 use setpiece_client::*;
 
 use crate::deployment::Deployment;
 use crate::player::TestPlayer;
 
 /// Opens a training room, makes one edit in it, and returns the server's routine.
-async fn train(player: &mut TestPlayer, edit: Edit) -> Routine {
+async fn train(player: &mut TestPlayer, edit: RoutineEdit) -> Routine {
     player.0.create_room(RoomSettings::training(), None);
     player.0.set_ready(true);
     player.until(|client| client.training().map(drop)).await;
@@ -29,7 +31,7 @@ async fn a_saved_routine_comes_back_whole_after_a_restart() {
         let piece = Piece::new(kind, Vec3::new(at as f32 * 1.3 - 40.0, 0.0, 7.7), at as f32 * 5.0);
         if at > 5 { piece.with(PieceParameter::Force, at as f32 + 0.25) } else { piece }
     });
-    let built = train(&mut ada, Edit::Place(pieces.collect())).await;
+    let built = train(&mut ada, RoutineEdit::Place(pieces.collect())).await;
     assert_eq!(built.pieces().len(), MAX_PIECES);
     ada.save(vec![slot.change(Some(&built))]).await.unwrap();
     drop(server);
@@ -37,5 +39,5 @@ async fn a_saved_routine_comes_back_whole_after_a_restart() {
     let server = deployment.start("north", &[]);
     let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     let kept = ada.profile(Access::Writable).await.routine(slot).unwrap().unwrap();
-    assert_eq!(train(&mut ada, Edit::Load(kept)).await, built);
+    assert_eq!(train(&mut ada, RoutineEdit::Load(kept)).await, built);
 }

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::sandbox::Sandbox;
 
-fn slow_dribbles() -> Desk {
-    let desk = Desk::new();
-    desk.edit("club/balance.toml", "cooldown = \"400ms\"", "cooldown = \"4s\"");
-    desk.write("club/expect.toml", "");
-    desk
+fn slow_dribbles() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.edit("club/balance.toml", "cooldown = \"400ms\"", "cooldown = \"4s\"");
+    sandbox.write("club/expect.toml", "");
+    sandbox
 }
 
 fn json(text: &str) -> Value {
@@ -21,7 +21,7 @@ fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
 
 #[test]
 fn a_playbook_against_itself_has_no_change() {
-    let found = json(&Desk::new().succeeds("lab builtin club --matches 8 --minutes 0.5 --json"));
+    let found = json(&Sandbox::new().succeeds("lab builtin club --matches 8 --minutes 0.5 --json"));
     for metric in found["metrics"].as_array().unwrap() {
         assert!(metric["significant"] == false && metric["old"] == metric["new"], "{metric}");
     }
@@ -30,26 +30,26 @@ fn a_playbook_against_itself_has_no_change() {
 
 #[test]
 fn a_change_is_found_and_told_in_every_form_and_shards_give_the_same_bytes() {
-    let desk = slow_dribbles();
+    let sandbox = slow_dribbles();
     let run = "lab builtin club --matches 40 --minutes 2 --team-size 3";
-    let text = desk.succeeds(&format!("{run} --markdown whole.md --html whole.html"));
-    for told in [&text, &desk.text("whole.md"), &desk.text("whole.html")] {
+    let text = sandbox.succeeds(&format!("{run} --markdown whole.md --html whole.html"));
+    for told in [&text, &sandbox.text("whole.md"), &sandbox.text("whole.html")] {
         for words in ["dribble.cooldown 400 → 4000 ms", "Dribble", " fell ", "from bots"] {
             assert!(told.contains(words), "{words}\n{told}");
         }
     }
 
-    desk.write("2.shard", desk.succeeds(&format!("{run} --shard 2/2")));
-    desk.refuses("lab merge 2.shard", "shard 1/2 is missing");
-    desk.succeeds(&format!("{run} --shard 1/2 -o 1.shard --threads 1"));
-    assert_eq!(desk.succeeds("lab merge 2.shard 1.shard --markdown m.md --html m.html"), text);
+    sandbox.write("2.shard", sandbox.succeeds(&format!("{run} --shard 2/2")));
+    sandbox.refuses("lab merge 2.shard", "shard 1/2 is missing");
+    sandbox.succeeds(&format!("{run} --shard 1/2 -o 1.shard --threads 1"));
+    assert_eq!(sandbox.succeeds("lab merge 2.shard 1.shard --markdown m.md --html m.html"), text);
     assert!(
-        desk.read("m.md") == desk.read("whole.md")
-            && desk.read("m.html") == desk.read("whole.html")
+        sandbox.read("m.md") == sandbox.read("whole.md")
+            && sandbox.read("m.html") == sandbox.read("whole.html")
     );
-    desk.refuses("lab merge 1.shard m.md", "`m.md`: it is not a whole shard");
+    sandbox.refuses("lab merge 1.shard m.md", "`m.md`: it is not a whole shard");
 
-    let found = json(&desk.succeeds("lab merge 1.shard 2.shard --json"));
+    let found = json(&sandbox.succeeds("lab merge 1.shard 2.shard --json"));
     let dribble = named(&found["metrics"], "uses.Dribble");
     let [old, new, difference, low, high] =
         ["old", "new", "difference", "low", "high"].map(|key| dribble[key].as_f64().unwrap());
@@ -61,9 +61,9 @@ fn a_change_is_found_and_told_in_every_form_and_shards_give_the_same_bytes() {
 
 #[test]
 fn the_new_playbook_s_ranges_gate_the_run_and_the_report_is_still_written() {
-    let desk = Desk::new();
+    let sandbox = Sandbox::new();
     let run = "lab builtin club --matches 4 --minutes 0.5";
-    let passes = json(&desk.succeeds(&format!("{run} --json")));
+    let passes = json(&sandbox.succeeds(&format!("{run} --json")));
     let passes = named(&passes["metrics"], "passes")["new"].as_f64().unwrap();
     for (status, text) in [
         (0, format!("match.passes = {{ min = {passes}, max = {passes} }}")),
@@ -77,25 +77,25 @@ fn the_new_playbook_s_ranges_gate_the_run_and_the_report_is_still_written() {
         (0, "run.team_size = 1\nmoves.DiveLeft.success.max = 0.5".to_owned()),
         (1, "every_move.share.max = \"5%\"".to_owned()),
     ] {
-        desk.write("club/expect.toml", text);
-        desk.exits(status, "", run);
+        sandbox.write("club/expect.toml", text);
+        sandbox.exits(status, "", run);
     }
-    let ran = desk.exits(1, "", &format!("{run} --markdown pr.md"));
+    let ran = sandbox.exits(1, "", &format!("{run} --markdown pr.md"));
     assert!(ran.stderr.contains("`expect.toml`") && ran.stdout.contains("BROKEN"));
-    assert!(desk.text("pr.md").contains("| Share of all uses by `Dribble` | 1 | at most 5% |"));
-    desk.succeeds("lab club builtin --matches 4 --minutes 0.5");
-    desk.write("club/expect.toml", "run.team_size = 11\nmatch.passes.min = 500");
-    assert!(json(&desk.succeeds(&format!("{run} --team-size 2 --json")))["passed"].is_null());
-    desk.write("club/expect.toml", "[match]\ngaols.min = 1");
-    desk.refuses(run, "club/expect.toml:2:1");
+    assert!(sandbox.text("pr.md").contains("| Share of all uses by `Dribble` | 1 | at most 5% |"));
+    sandbox.succeeds("lab club builtin --matches 4 --minutes 0.5");
+    sandbox.write("club/expect.toml", "run.team_size = 11\nmatch.passes.min = 500");
+    assert!(json(&sandbox.succeeds(&format!("{run} --team-size 2 --json")))["passed"].is_null());
+    sandbox.write("club/expect.toml", "[match]\ngaols.min = 1");
+    sandbox.refuses(run, "club/expect.toml:2:1");
 }
 
 #[test]
 fn a_sweep_s_point_is_the_run_that_editing_the_line_gives() {
-    let (desk, size) = (slow_dribbles(), "--matches 4 --minutes 0.5 --json");
-    let edited = json(&desk.succeeds(&format!("lab builtin club {size}")));
+    let (sandbox, size) = (slow_dribbles(), "--matches 4 --minutes 0.5 --json");
+    let edited = json(&sandbox.succeeds(&format!("lab builtin club {size}")));
     let sweep = format!("lab sweep dribble.cooldown builtin --from 400ms --to 4s --steps 3 {size}");
-    let swept = json(&desk.succeeds(&sweep));
+    let swept = json(&sandbox.succeeds(&sweep));
     let points = swept["points"].as_array().unwrap();
     assert_eq!(
         points.iter().map(|it| it["value"].as_f64().unwrap()).collect::<Vec<_>>(),
@@ -112,7 +112,7 @@ fn a_sweep_s_point_is_the_run_that_editing_the_line_gives() {
 #[test]
 fn worth_names_its_subjects_as_the_playbook_does() {
     let run = "lab worth builtin --move rainbow --move Rainbow --category Flair --matches 3 --minutes 0.2";
-    let found = json(&Desk::new().succeeds(&format!("{run} --json")));
+    let found = json(&Sandbox::new().succeeds(&format!("{run} --json")));
     assert!(found["matches"] == 4 && found["worth"].as_array().unwrap().len() == 2);
     assert_eq!(named(&found["worth"], "Rainbow")["verdict"], "unclear");
     assert_eq!(named(&found["worth"], "flair")["kind"], "category");
@@ -120,21 +120,21 @@ fn worth_names_its_subjects_as_the_playbook_does() {
 
 #[test]
 fn a_name_stays_text_in_a_terminal_and_in_markdown() {
-    let desk = Desk::new();
-    desk.write(
+    let sandbox = Sandbox::new();
+    sandbox.write(
         "club/movesets/Odd.toml",
         "[moves.\"a|`b` @c\\u0001\\u001b[2J\"]\nkind = \"pass\"\n",
     );
-    desk.write("club/expect.toml", "[moves.\"a|`b` @c\\u0001\\u001b[2J\"]\nuses.min = 0\n");
-    let text = desk.succeeds("lab club club --matches 2 --minutes 0.1 --markdown pr.md");
+    sandbox.write("club/expect.toml", "[moves.\"a|`b` @c\\u0001\\u001b[2J\"]\nuses.min = 0\n");
+    let text = sandbox.succeeds("lab club club --matches 2 --minutes 0.1 --markdown pr.md");
     assert!(text.contains("Use of a|`b` @c\\u{1}\\u{1b}[2J"), "{text}");
-    assert!(desk.text("pr.md").contains("| Use of `` a\\|`b` @c\\u{1}\\u{1b}[2J `` |"));
+    assert!(sandbox.text("pr.md").contains("| Use of `` a\\|`b` @c\\u{1}\\u{1b}[2J `` |"));
 }
 
 #[test]
 fn what_cannot_be_played_is_refused_before_any_match() {
-    let desk = Desk::new();
-    desk.succeeds("build club -o club.pbk");
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("build club -o club.pbk");
     for (args, reason) in [
         ("worth club --move Rainbw", "did you mean `Rainbow`?"),
         ("sweep dribble.coldown club --from 1 --to 2", "did you mean `dribble.cooldown`?"),
@@ -145,21 +145,21 @@ fn what_cannot_be_played_is_refused_before_any_match() {
         ("sweep ball.radius club --from 0.4 --to 0.6 --metric uses.Pas", "did you mean `Pass`?"),
         ("club nowhere", "no folder or file `nowhere`"),
     ] {
-        desk.refuses(&format!("lab {args}"), reason);
+        sandbox.refuses(&format!("lab {args}"), reason);
     }
     for flags in ["--matches 1", "--shard 0/2", "--shard 3/2", "--shard 1/2 --html a", "-o a"] {
-        desk.exits(2, "", &format!("lab club club {flags}"));
+        sandbox.exits(2, "", &format!("lab club club {flags}"));
     }
-    desk.exits(2, "", "lab club");
+    sandbox.exits(2, "", "lab club");
 }
 
 #[test]
 fn the_json_of_every_question_fits_the_published_schema_with_room_for_new_fields() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas/output/lab.schema.json");
     let schema = jsonschema::validator_for(&json(&std::fs::read_to_string(path).unwrap())).unwrap();
-    let desk = slow_dribbles();
+    let sandbox = slow_dribbles();
     // With one a side nobody dives, so the second range has nothing to measure.
-    desk.write(
+    sandbox.write(
         "club/expect.toml",
         "run.team_size = 1\nmatch.goals.max = 99\nmoves.DiveLeft.success.max = 1",
     );
@@ -171,7 +171,7 @@ fn the_json_of_every_question_fits_the_published_schema_with_room_for_new_fields
         ("worth club --move Pass --category flair", &["", "/worth/0"]),
     ] {
         let found =
-            json(&desk.succeeds(&format!("lab {question} --matches 2 --minutes 0.1 --json")));
+            json(&sandbox.succeeds(&format!("lab {question} --matches 2 --minutes 0.1 --json")));
         schema.validate(&found).unwrap();
         for &object in objects {
             let is_valid_after = |edit: &dyn Fn(&mut serde_json::Map<String, Value>)| {

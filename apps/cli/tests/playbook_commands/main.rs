@@ -9,11 +9,6 @@ mod revisions;
 mod sandbox;
 mod saving;
 
-// TEMPORARY
-mod desk {
-    pub use crate::sandbox::Sandbox as Desk;
-}
-
 use std::fs;
 use std::path::Path;
 use std::process::Stdio;

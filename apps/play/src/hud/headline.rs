@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use eframe::egui::{Align2, Color32, Painter, Rect, vec2};
 use setpiece_presentation::match_text::Headline;
-use setpiece_replay::Header;
+use setpiece_replay::ReplayHeader;
 use setpiece_sim::Card;
 
 use crate::theme::{self, ACCENT, TEXT, WARNING};
@@ -12,7 +12,13 @@ use crate::theme::{self, ACCENT, TEXT, WARNING};
 /// How long a headline stays.
 const SECONDS: f32 = 2.6;
 
-pub fn show(painter: &Painter, rect: Rect, headline: &Headline, age: Duration, header: &Header) {
+pub fn show(
+    painter: &Painter,
+    rect: Rect,
+    headline: &Headline,
+    age: Duration,
+    header: &ReplayHeader,
+) {
     let (age, mut painter) = (age.as_secs_f32(), painter.clone());
     painter.set_opacity((age * 8.0).min((SECONDS - age) * 3.0).clamp(0.0, 1.0));
     if headline.is_during_play {

@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, Button, ComboBox, RichText, Ui, vec2};
 use setpiece_client::{Appeal, View};
 use setpiece_presentation::{GameControl, match_text};
-use setpiece_replay::Header;
+use setpiece_replay::ReplayHeader;
 use setpiece_sim::{
     Aim, Ballot, Call, Card, Decision, Mode, Panel, Phase, PlayerId, Team, Verdict,
 };
@@ -45,7 +45,7 @@ impl OfficialsPanels {
     pub fn show(
         &mut self,
         frame: &FrameContext<'_>,
-        header: &Header,
+        header: &ReplayHeader,
         view: View<'_>,
         followed: Option<PlayerId>,
         is_official: bool,
@@ -177,7 +177,7 @@ fn vote(ui: &mut Ui, frame: &FrameContext<'_>, ballot: Ballot, may_vote: bool) -
 fn desk(
     ui: &mut Ui,
     draft: &mut CallDraft,
-    header: &Header,
+    header: &ReplayHeader,
     view: View<'_>,
     followed: Option<PlayerId>,
     reviewable: Option<Call>,

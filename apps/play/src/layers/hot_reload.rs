@@ -8,7 +8,7 @@ use anyhow::anyhow;
 use eframe::egui::{Align2, FontId, RichText};
 use setpiece_compiler::{Renderer, Resolved, Sources, compile, diff};
 use setpiece_playbook::{Playbook, Printable};
-use setpiece_source::watch::Folder;
+use setpiece_source::watch::FolderWatcher;
 
 use crate::layers::layer::{Layer, LayerContext};
 use crate::theme;
@@ -34,7 +34,7 @@ impl HotReload {
     pub fn new(folder: &Path) -> Self {
         let ((sender, builds), path) = (mpsc::sync_channel(1), folder.to_owned());
         std::thread::spawn(move || {
-            let mut folder = Folder::new(&path, |_| {});
+            let mut folder = FolderWatcher::new(&path, |_| {});
             while sender.send(folder.next_save(build).map_err(|why| format!("{why:#}"))).is_ok() {}
         });
         Self { builds, errors: None, summary: None, is_first: true }

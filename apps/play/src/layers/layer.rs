@@ -5,7 +5,7 @@ use std::sync::Arc;
 use setpiece_client::{Client, Event, Home};
 use setpiece_playbook::Playbook;
 use setpiece_presentation::{Camera, Shapes};
-use setpiece_replay::Sound;
+use setpiece_replay::ReplaySound;
 use setpiece_sim::Player;
 
 use crate::frame_context::FrameContext;
@@ -39,7 +39,7 @@ pub trait Layer {
     fn event(&mut self, _event: &Event, _client: &Client) {}
 
     /// Called for each sound that a replay plays.
-    fn clip_sound(&mut self, _sound: &Sound) {}
+    fn clip_sound(&mut self, _sound: &ReplaySound) {}
 
     /// Whether it has the keys and the pointer. The player then stands still, and the camera is free.
     fn is_editing(&self) -> bool {

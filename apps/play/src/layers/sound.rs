@@ -10,7 +10,7 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use setpiece_client::{Client, Event};
 use setpiece_playbook::{Named, Sound as MoveSound};
 use setpiece_presentation::synth::{self, Mixer};
-use setpiece_replay::{FrameCapture, Sound};
+use setpiece_replay::{FrameCapture, ReplaySound};
 use setpiece_sim::{self as sim, MoveEvent};
 
 use crate::layers::layer::{Layer, LayerContext};
@@ -60,7 +60,7 @@ impl SoundPlayer {
     }
 }
 
-fn placed(sound: &Sound) -> (String, Vec3) {
+fn placed(sound: &ReplaySound) -> (String, Vec3) {
     (sound.name.clone(), Vec3::new(sound.at[0].into(), 0.0, sound.at[1].into()))
 }
 
@@ -98,7 +98,7 @@ impl Layer for SoundPlayer {
                     sim::Event::Move(play, MoveEvent::Touched) => Some(play.player) != view.player,
                     _ => *event != sim::Event::FullTime,
                 });
-                let captured = FrameCapture::default().shoot(view.game, view.state, &others);
+                let captured = FrameCapture::default().capture(view.game, view.state, &others);
                 self.from_match.extend(captured.sounds.iter().map(placed));
                 for event in events {
                     if let sim::Event::Piece(id, kind) = *event
@@ -112,7 +112,7 @@ impl Layer for SoundPlayer {
         }
     }
 
-    fn clip_sound(&mut self, sound: &Sound) {
+    fn clip_sound(&mut self, sound: &ReplaySound) {
         self.from_clip.push(placed(sound));
     }
 }

@@ -63,7 +63,7 @@ pub fn playback_controls(ctx: &Context, player: &mut ClipPlayer) -> Vec<ScreenRe
     let [first, last] = [replay.first_frame(), replay.last_frame()].map(|it| f64::from(it.tick));
     theme::card(ctx, "playback", Align2::CENTER_BOTTOM, vec2(0.0, -14.0), |ui| {
         ui.set_width(720.0);
-        let frame = player.playback.stage().frame;
+        let frame = player.playback.scene().frame;
         let [home, away] = frame.score;
         theme::heading(
             ui,

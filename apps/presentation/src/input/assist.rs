@@ -111,7 +111,7 @@ impl AssistedMove<'_> {
         };
         let ticks = self.game.playbook()[self.id].timing.duration.ticks().0 + 1;
         let is_new = self.state[self.me].moves.current.is_none();
-        self.game.rehearse(state, self.me, ticks, |tick, player, ball| {
+        self.game.dry_run_move(state, self.me, ticks, |tick, player, ball| {
             let is_press = is_new && tick == 0;
             // A knock goes the way that the player is steering as it starts.
             let mut input = if is_press { self.input } else { self.steer(player, ball) };

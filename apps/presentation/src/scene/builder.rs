@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use setpiece_protocol::Starter;
-use setpiece_replay::{self as replay, Header, Pose};
+use setpiece_replay::{self as replay, PlayerPose, ReplayHeader};
 use setpiece_sim::internal::flat;
 use setpiece_sim::{Ball, Game, Player};
 
@@ -18,8 +18,8 @@ const TRAIL_MIN_SPEED: f32 = 45.0;
 const TELEPORT_SPEED: f32 = 400.0;
 
 /// The ground, the kits and the names of a live match, as a replay of it would have them.
-pub fn live_header(game: &Game, lineup: &[Starter]) -> Header {
-    let mut header = Header::new(game);
+pub fn live_header(game: &Game, lineup: &[Starter]) -> ReplayHeader {
+    let mut header = ReplayHeader::new(game);
     for (look, starter) in header.cast.iter_mut().zip(lineup) {
         look.name = starter.name.to_string();
     }
@@ -45,9 +45,9 @@ impl ScenePose {
 
     /// An instant of a replay.
     pub fn recorded(scene: &replay::PlaybackScene<'_>) -> Self {
-        let bodies = scene.figures.iter().zip(&scene.frame.players).map(|(it, pose)| {
+        let bodies = scene.players.iter().zip(&scene.frame.players).map(|(it, pose)| {
             let body = BodyPose { position: it.position, forward: it.forward, parts: it.parts };
-            (body, pose.flags & Pose::KEEPER != 0)
+            (body, pose.flags & PlayerPose::KEEPER != 0)
         });
         Self { bodies: bodies.collect(), balls: scene.balls.clone() }
     }
@@ -80,7 +80,7 @@ impl SceneBuilder {
     pub fn build(
         &mut self,
         shapes: &mut Shapes,
-        header: &Header,
+        header: &ReplayHeader,
         poses: &ScenePose,
         eye: Vec3,
         seconds: f32,

@@ -1,7 +1,7 @@
 //! What stands around the grass: goals, flags, boards and the crowd.
 
 use glam::Vec3;
-use setpiece_replay::Header;
+use setpiece_replay::ReplayHeader;
 use setpiece_sim::Pitch;
 
 use super::shapes::{Colour, Material, Mesh, Shapes};
@@ -14,7 +14,7 @@ const STAND_HEIGHT: f32 = 28.0;
 const CONCRETE: Colour = Colour::rgb(52, 60, 78);
 
 /// Adds the stadium, except for any stand that would come between `eye` and the pitch.
-pub(crate) fn build(shapes: &mut Shapes, header: &Header, eye: Vec3) {
+pub(crate) fn build(shapes: &mut Shapes, header: &ReplayHeader, eye: Vec3) {
     let ground = header.ground;
     let half = Vec3::new(ground.length, 0.0, ground.width) / 2.0;
     for (end, club) in [-1.0, 1.0].into_iter().zip(&header.clubs) {
@@ -34,7 +34,7 @@ pub(crate) fn build(shapes: &mut Shapes, header: &Header, eye: Vec3) {
     }
 }
 
-fn goal(shapes: &mut Shapes, header: &Header, end: f32) {
+fn goal(shapes: &mut Shapes, header: &ReplayHeader, end: f32) {
     let (ground, post) = (header.ground, Pitch::POST_RADIUS);
     let line = Vec3::X * end * ground.length / 2.0;
     let across = Vec3::Z * (ground.goal_width / 2.0 + post);
@@ -63,7 +63,7 @@ fn goal(shapes: &mut Shapes, header: &Header, end: f32) {
 }
 
 /// One side's boards, and the terrace behind them.
-fn stand(shapes: &mut Shapes, header: &Header, middle: Vec3, half_span: Vec3, fans: Colour) {
+fn stand(shapes: &mut Shapes, header: &ReplayHeader, middle: Vec3, half_span: Vec3, fans: Colour) {
     let out = middle.normalize_or_zero();
     let mut slab =
         |centre, axes, colour, material| shapes.add(Mesh::Block, centre, axes, colour, material);

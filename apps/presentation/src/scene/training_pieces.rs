@@ -29,8 +29,6 @@ pub fn describe(kind: PieceKind) -> (&'static str, &'static str) {
         PieceKind::Defender => ("Defender", "Patrols a line, and knocks the ball away"),
         PieceKind::Keeper => ("Keeper", "Moves across to meet a shot, and parries it"),
         PieceKind::Target => ("Target", "Counts the balls that you hit it with"),
-        // `PieceKind` is open to later releases. A test fails if a kind reaches this arm.
-        _ => ("Piece", ""),
     }
 }
 

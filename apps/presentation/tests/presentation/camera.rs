@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use setpiece_presentation::{Camera, CameraAngle, CameraController, CameraSubject, PlayerSettings};
-use setpiece_replay::Header;
+use setpiece_replay::ReplayHeader;
 
 use crate::scenario::Scenario;
 
@@ -34,7 +34,7 @@ fn the_player_and_a_ball_nearby_are_always_in_view() {
 
 #[test]
 fn the_pointer_aims_at_what_is_under_it() {
-    let ground = Header::new(&Scenario::behind_ball(1.0).game).ground;
+    let ground = ReplayHeader::new(&Scenario::behind_ball(1.0).game).ground;
     for attack in [-1.0, 1.0] {
         let goal = Vec3::X * attack * ground.length / 2.0;
         let player = goal - Vec3::X * attack * 40.0;
@@ -51,7 +51,7 @@ fn the_pointer_aims_at_what_is_under_it() {
 
 #[test]
 fn a_ball_in_the_stands_is_not_followed_there() {
-    let ground = Header::new(&Scenario::behind_ball(1.0).game).ground;
+    let ground = ReplayHeader::new(&Scenario::behind_ball(1.0).game).ground;
     let subject = CameraSubject::ball(&ground, Vec3::new(-900.0, 3.0, 10.0), 1.0);
     assert_eq!(subject.player, Vec3::new(-ground.length / 2.0 - 5.0, 3.0, 10.0));
 }

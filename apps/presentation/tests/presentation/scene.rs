@@ -9,12 +9,12 @@ use setpiece_presentation::{
     Scoresheet, Shapes, celebration_angles, marker_cue, match_text,
 };
 use setpiece_protocol::PeerId;
-use setpiece_replay::{Header, MatchRecorder, Playback, Replay};
+use setpiece_replay::{MatchRecorder, Playback, Replay, ReplayHeader};
 use setpiece_sim::{Aim, Call, Decision, Event, Events, PlayerId, Team, Vec3, Verdict};
 
 use crate::scenario::{ME, Scenario};
 
-fn shapes(header: &Header, poses: &ScenePose) -> Shapes {
+fn shapes(header: &ReplayHeader, poses: &ScenePose) -> Shapes {
     let mut shapes = Shapes::default();
     SceneBuilder::default().build(&mut shapes, header, poses, Vec3::Y * 20.0, 0.0);
     shapes
@@ -24,7 +24,8 @@ fn shapes(header: &Header, poses: &ScenePose) -> Shapes {
 fn a_kicking_boot_is_drawn_on_its_hitbox_both_live_and_in_a_replay() {
     let mut scenario = Scenario::behind_ball(60.0);
     scenario.keys("MouseLeft -MouseLeft").play(16);
-    let (header, foot) = (Header::new(&scenario.game), scenario.state[ME].limb(Part::RightLeg).to);
+    let (header, foot) =
+        (ReplayHeader::new(&scenario.game), scenario.state[ME].limb(Part::RightLeg).to);
     assert!(foot.y > 1.0, "{foot}");
 
     let mut recorder = MatchRecorder::new(&header);
@@ -32,7 +33,7 @@ fn a_kicking_boot_is_drawn_on_its_hitbox_both_live_and_in_a_replay() {
     let playback = Playback::new(Arc::new(Replay::from_bytes(&recorder.finish()).unwrap()));
     for poses in [
         ScenePose::live(scenario.state.players(), scenario.state.balls()),
-        ScenePose::recorded(&playback.stage()),
+        ScenePose::recorded(&playback.scene()),
     ] {
         assert!(shapes(&header, &poses).0.iter().any(|it| it.centre.distance(foot) < 0.35));
     }
@@ -84,7 +85,7 @@ fn another_players_dribble_is_drawn_at_their_feet() {
 #[test]
 fn the_scoresheet_drops_a_goal_that_is_overturned() {
     let (game, mut sheet) = (Scenario::behind_ball(1.0).game, Scoresheet::default());
-    let (header, goal) = (Header::new(&game), |team| Event::Goal { team, by: None });
+    let (header, goal) = (ReplayHeader::new(&game), |team| Event::Goal { team, by: None });
     let verdict = |what, it| Event::Referee(Call::new(what, Team::Home, Aim::default()), it);
     let events = [
         goal(Team::Home),

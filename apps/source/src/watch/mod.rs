@@ -7,5 +7,3 @@ mod unfinished;
 
 pub use binary::BinaryWatcher;
 pub use folder::FolderWatcher;
-#[doc(hidden)]
-pub use folder::FolderWatcher as Folder; // TEMPORARY

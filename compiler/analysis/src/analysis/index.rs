@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use setpiece_playbook::settings::Table;
+use setpiece_playbook::settings::KeyTable;
 use setpiece_playbook::{Category, Named, Rules};
 
 use super::symbol::{
@@ -112,7 +112,7 @@ impl SourceIndex {
             self.assign(symbol("kind"), entry, kind);
         }
         let tables =
-            [Some(&stated.form as &dyn Table), stated.action.as_ref().map(|it| it.table())];
+            [Some(&stated.form as &dyn KeyTable), stated.action.as_ref().map(|it| it.table())];
         for table in tables.into_iter().flatten() {
             let mut values = table.entries();
             for key in table.keys() {
@@ -217,7 +217,7 @@ impl SourceIndex {
 }
 
 /// The value of the key `name` in `table`, if it has one.
-pub(super) fn setting(table: &dyn Table, name: &str) -> Option<TypedValue> {
+pub(super) fn setting(table: &dyn KeyTable, name: &str) -> Option<TypedValue> {
     let (key, value) = table.entries().into_iter().find(|(key, _)| key.name == name)?;
     Some(TypedValue::of(key, value))
 }

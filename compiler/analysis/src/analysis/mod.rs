@@ -8,7 +8,7 @@ mod symbol;
 use std::borrow::Cow;
 
 pub use passes::{Compilation, compile};
-use setpiece_playbook::settings::Table;
+use setpiece_playbook::settings::KeyTable;
 pub use symbol::{Assignment, Notation, Reference, Symbol, TracedValue, TypedValue, ValueOrigin};
 
 use self::fixes::FixBuilder;
@@ -125,7 +125,7 @@ impl Analysis {
         let kind = &self.index.values.get(&Symbol::MoveKey(name.clone(), "kind"))?.value;
         let Some(TypedValue::Kind(kind)) = kind else { return None };
         let (form, action) = (kind.form(), kind.action());
-        let mut tables = [&form as &dyn Table, action.table()].into_iter();
+        let mut tables = [&form as &dyn KeyTable, action.table()].into_iter();
         let table = tables.find(|table| table.keys().iter().any(|it| it.name == *key))?;
         Some(TracedValue { value: setting(table, key), origin: ValueOrigin::Default })
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use setpiece_playbook::settings::{Key, Shape, Unit, Value};
+use setpiece_playbook::settings::{KeySpec, Shape, Unit, Value};
 use setpiece_playbook::{Category, Kind, Named};
 
 use crate::formula::widen;
@@ -81,11 +81,11 @@ pub enum TypedValue {
     /// A move's category.
     Category(Category),
     /// A switch, a choice, a set, an input or rows, with the key that gives it meaning.
-    Setting(&'static Key, Value),
+    Setting(&'static KeySpec, Value),
 }
 
 impl TypedValue {
-    pub(super) fn of(key: &'static Key, value: Value) -> Self {
+    pub(super) fn of(key: &'static KeySpec, value: Value) -> Self {
         match (key.shape, value) {
             (Shape::Number(range), Value::Number(number)) => {
                 Self::Number(widen(number), range.unit)

@@ -1,7 +1,7 @@
 //! Matches the lines of `rules.toml` to the rules, whose numbers formulas may refer to.
 
 use setpiece_playbook::Rules;
-use setpiece_playbook::settings::{Key, Range, Shape, Value};
+use setpiece_playbook::settings::{KeySpec, Range, Shape, Value};
 
 use crate::diagnostic::{Code, ProblemReport};
 use crate::formula::widen;
@@ -10,7 +10,7 @@ use crate::syntax::{TomlDocument, TomlEntry};
 /// One key of one section.
 pub(crate) struct StatedRule<'a> {
     pub section: &'static str,
-    pub key: &'static Key,
+    pub key: &'static KeySpec,
     /// Its range and default, if it is a number.
     pub number: Option<(Range, f64)>,
     pub stated: Option<TomlEntry<'a>>,

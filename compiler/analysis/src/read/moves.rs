@@ -1,6 +1,6 @@
 //! Reads one `[moves.Name]` table over its kind's defaults.
 
-use setpiece_playbook::settings::{Key, Table as _};
+use setpiece_playbook::settings::{KeySpec, KeyTable as _};
 use setpiece_playbook::{Action, Form, Kind, Named};
 
 use super::values::read_value;
@@ -95,7 +95,7 @@ fn kind(entry: TomlEntry<'_>, report: &mut ProblemReport) -> Option<Kind> {
 }
 
 fn own_keys(kind: Kind) -> impl Iterator<Item = &'static str> + Clone {
-    kind.action().table().keys().iter().map(|key: &Key| key.name)
+    kind.action().table().keys().iter().map(|key: &KeySpec| key.name)
 }
 
 /// Reports a key that the move does not have, and returns the one probably meant.

@@ -1,7 +1,7 @@
 //! Reads one value in the shape that its key asks for.
 
 use setpiece_playbook::limits::MAX_ROWS;
-use setpiece_playbook::settings::{Entries, JOINT, Key, Shape, Value};
+use setpiece_playbook::settings::{Entries, JOINT, KeySpec, Shape, Value};
 
 use crate::chord;
 use crate::diagnostic::{Code, ProblemReport};
@@ -12,7 +12,7 @@ use crate::text::{Truncated, one_of};
 /// The value, or nothing if it has an error.
 pub(super) fn read_value<'a>(
     entry: TomlEntry<'a>,
-    key: &Key,
+    key: &KeySpec,
     scope: &FormulaScope<'a>,
     report: &mut ProblemReport,
 ) -> Option<Value> {
@@ -89,7 +89,7 @@ fn choice(entry: TomlEntry<'_>, names: &[&'static str], report: &mut ProblemRepo
 
 fn row<'a>(
     item: TomlEntry<'a>,
-    keys: &'static [Key],
+    keys: &'static [KeySpec],
     scope: &FormulaScope<'a>,
     report: &mut ProblemReport,
 ) -> Option<Entries> {

@@ -124,7 +124,7 @@ impl Shortlist {
                 let input =
                     |tick, me: &Player, ball: &Ball| planned.input(view.game, me, ball, tick);
                 if profile.skips_dry_run
-                    || view.game.rehearse(
+                    || view.game.dry_run_move(
                         view.state,
                         view.id,
                         ticks.end.min(MAX_DRY_RUN_TICKS),

@@ -3,8 +3,8 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use setpiece_protocol::guard::Network;
-use setpiece_protocol::{Binding, Close, CloseCode, PeerId};
+use setpiece_protocol::guard::Subnet;
+use setpiece_protocol::{ChannelBinding, Close, CloseCode, PeerId};
 
 use crate::Hub;
 use crate::peer::Peer;
@@ -15,7 +15,7 @@ impl Hub {
         &mut self,
         now: Duration,
         address: IpAddr,
-        binding: Binding,
+        binding: ChannelBinding,
     ) -> Result<PeerId, Close> {
         let address = address.to_canonical();
         if let Some(close) = &self.stopped {
@@ -33,16 +33,16 @@ impl Hub {
             }
             self.last_peer = PeerId::NOBODY;
         } else if !address.is_loopback() {
-            self.check_network(Network::of(address), now)?;
+            self.check_network(Subnet::of(address), now)?;
         }
         self.last_peer.0 += 1;
         self.peers.insert(self.last_peer, Peer::new(now, address, binding));
         Ok(self.last_peer)
     }
 
-    fn check_network(&mut self, network: Network, now: Duration) -> Result<(), Close> {
+    fn check_network(&mut self, network: Subnet, now: Duration) -> Result<(), Close> {
         let most = self.config.max_per_address;
-        let there = self.peers.values().filter(|peer| Network::of(peer.address) == network);
+        let there = self.peers.values().filter(|peer| Subnet::of(peer.address) == network);
         let reason = if there.count() >= most {
             format!("this server takes at most {most} connections from one address")
         } else if !self.connection_attempts.take(network, now) {

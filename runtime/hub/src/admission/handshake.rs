@@ -1,7 +1,7 @@
 //! From a hello to a welcome: the proof of a key, storage's answer, and resuming a held place.
 
 use setpiece_protocol::limits::ADMISSION_TIMEOUT;
-use setpiece_protocol::wire::lobby::{Hello, LobbyNews, Welcome};
+use setpiece_protocol::wire::{Hello, LobbyUpdate, Welcome};
 use setpiece_protocol::{
     Ban, Close, CloseCode, Introduction, Level, Name, Notice, PeerId, PlayerKey, Standing, Tenure,
 };
@@ -66,7 +66,7 @@ impl Hub {
     }
 
     /// Answers [`HubEvent::AdmissionRequested`] with a refusal.
-    pub fn turn_away(&mut self, id: PeerId, close: Close) {
+    pub fn refuse_admission(&mut self, id: PeerId, close: Close) {
         if self
             .peers
             .get(&id)
@@ -103,12 +103,12 @@ impl Hub {
         let name = account.name.clone();
         peer.outbox.send(&Welcome { peer: id, name: name.clone(), level, resumed: room.is_some() });
         if self.draining {
-            peer.outbox.send(&LobbyNews::Notice(Notice::Draining));
+            peer.outbox.send(&LobbyUpdate::Notice(Notice::Draining));
         }
         let entrant = Entrant::new(id, &account, peer.playbook.loaded);
         peer.state = PeerState::Admitted(account);
         self.host_has_come |= self.config.host == Some(key);
-        self.events.push(HubEvent::Greeted { peer: id, key, name, guest });
+        self.events.push(HubEvent::Admitted { peer: id, key, name, guest });
         match room {
             Some(room) => _ = self.with_room(room, |room, context| room.resume(entrant, context)),
             None => peer.offer_playbook(&self.playbook),

@@ -16,7 +16,7 @@ pub(crate) use self::queue::HubEventQueue;
 #[derive(Clone, Debug, PartialEq)]
 pub enum HubEvent {
     /// A connection proved its key. Answer with [`admit`](crate::Hub::admit)
-    /// or [`turn_away`](crate::Hub::turn_away).
+    /// or [`refuse_admission`](crate::Hub::refuse_admission).
     AdmissionRequested {
         /// The connection.
         peer: PeerId,
@@ -28,7 +28,7 @@ pub enum HubEvent {
         guest: bool,
     },
     /// A player was let in.
-    Greeted {
+    Admitted {
         /// The connection.
         peer: PeerId,
         /// Its player.

@@ -42,7 +42,7 @@ fn is_vital(event: &HubEvent) -> bool {
         HubEvent::Audit(audit) => audit.refused.is_none(),
         HubEvent::AdmissionRequested { .. }
         | HubEvent::OrderRequested { .. }
-        | HubEvent::Greeted { .. }
+        | HubEvent::Admitted { .. }
         | HubEvent::Departed { .. }
         | HubEvent::SaveProfile { .. }
         | HubEvent::MatchEnded { .. }

@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use setpiece_protocol::limits::{
     MAX_CHALLENGES, MAX_MEMBERS, MAX_RULINGS_PER_TICK, MAX_WAITING_APPEALS,
 };
-use setpiece_protocol::wire::control::KnownAppeal;
-use setpiece_protocol::{Appeal, Member, PeerId, Refusal, Role};
+use setpiece_protocol::{Appeal, KnownAppeal, Member, PeerId, Refusal, Role};
 use setpiece_sim::internal::MAX_SEATS;
 use setpiece_sim::{Call, Decision, Game, Mode, Panel, Phase, Ruling, State, Verdict};
 

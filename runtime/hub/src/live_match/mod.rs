@@ -9,13 +9,13 @@ mod team_sheet;
 use std::sync::Arc;
 
 use setpiece_playbook::{Playbook, Ticks};
-use setpiece_protocol::close::Violation;
 use setpiece_protocol::limits::{MAX_SWAP_WAIT, SWAP_NOTICE, WARM_UP};
 use setpiece_protocol::time::{Epoch, Tick};
-use setpiece_protocol::wire::control::{Control, Era, Fixture, MatchNews};
 use setpiece_protocol::wire::cues::CueRequest;
-use setpiece_protocol::wire::play::Stamp;
-use setpiece_protocol::{Appeal, Member, Outcome, PeerId, Refusal, Roster, Starter, Training};
+use setpiece_protocol::wire::{ControlMessage, Era, MatchSetup, MatchUpdate, Stamp};
+use setpiece_protocol::{
+    Appeal, Member, Outcome, PeerId, Refusal, Roster, Starter, Training, Violation,
+};
 use setpiece_replay::Clip;
 use setpiece_sim::{Events, Game, Input, Pitch, PlayerId, SetupError, State};
 
@@ -34,7 +34,7 @@ pub(crate) struct LiveMatch {
     team_sheet: TeamSheet,
     stand_ins: StandIns,
     recorder: MatchRecorder,
-    fixture: Fixture,
+    fixture: MatchSetup,
     game: Game,
     /// The playbook in play, its epoch, and the tick from which it applies.
     era: Era,
@@ -58,7 +58,7 @@ pub(crate) struct LiveMatch {
 
 impl LiveMatch {
     pub fn new(
-        fixture: Fixture,
+        fixture: MatchSetup,
         team_sheet: TeamSheet,
         roster: &Roster,
         context: &mut RoomContext<'_>,
@@ -90,7 +90,7 @@ impl LiveMatch {
         })
     }
 
-    pub fn fixture(&self) -> &Fixture {
+    pub fn fixture(&self) -> &MatchSetup {
         &self.fixture
     }
 
@@ -119,15 +119,15 @@ impl LiveMatch {
         &self.team_sheet
     }
 
-    pub fn start_news(&self) -> MatchNews {
-        MatchNews::Start(self.fixture.clone(), self.era)
+    pub fn start_news(&self) -> MatchUpdate {
+        MatchUpdate::Start(self.fixture.clone(), self.era)
     }
 
     /// Tells someone who has just joined or returned of the match, and of any announced swap.
     pub fn introduce(&self, to: PeerId, out: &mut RoomOutputs) {
         out.send(to, &self.start_news());
         if let Some((era, _)) = self.pending_swap {
-            out.send(to, &MatchNews::Swap(era));
+            out.send(to, &MatchUpdate::Swap(era));
         }
     }
 
@@ -250,7 +250,7 @@ impl LiveMatch {
             let notice = (SWAP_NOTICE / Tick::from(self.slowdown())).max(SWAP_NOTICE / 4);
             let from = (self.tick + notice).max(0);
             let era = Era { epoch: ids.next_epoch(), playbook: newest.hash().0, from };
-            news.extend(MatchNews::Swap(era).to_frame());
+            news.extend(MatchUpdate::Swap(era).to_frame());
             self.pending_swap = Some((era, game));
         }
     }

@@ -4,7 +4,7 @@ use setpiece_playbook::Playbook;
 use setpiece_protocol::{RoomId, Roster, Starter, Tenure};
 use setpiece_replay::limits::FLUSH_TICKS;
 use setpiece_replay::{
-    Clip, ClipRecorder, EventKind, FrameCapture, Header, InputLog, PersonId, ReplayWriter,
+    Clip, ClipRecorder, EventKind, FrameCapture, InputLog, PersonId, ReplayHeader, ReplayWriter,
 };
 use setpiece_sim::{Event, Game, Input, PlayerId, Ruling, State};
 
@@ -57,7 +57,7 @@ pub(super) struct MatchRecorder {
 
 impl MatchRecorder {
     pub fn new(game: &Game, roster: &Roster, lineup: &[Starter], record: Option<Tenure>) -> Self {
-        let mut header = Header::new(game);
+        let mut header = ReplayHeader::new(game);
         header.title = roster.settings.name.to_string();
         for (look, starter) in header.cast.iter_mut().zip(lineup) {
             look.name = starter.name.to_string();
@@ -96,7 +96,7 @@ impl MatchRecorder {
 
     /// Returns the clips that the room should see now.
     pub fn on_step(&mut self, step: RecordedStep<'_>, context: &mut RoomContext<'_>) -> Vec<Clip> {
-        let captured = self.capture.shoot(step.game, step.state, step.events);
+        let captured = self.capture.capture(step.game, step.state, step.events);
         if let Some(files) = &mut self.files {
             files.replay.add(&captured);
             files.inputs.record(step.inputs, step.rulings, step.state);
@@ -109,7 +109,7 @@ impl MatchRecorder {
                 self.files.take_if(|_| is_full);
             }
         }
-        self.clips.watch(captured, step.events)
+        self.clips.add_tick(captured, step.events)
     }
 
     /// The clips that are kept, the oldest first.

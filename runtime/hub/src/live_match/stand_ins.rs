@@ -1,7 +1,7 @@
 //! The bots that play every body with nobody at its controls.
 
 use setpiece_bots::Squad;
-use setpiece_protocol::limits::STAND_IN_AFTER;
+use setpiece_protocol::limits::BOT_TAKES_OVER_AFTER;
 use setpiece_protocol::{PeerId, Starter};
 use setpiece_sim::{Game, Input, PlayerId, State};
 
@@ -32,10 +32,10 @@ impl StandIns {
         if let Some(silence) = &mut self.silent_ticks[player.index()] {
             *silence = match is_on_time {
                 Some(true) => 0,
-                Some(false) => STAND_IN_AFTER.min(*silence + 1),
-                None => STAND_IN_AFTER,
+                Some(false) => BOT_TAKES_OVER_AFTER.min(*silence + 1),
+                None => BOT_TAKES_OVER_AFTER,
             };
-            if *silence < STAND_IN_AFTER {
+            if *silence < BOT_TAKES_OVER_AFTER {
                 if let Some(squad) = self.squad.as_mut().filter(|_| was_covering) {
                     // Its plans will be stale if it is needed again.
                     squad.replace(player, game);
@@ -48,7 +48,7 @@ impl StandIns {
 
     /// Whether a bot played the last tick in a person's place.
     pub fn is_covering(&self, player: PlayerId) -> bool {
-        self.silent_ticks[player.index()] == Some(STAND_IN_AFTER)
+        self.silent_ticks[player.index()] == Some(BOT_TAKES_OVER_AFTER)
     }
 
     /// Forgets every plan, since a bot's moves are those of one playbook.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use setpiece_protocol::guard::Network;
+use setpiece_protocol::guard::Subnet;
 use setpiece_protocol::limits::MAX_ROOMS;
 use setpiece_protocol::{Password, PeerId, Refusal, Role, RoomId, RoomSettings};
 
@@ -27,7 +27,7 @@ impl Hub {
     ) -> Result<(), Refusal> {
         let settings = self.config.approve(settings)?;
         let address = self.peers.get(&entrant.peer).map(|peer| peer.address);
-        let origin = address.filter(|address| !address.is_loopback()).map(Network::of);
+        let origin = address.filter(|address| !address.is_loopback()).map(Subnet::of);
         if self.draining {
             return Err(Refusal::Draining);
         } else if self.rooms.len() >= MAX_ROOMS {
@@ -79,7 +79,7 @@ impl Hub {
     }
 
     /// Whether an address has made a room for a quarter of the connections that it may have.
-    fn has_its_share_of_rooms(&self, network: Network) -> bool {
+    fn has_its_share_of_rooms(&self, network: Subnet) -> bool {
         let theirs = self.rooms.values().filter(|room| room.origin() == Some(network));
         theirs.count() >= self.config.max_per_address.div_ceil(4)
     }

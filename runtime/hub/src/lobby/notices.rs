@@ -1,7 +1,6 @@
 //! Sends notices, to one peer or to everyone who is admitted.
 
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::lobby::LobbyNews;
+use setpiece_protocol::wire::{ControlMessage, LobbyUpdate};
 use setpiece_protocol::{Line, Notice, PeerId};
 
 use crate::Hub;
@@ -13,7 +12,7 @@ impl Hub {
     }
 
     pub(crate) fn notify_everyone(&mut self, notice: Notice) {
-        let frame = LobbyNews::Notice(notice).to_frame();
+        let frame = LobbyUpdate::Notice(notice).to_frame();
         for peer in self.peers.values_mut().filter(|peer| peer.account().is_some()) {
             peer.outbox.send_bytes(&frame);
         }
@@ -21,7 +20,7 @@ impl Hub {
 
     pub(crate) fn notify(&mut self, id: PeerId, notice: Notice) {
         if let Some(peer) = self.peers.get_mut(&id) {
-            peer.outbox.send(&LobbyNews::Notice(notice));
+            peer.outbox.send(&LobbyUpdate::Notice(notice));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use setpiece_protocol::guard::{Network, Rate, Throttle};
+use setpiece_protocol::guard::{Rate, Subnet, Throttle};
 use setpiece_protocol::{Password, PlayerKey, Refusal, RoomId};
 
 /// Wrong passwords from one key.
@@ -16,7 +16,7 @@ const GUESSES_BY_NETWORK: Rate = Rate::new(66, Duration::from_secs(11 * 60));
 #[derive(Debug)]
 pub(crate) struct PasswordGuesses {
     by_key: Throttle<PlayerKey>,
-    by_network: Throttle<(Network, RoomId)>,
+    by_network: Throttle<(Subnet, RoomId)>,
 }
 
 impl PasswordGuesses {
@@ -34,7 +34,7 @@ impl PasswordGuesses {
         guess: Option<Password>,
         now: Duration,
     ) -> Result<(), Refusal> {
-        let (guess, source) = (guess.ok_or(Refusal::NeedsPassword)?, (Network::of(address), room));
+        let (guess, source) = (guess.ok_or(Refusal::NeedsPassword)?, (Subnet::of(address), room));
         // The right one is refused too, or the limit would not slow a search down.
         if !self.by_key.has_one_left(&key, now) || !self.by_network.has_one_left(&source, now) {
             return Err(Refusal::TooManyGuesses);

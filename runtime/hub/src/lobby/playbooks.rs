@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use setpiece_playbook::Playbook;
 use setpiece_protocol::PeerId;
-use setpiece_protocol::wire::control::HashBytes;
+use setpiece_protocol::wire::HashBytes;
 
 use crate::Hub;
 use crate::room::Room;

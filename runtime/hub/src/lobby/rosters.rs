@@ -2,8 +2,7 @@
 
 use setpiece_protocol::RoomId;
 use setpiece_protocol::limits::CHUNK_BYTES;
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::lobby::LobbyNews;
+use setpiece_protocol::wire::{ControlMessage, LobbyUpdate};
 
 use crate::Hub;
 
@@ -18,7 +17,7 @@ impl Hub {
         for member in &roster.members {
             let Some(peer) = self.peers.get_mut(&member.peer) else { continue };
             if peer.roster_is_stale && peer.outbox.backlog() < ROSTER_BACKLOG_BYTES {
-                let serialise = || LobbyNews::Roster(roster.clone()).to_frame();
+                let serialise = || LobbyUpdate::Roster(roster.clone()).to_frame();
                 peer.outbox.send_bytes(frame.get_or_insert_with(serialise));
                 peer.roster_is_stale = false;
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use setpiece_protocol::limits::MAX_RECORDS;
+use setpiece_protocol::limits::MAX_STANDINGS;
 use setpiece_protocol::{Ban, Level, PlayerKey, Refusal, Standing, Term};
 
 #[derive(Debug, Default)]
@@ -41,7 +41,7 @@ impl StandingsInMemory {
     /// Drops the records that have run out, and fails if there is still no space for this key.
     pub fn reserve(&mut self, key: PlayerKey, now: Duration) -> Result<(), Refusal> {
         self.0.retain(|_, record| record.standing(now) != Standing::default());
-        let fits = self.0.len() < MAX_RECORDS || self.0.contains_key(&key);
+        let fits = self.0.len() < MAX_STANDINGS || self.0.contains_key(&key);
         if fits { Ok(()) } else { Err(Refusal::TooManyRecords) }
     }
 }

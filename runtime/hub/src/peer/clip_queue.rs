@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use setpiece_protocol::Outbox;
 use setpiece_protocol::limits::CLIP_BYTES_PER_TICK;
-use setpiece_protocol::wire::control::ClipNews;
+use setpiece_protocol::wire::ClipUpdate;
 use setpiece_replay::Clip;
 use setpiece_replay::limits::MAX_CLIPS;
 
@@ -43,13 +43,13 @@ impl ClipQueue {
         if self.sending.is_none()
             && let Some(Clip { id, reason, packed, .. }) = self.waiting.pop_front()
         {
-            outbox.send(&ClipNews::Start { id, reason, bytes: packed.len() as u32 });
+            outbox.send(&ClipUpdate::Start { id, reason, bytes: packed.len() as u32 });
             self.sending = Some((packed, 0));
             self.is_fetching &= !self.waiting.is_empty();
         }
         if let Some((file, sent)) = self.sending.take() {
             let end = file.len().min(sent + CLIP_BYTES_PER_TICK);
-            outbox.send(&ClipNews::Chunk(&file[sent..end]));
+            outbox.send(&ClipUpdate::Chunk(&file[sent..end]));
             self.sending = (end < file.len()).then_some((file, end));
         }
     }

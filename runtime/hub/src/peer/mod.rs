@@ -10,14 +10,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_playbook::Playbook;
-use setpiece_protocol::close::Violation;
-use setpiece_protocol::guard::Meter;
+use setpiece_protocol::guard::ChannelLimiter;
 use setpiece_protocol::limits::{HELLO_TIMEOUT, LIST_INTERVAL, WARNING_INTERVAL};
-use setpiece_protocol::wire::frame::Inbox;
-use setpiece_protocol::wire::lobby::LobbyNews;
-use setpiece_protocol::wire::preamble::{self, PREAMBLE_BYTES};
+use setpiece_protocol::wire::{Inbox, LobbyUpdate, PREAMBLE_BYTES, check_preamble};
 use setpiece_protocol::{
-    Binding, Close, CloseCode, Introduction, Outbox, Refusal, Removal, RoomId,
+    ChannelBinding, Close, CloseCode, Introduction, Outbox, Refusal, Removal, RoomId, Violation,
 };
 
 use self::clip_queue::ClipQueue;
@@ -43,10 +40,10 @@ pub(crate) enum PeerState {
 pub(crate) struct Peer {
     pub inbox: Inbox,
     pub outbox: Outbox,
-    pub meter: Meter,
+    pub meter: ChannelLimiter,
     pub state: PeerState,
     pub address: IpAddr,
-    pub binding: Binding,
+    pub binding: ChannelBinding,
     pub saves: SaveQueue,
     pub telemetry: Option<Box<Telemetry>>,
     pub room: Option<RoomId>,
@@ -63,11 +60,11 @@ pub(crate) struct Peer {
 }
 
 impl Peer {
-    pub fn new(now: Duration, address: IpAddr, binding: Binding) -> Self {
+    pub fn new(now: Duration, address: IpAddr, binding: ChannelBinding) -> Self {
         Self {
             inbox: Inbox::default(),
             outbox: Outbox::default(),
-            meter: Meter::default(),
+            meter: ChannelLimiter::default(),
             state: PeerState::AwaitingHello,
             address,
             binding,
@@ -96,7 +93,7 @@ impl Peer {
 
     /// Turns a request down, and notes that for the moderation panel.
     pub fn refuse(&mut self, refusal: Refusal) {
-        self.outbox.send(&LobbyNews::Refused(refusal));
+        self.outbox.send(&LobbyUpdate::Refused(refusal));
         if let Some(Account { conduct, .. }) = self.account_mut() {
             (conduct.refusals, conduct.last_refusal) = (conduct.refusals + 1, Some(refusal));
         }
@@ -119,7 +116,7 @@ impl Peer {
     /// Puts it back in the lobby, where `playbook` is the one to hold, and tells it why.
     pub fn remove_from_room(&mut self, why: Removal, playbook: &Arc<Playbook>) {
         self.leave_room();
-        self.outbox.send(&LobbyNews::Removed(why));
+        self.outbox.send(&LobbyUpdate::Removed(why));
         self.offer_playbook(playbook);
     }
 
@@ -133,7 +130,7 @@ impl Peer {
         let (part, rest) = bytes.split_at(missing.min(bytes.len()));
         self.preamble.extend_from_slice(part);
         if missing > 0 && part.len() == missing {
-            preamble::check(&self.preamble)?;
+            check_preamble(&self.preamble)?;
         }
         Ok(rest)
     }

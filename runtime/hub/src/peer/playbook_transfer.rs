@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use setpiece_playbook::Playbook;
-use setpiece_protocol::Outbox;
-use setpiece_protocol::close::Violation;
 use setpiece_protocol::limits::CHUNK_BYTES;
-use setpiece_protocol::wire::control::{HashBytes, Offer, PlaybookNews};
+use setpiece_protocol::wire::{HashBytes, PlaybookOffer, PlaybookUpdate};
+use setpiece_protocol::{Outbox, Violation};
 
 #[derive(Debug, Default)]
 pub(crate) struct PlaybookTransfer {
@@ -31,7 +30,11 @@ impl PlaybookTransfer {
         self.unanswered_offers = self.unanswered_offers.saturating_add(1);
         self.next_chunk = 0;
         let bytes = playbook.as_bytes().len() as u32;
-        outbox.send(&PlaybookNews::Offer(Offer { serial: self.offer_serial, hash: hash.0, bytes }));
+        outbox.send(&PlaybookUpdate::Offer(PlaybookOffer {
+            serial: self.offer_serial,
+            hash: hash.0,
+            bytes,
+        }));
     }
 
     /// Notes that the peer has loaded a playbook, which it may say once for each offer. That
@@ -62,7 +65,7 @@ impl PlaybookTransfer {
         let bytes = bytes.ok_or(Violation::Unexpected("the playbook has no such chunk"))?;
         // A peer whose outbox has overflowed is about to be closed, so the copy is skipped.
         if outbox.check().is_ok() {
-            outbox.send(&PlaybookNews::Chunk(bytes));
+            outbox.send(&PlaybookUpdate::Chunk(bytes));
         }
         Ok(())
     }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use setpiece_playbook::TICK_RATE;
-use setpiece_protocol::guard::{Channel, Meter};
+use setpiece_protocol::guard::ChannelLimiter;
 use setpiece_protocol::limits::IDLE_TIMEOUT_MS;
-use setpiece_protocol::wire::lobby::Report;
+use setpiece_protocol::wire::{Channel, SentCounts};
 
 /// Datagrams that can honestly overtake a report: one a tick, for as long as a stream can stall.
 const OVERTAKING: u64 = (IDLE_TIMEOUT_MS / 1000 * TICK_RATE) as u64;
@@ -49,14 +49,14 @@ impl ClientChannel {
 #[derive(Debug)]
 pub(crate) struct Telemetry {
     pub at: Duration,
-    reported: Report,
-    received: Report,
+    reported: SentCounts,
+    received: SentCounts,
 }
 
 impl Telemetry {
     /// `meter` has counted the report itself, which the client could not.
-    pub fn new(reported: Report, meter: &Meter, at: Duration) -> Self {
-        let mut received = Report(Channel::ALL.map(|channel| received(meter, channel)));
+    pub fn new(reported: SentCounts, meter: &ChannelLimiter, at: Duration) -> Self {
+        let mut received = SentCounts(Channel::ALL.map(|channel| received(meter, channel)));
         let own = &mut received.0[Channel::Telemetry as usize];
         *own = own.saturating_sub(1);
         Self { at, reported, received }
@@ -78,7 +78,7 @@ impl Telemetry {
 }
 
 /// Messages on a channel, whether or not they were accepted.
-pub(crate) fn received(meter: &Meter, channel: Channel) -> u64 {
+pub(crate) fn received(meter: &ChannelLimiter, channel: Channel) -> u64 {
     let counts = meter.counts(channel);
     counts.accepted + counts.refused
 }

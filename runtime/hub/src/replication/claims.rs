@@ -7,11 +7,10 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use setpiece_protocol::guard::{Rate, TokenBucket};
-use setpiece_protocol::limits::{GRACE_PERIOD, GRACES, HISTORY};
+use setpiece_protocol::limits::{HISTORY, LATE_PRESS_PERIOD, MAX_LATE_PRESSES};
 use setpiece_protocol::predict_step;
 use setpiece_protocol::time::{TICK, Tick};
-use setpiece_protocol::wire::inputs::Claim;
-use setpiece_protocol::wire::play::Stamp;
+use setpiece_protocol::wire::{Stamp, TouchClaim};
 use setpiece_sim::{Aim, Ball, Events, Game, PlayerId};
 
 use super::history::SnapshotHistory;
@@ -50,7 +49,7 @@ pub(super) struct ClaimValidator {
     /// The recent claims that were rebuilt, each with the ball that its client then reserved.
     pending: VecDeque<(Tick, Option<Ball>)>,
     /// When late presses were last helped, the oldest first.
-    graces: [Option<Tick>; GRACES],
+    graces: [Option<Tick>; MAX_LATE_PRESSES],
 }
 
 impl ClaimValidator {
@@ -58,13 +57,13 @@ impl ClaimValidator {
         Self {
             rewinds: TokenBucket::new(REWINDS),
             pending: VecDeque::new(),
-            graces: [None; GRACES],
+            graces: [None; MAX_LATE_PRESSES],
         }
     }
 
     /// Uses up one of the late presses that are helped each minute, if one is left.
     pub fn take_grace(&mut self, now: Tick) -> bool {
-        let has_one = self.graces[0].is_none_or(|oldest| now - oldest >= GRACE_PERIOD);
+        let has_one = self.graces[0].is_none_or(|oldest| now - oldest >= LATE_PRESS_PERIOD);
         if has_one {
             self.graces[0] = Some(now);
             self.graces.rotate_left(1);
@@ -75,7 +74,7 @@ impl ClaimValidator {
     /// Validates the claim on the input for `at`, while `now` is being stepped.
     pub fn validate(
         &mut self,
-        claim: Claim,
+        claim: TouchClaim,
         at: Stamp,
         now: Tick,
         context: ClaimContext<'_>,

@@ -1,12 +1,10 @@
 //! Checks a member's cue and passes it on, or takes an official's choice for the spotlight.
 
-use setpiece_protocol::close::Violation;
 use setpiece_protocol::guard::Unchecked;
 use setpiece_protocol::limits::MAX_CUE_DISTANCE;
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::cues;
-use setpiece_protocol::wire::cues::{CueNews, CueRequest};
-use setpiece_protocol::{Member, PeerId, Role};
+use setpiece_protocol::wire::cues::{CueRequest, CueUpdate};
+use setpiece_protocol::wire::{ControlMessage, cues};
+use setpiece_protocol::{Member, PeerId, Role, Violation};
 use setpiece_sim::{PlayerId, State, Vec3};
 
 use super::Replicator;
@@ -38,7 +36,7 @@ impl Replicator {
         match *request {
             CueRequest::Send(bytes) => {
                 let Ok(cue) = cues::decode(bytes)?.cue(Some(state)) else { return Ok(false) };
-                let frame = CueNews::Cue(from, bytes).to_frame();
+                let frame = CueUpdate::Cue(from, bytes).to_frame();
                 let hears =
                     |member: &&Member| !cue.team_only || member.role.team() == sender.role.team();
                 out.broadcast_droppable(members.iter().filter(hears), &frame, CUE_BACKLOG_BYTES);

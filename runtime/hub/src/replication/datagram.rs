@@ -1,27 +1,24 @@
 //! The messages that a client may send in a datagram.
 
-use setpiece_protocol::close::Violation;
-use setpiece_protocol::wire::frame::{Channel, Frame};
-use setpiece_protocol::wire::inputs::Inputs;
-use setpiece_protocol::wire::play::{self as wire, Stamp};
-use setpiece_protocol::wire::poses::Pose;
+use setpiece_protocol::wire::{Channel, InputBatch, MessageFrame, PoseUpdate, Stamp};
+use setpiece_protocol::{Violation, wire};
 
 /// One message in a client's datagram.
 #[derive(Debug)]
 #[allow(clippy::large_enum_variant, reason = "a box would be an allocation for every packet")]
 pub(crate) enum DatagramMessage {
-    Inputs(Inputs),
+    Inputs(InputBatch),
     /// The newest snapshot that it holds.
     Ack(Stamp),
-    Pose(Pose),
+    Pose(PoseUpdate),
 }
 
 impl DatagramMessage {
-    pub fn decode(Frame { channel, payload }: Frame<'_>) -> Result<Self, Violation> {
+    pub fn decode(MessageFrame { channel, payload }: MessageFrame<'_>) -> Result<Self, Violation> {
         match channel {
-            Channel::Inputs => Inputs::decode(payload).map(Self::Inputs),
+            Channel::Inputs => InputBatch::decode(payload).map(Self::Inputs),
             Channel::Snapshot => wire::read_ack(payload).map(Self::Ack),
-            Channel::Poses => Pose::decode(payload).map(Self::Pose),
+            Channel::Poses => PoseUpdate::decode(payload).map(Self::Pose),
             Channel::Session
             | Channel::Lobby
             | Channel::Playbook

@@ -2,7 +2,7 @@
 
 use setpiece_protocol::limits::{HISTORY, SNAPSHOT_INTERVAL};
 use setpiece_protocol::time::Tick;
-use setpiece_protocol::wire::play::Stamp;
+use setpiece_protocol::wire::Stamp;
 use setpiece_sim::State;
 
 const SLOTS: Tick = HISTORY / SNAPSHOT_INTERVAL + 1;

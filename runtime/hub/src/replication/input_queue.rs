@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use setpiece_playbook::MoveId;
 use setpiece_protocol::limits::{
-    CALM_TICKS, HISTORY, MAX_EXTRA_MARGIN, MAX_GAP_REPEAT, MAX_LEAD, STUTTER_SILENCE,
+    HISTORY, MARGIN_DECAY_TICKS, MAX_EXTRA_MARGIN, MAX_GAP_REPEAT, MAX_LEAD, STUTTER_SILENCE,
 };
 use setpiece_protocol::time::{Epoch, Tick};
-use setpiece_protocol::wire::inputs::{Inputs, Intent};
-use setpiece_protocol::wire::play::{Arrival, Feedback};
+use setpiece_protocol::wire::{InputArrival, InputBatch, InputFeedback, TickInput};
 use setpiece_sim::Input;
 use setpiece_sim::internal::MAX_LATENESS;
 
@@ -19,13 +18,13 @@ const SLOTS: usize = ((MAX_LEAD + HISTORY + 1) as usize).next_power_of_two();
 
 #[derive(Debug)]
 pub(crate) struct InputQueue {
-    slots: Box<[Option<(Tick, Intent)>]>,
-    last: Intent,
+    slots: Box<[Option<(Tick, TickInput)>]>,
+    last: TickInput,
     /// Ticks in a row that were stepped without an input.
     gap: u32,
     newest: Option<Tick>,
     /// The arrival with the least time to spare since the last feedback.
-    tightest: Option<Arrival>,
+    tightest: Option<InputArrival>,
     /// The tick before which something new last came.
     heard_at: Option<Tick>,
     /// The silence that was broken since the last step, in ticks.
@@ -43,7 +42,7 @@ impl InputQueue {
     pub fn new() -> Self {
         Self {
             slots: vec![None; SLOTS].into(),
-            last: Intent::default(),
+            last: TickInput::default(),
             gap: 0,
             newest: None,
             tightest: None,
@@ -57,11 +56,11 @@ impl InputQueue {
     }
 
     /// Stores inputs that arrive when `now` is the next tick to be stepped.
-    pub fn receive(&mut self, now: Tick, inputs: &Inputs) {
+    pub fn receive(&mut self, now: Tick, inputs: &InputBatch) {
         if self.newest < Some(inputs.newest) && inputs.newest < now + 2 * MAX_LEAD {
             self.newest = Some(inputs.newest);
             self.silence = self.silence.max(now - self.heard_at.replace(now).unwrap_or(now));
-            let arrival = Arrival { input: inputs.newest, before: now };
+            let arrival = InputArrival { input: inputs.newest, before: now };
             if self.tightest.is_none_or(|tightest| arrival.spare() < tightest.spare()) {
                 self.tightest = Some(arrival);
             }
@@ -91,7 +90,8 @@ impl InputQueue {
         self.late_press = None;
         if stuttered && !self.late[0].is_empty() {
             let wider = Tick::from(self.extra_margin.0) + tick - self.late[0].start;
-            self.extra_margin = (wider.min(MAX_EXTRA_MARGIN.into()) as u8, tick + CALM_TICKS);
+            self.extra_margin =
+                (wider.min(MAX_EXTRA_MARGIN.into()) as u8, tick + MARGIN_DECAY_TICKS);
             self.late_press = self.find_late_press(tick, epoch);
         }
 
@@ -129,17 +129,17 @@ impl InputQueue {
     }
 
     /// What to tell the client beside the snapshot of `now`.
-    pub fn feedback(&mut self, now: Tick) -> Feedback {
+    pub fn feedback(&mut self, now: Tick) -> InputFeedback {
         if self.extra_margin.0 > 0 && now >= self.extra_margin.1 {
-            self.extra_margin = (self.extra_margin.0 - 1, now + CALM_TICKS);
+            self.extra_margin = (self.extra_margin.0 - 1, now + MARGIN_DECAY_TICKS);
         }
         let held = (now..now + MAX_LEAD).take_while(|&tick| self.get(tick).is_some()).count();
         let (arrival, extra_margin) = (self.tightest.take(), self.extra_margin.0);
-        Feedback { needed: now + held as Tick, arrival, extra_margin }
+        InputFeedback { needed: now + held as Tick, arrival, extra_margin }
     }
 
     /// What the client sent for a tick, whether or not it came in time.
-    pub fn get(&self, tick: Tick) -> Option<Intent> {
+    pub fn get(&self, tick: Tick) -> Option<TickInput> {
         self.slots[slot(tick)].filter(|&(at, _)| at == tick).map(|(_, intent)| intent)
     }
 
@@ -179,11 +179,12 @@ mod tests {
 
     /// Delivers inputs for the ticks up to `newest`, just before `now` is stepped.
     fn deliver(queue: &mut InputQueue, now: Tick, newest: Tick, inputs: &[Input]) {
-        let intents = inputs.iter().rev().map(|&input| Intent { epoch: EPOCH, input, claim: None });
+        let intents =
+            inputs.iter().rev().map(|&input| TickInput { epoch: EPOCH, input, claim: None });
         let mut datagram = Vec::new();
-        Inputs::write_all(newest, intents, &mut datagram);
+        InputBatch::write_all(newest, intents, &mut datagram);
         let payload = frame::read(&mut datagram.as_slice()).unwrap().unwrap().payload;
-        queue.receive(now, &Inputs::decode(payload).unwrap());
+        queue.receive(now, &InputBatch::decode(payload).unwrap());
     }
 
     /// What ticks 0 and 1 are stepped with in `epoch`, if only tick 0's input came.
@@ -224,7 +225,7 @@ mod tests {
             );
             let margin = queue.feedback(now).extra_margin;
             assert_eq!(margin, (now as u8 - 1).min(MAX_EXTRA_MARGIN));
-            assert_eq!(queue.feedback(now + CALM_TICKS).extra_margin, margin - 1);
+            assert_eq!(queue.feedback(now + MARGIN_DECAY_TICKS).extra_margin, margin - 1);
         }
     }
 

@@ -9,11 +9,9 @@ mod poses;
 mod snapshots;
 
 use setpiece_playbook::Ticks;
-use setpiece_protocol::RoomId;
 use setpiece_protocol::limits::SNAPSHOT_INTERVAL;
-use setpiece_protocol::wire::control::Fixture;
-use setpiece_protocol::wire::play::{self as wire, Stamp};
-use setpiece_protocol::wire::poses::Pose;
+use setpiece_protocol::wire::{MatchSetup, PoseUpdate, Stamp};
+use setpiece_protocol::{RoomId, wire};
 use setpiece_sim::{Event, Game, Play, PlayerId, Ruling, State};
 
 use self::claims::{ClaimContext, ClaimResult, ClaimValidator};
@@ -30,7 +28,7 @@ use crate::{HubEvent, InputCounts};
 pub(crate) struct MatchView<'a> {
     pub game: &'a Game,
     pub state: &'a State,
-    pub fixture: &'a Fixture,
+    pub fixture: &'a MatchSetup,
     pub stamp: Stamp,
 }
 
@@ -61,7 +59,7 @@ impl Replicator {
         }
     }
 
-    pub fn pose(&mut self, player: PlayerId, pose: &Pose) {
+    pub fn pose(&mut self, player: PlayerId, pose: &PoseUpdate) {
         self.poses.receive(player, pose);
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use setpiece_protocol::limits::{MAX_DATAGRAM_BYTES, POSE_RANGE};
-use setpiece_protocol::wire::poses::{Bend, JOINTS, Pose};
+use setpiece_protocol::wire::{Bend, JOINTS, PoseUpdate};
 use setpiece_sim::{Event, Phase, PlayerId, Restart, State};
 
 #[derive(Debug)]
@@ -24,7 +24,7 @@ impl PoseRelay {
         Self { waiting: vec![[None; JOINTS]; players], frames, index, scorer, chosen }
     }
 
-    pub fn receive(&mut self, player: PlayerId, pose: &Pose) {
+    pub fn receive(&mut self, player: PlayerId, pose: &PoseUpdate) {
         for &(joint, bend) in &pose.joints {
             self.waiting[player.index()][usize::from(joint)] = Some(bend);
         }
@@ -53,7 +53,7 @@ impl PoseRelay {
         self.index.clear();
         for (player, waiting) in (0..).map(PlayerId).zip(&mut self.waiting) {
             let start = self.frames.len();
-            while let Some(pose) = Pose::take(Some(player), waiting, 0) {
+            while let Some(pose) = PoseUpdate::take(Some(player), waiting, 0) {
                 pose.write(&mut self.frames);
             }
             if self.frames.len() > start {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use setpiece_protocol::limits::{HISTORY, SNAPSHOT_INTERVAL};
-use setpiece_protocol::wire::cues::CueNews;
-use setpiece_protocol::wire::play::{self as wire, Stamp};
-use setpiece_protocol::{Member, PeerId};
+use setpiece_protocol::wire::Stamp;
+use setpiece_protocol::wire::cues::CueUpdate;
+use setpiece_protocol::{Member, PeerId, wire};
 use setpiece_sim::{PlayerId, State};
 
 use super::input_queue::InputQueue;
@@ -84,7 +84,7 @@ impl Replicator {
         for member in members.iter().filter(|member| !member.away) {
             let viewer = self.viewers.entry(member.peer).or_default();
             if std::mem::replace(&mut viewer.spotlight, spotlight) != spotlight {
-                out.send(member.peer, &CueNews::Spotlight(spotlight.map(|player| player.0)));
+                out.send(member.peer, &CueUpdate::Spotlight(spotlight.map(|player| player.0)));
             }
 
             let is_usable =

@@ -1,8 +1,7 @@
 //! Relays a member's chat to the room, or to their own side of it.
 
 use setpiece_protocol::limits::MAX_BACKLOG_BYTES;
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::lobby::Say;
+use setpiece_protocol::wire::{ChatRequest, ControlMessage};
 use setpiece_protocol::{Chat, Member, PeerId, Refusal};
 
 use super::Room;
@@ -13,10 +12,15 @@ use crate::room_io::RoomContext;
 const CHAT_BACKLOG_BYTES: usize = MAX_BACKLOG_BYTES / 2;
 
 impl Room {
-    pub fn chat(&self, id: PeerId, say: Say, context: &mut RoomContext<'_>) -> Result<(), Refusal> {
+    pub fn chat(
+        &self,
+        id: PeerId,
+        say: ChatRequest,
+        context: &mut RoomContext<'_>,
+    ) -> Result<(), Refusal> {
         let roster = &self.roster;
         let speaker = roster.members.iter().find(|it| it.peer == id).ok_or(Refusal::NotInRoom)?;
-        let Say { team_only, text } = say;
+        let ChatRequest { team_only, text } = say;
         if text.as_str().is_empty() {
             return Ok(());
         }

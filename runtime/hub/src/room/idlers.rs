@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use setpiece_protocol::limits::{BARRED_FOR, CREATOR_IDLE_AFTER, MAX_MEMBERS, WAVERING_FOR};
+use setpiece_protocol::limits::{BARRED_FOR, CREATOR_IDLE_AFTER, IDLE_AFTER_UNREADY, MAX_MEMBERS};
 use setpiece_protocol::{Level, Member, PeerId, Phase, PlayerKey, Refusal, Removal};
 
 use super::Room;
@@ -79,7 +79,7 @@ impl Room {
         if matches!(self.roster.phase, Phase::Countdown { .. })
             && let Ok(&mut Member { key, ready: false, .. }) = self.member(id)
         {
-            self.idlers.stopped_countdown.add(key, now + WAVERING_FOR);
+            self.idlers.stopped_countdown.add(key, now + IDLE_AFTER_UNREADY);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Starts a room's match, steps it, reports on it to storage, and reopens the room at its end.
 
 use setpiece_playbook::TICK_RATE;
-use setpiece_protocol::wire::control::{Control, Fixture, MatchNews};
+use setpiece_protocol::wire::{ControlMessage, MatchSetup, MatchUpdate};
 use setpiece_protocol::{Member, Phase, RoomSettings, Starter, Tenure};
 use setpiece_replay::Clip;
 
@@ -30,7 +30,7 @@ impl Room {
         };
         let team_sheet = TeamSheet::new(&lineup, stored_key, tenure);
         let fixture =
-            Fixture { seed: context.ids.next_seed(), length, halves, referee, lineup, training };
+            MatchSetup { seed: context.ids.next_seed(), length, halves, referee, lineup, training };
         let Ok(live_match) = LiveMatch::new(fixture, team_sheet, &self.roster, context) else {
             // Seating allows no line-up that the simulation refuses, so only a bug gets here.
             return self.reopen(context);
@@ -109,7 +109,7 @@ impl Room {
         self.send_clips(live_match.finish(context).as_slice(), context);
         self.clips = live_match.clips();
         let (outcome, inputs) = (live_match.outcome(), live_match.input_counts());
-        context.out.broadcast(&self.roster.members, &MatchNews::End(outcome).to_frame());
+        context.out.broadcast(&self.roster.members, &MatchUpdate::End(outcome).to_frame());
         if self.roster.settings.training {
             // Training has no result to keep.
             return self.reopen(context);

@@ -1,8 +1,7 @@
 //! Passes members' messages to the match: datagrams, cues, appeals and requests for clips.
 
-use setpiece_protocol::close::Violation;
 use setpiece_protocol::wire::cues::CueRequest;
-use setpiece_protocol::{Appeal, PeerId, Refusal};
+use setpiece_protocol::{Appeal, PeerId, Refusal, Violation};
 
 use super::Room;
 use crate::Scenario;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use setpiece_playbook::Playbook;
 use setpiece_protocol::limits::PLACE_HELD_FOR;
-use setpiece_protocol::wire::control::HashBytes;
+use setpiece_protocol::wire::HashBytes;
 use setpiece_protocol::{
     Level, Member, Name, PeerId, Phase, PlayerKey, Refusal, Removal, Role, Tenure,
 };

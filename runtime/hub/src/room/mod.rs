@@ -18,8 +18,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use setpiece_playbook::{Playbook, Ticks};
-use setpiece_protocol::guard::{Network, Rate, TokenBucket};
-use setpiece_protocol::wire::control::HashBytes;
+use setpiece_protocol::guard::{Rate, Subnet, TokenBucket};
+use setpiece_protocol::wire::HashBytes;
 use setpiece_protocol::{
     Listing, Password, PeerId, Phase, PlayerKey, RoomId, RoomSettings, Roster,
 };
@@ -49,7 +49,7 @@ pub(crate) struct Room {
     clips: Vec<Clip>,
     password: Option<Password>,
     idlers: Idlers,
-    origin: Option<Network>,
+    origin: Option<Subnet>,
     /// A training room's routine, which outlasts its sessions.
     routine_editor: RoutineEditor,
     /// Whether the roster has changed since its members were last told so.
@@ -62,7 +62,7 @@ impl Room {
         room: RoomId,
         settings: RoomSettings,
         creator: PeerId,
-        origin: Option<Network>,
+        origin: Option<Subnet>,
         password: Option<Password>,
     ) -> Self {
         Self {
@@ -94,7 +94,7 @@ impl Room {
 
     /// Where it was made from, unless that was this machine. It counts against that address's share
     /// of rooms for as long as it lasts, whoever leaves.
-    pub fn origin(&self) -> Option<Network> {
+    pub fn origin(&self) -> Option<Subnet> {
         self.origin
     }
 

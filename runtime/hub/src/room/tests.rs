@@ -6,8 +6,7 @@ use std::time::Duration;
 use setpiece_playbook::{Draft, Playbook, Ticks};
 use setpiece_protocol::limits::{PLACE_HELD_FOR, SNAPSHOT_INTERVAL};
 use setpiece_protocol::time::TICK;
-use setpiece_protocol::wire::control::{Control, MatchNews};
-use setpiece_protocol::wire::frame::{self, Channel};
+use setpiece_protocol::wire::{Channel, ControlMessage, MatchUpdate, frame};
 use setpiece_protocol::{PeerId, Phase, PlayerKey, Refusal, RoomId, RoomSettings, Tenure};
 
 use super::{Entrant, Room};
@@ -122,8 +121,8 @@ fn the_start_is_encoded_once_and_goes_to_each_member_before_the_roster() {
     assert_eq!([first, second], [&(0..out.bytes.len()); 2]);
     let frame = frame::read(&mut out.bytes.as_slice()).unwrap().unwrap();
     assert_eq!(frame.channel, Channel::Match);
-    let news = MatchNews::decode(frame.payload).unwrap();
-    assert!(matches!(&news, MatchNews::Start(fixture, _) if fixture.seed == SEED), "{news:?}");
+    let news = MatchUpdate::decode(frame.payload).unwrap();
+    assert!(matches!(&news, MatchUpdate::Start(fixture, _) if fixture.seed == SEED), "{news:?}");
     assert!(matches!(out.events[..], [HubEvent::MatchStarted { room: ROOM, players: 2, .. }]));
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use setpiece_playbook::Playbook;
-use setpiece_protocol::wire::control::Control;
+use setpiece_protocol::wire::ControlMessage;
 use setpiece_protocol::{Member, PeerId, Refusal, Removal, RoomId, Tenure};
 use setpiece_replay::Clip;
 
@@ -73,7 +73,7 @@ impl RoomOutputs {
         self.to_peers.push((to, output));
     }
 
-    pub fn send<'a>(&mut self, to: PeerId, message: &impl Control<'a>) {
+    pub fn send<'a>(&mut self, to: PeerId, message: &impl ControlMessage<'a>) {
         let range = self.store(&message.to_frame());
         self.push(to, PeerOutput::Frames(range));
     }

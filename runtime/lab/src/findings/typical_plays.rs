@@ -5,7 +5,7 @@ use std::num::NonZero;
 
 use rayon::prelude::*;
 use setpiece_playbook::{TICK_RATE, Ticks};
-use setpiece_replay::{FrameCapture, Header, Replay, Ring};
+use setpiece_replay::{FrameCapture, Replay, ReplayHeader, RingBuffer};
 use setpiece_sim::Game;
 
 use crate::matches::{BatchError, MatchStats, ShotMap, play, thread_pool};
@@ -61,15 +61,15 @@ pub fn typical_plays(
 }
 
 fn record_clip(game: &Game, Ticks(moment): Ticks) -> Option<Replay> {
-    let (mut capture, mut ring) = (FrameCapture::default(), Ring::default());
+    let (mut capture, mut ring) = (FrameCapture::default(), RingBuffer::default());
     let from = moment.saturating_sub(LEAD_IN);
     play(game, |state, events| {
         if state.tick().0 <= moment + LEAD_OUT {
-            let captured = capture.shoot(game, state, events);
+            let captured = capture.capture(game, state, events);
             if captured.tick >= from {
                 ring.add(captured);
             }
         }
     });
-    ring.cut(Header::new(game), from)
+    ring.cut(ReplayHeader::new(game), from)
 }

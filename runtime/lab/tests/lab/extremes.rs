@@ -11,7 +11,7 @@ use std::sync::Arc;
 use setpiece_bots::Squad;
 use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_MOVES, MAX_VERTICAL_SPEED};
 use setpiece_playbook::{Draft, Kind, MoveId, Named, Playbook, TICK_RATE, Ticks};
-use setpiece_replay::{Header, MatchRecorder, Replay};
+use setpiece_replay::{MatchRecorder, Replay, ReplayHeader};
 use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{
     Aim, Event, Events, Foot, Game, Heading, Input, Phase, PlayerId, Setup, State, Vec3, frame_data,
@@ -120,7 +120,7 @@ fn play(playbook: &Arc<Playbook>, seed: u64, seconds: u32, favourite: Option<Mov
         let (mut state, mut events, mut squad) =
             (game.start(), Events::default(), Squad::new(&game));
         let (mut checker, mut inputs) = (MatchChecker::default(), Vec::new());
-        let mut recorder = (!has_bots).then(|| MatchRecorder::new(&Header::new(&game)));
+        let mut recorder = (!has_bots).then(|| MatchRecorder::new(&ReplayHeader::new(&game)));
         while !state.is_over() {
             if has_bots {
                 squad.think(&game, &state).clone_into(&mut inputs);

@@ -2,7 +2,7 @@
 
 use setpiece_playbook::check::{move_faults, rule_faults};
 use setpiece_playbook::limits::{COOLDOWN, DURATION, FREQUENCY};
-use setpiece_playbook::settings::{JOINT, Key, Range, Shape, Table, Value};
+use setpiece_playbook::settings::{JOINT, KeySpec, KeyTable, Range, Shape, Value};
 use setpiece_playbook::{Category, Draft, Hertz, Micros, Named};
 
 /// A table of a draft.
@@ -20,12 +20,12 @@ pub struct Setting {
     pub location: SettingTable,
     key: &'static str,
     /// For a key that holds rows, which row and which of its keys.
-    cell: Option<(usize, &'static Key)>,
+    cell: Option<(usize, &'static KeySpec)>,
     /// Whether it has a least and a greatest value.
     pub is_number: bool,
 }
 
-fn table(draft: &mut Draft, location: SettingTable) -> Option<&mut dyn Table> {
+fn table(draft: &mut Draft, location: SettingTable) -> Option<&mut dyn KeyTable> {
     match location {
         SettingTable::Timing(_) => None,
         SettingTable::Rules(name) => draft.rules.section_mut(name),

@@ -5,8 +5,7 @@ use std::time::Duration;
 use setpiece_playbook::Ticks;
 use setpiece_prediction::View;
 use setpiece_protocol::time::{Epoch, Tick};
-use setpiece_protocol::wire::frame::{self, Channel};
-use setpiece_protocol::wire::inputs::{Inputs, Intent};
+use setpiece_protocol::wire::{Channel, InputBatch, TickInput, frame};
 use setpiece_sim::Input;
 
 use super::Duel;
@@ -60,7 +59,7 @@ impl Controller for DuelPlayers<'_, '_> {
             && let Ok(Some(frame)) = frame::read(&mut datagram.as_slice())
             && frame.channel == Channel::Inputs
             && let Some((_, intent)) =
-                Inputs::decode(frame.payload).ok().and_then(|it| it.newest_first().next())
+                InputBatch::decode(frame.payload).ok().and_then(|it| it.newest_first().next())
         {
             datagram.clear();
             write_one(tick.0 as Tick, intent.input, datagram);
@@ -69,5 +68,9 @@ impl Controller for DuelPlayers<'_, '_> {
 }
 
 fn write_one(tick: Tick, input: Input, datagram: &mut Vec<u8>) {
-    Inputs::write_all(tick, [Intent { epoch: EPOCH, input, claim: None }].into_iter(), datagram);
+    InputBatch::write_all(
+        tick,
+        [TickInput { epoch: EPOCH, input, claim: None }].into_iter(),
+        datagram,
+    );
 }

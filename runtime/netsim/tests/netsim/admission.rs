@@ -1,6 +1,6 @@
 //! Getting in: keys, names, members, storage's answer, and the limits on trying.
 
-use setpiece_protocol::Request::*;
+use setpiece_protocol::LobbyRequest::*;
 use setpiece_protocol::limits::ADMISSION_TIMEOUT;
 
 use super::*;
@@ -37,7 +37,7 @@ fn admission_requests(net: &TestNetwork) -> usize {
 fn a_hello_signed_for_another_connection_neither_gets_in_nor_disturbs_its_owner() {
     let mut net = TestNetwork::new(0);
     let owner = net.arrive(1);
-    let stale = Introduction::new("Player 1".parse().unwrap(), &secret(1), Binding([9; 32]));
+    let stale = Introduction::new("Player 1".parse().unwrap(), &secret(1), ChannelBinding([9; 32]));
     let replayed = net.arrive_as(stale, HERE);
     assert_eq!(net[replayed].close_code(), Some(CloseCode::UNPROVED));
     assert_eq!(net.hub.peer_of(net[owner].key), Some(net[owner].peer));
@@ -74,13 +74,13 @@ fn nobody_is_in_until_storage_answers_and_a_late_answer_is_ignored() {
     let mut net = TestNetwork::with_storage();
     let [slow, banned, taken, hasty] = [1, 2, 3, 4].map(|person| net.arrive(person));
     assert_eq!(
-        (admission_requests(&net), net.hub.census().players, net[slow].client.peer()),
+        (admission_requests(&net), net.hub.counts().players, net[slow].client.peer()),
         (4, 0, None)
     );
 
     let ban = Ban { term: Term::For(Duration::from_secs(7200)), reason: "abuse".into() };
     net.hub.admit(net[banned].peer, Standing { ban: Some(ban), ..Standing::default() });
-    net.hub.turn_away(net[taken].peer, Close::name_taken(&"Player 3".parse().unwrap()));
+    net.hub.refuse_admission(net[taken].peer, Close::name_taken(&"Player 3".parse().unwrap()));
     net[hasty].client.request(&QuickJoin(1));
     net.run(ADMISSION_TIMEOUT.as_millis() as u64);
     net.hub.admit(net[slow].peer, Standing::default());
@@ -91,7 +91,7 @@ fn nobody_is_in_until_storage_answers_and_a_late_answer_is_ignored() {
         [slow, taken, hasty].map(|seat| net[seat].close_code().unwrap()),
         [CloseCode::UNAVAILABLE, CloseCode::NAME_TAKEN, CloseCode::MALFORMED]
     );
-    assert_eq!(net.hub.census(), HubCounts::default());
+    assert_eq!(net.hub.counts(), HubCounts::default());
 }
 
 #[test]

@@ -11,14 +11,12 @@ use setpiece_protocol::limits::{
     HISTORY, INPUT_BUDGET_BYTES, MAX_LEAD, MAX_RUN_TICKS, MAX_TICK, MIN_INPUT_RUNS, WARM_UP,
 };
 use setpiece_protocol::time::Epoch;
-use setpiece_protocol::wire::control::{
-    ClipNews, Control, MatchNews, PlaybookNews, PlaybookRequest,
+use setpiece_protocol::wire;
+use setpiece_protocol::wire::{
+    Channel, ChatRequest, ClipUpdate, ControlMessage, Hello, Inbox, InputArrival, InputBatch,
+    InputFeedback, LobbyUpdate, MatchUpdate, PlaybookRequest, PlaybookUpdate, ProfileUpdate,
+    SaveRequest, SentCounts, Snapshot, Stamp, TickInput, TouchClaim, Welcome, frame,
 };
-use setpiece_protocol::wire::frame::{Channel, Inbox};
-use setpiece_protocol::wire::inputs::{Claim, Inputs, Intent};
-use setpiece_protocol::wire::lobby::{Hello, LobbyNews, ProfileNews, Report, Save, Say, Welcome};
-use setpiece_protocol::wire::play::{Arrival, Feedback, Snapshot, Stamp};
-use setpiece_protocol::wire::{frame, play as wire};
 use setpiece_sim::{
     Aim, Call, Decision, Event as MatchEvent, Heading, Mode, MoveEvent, Panel, Play, PlayerId,
     Team, Vec3,
@@ -48,7 +46,7 @@ fn inputs() -> impl Strategy<Value = Input> {
     })
 }
 
-fn requests() -> impl Strategy<Value = Request> {
+fn requests() -> impl Strategy<Value = LobbyRequest> {
     let roles = || of(select(vec![Role::Spectator, Role::Official]));
     let modes = select(vec![Mode::Full, Mode::Semi, Mode::Manual]);
     let room = ("\\w{1,32}", modes, any::<(u8, u8, u32, bool, bool)>()).prop_map(
@@ -76,11 +74,15 @@ fn requests() -> impl Strategy<Value = Request> {
         select(vec![Appeal::Whistle(call), Appeal::Review(call, Panel::Public), vote])
     });
     prop_oneof![
-        (room, roles()).prop_map(|(room, role)| Request::Create(room, role, None)),
-        (any::<u64>(), roles()).prop_map(|(room, role)| Request::Join(RoomId(room), role, None)),
-        appeal.prop_map(Request::Appeal),
-        any::<u8>().prop_map(Request::QuickJoin),
-        any::<bool>().prop_map(Request::SetReady),
+        (room, roles()).prop_map(|(room, role)| LobbyRequest::Create(room, role, None)),
+        (any::<u64>(), roles()).prop_map(|(room, role)| LobbyRequest::Join(
+            RoomId(room),
+            role,
+            None
+        )),
+        appeal.prop_map(LobbyRequest::Appeal),
+        any::<u8>().prop_map(LobbyRequest::QuickJoin),
+        any::<bool>().prop_map(LobbyRequest::SetReady),
     ]
 }
 
@@ -127,7 +129,7 @@ fn replay_to_hub(deliveries: &[Delivery]) -> Vec<HubEvent> {
 }
 
 fn replay_to_client(deliveries: &[Delivery]) -> Result<PlayStats, Close> {
-    let mut client = Client::new(introduction(1), None);
+    let mut client = ClientCore::new(introduction(1), None);
     for (step, delivery) in (0..).zip(deliveries) {
         match delivery {
             Delivery::Stream(bytes) => client.receive_stream(bytes)?,
@@ -172,8 +174,8 @@ proptest! {
     fn requests_read_back_and_no_prefix_of_one_reads_at_all(request in requests()) {
         let frame = request.to_frame();
         let payload = payloads(&frame)[0];
-        prop_assert_eq!(Request::decode(payload)?, request);
-        prop_assert!((0..payload.len()).all(|cut| Request::decode(&payload[..cut]).is_err()));
+        prop_assert_eq!(LobbyRequest::decode(payload)?, request);
+        prop_assert!((0..payload.len()).all(|cut| LobbyRequest::decode(&payload[..cut]).is_err()));
     }
 
     #[test]
@@ -181,18 +183,18 @@ proptest! {
         stamp in stamps(),
         runs in vec((inputs(), any::<bool>(), of((0..128_u8, -500.0..500.0_f32)), 1..20_usize), 1..20),
     ) {
-        let mut sent = Vec::<Intent>::new();
+        let mut sent = Vec::<TickInput>::new();
         for (input, only_turns, claim, ticks) in runs {
-            let claim = claim.map(|(lead, at)| Claim { lead, ball: Aim::at(Vec3::splat(at)) });
-            let fresh = Intent { epoch: stamp.epoch, input, claim };
+            let claim = claim.map(|(lead, at)| TouchClaim { lead, ball: Aim::at(Vec3::splat(at)) });
+            let fresh = TickInput { epoch: stamp.epoch, input, claim };
             let mut intent = sent.last().copied().filter(|_| only_turns).unwrap_or(fresh);
             intent.input.run = input.run;
             sent.extend(vec![intent; ticks]);
         }
         let mut datagram = Vec::new();
-        Inputs::write_all(stamp.tick, sent.iter().copied(), &mut datagram);
+        InputBatch::write_all(stamp.tick, sent.iter().copied(), &mut datagram);
 
-        let read = Inputs::decode(payloads(&datagram)[0])?;
+        let read = InputBatch::decode(payloads(&datagram)[0])?;
         let expected = (0..).map(|ago| stamp.tick - ago).zip(sent.iter().copied());
         let count = read.newest_first().count();
         prop_assert!(read.newest_first().eq(expected.take(count)));
@@ -209,8 +211,8 @@ proptest! {
     ) {
         let at = |offset| stamp.tick + offset;
         let arrival =
-            arrival.map(|(input, before)| Arrival { input: at(input), before: at(before) });
-        let (feedback, mut datagram) = (Feedback { needed: at(needed), arrival, extra_margin }, Vec::new());
+            arrival.map(|(input, before)| InputArrival { input: at(input), before: at(before) });
+        let (feedback, mut datagram) = (InputFeedback { needed: at(needed), arrival, extra_margin }, Vec::new());
         wire::write_snapshot(stamp, age as u8, &mut datagram, |out| out.extend(&shared));
         wire::write_own(stamp.tick, feedback, &mut datagram, |out| out.extend(&private));
         wire::write_ack(stamp, &mut datagram);
@@ -244,10 +246,10 @@ proptest! {
             )+};
         }
         for bytes in &samples {
-            check!(bytes, Hello, Request, PlaybookRequest, Say, Order, Save, Report);
-            check!(bytes, Chat, ProfileNews);
-            check!(bytes, Welcome, LobbyNews, PlaybookNews, MatchNews, ClipNews);
-            if let Ok(inputs) = Inputs::decode(bytes) {
+            check!(bytes, Hello, LobbyRequest, PlaybookRequest, ChatRequest, Order, SaveRequest, SentCounts);
+            check!(bytes, Chat, ProfileUpdate);
+            check!(bytes, Welcome, LobbyUpdate, PlaybookUpdate, MatchUpdate, ClipUpdate);
+            if let Ok(inputs) = InputBatch::decode(bytes) {
                 prop_assert!((1..=256).contains(&inputs.newest_first().count()));
             }
             let _ = (wire::read_events(bytes), wire::read_ack(bytes), Snapshot::decode(bytes, Some(bytes)));
@@ -257,7 +259,7 @@ proptest! {
     #[test]
     fn a_damaged_session_never_panics_a_hub(damage in vec(any::<Damage>(), 1..4)) {
         let log = replay_to_hub(&damaged(0, &damage));
-        let greetings = log.iter().filter(|event| matches!(event, HubEvent::Greeted { .. }));
+        let greetings = log.iter().filter(|event| matches!(event, HubEvent::Admitted { .. }));
         prop_assert!(greetings.count() <= 1);
     }
 

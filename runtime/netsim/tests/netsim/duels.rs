@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 use setpiece_netsim::{Duel, DuelResults, SimulatedClient};
 use setpiece_playbook::MoveId;
 use setpiece_protocol::time::Tick;
-use setpiece_protocol::wire::frame;
-use setpiece_protocol::wire::frame::Channel;
-use setpiece_protocol::wire::inputs::{Claim, Inputs, Intent};
+use setpiece_protocol::wire::{Channel, InputBatch, TickInput, TouchClaim, frame};
 use setpiece_sim::internal::MAX_LATENESS;
 use setpiece_sim::{Aim, Vec3};
 
@@ -38,7 +36,7 @@ fn on_clean_links(head_start: u8) -> Duel {
 }
 
 /// Has B rewrite each input in the datagram that is about to leave, given its tick and B's press.
-fn forged(duel: Duel, forge: impl Fn(&mut Intent, Tick, Tick)) -> DuelResults {
+fn forged(duel: Duel, forge: impl Fn(&mut TickInput, Tick, Tick)) -> DuelResults {
     tampered(duel, |end, _, press| {
         let outbox = end.client.outbox().unwrap();
         let Some(datagram) = outbox.take_datagram() else { return };
@@ -48,17 +46,17 @@ fn forged(duel: Duel, forge: impl Fn(&mut Intent, Tick, Tick)) -> DuelResults {
                 frame::write(out, each.channel, |out| out.extend(each.payload));
                 continue;
             }
-            let inputs = Inputs::decode(each.payload).unwrap();
+            let inputs = InputBatch::decode(each.payload).unwrap();
             let intents = inputs.newest_first().map(|(tick, mut intent)| {
                 forge(&mut intent, tick, press.0 as Tick);
                 intent
             });
-            Inputs::write_all(inputs.newest, intents, out);
+            InputBatch::write_all(inputs.newest, intents, out);
         }
     })
 }
 
-fn moved(studs: f32) -> impl Fn(&mut Intent, Tick, Tick) {
+fn moved(studs: f32) -> impl Fn(&mut TickInput, Tick, Tick) {
     move |intent, _, _| {
         intent.claim.iter_mut().for_each(|it| it.ball = Aim::at(it.ball.point() + Vec3::Z * studs));
     }
@@ -93,8 +91,8 @@ fn drift_is_allowed_up_to_reach_then_denied_and_flagged_past_three_times_that() 
 fn a_claim_that_names_no_kept_snapshot_is_left_to_the_sweep() {
     // All are older than the history, and half of them fall between two snapshots.
     for lead in [62, 63, 126, 127] {
-        let old = |intent: &mut Intent, _, _| {
-            let claim = Claim { lead, ball: Aim::at(Vec3::splat(50.0)) };
+        let old = |intent: &mut TickInput, _, _| {
+            let claim = TouchClaim { lead, ball: Aim::at(Vec3::splat(50.0)) };
             intent.claim = intent.claim.and(Some(claim));
         };
         for duel in [0, 2].map(on_clean_links) {
@@ -115,7 +113,7 @@ fn a_round_trip_that_outlasts_the_history_loses_no_duel_which_the_control_fails(
 }
 
 /// Makes B's press reach the server a tick after A's, as a slower player's would.
-fn slower(intent: &mut Intent, tick: Tick, press: Tick) {
+fn slower(intent: &mut TickInput, tick: Tick, press: Tick) {
     static ID: LazyLock<MoveId> = LazyLock::new(|| Duel::contested_move(&playbook()).unwrap());
     intent.claim = None;
     intent.input.held = (tick == press + 1).then_some(*ID);
@@ -128,7 +126,7 @@ fn claims_of_touches_that_never_were_win_nothing() {
         slower(intent, tick, press);
         // On every tick, the ball is at its feet or far away, as of any of the last snapshots.
         let ball = Aim::at(Vec3::Z * (tick % 2 * 40) as f32);
-        intent.claim = Some(Claim { lead: (12 + tick.rem_euclid(2)) as u8, ball });
+        intent.claim = Some(TouchClaim { lead: (12 + tick.rem_euclid(2)) as u8, ball });
     });
     assert!(result.wins == [24, 0] && result.flagged > 0, "{result:?}");
 }
@@ -143,9 +141,9 @@ fn a_press_for_an_old_tick_or_on_top_of_another_input_wins_nothing() {
     let result = tampered(duel, |end, now, press| {
         let tick = end.client.view().map_or(0, |view| view.state.tick().0);
         for ago in (1..6).filter(|_| (press.0..press.0.saturating_add(8)).contains(&tick)) {
-            let intent = Intent { epoch: setpiece_protocol::time::Epoch(1), input, claim: None };
+            let intent = TickInput { epoch: setpiece_protocol::time::Epoch(1), input, claim: None };
             let mut datagram = Vec::new();
-            Inputs::write_all(press.0 as Tick - 3 * ago, [intent].into_iter(), &mut datagram);
+            InputBatch::write_all(press.0 as Tick - 3 * ago, [intent].into_iter(), &mut datagram);
             end.up.link.send(now, &end.up.faults, &datagram);
         }
     });
@@ -199,11 +197,11 @@ fn a_flag_reaches_the_panel_and_the_input_log_plays_denials_and_late_presses_aga
 
     // This gets in ahead of the client's own word for tick 165, in the middle of a shot.
     net.run_to_tick(150);
-    let claim = Some(Claim { lead: 15, ball: Aim::at(Vec3::Z * 50.0) });
+    let claim = Some(TouchClaim { lead: 15, ball: Aim::at(Vec3::Z * 50.0) });
     let intent =
-        Intent { epoch: setpiece_protocol::time::Epoch(1), input: Input::default(), claim };
+        TickInput { epoch: setpiece_protocol::time::Epoch(1), input: Input::default(), claim };
     let (peer, mut datagram) = (net[0].peer, Vec::new());
-    Inputs::write_all(165, [intent].into_iter(), &mut datagram);
+    InputBatch::write_all(165, [intent].into_iter(), &mut datagram);
     net.hub.receive_datagram(peer, &datagram);
 
     let counts = net.finish();

@@ -2,9 +2,7 @@
 
 use setpiece_playbook::{Category, Kind, MoveDraft};
 use setpiece_protocol::limits::{CHUNK_BYTES, CHUNKS_IN_FLIGHT};
-use setpiece_protocol::wire::control::{Control, Offer, PlaybookNews};
-use setpiece_protocol::wire::lobby::Welcome;
-use setpiece_protocol::wire::preamble::preamble;
+use setpiece_protocol::wire::{ControlMessage, PlaybookOffer, PlaybookUpdate, Welcome, preamble};
 
 use super::*;
 
@@ -88,12 +86,12 @@ fn nobody_is_ready_without_the_playbook() {
     let mut net = TestNetwork::new(0);
     net.hub.set_playbook(large_playbook());
     let seat = net.connect(Faults::ping(200), None);
-    net[seat].client.request(&Request::QuickJoin(1));
-    assert_eq!(net.ask(seat, Request::SetReady(true)), Err(Refusal::NoPlaybook));
+    net[seat].client.request(&LobbyRequest::QuickJoin(1));
+    assert_eq!(net.ask(seat, LobbyRequest::SetReady(true)), Err(Refusal::NoPlaybook));
     assert!(!net[seat].roster().members[0].has_playbook);
 
     net.run_until(|net| net[seat].client.playbook().is_some());
-    assert_eq!(net.ask(seat, Request::SetReady(true)), Ok(()));
+    assert_eq!(net.ask(seat, LobbyRequest::SetReady(true)), Ok(()));
     assert!(net[seat].roster().members[0].ready);
 }
 
@@ -118,12 +116,13 @@ fn a_client_refuses_a_playbook_that_is_damaged_or_not_the_one_offered() {
     for (hash, bytes, complaint) in
         [(real.hash().0, &*damaged, "altered"), ([7; 32], real.as_bytes(), "not the one")]
     {
-        let mut client = Client::new(introduction(1), None);
-        let offer = PlaybookNews::Offer(Offer { serial: 1, hash, bytes: bytes.len() as u32 });
+        let mut client = ClientCore::new(introduction(1), None);
+        let offer =
+            PlaybookUpdate::Offer(PlaybookOffer { serial: 1, hash, bytes: bytes.len() as u32 });
         let (name, level) = ("Ada".parse().unwrap(), Level::Player);
         let welcome = Welcome { peer: PeerId(1), name, level, resumed: false };
         let mut stream = [welcome.to_frame(), offer.to_frame()].concat();
-        stream.extend(bytes.chunks(CHUNK_BYTES).flat_map(|c| PlaybookNews::Chunk(c).to_frame()));
+        stream.extend(bytes.chunks(CHUNK_BYTES).flat_map(|c| PlaybookUpdate::Chunk(c).to_frame()));
         let close = client.receive_stream(&stream).unwrap_err();
         assert!(close.reason.contains(complaint), "{close}");
         assert!(client.playbook().is_none());

@@ -15,7 +15,7 @@ pub const ROOM: RoomId = RoomId(1);
 
 pub const HERE: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 /// Every link in these tests has the same, since none of them has TLS.
-pub const BINDING: Binding = Binding([0; 32]);
+pub const BINDING: ChannelBinding = ChannelBinding([0; 32]);
 
 /// A perfect link.
 pub const LAN: Faults = Faults::ping(0);
@@ -75,7 +75,7 @@ pub fn settings(players: u8, seconds: u32) -> RoomSettings {
 pub struct TestClient {
     pub peer: PeerId,
     pub key: PlayerKey,
-    pub client: Client,
+    pub client: ClientCore,
     pub up: HalfConnection,
     pub down: HalfConnection,
     /// Everything that has reached the hub from this client, in order.
@@ -186,13 +186,13 @@ impl TestNetwork {
     }
 
     pub fn fill(&mut self, room: RoomId, settings: RoomSettings, links: &[Faults]) {
-        let mut request = Request::Create(settings, None, None);
+        let mut request = LobbyRequest::Create(settings, None, None);
         let seats: Vec<_> = links.iter().map(|&faults| self.join(faults)).collect();
         for &seat in &seats {
             self.ask(seat, request).unwrap();
-            request = Request::Join(room, None, None);
+            request = LobbyRequest::Join(room, None, None);
         }
-        seats.iter().for_each(|&seat| self[seat].client.request(&Request::SetReady(true)));
+        seats.iter().for_each(|&seat| self[seat].client.request(&LobbyRequest::SetReady(true)));
     }
 
     /// Opens a connection for a new person who may be an official, and returns its seat.
@@ -214,7 +214,7 @@ impl TestNetwork {
         self.seats.push(TestClient {
             peer,
             key: who.key,
-            client: Client::new(who, playbook),
+            client: ClientCore::new(who, playbook),
             up: HalfConnection::new(faults, seed),
             down: HalfConnection::new(faults, seed + 1),
             delivered_up: Vec::new(),
@@ -236,7 +236,7 @@ impl TestNetwork {
     }
 
     /// Makes a request, and waits long enough for any refusal.
-    pub fn ask(&mut self, seat: usize, request: Request) -> Result<(), Refusal> {
+    pub fn ask(&mut self, seat: usize, request: LobbyRequest) -> Result<(), Refusal> {
         let heard = self[seat].refusals().len();
         self[seat].client.request(&request);
         let Faults { ping, jitter, .. } = self[seat].up.faults;

@@ -1,7 +1,7 @@
 //! Those who keep a room from starting, its creator among them.
 
-use setpiece_protocol::Request::*;
-use setpiece_protocol::limits::{CREATOR_IDLE_AFTER, WAVERING_FOR};
+use setpiece_protocol::LobbyRequest::*;
+use setpiece_protocol::limits::{CREATOR_IDLE_AFTER, IDLE_AFTER_UNREADY};
 
 use super::*;
 
@@ -71,7 +71,7 @@ fn an_official_or_a_creator_who_is_short_of_players_keeps_the_room() {
 
 #[test]
 fn one_who_stops_a_countdown_can_be_removed_though_they_are_ready_again_at_once() {
-    for (wait, answer) in [(Duration::ZERO, Ok(())), (WAVERING_FOR, Err(Refusal::NotIdle))] {
+    for (wait, answer) in [(Duration::ZERO, Ok(())), (IDLE_AFTER_UNREADY, Err(Refusal::NotIdle))] {
         let mut net = kept_waiting(RoomSettings::new(1), Level::Player);
         net.ask(0, SetReady(true)).unwrap();
         net[1].client.request(&SetReady(false));

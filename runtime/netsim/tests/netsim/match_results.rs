@@ -16,7 +16,7 @@ fn a_player_has_left_if_they_gave_up_or_missed_most_of_it_and_a_return_is_record
     net.arrive(returner as u64 + 1);
     net.run_to_tick(300);
     net.disconnect(quitter);
-    while net.hub.census().matches > 0 {
+    while net.hub.counts().matches > 0 {
         net.run(100);
     }
 
@@ -29,7 +29,7 @@ fn a_player_has_left_if_they_gave_up_or_missed_most_of_it_and_a_return_is_record
     assert_eq!([0, quitter, absent, returner].map(has_left), [false, true, true, false]);
 
     let file: Vec<_> =
-        std::iter::from_fn(|| net.hub.poll_reel()).flat_map(|it| it.replay).collect();
+        std::iter::from_fn(|| net.hub.poll_recording_chunk()).flat_map(|it| it.replay).collect();
     let replay = Replay::from_bytes(&file).unwrap();
     let moves = replay
         .timeline()
@@ -50,8 +50,8 @@ fn storage_hears_of_a_running_match_at_its_start_and_of_each_goal() {
     let mut net = TestNetwork::with_storage();
     let seat = net.arrive_at(1, Level::Member);
     let room = with!(RoomSettings::against_bots(3), length = Ticks(90 * 60));
-    net.ask(seat, Request::Create(room, None, None)).unwrap();
-    net.ask(seat, Request::SetReady(true)).unwrap();
+    net.ask(seat, LobbyRequest::Create(room, None, None)).unwrap();
+    net.ask(seat, LobbyRequest::SetReady(true)).unwrap();
     net.run_to_tick(1);
     let score = |net: &TestNetwork| net.hub.rooms()[0].score.expect("a goal before the end");
     let reported = |net: &TestNetwork| {
@@ -74,12 +74,12 @@ fn a_name_that_is_confirmed_after_joining_a_room_sets_the_tenure_of_its_match() 
     for (is_confirmed, expected) in [(false, Tenure::Newcomer), (true, Tenure::Regular)] {
         let mut net = TestNetwork::with_storage();
         let seat = net.arrive_at(1, Level::Player);
-        net.ask(seat, Request::Create(RoomSettings::against_bots(1), None, None)).unwrap();
+        net.ask(seat, LobbyRequest::Create(RoomSettings::against_bots(1), None, None)).unwrap();
         if is_confirmed {
             let Introduction { key, name, .. } = introduction(1);
             net.hub.confirm_name(key, &name, Tenure::Regular);
         }
-        net.ask(seat, Request::SetReady(true)).unwrap();
+        net.ask(seat, LobbyRequest::SetReady(true)).unwrap();
         net.run_to_tick(1);
         let tenure = net.log.iter().find_map(|event| match event {
             HubEvent::MatchUnderway { tenure, .. } => Some(*tenure),

@@ -1,8 +1,7 @@
 //! Powers and their audit, chat, and what the panel shows.
 
-use setpiece_protocol::Request::*;
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::lobby::Report;
+use setpiece_protocol::LobbyRequest::*;
+use setpiece_protocol::wire::{ControlMessage, SentCounts};
 use setpiece_sim::Team;
 
 use super::*;
@@ -19,7 +18,7 @@ impl TestNetwork {
     }
 
     /// Does something as a client, and waits long enough for any refusal.
-    fn act(&mut self, seat: usize, act: impl FnOnce(&mut Client)) -> Result<(), Refusal> {
+    fn act(&mut self, seat: usize, act: impl FnOnce(&mut ClientCore)) -> Result<(), Refusal> {
         let heard = self[seat].refusals().len();
         act(&mut self[seat].client);
         self.run(60);
@@ -155,7 +154,7 @@ fn officiating_needs_the_level_and_ends_with_it() {
     let mut net = TestNetwork::at_every_level();
     let (official, lacking) = (Some(Role::Official), Err(Refusal::NeedsLevel(Level::Official)));
     assert_eq!(net.ask(1, Create(settings(2, 60), official, None)), lacking);
-    assert_eq!(net.hub.census().rooms, 0);
+    assert_eq!(net.hub.counts().rooms, 0);
     net.ask(1, Create(settings(2, 60), None, None)).unwrap();
     assert_eq!(net.ask(1, SetRole(Role::Official)), lacking);
     assert_eq!(net.ask(0, Join(ROOM, official, None)), lacking);
@@ -235,7 +234,7 @@ fn an_honest_report_agrees_over_a_bad_link_and_a_false_one_is_only_a_hint() {
     assert!(chat.reported > 25 && chat.reported == chat.received_by_then);
     assert!(inputs.reported > 400 && net.counts(0, "telemetry").received == 4);
 
-    net.hub.receive_stream(net[1].peer, &Report(<_>::default()).to_frame());
+    net.hub.receive_stream(net[1].peer, &SentCounts(<_>::default()).to_frame());
     assert!(net.hub.peers()[1].report_disagrees);
     net.run(100);
     assert_eq!((&net[1].closed, net[0].roster().members.len()), (&None, 2));

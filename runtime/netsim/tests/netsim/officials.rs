@@ -38,12 +38,12 @@ impl TestNetwork {
 
     pub fn watch(&mut self, role: Role) -> usize {
         let seat = self.join(LINK);
-        self.ask(seat, Request::Join(ROOM, Some(role), None)).unwrap();
+        self.ask(seat, LobbyRequest::Join(ROOM, Some(role), None)).unwrap();
         seat
     }
 
     pub fn appeal(&mut self, seat: usize, appeal: Appeal) -> Result<(), Refusal> {
-        self.ask(seat, Request::Appeal(appeal))
+        self.ask(seat, LobbyRequest::Appeal(appeal))
     }
 
     /// Has an official make a call once the ball is in play, and returns it as it was given.
@@ -113,7 +113,7 @@ fn attendance_follows_joining_changing_role_and_leaving() {
     assert_eq!(attendance(&mut net), (0, 2));
     let (official, fan) = (net.watch(Role::Official), net.watch(Role::Spectator));
     assert_eq!(attendance(&mut net), (1, 4));
-    net.ask(fan, Request::SetRole(Role::Official)).unwrap();
+    net.ask(fan, LobbyRequest::SetRole(Role::Official)).unwrap();
     assert_eq!(attendance(&mut net), (2, 4));
     [official, 1].into_iter().for_each(|seat| net.disconnect(seat));
     assert_eq!(attendance(&mut net), (1, 2));
@@ -146,8 +146,8 @@ fn of_two_officials_who_disagree_on_one_tick_the_second_is_told() {
     assert_eq!(net.verdict(0), Verdict::Referred);
 
     net.frozen = true;
-    net[first].client.request(&Request::Appeal(Appeal::Confirm(out)));
-    net[second].client.request(&Request::Appeal(Appeal::Dismiss(out)));
+    net[first].client.request(&LobbyRequest::Appeal(Appeal::Confirm(out)));
+    net[second].client.request(&LobbyRequest::Appeal(Appeal::Dismiss(out)));
     net.run(60);
     net.frozen = false;
     net.run(100);
@@ -183,7 +183,7 @@ fn an_appeal_needs_a_room_a_match_and_a_mode_with_a_desk() {
     let mut net = TestNetwork::ready(6, settings(2, 600), &[LINK]);
     let (official, appeal) = (net.join(LINK), Appeal::Whistle(Call::default()));
     assert_eq!(net.appeal(official, appeal), Err(Refusal::NotInRoom));
-    net.ask(official, Request::Join(ROOM, Some(Role::Official), None)).unwrap();
+    net.ask(official, LobbyRequest::Join(ROOM, Some(Role::Official), None)).unwrap();
     assert_eq!(net.appeal(official, appeal), Err(Refusal::NoMatch));
 
     let mut net = TestNetwork::refereed(6, Mode::Full);
@@ -206,7 +206,7 @@ fn the_officials_overturn_a_goal_and_nobody_else_has_a_say() {
     }
     net.appeal(second, Appeal::Review(goal, Panel::Officials)).unwrap();
     assert_eq!(net.vote(1, goal, true), Err(Refusal::NotAVoter));
-    net.ask(fan, Request::SetRole(Role::Official)).unwrap();
+    net.ask(fan, LobbyRequest::SetRole(Role::Official)).unwrap();
     assert_eq!(net.vote(fan, goal, false), Err(Refusal::NotAVoter));
 
     net.vote(first, goal, true).unwrap();
@@ -224,10 +224,10 @@ fn nobody_votes_twice_by_asking_changing_role_rejoining_or_reconnecting() {
     net.appeal(official, Appeal::Review(goal, Panel::Public)).unwrap();
     net.vote(fan, goal, true).unwrap();
     assert_eq!(net.vote(fan, goal, true), Err(Refusal::AlreadyVoted));
-    net.ask(fan, Request::SetRole(Role::Official)).unwrap();
+    net.ask(fan, LobbyRequest::SetRole(Role::Official)).unwrap();
     assert_eq!(net.vote(fan, goal, true), Err(Refusal::AlreadyVoted));
-    net.ask(fan, Request::Leave).unwrap();
-    net.ask(fan, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
+    net.ask(fan, LobbyRequest::Leave).unwrap();
+    net.ask(fan, LobbyRequest::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     assert_eq!(net.vote(fan, goal, true), Err(Refusal::AlreadyVoted));
     net.disconnect(fan);
     let again = net.watch(Role::Spectator);
@@ -248,9 +248,9 @@ fn with_no_official_each_team_can_ask_for_two_public_votes() {
     let mut net = TestNetwork::refereed(9, Mode::Semi);
     let (official, fan) = (net.join(LINK), net.watch(Role::Spectator));
     for answer in [Ok(()), Ok(()), Err(Refusal::NoChallengesLeft)] {
-        net.ask(official, Request::Join(ROOM, Some(Role::Official), None)).unwrap();
+        net.ask(official, LobbyRequest::Join(ROOM, Some(Role::Official), None)).unwrap();
         let goal = net.whistle(official, call(Decision::Goal, Team::Home));
-        net.ask(official, Request::Leave).unwrap();
+        net.ask(official, LobbyRequest::Leave).unwrap();
         for (seat, panel) in [(fan, Panel::Public), (1, Panel::Officials)] {
             assert_eq!(net.appeal(seat, Appeal::Review(goal, panel)), Err(Refusal::NotAnOfficial));
         }
@@ -269,12 +269,13 @@ fn a_crowd_that_votes_at_once_is_counted_in_full_a_bounded_number_a_tick() {
     let fans: Vec<_> = (0..40).map(|_| net.connect(LINK, Some(playbook()))).collect();
     let goal = net.whistle(official, call(Decision::Goal, Team::Home));
     for &fan in &fans {
-        net[fan].client.request(&Request::Join(ROOM, Some(Role::Spectator), None));
+        net[fan].client.request(&LobbyRequest::Join(ROOM, Some(Role::Spectator), None));
     }
     net.run(100);
     net.appeal(official, Appeal::Review(goal, Panel::Public)).unwrap();
 
-    let (vote, flooder) = (Request::Appeal(Appeal::Vote { call: goal, overturn: true }), fans[39]);
+    let (vote, flooder) =
+        (LobbyRequest::Appeal(Appeal::Vote { call: goal, overturn: true }), fans[39]);
     net.frozen = true;
     for fan in fans.into_iter().chain([flooder; MAX_WAITING_APPEALS]) {
         net[fan].client.request(&vote);

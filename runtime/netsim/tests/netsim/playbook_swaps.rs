@@ -101,7 +101,7 @@ fn a_flurry_of_playbooks_leaves_players_and_watchers_on_the_last() {
             net.hub.set_playbook(Arc::clone(book));
             net.run(pause);
             let watcher = net.connect(rough_link(80), None);
-            net[watcher].client.request(&Request::Join(ROOM, Some(Role::Spectator), None));
+            net[watcher].client.request(&LobbyRequest::Join(ROOM, Some(Role::Spectator), None));
         }
         net.run(8000);
         for seat in &net.seats {

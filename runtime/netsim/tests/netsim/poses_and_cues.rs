@@ -5,10 +5,8 @@ use proptest::prelude::*;
 use setpiece_playbook::{Named, Part};
 use setpiece_protocol::guard::{Invalid, Transform};
 use setpiece_protocol::limits::{MAX_POSE_JOINTS, POSE_RANGE};
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::cues::{CueNews, CueRequest};
-use setpiece_protocol::wire::poses::{Bend, JOINTS, Pose};
-use setpiece_protocol::wire::{cues, frame};
+use setpiece_protocol::wire::cues::{CueRequest, CueUpdate};
+use setpiece_protocol::wire::{Bend, ControlMessage, JOINTS, PoseUpdate, cues, frame};
 use setpiece_sim::{Heading, PlayerId, Vec3};
 
 use super::*;
@@ -22,7 +20,7 @@ fn players_and_watchers() -> TestNetwork {
     let mut net = TestNetwork::playing(0, settings(3, 60), &[Faults::ping(30); 3]);
     for role in [Role::Spectator, Role::Official] {
         let seat = net.join(Faults::ping(30));
-        net.ask(seat, Request::Join(ROOM, Some(role), None)).unwrap();
+        net.ask(seat, LobbyRequest::Join(ROOM, Some(role), None)).unwrap();
     }
     let bodies = [0, 1, 2].map(|seat| body(&net, seat));
     let mut scenario = Scenario::ball_at(Vec3::Z * 10.0);
@@ -235,11 +233,11 @@ proptest! {
     ) {
         let sent: [_; JOINTS] = std::array::from_fn(|at| angles[at].map(Bend::of));
         let (mut waiting, mut read) = (sent, [None; JOINTS]);
-        while let Some(pose) = Pose::take(player.map(PlayerId), &mut waiting, first) {
+        while let Some(pose) = PoseUpdate::take(player.map(PlayerId), &mut waiting, first) {
             let mut bytes = Vec::new();
             pose.clone().write(&mut bytes);
             prop_assert!(pose.joints.len() <= MAX_POSE_JOINTS && bytes.len() <= 16);
-            prop_assert_eq!(&Pose::decode(frame::read(&mut bytes.as_slice())?.unwrap().payload)?, &pose);
+            prop_assert_eq!(&PoseUpdate::decode(frame::read(&mut bytes.as_slice())?.unwrap().payload)?, &pose);
             pose.joints.iter().for_each(|&(at, bend)| read[usize::from(at)] = Some(bend));
         }
         prop_assert_eq!(read, sent);
@@ -250,10 +248,10 @@ proptest! {
         samples in vec(vec(prop_oneof![3 => 0..8_u8, 1 => any::<u8>()], 0..16), 50),
     ) {
         for bytes in &samples {
-            if let Ok(pose) = Pose::decode(bytes) {
+            if let Ok(pose) = PoseUpdate::decode(bytes) {
                 prop_assert!(pose.joints.iter().all(|joint| usize::from(joint.0) < JOINTS));
             }
-            let _ = (cues::decode(bytes), CueRequest::decode(bytes), CueNews::decode(bytes));
+            let _ = (cues::decode(bytes), CueRequest::decode(bytes), CueUpdate::decode(bytes));
         }
     }
 }

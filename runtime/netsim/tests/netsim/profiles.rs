@@ -1,8 +1,7 @@
 //! Loading and saving a profile, with the test playing storage's part.
 
 use setpiece_protocol::limits::{MAX_MESSAGE_BYTES, MAX_WAITING_SAVES};
-use setpiece_protocol::wire::control::Control;
-use setpiece_protocol::wire::lobby::Save;
+use setpiece_protocol::wire::{ControlMessage, SaveRequest};
 
 use super::*;
 
@@ -74,9 +73,11 @@ fn the_hub_checks_saves_itself_and_lets_only_a_few_wait() {
     let mut net = writable();
     let huge = vec![Change::Slot("big".into(), Some(vec![1; MAX_MESSAGE_BYTES]))];
     assert_eq!(net.save(huge), Some(Err(SaveError::TooLarge)));
-    net[0].send_raw(&Save { serial: 50, changes: volume(f64::NAN) }.to_frame());
+    net[0].send_raw(&SaveRequest { serial: 50, changes: volume(f64::NAN) }.to_frame());
     assert_eq!(net.answer(50), Some(Err(SaveError::OutOfBounds("volume".into()))));
-    (60..70).for_each(|serial| net[0].send_raw(&Save { serial, changes: volume(1.0) }.to_frame()));
+    (60..70).for_each(|serial| {
+        net[0].send_raw(&SaveRequest { serial, changes: volume(1.0) }.to_frame())
+    });
     assert_eq!(net.answer(69), Some(Err(SaveError::Busy)));
     assert_eq!(net.saves_in_storage(), MAX_WAITING_SAVES);
 }

@@ -3,10 +3,10 @@
 use setpiece_playbook::MoveId;
 use setpiece_protocol::limits::{MAX_DATAGRAM_BYTES, MAX_TICK};
 use setpiece_protocol::time::Epoch;
-use setpiece_protocol::wire::control::{Control, Era, MatchNews, PlaybookRequest};
-use setpiece_protocol::wire::inputs::{Inputs, Intent};
-use setpiece_protocol::wire::lobby::Hello;
-use setpiece_protocol::wire::play::{Stamp, write_events};
+use setpiece_protocol::wire::{
+    ControlMessage, Era, Hello, InputBatch, MatchUpdate, PlaybookRequest, Stamp, TickInput,
+    write_events,
+};
 use setpiece_sim::{Heading, MoveEvent, Play, PlayerId};
 
 use super::handshake::large_playbook;
@@ -15,8 +15,8 @@ use super::*;
 
 fn inputs(epoch: u32, newest: i32, input: Input) -> Vec<u8> {
     let mut datagram = Vec::new();
-    let intents = std::iter::repeat_n(Intent { epoch: Epoch(epoch), input, claim: None }, 100);
-    Inputs::write_all(newest, intents, &mut datagram);
+    let intents = std::iter::repeat_n(TickInput { epoch: Epoch(epoch), input, claim: None }, 100);
+    InputBatch::write_all(newest, intents, &mut datagram);
     datagram
 }
 
@@ -70,7 +70,7 @@ fn inputs_move_only_their_senders_body_in_their_own_match_and_cannot_be_taken_ba
     // In training no bot stands in for the player who falls silent.
     let mut net = TestNetwork::playing(0, RoomSettings::training(), &[Faults::ping(0); 2]);
     let watcher = net.join(Faults::ping(0));
-    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
+    net.ask(watcher, LobbyRequest::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     net[0].frozen = true;
     let (player, watcher, run) = (net[0].peer, net[watcher].peer, running(Heading::BACKWARD));
     let mut moved = |datagrams: &[(PeerId, u32, Input)]| {
@@ -106,7 +106,7 @@ fn asking_for_the_list_on_every_tick_gets_it_twice_a_second() {
     let mut net = TestNetwork::new(0);
     let seat = net.join(Faults::ping(0));
     for _ in 0..100 {
-        net[seat].client.request(&Request::List);
+        net[seat].client.request(&LobbyRequest::List);
         net.run(17);
     }
     assert_eq!(net[seat].events.iter().filter(|e| matches!(e, Event::Rooms(_))).count(), 4);
@@ -117,7 +117,7 @@ fn a_client_refuses_a_swap_that_gives_its_epoch_another_playbook() {
     let mut net = TestNetwork::playing(0, settings(1, 30), &[Faults::ping(0)]);
     let mut swap = |epoch| {
         let era = Era { epoch: Epoch(epoch), playbook: [7; 32], from: 1000 };
-        net[0].client.receive_stream(&MatchNews::Swap(era).to_frame())
+        net[0].client.receive_stream(&MatchUpdate::Swap(era).to_frame())
     };
     // By now the first epoch is off the schedule, but the client's state is still in it.
     assert_eq!((swap(2), swap(3)), (Ok(()), Ok(())));
@@ -140,20 +140,20 @@ fn churning_the_roster_cannot_push_a_slow_reader_off_the_server() {
     let mut net = TestNetwork::new(0);
     let room = with!(RoomSettings::new(2), name = "🥅".repeat(32).parse().unwrap());
     let (slow, restless) = (net.join(Faults::ping(0)), net.join(Faults::ping(0)));
-    net.ask(slow, Request::Create(room, None, None)).unwrap();
-    net.ask(restless, Request::Join(ROOM, None, None)).unwrap();
+    net.ask(slow, LobbyRequest::Create(room, None, None)).unwrap();
+    net.ask(restless, LobbyRequest::Join(ROOM, None, None)).unwrap();
     for person in 100..130 {
         let who =
             Introduction::new(format!("{person:🥅>32}").parse().unwrap(), &secret(person), BINDING);
         let watcher =
             net.connect_as(who, HERE, Faults::ping(0), net[slow].client.playbook().cloned());
-        net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
+        net.ask(watcher, LobbyRequest::Join(ROOM, Some(Role::Spectator), None)).unwrap();
         net.seats.pop();
     }
     net[slow].down.stream_stalled = true;
     // Half a mebibyte of rosters: more than the link and the backlog hold together.
     for round in 0..121 {
-        net[restless].client.request(&Request::SetReady(round % 2 == 0));
+        net[restless].client.request(&LobbyRequest::SetReady(round % 2 == 0));
         net.run(200);
     }
     net[slow].down.stream_stalled = false;
@@ -169,7 +169,7 @@ fn a_roster_that_never_stops_changing_is_sent_five_times_a_second_and_the_last_a
         if round == 600 {
             net[0].events.clear();
         }
-        net[1].client.request(&Request::SetReady(round % 2 == 0));
+        net[1].client.request(&LobbyRequest::SetReady(round % 2 == 0));
         net.run(50);
     }
     let rosters = net[0].events.iter().filter(|event| matches!(event, Event::Roster(_))).count();

@@ -1,9 +1,9 @@
 //! Clips on their way to clients, and the files that a hub records.
 
 use setpiece_protocol::limits::{CLIP_BYTES_PER_TICK, MAX_QUEUED_RECORDING_CHUNKS};
-use setpiece_protocol::wire::control::{ClipNews, Control};
+use setpiece_protocol::wire::{ClipUpdate, ControlMessage};
 use setpiece_replay::limits::{FLUSH_TICKS, MAX_CLIP_BYTES};
-use setpiece_replay::{ClipId, ClipReason, EventKind, InputLog, Replay, Status};
+use setpiece_replay::{ClipId, ClipReason, EventKind, InputLog, MatchStatus, Replay};
 use setpiece_sim::{Decision, Mode, Panel, Team, Vec3};
 
 use super::officials::{LINK, call, taker};
@@ -22,7 +22,7 @@ impl TestClient {
 impl TestNetwork {
     /// Takes the chunks that wait, and joins them into the replay and the input log.
     pub(super) fn files(&mut self) -> [Vec<u8>; 2] {
-        let chunks: Vec<_> = std::iter::from_fn(|| self.hub.poll_reel()).collect();
+        let chunks: Vec<_> = std::iter::from_fn(|| self.hub.poll_recording_chunk()).collect();
         let (replay, inputs): (Vec<_>, Vec<_>) =
             chunks.into_iter().map(|it| (it.replay, it.inputs)).unzip();
         [replay.concat(), inputs.concat()]
@@ -62,7 +62,7 @@ fn a_goal_clip_reaches_everyone_and_shows_a_scorer_who_has_left() {
 fn kept_clips_can_be_fetched_after_the_match_with_one_from_its_last_moment() {
     let mut net = TestNetwork::refereed(2, Mode::Semi);
     let official = net.watch(Role::Official);
-    assert_eq!(net.ask(official, Request::Clips), Err(Refusal::NoClips));
+    assert_eq!(net.ask(official, LobbyRequest::Clips), Err(Refusal::NoClips));
     net.whistle(official, call(Decision::Offside, Team::Home));
     for team in Team::BOTH {
         net.whistle(official, call(Decision::Goal, team));
@@ -70,13 +70,13 @@ fn kept_clips_can_be_fetched_after_the_match_with_one_from_its_last_moment() {
     (0..2).for_each(|seat| net.disconnect(seat));
 
     let fan = net.watch(Role::Spectator);
-    net.ask(fan, Request::Clips).unwrap();
+    net.ask(fan, LobbyRequest::Clips).unwrap();
     net.run(2000);
     let clips = net[fan].clips();
     let titles = clips.iter().map(|clip| (clip.0.0, &clip.2.header().title[..13]));
     assert_eq!(titles.collect::<Vec<_>>(), [(2, "Goal for Away"), (1, "Goal for Home")]);
     assert_eq!(net[official].clips().len(), 2);
-    net.ask(fan, Request::Clips).unwrap();
+    net.ask(fan, LobbyRequest::Clips).unwrap();
     net.run_until(|net| net[fan].clips().len() == 4);
 }
 
@@ -89,7 +89,7 @@ fn clips_are_paced_and_one_who_asks_without_reading_delays_nobody() {
     net.appeal(official, Appeal::Review(goal, Panel::Officials)).unwrap();
     net[hoarder].frozen = true;
     for _ in 0..150 {
-        net.hub.receive_stream(net[hoarder].peer, &Request::Clips.to_frame().repeat(100));
+        net.hub.receive_stream(net[hoarder].peer, &LobbyRequest::Clips.to_frame().repeat(100));
         net.run(100);
     }
     assert!(net[hoarder].closed.is_none() && net[0].clips().len() == 2);
@@ -107,8 +107,8 @@ fn clips_are_paced_and_one_who_asks_without_reading_delays_nobody() {
 #[test]
 fn a_client_refuses_a_clip_that_is_too_long_overruns_or_does_not_play() {
     let start =
-        |bytes| ClipNews::Start { id: ClipId(1), reason: ClipReason::Goal, bytes }.to_frame();
-    let chunk = ClipNews::Chunk(b"four").to_frame();
+        |bytes| ClipUpdate::Start { id: ClipId(1), reason: ClipReason::Goal, bytes }.to_frame();
+    let chunk = ClipUpdate::Chunk(b"four").to_frame();
     for (frames, reason) in [
         (start(MAX_CLIP_BYTES as u32 + 1), "limit of 524288 bytes"),
         (chunk.clone(), "no clip"),
@@ -158,7 +158,10 @@ fn a_match_with_officials_a_swap_a_leaver_and_a_bad_link_plays_again_exactly() {
 
     let replay = Replay::from_bytes(&replay).unwrap();
     let last = replay.last_frame();
-    assert_eq!((last.tick, last.score, last.status), (check.ticks, check.score, Status::FullTime));
+    assert_eq!(
+        (last.tick, last.score, last.status),
+        (check.ticks, check.score, MatchStatus::FullTime)
+    );
     let told: Vec<_> = replay.timeline().map(|line| line.text).collect();
     for line in ["Upheld: Goal for Away", "The playbook changed", "Player 3 left the match"] {
         assert!(told.iter().any(|each| each == line), "{told:?}");
@@ -172,7 +175,7 @@ fn nothing_is_recorded_unasked_or_before_a_kick_off() {
         net.fill(ROOM, settings(1, 10), &[LINK]);
         net.run_to_tick(tick);
         net.disconnect(0);
-        let ends = net.hub.poll_reel().map(|chunk| (chunk.is_first, chunk.is_last));
+        let ends = net.hub.poll_recording_chunk().map(|chunk| (chunk.is_first, chunk.is_last));
         assert_eq!(ends, is_recorded.then_some((true, true)));
     }
 }
@@ -194,5 +197,5 @@ fn when_the_disk_stalls_the_recording_stops_cleanly_and_the_match_goes_on() {
     let replay = Replay::from_bytes(&net.files()[0]).unwrap();
     assert!(replay.is_cut_short() && replay.last_frame().tick == 3 * FLUSH_TICKS);
     net.finish();
-    assert_eq!((net.hub.poll_reel(), net[0].outcomes()[0].abandoned), (None, false));
+    assert_eq!((net.hub.poll_recording_chunk(), net[0].outcomes()[0].abandoned), (None, false));
 }

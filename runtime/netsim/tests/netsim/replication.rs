@@ -108,7 +108,7 @@ fn eleven_a_side_on_rough_links_all_hear_the_same_match_and_can_play_another() {
     }
     assert!(net[0].outcomes()[0].ticks >= Ticks(12 * 60));
 
-    net.seats.iter_mut().for_each(|seat| seat.client.request(&Request::SetReady(true)));
+    net.seats.iter_mut().for_each(|seat| seat.client.request(&LobbyRequest::SetReady(true)));
     net.run_to_tick(60);
     assert!(net.seats.iter().all(|seat| seat.client.view().unwrap().state.tick() > Ticks(60)));
 }
@@ -150,8 +150,8 @@ fn the_clock_follows_a_machine_that_runs_fast_or_slow() {
         let mut net = TestNetwork::new(0);
         let seat = net.connect(Faults::ping(50), Some(playbook()));
         net[seat].drift = drift;
-        net.ask(seat, Request::Create(settings(1, 60), None, None)).unwrap();
-        net.ask(seat, Request::SetReady(true)).unwrap();
+        net.ask(seat, LobbyRequest::Create(settings(1, 60), None, None)).unwrap();
+        net.ask(seat, LobbyRequest::SetReady(true)).unwrap();
         // Unsteered, it would be 36 ticks out by the end.
         assert_eq!(net.finish().missed, 0);
         assert!(net[seat].client.stats().lead <= Ticks(9));
@@ -244,7 +244,7 @@ fn a_gap_repeats_movement_briefly_and_never_a_press() {
 fn a_leavers_body_plays_on_and_the_last_to_leave_ends_the_match() {
     let mut net = TestNetwork::playing(0, settings(2, 60), &[Faults::ping(20); 2]);
     let watcher = net.join(Faults::ping(20));
-    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
+    net.ask(watcher, LobbyRequest::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     net[0].controls = Box::new(|_| running(Heading::BACKWARD));
     net.run(500);
     assert!(net.state()[FIRST].body.velocity.length() > 1.0);
@@ -255,7 +255,7 @@ fn a_leavers_body_plays_on_and_the_last_to_leave_ends_the_match() {
     assert!(view.state[FIRST].body.velocity.length() > 1.0);
     assert_eq!(view.lineup[0].name.as_str(), "Player 1");
 
-    net.ask(1, Request::Leave).unwrap();
+    net.ask(1, LobbyRequest::Leave).unwrap();
     assert!(net[1].client.view().is_none());
     assert!(net[watcher].outcomes()[0].abandoned);
     assert_eq!(net[watcher].roster().phase, Phase::Gathering);

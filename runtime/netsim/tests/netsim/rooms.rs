@@ -1,6 +1,6 @@
 //! The lobby: places, readiness, the countdown and the lock.
 
-use setpiece_protocol::Request::*;
+use setpiece_protocol::LobbyRequest::*;
 use setpiece_protocol::limits::{LIST_INTERVAL, MAX_OFFICIALS, MAX_ROOMS};
 use setpiece_sim::Team;
 

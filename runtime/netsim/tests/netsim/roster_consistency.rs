@@ -1,7 +1,7 @@
 //! Requests and disconnections at awkward moments: rosters must agree, and no place may leak.
 
 use setpiece_netsim::SplitMix64;
-use setpiece_protocol::Request::*;
+use setpiece_protocol::LobbyRequest::*;
 use setpiece_protocol::limits::PLACE_HELD_FOR;
 use setpiece_replay::InputLog;
 use setpiece_sim::{Heading, PlayerId, Team};
@@ -56,12 +56,12 @@ impl TestNetwork {
                 self.disconnect(seat);
             }
         }
-        self.run_until(|net| net.hub.census() == HubCounts::default());
+        self.run_until(|net| net.hub.counts() == HubCounts::default());
         self.run(20);
         let mut greeted = std::collections::BTreeMap::new();
         for event in &self.log {
             match *event {
-                HubEvent::Greeted { peer, key, .. } => assert_eq!(greeted.insert(key, peer), None),
+                HubEvent::Admitted { peer, key, .. } => assert_eq!(greeted.insert(key, peer), None),
                 HubEvent::Departed { peer, key } => assert_eq!(greeted.remove(&key), Some(peer)),
                 _ => {}
             }
@@ -101,7 +101,7 @@ fn of_two_who_ask_for_the_last_place_on_one_tick_one_gets_it() {
     for seat in rivals {
         net.hub.receive_stream(
             net[seat].peer,
-            &wire::control::Control::to_frame(&Join(ROOM, None, None)),
+            &wire::ControlMessage::to_frame(&Join(ROOM, None, None)),
         );
     }
     net.run(100);
@@ -171,7 +171,8 @@ fn ten_reconnects_in_a_row_keep_one_place_and_the_match_still_re_simulates() {
     }
     net.run_until(|net| !net[seat].outcomes().is_empty() && !net[1].outcomes().is_empty());
     assert!(net[seat].outcomes() == net[1].outcomes() && !net[1].outcomes()[0].abandoned);
-    let log: Vec<_> = std::iter::from_fn(|| net.hub.poll_reel()).flat_map(|it| it.inputs).collect();
+    let log: Vec<_> =
+        std::iter::from_fn(|| net.hub.poll_recording_chunk()).flat_map(|it| it.inputs).collect();
     assert!(InputLog::check(&log).unwrap().difference.is_none());
     net.check_and_empty();
 }
@@ -370,7 +371,7 @@ fn rosters(net: &TestNetwork) -> Vec<Roster> {
     net.hub.rooms().into_iter().map(|room| room.roster).collect()
 }
 
-fn random_request(rng: &mut SplitMix64, net: &TestNetwork, other: usize) -> Request {
+fn random_request(rng: &mut SplitMix64, net: &TestNetwork, other: usize) -> LobbyRequest {
     let player = Role::Player { team: Team::BOTH[rng.below(2) as usize], keeper: rng.percent(50) };
     let roles =
         [None, None, Some(player), Some(player), Some(Role::Spectator), Some(Role::Official)];

@@ -1,6 +1,6 @@
 //! Rooms that end early: by a panic, the operator, a drain or the host leaving.
 
-use setpiece_protocol::Request::*;
+use setpiece_protocol::LobbyRequest::*;
 use setpiece_replay::InputLog;
 
 use super::*;
@@ -28,7 +28,7 @@ fn two_matches() -> TestNetwork {
 /// The other room's result, and the input log that leads to it.
 fn other_match(net: &mut TestNetwork) -> (Outcome, Vec<u8>) {
     net.run_until(|net| !net[2].outcomes().is_empty());
-    let chunks: Vec<_> = std::iter::from_fn(|| net.hub.poll_reel()).collect();
+    let chunks: Vec<_> = std::iter::from_fn(|| net.hub.poll_recording_chunk()).collect();
     let log = |room| -> Vec<u8> {
         chunks.iter().filter(|it| it.room == room).flat_map(|it| it.inputs.clone()).collect()
     };
@@ -46,7 +46,7 @@ fn a_panic_ends_its_own_room_and_the_other_match_is_the_same_to_the_byte() {
         |net| {
             net.hub.receive_stream(
                 net[1].peer,
-                &setpiece_protocol::wire::control::Control::to_frame(&Leave),
+                &setpiece_protocol::wire::ControlMessage::to_frame(&Leave),
             )
         },
         |net| net.hub.lose(net[1].peer),
@@ -61,7 +61,7 @@ fn a_panic_ends_its_own_room_and_the_other_match_is_the_same_to_the_byte() {
         let crashes = net.log.iter().filter(|event| {
             matches!(event, HubEvent::RoomCrashed { room: ROOM, message } if message.contains("index"))
         });
-        assert_eq!((crashes.count(), net.hub.census().rooms), (1, 1));
+        assert_eq!((crashes.count(), net.hub.counts().rooms), (1, 1));
 
         let other = other_match(&mut net);
         assert!(!other.0.abandoned && (other == undisturbed || number == 1), "trigger {number}");
@@ -93,7 +93,7 @@ fn a_drain_lets_matches_end_and_starts_no_more() {
     assert_eq!(net.ask(late, QuickJoin(1)), Err(Refusal::Draining));
     assert_eq!(net.ask(late, Join(ROOM, Some(Role::Spectator), None)), Ok(()));
 
-    net.run_until(|net| net.hub.census().matches == 0);
+    net.run_until(|net| net.hub.counts().matches == 0);
     assert_eq!(net.ask(0, SetReady(true)), Err(Refusal::Draining));
     assert!(!net[0].outcomes()[0].abandoned && net[2].outcomes().is_empty());
     assert_eq!(net[2].roster().phase, Phase::Gathering);
@@ -131,6 +131,6 @@ fn the_host_is_peer_1_whoever_connects_first_and_everyone_hears_why_the_game_end
         let told = Some(Close::new(CloseCode::SHUTDOWN, reason));
         assert_eq!([&net[3].closed, &net[4].closed], [&told; 2]);
         assert_eq!(net.hub.connect(net.now, HERE, BINDING).err(), told);
-        assert_eq!(net.hub.census(), HubCounts::default());
+        assert_eq!(net.hub.counts(), HubCounts::default());
     }
 }

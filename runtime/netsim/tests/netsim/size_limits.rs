@@ -1,14 +1,12 @@
 //! Each of the protocol's headline limits, reached and then passed. A refusal names its limit.
 
 use setpiece_playbook::limits::MAX_BINARY_BYTES;
-use setpiece_protocol::Request::*;
+use setpiece_protocol::LobbyRequest::*;
 use setpiece_protocol::limits::{MAX_CUE_DEPTH, MAX_MESSAGE_BYTES, MAX_NAME_CHARS, MAX_SPECTATORS};
-use setpiece_protocol::wire::control::{Control, Offer, PlaybookNews};
 use setpiece_protocol::wire::cues::CueRequest;
-use setpiece_protocol::wire::frame::Channel;
-use setpiece_protocol::wire::lobby::Save;
-use setpiece_protocol::wire::preamble::preamble;
-use setpiece_protocol::wire::{cues, frame};
+use setpiece_protocol::wire::{
+    Channel, ControlMessage, PlaybookOffer, PlaybookUpdate, SaveRequest, cues, frame, preamble,
+};
 
 use super::*;
 
@@ -53,8 +51,10 @@ fn playbook_of(net: &TestNetwork) -> Arc<Playbook> {
 
 #[test]
 fn a_message_of_64_kib_is_read_and_a_longer_one_is_refused_by_its_length_alone() {
-    let save =
-        |bytes| Save { serial: 1, changes: vec![Change::Slot("1".into(), Some(vec![0; bytes]))] };
+    let save = |bytes| SaveRequest {
+        serial: 1,
+        changes: vec![Change::Slot("1".into(), Some(vec![0; bytes]))],
+    };
     let longest = save(MAX_MESSAGE_BYTES - 9).to_frame();
     assert_eq!(frame::read(&mut &*longest).unwrap().unwrap().payload.len(), MAX_MESSAGE_BYTES);
     assert_eq!(complaint(&longest), None);
@@ -121,7 +121,7 @@ fn a_playbook_of_16_mib_is_downloaded_and_a_larger_one_is_refused_unfetched() {
     for (seat, bytes) in seats.into_iter().zip([MAX_BINARY_BYTES as u32 + 1, u32::MAX]) {
         let client = &mut net[seat].client;
         assert_eq!(client.playbook().unwrap().hash(), largest.hash());
-        let offer = PlaybookNews::Offer(Offer { serial: 2, hash: [7; 32], bytes });
+        let offer = PlaybookUpdate::Offer(PlaybookOffer { serial: 2, hash: [7; 32], bytes });
         let close = client.receive_stream(&offer.to_frame()).unwrap_err();
         assert!(close.reason.contains("limit of 16777216 bytes in a playbook"), "{close}");
     }

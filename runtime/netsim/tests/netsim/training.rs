@@ -2,7 +2,7 @@
 
 use setpiece_protocol::limits::SLOTS;
 use setpiece_sim::training::PieceKind::{Cone, Defender, Keeper, Launcher, Wall};
-use setpiece_sim::training::{Edit, EditError, Piece, PieceKind, PieceParameter, Routine};
+use setpiece_sim::training::{EditError, Piece, PieceKind, PieceParameter, Routine, RoutineEdit};
 use setpiece_sim::{Heading, PlayerId, Vec3};
 
 use super::playbook_swaps::{plays_with, with_shifted_moves};
@@ -22,9 +22,9 @@ fn session(seat: &TestClient) -> &Training {
 }
 
 impl TestNetwork {
-    fn edit(&mut self, seat: usize, edit: &Edit) -> Result<(), Refusal> {
+    fn edit(&mut self, seat: usize, edit: &RoutineEdit) -> Result<(), Refusal> {
         self[seat].client.edit(edit);
-        self.ask(seat, Request::List)
+        self.ask(seat, LobbyRequest::List)
     }
 }
 
@@ -45,20 +45,20 @@ fn one_player_trains_at_once_and_leaves_no_result_or_recording() {
     net.run(100);
     assert_eq!(net.state().players().len(), 1);
     net.run_to_tick(180);
-    let call = Request::Appeal(Appeal::Whistle(Default::default()));
+    let call = LobbyRequest::Appeal(Appeal::Whistle(Default::default()));
     assert_eq!(net.ask(0, call), Err(Refusal::NoMatch));
 
     net.hub.drain();
     net.run(100);
-    assert_eq!((net.hub.census().matches, net[0].outcomes().len()), (0, 1));
+    assert_eq!((net.hub.counts().matches, net[0].outcomes().len()), (0, 1));
     assert!(!net.log.iter().any(|event| matches!(event, HubEvent::MatchEnded { .. })));
-    assert!(net.hub.poll_reel().is_none());
+    assert!(net.hub.poll_recording_chunk().is_none());
 }
 
 #[test]
 fn the_server_settles_each_edit_and_the_whole_room_sees_it() {
     let mut net = alone(40);
-    let cones = Edit::Place(vec![piece(Cone, 0.0, 0.0); 2]);
+    let cones = RoutineEdit::Place(vec![piece(Cone, 0.0, 0.0); 2]);
     net.edit(0, &cones).unwrap();
     let places: Vec<_> = session(&net[0]).routine.pieces().iter().map(|it| it.position).collect();
     assert_eq!(places, [Vec3::ZERO, Vec3::X * 2.0]);
@@ -66,13 +66,13 @@ fn the_server_settles_each_edit_and_the_whole_room_sees_it() {
     assert!(net[0].events.iter().any(is_answer));
 
     let watcher = net.join(Faults::ping(0));
-    net.ask(watcher, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
+    net.ask(watcher, LobbyRequest::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     assert_eq!(session(&net[watcher]), session(&net[0]));
     assert_eq!(net.edit(watcher, &cones), Err(Refusal::NotTraining));
-    net.edit(0, &Edit::Undo).unwrap();
+    net.edit(0, &RoutineEdit::Undo).unwrap();
     let undone = session(&net[watcher]);
     assert_eq!((undone.routine.pieces().len(), undone.undo, undone.redo), (0, 0, 1));
-    assert_eq!(net.edit(0, &Edit::Undo), Err(Refusal::Edit(EditError::NothingToUndo)));
+    assert_eq!(net.edit(0, &RoutineEdit::Undo), Err(Refusal::Edit(EditError::NothingToUndo)));
 
     let mut net = TestNetwork::playing(1, settings(1, 60), &[Faults::ping(0)]);
     assert_eq!(net.edit(0, &cones), Err(Refusal::NotTraining));
@@ -90,18 +90,22 @@ fn a_value_out_of_bounds_refuses_its_whole_edit() {
         piece(Launcher, 9.0, 0.0).with(PieceParameter::Force, 131.0),
         piece(Cone, 9.0, 0.0).with(PieceParameter::Span, 1.0),
     ] {
-        assert_eq!(net.edit(0, &Edit::Place(vec![good, bad])), Err(Refusal::BadEdit), "{bad:?}");
+        assert_eq!(
+            net.edit(0, &RoutineEdit::Place(vec![good, bad])),
+            Err(Refusal::BadEdit),
+            "{bad:?}"
+        );
     }
     let refused = [
         (vec![piece(Cone, 900.0, 0.0)], EditError::OffThePitch),
         (vec![good; 999], EditError::Full),
     ];
     for (pieces, why) in refused {
-        assert_eq!(net.edit(0, &Edit::Place(pieces)), Err(Refusal::Edit(why)));
+        assert_eq!(net.edit(0, &RoutineEdit::Place(pieces)), Err(Refusal::Edit(why)));
     }
     for slowdown in [0, 9] {
         net[0].client.set_slowdown(slowdown);
-        assert_eq!(net.ask(0, Request::List), Err(Refusal::BadEdit));
+        assert_eq!(net.ask(0, LobbyRequest::List), Err(Refusal::BadEdit));
     }
     assert_eq!((session(&net[0]).undo, session(&net[0]).slowdown), (0, 1));
 }
@@ -109,14 +113,14 @@ fn a_value_out_of_bounds_refuses_its_whole_edit() {
 #[test]
 fn a_full_bucket_pays_for_sixty_moves_or_three_saves() {
     let mut net = alone(0);
-    net.edit(0, &Edit::Place(vec![piece(Cone, 0.0, 0.0)])).unwrap();
+    net.edit(0, &RoutineEdit::Place(vec![piece(Cone, 0.0, 0.0)])).unwrap();
     net.run(6000);
     let mut cone = session(&net[0]).routine.pieces()[0];
     for _ in 0..100 {
         cone.position.x += 1.0;
-        net[0].client.edit(&Edit::Change(vec![cone]));
+        net[0].client.edit(&RoutineEdit::Change(vec![cone]));
     }
-    assert_eq!(net.ask(0, Request::List), Err(Refusal::TooFast));
+    assert_eq!(net.ask(0, LobbyRequest::List), Err(Refusal::TooFast));
     assert_eq!(session(&net[0]).routine.pieces()[0].position.x, 60.0);
 
     let (mut net, routine) = (writable(), Routine::default());
@@ -143,7 +147,7 @@ fn the_pieces_and_twelve_launched_balls_are_predicted_exactly_at_every_pace() {
         .with(PieceParameter::Interval, 0.25)
         .with(PieceParameter::Force, 40.0);
     let keeper = Piece::new(Keeper, Vec3::new(-10.0, 0.0, 3.0), 180.0);
-    net.edit(0, &Edit::Place(vec![launcher, keeper, piece(Defender, 34.0, 3.0)])).unwrap();
+    net.edit(0, &RoutineEdit::Place(vec![launcher, keeper, piece(Defender, 34.0, 3.0)])).unwrap();
     net[0].controls = circling();
 
     for slowdown in [1, 4, 8, 1] {
@@ -173,7 +177,7 @@ fn slow_motion_is_drawn_smoothly_and_no_ball_is_drawn_sliding_to_anothers_place(
     let launcher = piece(Launcher, -40.0, 20.0)
         .with(PieceParameter::Interval, 0.25)
         .with(PieceParameter::Force, 30.0);
-    net.edit(0, &Edit::Place(vec![launcher])).unwrap();
+    net.edit(0, &RoutineEdit::Place(vec![launcher])).unwrap();
     net.run(4000);
     net[0].client.set_slowdown(8);
     net.run(1000);
@@ -193,13 +197,16 @@ fn slow_motion_is_drawn_smoothly_and_no_ball_is_drawn_sliding_to_anothers_place(
 #[test]
 fn a_new_playbook_comes_at_once_and_the_routine_stays() {
     let (mut net, new) = (alone(0), with_shifted_moves());
-    net.edit(0, &Edit::Place(vec![piece(Wall, 0.0, 0.0)])).unwrap();
+    net.edit(0, &RoutineEdit::Place(vec![piece(Wall, 0.0, 0.0)])).unwrap();
     net[0].client.set_slowdown(8);
     net.run(200);
     net.hub.set_playbook(Arc::clone(&new));
     net.run(300);
-    net.edit(0, &Edit::Place(vec![piece(Launcher, 9.0, 0.0).with(PieceParameter::Interval, 0.25)]))
-        .unwrap();
+    net.edit(
+        0,
+        &RoutineEdit::Place(vec![piece(Launcher, 9.0, 0.0).with(PieceParameter::Interval, 0.25)]),
+    )
+    .unwrap();
     net.run(1200);
     assert!(plays_with(&net[0], &new));
     let view = net[0].client.view().unwrap();
@@ -214,9 +221,12 @@ fn a_player_who_leaves_and_comes_back_to_watch_has_no_body_and_no_say() {
     let mut net = TestNetwork::new(0);
     net.fill(ROOM, RoomSettings::training(), &[Faults::ping(0); 2]);
     net.run_to_tick(1);
-    net.ask(1, Request::Leave).unwrap();
-    net.ask(1, Request::Join(ROOM, Some(Role::Spectator), None)).unwrap();
+    net.ask(1, LobbyRequest::Leave).unwrap();
+    net.ask(1, LobbyRequest::Join(ROOM, Some(Role::Spectator), None)).unwrap();
     net.run(100);
     assert_eq!(net[1].client.view().unwrap().player, None);
-    assert_eq!(net.edit(1, &Edit::Place(vec![piece(Cone, 0.0, 0.0)])), Err(Refusal::NotTraining));
+    assert_eq!(
+        net.edit(1, &RoutineEdit::Place(vec![piece(Cone, 0.0, 0.0)])),
+        Err(Refusal::NotTraining)
+    );
 }

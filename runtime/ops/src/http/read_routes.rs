@@ -4,7 +4,6 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-
 use setpiece_hub::{PeerView, RoomView};
 use setpiece_playbook::TICK_RATE;
 use setpiece_protocol::{Member, Phase, Role};

@@ -6,7 +6,6 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-
 use setpiece_protocol::{Command, Line, Order, PlayerKey, Term};
 use setpiece_store::{GrantOutcome, Receipt};
 use tokio::sync::oneshot;

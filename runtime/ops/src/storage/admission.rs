@@ -55,7 +55,9 @@ impl StorageService {
                 hub.confirm_name(key, &name, tenure);
             }
             NameCheck::Unknown if !is_known_taken => hub.admit(peer, due),
-            NameCheck::Unknown | NameCheck::Taken => hub.turn_away(peer, Close::name_taken(&name)),
+            NameCheck::Unknown | NameCheck::Taken => {
+                hub.refuse_admission(peer, Close::name_taken(&name))
+            }
         });
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 use setpiece_playbook::Hash;
+use setpiece_protocol::settings::SETTINGS;
 use setpiece_protocol::{Ban, Change, Level, Name, Outcome, Profile, Setting, Standing, Term};
 use setpiece_store::{FOREVER, MatchResult, PlayerTotals, StoredAppearance, StoredPlayer};
 
@@ -95,16 +96,18 @@ pub(super) fn entry_name(key: &str) -> String {
     key.split_once('.').map_or(key, |(_, name)| name).to_owned()
 }
 
-/// A player's own entries. Any that the protocol has no form for stay in storage, unseen.
+/// A player's own entries, with the default for each setting that they have not chosen. Any that the
+/// protocol has no form for stay in storage, unseen.
 pub(super) fn profile(stored: &setpiece_store::StoredProfile) -> Profile {
     let mut profile = Profile::default();
+    profile.settings.extend(SETTINGS.iter().map(|&(name, it)| (name.into(), it.default_value())));
     for (key, value) in stored.entries() {
-        let name = entry_name(&key);
+        let name = entry_name(key);
         match (key.split('.').next(), value) {
             (Some("settings"), value) => {
                 profile.settings.extend(setting(value).map(|it| (name, it)))
             }
-            (Some("binds"), Value::String(keys)) => profile.binds.extend([(name, keys)]),
+            (Some("binds"), Value::String(keys)) => profile.binds.extend([(name, keys.clone())]),
             (Some("slots"), Value::String(text)) => {
                 profile.slots.extend(BASE64_STANDARD.decode(text).map(|bytes| (name, bytes)));
             }
@@ -114,10 +117,10 @@ pub(super) fn profile(stored: &setpiece_store::StoredProfile) -> Profile {
     profile
 }
 
-fn setting(value: Value) -> Option<Setting> {
+pub(super) fn setting(value: &Value) -> Option<Setting> {
     match value {
-        Value::Bool(flag) => Some(Setting::Flag(flag)),
-        Value::String(text) => Some(Setting::Text(text)),
+        Value::Bool(flag) => Some(Setting::Flag(*flag)),
+        Value::String(text) => Some(Setting::Text(text.clone())),
         other => other.as_f64().map(Setting::Number),
     }
 }
@@ -160,7 +163,7 @@ mod tests {
         let mut stored = setpiece_store::StoredProfile::default();
         let mut expected = profile(&stored);
         expected.apply(&changes).unwrap();
-        stored.apply(changes.map(|change| entry(change).unwrap())).unwrap();
+        stored.apply(changes.map(|change| entry(change).unwrap()));
         assert_eq!(profile(&stored), expected);
     }
 }

@@ -10,6 +10,7 @@ mod lookup;
 mod mailbox;
 mod orders;
 mod profile_session;
+mod setting_bounds;
 #[cfg(test)]
 mod simulation;
 mod waiting_folder;
@@ -264,7 +265,7 @@ impl StorageService {
         self.ask_to_drain();
         self.server().ask(|hub| hub.drain()).await;
         let mut delivery_time = Duration::ZERO;
-        while self.server().ask(|hub| hub.census().matches).await.is_some_and(|count| count > 0) {
+        while self.server().ask(|hub| hub.counts().matches).await.is_some_and(|count| count > 0) {
             delivery_time = RESULT_DELIVERY_TIME;
             sleep(POLL).await;
         }
@@ -287,7 +288,7 @@ impl StorageService {
             HubEvent::AdmissionRequested { peer, key, name, guest, .. } => {
                 tokio::spawn(self.clone().decide_admission(peer, key, name, guest));
             }
-            HubEvent::Greeted { peer, key, name, guest } => {
+            HubEvent::Admitted { peer, key, name, guest } => {
                 lock(&self.0.recent_players).add(key, name);
                 if !guest && let Some(wake) = self.0.mailbox.arrive(key, peer) {
                     tokio::spawn(ProfileSession::new(self.clone(), key).run(wake));

@@ -14,7 +14,7 @@ use tokio::time::{Instant, timeout_at};
 use tracing::warn;
 
 use super::mailbox::{ProfileMail, SaveRequest};
-use super::{StorageService, backoff, conversion};
+use super::{StorageService, backoff, conversion, setting_bounds};
 
 /// Attempts to take the lease before the player is given a read-only profile. Attempts continue
 /// after that.
@@ -106,9 +106,9 @@ impl ProfileSession {
     fn change(&mut self, changes: Vec<setpiece_protocol::Change>) -> Result<(), SaveError> {
         self.lease.as_ref().ok_or(SaveError::ReadOnly)?;
         conversion::profile(&self.stored).apply(&changes)?;
+        setting_bounds::check(&changes)?;
         let entries: Option<Vec<_>> = changes.into_iter().map(conversion::entry).collect();
-        let applied = self.stored.apply(entries.ok_or(SaveError::NotKept)?);
-        applied.map_err(|wrong| SaveError::OutOfBounds(conversion::entry_name(&wrong.0)))?;
+        self.stored.apply(entries.ok_or(SaveError::NotKept)?);
         self.is_dirty = true;
         Ok(())
     }
@@ -175,7 +175,7 @@ impl ProfileSession {
     }
 
     fn adopt(&mut self, mut profile: setpiece_store::StoredProfile) {
-        self.corrected = profile.correct().iter().map(|key| conversion::entry_name(key)).collect();
+        self.corrected = setting_bounds::reset_out_of_bounds(&mut profile);
         (self.stored, self.shown, self.totals_changed) = (profile, None, true);
         self.is_read = true;
     }

@@ -7,7 +7,6 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-
 use setpiece_protocol::{RoomId, Tenure};
 use setpiece_store::{AuditEntry, MatchResult, StandingChange, StoreError};
 use tokio::sync::{Notify, watch};

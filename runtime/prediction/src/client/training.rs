@@ -2,7 +2,7 @@
 
 use setpiece_protocol::wire::{ControlMessage, TrainingRequest, TrainingUpdate, UncheckedPiece};
 use setpiece_protocol::{Refusal, Training, Violation};
-use setpiece_sim::training::{Edit, EditError, PieceId};
+use setpiece_sim::training::{EditError, PieceId, RoutineEdit};
 
 use crate::{ClientCore, Event};
 
@@ -13,23 +13,24 @@ impl ClientCore {
     }
 
     /// Queues an edit. The answer is [`Event::Edited`] or [`Event::Refused`].
-    pub fn edit(&mut self, edit: &Edit) {
+    pub fn edit(&mut self, edit: &RoutineEdit) {
         let bytes;
         let request = match edit {
-            Edit::Place(pieces) => {
+            RoutineEdit::Place(pieces) => {
                 TrainingRequest::Place(pieces.iter().map(UncheckedPiece::from).collect())
             }
-            Edit::Change(pieces) => {
+            RoutineEdit::Change(pieces) => {
                 TrainingRequest::Change(pieces.iter().map(UncheckedPiece::from).collect())
             }
-            Edit::Remove(ids) => TrainingRequest::Remove(ids.iter().map(|id| id.0).collect()),
-            Edit::Load(routine) => {
+            RoutineEdit::Remove(ids) => {
+                TrainingRequest::Remove(ids.iter().map(|id| id.0).collect())
+            }
+            RoutineEdit::Load(routine) => {
                 bytes = routine.to_bytes();
                 TrainingRequest::Load(&bytes)
             }
-            Edit::Undo => TrainingRequest::Undo,
-            Edit::Redo => TrainingRequest::Redo,
-            _ => return self.events.push(Event::Refused(Refusal::BadEdit)),
+            RoutineEdit::Undo => TrainingRequest::Undo,
+            RoutineEdit::Redo => TrainingRequest::Redo,
         };
         if request.check().is_ok() {
             self.outbox.send(&request);

@@ -60,7 +60,7 @@ impl FrameCapture {
     }
 
     /// Captures the state and events that one step left.
-    pub fn shoot(&mut self, game: &Game, state: &State, events: &[sim::Event]) -> CapturedTick {
+    pub fn capture(&mut self, game: &Game, state: &State, events: &[sim::Event]) -> CapturedTick {
         let tick = state.tick().0;
         let mut captured = CapturedTick { tick, ..CapturedTick::default() };
         captured.events.extend(self.notes.drain(..).map(|note| ReplayEvent { tick, ..note }));

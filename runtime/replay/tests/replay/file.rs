@@ -76,8 +76,11 @@ fn a_card_is_recorded_whether_or_not_its_foul_had_a_restart() {
     let RecordedMatch { game, state, mut capture, .. } = RecordedMatch::new(Mode::Full);
     let mut foul = crate::recorded_match::call(Decision::Foul);
     (foul.offender, foul.card) = (Some(STRIKER), Some(Card::Red));
-    let captured =
-        capture.shoot(&game, &state, &[Event::Booked(foul), Event::Referee(foul, Verdict::Given)]);
+    let captured = capture.capture(
+        &game,
+        &state,
+        &[Event::Booked(foul), Event::Referee(foul, Verdict::Given)],
+    );
     let told: Vec<_> = captured.events.iter().map(|event| (event.kind, event.player)).collect();
     assert_eq!(
         told,
@@ -245,7 +248,7 @@ proptest! {
                 prop_assert!(replay.timeline().all(|line| !line.text.is_empty()));
                 let mut playback = Playback::new(replay.into());
                 playback.seek(99.5);
-                prop_assert!(playback.stage().figures.iter().all(|it| it.position.is_finite()));
+                prop_assert!(playback.scene().players.iter().all(|it| it.position.is_finite()));
             }
             Err(error) => prop_assert!(matches!(error, ReadError::Invalid(_)), "{error}"),
         }

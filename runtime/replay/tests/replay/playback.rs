@@ -25,8 +25,8 @@ fn the_scene_follows_the_match_on_its_frames_and_between_them() {
     let mut playback = Playback::new(recorded.replay().into());
     for state in &states[20..] {
         playback.seek(state.tick().0.into());
-        let (scene, player) = (playback.stage(), &state[STRIKER]);
-        let posed = &scene.figures[STRIKER.index()];
+        let (scene, player) = (playback.scene(), &state[STRIKER]);
+        let posed = &scene.players[STRIKER.index()];
         assert!(scene.balls[0].distance(state.ball().position) < 0.1);
         assert!(posed.position.distance(player.body.position) < 0.15);
         assert!(state.tick().0 > 40 || posed.forward.dot(player.body.facing.forward()) > 0.999);
@@ -49,7 +49,7 @@ fn what_was_put_somewhere_is_not_seen_on_its_way() {
     let mut playback = Playback::new(recorded.replay().into());
     let mut at = |tick| {
         playback.seek(tick);
-        (playback.stage().figures[STRIKER.index()].position, playback.stage().balls[0])
+        (playback.scene().players[STRIKER.index()].position, playback.scene().balls[0])
     };
     assert!(at(11.9).0.distance(before.0) < 0.1 && at(11.9).1.distance(before.1) < 0.1);
     assert_eq!((at(12.0).0.z, at(12.0).1.x), (30.0, 20.0));
@@ -67,12 +67,12 @@ fn speed_scales_time_and_each_sound_is_heard_once_going_forward() {
     assert_eq!(playback.tick(), 1.0 + 15.0);
     (0..400).for_each(|_| heard.extend_from_slice(playback.advance(Duration::from_millis(100))));
     assert!(heard.len() == 2 && heard == replay.sounds());
-    assert_eq!(playback.stage().frame, replay.last_frame());
+    assert_eq!(playback.scene().frame, replay.last_frame());
 
     playback.set_speed(f64::NEG_INFINITY);
     assert_eq!(playback.advance(Duration::MAX), []);
     playback.set_speed(f64::NAN);
     playback.advance(Duration::from_secs(1));
     playback.seek(f64::NAN);
-    assert_eq!(playback.stage().frame, replay.first_frame());
+    assert_eq!(playback.scene().frame, replay.first_frame());
 }

@@ -71,10 +71,10 @@ impl RecordedMatch {
         let mut events = Events::default();
         self.game.step_ruled(&mut self.state, &self.inputs, rulings, &mut events);
         self.log.record(&self.inputs, rulings, &self.state);
-        let captured = self.capture.shoot(&self.game, &self.state, &events);
+        let captured = self.capture.capture(&self.game, &self.state, &events);
         self.writer.add(&captured);
         self.ring.add(captured.clone());
-        self.shown.extend(self.clip_recorder.watch(captured, &events));
+        self.shown.extend(self.clip_recorder.add_tick(captured, &events));
     }
 
     pub fn run(&mut self, ticks: u32) {

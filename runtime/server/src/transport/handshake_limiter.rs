@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use setpiece_protocol::guard::{Network, Rate, Throttle, TokenBucket};
+use setpiece_protocol::guard::{Rate, Subnet, Throttle, TokenBucket};
 
 use super::packet_limiter::is_this_machine;
 
@@ -33,7 +33,7 @@ pub(crate) enum HandshakeDecision {
 /// The attempts that have been let through lately.
 struct AttemptRates {
     unproven: TokenBucket,
-    proven: Throttle<Network>,
+    proven: Throttle<Subnet>,
 }
 
 impl AttemptRates {
@@ -56,7 +56,7 @@ impl AttemptRates {
         }
         let has_room = all < MAX_HANDSHAKES
             && (is_this_machine(from)
-                || theirs < MAX_PER_NETWORK && self.proven.take(Network::of(from), now));
+                || theirs < MAX_PER_NETWORK && self.proven.take(Subnet::of(from), now));
         if has_room { HandshakeDecision::Accept } else { HandshakeDecision::Ignore }
     }
 }
@@ -64,7 +64,7 @@ impl AttemptRates {
 pub(crate) struct HandshakeLimiter {
     attempts: AttemptRates,
     /// Handshakes under way, with each network and in all.
-    under_way: HashMap<Network, usize>,
+    under_way: HashMap<Subnet, usize>,
     all: usize,
 }
 
@@ -74,7 +74,7 @@ impl HandshakeLimiter {
     }
 
     pub fn decide(&mut self, from: IpAddr, is_proven: bool, now: Duration) -> HandshakeDecision {
-        let theirs = self.under_way.get(&Network::of(from)).copied().unwrap_or(0);
+        let theirs = self.under_way.get(&Subnet::of(from)).copied().unwrap_or(0);
         let decision = self.attempts.decide(from, is_proven, [self.all, theirs], now);
         if decision == HandshakeDecision::Accept {
             self.count(from);
@@ -90,7 +90,7 @@ impl HandshakeLimiter {
     }
 
     fn count(&mut self, from: IpAddr) {
-        *self.under_way.entry(Network::of(from)).or_default() += 1;
+        *self.under_way.entry(Subnet::of(from)).or_default() += 1;
         self.all += 1;
     }
 }

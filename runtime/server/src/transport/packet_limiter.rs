@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use setpiece_protocol::guard::Network;
+use setpiece_protocol::guard::Subnet;
 
 const WINDOW: Duration = Duration::from_millis(100);
 /// What one sender may spend in a window: 128 small packets, or two seconds of inputs at once.
@@ -44,7 +44,7 @@ struct SenderBudget {
 pub(crate) struct PacketLimiter {
     since: Instant,
     senders: HashMap<SocketAddr, SenderBudget>,
-    pools: HashMap<Network, usize>,
+    pools: HashMap<Subnet, usize>,
     unconnected_spent: usize,
     /// The senders that have a connection.
     connected: HashSet<SocketAddr>,
@@ -92,7 +92,7 @@ impl PacketLimiter {
             if is_unconnected {
                 admitted = admitted.min((UNCONNECTED_BYTES - self.unconnected_spent) / cost);
             }
-            let network = Network::of(from.ip());
+            let network = Subnet::of(from.ip());
             if self.pools.len() < MAX_SENDERS || self.pools.contains_key(&network) {
                 let pool = self.pools.entry(network).or_default();
                 admitted = admitted.min((own + POOL_BYTES - *pool) / cost);

@@ -257,7 +257,7 @@ impl PeerConnection {
 
     pub fn close(&mut self, close: &Close, now: Instant) {
         self.connection.close(now, close.code.0.into(), close.reason.clone().into());
-        quic::clear_the_way(&self.connection);
+        quic::lift_congestion_limit(&self.connection);
         self.end(now);
     }
 

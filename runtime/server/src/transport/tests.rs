@@ -6,7 +6,7 @@ use quinn_proto::{ClientConfig, Connection, ConnectionError, Dir, EndpointEvent,
 use rustls::RootCertStore;
 use setpiece_hub::{HubConfig, HubEvent};
 use setpiece_playbook::{Category, Draft, Kind, MoveDraft, Playbook};
-use setpiece_protocol::{CloseCode, Introduction, PlayerSecret, Request, RoomSettings, TICK};
+use setpiece_protocol::{CloseCode, Introduction, LobbyRequest, PlayerSecret, RoomSettings, TICK};
 use setpiece_quic as quic;
 
 use super::*;
@@ -95,12 +95,12 @@ impl TransportPair {
     }
 
     /// Sends a hello, what `more` queues, and then `raw`.
-    fn send_hello(&mut self, more: impl FnOnce(&mut setpiece_prediction::Client), raw: &[u8]) {
+    fn send_hello(&mut self, more: impl FnOnce(&mut setpiece_prediction::ClientCore), raw: &[u8]) {
         let tls = self.client.crypto_session();
         let binding = quic::binding(|out, label| tls.export_keying_material(out, label, b""));
         let secret = PlayerSecret::from_seed([1; 32]);
         let who = Introduction::new("Ada".parse().unwrap(), &secret, binding.unwrap());
-        let mut player = setpiece_prediction::Client::new(who, None);
+        let mut player = setpiece_prediction::ClientCore::new(who, None);
         more(&mut player);
         let id = self.client.streams().open(Dir::Bi).unwrap();
         let mut stream = self.client.send_stream(id);
@@ -155,8 +155,8 @@ fn a_peer_that_has_forgotten_its_connection_is_let_go_at_once() {
 #[test]
 fn all_that_comes_before_a_goodbye_is_read() {
     let mut pair = TransportPair::connected(small(), TICK);
-    let chatter = |player: &mut setpiece_prediction::Client| {
-        player.request(&Request::Create(RoomSettings::new(1), None, None));
+    let chatter = |player: &mut setpiece_prediction::ClientCore| {
+        player.request(&LobbyRequest::Create(RoomSettings::new(1), None, None));
         (0..8).for_each(|_| player.say("goal!".repeat(40).parse().unwrap(), false));
     };
     pair.send_hello(chatter, b"");

@@ -11,7 +11,7 @@ impl Game {
     ///
     /// `input` is given each tick's number, from 0, with the player and the ball before it.
     #[doc(hidden)]
-    pub fn rehearse(
+    pub fn dry_run_move(
         &self,
         state: &State,
         id: PlayerId,

@@ -156,7 +156,7 @@ fn find_free_spot(
     pitch: &Pitch,
     outcome: &mut EditOutcome,
 ) -> Result<Piece, EditError> {
-    let piece = piece.tidied();
+    let piece = piece.normalized();
     let is_in_reach = |piece: &Piece| {
         piece.position.x.abs() <= pitch.half_length + Pitch::RUN_OFF
             && piece.position.z.abs() <= pitch.half_width + Pitch::RUN_OFF
@@ -185,6 +185,6 @@ fn spiral(piece: Piece) -> impl Iterator<Item = Piece> {
         if snap(piece.position) == piece.position {
             moved.position = snap(moved.position);
         }
-        moved.tidied()
+        moved.normalized()
     })
 }

@@ -39,5 +39,3 @@ pub const GRID_DEGREES: f32 = 15.0;
 
 /// Training is on the pitch for teams of this size, so that a routine fits in every room.
 pub(crate) const PITCH_FOR: usize = 5;
-
-pub use self::RoutineEdit as Edit; // TEMPORARY

@@ -100,7 +100,7 @@ impl PieceKind {
     }
 }
 
-/// One piece. A routine [normalizes](Self::tidied) each piece that is added to it.
+/// One piece. A routine [normalizes](Self::normalized) each piece that is added to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Piece {
     /// Which piece of its routine it is.
@@ -162,12 +162,12 @@ impl Piece {
     pub fn snapped(mut self) -> Self {
         self.position = self.position.map(|axis| round(axis, 1.0 / GRID));
         self.facing = libm::roundf(self.facing / GRID_DEGREES) * GRID_DEGREES;
-        self.tidied()
+        self.normalized()
     }
 
     /// This piece within its kind's bounds, at the precision that it is stored with.
     #[must_use]
-    pub fn tidied(mut self) -> Self {
+    pub fn normalized(mut self) -> Self {
         // Unlike `clamp`, this turns NaN into a bound.
         let within = |value: f32, least: f32, most: f32| value.max(least).min(most);
         let [x, z] = [self.position.x, self.position.z]

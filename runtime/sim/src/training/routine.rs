@@ -88,5 +88,5 @@ fn decode_piece([id, kind, x, y, z, facing, parameters @ ..]: [u16; WORDS]) -> O
     for (parameter, steps) in PieceParameter::ALL.into_iter().zip(parameters) {
         piece = piece.with(parameter, f32::from(steps) / parameter.steps());
     }
-    (piece == piece.tidied()).then_some(piece)
+    (piece == piece.normalized()).then_some(piece)
 }

@@ -127,7 +127,8 @@ fn a_dry_run_says_whether_a_press_would_play_the_ball() {
         );
         scenario.stand(ME, 0.0, 0.0).send(from, v(-rng.share(4) * 20.0, 0.0, 0.0)).hold(ME, kind);
         let press = |tick| if tick == 0 { scenario.inputs[ME.index()] } else { Input::default() };
-        let expected = scenario.game.rehearse(&scenario.state, ME, 40, |tick, _, _| press(tick));
+        let expected =
+            scenario.game.dry_run_move(&scenario.state, ME, 40, |tick, _, _| press(tick));
         let first = scenario.press(ME, kind).run(39).log.iter().find_map(|each| match each.1 {
             Event::Move(_, MoveEvent::Touched) => Some(true),
             Event::Deflected(_) => Some(false),

@@ -94,7 +94,7 @@ async fn of_servers_that_ask_at_once_one_gets_the_lease() {
 }
 
 #[tokio::test]
-async fn a_setting_out_of_bounds_returns_to_its_default_and_unknown_keys_are_kept() {
+async fn a_save_keeps_the_entries_that_it_does_not_change() {
     let scratch = ScratchDatabase::new().await;
     let store = scratch.store().await;
     take(&store, "north", LEASE_TTL).await;
@@ -103,10 +103,11 @@ async fn a_setting_out_of_bounds_returns_to_its_default_and_unknown_keys_are_kep
     store.database.first(sql!("UPDATE profiles SET document = $1", stored)).await.unwrap();
 
     let (mut lease, mut profile) = take(&store, "north", LEASE_TTL).await;
-    assert_eq!(profile.correct(), ["settings.camera", "settings.volume"]);
+    profile.apply([("settings.volume".into(), Some(0.5.into())), ("settings.camera".into(), None)]);
     store.save(&mut lease, &profile).await.unwrap();
-    let entries = store.profile("ada").await.unwrap().entries();
-    assert!(entries["settings.volume"] == 0.8 && entries["settings.camera"] == "follow");
+    let saved = store.profile("ada").await.unwrap();
+    let entries = saved.entries();
+    assert!(entries["settings.volume"] == 0.5 && !entries.contains_key("settings.camera"));
     assert!(entries["settings.sensitivity"] == 3 && entries["settings.hologram"]["depth"][1] == 2);
 }
 

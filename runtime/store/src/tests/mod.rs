@@ -58,7 +58,7 @@ impl ScratchDatabase {
 
 fn profile_with(key: &str, value: impl Into<Value>) -> StoredProfile {
     let mut profile = StoredProfile::default();
-    profile.apply([(key.to_owned(), Some(value.into()))]).unwrap();
+    profile.apply([(key.to_owned(), Some(value.into()))]);
     profile
 }
 

@@ -6,11 +6,11 @@ use setpiece_ops::api::answers::{
     ReceiptList, ReceiptOutcome, ReloadAnswer, ResultList, RoomList, ServerStatus, StandingList,
 };
 use setpiece_playbook::Printable;
+use setpiece_reports::table::table;
 use setpiece_store::{AuditEntry, MatchResult, PlayerTotals, Receipt};
 use time::UtcDateTime;
 
 use crate::output::counted;
-use crate::table::table;
 
 /// With anything that could drive a terminal escaped.
 fn text(raw: &str) -> String {

@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail};
 use setpiece_ops::data_folder::{ADDRESS_FILE, RECORDINGS_FOLDER, TOKEN_FILE, known_database};
 use setpiece_ops::{Agones, HttpApi, StorageConfig, StorageService};
 use setpiece_playbook::{Playbook, Printable};
+use setpiece_reports::pages;
 use setpiece_server::{Archive, HubConfig, Server, TickThread};
 use tracing::{info, warn};
 
@@ -22,7 +23,7 @@ use self::signals::{Signals, StopMode};
 use self::startup::ServerResources;
 use crate::output::{self, counted};
 use crate::reload::Reloads;
-use crate::{pages, source};
+use crate::source;
 
 pub fn run(args: &Args) -> Result<()> {
     let settings = args.settings()?;
@@ -110,7 +111,7 @@ fn start(
     playbook: Arc<Playbook>,
     ticks: &TickThread,
 ) -> Result<Server> {
-    let mut config: HubConfig = setpiece_server::config();
+    let mut config: HubConfig = setpiece_server::seeded_config();
     (config.storage, config.members_only) = (true, settings.members_only());
     config.min_players = settings.min_players().0;
     config.max_peers = settings.max_connections().0;

@@ -10,8 +10,8 @@ use rustls::pki_types::pem::PemObject;
 use setpiece_client::sim::Input;
 use setpiece_client::{CloseCode, Event, Invite, PlayerSecret, Role, RoomId, RoomSettings};
 use setpiece_playbook::{Category, Draft, Kind, MoveDraft};
-use setpiece_protocol::guard::Channel;
-use setpiece_protocol::{Introduction, Request};
+use setpiece_protocol::wire::Channel;
+use setpiece_protocol::{Introduction, LobbyRequest};
 use setpiece_quic as quic;
 
 use super::report;
@@ -54,7 +54,7 @@ struct RawClient {
     connection: Connection,
     sending: SendStream,
     receiving: RecvStream,
-    core: Box<setpiece_prediction::Client>,
+    core: Box<setpiece_prediction::ClientCore>,
 }
 
 impl RawClient {
@@ -81,7 +81,7 @@ impl RawClient {
             connection,
             sending,
             receiving,
-            core: Box::new(setpiece_prediction::Client::new(hello, None)),
+            core: Box::new(setpiece_prediction::ClientCore::new(hello, None)),
         };
         let hello = raw.bytes();
         raw.sending.write_all(&hello).await.unwrap();
@@ -101,7 +101,7 @@ impl RawClient {
 
     /// Plays against a bot, honestly, for as long as it takes to have a datagram of inputs.
     async fn enter_match(&mut self) -> Vec<u8> {
-        self.core.request(&Request::Create(RoomSettings::against_bots(1), None, None));
+        self.core.request(&LobbyRequest::Create(RoomSettings::against_bots(1), None, None));
         let began = Instant::now();
         loop {
             tokio::select! {
@@ -114,7 +114,7 @@ impl RawClient {
             }
             let mut events = std::iter::from_fn(|| self.core.poll_event());
             if events.any(|event| matches!(event, Event::Playbook { .. })) {
-                self.core.request(&Request::SetReady(true));
+                self.core.request(&LobbyRequest::SetReady(true));
             }
             self.core.advance(began.elapsed(), |_| Input::default());
             let bytes = self.bytes();
@@ -130,8 +130,8 @@ impl RawClient {
     async fn flood(mut self, input: &[u8], until: Instant) -> (u64, Option<CloseCode>) {
         // It leaves out what an honest client would say next, about the playbook.
         self.bytes();
-        self.core.request(&Request::List);
-        self.core.request(&Request::Join(RoomId(1), Some(Role::Spectator), None));
+        self.core.request(&LobbyRequest::List);
+        self.core.request(&LobbyRequest::Join(RoomId(1), Some(Role::Spectator), None));
         let (requests, Self { connection, mut sending, mut receiving, .. }) =
             (self.bytes().repeat(64), self);
         let datagram = input.repeat(1100 / input.len());

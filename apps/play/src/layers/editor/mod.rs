@@ -12,7 +12,7 @@ use glam::Vec3;
 use setpiece_client::internal::{Selection, Training};
 use setpiece_client::{Client, Event};
 use setpiece_presentation::{GameControl, training_pieces};
-use setpiece_sim::training::{Edit, GRID_DEGREES, Piece, PieceId};
+use setpiece_sim::training::{GRID_DEGREES, Piece, PieceId, RoutineEdit};
 
 use self::gizmo::SelectionGizmo;
 use self::pointer::Drag;
@@ -59,7 +59,7 @@ impl TrainingEditor {
     /// Sends the preview, which stays on screen until the server has answered.
     fn commit(&mut self, client: &mut Client) {
         if !self.preview.is_empty() && self.sent.is_none() {
-            client.edit(&Edit::Change(self.preview.clone()));
+            client.edit(&RoutineEdit::Change(self.preview.clone()));
             self.sent = Some(0.0);
         }
     }
@@ -87,9 +87,9 @@ impl TrainingEditor {
         let (routine, none, command) = (&training.routine, Modifiers::NONE, Modifiers::COMMAND);
         let has_selection = self.selection.centre(routine).is_some();
         if pressed(command | Modifiers::SHIFT, Key::Z) || pressed(command, Key::Y) {
-            client.edit(&Edit::Redo);
+            client.edit(&RoutineEdit::Redo);
         } else if pressed(command, Key::Z) {
-            client.edit(&Edit::Undo);
+            client.edit(&RoutineEdit::Undo);
         } else if pressed(command, Key::A) {
             self.selection = routine.pieces().iter().map(|piece| piece.id).collect();
         } else if has_selection && pressed(command, Key::D) {

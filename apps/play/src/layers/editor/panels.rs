@@ -5,7 +5,7 @@ use glam::Vec3;
 use setpiece_client::internal::{Slot, Training};
 use setpiece_client::{Client, Home};
 use setpiece_presentation::{GameControl, training_pieces};
-use setpiece_sim::training::{Edit, MAX_PIECES, Piece, PieceKind, PieceParameter, Routine};
+use setpiece_sim::training::{MAX_PIECES, Piece, PieceKind, PieceParameter, Routine, RoutineEdit};
 
 use super::TrainingEditor;
 use crate::frame_context::FrameContext;
@@ -97,8 +97,8 @@ impl TrainingEditor {
         }
         ui.separator();
         let steps = [
-            ("Undo", training.undo, "Ctrl+Z", Edit::Undo),
-            ("Redo", training.redo, "Ctrl+Y", Edit::Redo),
+            ("Undo", training.undo, "Ctrl+Z", RoutineEdit::Undo),
+            ("Redo", training.redo, "Ctrl+Y", RoutineEdit::Redo),
         ];
         ui.horizontal(|ui| {
             for (name, left, keys, edit) in steps {
@@ -111,7 +111,7 @@ impl TrainingEditor {
             .add_enabled(count > 0, wide("Clear the pitch").min_size(egui::vec2(190.0, 26.0)))
             .clicked()
         {
-            client.edit(&Edit::Load(Routine::default()));
+            client.edit(&RoutineEdit::Load(Routine::default()));
         }
     }
 
@@ -134,7 +134,7 @@ impl TrainingEditor {
                 if ui.add_enabled(contents != Ok(None), load).on_hover_text("Load it").clicked() {
                     match contents.clone() {
                         Ok(kept) => {
-                            client.edit(&Edit::Load(kept.unwrap_or_default()));
+                            client.edit(&RoutineEdit::Load(kept.unwrap_or_default()));
                             self.show_message(Ok(format!(
                                 "Loaded slot {slot}. Ctrl+Z brings back what was here."
                             )));

@@ -4,7 +4,7 @@ use eframe::egui::{self, Color32, CursorIcon, LayerId, Order, Pos2, Rect, Stroke
 use glam::{Vec2, Vec3};
 use setpiece_client::internal::Selection;
 use setpiece_presentation::training_pieces;
-use setpiece_sim::training::{Edit, Routine};
+use setpiece_sim::training::{Routine, RoutineEdit};
 use transform_gizmo::GizmoInteraction;
 
 use super::TrainingEditor;
@@ -46,13 +46,13 @@ impl TrainingEditor {
         if let Some(mut piece) = self.placing {
             let Some(spot) = camera.on_ground(share(at)).filter(|_| is_on_pitch) else { return };
             piece.position = spot;
-            piece = if on_grid { piece.snapped() } else { piece.tidied() };
+            piece = if on_grid { piece.snapped() } else { piece.normalized() };
             training_pieces::draw(context.shapes, &piece, 0.5);
             client.view().inspect(|view| {
                 training_pieces::draw_path(context.shapes, view.game, &piece, true)
             });
             if pressed {
-                client.edit(&Edit::Place(vec![piece]));
+                client.edit(&RoutineEdit::Place(vec![piece]));
                 self.placing.take_if(|_| !adding);
             }
             return;

@@ -3,7 +3,7 @@
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-use setpiece_replay::{EventKind, Header, Replay, Side, TimelineEntry};
+use setpiece_replay::{EventKind, Replay, ReplayHeader, Side, TimelineEntry};
 
 use super::PageError;
 
@@ -24,7 +24,7 @@ const MODULES: [&str; 10] = [
 #[derive(Template)]
 #[template(path = "replay/page.html")]
 struct ReplayPage<'a> {
-    header: &'a Header,
+    header: &'a ReplayHeader,
     cut_short: bool,
     style: &'static str,
     script: String,
@@ -61,7 +61,7 @@ pub fn render(replay: &Replay) -> Result<String, PageError> {
     Ok(page.render()?)
 }
 
-fn entry(header: &Header, entry: TimelineEntry<'_>) -> TimelineEntryJson {
+fn entry(header: &ReplayHeader, entry: TimelineEntry<'_>) -> TimelineEntryJson {
     let TimelineEntry { event, clock, text, major, .. } = entry;
     TimelineEntryJson {
         tick: event.tick,

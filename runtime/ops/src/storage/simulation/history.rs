@@ -171,10 +171,10 @@ impl RunHistory {
                     lost.push(format!("receipt {item} granted {held}"));
                 }
             }
-            let profile = store.profile(&text).await.unwrap().entries();
+            let profile = store.profile(&text).await.unwrap();
             let saved =
                 self.saves.iter().filter(|it| it.0 == *key).map(|it| format!("settings.{}", it.1));
-            lost.extend(saved.filter(|setting| !profile.contains_key(setting)));
+            lost.extend(saved.filter(|setting| !profile.entries().contains_key(setting)));
         }
 
         let results = store.results(None, 1000).await.unwrap();

@@ -3,9 +3,9 @@
 use std::sync::{Arc, LazyLock};
 
 use setpiece_playbook::{Draft, Playbook};
-use setpiece_protocol::{Binding, Introduction, Name, PlayerKey, PlayerSecret};
+use setpiece_protocol::{ChannelBinding, Introduction, Name, PlayerKey, PlayerSecret};
 
-pub const BINDING: Binding = Binding([0; 32]);
+pub const BINDING: ChannelBinding = ChannelBinding([0; 32]);
 /// The last of them is a guest.
 pub const PLAYERS: usize = 5;
 pub const NAMES: [&str; PLAYERS] = ["Ada", "Bea", "Cat", "Dot", "Eve"];

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use setpiece_hub::{Hub, HubConfig, HubEvent};
 use setpiece_playbook::Ticks;
-use setpiece_prediction::{Client, Event};
+use setpiece_prediction::{ClientCore, Event};
 use setpiece_protocol::PeerId;
 use setpiece_server::{HubHandle, HubJobInbox};
 use setpiece_store::SimulatedDatabase;
@@ -23,7 +23,7 @@ use crate::{StorageConfig, StorageService};
 
 pub struct SimulatedClient {
     pub peer: PeerId,
-    pub client: Client,
+    pub client: ClientCore,
     /// The setting that each save which has not been answered adds, by its serial.
     pub saves: BTreeMap<u32, String>,
 }
@@ -86,7 +86,7 @@ impl SimulatedProcess {
         let players = SimulatedPlayers::get();
         let peer = self.hub.connect(self.started.elapsed(), Ipv4Addr::LOCALHOST.into(), BINDING);
         let introduction = players.introductions[player][name].clone();
-        let client = Client::new(introduction, Some(Arc::clone(&players.playbook)));
+        let client = ClientCore::new(introduction, Some(Arc::clone(&players.playbook)));
         self.connections.insert(
             player,
             SimulatedClient { peer: peer.unwrap(), client, saves: BTreeMap::new() },

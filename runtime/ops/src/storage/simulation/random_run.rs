@@ -9,8 +9,8 @@ use setpiece_hub::HubEvent;
 use setpiece_playbook::Ticks;
 use setpiece_prediction::Event;
 use setpiece_protocol::{
-    Change, Command, Level, Line, Order, PeerId, PlayerKey, Request, RoomSettings, Setting, Tenure,
-    Term,
+    Change, Command, Level, Line, LobbyRequest, Order, PeerId, PlayerKey, RoomSettings, Setting,
+    Tenure, Term,
 };
 use setpiece_store::{AuditEntry, Receipt, SimulatedDatabase, Store};
 use tokio::time::sleep;
@@ -282,8 +282,8 @@ impl StorageSimulation {
             0 => {
                 let mut room = RoomSettings::against_bots(1);
                 (room.length, room.halves) = (Ticks(60), false);
-                client.request(&Request::Create(room, None, None));
-                client.request(&Request::SetReady(true));
+                client.request(&LobbyRequest::Create(room, None, None));
+                client.request(&LobbyRequest::SetReady(true));
             }
             // A refused unban is never answered by number, so it would excuse every later admission.
             1..8 if client.level() >= Level::Moderator && command != Command::Unban => {
@@ -350,7 +350,7 @@ impl StorageSimulation {
                 HubEvent::AdmissionRequested { peer, .. } => {
                     _ = admission_requests.insert(peer, now())
                 }
-                HubEvent::Greeted { peer, key, .. } => {
+                HubEvent::Admitted { peer, key, .. } => {
                     let requested_at = admission_requests.remove(&peer);
                     admitted.extend(requested_at.map(|time| (key, time)));
                     let is_banned = history.is_banned(key, at, requested_at.and_then(clear_at));
@@ -419,7 +419,7 @@ impl StorageSimulation {
             let is_done = |it: StorageService| it.is_storage_up() && it.backlog().records == 0;
             process.storage().is_some_and(is_done)
                 && process.tasks.len() == 1
-                && process.hub.census().matches == 0
+                && process.hub.counts().matches == 0
                 && lock(&server.machine).files.is_empty()
         })
     }
