@@ -1,8 +1,8 @@
 //! One number of a playbook's source, set to other values as if its line had been edited.
 
 use setpiece_analysis::{
-    EditError, FileRole, SourceChange, Sources, Speller, TIMING, TomlEditor, Truncated, name_key,
-    toml_string,
+    FileRole, SourceChange, SourceEditError, Sources, Speller, TIMING, TomlEditor, Truncated,
+    name_key, toml_string,
 };
 use setpiece_playbook::{Category, Named, Playbook, Printable};
 
@@ -100,7 +100,7 @@ impl Parameter {
     }
 
     /// The edit that [`Self::set`] makes.
-    pub fn change(&self, sources: &Sources, value: &str) -> Result<SourceChange, EditError> {
+    pub fn change(&self, sources: &Sources, value: &str) -> Result<SourceChange, SourceEditError> {
         // Of the files that hold a parameter, only this one is optional.
         let editor =
             TomlEditor::open(sources, sources.path_of(&self.file).unwrap_or("rules.toml"))?;

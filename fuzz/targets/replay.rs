@@ -30,6 +30,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for speed in [1.0, 16.0, -4.0] {
         playback.set_speed(speed);
         playback.advance(Duration::from_millis(333));
-        playback.stage();
+        playback.scene();
     }
 });

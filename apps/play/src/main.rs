@@ -10,7 +10,7 @@ mod frame_context;
 mod hud;
 mod keyboard;
 mod layers;
-mod live_match;
+mod match_view;
 mod message_feed;
 mod preferences_store;
 mod render;

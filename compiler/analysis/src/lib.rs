@@ -34,7 +34,7 @@ pub use edit::{TomlEditor, Written, WrittenUnit};
 pub use files::{FileRole, FolderError, Sources, name_key};
 pub use formula::{round, widen};
 pub use read::{RUN_KEYS, expectation_bounds};
-pub use source_change::{EditError, SourceChange, TextEdit};
+pub use source_change::{SourceChange, SourceEditError, TextEdit};
 pub use span::{FileId, Span};
 pub use spelling::Speller;
 pub use text::{Truncated, could_be_thousands, is_invisible, one_of, toml_key, toml_string};

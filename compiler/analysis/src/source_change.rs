@@ -38,12 +38,12 @@ impl SourceChange {
 /// Why a file could not be edited.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{path} cannot be edited: {reason}")]
-pub struct EditError {
+pub struct SourceEditError {
     path: String,
     reason: String,
 }
 
-impl EditError {
+impl SourceEditError {
     pub(crate) fn new(path: &str, reason: impl Into<String>) -> Self {
         Self { path: path.to_owned(), reason: reason.into() }
     }

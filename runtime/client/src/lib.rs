@@ -106,6 +106,7 @@ pub use setpiece_sim as sim;
 pub mod internal {
     pub use setpiece_netsim::Faults;
     pub use setpiece_prediction::PlayStats;
+    pub use setpiece_protocol::known::KnownCommand;
     pub use setpiece_protocol::{Slot, Training};
 
     pub use crate::client::Traffic;

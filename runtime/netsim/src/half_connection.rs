@@ -23,7 +23,7 @@ pub enum Delivery {
 
 /// The datagrams that were sent one way, whether or not they arrived.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct DatagramCounts {
+pub struct SentDatagrams {
     /// How many.
     pub count: u64,
     /// Their bytes together.
@@ -41,7 +41,7 @@ pub struct HalfConnection {
     pub stream_stalled: bool,
     /// The datagrams on their way.
     pub link: SimulatedLink,
-    sent: DatagramCounts,
+    sent: SentDatagrams,
     rng: SplitMix64,
     stream: VecDeque<(Duration, Vec<u8>)>,
 }
@@ -53,14 +53,14 @@ impl HalfConnection {
             faults,
             stream_stalled: false,
             link: SimulatedLink::new(seed),
-            sent: DatagramCounts::default(),
+            sent: SentDatagrams::default(),
             rng: SplitMix64(!seed),
             stream: VecDeque::new(),
         }
     }
 
     /// The datagrams that have been sent so far.
-    pub fn datagrams_sent(&self) -> DatagramCounts {
+    pub fn datagrams_sent(&self) -> SentDatagrams {
         self.sent
     }
 

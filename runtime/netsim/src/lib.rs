@@ -20,6 +20,6 @@ pub use self::rng::SplitMix64;
 #[cfg(feature = "testbed")]
 pub use self::{
     duel::{Duel, DuelError, DuelResults},
-    half_connection::{DatagramCounts, Delivery, HalfConnection},
+    half_connection::{Delivery, HalfConnection, SentDatagrams},
     testbed::{SimulatedClient, Testbed, TestbedError},
 };

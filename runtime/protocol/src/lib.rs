@@ -12,6 +12,7 @@ mod close;
 mod cue;
 pub mod guard;
 mod identity;
+pub mod known;
 pub mod limits;
 mod lobby;
 mod moderation;
@@ -30,7 +31,7 @@ pub use identity::invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError};
 pub use identity::name::{Name, NameError};
 pub use identity::player_key::{ChannelBinding, Introduction, KeyError, PlayerKey, PlayerSecret};
 pub use identity::tenure::Tenure;
-pub use lobby::appeal::{Appeal, KnownAppeal};
+pub use lobby::appeal::Appeal;
 pub use lobby::notice::{Chat, Notice, Removal};
 pub use lobby::refusal::Refusal;
 pub use lobby::room::{

@@ -17,8 +17,8 @@ pub struct Args {
     #[arg(default_value = ".")]
     dir: PathBuf,
     /// How to print the problems
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = CheckFormat::Human)]
+    format: CheckFormat,
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum CheckFormat {
     /// The first 50, with their source lines
     Human,
     /// All of them, for a script
@@ -56,9 +56,9 @@ pub fn run(args: &Args) -> Result<()> {
     let found = [&unlocked[..], &compilation.diagnostics].concat();
     let prefix = source::prefix(&args.dir);
     match args.format {
-        Format::Human => terminal::show(&found, &prefix),
-        Format::Json => output::stdout(&check_json(&found, &prefix))?,
-        Format::Github => output::stdout(&diagnostics::github(&found, &args.dir))?,
+        CheckFormat::Human => terminal::show(&found, &prefix),
+        CheckFormat::Json => output::stdout(&check_json(&found, &prefix))?,
+        CheckFormat::Github => output::stdout(&diagnostics::github(&found, &args.dir))?,
     }
     let Some(playbook) = playbook else { bail!("the playbook has {tally}") };
     if !unlocked.is_empty() {
@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<()> {
     if args.deny_warnings && !found.is_empty() {
         bail!("the playbook has {tally}, and `--deny-warnings` allows none");
     }
-    if args.format == Format::Human {
+    if args.format == CheckFormat::Human {
         let moves = counted(playbook.moves().len(), "move");
         let movesets = counted(playbook.movesets().len(), "moveset");
         let locked = if args.locked { ", and the snapshot is up to date" } else { "" };

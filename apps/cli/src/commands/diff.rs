@@ -19,15 +19,15 @@ pub struct Args {
     /// The playbook after, in any of the same forms
     new: PathBuf,
     /// How to print the changes
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = DiffFormat::Human)]
+    format: DiffFormat,
     /// Exit with status 3 if anything changed
     #[arg(long)]
     exit_code: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum DiffFormat {
     /// Grouped by cause
     Human,
     /// One entry for each value of each move, for a script
@@ -53,9 +53,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     });
     let changes = diff(&old, &new);
     output::stdout(&match args.format {
-        Format::Human => format!("{changes:#}"),
-        Format::Json => changes.json(),
-        Format::Markdown => changes.markdown(),
+        DiffFormat::Human => format!("{changes:#}"),
+        DiffFormat::Json => changes.json(),
+        DiffFormat::Markdown => changes.markdown(),
     })?;
     Ok(if args.exit_code && !changes.is_empty() { CHANGED.into() } else { ExitCode::SUCCESS })
 }

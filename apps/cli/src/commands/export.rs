@@ -14,14 +14,14 @@ pub struct Args {
     source: PathBuf,
     /// The format to write
     #[arg(long, value_enum, value_name = "FORMAT")]
-    to: Format,
+    to: ExportFormat,
     /// The file to write, instead of standard output
     #[arg(short, long, value_name = "FILE", value_parser = super::output_file())]
     output: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// Every move, category and rule, with all defaults filled in
     Json,
     /// Timing, as a typed ModuleScript for Roblox
@@ -36,10 +36,10 @@ pub fn run(args: &Args) -> Result<()> {
     output::keep_apart([&args.source], &args.output)?;
     let playbook = source::load(&args.source)?;
     let text = match args.to {
-        Format::Json => export::json(&playbook),
-        Format::Luau => export::luau(&playbook),
-        Format::Gdscript => export::gdscript(&playbook),
-        Format::Csv => export::csv(&playbook),
+        ExportFormat::Json => export::json(&playbook),
+        ExportFormat::Luau => export::luau(&playbook),
+        ExportFormat::Gdscript => export::gdscript(&playbook),
+        ExportFormat::Csv => export::csv(&playbook),
     };
     match &args.output {
         Some(path) => output::write_file(path, text.as_bytes()),

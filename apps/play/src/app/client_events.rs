@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use setpiece_client::{Access, Client, Command, Event, Order, Refusal, SaveError};
+use setpiece_client::internal::KnownCommand;
+use setpiece_client::{Access, Client, Event, Order, Refusal, SaveError};
 use setpiece_replay::limits::MAX_CLIPS;
 
 use super::App;
 use super::modal::Modal;
 use crate::hud::Hud;
-use crate::live_match::LiveMatch;
+use crate::match_view::MatchView;
 use crate::preferences_store;
 use crate::screens::full_time::FullTimeScreen;
 use crate::session::ControlledClient;
@@ -29,7 +30,7 @@ impl App {
                 Event::MatchStarted => {
                     let is_training = controlled.client.training().is_some();
                     (self.live, self.modal, controlled.controls) =
-                        (Some(LiveMatch::new(is_training)), None, Default::default());
+                        (Some(MatchView::new(is_training)), None, Default::default());
                     self.hud = Hud::default();
                     self.clips.clear();
                 }
@@ -86,10 +87,12 @@ fn order_summary(order: &Order, client: &Client) -> String {
     let mut members = client.roster().into_iter().flat_map(|roster| &roster.members);
     let name =
         members.find(|it| it.key == order.target).map_or("the player", |it| it.name.as_str());
-    match order.command {
-        Command::Mute(_) => format!("Muted {name}"),
-        Command::Unmute => format!("Unmuted {name}"),
-        Command::Promote(_) => format!("Let {name} referee"),
-        _ => format!("Kicked {name}"),
+    match order.command.known() {
+        KnownCommand::Mute(_) => format!("Muted {name}"),
+        KnownCommand::Unmute => format!("Unmuted {name}"),
+        KnownCommand::Promote(_) => format!("Let {name} referee"),
+        KnownCommand::Kick => format!("Kicked {name}"),
+        KnownCommand::Ban(_) => format!("Banned {name}"),
+        KnownCommand::Unban => format!("Unbanned {name}"),
     }
 }

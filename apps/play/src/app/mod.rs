@@ -26,7 +26,7 @@ use crate::frame_context::{Focus, FrameContext};
 use crate::hud::Hud;
 use crate::keyboard::Keyboard;
 use crate::layers::{self, Layer, LayerContext};
-use crate::live_match::LiveMatch;
+use crate::match_view::MatchView;
 use crate::message_feed::MessageFeed;
 use crate::preferences_store::PreferencesStore;
 use crate::render::SceneRenderer;
@@ -56,7 +56,7 @@ pub struct App {
     modal: Option<Modal>,
     notices: MessageFeed,
     keyboard: Keyboard,
-    live: Option<LiveMatch>,
+    live: Option<MatchView>,
     hud: Hud,
     backdrop: Option<Backdrop>,
     layers: Vec<Box<dyn Layer>>,

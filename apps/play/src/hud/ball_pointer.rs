@@ -3,7 +3,7 @@
 use eframe::egui::{self, Color32, Painter, Rect, Stroke, vec2};
 
 use super::layout::on_screen;
-use crate::live_match::MatchFrame;
+use crate::match_view::MatchFrame;
 use crate::theme::{BACKGROUND, WARNING};
 
 pub fn show(painter: &Painter, rect: Rect, drawn: &MatchFrame) {

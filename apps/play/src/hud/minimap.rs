@@ -6,7 +6,7 @@ use setpiece_client::View;
 use setpiece_presentation::Markers;
 
 use super::layout::MARGIN;
-use crate::live_match::MatchFrame;
+use crate::match_view::MatchFrame;
 use crate::theme::{self, ACCENT, BACKGROUND};
 
 /// From goal to goal, in points.

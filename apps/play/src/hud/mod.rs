@@ -23,7 +23,7 @@ use self::layout::MARGIN;
 use self::officials::OfficialsPanels;
 pub use self::request::HudRequest;
 use crate::frame_context::{Focus, FrameContext};
-use crate::live_match::{LiveMatch, MatchFrame};
+use crate::match_view::{MatchFrame, MatchView};
 use crate::render::{RenderScene, SceneRenderer};
 use crate::theme::{self, ACCENT, BACKGROUND, DANGER, TEXT, WARNING};
 
@@ -34,7 +34,7 @@ const PINGS: [u128; 2] = [90, 180];
 
 /// What the HUD shows on one frame.
 pub struct HudView<'a> {
-    pub live: &'a LiveMatch,
+    pub live: &'a MatchView,
     pub drawn: &'a MatchFrame,
     /// The replay in the corner, if one is playing.
     pub inset: Option<RenderScene>,

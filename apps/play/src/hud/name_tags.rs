@@ -7,7 +7,7 @@ use setpiece_presentation::Markers;
 use setpiece_sim::PlayerId;
 
 use super::layout::on_screen;
-use crate::live_match::MatchFrame;
+use crate::match_view::MatchFrame;
 use crate::theme::{self, ACCENT, TEXT, WARNING};
 
 /// Names are shown as far as this from the camera.

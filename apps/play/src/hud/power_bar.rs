@@ -6,7 +6,7 @@ use setpiece_presentation::MoveHandling;
 use setpiece_sim::{MovePhase, PlayerId};
 
 use super::layout::on_screen;
-use crate::live_match::MatchFrame;
+use crate::match_view::MatchFrame;
 use crate::theme::{ACCENT, DANGER, TRANSLUCENT_PANEL};
 
 pub fn show(painter: &Painter, rect: Rect, drawn: &MatchFrame, view: View<'_>, me: PlayerId) {

@@ -5,7 +5,7 @@ use setpiece_client::View;
 use setpiece_presentation::match_text;
 
 use super::layout::MARGIN;
-use crate::live_match::MatchFrame;
+use crate::match_view::MatchFrame;
 use crate::theme::{self, BACKGROUND, FAINT, TEXT, WARNING};
 
 pub fn show(painter: &Painter, rect: Rect, drawn: &MatchFrame, view: View<'_>) {

@@ -8,7 +8,7 @@ use setpiece_sim::Team;
 
 use super::request::ScreenRequest;
 use crate::keyboard;
-use crate::live_match::{LastFrame, LiveMatch};
+use crate::match_view::{LastFrame, MatchView};
 use crate::render::RenderScene;
 use crate::theme::{self, ACCENT};
 
@@ -20,7 +20,7 @@ pub struct FullTimeScreen {
 
 impl FullTimeScreen {
     /// None for training, which has no result, and for a match that was never drawn.
-    pub fn new(live: LiveMatch, outcome: Outcome) -> Option<Self> {
+    pub fn new(live: MatchView, outcome: Outcome) -> Option<Self> {
         let last_frame = live.last_frame.filter(|_| !live.is_training)?;
         Some(Self { outcome, scoresheet: live.scoresheet, last_frame })
     }

@@ -1,7 +1,7 @@
 //! The balance lab's reports.
 //!
 //! [`report`] words a result once, as a [`LabReport`], which is then laid out for a terminal, as
-//! Markdown or as a [page](crate::pages::lab). [`json`] is written from the result itself.
+//! Markdown or as a page. [`json`] is written from the result itself.
 
 pub(crate) mod document;
 mod formats;

@@ -32,7 +32,7 @@ use crate::span::{FileId, Span};
 ///
 /// sources.apply(&analysis.compilation().diagnostics[0].fixes[0].change)?;
 /// assert!(Analysis::of(&sources).compilation().playbook.is_some());
-/// # Ok::<(), setpiece_analysis::EditError>(())
+/// # Ok::<(), setpiece_analysis::SourceEditError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Analysis {

@@ -14,7 +14,7 @@ pub use units::{Written, WrittenUnit};
 
 use self::splice::Splice;
 use crate::files::Sources;
-use crate::source_change::{EditError, SourceChange};
+use crate::source_change::{SourceChange, SourceEditError};
 use crate::text::toml_key;
 
 /// One parsed file. Each method gives a change to the text as it was opened.
@@ -37,9 +37,9 @@ struct KeyValue<'a> {
 
 impl TomlEditor {
     /// Parses the file at `path`, which is taken to be empty if it does not exist.
-    pub fn open(sources: &Sources, path: &str) -> Result<Self, EditError> {
+    pub fn open(sources: &Sources, path: &str) -> Result<Self, SourceEditError> {
         let document = Document::parse(sources.decoded_text(path)?.into_owned())
-            .map_err(|error| EditError::new(path, error.message()))?;
+            .map_err(|error| SourceEditError::new(path, error.message()))?;
         Ok(Self { path: path.to_owned(), document })
     }
 
@@ -69,7 +69,7 @@ impl TomlEditor {
         &self,
         table: &[&str],
         values: &[(&str, String)],
-    ) -> Result<SourceChange, EditError> {
+    ) -> Result<SourceChange, SourceEditError> {
         let (item, text) = (self.item(table), self.document.raw());
         let (mut splice, mut added) = (Splice::new(text), Vec::new());
         for (key, value) in values {
@@ -100,7 +100,7 @@ impl TomlEditor {
         table: &[&str],
         key: &str,
         items: &[String],
-    ) -> Result<SourceChange, EditError> {
+    ) -> Result<SourceChange, SourceEditError> {
         if items.is_empty() {
             return Ok(SourceChange::default());
         }
@@ -146,7 +146,7 @@ impl TomlEditor {
         splice: &mut Splice<'_>,
         table: &Item,
         added: &[String],
-    ) -> Result<(), EditError> {
+    ) -> Result<(), SourceEditError> {
         let text = self.document.raw();
         match (key_values(table).last(), table.is_inline_table()) {
             (None, true) => splice.add_item(None, self.span(table.span())?.end, added),
@@ -172,7 +172,7 @@ impl TomlEditor {
     }
 
     /// A table that exists only as the start of longer keys has no span.
-    fn span(&self, span: Option<Range<usize>>) -> Result<Range<usize>, EditError> {
+    fn span(&self, span: Option<Range<usize>>) -> Result<Range<usize>, SourceEditError> {
         span.ok_or_else(|| self.error("a table has no header or braces of its own".to_owned()))
     }
 
@@ -180,8 +180,8 @@ impl TomlEditor {
         SourceChange::in_file(&self.path, splice.finish())
     }
 
-    fn error(&self, reason: String) -> EditError {
-        EditError::new(&self.path, reason)
+    fn error(&self, reason: String) -> SourceEditError {
+        SourceEditError::new(&self.path, reason)
     }
 }
 

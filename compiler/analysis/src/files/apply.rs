@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::decode::with_line_feeds;
 use super::sources::{FileContents, Sources};
-use crate::source_change::{EditError, SourceChange, TextEdit};
+use crate::source_change::{SourceChange, SourceEditError, TextEdit};
 
 /// A file's text with its own line ends, and what is needed to encode it again.
 struct EncodedText<'a> {
@@ -18,12 +18,13 @@ struct EncodedText<'a> {
 impl Sources {
     /// Makes every edit of `change`, or none if any cannot be made.
     #[doc(hidden)]
-    pub fn apply(&mut self, change: &SourceChange) -> Result<(), EditError> {
+    pub fn apply(&mut self, change: &SourceChange) -> Result<(), SourceEditError> {
         let mut edited = Vec::new();
         for (path, edits) in &change.files {
             let file = self.encoded_text(path)?;
-            let text = with_edits(&file.text, edits)
-                .ok_or_else(|| EditError::new(path, "the edits overlap, or do not fit its text"))?;
+            let text = with_edits(&file.text, edits).ok_or_else(|| {
+                SourceEditError::new(path, "the edits overlap, or do not fit its text")
+            })?;
             edited.push((path, file.encode(&text)));
         }
         edited.into_iter().for_each(|(path, bytes)| self.add(path, bytes));
@@ -31,23 +32,23 @@ impl Sources {
     }
 
     /// The text that a [`TextEdit`] counts its offsets in.
-    pub(crate) fn decoded_text(&self, path: &str) -> Result<Cow<'_, str>, EditError> {
+    pub(crate) fn decoded_text(&self, path: &str) -> Result<Cow<'_, str>, SourceEditError> {
         Ok(with_line_feeds(self.encoded_text(path)?.text))
     }
 
-    fn encoded_text(&self, path: &str) -> Result<EncodedText<'_>, EditError> {
+    fn encoded_text(&self, path: &str) -> Result<EncodedText<'_>, SourceEditError> {
         let bytes = match self.contents(path) {
             None => &[],
             Some(FileContents::Bytes(bytes)) => bytes.as_slice(),
             Some(FileContents::Unread(_) | FileContents::Unreadable(_)) => {
-                return Err(EditError::new(path, "it has not been read"));
+                return Err(SourceEditError::new(path, "it has not been read"));
             }
         };
         let (encoding, length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
         let (byte_order_mark, rest) = bytes.split_at(length);
         match encoding.decode_without_bom_handling_and_without_replacement(rest) {
             Some(text) => Ok(EncodedText { byte_order_mark, encoding, text }),
-            None => Err(EditError::new(path, format!("it is not {} text", encoding.name()))),
+            None => Err(SourceEditError::new(path, format!("it is not {} text", encoding.name()))),
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use setpiece_analysis::{
-    EditError, SourceChange, Sources, TimingField, TomlEditor, Written, WrittenUnit, name_key,
-    toml_string,
+    SourceChange, SourceEditError, Sources, TimingField, TomlEditor, Written, WrittenUnit,
+    name_key, toml_string,
 };
 use setpiece_playbook::{Category, Named};
 
@@ -100,7 +100,7 @@ impl BalanceFile {
         change
     }
 
-    fn additions(&self, edits: &BalanceEdits<'_>) -> Result<SourceChange, EditError> {
+    fn additions(&self, edits: &BalanceEdits<'_>) -> Result<SourceChange, SourceEditError> {
         let (mut change, mut cooldowns) = (SourceChange::default(), Vec::new());
         for &(slot, amount) in &edits.values {
             let value = self.spell(slot, amount);
@@ -138,6 +138,6 @@ impl BalanceFile {
     }
 }
 
-fn refused(error: EditError) -> Remark {
+fn refused(error: SourceEditError) -> Remark {
     Remark::new(error.to_string())
 }

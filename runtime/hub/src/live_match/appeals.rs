@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use setpiece_protocol::known::KnownAppeal;
 use setpiece_protocol::limits::{
     MAX_CHALLENGES, MAX_MEMBERS, MAX_RULINGS_PER_TICK, MAX_WAITING_APPEALS,
 };
-use setpiece_protocol::{Appeal, KnownAppeal, Member, PeerId, Refusal, Role};
+use setpiece_protocol::{Appeal, Member, PeerId, Refusal, Role};
 use setpiece_sim::internal::MAX_SEATS;
 use setpiece_sim::{Call, Decision, Game, Mode, Panel, Phase, Ruling, State, Verdict};
 
@@ -102,7 +103,7 @@ impl Appeals {
             context.members.iter().find(|it| it.peer == peer).ok_or(Refusal::NotInRoom)?.role;
         match appeal.known() {
             KnownAppeal::Review(call, panel) => self.open_review(role, call, panel, context),
-            KnownAppeal::Vote { call, overturn } => {
+            KnownAppeal::Vote(call, overturn) => {
                 let ballot =
                     context.state.referee().ballot.filter(|_| context.verdict(call).is_some());
                 let panel = ballot.ok_or(Refusal::NoVote)?.panel;

@@ -20,7 +20,7 @@ use setpiece_replay::Clip;
 use setpiece_sim::{Events, Game, Input, Pitch, PlayerId, SetupError, State};
 
 use self::appeals::{AppealContext, Appeals};
-use self::recorder::{MatchRecorder, RecordedStep};
+use self::recorder::{RecordedStep, RoomRecorder};
 pub use self::scenario::Scenario;
 use self::stand_ins::StandIns;
 pub(crate) use self::team_sheet::TeamSheet;
@@ -33,7 +33,7 @@ pub(crate) struct LiveMatch {
     appeals: Appeals,
     team_sheet: TeamSheet,
     stand_ins: StandIns,
-    recorder: MatchRecorder,
+    recorder: RoomRecorder,
     fixture: MatchSetup,
     game: Game,
     /// The playbook in play, its epoch, and the tick from which it applies.
@@ -72,7 +72,7 @@ impl LiveMatch {
             appeals: Appeals::default(),
             team_sheet,
             stand_ins: StandIns::new(&fixture.lineup),
-            recorder: MatchRecorder::new(&game, roster, &fixture.lineup, record),
+            recorder: RoomRecorder::new(&game, roster, &fixture.lineup, record),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             pending_swap: None,
             previous_epoch: None,

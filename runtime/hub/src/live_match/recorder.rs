@@ -49,13 +49,13 @@ pub(super) struct RecordedStep<'a> {
 }
 
 #[derive(Debug)]
-pub(super) struct MatchRecorder {
+pub(super) struct RoomRecorder {
     clips: ClipRecorder,
     capture: FrameCapture,
     files: Option<RecordingFiles>,
 }
 
-impl MatchRecorder {
+impl RoomRecorder {
     pub fn new(game: &Game, roster: &Roster, lineup: &[Starter], record: Option<Tenure>) -> Self {
         let mut header = ReplayHeader::new(game);
         header.title = roster.settings.name.to_string();

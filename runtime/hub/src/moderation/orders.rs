@@ -1,5 +1,6 @@
 //! Checks an order, passes it to storage or audits it, and carries it out.
 
+use setpiece_protocol::known::KnownCommand;
 use setpiece_protocol::{
     Audit, Authority, Close, CloseCode, Command, Level, Line, Notice, Order, PeerId, PlayerKey,
     Refusal, Standing,
@@ -75,8 +76,11 @@ impl Hub {
             None => Some(self.standings.standing(target, now)),
         };
         by.may(command, standing.as_ref().map_or(Level::Player, |standing| standing.level))?;
-        if matches!(command, Command::Ban(_) | Command::Mute(_) | Command::Promote(_)) {
-            self.standings.reserve(target, now)?;
+        match command.known() {
+            KnownCommand::Ban(_) | KnownCommand::Mute(_) | KnownCommand::Promote(_) => {
+                self.standings.reserve(target, now)?
+            }
+            KnownCommand::Kick | KnownCommand::Unban | KnownCommand::Unmute => {}
         }
         standing.ok_or(Refusal::NoSuchPlayer)
     }

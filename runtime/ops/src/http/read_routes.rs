@@ -6,7 +6,9 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use setpiece_hub::{PeerView, RoomView};
 use setpiece_playbook::TICK_RATE;
-use setpiece_protocol::{Member, Phase, Role};
+use setpiece_protocol::Member;
+use setpiece_protocol::known::KnownRole;
+use setpiece_protocol::known::KnownRoomPhase;
 use setpiece_store::{FOREVER, StoredPlayer};
 
 use super::error::ApiError;
@@ -72,10 +74,10 @@ pub(super) async fn rooms(State(api): State<HttpApi>) -> JsonResult<RoomList> {
 }
 
 fn listed_room(RoomView { roster, score, clock, .. }: &RoomView) -> ListedRoom {
-    let phase = match roster.phase {
-        Phase::Locked => "playing",
-        Phase::Countdown { .. } => "starting",
-        _ => "gathering",
+    let phase = match roster.phase.known() {
+        KnownRoomPhase::Locked => "playing",
+        KnownRoomPhase::Countdown => "starting",
+        KnownRoomPhase::Gathering => "gathering",
     };
     ListedRoom {
         id: roster.room.0,
@@ -91,10 +93,10 @@ fn listed_room(RoomView { roster, score, clock, .. }: &RoomView) -> ListedRoom {
 }
 
 fn listed_member(member: &Member) -> ListedMember {
-    let role = match member.role {
-        Role::Player { team, .. } => ["home", "away"][team as usize],
-        Role::Official => "official",
-        _ => "spectator",
+    let role = match member.role.known() {
+        KnownRole::Player(team) => ["home", "away"][team as usize],
+        KnownRole::Official => "official",
+        KnownRole::Spectator => "spectator",
     };
     ListedMember {
         key: member.key.to_string(),

@@ -39,7 +39,6 @@ async fn audited<T>(
         api.storage.run_operator_command(by, operator_command).await.map_err(|why| match why {
             CommandError::Shorter(_) => ApiError::new(StatusCode::CONFLICT, why),
             CommandError::Backlog => ApiError::new(StatusCode::SERVICE_UNAVAILABLE, why),
-            CommandError::Unknown(_) => ApiError::internal(why),
         })?;
     let answer = AuditedAnswer {
         details,

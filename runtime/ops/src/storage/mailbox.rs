@@ -12,7 +12,7 @@ use super::lock;
 /// Saves that wait for a session. The hub allows a connection four, so this is many reconnections.
 const MAX_SAVES: usize = 32;
 
-pub(super) struct SaveRequest {
+pub(super) struct PendingSave {
     pub peer: PeerId,
     pub serial: u32,
     pub changes: Vec<Change>,
@@ -23,7 +23,7 @@ pub(super) struct SaveRequest {
 pub(super) struct ProfileMail {
     /// The player's connection now.
     pub peer: Option<PeerId>,
-    pub saves: Vec<SaveRequest>,
+    pub saves: Vec<PendingSave>,
     /// Whether their statistics or purchases have changed.
     pub totals_changed: bool,
 }
@@ -56,7 +56,7 @@ impl Mailbox {
         }
     }
 
-    pub fn save(&self, key: PlayerKey, save: SaveRequest) {
+    pub fn save(&self, key: PlayerKey, save: PendingSave) {
         self.deliver(key, |mail| {
             // The oldest is from a connection that has gone, and was never acknowledged.
             if mail.saves.len() == MAX_SAVES {

@@ -36,7 +36,7 @@ use self::bans_and_levels::BansAndLevels;
 pub(crate) use self::conversion::standing;
 use self::counters::StorageCounters;
 use self::health::DatabaseHealth;
-use self::mailbox::{Mailbox, SaveRequest};
+use self::mailbox::{Mailbox, PendingSave};
 pub(crate) use self::orders::{CommandError, OperatorCommand};
 use self::profile_session::ProfileSession;
 use self::waiting_folder::WaitingFolder;
@@ -296,7 +296,7 @@ impl StorageService {
             }
             HubEvent::Departed { peer, key, .. } => self.0.mailbox.depart(key, peer),
             HubEvent::SaveProfile { peer, key, serial, changes, .. } => {
-                self.0.mailbox.save(key, SaveRequest { peer, serial, changes });
+                self.0.mailbox.save(key, PendingSave { peer, serial, changes });
             }
             HubEvent::OrderRequested { peer, request } => self.decide_order(peer, request),
             HubEvent::Audit(audit) => self.note_refusal(&audit),

@@ -4,6 +4,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use setpiece_protocol::known::KnownCommand;
 use setpiece_protocol::{
     Audit, Authority, Command, Level, Line, Name, Order, PeerId, PlayerKey, Refusal,
 };
@@ -45,8 +46,6 @@ pub(crate) enum CommandError {
     Shorter(Command),
     #[error("too many records are waiting for the database; try again when it is back")]
     Backlog,
-    #[error("this release cannot store a {}", .0.action())]
-    Unknown(Command),
 }
 
 impl StorageService {
@@ -162,18 +161,21 @@ impl StorageService {
         let reason = order.reason.to_string();
         // A ban or a mute is stored as an extension, so that a server which has not heard of a
         // longer term cannot cut it short.
-        let change = match order.command {
-            Command::Kick => None,
-            Command::Ban(term) if shortens => {
+        let change = match order.command.known() {
+            KnownCommand::Kick => None,
+            KnownCommand::Ban(term) if shortens => {
                 Some(StandingChange::Ban { until: until(term), reason })
             }
-            Command::Ban(term) => Some(StandingChange::ExtendBan { until: until(term), reason }),
-            Command::Unban => Some(StandingChange::Ban { until: 0, reason: String::new() }),
-            Command::Mute(term) if shortens => Some(StandingChange::Mute { until: until(term) }),
-            Command::Mute(term) => Some(StandingChange::ExtendMute { until: until(term) }),
-            Command::Unmute => Some(StandingChange::Mute { until: 0 }),
-            Command::Promote(level) => Some(StandingChange::Level(level as u8)),
-            unknown => return Err(CommandError::Unknown(unknown)),
+            KnownCommand::Ban(term) => {
+                Some(StandingChange::ExtendBan { until: until(term), reason })
+            }
+            KnownCommand::Unban => Some(StandingChange::Ban { until: 0, reason: String::new() }),
+            KnownCommand::Mute(term) if shortens => {
+                Some(StandingChange::Mute { until: until(term) })
+            }
+            KnownCommand::Mute(term) => Some(StandingChange::ExtendMute { until: until(term) }),
+            KnownCommand::Unmute => Some(StandingChange::Mute { until: 0 }),
+            KnownCommand::Promote(level) => Some(StandingChange::Level(level as u8)),
         };
         let progress = self.queue_entry(in_force, entry, change)?;
         let (order, due) = (order.clone(), standing(&in_force.player(&order.target.to_string())));

@@ -13,7 +13,7 @@ use tokio::sync::Notify;
 use tokio::time::{Instant, timeout_at};
 use tracing::warn;
 
-use super::mailbox::{ProfileMail, SaveRequest};
+use super::mailbox::{PendingSave, ProfileMail};
 use super::{StorageService, backoff, conversion, setting_bounds};
 
 /// Attempts to take the lease before the player is given a read-only profile. Attempts continue
@@ -94,7 +94,7 @@ impl ProfileSession {
             self.is_read = false;
         }
         self.totals_changed |= mail.totals_changed;
-        for SaveRequest { peer, serial, changes } in mail.saves {
+        for PendingSave { peer, serial, changes } in mail.saves {
             match self.change(changes) {
                 Ok(()) if Some(peer) == self.peer => self.unanswered.push(serial),
                 Ok(()) => {}

@@ -28,27 +28,3 @@ pub enum Appeal {
         overturn: bool,
     },
 }
-
-/// An [`Appeal`], for a `match` that must stop compiling when one is added.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug)]
-pub enum KnownAppeal {
-    Confirm(Call),
-    Dismiss(Call),
-    Whistle(Call),
-    Review(Call, Panel),
-    Vote { call: Call, overturn: bool },
-}
-
-impl Appeal {
-    #[doc(hidden)]
-    pub fn known(self) -> KnownAppeal {
-        match self {
-            Self::Confirm(call) => KnownAppeal::Confirm(call),
-            Self::Dismiss(call) => KnownAppeal::Dismiss(call),
-            Self::Whistle(call) => KnownAppeal::Whistle(call),
-            Self::Review(call, panel) => KnownAppeal::Review(call, panel),
-            Self::Vote { call, overturn } => KnownAppeal::Vote { call, overturn },
-        }
-    }
-}

@@ -21,7 +21,7 @@ use super::players::{BINDING, SimulatedPlayers};
 use crate::storage::waiting_folder::WaitingFolder;
 use crate::{StorageConfig, StorageService};
 
-pub struct SimulatedClient {
+pub struct SimulatedPlayer {
     pub peer: PeerId,
     pub client: ClientCore,
     /// The setting that each save which has not been answered adds, by its serial.
@@ -32,7 +32,7 @@ pub struct SimulatedClient {
 pub struct SimulatedProcess {
     pub hub: Hub,
     /// By player.
-    pub connections: BTreeMap<usize, SimulatedClient>,
+    pub connections: BTreeMap<usize, SimulatedPlayer>,
     /// The storage service, and the requests that it is answering.
     pub tasks: JoinSet<()>,
     storage: Arc<OnceLock<StorageService>>,
@@ -89,7 +89,7 @@ impl SimulatedProcess {
         let client = ClientCore::new(introduction, Some(Arc::clone(&players.playbook)));
         self.connections.insert(
             player,
-            SimulatedClient { peer: peer.unwrap(), client, saves: BTreeMap::new() },
+            SimulatedPlayer { peer: peer.unwrap(), client, saves: BTreeMap::new() },
         );
     }
 
@@ -97,7 +97,7 @@ impl SimulatedProcess {
     pub fn step(&mut self) -> (Vec<HubEvent>, Vec<(usize, Event)>) {
         let Self { hub, connections, .. } = self;
         self.jobs.run(hub);
-        for SimulatedClient { peer, client, .. } in connections.values_mut() {
+        for SimulatedPlayer { peer, client, .. } in connections.values_mut() {
             client.outbox().unwrap().flush_stream(|bytes| {
                 hub.receive_stream(*peer, bytes);
                 bytes.len()
@@ -105,7 +105,7 @@ impl SimulatedProcess {
         }
         hub.advance(self.started.elapsed());
         let mut heard = Vec::new();
-        connections.retain(|player, SimulatedClient { peer, client, .. }| {
+        connections.retain(|player, SimulatedPlayer { peer, client, .. }| {
             let Ok(outbox) = hub.outbox(*peer) else {
                 hub.disconnect(*peer);
                 return false;

@@ -28,7 +28,7 @@ const LATE_JOIN_TICK: Ticks = Ticks(2 * TICK_RATE);
 const OWN: Colour = Colour::rgb(190, 242, 90);
 
 #[derive(Default)]
-pub struct LiveMatch {
+pub struct MatchView {
     /// Whether it is training, which has no score and no clock.
     pub is_training: bool,
     pub headline: Option<(Headline, Instant)>,
@@ -72,7 +72,7 @@ pub struct MatchFrame {
     pub poses: ScenePose,
 }
 
-impl LiveMatch {
+impl MatchView {
     pub fn new(is_training: bool) -> Self {
         Self { is_training, ..Self::default() }
     }
