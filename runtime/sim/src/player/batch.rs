@@ -1,6 +1,6 @@
 //! Steps, side by side, the players who are only running. On most ticks that is nearly everyone.
 //!
-//! It does just what `Player::step` would with nothing pressed, through the same `BodyPhysics::stride`.
+//! It does what `Player::step` would with nothing pressed, through the same `BodyPhysics::stride`.
 
 use glam::Vec2;
 

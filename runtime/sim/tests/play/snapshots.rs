@@ -233,3 +233,20 @@ proptest! {
         }
     }
 }
+
+/// A change to these bytes is a change to the protocol. A change to the match changes them too.
+#[test]
+fn snapshots_of_one_seed_have_pinned_bytes() {
+    let game = game(&setpiece_playbook::Draft::one_of_each_kind(), 4, 1);
+    let (mut state, mut events, mut bytes) = (game.start(), Events::default(), Vec::new());
+    for round in 0..3000_u32 {
+        let before = state.clone();
+        (0..=round % 5).for_each(|_| step(&game, &mut state, &mut events));
+        let base = (round % 10 > 0).then_some(&before);
+        game.write_shared(&state, base, &mut bytes);
+        game.write_own(&state, base, PlayerId((round % 8) as u8), &mut bytes);
+    }
+    let hash =
+        bytes.iter().fold(0_u64, |hash, &byte| hash.wrapping_mul(1_000_003) ^ u64::from(byte));
+    assert_eq!((bytes.len(), format!("{hash:016x}").as_str()), (268378, "d1265a19bd316b76"));
+}
