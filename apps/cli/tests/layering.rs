@@ -40,8 +40,8 @@ fn only_the_apps_build_on_the_compiler() {
 
 #[test]
 fn the_state_machines_and_the_scene_code_have_no_transport_tls_or_async_runtime() {
-    let server = built_for("server");
-    assert!(NETWORK_IO.iter().all(|name| server.contains(*name)));
+    let client = built_for("client");
+    assert!(NETWORK_IO.iter().all(|name| client.contains(*name)));
     for name in ["compiler", "lab", "protocol", "prediction", "hub", "netsim", "presentation"] {
         let built = built_for(name);
         let found: Vec<_> = NETWORK_IO.iter().filter(|it| built.contains(**it)).collect();

@@ -54,7 +54,8 @@ macro_rules! kinds {
     ($(#[doc = $doc:literal] $kind:ident = $text:literal,)+) => {
         names! {
             /// What sort of move this is. The kind chooses the runner.
-            pub enum Kind, known as KnownKind { $(#[doc = $doc] $kind = $text,)+ }
+            #[non_exhaustive]
+            pub enum Kind { $(#[doc = $doc] $kind = $text,)+ }
         }
 
         /// A move's kind, with the values that only that kind has.

@@ -1,9 +1,8 @@
-//! How the controls and the HUD treat each kind of move.
-//!
-//! Nothing else in the window matches on kinds, and a new kind does not compile until it is added here.
+//! How the controls and the HUD treat a move. It follows from what the move's kind says of itself,
+//! so a new kind needs nothing here.
 
-use setpiece_playbook::kinds::KnownAction;
-use setpiece_playbook::{Action, Chord};
+use setpiece_playbook::kinds::KindRole;
+use setpiece_playbook::{Action, Chord, Condition, Kind};
 
 /// The part of the game that a kind belongs to. Movesets are numbered in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,32 +34,30 @@ pub struct MoveHandling {
 impl MoveHandling {
     /// The handling of a move with this kind and these values.
     pub fn of(action: &Action) -> Self {
-        use KnownAction as Kind;
-        use MoveGroup::{Defending, Dribbling, Keeping, Passing, Shooting};
-        let unassisted = |group| Self {
-            charges: false,
-            group,
-            is_assisted: false,
-            repeats: false,
-            throws: false,
-            brake: None,
-        };
-        let assisted = |group| Self { is_assisted: true, ..unassisted(group) };
-        match action.known() {
-            Kind::Shot(shot) => Self { charges: shot.charge > 0.0, ..assisted(Shooting) },
-            Kind::Curl(_) | Kind::Volley(_) | Kind::Acrobatic(_) | Kind::Header(_) => {
-                assisted(Shooting)
-            }
-            Kind::Pass(_) | Kind::Lob(_) => assisted(Passing),
-            Kind::Throw(_) => Self { throws: true, ..unassisted(Passing) },
-            Kind::Trap(_) | Kind::Flick(_) | Kind::Skill(_) => assisted(Dribbling),
-            Kind::Knock(_) => Self { repeats: true, ..assisted(Dribbling) },
+        let kind = action.kind();
+        let (group, is_assisted) = match kind.role() {
+            KindRole::Strike => (MoveGroup::Shooting, true),
+            KindRole::Pass => (MoveGroup::Passing, true),
+            KindRole::Control => (MoveGroup::Dribbling, true),
             // A feint never touches the ball.
-            Kind::Feint(_) => unassisted(Dribbling),
+            KindRole::Feint => (MoveGroup::Dribbling, false),
             // These are timed against another person, so the timing is left to the player.
-            Kind::Tackle(_) | Kind::Slide(_) | Kind::Block(_) => unassisted(Defending),
-            Kind::Dive(dive) => Self { brake: dive.brake_input, ..unassisted(Keeping) },
-            Kind::Catch(_) => unassisted(Keeping),
+            KindRole::Challenge | KindRole::Deflect | KindRole::Catch => {
+                (MoveGroup::Defending, false)
+            }
+        };
+        let throws = kind.needs().contains(Condition::Holding);
+        Self {
+            charges: action.full_charge() > 0.0,
+            group: if kind.needs().contains(Condition::Keeper) {
+                MoveGroup::Keeping
+            } else {
+                group
+            },
+            is_assisted: is_assisted && !throws,
+            repeats: kind == Kind::Knock,
+            throws,
+            brake: action.brake_input(),
         }
     }
 }

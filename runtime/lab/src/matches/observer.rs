@@ -1,6 +1,6 @@
 //! Watches one match for what its tally does not hold: who had the ball, and which moves came off.
 
-use setpiece_playbook::kinds::KnownKind;
+use setpiece_playbook::kinds::KindRole;
 use setpiece_playbook::{MoveId, Ticks};
 use setpiece_sim::{Event, Game, MAX_PLAYERS, MoveEvent, Phase, Play, State, Team};
 
@@ -155,21 +155,12 @@ impl<'a> MatchObserver<'a> {
     }
 
     fn purpose(&self, id: MoveId) -> MovePurpose {
-        match self.game.playbook()[id].kind().known() {
-            KnownKind::Pass | KnownKind::Lob | KnownKind::Throw => MovePurpose::Pass,
-            KnownKind::Feint => MovePurpose::Feint,
-            KnownKind::Tackle | KnownKind::Slide => MovePurpose::Challenge,
-            KnownKind::Dive | KnownKind::Block => MovePurpose::StopShot,
-            KnownKind::Shot
-            | KnownKind::Curl
-            | KnownKind::Volley
-            | KnownKind::Acrobatic
-            | KnownKind::Header
-            | KnownKind::Trap
-            | KnownKind::Knock
-            | KnownKind::Flick
-            | KnownKind::Skill
-            | KnownKind::Catch => MovePurpose::PlayBall,
+        match self.game.playbook()[id].kind().role() {
+            KindRole::Pass => MovePurpose::Pass,
+            KindRole::Feint => MovePurpose::Feint,
+            KindRole::Challenge => MovePurpose::Challenge,
+            KindRole::Deflect => MovePurpose::StopShot,
+            KindRole::Strike | KindRole::Control | KindRole::Catch => MovePurpose::PlayBall,
         }
     }
 
