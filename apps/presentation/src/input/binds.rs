@@ -18,9 +18,18 @@ macro_rules! controls {
             /// Every control, in the order that they are listed for the player.
             pub const ALL: &[Self] = &[$(Self::$control,)+];
 
-            /// Its name in a profile, its default keys, and what the player is told.
-            fn definition(self) -> [&'static str; 3] {
-                match self { $(Self::$control => [stringify!($control), $keys, $label],)+ }
+            /// What the player is told.
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$control => $label,)+ }
+            }
+
+            /// Its name in a profile.
+            fn name(self) -> &'static str {
+                match self { $(Self::$control => stringify!($control),)+ }
+            }
+
+            fn default_keys(self) -> &'static str {
+                match self { $(Self::$control => $keys,)+ }
             }
         }
     };
@@ -53,13 +62,6 @@ controls! {
     FetchBall = "F5", "Training: fetch the ball";
 }
 
-impl GameControl {
-    /// What the player is told that it does.
-    pub fn label(self) -> &'static str {
-        self.definition()[2]
-    }
-}
-
 /// Anything that keys can be bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BindAction {
@@ -75,7 +77,7 @@ impl BindAction {
     /// Its name in a profile, which stays valid when the playbook changes.
     pub fn name(self, playbook: &Playbook) -> String {
         match self {
-            Self::Control(control) => format!("control.{}", control.definition()[0]),
+            Self::Control(control) => format!("control.{}", control.name()),
             Self::Equip(id) => format!("moveset.{}", &playbook[id]),
             Self::Move(id) => format!("move.{}", playbook[id].name),
         }
@@ -105,7 +107,7 @@ impl Binds {
         let own =
             |action: BindAction| chosen.get(&action.name(playbook)).and_then(|text| chord(text));
         let control =
-            |&it: &GameControl| own(BindAction::Control(it)).or_else(|| chord(it.definition()[1]));
+            |&it: &GameControl| own(BindAction::Control(it)).or_else(|| chord(it.default_keys()));
         let numbered = |(id, number): (MovesetId, u32)| {
             (id, own(BindAction::Equip(id)).or_else(|| chord(&number.to_string())))
         };

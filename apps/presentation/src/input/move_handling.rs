@@ -1,5 +1,5 @@
 //! How the controls and the HUD treat a move. It follows from what the move's kind says of itself,
-//! so a new kind needs nothing here.
+//! except that only a knock repeats while it is held.
 
 use setpiece_playbook::kinds::KindRole;
 use setpiece_playbook::{Action, Chord, Condition, Kind};

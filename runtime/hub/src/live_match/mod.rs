@@ -34,7 +34,7 @@ pub(crate) struct LiveMatch {
     team_sheet: TeamSheet,
     stand_ins: StandIns,
     recorder: RoomRecorder,
-    fixture: MatchSetup,
+    setup: MatchSetup,
     game: Game,
     /// The playbook in play, its epoch, and the tick from which it applies.
     era: Era,
@@ -58,40 +58,40 @@ pub(crate) struct LiveMatch {
 
 impl LiveMatch {
     pub fn new(
-        fixture: MatchSetup,
+        setup: MatchSetup,
         team_sheet: TeamSheet,
         roster: &Roster,
         context: &mut RoomContext<'_>,
     ) -> Result<Self, SetupError> {
         let (playbook, epoch) = (context.playbook, context.ids.next_epoch());
-        let game = fixture.game(playbook)?;
+        let game = setup.game(playbook)?;
         let queue = |starter: &Starter| (starter.peer != PeerId::NOBODY).then(InputQueue::new);
         let record =
-            (context.config.record && fixture.training.is_none()).then_some(team_sheet.tenure());
+            (context.config.record && setup.training.is_none()).then_some(team_sheet.tenure());
         Ok(Self {
             appeals: Appeals::default(),
             team_sheet,
-            stand_ins: StandIns::new(&fixture.lineup),
-            recorder: RoomRecorder::new(&game, roster, &fixture.lineup, record),
+            stand_ins: StandIns::new(&setup.lineup),
+            recorder: RoomRecorder::new(&game, roster, &setup.lineup, record),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             pending_swap: None,
             previous_epoch: None,
             swap_wait: 0,
             state: game.start(),
             tick: -WARM_UP,
-            queues: fixture.lineup.iter().map(queue).collect(),
+            queues: setup.lineup.iter().map(queue).collect(),
             counts: InputCounts::default(),
             inputs: Vec::new(),
             events: Events::default(),
-            replicator: Replicator::new(roster.room, fixture.lineup.len()),
+            replicator: Replicator::new(roster.room, setup.lineup.len()),
             skipped_ticks: 0,
-            fixture,
+            setup,
             game,
         })
     }
 
-    pub fn fixture(&self) -> &MatchSetup {
-        &self.fixture
+    pub fn setup(&self) -> &MatchSetup {
+        &self.setup
     }
 
     pub fn state(&self) -> &State {
@@ -119,13 +119,13 @@ impl LiveMatch {
         &self.team_sheet
     }
 
-    pub fn start_news(&self) -> MatchUpdate {
-        MatchUpdate::Start(self.fixture.clone(), self.era)
+    pub fn start_update(&self) -> MatchUpdate {
+        MatchUpdate::Start(self.setup.clone(), self.era)
     }
 
     /// Tells someone who has just joined or returned of the match, and of any announced swap.
     pub fn introduce(&self, to: PeerId, out: &mut RoomOutputs) {
-        out.send(to, &self.start_news());
+        out.send(to, &self.start_update());
         if let Some((era, _)) = self.pending_swap {
             out.send(to, &MatchUpdate::Swap(era));
         }
@@ -145,9 +145,9 @@ impl LiveMatch {
     pub fn leave(&mut self, peer: PeerId) {
         self.appeals.forget(peer);
         self.replicator.forget(peer);
-        if let Some(player) = self.fixture.player(peer) {
+        if let Some(player) = self.setup.player(peer) {
             // The same connection may be back as a watcher.
-            self.fixture.lineup[player.index()].peer = PeerId::NOBODY;
+            self.setup.lineup[player.index()].peer = PeerId::NOBODY;
             self.queues[player.index()] = None;
             self.recorder.on_leave(player);
         }
@@ -155,7 +155,7 @@ impl LiveMatch {
 
     /// Gives a body back to its player, who is on a new connection.
     pub fn resume(&mut self, player: PlayerId, peer: PeerId) {
-        self.fixture.lineup[player.index()].peer = peer;
+        self.setup.lineup[player.index()].peer = peer;
         self.queues[player.index()] = Some(InputQueue::new());
         self.recorder.on_return(player);
     }
@@ -174,14 +174,14 @@ impl LiveMatch {
         match message {
             DatagramMessage::Ack(stamp) => self.replicator.acknowledge(peer, *stamp),
             DatagramMessage::Pose(pose) => {
-                if let Some(player) = self.fixture.player(peer) {
+                if let Some(player) = self.setup.player(peer) {
                     self.replicator.pose(player, pose);
                 }
             }
             DatagramMessage::Inputs(inputs) => {
                 let coming = self.pending_swap.as_ref().map(|(era, _)| era.epoch);
                 let known = [self.previous_epoch, Some(self.era.epoch), coming];
-                if let Some(player) = self.fixture.player(peer)
+                if let Some(player) = self.setup.player(peer)
                     && known.contains(&Some(inputs.epoch))
                     && let Some(queue) = &mut self.queues[player.index()]
                 {
@@ -205,7 +205,7 @@ impl LiveMatch {
     pub fn set_training(&mut self, training: &Training) {
         self.game.set_routine(&training.routine);
         self.pending_swap.iter_mut().for_each(|(_, game)| game.set_routine(&training.routine));
-        self.fixture.training = Some(training.clone());
+        self.setup.training = Some(training.clone());
     }
 
     pub fn fetch_ball(&mut self, player: PlayerId) {
@@ -219,7 +219,7 @@ impl LiveMatch {
     }
 
     fn slowdown(&self) -> u8 {
-        self.fixture.training.as_ref().map_or(1, |training| training.slowdown)
+        self.setup.training.as_ref().map_or(1, |training| training.slowdown)
     }
 
     /// Passes a cue on, and returns whether it was valid.
@@ -239,18 +239,18 @@ impl LiveMatch {
         newest: &Arc<Playbook>,
         all_loaded: bool,
         ids: &mut MatchIds,
-        news: &mut Vec<u8>,
+        update: &mut Vec<u8>,
     ) {
         if self.pending_swap.is_some() || newest.hash().0 == self.era.playbook {
             self.swap_wait = 0;
         } else if !all_loaded && self.swap_wait < MAX_SWAP_WAIT {
             self.swap_wait += 1;
-        } else if let Ok(game) = self.fixture.game(newest) {
+        } else if let Ok(game) = self.setup.game(newest) {
             // Slow motion's ticks are longer, and fewer of them give the same notice.
             let notice = (SWAP_NOTICE / Tick::from(self.slowdown())).max(SWAP_NOTICE / 4);
             let from = (self.tick + notice).max(0);
             let era = Era { epoch: ids.next_epoch(), playbook: newest.hash().0, from };
-            news.extend(MatchUpdate::Swap(era).to_frame());
+            update.extend(MatchUpdate::Swap(era).to_frame());
             self.pending_swap = Some((era, game));
         }
     }
@@ -272,23 +272,23 @@ impl LiveMatch {
     pub fn step(
         &mut self,
         members: &[Member],
-        news: &mut Vec<u8>,
+        update: &mut Vec<u8>,
         context: &mut RoomContext<'_>,
     ) -> Vec<Clip> {
         let mut clips = Vec::new();
         if self.tick >= 0 {
             let (stamp, mut counts) = (self.stamp(), InputCounts::default());
             self.gather_inputs(&mut counts);
-            let Self { game, state, fixture, inputs, events, .. } = self;
+            let Self { game, state, setup, inputs, events, .. } = self;
             let refuse = |peer, refusal| context.out.push(peer, PeerOutput::Refused(refusal));
             let rulings =
                 &mut self.appeals.take_rulings(AppealContext { game, state, members }, refuse);
-            if fixture.training.is_some() {
+            if setup.training.is_some() {
                 // Claims are not validated in training: an edit changes what they would be rewound
                 // through, and there is no result to protect.
                 game.step(state, inputs, events);
             } else {
-                let now = MatchView { game, state, fixture, stamp };
+                let now = MatchView { game, state, setup, stamp };
                 self.replicator.validate_claims(
                     now,
                     &self.queues,
@@ -305,7 +305,7 @@ impl LiveMatch {
             context.out.input_counts += counts;
             self.team_sheet.record(&self.events, |player| self.stand_ins.is_covering(player));
             self.replicator.check_spotlight(members);
-            self.replicator.on_step(stamp, &self.events, self.state.is_over(), news);
+            self.replicator.on_step(stamp, &self.events, self.state.is_over(), update);
         }
         self.tick += 1;
         clips
@@ -314,7 +314,7 @@ impl LiveMatch {
     /// Sends each member a snapshot, if one is due.
     pub fn send_snapshots(&mut self, members: &[Member], out: &mut RoomOutputs) {
         let stamp = self.stamp();
-        let now = MatchView { game: &self.game, state: &self.state, fixture: &self.fixture, stamp };
+        let now = MatchView { game: &self.game, state: &self.state, setup: &self.setup, stamp };
         self.replicator.send_snapshots(now, &mut self.queues, members, out);
     }
 
@@ -331,7 +331,7 @@ impl LiveMatch {
         for (player, queue) in (0..).map(PlayerId).zip(&mut self.queues) {
             let is_on_time = queue.as_ref().map(|queue| queue.get(tick).is_some());
             let own = queue.as_mut().map(|queue| queue.take(tick, epoch, counts));
-            let stand_in = match self.fixture.training {
+            let stand_in = match self.setup.training {
                 Some(_) => None,
                 None => self.stand_ins.think(player, is_on_time, &self.game, &self.state),
             };

@@ -28,7 +28,7 @@ use crate::{HubEvent, InputCounts};
 pub(crate) struct MatchView<'a> {
     pub game: &'a Game,
     pub state: &'a State,
-    pub fixture: &'a MatchSetup,
+    pub setup: &'a MatchSetup,
     pub stamp: Stamp,
 }
 
@@ -66,7 +66,7 @@ impl Replicator {
     /// Adds the denials and late presses for the tick whose inputs have just been taken.
     pub fn validate_claims(
         &mut self,
-        MatchView { game, state, fixture, stamp: now }: MatchView<'_>,
+        MatchView { game, state, setup, stamp: now }: MatchView<'_>,
         queues: &[Option<InputQueue>],
         counts: &mut InputCounts,
         rulings: &mut Vec<Ruling>,
@@ -95,8 +95,7 @@ impl Replicator {
                         rulings.push(Ruling::Deny(player));
                         counts.denied += 1;
                     }
-                    let (room, peer, tick) =
-                        (self.room, fixture.lineup[at].peer, Ticks(tick as u32));
+                    let (room, peer, tick) = (self.room, setup.lineup[at].peer, Ticks(tick as u32));
                     out.push(peer, PeerOutput::DriftWarning { flagged });
                     out.events.push(HubEvent::Drift { room, peer, tick, drift, flagged });
                 }
@@ -105,13 +104,13 @@ impl Replicator {
     }
 
     /// Takes the events of the tick `at`, and adds them to `news` if a snapshot follows.
-    pub fn on_step(&mut self, at: Stamp, events: &[Event], is_over: bool, news: &mut Vec<u8>) {
+    pub fn on_step(&mut self, at: Stamp, events: &[Event], is_over: bool, update: &mut Vec<u8>) {
         if !events.is_empty() {
             self.poses.note_scorer(events);
             wire::write_events(at, events, &mut self.events);
         }
         if is_over || (at.tick + 1) % SNAPSHOT_INTERVAL == 0 {
-            news.append(&mut self.events);
+            update.append(&mut self.events);
         }
     }
 }

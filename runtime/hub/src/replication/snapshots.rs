@@ -73,7 +73,7 @@ impl Replicator {
         members: &[Member],
         out: &mut RoomOutputs,
     ) {
-        let MatchView { game, state, fixture, stamp } = now;
+        let MatchView { game, state, setup, stamp } = now;
         if stamp.tick % SNAPSHOT_INTERVAL != 0 {
             return;
         }
@@ -95,7 +95,7 @@ impl Replicator {
 
             let start = out.bytes.len();
             out.bytes.extend_from_slice(self.deltas.get_or_encode(now, age, base));
-            let player = fixture.player(member.peer);
+            let player = setup.player(member.peer);
             if let Some(player) = player
                 && let Some(queue) = &mut queues[player.index()]
             {

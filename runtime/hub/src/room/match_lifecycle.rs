@@ -29,17 +29,17 @@ impl Room {
             (!details(member)?.guest).then_some(member.key)
         };
         let team_sheet = TeamSheet::new(&lineup, stored_key, tenure);
-        let fixture =
+        let setup =
             MatchSetup { seed: context.ids.next_seed(), length, halves, referee, lineup, training };
-        let Ok(live_match) = LiveMatch::new(fixture, team_sheet, &self.roster, context) else {
+        let Ok(live_match) = LiveMatch::new(setup, team_sheet, &self.roster, context) else {
             // Seating allows no line-up that the simulation refuses, so only a bug gets here.
             return self.reopen(context);
         };
         for member in &mut self.roster.members {
-            member.body = live_match.fixture().player(member.peer).map(|player| player.0);
+            member.body = live_match.setup().player(member.peer).map(|player| player.0);
         }
         self.clips.clear();
-        context.out.broadcast(&self.roster.members, &live_match.start_news().to_frame());
+        context.out.broadcast(&self.roster.members, &live_match.start_update().to_frame());
         let playbook = context.playbook.hash();
         if !self.roster.settings.training {
             context.out.events.push(HubEvent::MatchStarted { room, players, playbook });
@@ -55,7 +55,7 @@ impl Room {
         context.out.events.push(HubEvent::MatchUnderway {
             room: self.roster.room,
             outcome: live_match.outcome(),
-            seed: live_match.fixture().seed,
+            seed: live_match.setup().seed,
             title: self.roster.settings.name.clone(),
             playbook: live_match.playbook().hash(),
             lineup: live_match.team_sheet().lineup(),
@@ -65,7 +65,7 @@ impl Room {
 
     pub(super) fn step_match(&mut self, context: &mut RoomContext<'_>) {
         let Some(live_match) = &mut self.live_match else { return };
-        let mut news = Vec::new();
+        let mut update = Vec::new();
         if self.roster.settings.training && context.draining {
             // Training has no end that a drain could wait for.
             return self.end_match(context);
@@ -74,7 +74,7 @@ impl Room {
         }
         if self.roster.settings.tuning {
             let all_loaded = self.roster.players().all(|it| it.has_playbook || it.away);
-            live_match.plan_swap(context.playbook, all_loaded, context.ids, &mut news);
+            live_match.plan_swap(context.playbook, all_loaded, context.ids, &mut update);
         }
         let swapped = live_match.swap_if_due();
         if let Some(tick) = swapped {
@@ -82,7 +82,7 @@ impl Room {
             context.out.events.push(HubEvent::Swapped { room, tick, playbook });
         }
         let score = live_match.state().score();
-        let clips = live_match.step(&self.roster.members, &mut news, context);
+        let clips = live_match.step(&self.roster.members, &mut update, context);
         live_match.send_snapshots(&self.roster.members, context.out);
         let is_over = live_match.state().is_over();
         let is_report_due = live_match.state().score() != score
@@ -92,7 +92,7 @@ impl Room {
             self.send_clips(&clips, context);
         }
 
-        context.out.broadcast(&self.roster.members, &news);
+        context.out.broadcast(&self.roster.members, &update);
         if is_report_due && !is_over {
             self.report_progress(context);
         }
@@ -118,7 +118,7 @@ impl Room {
             room: self.roster.room,
             outcome,
             inputs,
-            seed: live_match.fixture().seed,
+            seed: live_match.setup().seed,
             title: self.roster.settings.name.clone(),
             playbook: live_match.playbook().hash(),
             lineup: live_match.team_sheet().lineup(),

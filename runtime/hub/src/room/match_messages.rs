@@ -28,7 +28,7 @@ impl Room {
     }
 
     pub fn appeal(&mut self, from: PeerId, appeal: Appeal) -> Result<(), Refusal> {
-        let refereed = self.live_match.as_mut().filter(|it| it.fixture().training.is_none());
+        let refereed = self.live_match.as_mut().filter(|it| it.setup().training.is_none());
         refereed.ok_or(Refusal::NoMatch)?.appeal(from, appeal)
     }
 

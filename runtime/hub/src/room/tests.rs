@@ -121,8 +121,8 @@ fn the_start_is_encoded_once_and_goes_to_each_member_before_the_roster() {
     assert_eq!([first, second], [&(0..out.bytes.len()); 2]);
     let frame = frame::read(&mut out.bytes.as_slice()).unwrap().unwrap();
     assert_eq!(frame.channel, Channel::Match);
-    let news = MatchUpdate::decode(frame.payload).unwrap();
-    assert!(matches!(&news, MatchUpdate::Start(fixture, _) if fixture.seed == SEED), "{news:?}");
+    let update = MatchUpdate::decode(frame.payload).unwrap();
+    assert!(matches!(&update, MatchUpdate::Start(setup, _) if setup.seed == SEED), "{update:?}");
     assert!(matches!(out.events[..], [HubEvent::MatchStarted { room: ROOM, players: 2, .. }]));
 }
 

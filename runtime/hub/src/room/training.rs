@@ -15,8 +15,8 @@ impl Room {
         context: &mut RoomContext<'_>,
     ) -> Result<(), Refusal> {
         let live_match = self.live_match.as_mut().ok_or(Refusal::NotTraining)?;
-        let slowdown = live_match.fixture().training.as_ref().ok_or(Refusal::NotTraining)?.slowdown;
-        let player = live_match.fixture().player(id).ok_or(Refusal::NotTraining)?;
+        let slowdown = live_match.setup().training.as_ref().ok_or(Refusal::NotTraining)?.slowdown;
+        let player = live_match.setup().player(id).ok_or(Refusal::NotTraining)?;
         let pieces = |sketches: &[UncheckedPiece]| {
             let pieces: Result<_, _> = sketches.iter().map(UncheckedPiece::piece).collect();
             pieces.map_err(|_| Refusal::BadEdit)

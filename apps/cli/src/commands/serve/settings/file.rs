@@ -143,11 +143,13 @@ mod tests {
             ("name = \u{201c}a\u{201d}", "U+201C"),
             ("[server]", "remove `[server]`"),
             ("store = postgres://ada:hunter2@db", ""),
+            ("admin-token = 123456789012345678901234567890", "`admin-token`: expected text in"),
+            ("admin-token = 1234567890.5", "`admin-token`: expected text in"),
         ] {
             let parsed = parse(&format!("no-record = true\n{line}"), Path::new("s.toml"));
             let error = format!("{:#}", parsed.err().unwrap());
             assert!(error.starts_with("s.toml:2: ") && error.contains(complaint), "{error}");
-            assert!(!error.contains("hunter2"));
+            assert!(!error.contains("hunter2") && !error.contains("1234567890"), "{error}");
         }
     }
 }

@@ -19,8 +19,10 @@ pub trait SettingValue: Sized {
     fn resolve_path(&mut self, _folder: &Path) {}
 }
 
+const EXPECTED: &str = "expected text in quotes, a whole number of up to 18 digits, true or false";
+
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected text in quotes, a whole number, true or false")]
+#[serde(untagged)]
 enum FileValue {
     Text(String),
     Switch(bool),
@@ -31,7 +33,9 @@ enum FileValue {
 pub fn from_file<'de, D: Deserializer<'de>, T: SettingValue>(
     from: D,
 ) -> Result<Option<T>, D::Error> {
-    let text = match FileValue::deserialize(from)? {
+    // Serde's own message can quote the value, which may be a secret.
+    let unreadable = |_| D::Error::custom(EXPECTED);
+    let text = match FileValue::deserialize(from).map_err(unreadable)? {
         FileValue::Text(text) => text,
         FileValue::Switch(is_on) => is_on.to_string(),
         FileValue::Whole(number) => number.to_string(),
