@@ -3,6 +3,7 @@
 //!
 //! Each type describes its fields once, to a [`Coder`]. That one description writes it, reads it
 //! and hashes it, so the three cannot disagree.
+#![deny(unused_variables, reason = "a field that is named and not coded would never be sent")]
 
 mod bits;
 mod delta;
