@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::num::NonZero;
 
 /// One of a closed list of names, such as a kind or a body part.
 ///
@@ -80,7 +81,12 @@ impl<T: Named> Set<T> {
 
     /// The members, in stored order.
     pub fn iter(self) -> impl Iterator<Item = T> {
-        T::ALL.iter().copied().filter(move |&member| self.contains(member))
+        let mut left = self.bits;
+        std::iter::from_fn(move || {
+            let lowest = NonZero::new(left)?.trailing_zeros();
+            left &= left - 1;
+            T::ALL.get(lowest as usize).copied()
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Comparing and showing names, which may be any text.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 /// The form in which two names that differ only in letter case are equal.
 pub fn fold_case(name: &str) -> String {
@@ -17,14 +17,15 @@ pub struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| {
-            let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() || reorders {
-                write!(f, "{}", c.escape_default())
-            } else {
-                f.write_char(c)
-            }
-        })
+        let is_unsafe = |c: char| {
+            c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        };
+        let mut written = 0;
+        for (at, c) in self.0.char_indices().filter(|&(_, c)| is_unsafe(c)) {
+            write!(f, "{}{}", &self.0[written..at], c.escape_default())?;
+            written = at + c.len_utf8();
+        }
+        f.write_str(&self.0[written..])
     }
 }
 

@@ -73,16 +73,18 @@ fn entries<'a>(
     each: &mut dyn FnMut(&'static KeySpec, Value),
 ) -> Parsed<'a, ()> {
     let (mut input, count) = u8(input)?;
-    let mut seen = 0u64;
+    let (mut seen, mut next) = (0u64, 0);
     for _ in 0..count {
         let (rest, name) = length_data(u8).parse(input)?;
-        let Some(at) = keys.iter().position(|key| key.name.as_bytes() == name) else {
+        // Keys are written in their table's order, so the search starts after the last one.
+        let mut order = (next..keys.len()).chain(0..next);
+        let Some(at) = order.find(|&at| keys[at].name.as_bytes() == name) else {
             return Err(nom::Err::Failure(too_new("key", name)));
         };
         if seen & 1 << at != 0 {
             return Err(invalid(format!("`{}` is given twice", keys[at].name)));
         }
-        seen |= 1 << at;
+        (seen, next) = (seen | 1 << at, at + 1);
         let (rest, value) = value(rest, &keys[at])?;
         each(&keys[at], value);
         input = rest;
@@ -90,6 +92,7 @@ fn entries<'a>(
     Ok((input, ()))
 }
 
+#[inline(always)]
 fn number<'a>(input: &'a [u8], key: &KeySpec, range: Range) -> Parsed<'a, f32> {
     let (input, number) = le_f32(input)?;
     if !range.holds_stored(number) {

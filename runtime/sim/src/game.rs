@@ -177,6 +177,7 @@ impl Game {
     }
 
     /// Whether a move would start if its moveset were equipped and it were pressed now.
+    #[inline]
     pub fn can_start(&self, state: &State, player: PlayerId, id: MoveId) -> bool {
         let (team, input) = (self.place(player).team, Input::default());
         state[player].can_start(

@@ -63,6 +63,7 @@ impl Heading {
 
     /// This heading, turned to the right.
     #[must_use]
+    #[inline]
     pub fn turned(self, degrees: f32) -> Self {
         self.stepped(libm::roundf(degrees * (256.0 / 360.0)) as i32)
     }

@@ -66,6 +66,7 @@ impl Pitch {
     }
 
     /// The nearest point that is at least `margin` inside the lines.
+    #[inline]
     pub fn inside(&self, point: Vec3, margin: f32) -> Vec3 {
         let [x, z] = [self.half_length, self.half_width].map(|half| (half - margin).max(0.0));
         Vec3::new(point.x.clamp(-x, x), point.y, point.z.clamp(-z, z))

@@ -52,6 +52,7 @@ impl State {
     }
 
     /// Whether the match has ended.
+    #[inline]
     pub fn is_over(&self) -> bool {
         self.phase == Phase::FullTime
     }

@@ -10,6 +10,7 @@ impl Game {
     ///
     /// `state` must be this game's. `events` is cleared, then filled. After full time only the
     /// tick goes on.
+    #[inline]
     pub fn step(&self, state: &mut State, inputs: &[Input], events: &mut Events) {
         self.step_ruled(state, inputs, &[], events);
     }

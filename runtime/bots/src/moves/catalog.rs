@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use setpiece_playbook::{Hash, Kind, Move, MoveId, Named, Part, Rules};
+use setpiece_playbook::{Hash, Kind, Move, MoveId, Named, Part, Playbook, Rules};
 use setpiece_sim::Game;
 
 use super::kinds::KindTraits;
@@ -36,20 +36,20 @@ impl MoveCatalog {
     /// Reads the game's playbook if it is not the one that it knows, and says whether it did.
     #[inline]
     pub fn update(&mut self, game: &Game) -> bool {
-        let playbook = game.playbook();
-        let is_new = self.playbook != Some(playbook.hash());
+        let is_new = self.playbook != Some(game.playbook().hash());
         if is_new {
-            self.playbook = Some(playbook.hash());
-            self.by_kind = vec![Vec::new(); Kind::ALL.len()];
-            for (id, each) in playbook.iter() {
-                self.by_kind[each.kind().index()].push(MoveProfile::new(
-                    id,
-                    each,
-                    playbook.rules(),
-                ));
-            }
+            self.rebuild(game.playbook());
         }
         is_new
+    }
+
+    #[cold]
+    fn rebuild(&mut self, playbook: &Playbook) {
+        self.playbook = Some(playbook.hash());
+        self.by_kind = vec![Vec::new(); Kind::ALL.len()];
+        for (id, each) in playbook.iter() {
+            self.by_kind[each.kind().index()].push(MoveProfile::new(id, each, playbook.rules()));
+        }
     }
 
     pub(super) fn of_kind(&self, kind: Kind) -> &[MoveProfile] {

@@ -56,6 +56,7 @@ impl Running {
     }
 
     /// How far this move has got.
+    #[inline]
     pub fn phase(&self, game: &Game) -> MovePhase {
         let window = &game.timeline(self.id).window;
         match self.age {
@@ -67,6 +68,7 @@ impl Running {
     }
 
     /// Whether it can play the ball: it is active, and has a touch left.
+    #[inline]
     pub fn is_armed(&self, game: &Game) -> bool {
         self.phase(game) == MovePhase::Active
             && game.timeline(self.id).touches_due(self.age) > self.spent
@@ -170,6 +172,7 @@ pub struct MoveState {
 
 impl MoveState {
     /// How many steps from now a move can next start, if nothing else stops it.
+    #[inline]
     pub fn cooldown(&self, id: MoveId) -> Ticks {
         Ticks(self.cooldowns.iter().find(|each| each.id == id).map_or(0, |each| each.left.into()))
     }
