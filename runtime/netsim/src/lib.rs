@@ -14,7 +14,6 @@ mod rng;
 #[cfg(feature = "testbed")]
 mod testbed;
 
-#[cfg(feature = "testbed")]
 pub use self::link::{Faults, SimulatedLink};
 pub use self::rng::SplitMix64;
 #[cfg(feature = "testbed")]

@@ -117,11 +117,13 @@ impl ControlMessage<'_> for ChatRequest {
     const CHANNEL: Channel = Channel::Chat;
 }
 
+#[doc(hidden)]
 impl ControlMessage<'_> for Chat {
     const CHANNEL: Channel = Channel::Chat;
 }
 
 /// From a client it is a request. The server sends it back once it is carried out.
+#[doc(hidden)]
 impl ControlMessage<'_> for Order {
     const CHANNEL: Channel = Channel::Powers;
 }
