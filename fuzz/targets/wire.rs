@@ -61,8 +61,7 @@ impl FuzzedMatch {
     /// The bits choose a training room, an official's seat, power, and whether to kick off.
     fn new(choice: u8) -> Self {
         let [training, official, owner, kick_off] = [1, 2, 4, 8].map(|bit| choice & bit != 0);
-        let mut config = HubConfig::default();
-        config.countdown = Ticks(1);
+        let mut config = HubConfig { countdown: Ticks(1), ..HubConfig::default() };
         config.levels.extend((owner || official).then(|| (SECRETS[0].key(), Level::Owner)));
         let mut hub = Hub::new(Arc::clone(&PLAYBOOK), &config, Default::default());
         let seats = [0, 1].map(|seat| connect(&mut hub, seat).unwrap());
