@@ -52,6 +52,7 @@ mod step;
 mod tally;
 #[doc(hidden)]
 pub mod training;
+mod travel;
 #[doc(hidden)]
 pub mod wire;
 
@@ -83,6 +84,7 @@ pub mod internal {
     pub use crate::referee::{GoalLineCrossing, MAX_SEATS};
     pub use crate::rng::PlayerRng;
     pub use crate::state::MAX_BALLS;
+    pub use crate::travel::Travel;
 }
 
 use internal::{MAX_BALLS, PlayerRng, flat, parry};
