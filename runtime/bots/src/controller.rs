@@ -1,31 +1,43 @@
 //! One bot's loop: plan when that is due, press a move when it would connect, and otherwise run.
 
+use std::sync::Arc;
+
 use setpiece_playbook::Ticks;
 use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{Foot, Game, Input, PlayerId, State};
 
 use crate::intent::MoveTarget;
-use crate::moves::{MoveCatalog, PlannedMove, Shortlist};
+use crate::moves::{self, MoveCatalog, PlannedMove, Shortlist};
 use crate::perception::{ANALYSIS_INTERVAL, PitchAnalysis, PlayerView};
-use crate::roles;
+use crate::{BotSkill, Habit, Style, roles};
 
 /// A player who is away from the ball plans once in this many analyses.
-const IDLE_PLAN_INTERVAL: u32 = 5;
+const IDLE_PLAN_INTERVAL: u32 = 4;
 /// The share of bots who prefer their left foot.
 const LEFT_FOOTED: f32 = 0.25;
 
 /// What every bot in a match knows alike, so that a squad works it out once.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct SharedKnowledge {
     analysis: PitchAnalysis,
-    catalog: MoveCatalog,
+    pub catalog: Option<Arc<MoveCatalog>>,
+    pub styles: [Style; 2],
+    pub skill: BotSkill,
 }
 
 impl SharedKnowledge {
+    pub fn new(seed: u64) -> Self {
+        let (analysis, styles) = (PitchAnalysis::default(), Style::usual_for(seed));
+        Self { analysis, catalog: None, styles, skill: BotSkill::NORMAL }
+    }
+
     #[inline]
     pub fn update(&mut self, game: &Game, state: &State) {
-        let is_new_playbook = self.catalog.update(game);
-        self.analysis.update(game, state, is_new_playbook);
+        let is_new_playbook = !self.catalog.as_ref().is_some_and(|it| it.is_of(game.playbook()));
+        if is_new_playbook {
+            self.catalog = Some(Arc::new(MoveCatalog::new(game)));
+        }
+        self.analysis.update(game, state, &self.skill, is_new_playbook);
     }
 }
 
@@ -42,8 +54,8 @@ pub(crate) struct BotController {
     /// Whether the last plan was about the ball, and so is made again after every analysis.
     involved: bool,
     shortlist: Shortlist,
-    /// The move that it has pressed, and the tick on which it did.
-    pressed: Option<(PlannedMove, Ticks)>,
+    /// The move that it has settled on, and the tick on which its first input is given.
+    chosen: Option<(PlannedMove, Ticks)>,
 }
 
 impl BotController {
@@ -59,7 +71,7 @@ impl BotController {
             target: None,
             involved: true,
             shortlist,
-            pressed: None,
+            chosen: None,
         }
     }
 
@@ -87,64 +99,108 @@ impl BotController {
 
     #[inline(never)]
     fn next_input(&mut self, game: &Game, state: &State, shared: &SharedKnowledge) -> Input {
-        let SharedKnowledge { analysis, catalog } = shared;
+        let SharedKnowledge { analysis, catalog, styles, skill } = shared;
         let &mut Self { id, foot, seed, .. } = self;
-        if let Some(me) = state.players().get(id.index()) {
+        if let Some((me, catalog)) = state.players().get(id.index()).zip(catalog.as_deref()) {
             let team = game.place(id).team;
-            self.last_input = self
-                .decide(&PlayerView { game, state, analysis, id, team, me, foot, seed }, catalog);
+            let style = &styles[team.index()];
+            let view = PlayerView {
+                game,
+                state,
+                analysis,
+                catalog,
+                style,
+                skill,
+                id,
+                team,
+                me,
+                foot,
+                seed,
+            };
+            self.last_input = self.decide(&view);
         }
         self.last_input
     }
 
     fn must_plan(&self, game: &Game, state: &State, analysis: &PitchAnalysis) -> bool {
         let side = &analysis.teams[game.place(self.id).team.index()];
+        let is_first = [side.interception, side.keeper_interception]
+            .iter()
+            .any(|it| it.is_some_and(|interception| interception.player == self.id));
         // Players plan after different analyses, which spreads the work and stops a line moving as one.
         self.involved
-            || side.interception.is_some_and(|interception| interception.player == self.id)
+            || is_first
             || (state.tick().0 / ANALYSIS_INTERVAL + u32::from(self.id.0))
                 .is_multiple_of(IDLE_PLAN_INTERVAL)
     }
 
-    fn decide(&mut self, view: &PlayerView<'_>, catalog: &MoveCatalog) -> Input {
+    fn decide(&mut self, view: &PlayerView<'_>) -> Input {
         let tick = view.state.tick();
         self.input_valid_until = Ticks(0);
-        // The id is checked against the state because a playbook swap renumbers the moves.
-        if let Some((planned, since)) = self.pressed {
-            if view.me.moves.current.is_some_and(|now| now.id == planned.id) {
-                let age = tick.0.saturating_sub(since.0).max(1);
-                let carry_on = || planned.input(view.game, view.me, view.ball(), age);
-                return planned.abandon(view, since).unwrap_or_else(carry_on);
-            }
-            (self.pressed, self.target) = (None, None);
+        if let Some(input) = self.play_chosen(view) {
+            return input;
         }
-        let target = match self.target {
-            Some(target)
-                if !(view.analysis.is_fresh
-                    && self.must_plan(view.game, view.state, view.analysis)) =>
-            {
-                target
-            }
-            _ => self.plan(view, catalog),
+        let is_due = || {
+            // Someone who has not seen the last kick yet carries on as they were.
+            view.analysis.is_fresh
+                && view.has_reacted()
+                && self.must_plan(view.game, view.state, view.analysis)
         };
-        if let Some(planned) = self.shortlist.ready(view) {
-            self.pressed = Some((planned, tick));
-            return planned.input(view.game, view.me, view.ball(), 0);
+        let target = match self.target {
+            Some(target) if !is_due() => target,
+            _ => self.plan(view),
+        };
+        let has_habits = !view.style.habits.is_empty();
+        if self.chosen.is_none() {
+            let spammed = || has_habits.then(|| moves::spam(view)).flatten();
+            if let Some(planned) = self.shortlist.ready(view).or_else(spammed) {
+                let (planned, late) = planned.with_errors(view);
+                self.chosen = Some((planned, Ticks(tick.0.saturating_add(late))));
+                if late == 0 {
+                    return planned.input(view.game, view.me, view.ball(), 0);
+                }
+            }
         }
-        let (input, ticks) = target.input(view);
-        if self.shortlist.is_empty() {
+        let (mut input, mut ticks) = target.input(view);
+        if has_habits && view.style.moves_with(Habit::Travel).next().is_some() {
+            // A move that was held on the last tick would not count as pressed again.
+            if self.chosen.is_none() && self.last_input.held.is_none() {
+                moves::travel(view, target, &mut input);
+            }
+            ticks = if input.run.is_some() { 1 } else { ticks };
+        }
+        if self.shortlist.is_empty() && self.chosen.is_none() {
             self.input_valid_until = Ticks(tick.0.saturating_add(ticks));
         }
         input
     }
 
+    /// The input for the move that it has settled on, from its first tick until it is done with.
+    fn play_chosen(&mut self, view: &PlayerView<'_>) -> Option<Input> {
+        let (planned, since) = self.chosen?;
+        let age = view.state.tick().0.checked_sub(since.0)?;
+        let carry_on = || planned.input(view.game, view.me, view.ball(), age);
+        if age <= u32::from(planned.jumps) {
+            return Some(carry_on());
+        }
+        // The id is checked against the state because a playbook swap renumbers the moves.
+        let is_running = view.me.moves.current.is_some_and(|now| now.id == planned.id);
+        let has_sent_it = view.analysis.played > since
+            && view.ball().toucher == Some(view.id)
+            && view.ball().owner.is_none();
+        if is_running && !has_sent_it {
+            return Some(planned.abandon(view, since).unwrap_or_else(carry_on));
+        }
+        (self.chosen, self.target) = (None, None);
+        None
+    }
+
     #[inline(never)]
-    fn plan(&mut self, view: &PlayerView<'_>, catalog: &MoveCatalog) -> MoveTarget {
+    fn plan(&mut self, view: &PlayerView<'_>) -> MoveTarget {
         let (target, intent) = roles::plan(view);
         debug_assert!(target.spot().is_finite(), "{target:?}");
-        let guards = view.me.is_keeper() && view.analysis.focus.x * view.team.attack() < 0.0;
-        self.involved = intent.is_some() || view.my_interception().is_some() || guards;
-        self.shortlist.rebuild(view, catalog, intent);
+        self.involved = intent.is_some() || !matches!(target, MoveTarget::Stand(_));
+        self.shortlist.rebuild(view, intent);
         *self.target.insert(target)
     }
 }

@@ -24,16 +24,16 @@ impl MoveTarget {
 }
 
 /// Something that can be done with the ball. `moves/kinds.rs` lists the kinds that do each.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BallAction {
     /// Shoot a low ball.
     Shoot,
-    /// Shoot from a free kick.
-    ShootFreeKick,
     /// Shoot a high ball, or else bring it down.
     ShootHighBall,
     /// The same, but overhead if that is possible.
     ShootAcrobatically,
+    /// Shoot from beyond the team's range, with a move that it has that habit for.
+    ShootFromRange,
     /// Pass along the ground.
     GroundPass,
     /// Pass or clear through the air.
@@ -54,7 +54,7 @@ pub(crate) enum BallAction {
     Feint,
     /// Challenge without going to ground.
     Tackle,
-    /// Challenge by sliding, at the risk of a card.
+    /// Challenge by sliding if need be, at the risk of a card.
     SlideTackle,
     /// Get in the way of a kick.
     Block,
@@ -62,7 +62,7 @@ pub(crate) enum BallAction {
     ClearHighBall,
     /// As a keeper, stop a shot.
     Save,
-    /// As a keeper, pick up a loose ball or else clear it.
+    /// As a keeper, pick up a ball or else clear it.
     Gather,
     /// As a keeper, kick a ball that the laws forbid picking up again.
     KeeperKick,
@@ -75,15 +75,15 @@ pub(crate) struct Intent {
     pub aim: Vec3,
     /// Whether a pass should go into the space beyond its receiver.
     pub into_space: bool,
-    /// Whether to press at once, for a ball that has not been played yet.
-    pub in_advance: bool,
+    /// Whether to press at once, without being sure of meeting the ball.
+    pub in_hope: bool,
     /// Whether any way of playing the ball will do, if the team has no move for `action`.
     pub has_fallback: bool,
 }
 
 impl Intent {
     pub fn new(action: BallAction, aim: Vec3) -> Self {
-        Self { action, aim, into_space: false, in_advance: false, has_fallback: false }
+        Self { action, aim, into_space: false, in_hope: false, has_fallback: false }
     }
 
     /// The same intent, for a ball that must be played somehow.

@@ -1,8 +1,9 @@
 //! Computer players. A bot reads a state, from the match or from snapshots, and gives the input
 //! that a person would.
 //!
-//! It knows no move by name. It ranks moves by their kind and values, and presses one only when
-//! a dry run with the match's own step meets the ball.
+//! It knows no move by name. It ranks moves by what they were measured to do, and presses one when
+//! a dry run with the match's own step meets the ball. Its [`Style`] says what it prefers, and its
+//! [`BotSkill`] how well it sees, aims and times.
 //!
 //! `controller` runs these steps for one bot:
 //!
@@ -19,12 +20,19 @@ mod intent;
 mod moves;
 mod perception;
 mod roles;
+mod skill;
 mod steering;
+mod style;
+
+use std::sync::Arc;
 
 use setpiece_playbook::Ticks;
 use setpiece_sim::{Game, Input, PlayerId, State};
 
 use crate::controller::{BotController, SharedKnowledge};
+pub use crate::moves::MoveCatalog;
+pub use crate::skill::BotSkill;
+pub use crate::style::{Habit, Style, Tendency, TendencyRow};
 
 /// One computer player.
 #[derive(Clone, Debug)]
@@ -36,7 +44,14 @@ pub struct Bot {
 impl Bot {
     /// A bot for one place in the line-up.
     pub fn new(id: PlayerId, seed: u64) -> Self {
-        Self { shared: SharedKnowledge::default(), controller: BotController::new(id, seed) }
+        Self { shared: SharedKnowledge::new(seed), controller: BotController::new(id, seed) }
+    }
+
+    /// The same bot at another level than the normal one.
+    #[must_use]
+    pub fn with_skill(mut self, skill: BotSkill) -> Self {
+        self.shared.skill = skill;
+        self
     }
 
     /// The input for the tick after `state`.
@@ -68,7 +83,28 @@ impl Squad {
             .map(|(id, _)| BotController::new(id, game.setup().seed))
             .collect();
         let inputs = vec![Input::default(); controllers.len()];
-        Self { shared: SharedKnowledge::default(), inputs, controllers, seen: None }
+        Self { shared: SharedKnowledge::new(game.setup().seed), inputs, controllers, seen: None }
+    }
+
+    /// The same bots at another level than the normal one.
+    #[must_use]
+    pub fn with_skill(mut self, skill: BotSkill) -> Self {
+        self.shared.skill = skill;
+        self
+    }
+
+    /// The same bots in other styles than the usual ones: the home team's, then the away team's.
+    #[must_use]
+    pub fn with_styles(mut self, styles: [Style; 2]) -> Self {
+        self.shared.styles = styles;
+        self
+    }
+
+    /// The same bots, spared from measuring the playbook's moves again.
+    #[must_use]
+    pub fn with_catalog(mut self, catalog: Arc<MoveCatalog>) -> Self {
+        self.shared.catalog = Some(catalog);
+        self
     }
 
     /// Everyone's input for the tick after `state`.

@@ -19,6 +19,7 @@ impl MoveTarget {
         match self {
             Self::Chase(_)
                 if ball.position.y < CLOSE
+                    && view.has_reacted()
                     && flat(ball.position - body.position).length() < CLOSE =>
             {
                 input.run = close_in(game, body, ball);

@@ -13,6 +13,7 @@
 mod findings;
 mod matches;
 mod metrics;
+mod search;
 mod shard;
 mod stats;
 mod study;
@@ -21,8 +22,9 @@ pub use findings::{
     Comparison, Evidence, MetricChange, NEGLIGIBLE, RangeCheck, RangeStatus, TypicalPlay, Worth,
     WorthVerdict, typical_plays,
 };
-pub use matches::{Batch, BatchError, MatchTotals, MoveTotals, ShotMap, TeamTotals, play};
+pub use matches::{Batch, BatchError, MatchTotals, MoveTotals, ShotMap, Sides, TeamTotals, play};
 pub use metrics::{MetricList, is_compared, is_compared_for_each_move, is_of_whole_match};
+pub use search::{Adjustment, Contest, Search, Tactic, TacticTrial, average_style};
 pub use shard::{MAX_SHARD_BYTES, Shard, ShardError};
 pub use stats::Estimate;
 pub use study::{

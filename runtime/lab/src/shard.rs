@@ -219,6 +219,7 @@ fn compact_json(value: &impl Serialize) -> String {
 
 /// The release, the simulation's version, and the final state hash of the study's first match.
 fn engine_fingerprint(study: &Study) -> Result<String, BatchError> {
-    let hash = play(&study.batch(0).game(0)?, |_, _| {}).state_hash;
+    let game = study.batch(0).game(0)?;
+    let hash = play(&game, setpiece_bots::Squad::new(&game), |_, _| {}).state_hash;
     Ok(format!("{} {} {hash:016x}", env!("CARGO_PKG_VERSION"), setpiece_sim::VERSION))
 }

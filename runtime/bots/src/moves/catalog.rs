@@ -1,84 +1,176 @@
-//! The playbook's moves by kind, with the timing and reach that a bot judges them by.
+//! What each of a playbook's moves does, as measured by playing it.
 
 use std::ops::Range;
 
-use setpiece_playbook::{Hash, Kind, Move, MoveId, Named, Part, Playbook, Rules};
-use setpiece_sim::Game;
+use setpiece_playbook::{
+    Condition, Hash, Kind, Move, MoveId, MovesetId, Named, Part, Playbook, TICK_RATE,
+};
+use setpiece_sim::internal::Travel;
+use setpiece_sim::{Game, frame_data};
 
-use super::kinds::KindTraits;
+use super::kinds::{BallEffect, KindTraits};
+
+/// The speed of the ball that a move's frame data is measured against.
+pub(super) const SERVE_SPEED: f32 = 40.0;
+/// The length of pass by which a playbook's ground passes are judged.
+const USUAL_PASS: f32 = 45.0;
 
 /// What a bot works out about a move once for each playbook.
 #[derive(Clone, Debug)]
-pub(super) struct MoveProfile {
+pub(crate) struct MoveProfile {
     pub id: MoveId,
+    pub traits: KindTraits,
+    /// Its ticks, with no charge.
+    pub duration: u32,
+    /// The speed at which the ball leaves it, at most.
+    pub speed: f32,
+    pub(super) moveset: MovesetId,
+    /// Whether its left and right swap for a left-footed player.
+    pub(super) mirrors: bool,
     /// The ticks on which a touch counts as certain. The last quarter of the active window is
     /// left out, because a small change in the ball's path would turn a touch there into a miss.
-    pub window: Range<u32>,
+    pub(super) window: Range<u32>,
+    /// The ticks of a full charge.
+    pub(super) full_charge: u32,
+    /// The seconds until the player can act again.
+    pub(super) commitment: f32,
     /// The heights of ball, above the feet, that it could conceivably meet.
-    pub heights: Range<f32>,
-    /// The speed at which it throws the body at the ball.
-    pub body_speed: f32,
-    /// 1 for a dive that always goes to the right, -1 for one to the left, and else 0.
-    pub side: f32,
-    /// Whether its input is held after the press, to charge it.
-    pub is_held: bool,
-    /// Whether it is pressed without checking that a limb will meet the ball.
-    pub skips_dry_run: bool,
+    pub(super) heights: Range<f32>,
+    /// How far from where a standing player starts it can touch the ball. It is 0 with no limb.
+    pub(super) reach: f32,
+    /// How far the ball goes before it lands or stops, and its apex as a share of that.
+    pub(super) range: f32,
+    pub(super) loft: f32,
+    /// What it does for a sprinting player.
+    pub(super) travel: Option<Travel>,
+    /// Whether the player must be in the air to start it.
+    pub(super) needs_a_jump: bool,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct MoveCatalog {
-    playbook: Option<Hash>,
-    by_kind: Vec<Vec<MoveProfile>>,
+/// How the best of a playbook's passes go, which is what a passer counts on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PassRepertoire {
+    pub ground_speed: f32,
+    pub ground_range: f32,
+    pub air_range: f32,
+    /// A long ball's apex, as a share of its length.
+    pub loft: f32,
+}
+
+/// A playbook's moves, measured. That takes about as long as a short match, so share it between
+/// matches.
+#[derive(Clone, Debug)]
+pub struct MoveCatalog {
+    playbook: Hash,
+    profiles: Vec<MoveProfile>,
+    by_kind: Vec<Vec<MoveId>>,
+    pub(crate) passes: PassRepertoire,
+    /// How far from the ball a challenge could be worth starting.
+    pub(crate) challenge_range: f32,
 }
 
 impl MoveCatalog {
-    /// Reads the game's playbook if it is not the one that it knows, and says whether it did.
-    #[inline]
-    pub fn update(&mut self, game: &Game) -> bool {
-        let is_new = self.playbook != Some(game.playbook().hash());
-        if is_new {
-            self.rebuild(game.playbook());
-        }
-        is_new
+    /// Measures the moves of a game's playbook.
+    pub fn new(game: &Game) -> Self {
+        let playbook = game.playbook();
+        let profiles: Vec<_> =
+            playbook.iter().map(|(id, each)| MoveProfile::measure(game, id, each)).collect();
+        let mut by_kind = vec![Vec::new(); Kind::ALL.len()];
+        playbook.iter().for_each(|(id, each)| by_kind[each.kind().index()].push(id));
+        let of_kind = |kind: Kind| {
+            by_kind[kind.index()].iter().map(|id: &MoveId| &profiles[usize::from(id.0)])
+        };
+        let reach = of_kind(Kind::Tackle).chain(of_kind(Kind::Slide)).map(|it| it.reach);
+        let challenge_range = reach.fold(0.0, f32::max) + playbook.rules().body.sprint_speed / 3.0;
+        let passes = PassRepertoire::of(playbook, of_kind(Kind::Pass), of_kind(Kind::Lob));
+        Self { playbook: playbook.hash(), passes, challenge_range, by_kind, profiles }
     }
 
-    #[cold]
-    fn rebuild(&mut self, playbook: &Playbook) {
-        self.playbook = Some(playbook.hash());
-        self.by_kind = vec![Vec::new(); Kind::ALL.len()];
-        for (id, each) in playbook.iter() {
-            self.by_kind[each.kind().index()].push(MoveProfile::new(id, each, playbook.rules()));
-        }
+    pub(crate) fn is_of(&self, playbook: &Playbook) -> bool {
+        self.playbook == playbook.hash()
     }
 
-    pub(super) fn of_kind(&self, kind: Kind) -> &[MoveProfile] {
-        self.by_kind.get(kind.index()).map_or(&[], Vec::as_slice)
+    pub(crate) fn get(&self, id: MoveId) -> Option<&MoveProfile> {
+        self.profiles.get(usize::from(id.0))
+    }
+
+    pub(super) fn of_kind(&self, kind: Kind) -> &[MoveId] {
+        &self.by_kind[kind.index()]
     }
 }
 
+impl PassRepertoire {
+    fn of<'a>(
+        playbook: &Playbook,
+        passes: impl Iterator<Item = &'a MoveProfile>,
+        lobs: impl Iterator<Item = &'a MoveProfile>,
+    ) -> Self {
+        let (mut speeds, mut count, mut ground_range) = (0.0, 0.0, 0f32);
+        for profile in passes {
+            if let BallEffect::Roll { speed, arrival, .. } = profile.traits.effect {
+                speeds += USUAL_PASS / rolling_seconds(playbook, USUAL_PASS, speed, arrival);
+                count += 1.0;
+                ground_range = ground_range.max(speed * speed / (2.0 * slowing(playbook, speed)));
+            }
+        }
+        let longest = lobs.max_by(|a, b| a.range.total_cmp(&b.range));
+        let (air_range, loft) = longest.map_or((0.0, 0.0), |it| (it.range, it.loft));
+        let ground_speed = if count > 0.0 { speeds / count } else { USUAL_PASS };
+        Self { ground_speed, ground_range, air_range, loft }
+    }
+}
+
+/// How quickly a ball that is rolling at this speed slows.
+pub(super) fn slowing(playbook: &Playbook, speed: f32) -> f32 {
+    let ball = &playbook.rules().ball;
+    ball.rolling_friction + ball.drag * speed * speed
+}
+
+/// About how long a pass takes to roll a distance. It is long if the ball stops short.
+pub(super) fn rolling_seconds(playbook: &Playbook, distance: f32, most: f32, arrival: f32) -> f32 {
+    let lost = 2.0 * slowing(playbook, most.min(arrival * 1.3)) * distance;
+    let start = (arrival * arrival + lost).sqrt().min(most).max(1.0);
+    let end = start * start - lost;
+    2.0 * distance / (start + end.max(0.0).sqrt()) + (-end).max(0.0) / lost.max(1.0) * 5.0
+}
+
 impl MoveProfile {
-    fn new(id: MoveId, each: &Move, rules: &Rules) -> Self {
-        let (form, window) = (&each.form, each.form.window(each.timing.duration.ticks()));
+    fn measure(game: &Game, id: MoveId, each: &Move) -> Self {
+        let (form, duration) = (&each.form, each.timing.duration.ticks());
+        let (data, window) = (frame_data(game.playbook(), id), form.window(duration));
+        let contact = data.contact.unwrap_or_default();
         let legs_only =
             form.limbs.iter().all(|part| matches!(part, Part::LeftLeg | Part::RightLeg));
         let traits = KindTraits::of(each);
-        let heights = match traits.heights {
-            Some(heights) => heights.start..heights.end + form.hitbox,
+        let heights = match &traits.heights {
+            Some(heights) => {
+                heights.start - (form.hitbox - 1.6).max(0.0)..heights.end + form.hitbox
+            }
             None if legs_only => f32::MIN..2.5 + form.hitbox + form.jump / 4.0,
             None if form.limbs.iter().all(|part| part == Part::Torso) => 2.0..6.0 + form.hitbox,
             None => f32::MIN..f32::MAX,
         };
-        let body_speed =
-            if traits.throws_body { rules.body.sprint_speed } else { form.lunge / 2.0 };
         Self {
             id,
+            traits,
+            duration: duration.0,
+            speed: contact.exit_speed,
+            moveset: each.moveset,
+            mirrors: form.mirror,
             window: window.start..window.end - (window.end - window.start) / 4,
+            full_charge: data.charge.0,
+            commitment: (duration.0 + data.prone.0) as f32 / TICK_RATE as f32,
             heights,
-            body_speed,
-            side: traits.side,
-            is_held: traits.is_held,
-            skips_dry_run: form.limbs.is_empty(),
+            reach: if form.limbs.is_empty() { 0.0 } else { data.reach.max(1.0) },
+            range: contact.range,
+            loft: contact.apex / contact.range.max(1.0),
+            travel: game.travel(id),
+            needs_a_jump: each.conditions().contains(Condition::Airborne),
         }
+    }
+
+    /// The studs that one use gains on sprinting. Most moves lose ground.
+    pub(super) fn ground_gained(&self) -> f32 {
+        self.travel.map_or(0.0, |travel| travel.gain)
     }
 }

@@ -1,24 +1,23 @@
-//! All that bots know of each kind: what it is used for, how it is played, and how it is scored.
+//! All that bots know of each kind: what it is used for, and how it is played.
 //!
-//! A new kind does not compile until each of the four tables here has it.
+//! A new kind does not compile until each of the three tables here has it.
 
 use std::ops::Range;
 
 use setpiece_playbook::kinds::{KnownAction, KnownDiveSide};
 use setpiece_playbook::{Kind, Move, Named};
 
-use super::scoring::{ScoringContext, mirror_sign};
 use crate::intent::BallAction;
 
 macro_rules! kinds_by_action {
-    ($($action:ident => [$($kind:ident),+],)+) => {
+    ($($action:ident => [$($kind:ident),*],)+) => {
         /// The kinds that do an action, the most suitable first.
         pub(super) fn kinds_for(action: BallAction) -> &'static [Kind] {
-            match action { $(BallAction::$action => &[$(Kind::$kind),+],)+ }
+            match action { $(BallAction::$action => &[$(Kind::$kind),*],)+ }
         }
 
         const _: () = assert!(
-            has_every_kind(&[$(&[$(Kind::$kind),+]),+]),
+            has_every_kind(&[$(&[$(Kind::$kind),*]),+]),
             "bots would never use a kind: add it to an action in `kinds_by_action!`",
         );
     };
@@ -26,22 +25,22 @@ macro_rules! kinds_by_action {
 
 kinds_by_action! {
     Shoot => [Shot, Curl],
-    ShootFreeKick => [Curl, Shot],
     ShootHighBall => [Volley, Header, Shot, Trap],
     ShootAcrobatically => [Acrobatic, Volley, Header, Trap],
+    ShootFromRange => [],
     GroundPass => [Pass],
     LongBall => [Lob],
     Cross => [Lob, Curl],
-    FlickOn => [Header, Trap],
+    FlickOn => [Header, Trap, Pass],
     Throw => [Throw],
-    Control => [Trap, Knock],
+    Control => [Trap, Knock, Header],
     Dribble => [Knock],
     TakeOn => [Skill, Flick, Knock],
     Feint => [Feint, Knock],
     Tackle => [Tackle],
-    SlideTackle => [Slide, Tackle],
+    SlideTackle => [Tackle, Slide],
     Block => [Block],
-    ClearHighBall => [Header, Volley],
+    ClearHighBall => [Header, Volley, Lob],
     Save => [Catch, Dive],
     Gather => [Catch, Lob],
     KeeperKick => [Lob, Pass],
@@ -86,7 +85,7 @@ const fn has_every_kind(mut lists: &[&[Kind]]) -> bool {
 }
 
 /// How a bot runs during a move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Approach {
     /// Toward the ball.
     ToBall,
@@ -97,17 +96,41 @@ pub(super) enum Approach {
     Still,
 }
 
+/// What a move does to the ball, in the parts that one measurement of it cannot show.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum BallEffect {
+    /// Hits it at the aim, with `tap` of its speed if it is not charged, and with `redirect` of the
+    /// arriving ball's.
+    Strike { tap: f32, redirect: f32 },
+    /// Rolls it to a team-mate, `ahead` of them, at up to `speed` and to arrive at `arrival`.
+    Roll { speed: f32, arrival: f32, ahead: f32 },
+    /// Sends it in an arc to the aim.
+    Arc,
+    /// Takes off this share of its speed.
+    Cushion(f32),
+    /// Pushes it at `speed`, and `carry` of the player's own.
+    Push { speed: f32, carry: f32 },
+    /// Takes it past an opponent along a set path.
+    Trick,
+    /// Takes it from an opponent, and `keeps` it or does not.
+    Win { keeps: bool },
+    /// Holds it, if it is no faster than this.
+    Hold(f32),
+    /// Stops it, or never touches it.
+    Other,
+}
+
 /// What a move's kind means for how a bot plays it, or plays against it.
+#[derive(Clone, Debug)]
 pub(crate) struct KindTraits {
+    pub(super) effect: BallEffect,
+    /// The most degrees by which the ball strays.
+    pub(super) spread: f32,
     /// The heights of ball that it can meet, before its hitbox is added. Without any, they follow
     /// from its limbs.
     pub(super) heights: Option<Range<f32>>,
     /// 1 if it always goes to the right, -1 if to the left, and else 0.
     pub(super) side: f32,
-    /// Whether it throws the body at about a sprint's speed, whatever its `lunge`.
-    pub(super) throws_body: bool,
-    /// Whether its input is held after the press, to charge it.
-    pub(super) is_held: bool,
     /// Whether it can be ended in mid-air.
     pub(super) can_brake: bool,
     pub(super) approach: Approach,
@@ -116,109 +139,66 @@ pub(crate) struct KindTraits {
 }
 
 impl KindTraits {
-    const PLAIN: Self = Self {
-        heights: None,
-        side: 0.0,
-        throws_body: false,
-        is_held: false,
-        can_brake: false,
-        approach: Approach::ToBall,
-        is_worth_blocking: false,
-    };
+    const fn plain(effect: BallEffect, spread: f32) -> Self {
+        Self {
+            effect,
+            spread,
+            heights: None,
+            side: 0.0,
+            can_brake: false,
+            approach: Approach::ToBall,
+            is_worth_blocking: false,
+        }
+    }
 
-    /// It is inlined so that a caller who reads one field pays only for that one.
-    #[inline(always)]
-    pub fn of(each: &Move) -> Self {
+    pub(super) fn of(each: &Move) -> Self {
+        let strike =
+            |tap, redirect, spread| Self::plain(BallEffect::Strike { tap, redirect }, spread);
+        let kick = |traits| Self { is_worth_blocking: true, ..traits };
+        let aloft = |heights, traits| Self { heights: Some(heights), ..traits };
+        let running = |approach, effect| Self { approach, ..Self::plain(effect, 0.0) };
         match each.action.known() {
-            KnownAction::Shot(_) => Self { is_held: true, is_worth_blocking: true, ..Self::PLAIN },
-            KnownAction::Curl(_) | KnownAction::Lob(_) => {
-                Self { is_worth_blocking: true, ..Self::PLAIN }
+            KnownAction::Shot(it) => {
+                kick(strike(if it.charge > 0.0 { it.tap_power } else { 1.0 }, 0.0, it.spread))
             }
-            KnownAction::Volley(_) => Self { heights: Some(0.8..4.0), ..Self::PLAIN },
-            KnownAction::Acrobatic(_) => Self { heights: Some(3.5..10.0), ..Self::PLAIN },
-            KnownAction::Header(_) => {
+            KnownAction::Curl(it) => kick(strike(1.0, 0.0, it.spread)),
+            KnownAction::Volley(it) => aloft(0.8..4.0, strike(1.0, it.redirect, it.spread)),
+            KnownAction::Acrobatic(it) => aloft(3.5..10.0, strike(1.0, 0.0, it.spread)),
+            KnownAction::Header(it) => {
                 let lowest = if each.form.lunge > 0.0 { 2.0 } else { 4.0 };
-                Self { heights: Some(lowest..11.0), ..Self::PLAIN }
+                let highest = (6.0 + it.leap.max(each.form.jump) * 0.3).max(7.0);
+                aloft(lowest..highest, strike(1.0, it.redirect, it.spread))
             }
-            KnownAction::Knock(knock) => {
-                Self { approach: Approach::SetOut(knock.direction), ..Self::PLAIN }
+            KnownAction::Pass(it) => {
+                let (speed, arrival, ahead) = (it.speed, it.arrival_speed, it.ahead);
+                Self::plain(BallEffect::Roll { speed, arrival, ahead }, it.spread)
             }
+            KnownAction::Lob(it) => kick(Self::plain(BallEffect::Arc, it.spread)),
+            KnownAction::Throw(it) => {
+                Self { spread: it.spread, ..running(Approach::Still, BallEffect::Arc) }
+            }
+            KnownAction::Trap(it) => Self::plain(BallEffect::Cushion(it.cushion), 0.0),
+            KnownAction::Knock(it) => running(
+                Approach::SetOut(it.direction),
+                BallEffect::Push { speed: it.speed, carry: it.carry },
+            ),
             KnownAction::Flick(_) | KnownAction::Skill(_) => {
-                Self { approach: Approach::SetOut(0.0), ..Self::PLAIN }
+                running(Approach::SetOut(0.0), BallEffect::Trick)
             }
-            KnownAction::Throw(_) | KnownAction::Block(_) => {
-                Self { approach: Approach::Still, ..Self::PLAIN }
-            }
-            KnownAction::Slide(_) => Self { throws_body: true, ..Self::PLAIN },
-            KnownAction::Dive(dive) => Self {
-                side: match dive.side.known() {
+            KnownAction::Feint(_) => Self::plain(BallEffect::Other, 0.0),
+            KnownAction::Tackle(it) => Self::plain(BallEffect::Win { keeps: it.keeps }, 0.0),
+            KnownAction::Slide(_) => Self::plain(BallEffect::Win { keeps: false }, 0.0),
+            KnownAction::Block(_) => running(Approach::Still, BallEffect::Other),
+            KnownAction::Dive(it) => Self {
+                side: match it.side.known() {
                     KnownDiveSide::Right => 1.0,
                     KnownDiveSide::Left => -1.0,
                     KnownDiveSide::Aim => 0.0,
                 },
-                throws_body: true,
-                can_brake: dive.brake,
-                approach: Approach::Still,
-                ..Self::PLAIN
+                can_brake: it.brake,
+                ..running(Approach::Still, BallEffect::Other)
             },
-            KnownAction::Pass(_)
-            | KnownAction::Trap(_)
-            | KnownAction::Feint(_)
-            | KnownAction::Tackle(_)
-            | KnownAction::Catch(_) => Self::PLAIN,
+            KnownAction::Catch(it) => Self::plain(BallEffect::Hold(it.hold_speed), 0.0),
         }
-    }
-}
-
-/// The score of what a move does to the ball.
-pub(super) fn effect_score(context: &ScoringContext, each: &Move) -> f32 {
-    match each.action.known() {
-        KnownAction::Shot(it) => context.strike(
-            it.speed * if it.charge > 0.0 { 0.3 + 0.7 * it.tap_power } else { 1.0 },
-            it.spread,
-        ),
-        KnownAction::Curl(it) => context.strike(it.speed, it.spread),
-        KnownAction::Volley(it) => {
-            context.strike(it.speed + it.redirect * context.ball_speed, it.spread)
-        }
-        KnownAction::Header(it) => {
-            context.strike(it.speed + it.redirect * context.ball_speed, it.spread) + 0.4
-        }
-        KnownAction::Acrobatic(it) => context.strike(it.speed, it.spread) + 0.6 - it.prone * 0.1,
-        KnownAction::Pass(it) => {
-            let leads =
-                if context.into_space { it.ahead.min(14.0) / 10.0 } else { -it.ahead / 8.0 };
-            let too_hard = (it.arrival_speed - 25.0 - context.range / 3.0).max(0.0) / 30.0;
-            leads + it.arrival_speed.min(60.0) * context.range / 3000.0
-                - too_hard
-                - context.shortfall(it.speed * 1.2)
-                - context.stray(it.spread) / 4.0
-        }
-        KnownAction::Lob(it) => -context.shortfall(it.speed) - context.stray(it.spread) / 12.0,
-        KnownAction::Throw(it) => {
-            -context.shortfall(it.speed)
-                - context.stray(it.spread) / 8.0
-                - (it.speed - 2.0 * context.range).max(0.0) / 80.0
-        }
-        KnownAction::Trap(it) => it.cushion * 2.0 - 1.5,
-        KnownAction::Knock(it) => {
-            let direction = it.direction * mirror_sign(each, context.foot);
-            let natural = context.facing.turned(direction).forward().dot(context.way);
-            let pace = it.carry + it.speed / 40.0;
-            3.0 * (natural - 1.0)
-                + pace * (1.0 - 2.0 * context.pressure * it.speed * it.carry / 12.0)
-        }
-        KnownAction::Tackle(it) => f32::from(u8::from(it.keeps)) * 0.4 + each.form.lunge / 40.0,
-        KnownAction::Slide(it) => it.slide_speed / 60.0,
-        KnownAction::Block(it) => it.width / 2.0,
-        KnownAction::Dive(it) => it.power / 2.0,
-        KnownAction::Catch(it) => {
-            if context.ball_speed * 0.85 <= it.hold_speed {
-                2.0
-            } else {
-                -1.0
-            }
-        }
-        KnownAction::Flick(_) | KnownAction::Skill(_) | KnownAction::Feint(_) => 0.0,
     }
 }

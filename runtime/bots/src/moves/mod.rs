@@ -2,11 +2,12 @@
 
 mod catalog;
 mod execution;
+mod habits;
 mod kinds;
 mod scoring;
 mod selection;
 
-pub(crate) use catalog::MoveCatalog;
+pub use catalog::MoveCatalog;
 pub(crate) use execution::PlannedMove;
-pub(crate) use kinds::KindTraits;
+pub(crate) use habits::{spam, travel};
 pub(crate) use selection::Shortlist;

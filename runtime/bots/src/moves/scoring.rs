@@ -1,67 +1,136 @@
-//! The parts of a move's score that kinds share. A bot's random preference adds up to one point.
+//! Scores a move for an intent, from what it was measured to do and what the team cares about.
 
-use setpiece_playbook::{Move, TICK_RATE};
+use setpiece_playbook::TICK_RATE;
+use setpiece_sim::Vec3;
 use setpiece_sim::internal::flat;
-use setpiece_sim::{Foot, Heading, Vec3};
 
-use crate::intent::Intent;
+use super::catalog::{MoveProfile, SERVE_SPEED, rolling_seconds, slowing};
+use super::kinds::BallEffect;
+use crate::Tendency::{Accuracy, CarryPace, Charge, Haste, Keeping, PassPace, Power, Recovery};
+use crate::intent::{BallAction, Intent};
 use crate::perception::PlayerView;
 
-/// -1 if a move's left and right are swapped for a player with this foot, and else 1.
-pub(super) fn mirror_sign(each: &Move, foot: Foot) -> f32 {
-    if each.form.mirror && foot == Foot::Left { -1.0 } else { 1.0 }
-}
+/// The points for each stud of reach, and the most reach that counts.
+const REACH: (f32, f32) = (0.15, 10.0);
+/// The share of the weight of haste that a player feels with nobody near.
+const HASTE_AT_LEISURE: f32 = 0.2;
+/// The speed that a pass can arrive at and be easy to control, and the excess that costs a point.
+const EASY_PASS: (f32, f32) = (32.0, 30.0);
+/// How far beyond its receiver a pass is best played when it is meant for space.
+const THROUGH: f32 = 14.0;
+/// A ball through the air that stays under this height can be cut out.
+const OVER_HEADS: f32 = 7.0;
+/// The points lost for each second by which an opponent would be first to a ball knocked ahead.
+const EXPOSURE: f32 = 6.0;
+/// The longest run after a touch that is worth weighing, in seconds.
+const LONGEST_RUN: f32 = 3.0;
 
 /// What is the same for every move that is scored for one intent.
-pub(super) struct ScoringContext {
-    pub into_space: bool,
+pub(super) struct ScoringContext<'a> {
+    view: &'a PlayerView<'a>,
+    intent: Intent,
     /// The direction and distance from the ball to the aim.
-    pub way: Vec3,
-    pub range: f32,
-    /// From 0 with nobody near, to 1 with an opponent at the ball.
-    pub pressure: f32,
-    pub ball_speed: f32,
-    pub facing: Heading,
-    pub foot: Foot,
-    gravity: f32,
+    way: Vec3,
+    range: f32,
+    pressure: f32,
 }
 
-impl ScoringContext {
-    pub fn new(view: &PlayerView<'_>, intent: Intent) -> Self {
-        let (ball, at) = (view.ball(), flat(view.ball().position));
+impl<'a> ScoringContext<'a> {
+    pub fn new(view: &'a PlayerView<'a>, intent: Intent) -> Self {
+        let at = flat(view.ball().position);
         let (way, range) = (flat(intent.aim) - at).normalize_and_length();
-        Self {
-            into_space: intent.into_space,
-            way,
-            range,
-            pressure: (1.0 - view.space(at) / 25.0).max(0.0),
-            ball_speed: ball.velocity.length(),
-            facing: view.me.body.facing,
-            foot: view.foot,
-            gravity: view.game.playbook().rules().ball.gravity,
+        Self { view, intent, way, range, pressure: view.pressure(at) }
+    }
+
+    /// The share of a full charge that there is time for. A ball that is passing by gives none.
+    pub fn charge(&self) -> f32 {
+        let closing = (self.view.ball().velocity - self.view.me.body.velocity).length();
+        let leisure = (1.0 - self.pressure * self.pressure) * (1.5 - closing / SERVE_SPEED);
+        self.view.style[Charge] * leisure.clamp(0.0, 1.0)
+    }
+
+    /// A move's score: that of its effect on the ball, with its reach and its timing.
+    pub fn score(&self, profile: &MoveProfile) -> f32 {
+        let style = self.view.style;
+        let delay = (profile.window.start as f32 + profile.full_charge as f32 * self.charge())
+            / TICK_RATE as f32;
+        self.effect(profile) + profile.reach.min(REACH.1) * REACH.0
+            - delay * style[Haste] * (HASTE_AT_LEISURE + self.pressure)
+            - profile.commitment * style[Recovery]
+            - profile.traits.spread.to_radians() * self.range * style[Accuracy]
+    }
+
+    fn effect(&self, profile: &MoveProfile) -> f32 {
+        let (view, style) = (self.view, self.view.style);
+        let ball_speed = view.ball().velocity.length();
+        let is_challenge =
+            matches!(self.intent.action, BallAction::Tackle | BallAction::SlideTackle);
+        let keeping = |keeps: bool| style[Keeping] * f32::from(u8::from(keeps));
+        match profile.traits.effect {
+            BallEffect::Cushion(_) | BallEffect::Push { .. } | BallEffect::Trick
+                if is_challenge =>
+            {
+                keeping(true)
+            }
+            BallEffect::Win { keeps } => keeping(keeps),
+            BallEffect::Strike { .. } if self.intent.action == BallAction::Cross => {
+                self.arc(profile)
+            }
+            BallEffect::Strike { tap, redirect } => {
+                let speed = profile.speed * (tap + (1.0 - tap) * self.charge())
+                    + redirect * (ball_speed - SERVE_SPEED);
+                2.0 - style[Power] * self.range / speed.max(1.0)
+            }
+            BallEffect::Roll { speed, arrival, ahead } => {
+                let seconds = rolling_seconds(view.game.playbook(), self.range, speed, arrival);
+                let wanted = if self.intent.into_space { THROUGH } else { 0.0 };
+                -style[PassPace] * seconds
+                    - (arrival.min(speed) - EASY_PASS.0).max(0.0) / EASY_PASS.1
+                    - 2.0 * (ahead - wanted).abs() / THROUGH
+            }
+            BallEffect::Arc => self.arc(profile),
+            BallEffect::Cushion(share) => 1.0 - (1.0 - share) * ball_speed / 10.0,
+            BallEffect::Push { speed, carry } => {
+                self.push(profile, speed + carry * flat(view.me.body.velocity).length())
+            }
+            BallEffect::Trick => 1.0 + profile.ground_gained() / view.sprint_speed() * 2.0,
+            BallEffect::Hold(most) if ball_speed * 0.85 <= most => 2.0,
+            BallEffect::Hold(_) => -1.0,
+            BallEffect::Other => 0.5,
         }
     }
 
-    /// A move's score: that of its `effect` on the ball, with its hitbox, wind-up and timing.
-    pub fn score(&self, each: &Move, effect: f32, windup_ticks: u32) -> f32 {
-        let delay = windup_ticks as f32 / TICK_RATE as f32;
-        let commitment = each.timing.duration.seconds() as f32 * 0.5
-            + (each.timing.cooldown.seconds() as f32).min(10.0) * 0.05;
-        effect + each.form.hitbox.min(3.0) * 0.4 - delay * (1.0 + 4.0 * self.pressure) - commitment
+    /// A ball through the air is better the sooner it lands, if it gets there and clears heads.
+    fn arc(&self, profile: &MoveProfile) -> f32 {
+        let gravity = self.view.game.playbook().rules().ball.gravity;
+        let apex = profile.loft * self.range;
+        let seconds =
+            (8.0 * apex / gravity).sqrt().max(self.range / (0.7 * profile.speed).max(1.0));
+        let shortfall = (self.range / profile.range.max(1.0) - 0.95).clamp(0.0, 1.0);
+        2.0 - self.view.style[PassPace] * seconds / 2.0
+            - 10.0 * shortfall
+            - (1.0 - apex / OVER_HEADS).max(0.0)
     }
 
-    /// The studs by which a ball with this spread may miss the aim.
-    pub fn stray(&self, spread: f32) -> f32 {
-        spread.to_radians() * self.range
-    }
-
-    /// The penalty for a top speed that is too low for the range.
-    pub fn shortfall(&self, speed: f32) -> f32 {
-        (self.range * self.gravity / (speed * speed).max(1.0) - 0.6).max(0.0) * 8.0
-    }
-
-    /// The effect of a strike: better the sooner it arrives and the less it strays.
-    pub fn strike(&self, speed: f32, spread: f32) -> f32 {
-        1.5 - 2.0 * self.range / speed.max(1.0) - self.stray(spread) / 6.0
+    /// A push is better the faster it lets the player go, until an opponent would be first to it.
+    fn push(&self, profile: &MoveProfile, speed: f32) -> f32 {
+        let (view, playbook) = (self.view, self.view.game.playbook());
+        let (sprint, slowing) = (view.sprint_speed(), slowing(playbook, speed));
+        // The ground that the player gives the ball, in getting up to speed and in the move itself.
+        let wanting = sprint - view.me.body.velocity.dot(self.way).min(sprint);
+        let behind = (wanting * wanting / (2.0 * playbook.rules().body.acceleration)
+            - profile.ground_gained())
+        .max(0.0);
+        let surplus = speed - sprint;
+        let catches_up = (surplus + (surplus * surplus + 2.0 * slowing * behind).sqrt()) / slowing;
+        let seconds = catches_up.clamp(profile.commitment.min(LONGEST_RUN), LONGEST_RUN).max(0.1);
+        let rolling = seconds.min(speed / slowing);
+        let distance = (speed - slowing * rolling / 2.0) * rolling;
+        let next_touch = flat(view.ball().position) + self.way * distance;
+        let rivals = view.theirs().players.iter().map(|it| it.at.distance_squared(next_touch));
+        let spare = rivals.fold(1e6, f32::min).sqrt() / sprint - seconds;
+        let out = view.game.pitch().inside(next_touch, 2.0).distance(next_touch);
+        view.style[CarryPace] * (distance / seconds / sprint - 0.8) + EXPOSURE * spare.min(0.0)
+            - out
     }
 }

@@ -3,88 +3,92 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use setpiece_playbook::{Kind, TICK_RATE};
+use setpiece_playbook::{Kind, MoveId, TICK_RATE};
 use setpiece_sim::internal::flat;
 use setpiece_sim::{Ball, Player};
 
-use super::catalog::{MoveCatalog, MoveProfile};
+use super::catalog::MoveProfile;
 use super::execution::PlannedMove;
-use super::kinds::{FALLBACK_KINDS, effect_score, kinds_for};
+use super::kinds::{FALLBACK_KINDS, kinds_for};
 use super::scoring::ScoringContext;
-use crate::intent::Intent;
+use crate::Habit;
+use crate::Tendency::{Impatience, Variety};
+use crate::intent::{BallAction, Intent};
 use crate::perception::{ANALYSIS_INTERVAL, PlayerView};
 
 /// Moves on a shortlist. A keeper needs a dive for each side and height.
-const MAX_CANDIDATES: usize = 8;
-/// How much score a bot will give up to play a move that is ready, in place of one that is not.
-const MAX_SCORE_SACRIFICE: f32 = 1.2;
-/// The longest that it charges a shot, in ticks.
-const MAX_CHARGE: f32 = 20.0;
+const MAX_CANDIDATES: usize = 9;
+/// The points that a kind loses for each place down an action's list.
+const LESS_SUITABLE: f32 = 0.4;
+/// The points that a favoured move gains.
+const FAVOUR: f32 = 2.5;
 /// The most ticks in a dry run.
 const MAX_DRY_RUN_TICKS: u32 = 60;
+/// The height that a jump adds to what a move can reach.
+const JUMP_HEIGHT: f32 = 2.4;
 
-#[derive(Clone, Debug)]
-struct ScoredMove {
-    planned: PlannedMove,
-    score: f32,
-    profile: MoveProfile,
-}
-
-/// The moves that suit a bot's intent, the best first.
+/// The moves that suit a bot's intent with their scores, the best first.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Shortlist(ArrayVec<ScoredMove, MAX_CANDIDATES>);
+pub(crate) struct Shortlist {
+    moves: ArrayVec<(f32, PlannedMove), MAX_CANDIDATES>,
+    in_hope: bool,
+}
 
 impl Shortlist {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.moves.is_empty()
     }
 
     /// Scores the moves for a new intent. Without one, the list is left empty.
-    pub fn rebuild(
-        &mut self,
-        view: &PlayerView<'_>,
-        catalog: &MoveCatalog,
-        intent: Option<Intent>,
-    ) {
-        self.0.clear();
+    pub fn rebuild(&mut self, view: &PlayerView<'_>, intent: Option<Intent>) {
+        self.moves.clear();
         let Some(intent) = intent else { return };
+        debug_assert!(intent.aim.is_finite(), "{intent:?}");
+        self.in_hope = intent.in_hope;
         let (context, rng) = (ScoringContext::new(view, intent), view.rng());
-        for (rank, &kind) in kinds_to_try(view, catalog, intent).iter().enumerate() {
-            for profile in catalog.of_kind(kind) {
-                let is_cooling = view.me.moves.cooldown(profile.id).0 > 2 * ANALYSIS_INTERVAL;
-                if is_cooling || !view.game.allows(view.team, profile.id) {
-                    continue;
-                }
-                let each = &view.game.playbook()[profile.id];
-                let score = context.score(each, effect_score(&context, each), profile.window.start)
-                    - rank as f32 * 0.4
-                    + rng.share(profile.id.0.into());
-                debug_assert!(
-                    score.is_finite() && intent.aim.is_finite(),
-                    "{score} for {intent:?}"
-                );
-                let at = self.0.partition_point(|other| other.score >= score);
-                if at < MAX_CANDIDATES {
-                    let charge = (rng.share(u64::MAX) * MAX_CHARGE) as u32;
-                    let hold = if profile.is_held { profile.window.start + charge } else { 0 };
-                    self.0.truncate(MAX_CANDIDATES - 1);
-                    self.0.insert(
-                        at,
-                        ScoredMove {
-                            planned: PlannedMove {
-                                id: profile.id,
-                                aim: intent.aim,
-                                foot: view.foot,
-                                hold,
-                            },
-                            score,
-                            profile: MoveProfile {
-                                skips_dry_run: profile.skips_dry_run || intent.in_advance,
-                                ..profile.clone()
-                            },
-                        },
-                    );
-                }
+        let is_shot = matches!(
+            intent.action,
+            BallAction::Shoot
+                | BallAction::ShootHighBall
+                | BallAction::ShootAcrobatically
+                | BallAction::ShootFromRange
+        );
+        let mut consider = |id: MoveId, handicap: f32| {
+            let is_cooling = view.me.moves.cooldown(id).0 > 2 * ANALYSIS_INTERVAL;
+            let Some(profile) = view.catalog.get(id).filter(|_| !is_cooling) else { return };
+            let favour = if view.style.has(id, Habit::Favour) { FAVOUR } else { 0.0 };
+            let score = context.score(profile) - handicap
+                + favour
+                + view.style[Variety] * rng.share(id.0.into());
+            debug_assert!(score.is_finite(), "{score} for {intent:?}");
+            let at = self.moves.partition_point(|other| other.0 >= score);
+            if at < MAX_CANDIDATES {
+                let mut planned = PlannedMove::new(view, profile, intent.aim);
+                let charge = (profile.full_charge as f32 * context.charge()) as u32;
+                planned.hold = if charge > 0 { profile.window.start + charge } else { 0 };
+                planned.is_shot = is_shot;
+                self.moves.truncate(MAX_CANDIDATES - 1);
+                self.moves.insert(at, (score, planned));
+            }
+        };
+        let is_allowed = |id: MoveId| view.game.allows(view.team, id);
+        let is_liked = |id: MoveId| is_allowed(id) && !view.style.has(id, Habit::Avoid);
+        let mut has_a_move = false;
+        for (id, rank) in ranked(view, kinds_for(intent.action)).filter(|it| is_liked(it.0)) {
+            has_a_move = true;
+            consider(id, rank * LESS_SUITABLE);
+        }
+        let borrowed = match intent.action {
+            BallAction::Tackle | BallAction::SlideTackle => Some(Habit::Challenge),
+            action => (action == BallAction::ShootFromRange).then_some(Habit::ShootFromRange),
+        };
+        for id in borrowed.into_iter().flat_map(|habit| view.style.moves_with(habit)) {
+            has_a_move |= is_allowed(id);
+            is_allowed(id).then(|| consider(id, 0.0));
+        }
+        if intent.has_fallback && !has_a_move {
+            for (id, rank) in ranked(view, FALLBACK_KINDS).filter(|it| is_allowed(it.0)) {
+                consider(id, rank * LESS_SUITABLE + if is_liked(id) { 0.0 } else { FAVOUR });
             }
         }
     }
@@ -97,65 +101,70 @@ impl Shortlist {
         if self.is_empty()
             || view.me.moves.current.is_some()
             || !view.state.tick().0.is_multiple_of(if is_keeper { 2 } else { 3 })
+            || !view.has_reacted()
         {
             return None;
         }
         let (mut min_score, mut dry_runs) = (f32::MIN, if is_keeper { MAX_CANDIDATES } else { 2 });
-        for ScoredMove { planned, score, profile } in &self.0 {
-            let charge = planned.hold.saturating_sub(profile.window.start);
-            let ticks = charge + profile.window.start..charge + profile.window.end;
-            if *score < min_score || dry_runs == 0 {
+        let mut hope = None;
+        for &(score, mut planned) in &self.moves {
+            if score < min_score || dry_runs == 0 {
                 break;
             }
-            let near = if profile.skips_dry_run {
-                ContactChance::Now
-            } else {
-                contact_chance(view, profile, &ticks)
+            let Some(profile) = view.catalog.get(planned.id) else { continue };
+            let charge = planned.hold.saturating_sub(profile.window.start);
+            let ticks = charge + profile.window.start..charge + profile.window.end;
+            let chance = contact_chance(view, profile, &ticks);
+            planned.jumps |=
+                chance == ContactChance::ByJumping && view.style.has(planned.id, Habit::Jump);
+            let can_start = || {
+                view.game.can_start(view.state, view.id, planned.id)
+                    || profile.needs_a_jump && view.me.moves.cooldown(planned.id).0 == 0
             };
-            if near == ContactChance::Never || !view.game.can_start(view.state, view.id, planned.id)
-            {
+            let is_out_of_reach = chance == ContactChance::Never
+                || chance == ContactChance::ByJumping && !planned.jumps;
+            if is_out_of_reach || !can_start() {
                 continue;
             }
-            if !is_keeper {
-                min_score = min_score.max(score - MAX_SCORE_SACRIFICE);
+            if profile.reach == 0.0 || self.in_hope && !is_keeper {
+                return Some(planned);
             }
-            if near == ContactChance::Now {
+            if !is_keeper {
+                min_score = min_score.max(score - view.style[Impatience]);
+            }
+            hope = hope.or((self.in_hope && profile.traits.side != 0.0).then_some(planned));
+            if chance != ContactChance::Later {
                 dry_runs -= 1;
+                let ticks = (ticks.end + u32::from(planned.jumps)).min(MAX_DRY_RUN_TICKS);
                 let input =
                     |tick, me: &Player, ball: &Ball| planned.input(view.game, me, ball, tick);
-                if profile.skips_dry_run
-                    || view.game.dry_run_move(
-                        view.state,
-                        view.id,
-                        ticks.end.min(MAX_DRY_RUN_TICKS),
-                        input,
-                    )
-                {
-                    return Some(*planned);
+                if view.game.dry_run_move(view.state, view.id, ticks, input) {
+                    return Some(planned);
                 }
             }
         }
-        None
+        hope
     }
 }
 
-/// The kinds for an intent's action, or the fallback if it allows that and the team has none.
-fn kinds_to_try(view: &PlayerView<'_>, catalog: &MoveCatalog, intent: Intent) -> &'static [Kind] {
-    let kinds = kinds_for(intent.action);
-    let mut moves = kinds.iter().flat_map(|&kind| catalog.of_kind(kind));
-    if intent.has_fallback && !moves.any(|profile| view.game.allows(view.team, profile.id)) {
-        FALLBACK_KINDS
-    } else {
-        kinds
-    }
+/// The moves of some kinds, each with its kind's place in the list.
+fn ranked<'a>(
+    view: &'a PlayerView<'_>,
+    kinds: &'a [Kind],
+) -> impl Iterator<Item = (MoveId, f32)> + 'a {
+    let of_kind =
+        |(rank, &kind)| view.catalog.of_kind(kind).iter().map(move |&id| (id, rank as f32));
+    kinds.iter().enumerate().flat_map(of_kind)
 }
 
 /// When a move could meet the ball.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum ContactChance {
     /// The ball will be at the wrong height, or on the wrong side.
     Never,
     Later,
+    /// Now, but only from the air.
+    ByJumping,
     Now,
 }
 
@@ -165,6 +174,9 @@ fn contact_chance(
     profile: &MoveProfile,
     ticks: &Range<u32>,
 ) -> ContactChance {
+    if profile.reach == 0.0 {
+        return ContactChance::Now;
+    }
     let (rules, ball, body) = (view.game.playbook().rules(), view.ball(), &view.me.body);
     let (offset, closing) =
         (flat(ball.position - body.position), flat(ball.velocity - body.velocity));
@@ -172,16 +184,18 @@ fn contact_chance(
     let time = (-offset.dot(closing) / closing.length_squared().max(1.0)).min(last).max(first);
     // The height after a bounce is estimated from a share of the downward speed.
     let height = (ball.position.y + (ball.velocity.y - rules.ball.gravity * time / 2.0) * time)
-        .max(-ball.velocity.y * time * 0.3);
-    let reach = rules.possession.reach * 0.75
-        + profile.body_speed * last * 0.6
-        + rules.body.acceleration * last * last / 10.0;
-    let wrong_way = (offset + closing * time).z * view.team.attack() * profile.side < -1.0;
-    if wrong_way || !profile.heights.contains(&(height - body.position.y)) {
+        .max(-ball.velocity.y * time * 0.3)
+        - body.position.y;
+    let reach = profile.reach * 0.85 + rules.body.acceleration * last * last / 10.0;
+    let nearest = offset + closing * time;
+    let is_near = nearest.length_squared() < reach * reach;
+    if nearest.z * view.team.attack() * profile.traits.side < -1.0 {
         ContactChance::Never
-    } else if (offset + closing * time).length_squared() < reach * reach {
-        ContactChance::Now
+    } else if profile.heights.contains(&height) {
+        if is_near { ContactChance::Now } else { ContactChance::Later }
+    } else if is_near && profile.heights.contains(&(height - JUMP_HEIGHT)) {
+        ContactChance::ByJumping
     } else {
-        ContactChance::Later
+        ContactChance::Never
     }
 }

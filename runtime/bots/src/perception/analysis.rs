@@ -1,46 +1,47 @@
 //! What anyone watching the match would know: where everyone is, and who will get to the ball.
 //!
-//! It is worked out ten times a second, so it lags the match, which gives bots a reaction time.
+//! It is worked out ten times a second. A team learns of an opponent's kick or turn only after its
+//! reaction time.
 
 use arrayvec::ArrayVec;
-use setpiece_playbook::{TICK_RATE, Ticks};
+use setpiece_playbook::Ticks;
 use setpiece_sim::internal::flat;
-use setpiece_sim::{Ball, Game, MAX_TEAM_SIZE, Phase, Play, PlayerId, State, Team, Vec3};
+use setpiece_sim::{Game, MAX_PLAYERS, MAX_TEAM_SIZE, Phase, Play, PlayerId, State, Team, Vec3};
+
+use super::interception::{BallForecast, Interception};
+use super::marking;
+use crate::BotSkill;
 
 /// Ticks between two analyses.
 pub(crate) const ANALYSIS_INTERVAL: u32 = 6;
-/// How far ahead the ball is followed, in intervals between analyses.
-const LOOKAHEAD_STEPS: u32 = 25;
-/// The height under which a player can get to the ball.
-const PLAYABLE_HEIGHT: f32 = 7.5;
-
-/// Ticks from a kick until the other team's outfielders have seen where it is going.
-const REACTION_TICKS: u32 = 20;
+/// Analyses between two changes of who marks whom, while one team keeps the ball.
+const MARKING_INTERVAL: u32 = 8;
+/// An owner's touch is a turn if it changes the ball's velocity by more than this, across its way.
+const TURN_SPEED: f32 = 9.0;
 
 /// A player on the pitch.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PlayerPosition {
     pub id: PlayerId,
     pub at: Vec3,
+    pub velocity: Vec3,
     pub keeper: bool,
-}
-
-/// Who in a team gets to the ball first, where, and in how many ticks.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Interception {
-    pub player: PlayerId,
-    pub spot: Vec3,
-    pub height: f32,
-    pub ticks: u32,
 }
 
 /// One team's part of the analysis.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TeamAnalysis {
     pub players: ArrayVec<PlayerPosition, MAX_TEAM_SIZE>,
+    /// Its first outfielder to the ball, or to the opponent who has it.
     pub interception: Option<Interception>,
+    /// Its keeper, if they can get to a loose ball in their area.
+    pub keeper_interception: Option<Interception>,
+    /// The defender who is best placed to back the first one up.
+    pub cover: Option<PlayerId>,
     /// How far up the pitch this team's players can be and stay onside.
     pub offside_line: f32,
+    /// The tick on which its outfielders will have seen the opponents' last kick or turn.
+    pub reacts_at: Ticks,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,30 +55,67 @@ pub(crate) struct PitchAnalysis {
     pub attacking: Team,
     /// Where play is centred.
     pub focus: Vec3,
-    /// The tick on which the ball last changed hands or was played.
+    /// The tick on which the ball last changed hands, was played or was turned.
     pub played: Ticks,
-    /// The ball now and at each interval to come, as far as it has been followed.
-    ball_forecast: Vec<Ball>,
+    /// For each player of the defending team, the opponent whom they mark.
+    pub marks: [Option<PlayerId>; MAX_PLAYERS],
+    forecast: BallForecast,
     last_play: (Option<PlayerId>, Option<PlayerId>, Option<Play>),
+    last_velocity: Vec3,
+}
+
+impl TeamAnalysis {
+    pub fn outfielders(&self) -> impl Iterator<Item = &PlayerPosition> {
+        self.players.iter().filter(|player| !player.keeper)
+    }
+
+    pub fn has_reacted(&self, now: Ticks) -> bool {
+        now >= self.reacts_at
+    }
 }
 
 impl PitchAnalysis {
-    /// Notes a change of possession, and analyses the pitch again if that is due or is `forced`.
+    /// Notes a touch, and analyses the pitch again if that is due or is `forced`.
     #[inline]
-    pub fn update(&mut self, game: &Game, state: &State, forced: bool) {
+    pub fn update(&mut self, game: &Game, state: &State, skill: &BotSkill, forced: bool) {
         let (ball, tick) = (state.ball(), state.tick());
         let play = (ball.owner, ball.toucher, ball.played);
-        if play != self.last_play {
-            (self.last_play, self.played) = (play, tick);
+        let jolt = flat(ball.velocity - self.last_velocity).length_squared();
+        if play != self.last_play || ball.owner.is_some() && jolt > TURN_SPEED * TURN_SPEED {
+            self.note_touch(game, state, skill);
         }
+        self.last_velocity = ball.velocity;
         // A client's clock can step back, so the age of an analysis may be negative.
         self.is_fresh = self
             .analysed_at
             .is_none_or(|analysed_at| tick.0.abs_diff(analysed_at.0) >= ANALYSIS_INTERVAL)
+            | self
+                .teams
+                .iter()
+                .any(|side| side.reacts_at.0 == tick.0 + skill.keeper_s_head_start())
+            | self.teams.iter().any(|side| side.reacts_at == tick)
             | forced;
         if self.is_fresh {
             self.analysed_at = Some(tick);
             self.analyse(game, state);
+        }
+    }
+
+    fn note_touch(&mut self, game: &Game, state: &State, skill: &BotSkill) {
+        let (ball, tick) = (state.ball(), state.tick());
+        (self.last_play, self.played) = ((ball.owner, ball.toucher, ball.played), tick);
+        let Some(toucher) = ball.toucher else { return };
+        let (before, now) = (flat(self.last_velocity), flat(ball.velocity));
+        let way = now.normalize_or_zero();
+        let turned = (before - way * before.dot(way).max(0.0)).length() > TURN_SPEED;
+        let is_kick = ball.owner.is_none() && (now - before).length() > TURN_SPEED;
+        let team = game.place(toucher).team;
+        self.teams[team.index()].reacts_at = Ticks(0);
+        // A second turn does not start the wait again, or a run of them would blind a defender.
+        let others = &mut self.teams[team.other().index()];
+        if is_kick || turned && others.has_reacted(tick) {
+            let wait = if is_kick { skill.reaction } else { skill.reaction * 2 / 3 };
+            others.reacts_at = Ticks(tick.0.saturating_add(wait));
         }
     }
 
@@ -86,121 +124,62 @@ impl PitchAnalysis {
         for ((id, place), player) in
             game.setup().players().zip(state.players()).filter(|each| each.1.is_playing())
         {
-            let position =
-                PlayerPosition { id, at: flat(player.body.position), keeper: player.is_keeper() };
+            let (at, velocity) = (flat(player.body.position), flat(player.body.velocity));
+            let position = PlayerPosition { id, at, velocity, keeper: player.is_keeper() };
             self.teams[place.team.index()].players.push(position);
         }
         let ball = state.ball();
         self.focus =
             state.phase().set_piece().map_or(flat(ball.position), |piece| piece.spot.point());
         for team in Team::BOTH {
-            let (mut last, mut second_last) = (0f32, 0f32);
-            for depth in self.teams[team.other().index()]
-                .players
-                .iter()
-                .map(|player| player.at.x * team.attack())
-            {
-                (last, second_last) = (last.max(depth), second_last.max(last.min(depth)));
-            }
-            let line = if game.playbook().rules().referee.offside {
-                second_last.max(self.focus.x * team.attack())
-            } else {
-                f32::MAX
-            };
-            self.teams[team.index()].offside_line = line;
+            self.teams[team.index()].offside_line = self.offside_line(game, team);
         }
-        self.find_interceptions(game, state);
-        let team_of = |player| game.place(player).team;
-        if let Some(play) = ball.played.filter(|_| {
-            ball.owner.is_none() && state.tick().0.saturating_sub(self.played.0) < REACTION_TICKS
-        }) {
-            self.teams[team_of(play.player).other().index()].interception = None;
-        }
-        self.attacking = match (
-            state.phase(),
-            ball.owner,
-            self.teams.each_ref().map(|side| side.interception),
-        ) {
-            (Phase::Restart(piece), ..) => piece.team,
-            (_, Some(owner), _) => team_of(owner),
-            (_, None, [Some(home), Some(away)])
-                if home.ticks.abs_diff(away.ticks) > 2 * ANALYSIS_INTERVAL =>
-            {
-                if home.ticks < away.ticks { Team::Home } else { Team::Away }
-            }
-            _ => ball.played.map_or(self.attacking, |play| team_of(play.player)),
-        };
+        self.forecast.find_interceptions(game, state, &mut self.teams);
+        let was_attacking = self.attacking;
+        self.attacking = self.team_on_top(game, state).unwrap_or(was_attacking);
         if let Some(interception) = self.teams[self.attacking.index()].interception {
             self.focus = self.focus.lerp(interception.spot, 0.7);
         }
+        let [home, away] = &mut self.teams;
+        let (attackers, defenders) =
+            if self.attacking == Team::Home { (home, away) } else { (away, home) };
+        let goal = game.pitch().goal_of(self.attacking.other());
+        let old_cover = defenders.cover;
+        (attackers.cover, defenders.cover) = (None, marking::cover(defenders, self.focus, goal));
+        if was_attacking != self.attacking
+            || old_cover != defenders.cover
+            || (state.tick().0 / ANALYSIS_INTERVAL).is_multiple_of(MARKING_INTERVAL)
+        {
+            self.marks = marking::assign(defenders, attackers, goal);
+        }
     }
 
-    /// Follows the ball until each team has someone who can be there in time.
-    fn find_interceptions(&mut self, game: &Game, state: &State) {
-        self.teams.iter_mut().for_each(|side| side.interception = None);
-        if state.phase() != Phase::Playing || state.ball().held {
-            return;
+    fn offside_line(&self, game: &Game, team: Team) -> f32 {
+        if !game.playbook().rules().referee.offside {
+            return f32::MAX;
         }
-        let stride = game.playbook().rules().body.sprint_speed * 0.9 / TICK_RATE as f32;
-        let (mut ball, mut decided) = (*state.ball(), [false; 2]);
-        // A ball that nobody has touched is where it was expected, and the rest of its way is known.
-        if self.ball_forecast.get(1).is_some_and(|then| {
-            (then.position, then.velocity, then.spin) == (ball.position, ball.velocity, ball.spin)
-        }) {
-            self.ball_forecast.remove(0);
-        } else {
-            self.ball_forecast.clear();
-            self.ball_forecast.push(ball);
+        let (mut last, mut second_last) = (0f32, 0f32);
+        for player in &self.teams[team.other().index()].players {
+            let depth = player.at.x * team.attack();
+            (last, second_last) = (last.max(depth), second_last.max(last.min(depth)));
         }
-        let mut last = if ball.owner.is_some() { 1 } else { LOOKAHEAD_STEPS };
-        for step in 0..=LOOKAHEAD_STEPS {
-            let (spot, ticks) =
-                (game.pitch().inside(flat(ball.position), 0.0), step * ANALYSIS_INTERVAL);
-            for (team, side) in
-                Team::BOTH.into_iter().zip(&mut self.teams).filter(|each| !decided[each.0.index()])
+        second_last.max(self.focus.x * team.attack())
+    }
+
+    /// The team that has the ball or will clearly be first to it, or else played it last.
+    fn team_on_top(&self, game: &Game, state: &State) -> Option<Team> {
+        let team_of = |player| game.place(player).team;
+        let has_reacted = self.teams.iter().all(|side| side.has_reacted(state.tick()));
+        let arrivals = self.teams.each_ref().map(|side| side.interception);
+        match (state.phase(), state.ball().owner, arrivals) {
+            (Phase::Restart(piece), ..) => Some(piece.team),
+            (_, Some(owner), _) => Some(team_of(owner)),
+            (_, None, [Some(home), Some(away)])
+                if has_reacted && home.ticks.abs_diff(away.ticks) > 2 * ANALYSIS_INTERVAL =>
             {
-                let keepers_too = side.players.len() == 1 || game.pitch().in_area(team, spot);
-                let mut nearest = (f32::MAX, None);
-                for player in &side.players {
-                    let distance = player.at.distance_squared(spot);
-                    if distance < nearest.0
-                        && (keepers_too || !player.keeper)
-                        && state[player.id].moves.prone == 0
-                        && state.referee().taker != Some(player.id)
-                    {
-                        nearest = (distance, Some(player.id));
-                    }
-                }
-                let needed = ((nearest.0.sqrt() - 2.5) / stride).min(1e4) as u32;
-                side.interception = nearest.1.map(|player| Interception {
-                    player,
-                    spot,
-                    height: ball.position.y,
-                    ticks: ticks.max(needed),
-                });
+                Some(if home.ticks < away.ticks { Team::Home } else { Team::Away })
             }
-            for (side, decided) in self.teams.iter().zip(&mut decided) {
-                *decided |= side.interception.is_none_or(|interception| {
-                    interception.ticks <= ticks && interception.height < PLAYABLE_HEIGHT
-                });
-            }
-            // Whoever is well behind only needs to head for about the right place.
-            if decided[0] || decided[1] {
-                last = last.min(step + 2);
-            }
-            if step == last || decided == [true; 2] {
-                break;
-            }
-            if self.ball_forecast.len() == step as usize + 1 {
-                self.ball_forecast.extend(game.flight(&ball).nth(ANALYSIS_INTERVAL as usize - 1));
-            }
-            ball = self.ball_forecast[step as usize + 1];
-        }
-        if let Some(owner) = state.ball().owner {
-            self.teams[game.place(owner).team.index()]
-                .interception
-                .iter_mut()
-                .for_each(|interception| interception.player = owner);
+            _ => state.ball().played.map(|play| team_of(play.player)),
         }
     }
 }

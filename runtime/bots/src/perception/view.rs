@@ -4,7 +4,13 @@ use setpiece_playbook::Ticks;
 use setpiece_sim::internal::{PlayerRng, flat};
 use setpiece_sim::{Ball, Foot, Game, Player, PlayerId, State, Team, Vec3};
 
-use super::analysis::{Interception, PitchAnalysis, PlayerPosition, TeamAnalysis};
+use super::analysis::{ANALYSIS_INTERVAL, PitchAnalysis, PlayerPosition, TeamAnalysis};
+use super::interception::Interception;
+use crate::moves::MoveCatalog;
+use crate::{BotSkill, Style};
+
+/// An opponent who is this far away puts no pressure on a player.
+const UNPRESSED: f32 = 20.0;
 
 /// The state and its analysis, from one player's side.
 #[derive(Clone, Copy)]
@@ -12,6 +18,9 @@ pub(crate) struct PlayerView<'a> {
     pub game: &'a Game,
     pub state: &'a State,
     pub analysis: &'a PitchAnalysis,
+    pub catalog: &'a MoveCatalog,
+    pub style: &'a Style,
+    pub skill: &'a BotSkill,
     pub id: PlayerId,
     pub team: Team,
     pub me: &'a Player,
@@ -78,6 +87,29 @@ impl<'a> PlayerView<'a> {
     /// How far the nearest outfield opponent is from a spot.
     pub fn space(&self, spot: Vec3) -> f32 {
         self.nearest_opponent(spot).1
+    }
+
+    /// From 0 with nobody near a spot, to 1 with an opponent on it.
+    pub fn pressure(&self, spot: Vec3) -> f32 {
+        (1.0 - self.space(spot) / UNPRESSED).max(0.0)
+    }
+
+    /// Whether this player's move will still be running at the next analysis.
+    pub fn is_busy(&self) -> bool {
+        self.me.moves.current.is_some_and(|running| {
+            let duration = self.catalog.get(running.id).map_or(0, |profile| profile.duration);
+            u32::from(running.age) + ANALYSIS_INTERVAL < duration
+        })
+    }
+
+    pub fn sprint_speed(&self) -> f32 {
+        self.game.playbook().rules().body.sprint_speed.max(1.0)
+    }
+
+    /// Whether this player has seen where the opponents' last kick or turn is going.
+    pub fn has_reacted(&self) -> bool {
+        let sooner = if self.me.is_keeper() { self.skill.keeper_s_head_start() } else { 0 };
+        self.ours().has_reacted(Ticks(self.state.tick().0.saturating_add(sooner)))
     }
 
     /// Where and when this player gets to the ball, if they are their team's first to it.

@@ -1,60 +1,103 @@
-//! Defending: challenging the ball's owner, and blocking kicks.
+//! Defending near the ball: pressing its owner, backing that up, and blocking kicks.
 
-use setpiece_sim::MovePhase;
 use setpiece_sim::internal::flat;
+use setpiece_sim::{MovePhase, Vec3};
 
+use super::carrying::best_carry;
+use super::formation::formation_position;
+use super::prospects::Prospects;
+use crate::Tendency::{Anticipation, Blocks, Challenges, Cover, CoverDepth, Slides, StandOff};
 use crate::intent::{BallAction, Intent, MoveTarget, RolePlan};
-use crate::moves::KindTraits;
-use crate::perception::{Interception, PlayerView};
+use crate::perception::PlayerView;
 
-/// How far goal-side of the ball a defender waits.
-const STAND_OFF: f32 = 7.0;
 /// A ball faster than this is blocked, and not controlled.
 const BLOCK_SPEED: f32 = 55.0;
+/// How far from a kick's line a block can stop it.
+const BLOCK_WIDTH: f32 = 3.5;
+/// The distances from a kicker between which a defender blocks, and does not challenge.
+const BLOCK_RANGE: std::ops::Range<f32> = 5.0..16.0;
+/// The ticks for which a defender keeps to a choice of whether to go in.
+const CHALLENGE_PERIOD: u32 = 48;
+/// How much rarer a slide is when it risks a red card or a penalty.
+const CAREFUL: f32 = 0.4;
 
-/// Stays between the ball's owner and the goal, and goes in for it now and then.
-pub(super) fn plan(view: &PlayerView<'_>, interception: Interception) -> RolePlan {
-    let (ball, at) = (view.ball(), flat(view.ball().position));
-    let goal_side = (view.own_goal() - at).normalize_or_zero();
-    let winds_up =
-        ball.owner.and_then(|owner| view.state[owner].moves.current).is_some_and(|running| {
-            KindTraits::of(&view.game.playbook()[running.id]).is_worth_blocking
-                && running.phase(view.game) != MovePhase::Recovery
-        });
-    if winds_up && view.at().distance(at + goal_side * STAND_OFF) < STAND_OFF * 0.6 {
-        return (
-            MoveTarget::Cover(view.at()),
-            Some(Intent { in_advance: true, ..Intent::new(BallAction::Block, at) }),
-        );
+fn goal_side(view: &PlayerView<'_>, of: Vec3, distance: f32) -> Vec3 {
+    of + ((view.own_goal() - of) * 0.6).clamp_length_max(distance)
+}
+
+/// Where the ball is about to be.
+fn ahead_of_ball(view: &PlayerView<'_>) -> Vec3 {
+    flat(view.ball().position + view.ball().velocity * view.style[Anticipation])
+}
+
+/// Gets between the ball's owner and the goal, and goes in when a challenge would reach.
+pub(super) fn press(view: &PlayerView<'_>) -> RolePlan {
+    let spot = goal_side(view, ahead_of_ball(view), view.style[StandOff]);
+    (MoveTarget::Cover(spot), challenge(view))
+}
+
+/// Heads for an opponent who is about to get the ball at `spot`.
+pub(super) fn close_down(view: &PlayerView<'_>, spot: Vec3) -> RolePlan {
+    let gap = view.style[StandOff] + view.at().distance(spot) / 4.0;
+    (MoveTarget::Cover(goal_side(view, spot, gap)), block(view))
+}
+
+/// Stays behind the first defender, and takes over if they are beaten.
+pub(super) fn cover(view: &PlayerView<'_>, is_theirs: bool) -> RolePlan {
+    let (ball, goal) = (view.analysis.focus, view.own_goal());
+    let first = view.ours().interception.map(|it| flat(view.state[it.player].body.position));
+    let is_beaten = first.is_none_or(|first| first.distance(goal) > ball.distance(goal));
+    if is_theirs && is_beaten {
+        return press(view);
     }
-    // The draw stays the same for long enough to close the gap and make the challenge.
-    let draw = view.rng_for_period(48).share(0);
-    // A defender in a big team mostly delays the owner until help comes. A small team challenges more.
-    if draw > (2.2 / view.ours().players.len() as f32).min(0.5) {
-        return (MoveTarget::Cover(at + flat(ball.velocity) * 0.3 + goal_side * STAND_OFF), None);
+    let behind = goal_side(view, ball, view.style[CoverDepth]);
+    let spot = formation_position(view).lerp(behind, view.style[Cover]);
+    (MoveTarget::Cover(spot), opportunity(view, is_theirs))
+}
+
+/// What a player who is not going for the ball does if it comes their way.
+pub(super) fn opportunity(view: &PlayerView<'_>, is_theirs: bool) -> Option<Intent> {
+    if is_theirs { challenge(view) } else { block(view) }
+}
+
+fn challenge(view: &PlayerView<'_>) -> Option<Intent> {
+    let (style, at) = (view.style, flat(view.ball().position));
+    let (rng, distance) = (view.rng_for_period(CHALLENGE_PERIOD), view.at().distance(at));
+    if distance > view.catalog.challenge_range || view.is_busy() {
+        return None;
     }
-    // A slide risks a card, so not with one already, nor where a foul would deny a chance.
-    let careful =
-        view.me.record.booked || at.distance(view.own_goal()) < 1.2 * view.game.pitch().area_length;
-    let action = if draw < if careful { 0.01 } else { 0.09 } {
-        BallAction::SlideTackle
-    } else {
-        BallAction::Tackle
-    };
-    let intent = Intent::new(action, at + view.upfield() * 20.0);
-    (
-        MoveTarget::Chase(interception.spot),
-        (view.at().distance(at) < 3.0 * STAND_OFF).then_some(intent),
-    )
+    if rng.share(2) < style[Blocks] && BLOCK_RANGE.contains(&distance) && faces_a_kick(view) {
+        return Some(Intent { in_hope: true, ..Intent::new(BallAction::Block, at) });
+    }
+    let is_risky = view.me.record.booked || view.game.pitch().in_area(view.team, at);
+    let slides = rng.share(1) < style[Slides] * if is_risky { CAREFUL } else { 1.0 };
+    let action = if slides { BallAction::SlideTackle } else { BallAction::Tackle };
+    let way_out = || best_carry(&Prospects::new(view, at)).to;
+    (rng.share(0) < style[Challenges]).then(|| Intent::new(action, way_out()))
+}
+
+/// Whether the owner has been winding up a kick for long enough to be seen, with this player
+/// between them and the goal.
+fn faces_a_kick(view: &PlayerView<'_>) -> bool {
+    let kick = view.ball().owner.and_then(|owner| view.state[owner].moves.current);
+    kick.is_some_and(|running| {
+        view.catalog.get(running.id).is_some_and(|it| it.traits.is_worth_blocking)
+            && matches!(running.phase(view.game), MovePhase::WindUp | MovePhase::Charging)
+            && u32::from(running.age + running.charge) * 2 >= view.skill.reaction
+            && is_in_line(view, view.own_goal() - view.ball().position)
+    })
+}
+
+fn is_in_line(view: &PlayerView<'_>, direction: Vec3) -> bool {
+    let (offset, way) =
+        (view.at() - flat(view.ball().position), flat(direction).normalize_or_zero());
+    offset.dot(way) > 0.0 && (offset.x * way.z - offset.z * way.x).abs() < BLOCK_WIDTH
 }
 
 /// Blocks an opponent's kick that is coming past.
-pub(super) fn block_intent(view: &PlayerView<'_>) -> Option<Intent> {
-    let (ball, speed) = (view.ball(), view.ball().velocity.length());
-    let theirs = ball.toucher.is_some_and(|last| view.game.place(last).team != view.team);
-    let (offset, way) = (view.at() - flat(ball.position), flat(ball.velocity) / speed.max(1.0));
-    let coming =
-        offset.dot(way) > 0.0 && (offset.x * way.z - offset.z * way.x).abs() < STAND_OFF / 2.0;
-    (theirs && speed > BLOCK_SPEED && coming)
+fn block(view: &PlayerView<'_>) -> Option<Intent> {
+    let ball = view.ball();
+    let is_theirs = ball.toucher.is_some_and(|last| view.game.place(last).team != view.team);
+    (is_theirs && ball.velocity.length() > BLOCK_SPEED && is_in_line(view, ball.velocity))
         .then(|| Intent::new(BallAction::Block, view.their_goal()))
 }

@@ -1,62 +1,97 @@
 //! Where a player stands when they are not going for the ball.
 
-use setpiece_sim::{MAX_TEAM_SIZE, Restart, Vec3};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Restart, Vec3};
 
+use crate::Tendency::{
+    AttackDepth, AttackHeight, AttackWidth, DefenceDepth, DefenceHeight, DefenceWidth, LaneCutting,
+    Marking, MarkingGap, Runs, Support, Unmarking,
+};
 use crate::perception::PlayerView;
 
-/// An opponent nearer than this to a player could cut out a pass to them.
-const MARKED: f32 = 20.0;
+/// The share of the ball's way up the pitch that a line follows, and of its way across.
+const FOLLOW: (f32, f32) = (0.5, 0.3);
+/// How near to a goal line a place can be, as a share of the way from halfway.
+const DEEPEST: f32 = 0.88;
+/// How far inside the lines a player stays.
+const MARGIN: f32 = 6.0;
+/// How far short of the offside line a forward waits, and how far beyond it they run.
+const OFFSIDE_LEEWAY: (f32, f32) = (-5.0, 10.0);
+/// The ticks for which a forward keeps to a run.
+const RUN_PERIOD: u32 = 72;
+/// The seconds ahead at which a marker expects their opponent.
+const MARKING_LEAD: f32 = 0.45;
+/// The farthest that a marker is drawn from their place, in half lengths of the pitch.
+const MARKING_ZONE: f32 = 0.5;
 
 /// A player's place in the formation, which follows the ball up, down and across the pitch.
 pub(super) fn formation_position(view: &PlayerView<'_>) -> Vec3 {
-    let (pitch, attack) = (view.game.pitch(), view.team.attack());
-    let (home, ball) = (view.game.formation_spot(view.id), view.analysis.focus);
-    // From 0 for the back line to 1 for the front, and how far up the pitch the ball is.
-    let rank = (1.0
-        + (home.x * attack + pitch.circle) / (pitch.half_length * 0.62 - pitch.circle).max(1.0))
-    .clamp(0.0, 1.0);
-    let progress = ball.x * attack / pitch.half_length;
-    let attacking = view.analysis.attacking == view.team;
-    let (back, front, width) = if attacking {
-        (progress * 0.55 - 0.32, progress * 0.45 + 0.55, 1.0)
+    let style = view.style;
+    let spot = if view.analysis.attacking == view.team {
+        let place = place(view, [style[AttackDepth], style[AttackHeight]], style[AttackWidth]);
+        onside(view, in_sight_of_the_ball(view, away_from_marker(view, place)))
     } else {
-        // A small team has no one to spare, so all of it gets back.
-        let spare = view.ours().players.len() as f32 / MAX_TEAM_SIZE as f32;
-        (
-            progress * 0.45 - 0.55 + 0.2 * spare,
-            progress * 0.4 + 0.5 * spare - 0.15,
-            0.55 + 0.35 * spare,
-        )
+        marking(view, place(view, [style[DefenceDepth], style[DefenceHeight]], style[DefenceWidth]))
     };
-    let up = (back + (front - back) * rank).clamp(-0.88, 0.88);
-    // Toward either goal, play narrows to the places from which one can be scored.
-    let narrowing = (up.abs() - 0.45).clamp(0.0, 0.5);
-    let spot = Vec3::new(
-        up * pitch.half_length * attack,
-        0.0,
-        (home.z * width + ball.z * 0.3) * (1.0 - narrowing),
-    );
-    let (nearest, distance) = view.nearest_opponent(spot);
-    let spot = match nearest.filter(|_| distance < MARKED) {
-        Some(marker) if attacking => {
-            spot + (spot - marker.at) * ((MARKED - distance) / distance.max(1.0))
-        }
-        Some(runner) => {
-            spot.lerp(runner.at + (view.own_goal() - runner.at).normalize_or_zero() * 8.0, 0.35)
-        }
-        None => spot,
-    };
-    pitch.inside(if attacking { onside(view, spot) } else { spot }, 6.0)
+    view.game.pitch().inside(spot, MARGIN)
 }
 
-/// Holds a spot back to the offside line, except now and then for a run beyond it.
+fn place(view: &PlayerView<'_>, [back, front]: [f32; 2], width: f32) -> Vec3 {
+    let (pitch, attack) = (view.game.pitch(), view.team.attack());
+    let (home, ball) = (view.game.formation_spot(view.id), view.analysis.focus);
+    // From 0 for the back line to 1 for the front, as they line up for a kick-off.
+    let depth = (pitch.half_length * 0.62 - pitch.circle).max(1.0);
+    let rank = (1.0 + (home.x * attack + pitch.circle) / depth).clamp(0.0, 1.0);
+    let progress = ball.x * attack / pitch.half_length;
+    let up = (back + (front - back) * rank + progress * FOLLOW.0).clamp(-DEEPEST, DEEPEST);
+    // Toward either goal, play narrows to the places from which one can be scored.
+    let narrowing = (up.abs() - 0.45).clamp(0.0, 0.5);
+    let across = (home.z * width + ball.z * FOLLOW.1) * (1.0 - narrowing);
+    Vec3::new(up * pitch.half_length * attack, 0.0, across)
+}
+
+fn away_from_marker(view: &PlayerView<'_>, spot: Vec3) -> Vec3 {
+    let (nearest, distance) = view.nearest_opponent(spot);
+    let short = (view.style[Unmarking] - distance).max(0.0);
+    nearest.map_or(spot, |marker| spot + (spot - marker.at) * (short / distance.max(1.0)))
+}
+
+/// Steps aside from the opponent who is most in the way of a pass to a spot.
+fn in_sight_of_the_ball(view: &PlayerView<'_>, spot: Vec3) -> Vec3 {
+    let (ball, wanted) = (view.analysis.focus, view.style[Support]);
+    let (way, length) = (spot - ball).normalize_and_length();
+    let (right, mut nearest) = (way.cross(Vec3::Y), wanted);
+    for opponent in view.theirs().outfielders() {
+        let (along, aside) = ((opponent.at - ball).dot(way), (opponent.at - ball).dot(right));
+        if (length / 4.0..length).contains(&along) && aside.abs() < nearest.abs() {
+            nearest = aside;
+        }
+    }
+    spot - right * (1.5 * (wanted - nearest.abs())).copysign(nearest)
+}
+
+/// Holds a spot back to the offside line, except for a run beyond it.
 fn onside(view: &PlayerView<'_>, spot: Vec3) -> Vec3 {
-    let exempt = view
-        .state
-        .phase()
-        .set_piece()
-        .is_some_and(|piece| matches!(piece.kind, Restart::Corner | Restart::ThrowIn));
+    let restart = view.state.phase().set_piece().map(|piece| piece.kind);
+    if matches!(restart, Some(Restart::Corner | Restart::ThrowIn)) {
+        return spot;
+    }
     let (attack, line) = (view.team.attack(), view.ours().offside_line);
-    let leeway = if view.rng_for_period(100).share(0) < 0.3 { 7.0 } else { -4.0 };
-    if exempt { spot } else { spot.with_x((spot.x * attack).min(line + leeway) * attack) }
+    let runs = restart.is_none() && view.rng_for_period(RUN_PERIOD).share(0) < view.style[Runs];
+    let (ahead, leeway) =
+        if runs { (2.0 * OFFSIDE_LEEWAY.1, OFFSIDE_LEEWAY.1) } else { (0.0, OFFSIDE_LEEWAY.0) };
+    let deepest = view.game.pitch().half_length * DEEPEST;
+    spot.with_x((spot.x * attack + ahead).min(line + leeway).min(deepest) * attack)
+}
+
+fn marking(view: &PlayerView<'_>, place: Vec3) -> Vec3 {
+    let Some(opponent) = view.analysis.marks[view.id.index()] else { return place };
+    let body = &view.state[opponent].body;
+    let at = flat(body.position + body.velocity * MARKING_LEAD);
+    let toward = |spot: Vec3, distance| ((spot - at) / 2.0).clamp_length_max(distance);
+    let tight = at
+        + toward(view.own_goal(), view.style[MarkingGap])
+        + toward(view.analysis.focus, view.style[LaneCutting]);
+    let zone = view.game.pitch().half_length * MARKING_ZONE;
+    place + ((tight - place) * view.style[Marking]).clamp_length_max(zone)
 }

@@ -1,79 +1,100 @@
 //! A keeper's choices: save a shot, claim a loose ball, give it out, or guard the goal.
 
+use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::Vec3;
 use setpiece_sim::internal::flat;
 
-use super::on_ball;
+use super::on_ball::{self, clearance_target};
 use super::passing::best_pass;
+use super::prospects::Prospects;
+use super::shooting::{shoots_from_range, shot_target};
+use crate::Tendency::{KeeperDepth, KeeperRush, RestartWait};
 use crate::intent::{BallAction, Intent, MoveTarget, RolePlan};
-use crate::perception::PlayerView;
+use crate::perception::{Interception, PlayerView};
 
-/// How far out of goal a keeper stands.
-const GUARD_DISTANCE: f32 = 4.0;
-/// Ticks from a kick until a keeper has seen where it is going.
-const REACTION_TICKS: u32 = 12;
-/// Ticks for which a keeper holds the ball while the team spreads out.
-const HOLD_TICKS: u32 = 70;
+/// A keeper who has found no save that reaches by this many ticks from the goal dives anyway.
+const LAST_MOMENT: u32 = 12;
+/// Beyond this many lengths of the area, the ball is too far away for a keeper to keep up with.
+const WATCHFUL_RANGE: f32 = 2.5;
 
 pub(super) fn plan(view: &PlayerView<'_>) -> RolePlan {
     let (ball, pitch) = (view.ball(), view.game.pitch());
-    let pass = || best_pass(view, f32::MAX, true).map_or(view.their_goal(), |pass| pass.to);
-    let since = view.state.tick().0.saturating_sub(view.analysis.played.0);
+    let at = flat(ball.position);
     if ball.held {
-        let ready = ball.owner == Some(view.id) && since > HOLD_TICKS;
-        return (
-            MoveTarget::Stand(guard_spot(view)),
-            ready.then(|| Intent::new(BallAction::Throw, pass())),
-        );
+        let since = view.state.tick().0.saturating_sub(view.analysis.played.0);
+        let wait = Ticks::from_seconds(view.style[RestartWait]).0;
+        let is_ready = ball.owner == Some(view.id) && since > wait;
+        return (MoveTarget::Stand(guard_spot(view)), is_ready.then(|| give_out(view, at)));
     }
-    if let Some(crossing) = shot_crossing(view) {
-        return match since < REACTION_TICKS {
-            true => (MoveTarget::Cover(view.at()), None),
-            false => (MoveTarget::Cover(crossing), Some(Intent::new(BallAction::Save, crossing))),
-        };
+    if let Some((crossing, ticks)) = shot_crossing(view) {
+        let save =
+            Intent { in_hope: ticks < LAST_MOMENT, ..Intent::new(BallAction::Save, crossing) };
+        return (MoveTarget::Cover(crossing), Some(save));
     }
-    let theirs = view.theirs().interception.map_or(u32::MAX, |interception| interception.ticks);
-    let near = |spot: Vec3| spot.distance(view.own_goal()) < pitch.area_length * 0.4;
-    match view
-        .my_interception()
-        .filter(|interception| interception.ticks <= theirs || near(interception.spot))
+    if let Some(interception) =
+        view.my_interception().filter(|it| !pitch.in_area(view.team, it.spot))
     {
-        None if view.analysis.focus.distance(view.own_goal()) > 2.0 * pitch.area_length => {
+        return on_ball::plan(view, interception);
+    }
+    let is_at_feet = ball.owner.is_some_and(|owner| {
+        let is_close = at.distance(view.own_goal()) < pitch.area_length * view.style[KeeperRush];
+        owner == view.id || is_close && view.game.place(owner).team != view.team
+    });
+    let spot = if is_at_feet { Some(at) } else { claim(view).map(|it| it.spot) };
+    match spot.or(view.my_interception().map(|it| it.spot)) {
+        Some(spot) => {
+            let has_played = ball.played.is_some_and(|play| play.player == view.id)
+                && ball.toucher == Some(view.id);
+            let action = if has_played { BallAction::KeeperKick } else { BallAction::Gather };
+            let aim = outlet(view, at).with_y(0.0);
+            (MoveTarget::Chase(spot), Some(Intent::new(action, aim).or_any_move()))
+        }
+        None if at.distance(view.own_goal()) > WATCHFUL_RANGE * pitch.area_length => {
             (MoveTarget::Stand(guard_spot(view)), None)
         }
         None => (MoveTarget::Cover(guard_spot(view)), None),
-        Some(interception) if !pitch.in_area(view.team, interception.spot) => {
-            on_ball::plan(view, interception)
-        }
-        Some(interception) => {
-            let action = if ball.played.is_some_and(|play| play.player == view.id) {
-                BallAction::KeeperKick
-            } else {
-                BallAction::Gather
-            };
-            (MoveTarget::Chase(interception.spot), Some(Intent::new(action, pass()).or_any_move()))
-        }
     }
+}
+
+/// The loose ball that the team's keeper goes for: one that they get to before anyone else.
+pub(super) fn claim(view: &PlayerView<'_>) -> Option<Interception> {
+    let ticks = |it: Option<Interception>| it.map_or(u32::MAX, |it| it.ticks);
+    let others = ticks(view.theirs().interception).min(ticks(view.ours().interception));
+    view.ours().keeper_interception.filter(|it| it.ticks <= others)
+}
+
+fn give_out(view: &PlayerView<'_>, at: Vec3) -> Intent {
+    if shoots_from_range(view, at) {
+        return Intent::new(BallAction::ShootFromRange, shot_target(view));
+    }
+    Intent::new(BallAction::Throw, outlet(view, at).with_y(0.0))
+}
+
+fn outlet(view: &PlayerView<'_>, at: Vec3) -> Vec3 {
+    let pass = best_pass(&Prospects::new(view, at), f32::MAX, true);
+    pass.map_or_else(|| clearance_target(view, at), |pass| pass.intent.aim)
 }
 
 /// The spot between the ball and the middle of the goal.
 pub(super) fn guard_spot(view: &PlayerView<'_>) -> Vec3 {
-    view.own_goal()
-        + (flat(view.ball().position) - view.own_goal()).normalize_or_zero() * GUARD_DISTANCE
+    let out = (flat(view.ball().position) - view.own_goal()) / 2.0;
+    view.own_goal() + out.clamp_length_max(view.style[KeeperDepth])
 }
 
-/// Where the ball passes the keeper, if it is about to go in or come close.
-fn shot_crossing(view: &PlayerView<'_>) -> Option<Vec3> {
+/// Where the ball passes the keeper and in how many ticks, if it is about to go in or come close.
+fn shot_crossing(view: &PlayerView<'_>) -> Option<(Vec3, u32)> {
     const MARGIN: f32 = 1.5;
     const SECONDS: f32 = 1.3;
     let (pitch, ball) = (view.game.pitch(), view.ball());
-    let depth = pitch.depth(view.team, ball.position);
-    if ball.owner.is_some() || depth > -ball.velocity.x * view.team.attack() * SECONDS {
+    let (depth, speed) =
+        (pitch.depth(view.team, ball.position), -ball.velocity.dot(view.upfield()));
+    if ball.owner.is_some() || depth > speed * SECONDS {
         return None;
     }
     let at = view.game.project_to_goal_line(ball, view.team.other())?.at;
-    let share = 1.0 - pitch.depth(view.team, view.at()).max(0.0) / depth.max(1.0);
-    let passing = flat(ball.position).lerp(flat(at), share.max(0.0)).with_y(at.y);
+    let share = (1.0 - pitch.depth(view.team, view.at()).max(0.0) / depth.max(1.0)).max(0.0);
+    let passing = flat(ball.position).lerp(flat(at), share).with_y(at.y);
+    let ticks = (depth * share / speed.max(1.0) * TICK_RATE as f32) as u32;
     (at.z.abs() < pitch.goal_half_width + MARGIN && at.y < pitch.goal_height + MARGIN)
-        .then_some(passing)
+        .then_some((passing, ticks))
 }

@@ -1,111 +1,91 @@
 //! What a player does on getting to the ball: shoot, clear, control, pass or dribble.
 
 use setpiece_sim::Vec3;
-use setpiece_sim::internal::flat;
 
+use super::carrying::best_carry;
 use super::passing::best_pass;
-use super::shooting::{is_in_shooting_range, shot_target};
+use super::prospects::Prospects;
+use super::shooting::{is_in_shooting_range, shoots_from_range, shot_target};
+use crate::Tendency::{Acrobatics, Clearing, ControlSpeed, Feints, TakeOns};
 use crate::intent::{BallAction, Intent, MoveTarget, RolePlan};
 use crate::perception::{Interception, PlayerView};
 
 /// An opponent nearer than this is about to challenge.
-const PRESSURE_DISTANCE: f32 = 12.0;
-/// A ball that is closing faster than this needs a touch to control it.
-const CONTROL_SPEED: f32 = 34.0;
+const CHALLENGED: f32 = 11.0;
 /// A ball higher than this is played on the volley or with the head.
 const HIGH_BALL: f32 = 2.0;
 /// A ball that is more ticks away than this needs no intent yet.
 const PLAN_AHEAD_TICKS: u32 = 36;
+/// The farthest that a header finds a team-mate.
+const HEADER_RANGE: f32 = 50.0;
+/// How far up the pitch a clearance is aimed.
+const CLEARANCE: f32 = 80.0;
+/// The ticks for which a player keeps to a choice of trick.
+const TRICK_PERIOD: u32 = 40;
 
 pub(super) fn plan(view: &PlayerView<'_>, interception: Interception) -> RolePlan {
+    let is_close = view.at().distance(interception.spot) < 2.0 * CHALLENGED;
+    let is_due = interception.ticks <= PLAN_AHEAD_TICKS && is_close && !view.is_busy();
     (
         MoveTarget::Chase(interception.spot),
-        (interception.ticks <= PLAN_AHEAD_TICKS)
-            .then(|| choose_intent(view, interception).or_any_move()),
+        is_due.then(|| choose_intent(view, interception).or_any_move()),
     )
 }
 
 fn choose_intent(view: &PlayerView<'_>, interception: Interception) -> Intent {
-    let (ball, chance, goal) = (view.ball(), view.rng().share(1 << 32), view.their_goal());
-    let (at, mine) = (interception.spot, ball.owner == Some(view.id));
-    let high =
+    let (ball, style, chance) =
+        (view.ball(), view.style, view.rng_for_period(TRICK_PERIOD).share(0));
+    let (at, is_mine) = (interception.spot, ball.owner == Some(view.id));
+    let is_high =
         interception.height > HIGH_BALL || ball.position.y > HIGH_BALL && ball.velocity.y > 0.0;
     if is_in_shooting_range(view, at) {
-        let action = match (high, chance < 0.3) {
+        let action = match (is_high, chance < style[Acrobatics]) {
             (true, true) => BallAction::ShootAcrobatically,
             (true, false) => BallAction::ShootHighBall,
             (false, _) => BallAction::Shoot,
         };
         return Intent::new(action, shot_target(view));
     }
-    if !mine && chance < 0.5 && is_scramble(view, at) {
-        return Intent::new(
-            if high { BallAction::ClearHighBall } else { BallAction::LongBall },
-            spot_behind_own_goal(view, at),
-        );
+    if shoots_from_range(view, at) {
+        return Intent::new(BallAction::ShootFromRange, shot_target(view));
     }
-    let way = dribble_direction(view, at);
-    let pressed = view.space(at + way * PRESSURE_DISTANCE / 3.0) < PRESSURE_DISTANCE;
-    let onward = at + way * 20.0;
-    if !mine && (high || (ball.velocity - view.me.body.velocity).length() > CONTROL_SPEED) {
-        let flick_on = (high && view.space(at) < PRESSURE_DISTANCE / 2.0)
-            .then(|| best_pass(view, 50.0, true))
-            .flatten();
-        return flick_on.map_or(Intent::new(BallAction::Control, onward), |pass| {
-            Intent::new(BallAction::FlickOn, pass.to)
-        });
+    let is_pressed = view.space(at) < CHALLENGED;
+    let from_home = at.distance(view.own_goal()) / view.game.pitch().area_length;
+    if is_pressed && !is_mine && from_home < style[Clearing] {
+        let action = if is_high { BallAction::ClearHighBall } else { BallAction::LongBall };
+        return Intent::new(action, clearance_target(view, at));
     }
-    let wide = at.distance(goal) < 2.0 * view.game.pitch().area_length && !pressed;
-    let needed = if pressed {
-        14.0
-    } else if wide {
-        26.0
-    } else {
-        38.0
+    let prospects = Prospects::new(view, at);
+    if is_high
+        && !is_mine
+        && is_pressed
+        && let Some(pass) = best_pass(&prospects, HEADER_RANGE, true)
+    {
+        return Intent::new(BallAction::FlickOn, pass.intent.aim);
+    }
+    let carry = best_carry(&prospects);
+    let is_fast = (ball.velocity - view.me.body.velocity).length() > style[ControlSpeed];
+    if !is_mine && (is_high || is_fast) {
+        return Intent::new(BallAction::Control, carry.to);
+    }
+    if let Some(pass) = best_pass(&prospects, f32::MAX, true).filter(|it| it.worth > carry.worth) {
+        return pass.intent;
+    }
+    let action = match is_pressed && is_mine {
+        true if chance < style[Feints] => BallAction::Feint,
+        true if chance < style[Feints] + style[TakeOns] => BallAction::TakeOn,
+        true | false => BallAction::Dribble,
     };
-    match best_pass(view, 130.0, true) {
-        Some(pass) if pass.value > needed && chance < 0.85 => pass.intent(view),
-        _ if pressed
-            && chance < 0.5
-            && at.distance(view.own_goal()) < 1.8 * view.game.pitch().area_length =>
-        {
-            let touchline = view.game.pitch().half_width.copysign(at.z);
-            Intent::new(
-                BallAction::LongBall,
-                (at + view.upfield() * 70.0).with_z(touchline * (0.6 + chance)),
-            )
-        }
-        _ if pressed && mine && chance > 0.97 => Intent::new(BallAction::Feint, onward),
-        _ if pressed && mine && chance > 0.85 => Intent::new(BallAction::TakeOn, onward),
-        _ => Intent::new(BallAction::Dribble, onward),
-    }
+    Intent::new(action, carry.to)
 }
 
-/// Whether a loose ball is so near the team's own goal, and an opponent, that a corner is safer.
-fn is_scramble(view: &PlayerView<'_>, at: Vec3) -> bool {
+/// Up the nearer wing, or behind for a corner from so deep that turning is too slow.
+pub(super) fn clearance_target(view: &PlayerView<'_>, at: Vec3) -> Vec3 {
     let pitch = view.game.pitch();
-    pitch.depth(view.team, at) < pitch.area_length * 0.7 && view.space(at) < 1.5 * PRESSURE_DISTANCE
-}
-
-/// A spot over the team's own goal line, well wide of the post on the ball's side.
-fn spot_behind_own_goal(view: &PlayerView<'_>, at: Vec3) -> Vec3 {
-    let wide = (at.z.abs().max(view.game.pitch().goal_half_width) + 25.0).copysign(at.z);
-    (view.own_goal() - view.upfield() * 10.0).with_z(wide)
-}
-
-/// The direction to dribble in: at goal, bent away from the nearest opponent and from the lines.
-fn dribble_direction(view: &PlayerView<'_>, at: Vec3) -> Vec3 {
-    let straight = (view.their_goal() - at).normalize_or(view.upfield());
-    let (nearest, distance) = view.nearest_opponent(at + straight * PRESSURE_DISTANCE / 2.0);
-    let aside = straight.cross(Vec3::Y);
-    let swerve = nearest.map_or(0.0, |opponent| {
-        (1.0 - distance / (1.6 * PRESSURE_DISTANCE))
-            .max(0.0)
-            .copysign((at - opponent.at).dot(aside))
-    });
-    flat(
-        view.game.pitch().inside(at + (straight + aside * swerve * 1.6).normalize() * 20.0, 8.0)
-            - at,
-    )
-    .normalize_or(straight)
+    let is_facing_home = view.me.body.velocity.dot(view.upfield()) < 0.0;
+    if is_facing_home && pitch.depth(view.team, at) < pitch.area_length / 2.0 {
+        let wide = at.z.abs().max(pitch.goal_half_width) + 2.0 * pitch.goal_half_width;
+        return (view.own_goal() - view.upfield() * pitch.goal_depth).with_z(wide.copysign(at.z));
+    }
+    (at + view.upfield() * CLEARANCE).with_z((pitch.half_width * 0.7).copysign(at.z))
 }

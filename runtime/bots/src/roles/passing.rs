@@ -1,80 +1,134 @@
-//! Finds the team-mate to give the ball to.
+//! Finds the team-mate to give the ball to, and how.
 
+use setpiece_playbook::TICK_RATE;
 use setpiece_sim::Vec3;
-use setpiece_sim::internal::flat;
 
+use super::prospects::{AMPLE_ROOM, Prospects};
+use crate::Tendency::{Crosses, LongBalls, PassCaution, Passing, Room, ThroughBalls};
 use crate::intent::{BallAction, Intent};
-use crate::perception::PlayerView;
+use crate::skill::error;
 
 /// The height at which a cross should arrive.
-const HEAD_HIGH: f32 = 5.0;
+pub(super) const HEAD_HIGH: f32 = 5.0;
+/// A team-mate who is nearer than this is not worth a pass.
+const SHORTEST: f32 = 10.0;
+/// Nor is a ball through the air that is shorter than this.
+const SHORTEST_IN_THE_AIR: f32 = 28.0;
+/// How far beyond its receiver a through ball goes.
+const THROUGH: f32 = 14.0;
+/// The seconds from deciding on a pass to playing it, and for an opponent to get up to speed.
+const GETTING_GOING: f32 = 0.14;
+/// How far to their side an opponent stops a ball with the body alone, and with a move.
+const OPPONENT_REACH: (f32, f32) = (1.5, 3.5);
+/// The studs to spare over which a pass goes from sure to be cut out to sure to get through.
+const DOUBT: f32 = 10.0;
+/// The chance that a ball through the air is brought under control, with nobody near.
+const AERIAL_CONTROL: f32 = 0.85;
+/// The studs by which a passer may misjudge a pass's worth, for each unit of their error.
+const MISJUDGEMENT: f32 = 20.0;
 
-/// A team-mate to give the ball to.
+/// A way to give the ball to a team-mate.
 #[derive(Clone, Copy)]
 pub(super) struct PassOption {
-    pub to: Vec3,
-    /// Roughly the studs of ground that it gains, allowing for space and risk.
-    pub value: f32,
-    /// Whether the way along the ground is clear.
-    pub open: bool,
-    into_space: bool,
+    pub intent: Intent,
+    pub worth: f32,
 }
 
-impl PassOption {
-    pub fn intent(self, view: &PlayerView<'_>) -> Intent {
-        match (self.open, view.game.pitch().in_area(view.team.other(), self.to)) {
-            (true, _) => Intent {
-                into_space: self.into_space,
-                ..Intent::new(BallAction::GroundPass, self.to)
-            },
-            (false, true) => Intent::new(BallAction::Cross, self.to.with_y(HEAD_HIGH)),
-            (false, false) => Intent::new(BallAction::LongBall, self.to),
-        }
-    }
-}
-
-/// The best team-mate within `range`, who is onside if `offside` applies.
-pub(super) fn best_pass(view: &PlayerView<'_>, range: f32, offside: bool) -> Option<PassOption> {
-    let (at, goal, rng) = (flat(view.ball().position), view.their_goal(), view.rng());
-    let from_goal = at.distance(goal);
+/// The best pass within `range`, to someone who is onside if `offside` applies.
+pub(super) fn best_pass(
+    prospects: &Prospects<'_>,
+    range: f32,
+    offside: bool,
+) -> Option<PassOption> {
+    let Prospects { view, from, .. } = *prospects;
+    let (style, pitch, rng) = (view.style, view.game.pitch(), view.rng());
     let line = if offside { view.ours().offside_line + 1.0 } else { f32::MAX };
+    let passes = &view.catalog.passes;
     let mut best: Option<PassOption> = None;
-    for mate in view.ours().players.iter().filter(|mate| mate.id != view.id && !mate.keeper) {
-        let to = mate.at + flat(view.state[mate.id].body.velocity) * 0.4;
-        let (way, length) = (to - at).normalize_and_length();
-        let gain =
-            (from_goal - to.distance(goal)) * 0.5 + rng.share(u64::from(mate.id.0) << 40) * 8.0;
-        let base_value = gain - (length - 70.0).max(0.0) * 0.5 - (20.0 - length).max(0.0) * 2.0;
-        // Space adds at most this much, so most team-mates need no closer look.
-        const MAX_SPACE: f32 = 30.0;
-        if length > range
-            || mate.at.x * view.team.attack() > line
-            || best.is_some_and(|best| base_value + MAX_SPACE < best.value)
-        {
+    for mate in view.ours().outfielders().filter(|mate| mate.id != view.id) {
+        let length = mate.at.distance(from);
+        if !(SHORTEST..range).contains(&length) || mate.at.x * view.team.attack() > line {
             continue;
         }
-        let (mut space, mut open, mut into_space) =
-            (MAX_SPACE * MAX_SPACE, true, way.dot(view.upfield()) > 0.3);
-        for opponent in &view.theirs().players {
-            let (offset, beyond) = (opponent.at - at, opponent.at - to);
-            let (along, aside) = (offset.dot(way), offset.x * way.z - offset.z * way.x);
-            // The longer the ball takes to draw level, the farther an opponent can come to meet it.
-            open &=
-                along < 1.0 || along > length || aside.abs() > 3.5 + (along - 22.0).max(0.0) * 0.4;
-            into_space &= (beyond - view.upfield() * 14.0).length_squared() > 24.0 * 24.0;
-            space = space.min(beyond.length_squared());
-        }
-        let space = space.sqrt();
-        // A ball in the air gives the nearest opponent longer to get there.
-        let risk = if open {
-            (6.0 + length / 10.0 - space).max(0.0) * 2.0
-        } else {
-            12.0 + (MAX_SPACE - space) * 1.2
+        let noise = error(rng, u64::from(mate.id.0) << 40) * view.skill.judgement_error;
+        let liking = style[Passing] + noise * MISJUDGEMENT;
+        let mut weigh = |intent: Intent, bias: f32, chance: &dyn Fn(Vec3) -> (f32, f32)| {
+            let to = pitch.inside(intent.aim.with_y(0.0), 2.0);
+            // Most options could not win even if they were safe, and need no closer look.
+            let most = (prospects.gain(to) + style[Room] * AMPLE_ROOM).max(0.0) + liking + bias;
+            if best.is_some_and(|best| most <= best.worth) {
+                return;
+            }
+            let (kept, seconds) = chance(to);
+            let closed = (seconds - reaction(prospects)).max(0.0) * view.sprint_speed() / 2.0;
+            let arrival = prospects.arrival(to, closed);
+            let worth = prospects.gamble(arrival, kept, style[PassCaution]) + liking + bias;
+            if best.is_none_or(|best| worth > best.worth) {
+                let intent = Intent { aim: to.with_y(intent.aim.y), ..intent };
+                best = Some(PassOption { intent, worth });
+            }
         };
-        let value = base_value + space - risk;
-        if best.is_none_or(|best| value > best.value) {
-            best = Some(PassOption { to, value, open, into_space });
+        let led = mate.at + mate.velocity * (length / passes.ground_speed).min(1.2);
+        let rolled = |to| along_the_ground(prospects, mate.at, to);
+        weigh(Intent::new(BallAction::GroundPass, led), 0.0, &rolled);
+        if (mate.at - from).dot(view.upfield()) > 0.0 {
+            let intent = Intent::new(BallAction::GroundPass, led + view.upfield() * THROUGH);
+            weigh(Intent { into_space: true, ..intent }, style[ThroughBalls], &rolled);
+        }
+        if (SHORTEST_IN_THE_AIR..passes.air_range).contains(&length) {
+            let (intent, bias) = if pitch.in_area(view.team.other(), led) {
+                (Intent::new(BallAction::Cross, led.with_y(HEAD_HIGH)), style[Crosses])
+            } else {
+                (Intent::new(BallAction::LongBall, led), 0.0)
+            };
+            weigh(intent, style[LongBalls] + bias, &|to| through_the_air(prospects, mate.at, to));
         }
     }
     best
+}
+
+fn reaction(prospects: &Prospects<'_>) -> f32 {
+    prospects.view.skill.reaction as f32 / TICK_RATE as f32 + GETTING_GOING
+}
+
+/// The chance that a rolled ball gets to a team-mate who starts from `mate`, and its seconds.
+fn along_the_ground(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32) {
+    let Prospects { view, from, .. } = *prospects;
+    let (speed, sprint) = (view.catalog.passes.ground_speed, view.sprint_speed());
+    let (way, length) = (to - from).normalize_and_length();
+    // A receiver with time in hand comes to meet the ball.
+    let needed = mate.distance(to) / sprint;
+    let spare = (length / speed - needed - GETTING_GOING).max(0.0);
+    let met = length - spare * sprint * speed / (sprint + speed);
+    let mut kept = if length > view.catalog.passes.ground_range { 0.0 } else { 1.0 };
+    for opponent in &view.theirs().players {
+        let offset = opponent.at + opponent.velocity * GETTING_GOING - from;
+        let (along, aside) = (offset.dot(way), (offset.x * way.z - offset.z * way.x).abs());
+        // An opponent gains by running for a point farther down the ball's way.
+        let cut = (along + aside / 2.0).clamp(0.0, met.max(0.0));
+        let seconds = if cut < met { cut / speed } else { (cut / speed).max(needed) };
+        let running = seconds - reaction(prospects);
+        kept *= if running > -GETTING_GOING {
+            let reach = OPPONENT_REACH.1 + running.max(0.0) * sprint;
+            (0.5 + (offset.distance(way * cut) - reach) / DOUBT).clamp(0.05, 1.0)
+        } else if along > 0.0 {
+            (aside / OPPONENT_REACH.0 - 0.5).clamp(0.2, 1.0)
+        } else {
+            1.0
+        };
+    }
+    (kept, (met / speed).max(needed))
+}
+
+/// The same for a ball that goes over everyone, and is contested where it comes down.
+fn through_the_air(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32) {
+    let Prospects { view, from, .. } = *prospects;
+    let gravity = view.game.playbook().rules().ball.gravity;
+    let seconds = (8.0 * view.catalog.passes.loft * from.distance(to) / gravity).sqrt();
+    let rivals = view.theirs().players.iter().map(|it| it.at.distance_squared(to));
+    let nearest = rivals.fold(1e6, f32::min).sqrt();
+    let run = (seconds - reaction(prospects)).max(0.0) * view.sprint_speed();
+    let late = (mate.distance(to) - seconds * view.sprint_speed()).max(0.0);
+    let kept = (0.75 + (nearest - run - late) / (4.0 * DOUBT)).clamp(0.35, 1.0);
+    (AERIAL_CONTROL * kept, seconds)
 }

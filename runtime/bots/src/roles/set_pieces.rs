@@ -6,10 +6,17 @@ use setpiece_sim::internal::KnownRestart;
 
 use super::formation::formation_position;
 use super::keeper::guard_spot;
-use super::passing::best_pass;
+use super::passing::{HEAD_HIGH, best_pass};
+use super::prospects::Prospects;
 use super::shooting::{is_in_shooting_range, shot_target};
+use crate::Tendency::RestartWait;
 use crate::intent::{BallAction, Intent, MoveTarget, RolePlan};
 use crate::perception::PlayerView;
+
+/// The ticks for which a taker tries from where they stand.
+const STEP_UP_AFTER: u32 = 60;
+/// The farthest that a throw-in is aimed.
+const THROW_RANGE: f32 = 55.0;
 
 pub(super) fn plan(view: &PlayerView<'_>, piece: SetPiece) -> RolePlan {
     if view.id != piece.taker {
@@ -28,17 +35,18 @@ pub(super) fn plan(view: &PlayerView<'_>, piece: SetPiece) -> RolePlan {
     }
     // A taker gives the team time to get forward, but not so long that the referee steps in.
     let limit = Ticks::from_seconds(view.game.playbook().rules().referee.restart_limit).0;
+    let wait = Ticks::from_seconds(view.style[RestartWait]).0;
     let wait_ticks = match piece.kind.known() {
-        KnownRestart::Corner | KnownRestart::GoalKick | KnownRestart::FreeKick => 90,
+        KnownRestart::Corner | KnownRestart::GoalKick | KnownRestart::FreeKick => wait,
         KnownRestart::KickOff
         | KnownRestart::ThrowIn
         | KnownRestart::Penalty
-        | KnownRestart::DropBall => 30,
+        | KnownRestart::DropBall => wait / 3,
     };
     let waited = limit.saturating_sub(piece.left.into());
     let ready = piece.wait == 0 && waited >= wait_ticks.min(limit / 2);
     // A taker who cannot reach the ball from where they were put steps up to it.
-    let target = if waited > 2 * wait_ticks {
+    let target = if waited > wait_ticks + STEP_UP_AFTER {
         MoveTarget::Chase(piece.spot.point())
     } else {
         MoveTarget::Stand(view.at())
@@ -49,29 +57,31 @@ pub(super) fn plan(view: &PlayerView<'_>, piece: SetPiece) -> RolePlan {
 fn taker_intent(view: &PlayerView<'_>, piece: SetPiece) -> Intent {
     let (spot, goal) = (piece.spot.point(), view.their_goal());
     let pass = |range, offside| {
-        best_pass(view, range, offside).or_else(|| best_pass(view, f32::MAX, false))
+        let prospects = Prospects::new(view, spot);
+        let best = best_pass(&prospects, range, offside);
+        best.or_else(|| best_pass(&prospects, f32::MAX, false)).map(|pass| pass.intent)
     };
     match piece.kind.known() {
         KnownRestart::Penalty => Intent::new(BallAction::Shoot, shot_target(view)),
         KnownRestart::FreeKick if is_in_shooting_range(view, spot) => {
-            Intent::new(BallAction::ShootFreeKick, shot_target(view))
+            Intent::new(BallAction::Shoot, shot_target(view))
         }
         KnownRestart::ThrowIn => Intent::new(
             BallAction::Throw,
-            pass(55.0, false).map_or(spot.lerp(goal, 0.2), |pass| pass.to),
+            pass(THROW_RANGE, false).map_or(spot.lerp(goal, 0.2), |pass| pass.aim),
         ),
         KnownRestart::Corner if view.ours().players.len() > 3 => {
             let danger = goal - view.upfield() * view.game.pitch().area_length / 2.0;
             let mates =
                 view.ours().players.iter().filter(|mate| mate.id != view.id).map(|mate| mate.at);
             let target = mates.min_by(|a, b| a.distance(danger).total_cmp(&b.distance(danger)));
-            Intent::new(BallAction::Cross, target.unwrap_or(danger).with_y(5.0))
+            Intent::new(BallAction::Cross, target.unwrap_or(danger).with_y(HEAD_HIGH))
         }
         KnownRestart::KickOff
         | KnownRestart::Corner
         | KnownRestart::GoalKick
         | KnownRestart::FreeKick
-        | KnownRestart::DropBall => pass(130.0, piece.kind.known() != KnownRestart::GoalKick)
-            .map_or(Intent::new(BallAction::Dribble, goal), |pass| pass.intent(view)),
+        | KnownRestart::DropBall => pass(f32::MAX, piece.kind.known() != KnownRestart::GoalKick)
+            .unwrap_or(Intent::new(BallAction::Dribble, goal)),
     }
 }

@@ -2,30 +2,70 @@
 
 use setpiece_sim::Vec3;
 
+use crate::Habit;
+use crate::Tendency::{ClearSight, PressedShots, ShotAngle, ShotHeight, ShotRange, ShotWidth};
 use crate::perception::PlayerView;
+use crate::skill::error;
 
-/// Whether a shot from a spot has a chance. A bigger pitch has a wider goal, and so a longer range.
+/// An ordinary range is this many studs, and this share of the area's length. A bigger pitch has a
+/// wider goal, and so a longer range.
+const ORDINARY_RANGE: (f32, f32) = (14.0, 0.76);
+/// A defender who is nearer than this to a shot's line is in its way.
+const IN_THE_WAY: f32 = 3.0;
+/// With a habit of shooting from range, a move is tried from wherever it gets to the goal within
+/// this many seconds, and from at least this multiple of an ordinary range.
+const FROM_RANGE: (f32, f32) = (0.55, 1.5);
+
+fn ordinary_range(view: &PlayerView<'_>) -> f32 {
+    ORDINARY_RANGE.0 + ORDINARY_RANGE.1 * view.game.pitch().area_length
+}
+
+fn has_an_angle(view: &PlayerView<'_>, at: Vec3) -> bool {
+    let out = (view.their_goal().x - at.x).abs();
+    at.z.abs() < out * view.style[ShotAngle] + view.game.pitch().goal_half_width
+}
+
+/// Whether a shot from a spot is worth taking.
 pub(super) fn is_in_shooting_range(view: &PlayerView<'_>, at: Vec3) -> bool {
-    let (goal, half_width) = (view.their_goal(), view.game.pitch().goal_half_width);
-    let range = 26.0 + view.game.pitch().area_length * (0.45 + 0.45 * view.rng().share(3 << 32));
-    at.distance(goal) < range && at.z.abs() < (goal.x - at.x).abs() * 1.1 + half_width
+    let (way, distance) = (view.their_goal() - at).normalize_and_length();
+    // A player judges the distance once for a spell with the ball, and not again at each touch.
+    let seems = 1.0 + error(view.rng_for_period(120), 0) * view.skill.judgement_error;
+    let range = ordinary_range(view) * view.style[ShotRange] / seems.max(0.4);
+    if distance > range * (1.0 + view.style[PressedShots]) || !has_an_angle(view, at) {
+        return false;
+    }
+    let in_the_way = view.theirs().outfielders().filter(|defender| {
+        let offset = defender.at - at;
+        (0.0..distance).contains(&offset.dot(way))
+            && (offset.x * way.z - offset.z * way.x).abs() < IN_THE_WAY
+    });
+    let sight = 1.0 - view.style[ClearSight] * in_the_way.count() as f32;
+    distance < range * (sight.max(0.3) + view.style[PressedShots] * view.pressure(at))
+}
+
+/// Whether the team has a habit of shooting from this far with a move that can start now.
+pub(super) fn shoots_from_range(view: &PlayerView<'_>, at: Vec3) -> bool {
+    view.style.moves_with(Habit::ShootFromRange).any(|id| {
+        let speed = view.catalog.get(id).map_or(0.0, |profile| profile.speed);
+        let range = (speed * FROM_RANGE.0).max(ordinary_range(view) * FROM_RANGE.1);
+        at.distance(view.their_goal()) < range
+            && has_an_angle(view, at)
+            && view.game.can_start(view.state, view.id, id)
+    })
 }
 
 /// A spot inside the post that is farther from the keeper.
 pub(super) fn shot_target(view: &PlayerView<'_>) -> Vec3 {
     let (pitch, rng, ball) = (view.game.pitch(), view.rng(), view.ball().position);
+    let keeper = view.theirs().players.iter().find(|player| player.keeper);
     // Where the keeper is, as seen from the ball against the goal line.
-    let keeper = view.theirs().players.iter().find(|player| player.keeper).map_or(0.0, |keeper| {
+    let covered = keeper.map(|keeper| {
         ball.z
             + (keeper.at.z - ball.z) * (view.their_goal().x - ball.x).abs()
                 / (keeper.at.x - ball.x).abs().max(1.0)
     });
-    let across = (pitch.goal_half_width * (0.6 + 0.3 * rng.share(4 << 32)))
-        .copysign(rng.signed(5 << 32) * 2.0 - keeper);
-    // A person's aim is off by more the farther out they are.
-    let off = Vec3::new(0.0, rng.share(6 << 32), rng.signed(7 << 32))
-        * (ball.distance(view.their_goal()) * 0.05);
-    view.their_goal()
-        + Vec3::new(0.0, pitch.goal_height * (0.1 + 0.65 * rng.share(2 << 32)), across)
-        + off
+    let across = covered.map_or(0.0, |covered| {
+        (pitch.goal_half_width * view.style[ShotWidth]).copysign(rng.signed(5 << 32) - covered)
+    });
+    view.their_goal() + Vec3::new(0.0, pitch.goal_height * view.style[ShotHeight], across)
 }

@@ -4,11 +4,12 @@
 use std::num::NonZero;
 
 use rayon::prelude::*;
+use setpiece_bots::Squad;
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_replay::{FrameCapture, Replay, ReplayHeader, RingBuffer};
 use setpiece_sim::Game;
 
-use crate::matches::{BatchError, MatchStats, ShotMap, play, thread_pool};
+use crate::matches::{BatchError, MatchStats, ShotMap, Sides, play, thread_pool};
 use crate::study::Study;
 
 /// How much play is searched on each playbook: as much as twenty three-minute matches.
@@ -35,6 +36,7 @@ pub fn typical_plays(
     let batch = study.batch(index);
     let matches = SEARCHED_TICKS.div_ceil(study.conditions.ticks).min(batch.matches).min(100);
     let games = (0..matches).map(|number| batch.game(number)).collect::<Result<Vec<_>, _>>()?;
+    let sides = Sides::usual(&batch.game(0)?);
     let find = |wanted: &TypicalPlay, stats: &[MatchStats]| {
         let played = games.iter().zip(stats);
         match wanted {
@@ -52,18 +54,19 @@ pub fn typical_plays(
         }
     };
     Ok(thread_pool(threads, games.len())?.install(|| {
-        let stats: Vec<_> = games.par_iter().map(MatchStats::of).collect();
-        let clips = plays
-            .par_iter()
-            .map(|it| find(it, &stats).and_then(|(game, at)| record_clip(game, at)));
+        let stats: Vec<_> =
+            games.par_iter().map(|it| MatchStats::of(it, sides.squad(it))).collect();
+        let clips = plays.par_iter().map(|it| {
+            find(it, &stats).and_then(|(game, at)| record_clip(game, sides.squad(game), at))
+        });
         clips.collect()
     }))
 }
 
-fn record_clip(game: &Game, Ticks(moment): Ticks) -> Option<Replay> {
+fn record_clip(game: &Game, squad: Squad, Ticks(moment): Ticks) -> Option<Replay> {
     let (mut capture, mut ring) = (FrameCapture::default(), RingBuffer::default());
     let from = moment.saturating_sub(LEAD_IN);
-    play(game, |state, events| {
+    play(game, squad, |state, events| {
         if state.tick().0 <= moment + LEAD_OUT {
             let captured = capture.capture(game, state, events);
             if captured.tick >= from {

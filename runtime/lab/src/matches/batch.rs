@@ -9,6 +9,7 @@ use setpiece_playbook::{Playbook, Ticks};
 use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{Event, Events, Game, MoveEvent, PlayerId, Setup, SetupError, State, Tally};
 
+use super::sides::Sides;
 use super::totals::MatchTotals;
 
 /// Matches that differ only in their seeds.
@@ -49,9 +50,11 @@ impl Batch {
         progress: impl Fn() + Sync,
     ) -> Result<MatchTotals, BatchError> {
         let pool = thread_pool(threads, self.matches as usize)?;
+        let sides = Sides::usual(&self.game(0)?);
         // One match to a job, so that no thread is left with a long run of them at the end.
         let played = (0..self.matches).into_par_iter().with_max_len(1).map(|number| {
-            let totals = play(&self.game(number)?, |_, _| {});
+            let game = self.game(number)?;
+            let totals = play(&game, sides.squad(&game), |_, _| {});
             progress();
             Ok(totals)
         });
@@ -68,8 +71,8 @@ pub(crate) fn thread_pool(
 }
 
 /// Plays one match to its end. `watch` sees the state and the events after each tick.
-pub fn play(game: &Game, mut watch: impl FnMut(&State, &[Event])) -> MatchTotals {
-    let (mut squad, mut tally) = (Squad::new(game), Tally::new(game));
+pub fn play(game: &Game, mut squad: Squad, mut watch: impl FnMut(&State, &[Event])) -> MatchTotals {
+    let mut tally = Tally::new(game);
     let (mut state, mut events) = (game.start(), Events::default());
     let (mut last_touch, mut lull) = (0, 0);
     while !state.is_over() {
@@ -120,7 +123,8 @@ mod tests {
         let (mut goals, mut wins, mut starts) = ([0; 2], [0; 2], 0);
         for number in 0..6 {
             let mut score = [0; 2];
-            play(&batch.game(number).unwrap(), |state, events| {
+            let game = batch.game(number).unwrap();
+            play(&game, Squad::new(&game), |state, events| {
                 score = state.score();
                 starts += events
                     .iter()

@@ -1,5 +1,6 @@
 //! Watches one match for what its tally does not hold: who had the ball, and which moves came off.
 
+use setpiece_bots::Squad;
 use setpiece_playbook::kinds::KindRole;
 use setpiece_playbook::{MoveId, Ticks};
 use setpiece_sim::{Event, Game, MAX_PLAYERS, MoveEvent, Phase, Play, State, Team};
@@ -36,9 +37,9 @@ pub(crate) struct MatchStats {
 
 impl MatchStats {
     /// Plays a match.
-    pub fn of(game: &Game) -> Self {
+    pub fn of(game: &Game, squad: Squad) -> Self {
         let mut observer = MatchObserver::new(game);
-        let totals = play(game, |state, events| observer.on_tick(state, events));
+        let totals = play(game, squad, |state, events| observer.on_tick(state, events));
         Self { totals, ..observer.stats }
     }
 }

@@ -10,7 +10,7 @@ use setpiece_sim::{Game, SetupError, Team};
 
 use super::definition::{Question, Study, WorthSubject};
 use super::shard_index::ShardIndex;
-use crate::matches::{BatchError, MatchStats, ShotMap, thread_pool};
+use crate::matches::{BatchError, MatchStats, ShotMap, Sides, thread_pool};
 use crate::stats::PairedSums;
 
 /// The sums in a subject's row: points, goals and uses.
@@ -84,8 +84,10 @@ impl Study {
     ) -> Result<StudySums, BatchError> {
         let (sums, metrics) = (Mutex::new(self.empty_sums()), self.metrics());
         let lock = || sums.lock().unwrap_or_else(PoisonError::into_inner);
-        let observe = |game: Game| {
-            let stats = MatchStats::of(&game);
+        let usual = |index| Ok(Sides::usual(&self.batch(index).game(0)?));
+        let sides = (0..self.playbooks.len()).map(usual).collect::<Result<Vec<_>, SetupError>>()?;
+        let observe = |index: usize, game: Game| {
+            let stats = MatchStats::of(&game, sides[index].squad(&game));
             progress();
             stats
         };
@@ -98,7 +100,7 @@ impl Study {
                         progress();
                         MatchStats::clone(played)
                     }
-                    _ => observe(self.batch(index).game(number)?),
+                    _ => observe(index, self.batch(index).game(number)?),
                 };
                 readings.push(metrics.read(index, &labelled.playbook, &played));
                 let shots = &mut lock().shots[index];
@@ -119,7 +121,7 @@ impl Study {
             let [home, away] = Team::BOTH.map(|team| {
                 let mut batch = self.batch(0);
                 batch.setup.denied[team.index()].clone_from(&moves);
-                batch.game(number).map(observe)
+                batch.game(number).map(|game| observe(0, game))
             });
             record_worth(&mut lock().rows[row], &moves, [home?, away?]);
             Ok(())

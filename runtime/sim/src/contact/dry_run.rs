@@ -28,7 +28,13 @@ impl Game {
                 &mut events,
             );
             self.physics.fly(&mut ball);
-            let Some(running) = player.moves.current else { return false };
+            let Some(running) = player.moves.current else {
+                // A jump may come before the press.
+                if input.jump {
+                    continue;
+                }
+                return false;
+            };
             let (after, path) = (player.stance(), BallPath::new(0.0, from, 1.0, ball.position));
             let (offset, parting) =
                 (flat(ball.position - after.position), flat(ball.velocity - player.body.velocity));

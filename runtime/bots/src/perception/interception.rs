@@ -1,0 +1,151 @@
+//! Follows the ball ahead, to find who in each team gets to it first.
+
+use setpiece_playbook::TICK_RATE;
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Ball, Game, Phase, PlayerId, State, Team, Vec3};
+
+use super::analysis::{ANALYSIS_INTERVAL, PlayerPosition, TeamAnalysis};
+
+/// How far ahead the ball is followed, in intervals between analyses.
+const LOOKAHEAD_STEPS: u32 = 25;
+/// The height under which a player can get to the ball.
+const PLAYABLE_HEIGHT: f32 = 7.0;
+/// How near a player must be to play the ball.
+const PLAYING_DISTANCE: f32 = 2.5;
+/// The seconds for which a player's momentum carries them on before they can change course.
+const MOMENTUM_SECONDS: f32 = 0.15;
+/// The seconds ahead of an owner, and the studs goal-side, at which a defender would meet them.
+const CUT_OFF: (f32, f32) = (0.4, 4.0);
+
+/// Who gets to the ball, where, and in how many ticks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Interception {
+    pub player: PlayerId,
+    pub spot: Vec3,
+    pub height: f32,
+    pub ticks: u32,
+}
+
+/// The ball now and at each interval to come, as far as it has been followed.
+#[derive(Clone, Debug, Default)]
+pub(super) struct BallForecast(Vec<Ball>);
+
+impl BallForecast {
+    /// Sets each team's interceptions. A team that has not reacted yet keeps those that it had.
+    pub fn find_interceptions(
+        &mut self,
+        game: &Game,
+        state: &State,
+        teams: &mut [TeamAnalysis; 2],
+    ) {
+        let ball = state.ball();
+        if state.phase() != Phase::Playing || ball.held {
+            teams
+                .iter_mut()
+                .for_each(|it| (it.interception, it.keeper_interception) = (None, None));
+            return;
+        }
+        if ball.owner.is_none() {
+            self.start_from(ball);
+        }
+        for (team, side) in Team::BOTH.into_iter().zip(teams) {
+            if !side.has_reacted(state.tick()) {
+                continue;
+            }
+            let race = Race { game, state, side };
+            (side.interception, side.keeper_interception) = match ball.owner {
+                Some(owner) => (race.to_owner(team, owner), None),
+                None => race.to_loose_ball(team, self),
+            };
+        }
+    }
+
+    fn start_from(&mut self, ball: &Ball) {
+        let path = |it: &Ball| (it.position, it.velocity, it.spin);
+        // A ball that nobody has touched is where it was expected, and the rest of its way is known.
+        if self.0.get(1).is_some_and(|then| path(then) == path(ball)) {
+            self.0.remove(0);
+        } else {
+            self.0.clear();
+            self.0.push(*ball);
+        }
+    }
+
+    /// `step` may be at most one past the last that was asked for.
+    fn at(&mut self, game: &Game, step: u32) -> &Ball {
+        if self.0.len() == step as usize {
+            let last = self.0[step as usize - 1];
+            self.0.extend(game.flight(&last).nth(ANALYSIS_INTERVAL as usize - 1));
+        }
+        &self.0[step as usize]
+    }
+}
+
+/// One team's players, as they run for the ball.
+struct Race<'a> {
+    game: &'a Game,
+    state: &'a State,
+    side: &'a TeamAnalysis,
+}
+
+impl Race<'_> {
+    /// Of the keepers or of the outfielders, who is nearest to a spot, and the ticks that they need.
+    fn first_to(&self, spot: Vec3, keeper: bool) -> Option<(PlayerId, u32)> {
+        let may_play = |it: &PlayerPosition| {
+            self.state[it.id].moves.prone == 0 && self.state.referee().taker != Some(it.id)
+        };
+        let mut nearest = (f32::MAX, None);
+        for player in &self.side.players {
+            let distance = (player.at + player.velocity * MOMENTUM_SECONDS).distance_squared(spot);
+            if distance < nearest.0 && player.keeper == keeper && may_play(player) {
+                nearest = (distance, Some(player.id));
+            }
+        }
+        let sprint = self.game.playbook().rules().body.sprint_speed.max(1.0);
+        let seconds = (nearest.0.sqrt() - PLAYING_DISTANCE) / sprint;
+        let seconds = if seconds > 0.0 { seconds + MOMENTUM_SECONDS } else { 0.0 };
+        Some((nearest.1?, (seconds * TICK_RATE as f32).min(1e4) as u32))
+    }
+
+    fn to_owner(&self, team: Team, owner: PlayerId) -> Option<Interception> {
+        let ball = self.state.ball();
+        let (at, velocity, height) = (flat(ball.position), flat(ball.velocity), ball.position.y);
+        let spot = self.game.pitch().inside(at + velocity * 0.1, 0.0);
+        if self.game.place(owner).team == team {
+            return Some(Interception { player: owner, spot, height, ticks: 0 });
+        }
+        let goal_side = (self.game.pitch().goal_of(team) - at).normalize_or_zero();
+        let (player, ticks) =
+            self.first_to(at + velocity * CUT_OFF.0 + goal_side * CUT_OFF.1, false)?;
+        Some(Interception { player, spot, height, ticks })
+    }
+
+    /// Follows the ball until someone can be there in time: an outfielder, and a keeper.
+    fn to_loose_ball(
+        &self,
+        team: Team,
+        forecast: &mut BallForecast,
+    ) -> (Option<Interception>, Option<Interception>) {
+        let (pitch, is_alone) = (self.game.pitch(), self.side.outfielders().next().is_none());
+        let (mut outfielder, mut keeper) = (None, None);
+        for step in 0..=LOOKAHEAD_STEPS {
+            let (at, due) = (forecast.at(self.game, step).position, step * ANALYSIS_INTERVAL);
+            let spot = pitch.inside(flat(at), 0.0);
+            let arrival = |(player, ticks): (PlayerId, u32)| Interception {
+                player,
+                spot,
+                height: at.y,
+                ticks: ticks.max(due),
+            };
+            let is_in_time = |it: &Interception| it.ticks <= due && it.height < PLAYABLE_HEIGHT;
+            if keeper.is_none() && pitch.in_area(team, spot) {
+                keeper = self.first_to(spot, true).map(arrival).filter(is_in_time);
+            }
+            outfielder = self.first_to(spot, is_alone).map(arrival);
+            if outfielder.as_ref().is_none_or(is_in_time) || spot != flat(at) {
+                break;
+            }
+        }
+        (outfielder, keeper)
+    }
+}

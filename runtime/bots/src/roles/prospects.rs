@@ -1,0 +1,55 @@
+//! What it is worth to send the ball somewhere, so that passes and carries can be compared.
+
+use setpiece_sim::Vec3;
+
+use crate::Tendency::{CautionAtTheBack, Room, Threat};
+use crate::perception::PlayerView;
+
+/// More room than this is worth no more.
+pub(super) const AMPLE_ROOM: f32 = 28.0;
+/// Room is measured from this far ahead, since an opponent in front matters more than one behind.
+const ROOM_AHEAD: f32 = 6.0;
+/// Within this many lengths of the area, ground gained is a threat.
+const THREAT_RANGE: f32 = 1.7;
+
+/// The ball at one spot, about to be played.
+pub(super) struct Prospects<'a> {
+    pub view: &'a PlayerView<'a>,
+    pub from: Vec3,
+    ground_here: f32,
+    /// What the cost of losing the ball is multiplied by here.
+    stakes: f32,
+}
+
+impl<'a> Prospects<'a> {
+    pub fn new(view: &'a PlayerView<'a>, from: Vec3) -> Self {
+        let nearness = 1.0 - from.distance(view.own_goal()) / view.game.pitch().half_length;
+        let stakes = 1.0 + view.style[CautionAtTheBack] * nearness.max(0.0);
+        Self { view, from, ground_here: ground(view, from), stakes }
+    }
+
+    /// The worth of the ground between here and a spot.
+    pub fn gain(&self, to: Vec3) -> f32 {
+        ground(self.view, to) - self.ground_here
+    }
+
+    /// The worth of having the ball at a spot, after opponents have run `closed` studs toward it.
+    pub fn arrival(&self, to: Vec3, closed: f32) -> f32 {
+        let ahead = to + (self.view.their_goal() - to).clamp_length_max(ROOM_AHEAD);
+        let room = (self.view.space(ahead) - closed).clamp(0.0, AMPLE_ROOM);
+        self.gain(to) + self.view.style[Room] * room
+    }
+
+    /// The worth of a try that comes off with the chance `kept`, and otherwise costs `caution`.
+    pub fn gamble(&self, worth: f32, kept: f32, caution: f32) -> f32 {
+        kept * worth - (1.0 - kept) * caution * self.stakes
+    }
+}
+
+fn ground(view: &PlayerView<'_>, at: Vec3) -> f32 {
+    // Width counts for more near the goal line, where it closes the angle for a shot.
+    let (goal, pitch) = (view.their_goal(), view.game.pitch());
+    let narrowing = (at.z.abs() - (goal.x - at.x).abs()).max(0.0) * 0.5;
+    let distance = at.distance(goal) + narrowing;
+    view.style[Threat] * (THREAT_RANGE * pitch.area_length - distance).max(0.0) - distance
+}

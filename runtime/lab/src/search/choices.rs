@@ -1,0 +1,130 @@
+//! All that a search can vary, and the style that some beliefs about those choices lead to.
+//!
+//! A tendency has two weights, a slope and a curvature, in steps from where the search starts. A
+//! habit with a move has one.
+
+use setpiece_bots::{Habit, Style, Tendency};
+use setpiece_playbook::MoveId;
+use setpiece_sim::Team;
+
+use super::contest::Contest;
+use super::model::{Dice, Features, Prior};
+
+/// A step is this share of a tendency's range.
+const STEP: f64 = 0.25;
+/// The most habits that are weighed. Those that are likeliest to pay are kept.
+const MAX_HABITS: usize = 320;
+const INTERCEPT: Prior = Prior { mean: 0.0, deviation: 1.0 };
+const SLOPE: Prior = Prior { mean: 0.0, deviation: 0.06 };
+const CURVATURE: Prior = Prior { mean: -0.04, deviation: 0.025 };
+/// A tendency is always taken to have at least this curvature, so that it has a best value.
+const LEAST_CURVATURE: f64 = 0.012;
+/// The goals that a candidate is expected to lose by each tendency's being tried off its best.
+/// Without that, its slope would never be learnt.
+const COST_OF_TRYING: f64 = 0.03;
+/// The deviations above zero at which a habit is kept at the end.
+const SURE: f64 = 0.75;
+
+/// A habit with a move.
+pub(super) type MoveHabit = (MoveId, Habit);
+
+pub(super) struct Choices<'a> {
+    start: &'a Style,
+    habits: Vec<(MoveHabit, Prior)>,
+}
+
+/// One thing that a search changes, and the goals a match that it is thought to gain.
+pub(super) enum Chosen {
+    Tendency(Tendency, f32),
+    Habit(MoveHabit),
+}
+
+/// What is believed of a habit before any match. Most do nothing or do harm, so few are tried at a
+/// time, but those of a `suspect` move, or that were measured to gain ground, are tried often.
+fn habit_prior(habit: Habit, is_suspect: bool) -> Prior {
+    let (mean, deviation) = match (habit, is_suspect) {
+        (Habit::Travel, _) => (0.0, 0.5),
+        (_, true) => (-0.08, 0.25),
+        (Habit::Avoid | Habit::Favour, false) => (-0.1, 0.1),
+        (Habit::Spam | Habit::Challenge | Habit::ShootFromRange | Habit::Jump, false) => {
+            (-0.22, 0.14)
+        }
+    };
+    Prior { mean, deviation }
+}
+
+impl<'a> Choices<'a> {
+    /// With no `suspects` at all, only tendencies are varied.
+    pub fn new(contest: &Contest, start: &'a Style, suspects: Option<&[MoveId]>) -> Self {
+        let (playbook, catalog) = (&contest.batch.playbook, &contest.sides.catalog);
+        let denied = &contest.batch.setup.denied[Team::Home.index()];
+        let mut habits = Vec::new();
+        for (id, each) in playbook.iter().filter(|it| !denied.contains(&it.0)) {
+            let Some(is_suspect) = suspects.map(|suspects| suspects.contains(&id)) else { break };
+            let suited = Habit::ALL.iter().filter(|&&habit| catalog.suits(id, each, habit));
+            let new = suited.filter(|&&habit| !start.habits.contains(&(id, habit)));
+            habits.extend(new.map(|&habit| ((id, habit), habit_prior(habit, is_suspect))));
+        }
+        let promise = |prior: &Prior| prior.mean + 2.0 * prior.deviation;
+        habits.sort_by(|a, b| promise(&b.1).total_cmp(&promise(&a.1)));
+        habits.truncate(MAX_HABITS);
+        Self { start, habits }
+    }
+
+    /// The intercept, then each tendency's two, then each habit's.
+    pub fn priors(&self) -> Vec<Prior> {
+        let tendencies = Tendency::ALL.iter().flat_map(|_| [SLOPE, CURVATURE]);
+        [INTERCEPT].into_iter().chain(tendencies).chain(self.habits.iter().map(|it| it.1)).collect()
+    }
+
+    fn tendencies(&self) -> impl Iterator<Item = (usize, Tendency)> {
+        (1..).step_by(2).zip(Tendency::ALL.iter().copied())
+    }
+
+    fn habits(&self) -> impl Iterator<Item = (usize, MoveHabit)> {
+        (1 + 2 * Tendency::COUNT..).zip(self.habits.iter().map(|it| it.0))
+    }
+
+    /// The value that is some steps from the start, within its range, and the steps that that is.
+    fn stepped(&self, tendency: Tendency, steps: f64) -> (f32, f64) {
+        let (row, start) = (tendency.row(), self.start[tendency]);
+        let step = f64::from(row.high - row.low) * STEP;
+        let value = ((f64::from(start) + steps * step) as f32).clamp(row.low, row.high);
+        (value, f64::from(value - start) / step)
+    }
+
+    /// The steps at which the tendency whose weights start `at` does best, and its curvature.
+    fn peak(&self, tendency: Tendency, at: usize, weights: &[f64]) -> (f64, f64) {
+        let curvature = (-weights[at + 1]).max(LEAST_CURVATURE);
+        (self.stepped(tendency, weights[at] / (2.0 * curvature)).1, curvature)
+    }
+
+    /// A style to try, by Thompson sampling: it has the habits that pay if `drawn` is right. Its
+    /// tendencies are scattered around the best by the `means`.
+    pub fn candidate(&self, means: &[f64], drawn: &[f64], dice: &mut Dice) -> (Style, Features) {
+        let (mut style, mut features) = (self.start.clone(), vec![(0, 1.0)]);
+        for (at, tendency) in self.tendencies() {
+            let (peak, curvature) = self.peak(tendency, at, means);
+            let scatter = (COST_OF_TRYING / curvature).sqrt() * dice.signed();
+            let steps;
+            (style[tendency], steps) = self.stepped(tendency, peak + scatter);
+            features.extend([(at, steps), (at + 1, steps * steps)]);
+        }
+        for (at, habit) in self.habits().filter(|&(at, _)| drawn[at] > 0.0) {
+            style.habits.push(habit);
+            features.push((at, 1.0));
+        }
+        (style, features)
+    }
+
+    /// The changes that the posterior favours, each with its gain in goals a match.
+    pub fn best(&self, [means, spreads]: &[Vec<f64>; 2]) -> Vec<(Chosen, f64)> {
+        let tendencies = self.tendencies().map(|(at, tendency)| {
+            let (steps, curvature) = self.peak(tendency, at, means);
+            let gain = (means[at] - curvature * steps) * steps;
+            (Chosen::Tendency(tendency, self.stepped(tendency, steps).0), gain)
+        });
+        let habits = self.habits().filter(|&(at, _)| means[at] > SURE * spreads[at]);
+        tendencies.chain(habits.map(|(at, habit)| (Chosen::Habit(habit), means[at]))).collect()
+    }
+}
