@@ -8,7 +8,7 @@ use setpiece_sim::{Foot, Game, Input, PlayerId, State};
 
 use crate::intent::MoveTarget;
 use crate::moves::{self, MoveCatalog, PlannedMove, Shortlist};
-use crate::perception::{ANALYSIS_INTERVAL, PitchAnalysis, PlayerView};
+use crate::perception::{PitchAnalysis, PlayerView};
 use crate::{BotSkill, Habit, Style, roles};
 
 /// A player who is away from the ball plans once in this many analyses.
@@ -91,7 +91,7 @@ impl BotController {
     ) {
         let analysis = &shared.analysis;
         if state.tick() >= self.input_valid_until
-            || analysis.is_fresh && self.must_plan(game, state, analysis)
+            || analysis.is_fresh && self.must_plan(game, analysis)
         {
             *input = self.next_input(game, state, shared);
         }
@@ -122,7 +122,7 @@ impl BotController {
         self.last_input
     }
 
-    fn must_plan(&self, game: &Game, state: &State, analysis: &PitchAnalysis) -> bool {
+    fn must_plan(&self, game: &Game, analysis: &PitchAnalysis) -> bool {
         let side = &analysis.teams[game.place(self.id).team.index()];
         let is_first = [side.interception, side.keeper_interception]
             .iter()
@@ -130,8 +130,7 @@ impl BotController {
         // Players plan after different analyses, which spreads the work and stops a line moving as one.
         self.involved
             || is_first
-            || (state.tick().0 / ANALYSIS_INTERVAL + u32::from(self.id.0))
-                .is_multiple_of(IDLE_PLAN_INTERVAL)
+            || (analysis.count + u32::from(self.id.0)).is_multiple_of(IDLE_PLAN_INTERVAL)
     }
 
     fn decide(&mut self, view: &PlayerView<'_>) -> Input {
@@ -144,7 +143,7 @@ impl BotController {
             // Someone who has not seen the last kick yet carries on as they were.
             view.analysis.is_fresh
                 && view.has_reacted()
-                && self.must_plan(view.game, view.state, view.analysis)
+                && self.must_plan(view.game, view.analysis)
         };
         let target = match self.target {
             Some(target) if !is_due() => target,

@@ -73,8 +73,12 @@ pub(crate) enum BallAction {
 pub(crate) struct Intent {
     pub action: BallAction,
     pub aim: Vec3,
+    /// Where the team-mate that a pass is for is now.
+    pub receiver: Option<Vec3>,
     /// Whether a pass should go into the space beyond its receiver.
     pub into_space: bool,
+    /// Whether there are opponents in the way, whom a throw must go over.
+    pub over_heads: bool,
     /// Whether to press at once, without being sure of meeting the ball.
     pub in_hope: bool,
     /// Whether any way of playing the ball will do, if the team has no move for `action`.
@@ -83,7 +87,14 @@ pub(crate) struct Intent {
 
 impl Intent {
     pub fn new(action: BallAction, aim: Vec3) -> Self {
-        Self { action, aim, into_space: false, in_hope: false, has_fallback: false }
+        let over_heads = matches!(action, BallAction::LongBall | BallAction::Cross);
+        let (into_space, in_hope, has_fallback) = (false, false, false);
+        Self { action, aim, receiver: None, into_space, over_heads, in_hope, has_fallback }
+    }
+
+    /// The same pass, made in another way.
+    pub fn by(self, action: BallAction) -> Self {
+        Self { action, aim: self.aim.with_y(0.0), ..self }
     }
 
     /// The same intent, for a ball that must be played somehow.

@@ -10,7 +10,7 @@ pub struct BotSkill {
     pub(crate) reaction: u32,
     /// The same for a keeper, who is set and waiting for it.
     pub(crate) keeper_reaction: u32,
-    /// The standard deviation of a shot's aim, in radians.
+    /// The standard deviation of an unhurried shot's aim, in radians.
     pub(crate) aim_error: f32,
     /// The most ticks by which a press is late.
     pub(crate) timing_error: u32,
@@ -21,25 +21,25 @@ pub struct BotSkill {
 impl BotSkill {
     /// A beginner.
     pub const EASY: Self = Self {
-        reaction: 27,
-        keeper_reaction: 20,
-        aim_error: 0.18,
+        reaction: 32,
+        keeper_reaction: 27,
+        aim_error: 0.14,
         timing_error: 8,
         judgement_error: 0.35,
     };
     /// A person who plays regularly. The lab plays at this level.
     pub const NORMAL: Self = Self {
-        reaction: 16,
-        keeper_reaction: 12,
-        aim_error: 0.12,
+        reaction: 22,
+        keeper_reaction: 19,
+        aim_error: 0.09,
         timing_error: 3,
         judgement_error: 0.22,
     };
     /// An expert.
     pub const HARD: Self = Self {
-        reaction: 12,
-        keeper_reaction: 10,
-        aim_error: 0.06,
+        reaction: 15,
+        keeper_reaction: 13,
+        aim_error: 0.05,
         timing_error: 1,
         judgement_error: 0.1,
     };

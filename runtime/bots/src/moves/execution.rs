@@ -11,7 +11,9 @@ use crate::skill::error;
 use crate::steering::close_in;
 
 /// The share of a shot's aim error that a ball which is only being placed has.
-const PLACING: f32 = 0.4;
+const PLACING: f32 = 0.3;
+/// A ball that arrives this fast doubles the error of the aim, as an opponent at the ball does.
+const AWKWARD_SPEED: f32 = 60.0;
 
 /// A move, and how to press it.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +55,9 @@ impl PlannedMove {
     /// The same move as a person would really aim it, and the ticks by which they would be late.
     pub fn with_errors(self, view: &PlayerView<'_>) -> (Self, u32) {
         let (rng, offset) = (view.rng_for_period(1), flat(self.aim - view.ball().position));
-        let spread = view.skill.aim_error * if self.is_shot { 1.0 } else { PLACING };
+        let ball_speed = (view.ball().velocity - view.me.body.velocity).length();
+        let hurry = view.pressure(view.at()) + (ball_speed / AWKWARD_SPEED).min(1.0);
+        let spread = view.skill.aim_error * (1.0 + hurry) * if self.is_shot { 1.0 } else { PLACING };
         let other_axis = if self.is_shot { Vec3::Y * offset.length() } else { offset };
         let miss = offset.cross(Vec3::Y) * error(rng, 0) + other_axis * error(rng, 8);
         let late = (rng.share(16) * (view.skill.timing_error + 1) as f32) as u32;

@@ -33,7 +33,7 @@ kinds_by_action! {
     Cross => [Lob, Curl],
     FlickOn => [Header, Trap, Pass],
     Throw => [Throw],
-    Control => [Trap, Knock, Header],
+    Control => [Trap, Knock],
     Dribble => [Knock],
     TakeOn => [Skill, Flick, Knock],
     Feint => [Feint, Knock],
@@ -131,6 +131,8 @@ pub(crate) struct KindTraits {
     pub(super) heights: Option<Range<f32>>,
     /// 1 if it always goes to the right, -1 if to the left, and else 0.
     pub(super) side: f32,
+    /// Whether it leads a team-mate by itself, and so is aimed at where they are.
+    pub(super) finds_receiver: bool,
     /// Whether it can be ended in mid-air.
     pub(super) can_brake: bool,
     pub(super) approach: Approach,
@@ -145,6 +147,7 @@ impl KindTraits {
             spread,
             heights: None,
             side: 0.0,
+            finds_receiver: false,
             can_brake: false,
             approach: Approach::ToBall,
             is_worth_blocking: false,
@@ -171,7 +174,8 @@ impl KindTraits {
             }
             KnownAction::Pass(it) => {
                 let (speed, arrival, ahead) = (it.speed, it.arrival_speed, it.ahead);
-                Self::plain(BallEffect::Roll { speed, arrival, ahead }, it.spread)
+                let traits = Self::plain(BallEffect::Roll { speed, arrival, ahead }, it.spread);
+                Self { finds_receiver: it.cone >= 5.0 && it.lead > 0.0, ..traits }
             }
             KnownAction::Lob(it) => kick(Self::plain(BallEffect::Arc, it.spread)),
             KnownAction::Throw(it) => {

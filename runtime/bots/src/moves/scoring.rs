@@ -109,7 +109,7 @@ impl<'a> ScoringContext<'a> {
         let shortfall = (self.range / profile.range.max(1.0) - 0.95).clamp(0.0, 1.0);
         2.0 - self.view.style[PassPace] * seconds / 2.0
             - 10.0 * shortfall
-            - (1.0 - apex / OVER_HEADS).max(0.0)
+            - if self.intent.over_heads { 3.0 * (1.0 - apex / OVER_HEADS).max(0.0) } else { 0.0 }
     }
 
     /// A push is better the faster it lets the player go, until an opponent would be first to it.

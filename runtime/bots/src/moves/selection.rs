@@ -12,7 +12,7 @@ use super::execution::PlannedMove;
 use super::kinds::{FALLBACK_KINDS, kinds_for};
 use super::scoring::ScoringContext;
 use crate::Habit;
-use crate::Tendency::{Impatience, Variety};
+use crate::Tendency::{Impatience, TackleRange, Variety};
 use crate::intent::{BallAction, Intent};
 use crate::perception::{ANALYSIS_INTERVAL, PlayerView};
 
@@ -32,6 +32,8 @@ const JUMP_HEIGHT: f32 = 2.4;
 pub(crate) struct Shortlist {
     moves: ArrayVec<(f32, PlannedMove), MAX_CANDIDATES>,
     in_hope: bool,
+    /// The share of a move's window in which it must meet the ball.
+    window_share: f32,
 }
 
 impl Shortlist {
@@ -44,7 +46,9 @@ impl Shortlist {
         self.moves.clear();
         let Some(intent) = intent else { return };
         debug_assert!(intent.aim.is_finite(), "{intent:?}");
+        let is_challenge = matches!(intent.action, BallAction::Tackle | BallAction::SlideTackle);
         self.in_hope = intent.in_hope;
+        self.window_share = if is_challenge { view.style[TackleRange] } else { 1.0 };
         let (context, rng) = (ScoringContext::new(view, intent), view.rng());
         let is_shot = matches!(
             intent.action,
@@ -63,7 +67,8 @@ impl Shortlist {
             debug_assert!(score.is_finite(), "{score} for {intent:?}");
             let at = self.moves.partition_point(|other| other.0 >= score);
             if at < MAX_CANDIDATES {
-                let mut planned = PlannedMove::new(view, profile, intent.aim);
+                let receiver = intent.receiver.filter(|_| profile.traits.finds_receiver);
+                let mut planned = PlannedMove::new(view, profile, receiver.unwrap_or(intent.aim));
                 let charge = (profile.full_charge as f32 * context.charge()) as u32;
                 planned.hold = if charge > 0 { profile.window.start + charge } else { 0 };
                 planned.is_shot = is_shot;
@@ -78,10 +83,10 @@ impl Shortlist {
             has_a_move = true;
             consider(id, rank * LESS_SUITABLE);
         }
-        let borrowed = match intent.action {
-            BallAction::Tackle | BallAction::SlideTackle => Some(Habit::Challenge),
-            action => (action == BallAction::ShootFromRange).then_some(Habit::ShootFromRange),
-        };
+        let is_from_range = intent.action == BallAction::ShootFromRange;
+        let borrowed = is_challenge
+            .then_some(Habit::Challenge)
+            .or(is_from_range.then_some(Habit::ShootFromRange));
         for id in borrowed.into_iter().flat_map(|habit| view.style.moves_with(habit)) {
             has_a_move |= is_allowed(id);
             is_allowed(id).then(|| consider(id, 0.0));
@@ -113,7 +118,8 @@ impl Shortlist {
             }
             let Some(profile) = view.catalog.get(planned.id) else { continue };
             let charge = planned.hold.saturating_sub(profile.window.start);
-            let ticks = charge + profile.window.start..charge + profile.window.end;
+            let first = charge + profile.window.start;
+            let ticks = first..first + (profile.window.len() as f32 * self.window_share).ceil() as u32;
             let chance = contact_chance(view, profile, &ticks);
             planned.jumps |=
                 chance == ContactChance::ByJumping && view.style.has(planned.id, Habit::Jump);

@@ -48,6 +48,8 @@ pub(crate) struct TeamAnalysis {
 pub(crate) struct PitchAnalysis {
     /// The tick that it was last worked out on.
     analysed_at: Option<Ticks>,
+    /// How many times it has been.
+    pub count: u32,
     /// Whether it was worked out from the latest state.
     pub is_fresh: bool,
     pub teams: [TeamAnalysis; 2],
@@ -81,7 +83,9 @@ impl PitchAnalysis {
         let (ball, tick) = (state.ball(), state.tick());
         let play = (ball.owner, ball.toucher, ball.played);
         let jolt = flat(ball.velocity - self.last_velocity).length_squared();
-        if play != self.last_play || ball.owner.is_some() && jolt > TURN_SPEED * TURN_SPEED {
+        let is_touched =
+            play != self.last_play || ball.owner.is_some() && jolt > TURN_SPEED * TURN_SPEED;
+        if is_touched {
             self.note_touch(game, state, skill);
         }
         self.last_velocity = ball.velocity;
@@ -94,9 +98,10 @@ impl PitchAnalysis {
                 .iter()
                 .any(|side| side.reacts_at.0 == tick.0 + skill.keeper_s_head_start())
             | self.teams.iter().any(|side| side.reacts_at == tick)
+            | (is_touched && ball.owner.is_none())
             | forced;
         if self.is_fresh {
-            self.analysed_at = Some(tick);
+            (self.analysed_at, self.count) = (Some(tick), self.count % (1 << 20) + 1);
             self.analyse(game, state);
         }
     }
@@ -114,7 +119,7 @@ impl PitchAnalysis {
         // A second turn does not start the wait again, or a run of them would blind a defender.
         let others = &mut self.teams[team.other().index()];
         if is_kick || turned && others.has_reacted(tick) {
-            let wait = if is_kick { skill.reaction } else { skill.reaction * 2 / 3 };
+            let wait = if is_kick { skill.reaction } else { skill.reaction / 2 };
             others.reacts_at = Ticks(tick.0.saturating_add(wait));
         }
     }
@@ -148,7 +153,7 @@ impl PitchAnalysis {
         (attackers.cover, defenders.cover) = (None, marking::cover(defenders, self.focus, goal));
         if was_attacking != self.attacking
             || old_cover != defenders.cover
-            || (state.tick().0 / ANALYSIS_INTERVAL).is_multiple_of(MARKING_INTERVAL)
+            || self.count.is_multiple_of(MARKING_INTERVAL)
         {
             self.marks = marking::assign(defenders, attackers, goal);
         }

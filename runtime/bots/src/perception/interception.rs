@@ -102,8 +102,8 @@ impl Race<'_> {
             }
         }
         let sprint = self.game.playbook().rules().body.sprint_speed.max(1.0);
-        let seconds = (nearest.0.sqrt() - PLAYING_DISTANCE) / sprint;
-        let seconds = if seconds > 0.0 { seconds + MOMENTUM_SECONDS } else { 0.0 };
+        let seconds = (nearest.0.sqrt() - PLAYING_DISTANCE).max(0.0) / sprint;
+        let seconds = seconds + (2.0 * seconds).min(MOMENTUM_SECONDS);
         Some((nearest.1?, (seconds * TICK_RATE as f32).min(1e4) as u32))
     }
 
@@ -127,7 +127,7 @@ impl Race<'_> {
         forecast: &mut BallForecast,
     ) -> (Option<Interception>, Option<Interception>) {
         let (pitch, is_alone) = (self.game.pitch(), self.side.outfielders().next().is_none());
-        let (mut outfielder, mut keeper) = (None, None);
+        let (mut outfielder, mut keeper, mut least_late) = (None, None, u32::MAX);
         for step in 0..=LOOKAHEAD_STEPS {
             let (at, due) = (forecast.at(self.game, step).position, step * ANALYSIS_INTERVAL);
             let spot = pitch.inside(flat(at), 0.0);
@@ -137,12 +137,20 @@ impl Race<'_> {
                 height: at.y,
                 ticks: ticks.max(due),
             };
-            let is_in_time = |it: &Interception| it.ticks <= due && it.height < PLAYABLE_HEIGHT;
+            // The ball passes each spot within half a step of being due there.
+            let lateness = |it: &Interception| {
+                let is_too_high = it.height >= PLAYABLE_HEIGHT;
+                (it.ticks - due).saturating_sub(ANALYSIS_INTERVAL / 2) + u32::from(is_too_high) * 60
+            };
             if keeper.is_none() && pitch.in_area(team, spot) {
-                keeper = self.first_to(spot, true).map(arrival).filter(is_in_time);
+                keeper = self.first_to(spot, true).map(arrival).filter(|it| lateness(it) == 0);
             }
-            outfielder = self.first_to(spot, is_alone).map(arrival);
-            if outfielder.as_ref().is_none_or(is_in_time) || spot != flat(at) {
+            // If nobody can be in time, whoever comes closest tries.
+            let Some(first) = self.first_to(spot, is_alone).map(arrival) else { break };
+            if lateness(&first) < least_late {
+                (outfielder, least_late) = (Some(first), lateness(&first));
+            }
+            if least_late == 0 || spot != flat(at) {
                 break;
             }
         }

@@ -16,7 +16,7 @@ const DEEPEST: f32 = 0.88;
 /// How far inside the lines a player stays.
 const MARGIN: f32 = 6.0;
 /// How far short of the offside line a forward waits, and how far beyond it they run.
-const OFFSIDE_LEEWAY: (f32, f32) = (-5.0, 10.0);
+const OFFSIDE_LEEWAY: (f32, f32) = (-8.0, 10.0);
 /// The ticks for which a forward keeps to a run.
 const RUN_PERIOD: u32 = 72;
 /// The seconds ahead at which a marker expects their opponent.

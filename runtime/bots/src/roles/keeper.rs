@@ -5,7 +5,7 @@ use setpiece_sim::Vec3;
 use setpiece_sim::internal::flat;
 
 use super::on_ball::{self, clearance_target};
-use super::passing::best_pass;
+use super::passing::{PassOption, best_pass};
 use super::prospects::Prospects;
 use super::shooting::{shoots_from_range, shot_target};
 use crate::Tendency::{KeeperDepth, KeeperRush, RestartWait};
@@ -46,8 +46,7 @@ pub(super) fn plan(view: &PlayerView<'_>) -> RolePlan {
             let has_played = ball.played.is_some_and(|play| play.player == view.id)
                 && ball.toucher == Some(view.id);
             let action = if has_played { BallAction::KeeperKick } else { BallAction::Gather };
-            let aim = outlet(view, at).with_y(0.0);
-            (MoveTarget::Chase(spot), Some(Intent::new(action, aim).or_any_move()))
+            (MoveTarget::Chase(spot), Some(outlet(view, at).by(action).or_any_move()))
         }
         None if at.distance(view.own_goal()) > WATCHFUL_RANGE * pitch.area_length => {
             (MoveTarget::Stand(guard_spot(view)), None)
@@ -67,12 +66,14 @@ fn give_out(view: &PlayerView<'_>, at: Vec3) -> Intent {
     if shoots_from_range(view, at) {
         return Intent::new(BallAction::ShootFromRange, shot_target(view));
     }
-    Intent::new(BallAction::Throw, outlet(view, at).with_y(0.0))
+    outlet(view, at).by(BallAction::Throw)
 }
 
-fn outlet(view: &PlayerView<'_>, at: Vec3) -> Vec3 {
+fn outlet(view: &PlayerView<'_>, at: Vec3) -> Intent {
     let pass = best_pass(&Prospects::new(view, at), f32::MAX, true);
-    pass.map_or_else(|| clearance_target(view, at), |pass| pass.intent.aim)
+    let is_safe = |pass: &PassOption| pass.worth > 0.0;
+    let punt = || Intent::new(BallAction::LongBall, clearance_target(view, at));
+    pass.filter(is_safe).map_or_else(punt, |pass| pass.intent)
 }
 
 /// The spot between the ball and the middle of the goal.

@@ -6,7 +6,7 @@ use super::carrying::best_carry;
 use super::passing::best_pass;
 use super::prospects::Prospects;
 use super::shooting::{is_in_shooting_range, shoots_from_range, shot_target};
-use crate::Tendency::{Acrobatics, Clearing, ControlSpeed, Feints, TakeOns};
+use crate::Tendency::{Acrobatics, Clearing, ControlSpeed, Feints, FlickOns, TakeOns};
 use crate::intent::{BallAction, Intent, MoveTarget, RolePlan};
 use crate::perception::{Interception, PlayerView};
 
@@ -51,7 +51,8 @@ fn choose_intent(view: &PlayerView<'_>, interception: Interception) -> Intent {
     }
     let is_pressed = view.space(at) < CHALLENGED;
     let from_home = at.distance(view.own_goal()) / view.game.pitch().area_length;
-    if is_pressed && !is_mine && from_home < style[Clearing] {
+    let is_loose = ball.toucher.is_none_or(|last| view.game.place(last).team != view.team);
+    if is_pressed && is_loose && from_home < style[Clearing] {
         let action = if is_high { BallAction::ClearHighBall } else { BallAction::LongBall };
         return Intent::new(action, clearance_target(view, at));
     }
@@ -59,6 +60,7 @@ fn choose_intent(view: &PlayerView<'_>, interception: Interception) -> Intent {
     if is_high
         && !is_mine
         && is_pressed
+        && chance < style[FlickOns]
         && let Some(pass) = best_pass(&prospects, HEADER_RANGE, true)
     {
         return Intent::new(BallAction::FlickOn, pass.intent.aim);
@@ -87,5 +89,5 @@ pub(super) fn clearance_target(view: &PlayerView<'_>, at: Vec3) -> Vec3 {
         let wide = at.z.abs().max(pitch.goal_half_width) + 2.0 * pitch.goal_half_width;
         return (view.own_goal() - view.upfield() * pitch.goal_depth).with_z(wide.copysign(at.z));
     }
-    (at + view.upfield() * CLEARANCE).with_z((pitch.half_width * 0.7).copysign(at.z))
+    (at + view.upfield() * CLEARANCE).with_z((pitch.half_width * 0.4).copysign(at.z))
 }

@@ -16,6 +16,10 @@ const SHORTEST: f32 = 10.0;
 const SHORTEST_IN_THE_AIR: f32 = 28.0;
 /// How far beyond its receiver a through ball goes.
 const THROUGH: f32 = 14.0;
+/// And one that is lofted over the last defender.
+const OVER_THE_TOP: f32 = 26.0;
+/// How far from the kicker a ball through the air can still be charged down.
+const RISING: f32 = 16.0;
 /// The seconds from deciding on a pass to playing it, and for an opponent to get up to speed.
 const GETTING_GOING: f32 = 0.14;
 /// How far to their side an opponent stops a ball with the body alone, and with a move.
@@ -47,7 +51,8 @@ pub(super) fn best_pass(
     let mut best: Option<PassOption> = None;
     for mate in view.ours().outfielders().filter(|mate| mate.id != view.id) {
         let length = mate.at.distance(from);
-        if !(SHORTEST..range).contains(&length) || mate.at.x * view.team.attack() > line {
+        let depth = (mate.at.x + mate.velocity.x * GETTING_GOING) * view.team.attack();
+        if !(SHORTEST..range).contains(&length) || depth > line {
             continue;
         }
         let noise = error(rng, u64::from(mate.id.0) << 40) * view.skill.judgement_error;
@@ -64,7 +69,7 @@ pub(super) fn best_pass(
             let arrival = prospects.arrival(to, closed);
             let worth = prospects.gamble(arrival, kept, style[PassCaution]) + liking + bias;
             if best.is_none_or(|best| worth > best.worth) {
-                let intent = Intent { aim: to.with_y(intent.aim.y), ..intent };
+                let intent = Intent { aim: to.with_y(intent.aim.y), receiver: Some(mate.at), ..intent };
                 best = Some(PassOption { intent, worth });
             }
         };
@@ -81,7 +86,13 @@ pub(super) fn best_pass(
             } else {
                 (Intent::new(BallAction::LongBall, led), 0.0)
             };
-            weigh(intent, style[LongBalls] + bias, &|to| through_the_air(prospects, mate.at, to));
+            let lofted = |to| through_the_air(prospects, mate.at, to);
+            weigh(intent, style[LongBalls] + bias, &lofted);
+            if depth > line - OVER_THE_TOP {
+                let behind = mate.at + (view.their_goal() - mate.at).clamp_length_max(OVER_THE_TOP);
+                let bias = style[LongBalls] + style[ThroughBalls];
+                weigh(Intent::new(BallAction::LongBall, behind), bias, &lofted);
+            }
         }
     }
     best
@@ -112,7 +123,7 @@ fn along_the_ground(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f3
             let reach = OPPONENT_REACH.1 + running.max(0.0) * sprint;
             (0.5 + (offset.distance(way * cut) - reach) / DOUBT).clamp(0.05, 1.0)
         } else if along > 0.0 {
-            (aside / OPPONENT_REACH.0 - 0.5).clamp(0.2, 1.0)
+            (aside / OPPONENT_REACH.0 / 2.0).clamp(0.1, 1.0)
         } else {
             1.0
         };
@@ -130,5 +141,11 @@ fn through_the_air(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32
     let run = (seconds - reaction(prospects)).max(0.0) * view.sprint_speed();
     let late = (mate.distance(to) - seconds * view.sprint_speed()).max(0.0);
     let kept = (0.75 + (nearest - run - late) / (4.0 * DOUBT)).clamp(0.35, 1.0);
-    (AERIAL_CONTROL * kept, seconds)
+    let way = (to - from).normalize_or_zero();
+    let charges_down = view.theirs().players.iter().any(|opponent| {
+        let offset = opponent.at + opponent.velocity * GETTING_GOING - from;
+        let aside = (offset.x * way.z - offset.z * way.x).abs();
+        (0.0..RISING).contains(&offset.dot(way)) && aside < 1.5 * OPPONENT_REACH.0
+    });
+    (AERIAL_CONTROL * kept * if charges_down { 0.3 } else { 1.0 }, seconds)
 }

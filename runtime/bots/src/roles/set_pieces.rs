@@ -66,10 +66,9 @@ fn taker_intent(view: &PlayerView<'_>, piece: SetPiece) -> Intent {
         KnownRestart::FreeKick if is_in_shooting_range(view, spot) => {
             Intent::new(BallAction::Shoot, shot_target(view))
         }
-        KnownRestart::ThrowIn => Intent::new(
-            BallAction::Throw,
-            pass(THROW_RANGE, false).map_or(spot.lerp(goal, 0.2), |pass| pass.aim),
-        ),
+        KnownRestart::ThrowIn => pass(THROW_RANGE, false)
+            .unwrap_or(Intent::new(BallAction::LongBall, spot.lerp(goal, 0.2)))
+            .by(BallAction::Throw),
         KnownRestart::Corner if view.ours().players.len() > 3 => {
             let danger = goal - view.upfield() * view.game.pitch().area_length / 2.0;
             let mates =

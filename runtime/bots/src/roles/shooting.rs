@@ -30,7 +30,7 @@ pub(super) fn is_in_shooting_range(view: &PlayerView<'_>, at: Vec3) -> bool {
     let (way, distance) = (view.their_goal() - at).normalize_and_length();
     // A player judges the distance once for a spell with the ball, and not again at each touch.
     let seems = 1.0 + error(view.rng_for_period(120), 0) * view.skill.judgement_error;
-    let range = ordinary_range(view) * view.style[ShotRange] / seems.max(0.4);
+    let range = ordinary_range(view) * view.style[ShotRange] / seems.max(0.55);
     if distance > range * (1.0 + view.style[PressedShots]) || !has_an_angle(view, at) {
         return false;
     }

@@ -94,6 +94,9 @@ tendencies! {
     /// The further worth of a ball through the air into the area.
     Crosses "crosses": -30.0, 10.0, 60.0,
         "crosses less", "crosses more";
+    /// The chance that a pressed player heads a high ball on, and does not bring it down.
+    FlickOns "flick_ons": 0.05, 0.3, 1.0,
+        "brings high balls down", "heads high balls on";
     /// Within how many lengths of the area from its own goal a pressed player clears the ball.
     Clearing "clearing": 0.0, 0.8, 2.0,
         "plays its way out of trouble", "clears the ball sooner";
@@ -169,7 +172,10 @@ tendencies! {
     /// The share of the time for which a defender is willing to challenge.
     Challenges "challenges": 0.1, 0.8, 1.0,
         "challenges less", "challenges whenever it can";
-    /// The share of that time for which they would slide.
+    /// The share of a challenge's active window that they count on. With less, they go in later.
+    TackleRange "tackle_range": 0.15, 0.5, 1.0,
+        "waits until it is close to challenge", "challenges from farther off";
+    /// The share of the time for which they would slide.
     Slides "slides": 0.03, 0.2, 1.0,
         "stays on its feet", "slides in more";
     /// The chance that a defender blocks a kick that they see being wound up.
