@@ -155,6 +155,23 @@ impl Expectation {
     }
 }
 
+/// How well the best tactic that the lab can find may do against usual play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ExploitExpectation {
+    /// The greatest share of its matches that it may win, from 0 to 1. A draw is half a win.
+    pub max_win_rate: f64,
+    /// The line of `expect.toml` that asks for it.
+    pub line: usize,
+}
+
+impl ExploitExpectation {
+    /// An expectation that no tactic wins more than this share.
+    pub fn new(max_win_rate: f64) -> Self {
+        Self { max_win_rate, line: 1 }
+    }
+}
+
 /// All that a playbook's `expect.toml` says. The default expects nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -167,4 +184,6 @@ pub struct Expectations {
     pub team_size: Option<u8>,
     /// A run of fewer matches than this breaks a range only if its whole interval is outside.
     pub enough_matches: u32,
+    /// The limit on the search for an exploit.
+    pub exploit: Option<ExploitExpectation>,
 }

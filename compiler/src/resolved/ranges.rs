@@ -22,6 +22,19 @@ fn ends(min: Option<f64>, max: Option<f64>) -> Json {
     serde_json::to_value(RangeEnds { min, max }).unwrap_or_default()
 }
 
+fn line(key: &str, min: Option<f64>, max: Option<f64>, is_share: bool) -> ResolvedValue {
+    let end = |end: f64| match is_share {
+        true => format!("{}%", round(end * 100.0)),
+        false => end.to_string(),
+    };
+    let text = match (min.map(end), max.map(end)) {
+        (Some(min), Some(max)) => format!("{min} to {max}"),
+        (Some(min), None) => format!("at least {min}"),
+        (None, max) => format!("at most {}", max.unwrap_or_default()),
+    };
+    ResolvedValue::new(key, text, ends(min, max))
+}
+
 /// The lines of `stated`, which is in the file at `path`.
 pub(super) fn lines(stated: &Expectations, path: &str) -> ResolvedRanges {
     let run = [
@@ -39,18 +52,11 @@ pub(super) fn lines(stated: &Expectations, path: &str) -> ResolvedRanges {
             KnownMetric::Category(category) => format!("categories.{category}.uses"),
             KnownMetric::Match(figure) => format!("match.{figure}"),
         };
-        let end = |end: f64| match range.metric.is_share() {
-            true => format!("{}%", round(end * 100.0)),
-            false => end.to_string(),
-        };
-        let text = match (range.min.map(end), range.max.map(end)) {
-            (Some(min), Some(max)) => format!("{min} to {max}"),
-            (Some(min), None) => format!("at least {min}"),
-            (None, max) => format!("at most {}", max.unwrap_or_default()),
-        };
-        (ResolvedValue::new(&key, text, ends(range.min, range.max)), range.line)
+        (line(&key, range.min, range.max, range.metric.is_share()), range.line)
     });
-    let placed = run.chain(ranges).map(|(mut line, number)| {
+    let exploit = (stated.exploit)
+        .map(|limit| (line("exploit.win_rate", None, Some(limit.max_win_rate), true), limit.line));
+    let placed = run.chain(ranges).chain(exploit).map(|(mut line, number)| {
         let at = Label::line(path, number);
         line.origin = Some(Box::new(SourceLine { at, written: None, inputs: Vec::new() }));
         (line.key.clone(), line)

@@ -142,12 +142,18 @@ fn expect() -> Json {
         let uses = range("Times a match that any of its moves is started.", false);
         (it.name(), object(it.about(), [("uses", uses)]))
     });
+    let max = quantity("The most that it may be.", expectation_bounds(true));
+    let about = "The share of its matches that the best tactic wins. A draw is half a win.";
+    let win_rate = requiring(object(about, [("max", max)]), &["max"]);
+    let about = "The limit on the search for a tactic that beats usual play.";
+    let exploit = object(about, [("win_rate", win_rate)]);
     let sections = [
         ("run", object("The matches that the ranges are meant for.", run)),
         ("match", object("Ranges for a whole match, with both teams together.", figures)),
         ("every_move", of_move("Ranges that each move must keep to.")),
         ("moves", moves),
         ("categories", object("Ranges for a category's moves together.", categories)),
+        ("exploit", exploit),
     ];
     object("The ranges that the results of `setpiece lab` must stay within.", sections)
 }

@@ -1,9 +1,9 @@
 //! `expect.toml`: what it says, and each way of getting it wrong.
 
-use setpiece_compiler::compile;
+use setpiece_compiler::{Code, compile, diff};
 use setpiece_playbook::Ticks;
 
-use crate::support::{built, playbook_with, rendered, shipped};
+use crate::support::{built, measured, playbook_with, rendered, shipped};
 
 #[test]
 fn ranges_are_read_with_their_lines_and_a_move_s_own_replaces_the_one_for_all() {
@@ -29,6 +29,46 @@ fn ranges_are_read_with_their_lines_and_a_move_s_own_replaces_the_one_for_all() 
     assert_eq!(of("share.Pass"), [(None, Some(0.4), 11)]);
     assert_eq!(of("category_uses.flair"), [(Some(2.0), None, 13)]);
     assert_eq!(read.ranges.len(), 3 + 60);
+}
+
+fn with_exploit(line: &str) -> setpiece_compiler::Sources {
+    playbook_with(&[("expect.toml", &format!("[match]\ngoals.min = 1\n[exploit]\n{line}\n"))])
+}
+
+#[test]
+fn an_exploit_s_win_rate_takes_only_a_max() {
+    for line in ["win_rate = { max = 0.6 }", "win_rate.max = \"60%\""] {
+        let limit = compile(&with_exploit(line)).expectations.exploit.unwrap();
+        assert_eq!((limit.max_win_rate, limit.line), (0.6, 4));
+    }
+    for (line, code, words) in [
+        ("win_rate = { min = 0.4, max = 0.6 }", Code::UnknownKey, "takes no `min`"),
+        ("win_rate = { max = 60 }", Code::OutOfRange, "\"60%\""),
+        ("win_rate = 0.6", Code::WrongType, "win_rate = { max"),
+        ("win_rate = {}", Code::MissingKey, "no `max`"),
+        ("winrate.max = 0.6", Code::UnknownKey, "did you mean `win_rate`"),
+        ("[run]\nwin_rate.max = 0.6", Code::UnknownKey, "under `[exploit]`"),
+    ] {
+        let compilation = compile(&with_exploit(line));
+        let text = rendered(&compilation);
+        assert!(matches!(&compilation.diagnostics[..], [only] if only.code == code), "{text}");
+        assert!(text.contains(words), "{text}");
+    }
+}
+
+#[test]
+fn raising_or_dropping_an_exploit_s_limit_loosens_the_gate() {
+    let old = measured(&with_exploit("win_rate.max = 0.6"), 1);
+    assert_eq!(old.check_snapshot(Some(old.snapshot().as_bytes())), []);
+    for (line, loosened) in [
+        ("win_rate.max = 0.7", &["exploit.win_rate: at most 60% → at most 70%"][..]),
+        ("", &["exploit.win_rate is dropped: it was at most 60%"]),
+        ("win_rate.max = 0.55", &[]),
+    ] {
+        let new = measured(&with_exploit(line), 1);
+        assert_eq!(diff(&old, &new).loosened(), loosened);
+        assert_eq!(new.check_snapshot(Some(old.snapshot().as_bytes())).len(), 1);
+    }
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use setpiece_playbook::expect::{Expectation, Expectations, Figure, Metric, MoveFigure};
+use setpiece_playbook::expect::{
+    Expectation, Expectations, ExploitExpectation, Figure, Metric, MoveFigure,
+};
 use setpiece_playbook::settings::{Range, Unit};
 use setpiece_playbook::{Category, Named, Ticks};
 
@@ -12,7 +14,7 @@ use crate::scope::FormulaScope;
 use crate::syntax::{TomlDocument, TomlEntry};
 use crate::text::{Truncated, one_of};
 
-const SECTIONS: [&str; 5] = ["run", "match", "every_move", "moves", "categories"];
+const SECTIONS: [&str; 6] = ["run", "match", "every_move", "moves", "categories", "exploit"];
 
 /// A key of `[run]`: its name, what it means, its range and whether it is a whole number.
 pub type RunKey = (&'static str, &'static str, Range, bool);
@@ -71,6 +73,7 @@ pub(crate) fn read_expectations<'r, 'a>(
                 "match" => reader.of_match(entry),
                 "every_move" => reader.of_every_move(entry),
                 "moves" => reader.of_move(entry),
+                "exploit" => reader.of_exploit(entry),
                 _ => reader.of_category(entry),
             }
         }
@@ -154,6 +157,39 @@ impl<'a> ExpectReader<'_, 'a> {
         }
     }
 
+    fn of_exploit(&mut self, entry: TomlEntry<'a>) {
+        const HELP: &str = r#"write `win_rate = { max = "60%" }`"#;
+        if entry.name != "win_rate" {
+            return self.misplaced(entry, "`[exploit]`", &["win_rate"]);
+        }
+        let Some(table) = entry.as_table() else {
+            entry.wrong_type("a range", HELP, self.report);
+            return;
+        };
+        for end in table.iter() {
+            match end.name {
+                "max" => {
+                    let max = self.number(end, expectation_bounds(true));
+                    self.read.exploit = max.map(|max| {
+                        let mut limit = ExploitExpectation::new(max);
+                        limit.line = self.locator.label(entry.key, String::new()).line;
+                        limit
+                    });
+                }
+                "min" => {
+                    let message = "`win_rate` takes no `min`: a search that finds no winning \
+                        tactic is a pass";
+                    self.report.add(Code::UnknownKey, end.key, message.to_owned()).help(HELP);
+                }
+                _ => drop(end.unknown_key("`win_rate`", ["max"].into_iter(), self.report)),
+            }
+        }
+        if table.iter().next().is_none() && !self.document.lost_anything() {
+            let message = "`win_rate` has no `max`".to_owned();
+            self.report.add(Code::MissingKey, entry.key, message).help(HELP);
+        }
+    }
+
     fn expect(&mut self, entry: TomlEntry<'a>, metric: Metric) {
         let range = self.range(entry, metric);
         self.read.ranges.extend(range);
@@ -197,6 +233,7 @@ impl<'a> ExpectReader<'_, 'a> {
             name if Figure::NAMES.contains(&name) => "`[match]`",
             name if MoveFigure::NAMES.contains(&name) => "`[every_move]` or `[moves.Name]`",
             name if RUN_KEYS.iter().any(|key| key.0 == name) => "`[run]`",
+            "win_rate" => "`[exploit]`",
             _ => {
                 entry.unknown_key(owner, known.iter().copied(), self.report);
                 return;
