@@ -6,6 +6,7 @@ use anstyle::Style;
 use setpiece_analysis::{Speller, TIMING, Truncated, name_key};
 use setpiece_playbook::{Printable, fold_case};
 
+use crate::idle_cooldown::IdleCooldown;
 use crate::resolved::{Resolved, ResolvedMove, ResolvedValue, find, spelt};
 
 const HEADING: Style = Style::new().bold();
@@ -54,6 +55,10 @@ impl Resolved {
         }
         let mut page = format!("{HEADING}{}{HEADING:#} ({kind})\n\n", spelt(&resolved_move.name));
         page += &columns(&rows);
+        if let Some(idle) = self.idle_cooldown(resolved_move) {
+            let why = why_idle(resolved_move, idle);
+            let _ = writeln!(page, "\n{HEADING}Its cooldown cannot bite:{HEADING:#} {why}.");
+        }
         if !traced {
             let _ = writeln!(page, "\n{QUIET}A binary playbook keeps no source lines.{QUIET:#}");
         }
@@ -83,6 +88,19 @@ impl Resolved {
                 UnknownMove { name: name.to_owned(), meant }
             })
     }
+}
+
+fn why_idle(resolved_move: &ResolvedMove, idle: IdleCooldown<'_>) -> String {
+    let IdleCooldown::StandIn(other) = idle else { return idle.reason().to_owned() };
+    let (name, category) = (spelt(&other.name), resolved_move.text("category"));
+    let first = match other.text("category") == category {
+        true => String::new(),
+        false => format!("list it in {category} and "),
+    };
+    format!(
+        "{name} stands in for it.\nTo make both wait, {first}set {category}.shared_cooldown to {}",
+        resolved_move.text("cooldown")
+    )
 }
 
 /// What there is to say about how a move came by a value.

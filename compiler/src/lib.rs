@@ -24,7 +24,9 @@ mod check_json;
 mod diff;
 mod explain;
 pub mod export;
+mod idle_cooldown;
 mod json;
+mod outruns_sprint;
 mod parameter;
 mod resolved;
 mod schema;
@@ -35,6 +37,8 @@ mod snapshot;
 pub use check_json::check_json;
 pub use diff::{Diff, diff};
 pub use explain::UnknownMove;
+#[doc(hidden)]
+pub use outruns_sprint::outruns_sprint;
 #[doc(hidden)]
 pub use parameter::{Parameter, ParameterError};
 pub use resolved::Resolved;

@@ -9,10 +9,12 @@ use std::fmt::Write;
 
 use encoding_rs::UTF_8;
 use setpiece_analysis::{Code, Diagnostic, Label, TIMING};
-use setpiece_playbook::{Category, Named, fold_case};
+use setpiece_playbook::{Category, Micros, Named, fold_case};
 
 use crate::diff::{ChangeCause, Diff, Markup, diff};
-use crate::resolved::{Resolved, ResolvedMove, ResolvedValue, find, ranges, spelt, unspelt};
+use crate::resolved::{
+    Resolved, ResolvedMove, ResolvedValue, find, ranges, shared_cooldown, spelt, unspelt,
+};
 
 /// The name of the snapshot in a playbook's folder.
 pub const SNAPSHOT_FILE: &str = "playbook.snap";
@@ -47,20 +49,20 @@ impl Resolved {
         let mut block = |heading: &str, parts: &[(&str, &[ResolvedValue])]| {
             let _ = writeln!(text, "\n{heading}");
             for (prefix, lines) in parts {
-                for line in *lines {
+                for line in lines.iter().filter(|line| !is_left_out(line)) {
                     let own = if line.overrides { OVERRIDE } else { "" };
                     let _ = writeln!(text, "  {prefix}{} = {}{own}", line.key, line.with_ticks());
                 }
             }
         };
-        for ResolvedMove { name, values, frames } in self.moves.values() {
+        for ResolvedMove { name, values, frames, cooldown: _ } in self.moves.values() {
             // The first value is the name, which the heading gives.
             let values = values.get(1..).unwrap_or_default();
             block(&format!("move {}", spelt(name)), &[("", values), (MEASURED, frames)]);
         }
         let taken = self.inherited();
         let unused = self.categories.iter().filter(|line| !taken.contains_key(&line.key));
-        let unused: Vec<_> = unused.cloned().collect();
+        let unused: Vec<_> = unused.filter(|line| !is_left_out(line)).cloned().collect();
         if !unused.is_empty() {
             block("unused", &[("", &unused)]);
         }
@@ -107,6 +109,11 @@ impl Resolved {
     }
 }
 
+/// Whether a line is a shared cooldown of zero, which snapshots from before that key also lack.
+fn is_left_out(line: &ResolvedValue) -> bool {
+    line.key.ends_with(TIMING[3]) && line.text == shared_cooldown(Micros(0)).text
+}
+
 /// A diagnostic for each cause, on the line of source that it comes from where there is one.
 fn stale(changes: &Diff<'_>) -> Vec<Diagnostic> {
     let diagnostic = |(cause, group)| {
@@ -138,10 +145,15 @@ fn read(bytes: &[u8]) -> Result<Resolved, (usize, String)> {
     if resolved.simulation.is_none() || resolved.moves.is_empty() || resolved.rules.is_empty() {
         return Err((last, "is its last, but the file is not complete".to_owned()));
     }
+    let unset = shared_cooldown(Micros(0));
+    for each in resolved.moves.values_mut().filter(|it| find(&it.values, &unset.key).is_none()) {
+        each.values.push(unset.clone());
+    }
     let taken = resolved.inherited();
     let keys = Category::NAMES.iter().flat_map(|name| TIMING.map(|key| format!("{name}.{key}")));
     let categories = keys.filter_map(|key| {
-        let line = taken.get(&key).copied().or_else(|| find(&resolved.categories, &key))?;
+        let line = taken.get(&key).copied().or_else(|| find(&resolved.categories, &key));
+        let line = line.or(key.ends_with(&unset.key).then_some(&unset))?;
         Some(ResolvedValue { key, ..line.clone() })
     });
     resolved.categories = categories.collect();
@@ -206,7 +218,7 @@ impl SnapshotReader {
     fn start_move(&mut self, name: String) -> Result<(), String> {
         let (key, values) = (fold_case(&name), vec![ResolvedValue::word("name", &name)]);
         self.section = Some(SnapshotSection::Move(key.clone()));
-        match self.resolved.moves.insert(key, ResolvedMove { name, values, frames: Vec::new() }) {
+        match self.resolved.moves.insert(key, ResolvedMove { name, values, ..Default::default() }) {
             Some(first) => Err(format!("gives the move {} again", spelt(&first.name))),
             None => Ok(()),
         }

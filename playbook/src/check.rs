@@ -85,6 +85,11 @@ fn window_fault(form: &Form, action: &Action, duration: Ticks) -> Option<Fault> 
     })
 }
 
+/// Whether none of `conditions` rules out another.
+pub fn can_hold_together(conditions: Set<Condition>) -> bool {
+    contradiction(conditions).is_none()
+}
+
 fn contradiction(conditions: Set<Condition>) -> Option<(Condition, Condition)> {
     Condition::OPPOSITES
         .into_iter()

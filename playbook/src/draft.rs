@@ -39,6 +39,7 @@ impl MoveDraft {
 #[non_exhaustive]
 pub struct Draft {
     categories: [Timing; Category::COUNT],
+    shared_cooldowns: [Micros; Category::COUNT],
     /// The moves.
     pub moves: Vec<MoveDraft>,
     /// The rules.
@@ -49,7 +50,8 @@ impl Default for Draft {
     /// No moves, the default rules and each category's [suggested](Category::suggested) timing.
     fn default() -> Self {
         let categories = std::array::from_fn(|at| Category::ALL[at].suggested());
-        Self { categories, moves: Vec::new(), rules: Rules::default() }
+        let shared_cooldowns = [Micros(0); Category::COUNT];
+        Self { categories, shared_cooldowns, moves: Vec::new(), rules: Rules::default() }
     }
 }
 
@@ -72,6 +74,16 @@ impl Draft {
     /// A category's timing, to change.
     pub fn timing_mut(&mut self, category: Category) -> &mut Timing {
         &mut self.categories[category as usize]
+    }
+
+    /// A category's [shared cooldown](Playbook::shared_cooldown).
+    pub fn shared_cooldown(&self, category: Category) -> Micros {
+        self.shared_cooldowns[category as usize]
+    }
+
+    /// A category's shared cooldown, to change. It starts at zero.
+    pub fn shared_cooldown_mut(&mut self, category: Category) -> &mut Micros {
+        &mut self.shared_cooldowns[category as usize]
     }
 
     /// Injects the timing, writes the binary form and loads it.

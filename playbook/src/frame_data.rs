@@ -1,6 +1,6 @@
 //! What a move does when it is played. The simulation measures it, and tools show it.
 
-use crate::Ticks;
+use crate::{MoveId, Ticks};
 
 /// A move's measurements from its kind's drill. Lengths are in studs.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,4 +48,14 @@ pub struct Contact {
     /// Points on the way, evenly spaced in time, with both ends. Each is how far the ball's centre
     /// is ahead of where the player stood, above the ground, and to the right.
     pub flight: Vec<[f32; 3]>,
+}
+
+/// A move, or several in turn, that a player presses as often as they can.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rotation {
+    /// Those that gain the most come first.
+    pub moves: Vec<MoveId>,
+    /// The player's mean speed, in studs a second.
+    pub speed: f32,
 }

@@ -46,6 +46,8 @@ pub use draft::{Draft, MoveDraft};
 pub use form::{Condition, Face, Form, Part, PoseKey, Sound};
 #[doc(hidden)]
 pub use form::{KnownCondition, KnownFace};
+#[doc(hidden)]
+pub use frame_data::Rotation;
 pub use frame_data::{Contact, FrameData};
 pub use kinds::{Action, Kind};
 pub use model::{Hash, Move, MoveId, MovesetId, Playbook};

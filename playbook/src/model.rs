@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Index;
 
-use crate::{Action, Category, Condition, Form, Kind, Rules, Set, Timing, fold_case};
+use crate::{Action, Category, Condition, Form, Kind, Micros, Rules, Set, Timing, fold_case};
 
 /// A move's position in one playbook. Anything stored uses the move's name instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,6 +65,7 @@ impl Move {
 #[derive(Clone)]
 pub struct Playbook {
     pub(crate) categories: [Timing; Category::COUNT],
+    pub(crate) shared_cooldowns: [Micros; Category::COUNT],
     pub(crate) movesets: Vec<String>,
     pub(crate) moves: Vec<Move>,
     pub(crate) rules: Rules,
@@ -86,6 +87,18 @@ impl Playbook {
     /// The timing that a category gives its moves.
     pub fn timing(&self, category: Category) -> Timing {
         self.categories[category as usize]
+    }
+
+    /// From the start of any of a category's moves until any of them can start. It is zero unless
+    /// the category sets it.
+    pub fn shared_cooldown(&self, category: Category) -> Micros {
+        self.shared_cooldowns[category as usize]
+    }
+
+    /// From a move's start until it can start again: the longer of its cooldown and its category's
+    /// shared one.
+    pub fn effective_cooldown(&self, of: &Move) -> Micros {
+        Micros(of.timing.cooldown.0.max(self.shared_cooldown(of.category).0))
     }
 
     /// The movesets' names, sorted. A [`MovesetId`] is a position here.

@@ -107,6 +107,27 @@ fn a_right_hash_does_not_excuse_a_wrong_value() {
 }
 
 #[test]
+fn shared_cooldowns_are_a_section_that_only_a_playbook_with_one_has() {
+    let body = |micros: u32, ticks: u32| {
+        let mut words = [0; 16];
+        [words[12], words[13]] = [micros, ticks];
+        words.map(u32::to_le_bytes).concat()
+    };
+    let mut draft = Draft::one_of_each_kind();
+    *draft.shared_cooldown_mut(Category::Challenge) = Micros(1_500_000);
+    let built = draft.build().unwrap();
+    let section = [b"SHRD\x40\0\0\0".as_slice(), &body(1_500_000, 90)].concat();
+    assert_eq!(built.as_bytes()[SECTIONS..], [&FILE[SECTIONS..], &section].concat());
+    let shared = [Category::Challenge, Category::Keeper].map(|it| built.shared_cooldown(it));
+    assert_eq!(shared, [Micros(1_500_000), Micros(0)]);
+
+    assert_invalid(with_section(b"SHRD", &body(1_500_000, 91)), "ticks do not match");
+    assert_invalid(with_section(b"SHRD", &body(601_000_000, 36_060)), "`shared_cooldown` is");
+    assert_invalid(with_section(b"SHRD", &[0; 65]), "left over");
+    assert!(with_section(b"SHRD", &[0; 63]).is_err());
+}
+
+#[test]
 fn a_draft_is_held_to_the_same_checks() {
     let built = |edit: fn(&mut Draft)| {
         let mut draft = Draft::one_of_each_kind();

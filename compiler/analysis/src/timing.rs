@@ -1,13 +1,13 @@
-//! The three values that a move takes from its category.
+//! The values that a move takes from its category.
 
 use setpiece_playbook::limits::{COOLDOWN, DURATION, FREQUENCY};
 use setpiece_playbook::settings::Range;
-use setpiece_playbook::{Category, Named, Timing};
+use setpiece_playbook::{Category, Micros, Move, Named, Playbook, Timing};
 
 /// The keys of a move whose values come from its category.
-pub const TIMING: [&str; 3] = ["cooldown", "duration", "frequency"];
+pub const TIMING: [&str; 4] = ["cooldown", "duration", "frequency", "shared_cooldown"];
 
-/// One of the three values that a category gives its moves.
+/// One of the values that a category gives its moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TimingField {
     /// The time until the move can start again.
@@ -16,10 +16,13 @@ pub enum TimingField {
     Duration,
     /// How stiff the joint springs are.
     Frequency,
+    /// The time until any move of the category can start.
+    SharedCooldown,
 }
 
 impl Named for TimingField {
-    const ALL: &'static [Self] = &[Self::Cooldown, Self::Duration, Self::Frequency];
+    const ALL: &'static [Self] =
+        &[Self::Cooldown, Self::Duration, Self::Frequency, Self::SharedCooldown];
     const NAMES: &'static [&'static str] = &TIMING;
 
     fn index(self) -> usize {
@@ -35,27 +38,52 @@ impl Named for TimingField {
             Self::Frequency => {
                 "How stiff the joint springs are. A higher one gets a limb to its pose sooner."
             }
+            Self::SharedCooldown => {
+                "The time from the start of any of this category's moves until any of them can \
+                 start. A move waits for the longer of this and its own cooldown. It is 0 if unset."
+            }
         }
     }
 }
 
 impl TimingField {
-    /// The values that it may have, in seconds or hertz.
-    pub fn range(self) -> Range {
-        [COOLDOWN, DURATION, FREQUENCY][self.index()]
+    /// How many there are.
+    pub const COUNT: usize = TIMING.len();
+
+    /// Whether every category must state it. One that need not is 0 by default.
+    pub fn is_required(self) -> bool {
+        match self {
+            Self::Cooldown | Self::Duration | Self::Frequency => true,
+            Self::SharedCooldown => false,
+        }
     }
 
-    /// This value of `timing`, in seconds or hertz.
-    pub fn of(self, timing: Timing) -> f64 {
+    /// The values that it may have, in seconds or hertz.
+    pub fn range(self) -> Range {
+        [COOLDOWN, DURATION, FREQUENCY, COOLDOWN][self.index()]
+    }
+
+    /// This value of a category, in seconds or hertz.
+    pub fn of_category(self, playbook: &Playbook, category: Category) -> f64 {
+        self.of(playbook.timing(category), playbook.shared_cooldown(category))
+    }
+
+    /// This value of one of `playbook`'s moves, in seconds or hertz.
+    pub fn of_move(self, playbook: &Playbook, each: &Move) -> f64 {
+        self.of(each.timing, playbook.shared_cooldown(each.category))
+    }
+
+    fn of(self, timing: Timing, shared_cooldown: Micros) -> f64 {
         match self {
             Self::Cooldown => timing.cooldown.seconds(),
             Self::Duration => timing.duration.seconds(),
             Self::Frequency => timing.frequency.get(),
+            Self::SharedCooldown => shared_cooldown.seconds(),
         }
     }
 
     /// This value of a category's suggested timing.
     pub fn suggested(self, category: Category) -> f64 {
-        self.of(category.suggested())
+        self.of(category.suggested(), Micros(0))
     }
 }

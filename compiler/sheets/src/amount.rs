@@ -3,7 +3,7 @@
 use std::fmt;
 
 use setpiece_analysis::{TimingField, Truncated, WrittenUnit, could_be_thousands, round};
-use setpiece_playbook::{Category, Move, Named};
+use setpiece_playbook::{Category, Move, Named, Playbook};
 
 use crate::remark::Remark;
 
@@ -87,26 +87,27 @@ pub(crate) fn show(field: TimingField, value: f64) -> String {
     field.range().unit.show(value)
 }
 
-/// What a row held when it was exported, such as `dribble 0.4s 0.25s 7Hz`. It is the base of
-/// the merge: only a cell that differs from it is an edit.
+/// What a row held when it was exported, such as `dribble 0.4s 0.25s 7Hz`, and then any shared
+/// cooldown. It is the base of the merge: only a cell that differs from it is an edit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ExportedTiming {
     pub category: Category,
-    pub values: [f64; 3],
+    pub values: [f64; TimingField::COUNT],
 }
 
 impl ExportedTiming {
-    pub fn of(each: &Move) -> Self {
-        let values = std::array::from_fn(|at| TimingField::ALL[at].of(each.timing));
+    pub fn of(playbook: &Playbook, each: &Move) -> Self {
+        let values = std::array::from_fn(|at| TimingField::ALL[at].of_move(playbook, each));
         Self { category: each.category, values }
     }
 
     pub(crate) fn read(text: &str) -> Option<Self> {
         let mut words = text.split_whitespace();
         let category = Category::from_name(&words.next()?.to_lowercase())?;
-        let mut values = [0.0; 3];
+        let mut values = [0.0; TimingField::COUNT];
         for (value, &field) in values.iter_mut().zip(TimingField::ALL) {
-            *value = Amount::read(words.next()?, field, None).ok()?.value;
+            let word = words.next().or((!field.is_required()).then_some("0"))?;
+            *value = Amount::read(word, field, None).ok()?.value;
         }
         Some(Self { category, values })
     }
@@ -114,7 +115,8 @@ impl ExportedTiming {
 
 impl fmt::Display for ExportedTiming {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [cooldown, duration, frequency] = self.values;
-        write!(f, "{} {cooldown}s {duration}s {frequency}Hz", self.category)
+        let [cooldown, duration, frequency, shared_cooldown] = self.values;
+        write!(f, "{} {cooldown}s {duration}s {frequency}Hz", self.category)?;
+        if shared_cooldown > 0.0 { write!(f, " {shared_cooldown}s") } else { Ok(()) }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct ColumnHeading {
 }
 
 impl SheetColumn {
-    pub const EXPORTED: [Self; 8] = [
+    pub const EXPORTED: [Self; 9] = [
         Self::Move,
         Self::Moveset,
         Self::Kind,
@@ -36,12 +36,13 @@ impl SheetColumn {
         Self::Timing(TimingField::Cooldown),
         Self::Timing(TimingField::Duration),
         Self::Timing(TimingField::Frequency),
+        Self::Timing(TimingField::SharedCooldown),
         Self::AsExported,
     ];
 
-    pub const ALL: [Self; 9] = {
-        let [a, b, c, d, e, f, g, h] = Self::EXPORTED;
-        [a, b, c, d, e, f, g, h, Self::Input]
+    pub const ALL: [Self; 10] = {
+        let [a, b, c, d, e, f, g, h, i] = Self::EXPORTED;
+        [a, b, c, d, e, f, g, h, i, Self::Input]
     };
 
     pub fn name(self) -> &'static str {
@@ -96,6 +97,7 @@ impl SheetColumn {
             Self::Timing(TimingField::Frequency) => {
                 &["frequency", "freq", "springfrequency", "spring"]
             }
+            Self::Timing(TimingField::SharedCooldown) => &["sharedcooldown", "sharedcd"],
             Self::AsExported => &["asexported"],
             Self::Input => &["input", "key", "keybind", "binding", "button"],
         }

@@ -22,7 +22,7 @@ pub(crate) fn commonest(
     counts.into_values().max_by_key(rank).map(|(value, count, _)| (value, count))
 }
 
-/// Refuses a move's own duration or frequency.
+/// Refuses a move's own duration, frequency or shared cooldown.
 pub(crate) fn not_shared(
     name: &str,
     category: Category,

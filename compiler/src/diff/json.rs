@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{ChangeCause, Diff};
+use crate::idle_cooldown::IdleCooldown;
 use crate::json::indented;
 
 /// What changed in meaning between two playbooks.
@@ -17,6 +18,21 @@ pub(crate) struct DiffDocument<'a> {
     changes: Vec<ChangeJson<'a>>,
     /// The frame data that changed.
     frame_data: Vec<ChangeJson<'a>>,
+    /// The changed moves whose cooldown cannot bite.
+    idle_cooldowns: Vec<IdleCooldownJson<'a>>,
+}
+
+/// A cooldown that never keeps a player from what its move does.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "IdleCooldown")]
+struct IdleCooldownJson<'a> {
+    /// The move's name.
+    #[serde(rename = "move")]
+    move_name: &'a str,
+    /// `within_move`, `within_shared_cooldown` or `stand_in`.
+    reason: &'static str,
+    /// The move that does the same job sooner, or null.
+    stand_in: Option<&'a str>,
 }
 
 /// One value that changed.
@@ -67,6 +83,15 @@ impl Diff<'_> {
                 same_ticks: change.same_ticks().is_some(),
             }));
         }
-        indented(&DiffDocument { changes, frame_data })
+        let idle = self.idle_cooldowns.iter().map(|&(each, idle)| IdleCooldownJson {
+            move_name: &each.name,
+            reason: idle.code(),
+            stand_in: if let IdleCooldown::StandIn(other) = idle {
+                Some(&other.name)
+            } else {
+                None
+            },
+        });
+        indented(&DiffDocument { changes, frame_data, idle_cooldowns: idle.collect() })
     }
 }

@@ -15,9 +15,9 @@ impl Diff<'_> {
     /// comment on GitHub is counted instead.
     pub fn markdown(&self) -> String {
         let mut text = String::from("## Playbook changes\n\n");
-        for (at, (cause, group)) in self.groups.iter().enumerate() {
-            let Paragraph { title, lines } = self.paragraph(cause, group, Markup::Markdown);
-            let left = self.groups.len() - at;
+        let paragraphs = self.paragraphs(Markup::Markdown);
+        for (at, Paragraph { title, lines }) in paragraphs.iter().enumerate() {
+            let left = paragraphs.len() - at;
             if text.len() + title.len() > MAX_BYTES {
                 let more = counted(left, "more change");
                 return text + &format!("\nAnd {more}, which `setpiece diff` lists.\n");

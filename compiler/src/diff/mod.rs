@@ -1,5 +1,6 @@
 //! What changed in meaning between two playbooks, with each change put under its cause.
 
+mod idle_cooldowns;
 mod json;
 mod markdown;
 mod ranges;
@@ -11,6 +12,7 @@ pub(crate) use json::DiffDocument;
 pub(crate) use render::Markup;
 use setpiece_analysis::TIMING;
 
+use crate::idle_cooldown::IdleCooldown;
 use crate::resolved::{Resolved, ResolvedMove, ResolvedValue, find};
 
 /// The changes from one playbook to another. It displays as plain text.
@@ -20,6 +22,8 @@ pub struct Diff<'a> {
     pub(crate) groups: BTreeMap<ChangeCause, ChangeGroup<'a>>,
     /// The versions of the simulation that measured each side, if they differ.
     pub(crate) simulations: Option<[u32; 2]>,
+    /// The changed moves whose cooldown cannot bite. These are remarks, and not changes.
+    pub(crate) idle_cooldowns: Vec<(&'a ResolvedMove, IdleCooldown<'a>)>,
 }
 
 /// Why values changed.
@@ -72,7 +76,7 @@ pub(crate) struct ValueChange<'a> {
 pub fn diff<'a>(old: &'a Resolved, new: &'a Resolved) -> Diff<'a> {
     let versions = old.simulation.zip(new.simulation);
     let simulations = versions.filter(|(old, new)| old != new).map(<[u32; 2]>::from);
-    let mut diff = Diff { groups: BTreeMap::new(), simulations };
+    let mut diff = Diff { groups: BTreeMap::new(), simulations, idle_cooldowns: Vec::new() };
     // If one side is empty, only the moves are listed, and not every category and rule.
     if !old.moves.is_empty() && !new.moves.is_empty() {
         for (at, change) in pairs(None, &old.categories, &new.categories).enumerate() {
@@ -102,6 +106,7 @@ pub fn diff<'a>(old: &'a Resolved, new: &'a Resolved) -> Diff<'a> {
         &ChangeCause::Removed,
         gone.map(|(_, resolved_move)| ValueChange::whole(resolved_move, false)),
     );
+    diff.idle_cooldowns = idle_cooldowns::find(&diff, old, new);
     diff
 }
 
@@ -145,7 +150,8 @@ impl<'a> Diff<'a> {
                 }
                 continue;
             }
-            alters_play |= !["name", "moveset", "category", TIMING[0]].contains(&change.key);
+            alters_play |=
+                !["name", "moveset", "category", TIMING[0], TIMING[3]].contains(&change.key);
             let cause = if change.key == "category" {
                 self.group(ChangeCause::Recategorised(key.to_owned())).head = Some(change);
                 continue;

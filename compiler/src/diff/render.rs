@@ -27,7 +27,7 @@ impl Markup {
         format!("{fence}{pad}{text}{pad}{fence}")
     }
 
-    fn name(self, resolved_move: Option<&ResolvedMove>) -> String {
+    pub(super) fn name(self, resolved_move: Option<&ResolvedMove>) -> String {
         self.quote(&resolved_move.map_or(String::new(), |resolved_move| spelt(&resolved_move.name)))
     }
 
@@ -120,6 +120,12 @@ impl Diff<'_> {
         let changes =
             self.groups.get(&ChangeCause::Loosened).into_iter().flat_map(|it| &it.changes);
         changes.map(|change| Markup::Plain.range(change)).collect()
+    }
+
+    /// A paragraph for each cause, and then any about cooldowns that cannot bite.
+    pub(super) fn paragraphs(&self, markup: Markup) -> Vec<Paragraph> {
+        let causes = self.groups.iter().map(|(cause, group)| self.paragraph(cause, group, markup));
+        causes.chain(self.idle_paragraph(markup)).collect()
     }
 
     pub(crate) fn paragraph(
@@ -231,8 +237,7 @@ impl fmt::Display for Diff<'_> {
         let style =
             if f.alternate() { anstyle::Style::new().bold() } else { anstyle::Style::new() };
         let mut gap = "";
-        for (cause, group) in &self.groups {
-            let Paragraph { title, lines } = self.paragraph(cause, group, Markup::Plain);
+        for Paragraph { title, lines } in self.paragraphs(Markup::Plain) {
             writeln!(f, "{}{style}{title}{style:#}", std::mem::replace(&mut gap, "\n"))?;
             lines.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
         }

@@ -1,6 +1,6 @@
 //! The GDScript export: constants and two helpers for Godot 4.
 
-use setpiece_playbook::{Category, Named, Playbook, Timing};
+use setpiece_playbook::{Category, Micros, Named, Playbook, Timing};
 
 use super::{literal, phases};
 
@@ -17,7 +17,10 @@ pub fn gdscript(playbook: &Playbook) -> String {
         playbook.hash(),
     );
     for &category in Category::ALL {
-        out += &entry(category.name(), timing(playbook.timing(category)));
+        out += &entry(
+            category.name(),
+            timing(playbook.timing(category), playbook.shared_cooldown(category)),
+        );
     }
     out += "}\n\nconst MOVES: Dictionary = {\n";
     for each in playbook.moves() {
@@ -28,7 +31,8 @@ pub fn gdscript(playbook: &Playbook) -> String {
         ];
         let names = names.into_iter().map(|(key, name)| (key, quoted(name)));
         let phases = ["windup", "active", "recovery"].into_iter().zip(phases(each).map(float));
-        out += &entry(&each.name, names.chain(timing(each.timing)).chain(phases));
+        let timing = timing(each.timing, playbook.shared_cooldown(each.category));
+        out += &entry(&each.name, names.chain(timing).chain(phases));
     }
     out + "}\n\n\n" + include_str!("gdscript/apply.gd")
 }
@@ -38,12 +42,16 @@ fn entry(name: &str, fields: impl IntoIterator<Item = (&'static str, String)>) -
     format!("\t{}:\n\t{{\n{}\t}},\n", quoted(name), lines.collect::<String>())
 }
 
-fn timing(Timing { cooldown, duration, frequency }: Timing) -> [(&'static str, String); 4] {
+fn timing(
+    Timing { cooldown, duration, frequency }: Timing,
+    shared: Micros,
+) -> [(&'static str, String); 5] {
     [
         ("cooldown", float(cooldown.seconds())),
         ("duration", float(duration.seconds())),
         ("frequency", float(frequency.get())),
         ("angular_frequency", float(frequency.angular())),
+        ("shared_cooldown", float(shared.seconds())),
     ]
 }
 

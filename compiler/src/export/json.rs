@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json};
 use setpiece_playbook::settings::KeyTable;
-use setpiece_playbook::{Category, Move, Named, Playbook, TICK_RATE, Timing};
+use setpiece_playbook::{Category, Micros, Move, Named, Playbook, TICK_RATE, Timing};
 
 use crate::json::{indented, number, object};
 
@@ -16,7 +16,9 @@ use crate::json::{indented, number, object};
 ///
 /// Times are in seconds, frequencies in hertz, lengths in studs and angles in degrees.
 pub fn json(playbook: &Playbook) -> String {
-    let categories = Category::ALL.iter().map(|&it| (it.name(), playbook.timing(it).into()));
+    let categories = Category::ALL
+        .iter()
+        .map(|&it| (it.name(), TimingJson::new(playbook.timing(it), playbook.shared_cooldown(it))));
     let sections = playbook.rules().sections().into_iter();
     let document = ExportDocument {
         hash: playbook.hash().to_string(),
@@ -95,6 +97,11 @@ struct TimingJson {
     cooldown_ticks: u32,
     /// The duration as it is played.
     duration_ticks: u32,
+    /// The seconds from the start of any move of the category until any of them can start.
+    #[schemars(with = "f64")]
+    shared_cooldown: Json,
+    /// The shared cooldown as it is played.
+    shared_cooldown_ticks: u32,
 }
 
 impl<'a> MoveJson<'a> {
@@ -106,7 +113,7 @@ impl<'a> MoveJson<'a> {
             moveset: &playbook[each.moveset],
             kind: each.kind().name(),
             category: each.category.name(),
-            timing: each.timing.into(),
+            timing: TimingJson::new(each.timing, playbook.shared_cooldown(each.category)),
             cooldown_overridden: each.overridden,
             windup_ticks: window.start,
             active_ticks: window.end - window.start,
@@ -116,14 +123,16 @@ impl<'a> MoveJson<'a> {
     }
 }
 
-impl From<Timing> for TimingJson {
-    fn from(Timing { cooldown, duration, frequency }: Timing) -> Self {
+impl TimingJson {
+    fn new(Timing { cooldown, duration, frequency }: Timing, shared: Micros) -> Self {
         Self {
             cooldown: number(cooldown.seconds()),
             duration: number(duration.seconds()),
             frequency: number(frequency.get()),
             cooldown_ticks: cooldown.ticks().0,
             duration_ticks: duration.ticks().0,
+            shared_cooldown: number(shared.seconds()),
+            shared_cooldown_ticks: shared.ticks().0,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The Luau export: a typed ModuleScript for Roblox.
 
-use setpiece_playbook::{Category, Kind, Named, Playbook, Timing};
+use setpiece_playbook::{Category, Kind, Micros, Named, Playbook, Timing};
 
 use super::{literal, phases};
 
@@ -21,7 +21,8 @@ pub fn luau(playbook: &Playbook) -> String {
         playbook.hash(),
     );
     for &category in Category::ALL {
-        out += &format!("categories.{category} = {{ {} }}\n", timing(playbook.timing(category)));
+        let timing = timing(playbook.timing(category), playbook.shared_cooldown(category));
+        out += &format!("categories.{category} = {{ {timing} }}\n");
     }
     // One statement each: the type checker gives up on a single table of thousands.
     out += "\nlocal moves: { [string]: Move } = {}\n";
@@ -37,7 +38,7 @@ pub fn luau(playbook: &Playbook) -> String {
             quoted(&playbook[each.moveset]),
             each.kind(),
             each.category,
-            timing(each.timing),
+            timing(each.timing, playbook.shared_cooldown(each.category)),
         );
     }
     out + "\n" + include_str!("luau/apply.luau")
@@ -47,13 +48,14 @@ fn union(names: &[&str]) -> String {
     names.iter().map(|name| format!("\n\t| \"{name}\"")).collect::<String>().replacen("| ", "", 1)
 }
 
-fn timing(Timing { cooldown, duration, frequency }: Timing) -> String {
+fn timing(Timing { cooldown, duration, frequency }: Timing, shared: Micros) -> String {
     format!(
-        "cooldown = {}, duration = {}, frequency = {}, angularFrequency = {}",
+        "cooldown = {}, duration = {}, frequency = {}, angularFrequency = {}, sharedCooldown = {}",
         cooldown.seconds(),
         duration.seconds(),
         frequency.get(),
         frequency.angular(),
+        shared.seconds(),
     )
 }
 

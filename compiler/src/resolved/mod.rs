@@ -14,7 +14,9 @@ use serde_json::Value as Json;
 use setpiece_analysis::{Symbol, TIMING};
 use setpiece_playbook::settings::KeyTable;
 use setpiece_playbook::{Category, FrameData, Move, MoveId, Named, Playbook, counted, fold_case};
-pub(crate) use text::{spelt, unspelt};
+pub(crate) use text::{shared_cooldown, spelt, unspelt};
+
+use crate::idle_cooldown::CooldownFacts;
 
 /// Every value of a playbook, as a designer reads it. The default is no playbook at all.
 ///
@@ -48,6 +50,8 @@ pub(crate) struct ResolvedMove {
     /// The first is its name, so that a change of letter case is seen.
     pub values: Vec<ResolvedValue>,
     pub frames: Vec<ResolvedValue>,
+    /// What decides whether its cooldown can bite. A snapshot does not say.
+    pub cooldown: Option<CooldownFacts>,
 }
 
 /// One value.
@@ -70,7 +74,10 @@ impl Resolved {
     /// The values of a playbook, with no frame data and no source lines.
     pub fn of(playbook: &Playbook) -> Self {
         let categories = Category::ALL.iter().flat_map(|&category| {
-            under(category.name(), text::timing(playbook.timing(category)).into())
+            under(
+                category.name(),
+                text::timing(playbook.timing(category), playbook.shared_cooldown(category)).into(),
+            )
         });
         let sections = playbook.rules().sections().into_iter();
         let moves = playbook.moves().iter();
@@ -141,7 +148,7 @@ impl ResolvedMove {
             ResolvedValue::word("kind", each.kind().name()),
             ResolvedValue::word("category", each.category.name()),
         ];
-        let mut timing = text::timing(each.timing);
+        let mut timing = text::timing(each.timing, playbook.shared_cooldown(each.category));
         timing[0].overrides = each.overridden;
         values.extend(timing);
         let tables: [&dyn KeyTable; 2] = [each.action.table(), &each.form];
@@ -154,7 +161,8 @@ impl ResolvedMove {
                 _ => {}
             }
         }
-        Self { name: each.name.clone(), values, frames: Vec::new() }
+        let cooldown = Some(CooldownFacts::of(playbook, each));
+        Self { name: each.name.clone(), values, frames: Vec::new(), cooldown }
     }
 
     /// The text of one of its values, or nothing at all if it has no such key.

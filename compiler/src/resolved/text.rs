@@ -32,10 +32,17 @@ pub(crate) fn unspelt(text: &str) -> Option<String> {
     if text.starts_with('"') { serde_json::from_str(text).ok() } else { Some(text.to_owned()) }
 }
 
-pub(super) fn timing(Timing { cooldown, duration, frequency }: Timing) -> [ResolvedValue; 3] {
+pub(super) fn timing(
+    Timing { cooldown, duration, frequency }: Timing,
+    shared: Micros,
+) -> [ResolvedValue; 4] {
     let hertz = frequency.get();
     let frequency = ResolvedValue::new(TIMING[2], Unit::Frequency.show(hertz), number(hertz));
-    [time(TIMING[0], cooldown), time(TIMING[1], duration), frequency]
+    [time(TIMING[0], cooldown), time(TIMING[1], duration), frequency, shared_cooldown(shared)]
+}
+
+pub(crate) fn shared_cooldown(shared: Micros) -> ResolvedValue {
+    time(TIMING[3], shared)
 }
 
 fn time(key: &str, time: Micros) -> ResolvedValue {

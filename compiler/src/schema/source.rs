@@ -54,7 +54,8 @@ fn balance() -> Json {
             "items": { "type": "string" },
         });
         let table = object(category.about(), values.chain([("moves", moves)]));
-        (category.name(), requiring(table, TimingField::NAMES))
+        let required = TimingField::ALL.iter().filter(|it| it.is_required());
+        (category.name(), requiring(table, &required.map(|it| it.name()).collect::<Vec<_>>()))
     };
     let about = "The eight families of moves that share their timing.";
     let categories = requiring(object(about, Category::ALL.iter().map(category)), Category::NAMES);

@@ -1,6 +1,8 @@
 //! One snapshot for each diagnostic code, with the source beside what a designer would see.
 
-use setpiece_compiler::{Code, Severity, Sources, compile};
+use setpiece_compiler::analysis::Analysis;
+use setpiece_compiler::{Code, Severity, Sources, compile, outruns_sprint};
+use setpiece_playbook::{MoveId, Rotation};
 
 use crate::support::{SHOOT, balance, measured, playbook_with, rendered};
 
@@ -88,6 +90,11 @@ fn case(code: Code) -> Vec<(&'static str, String)> {
             in_move("windup = 0.3\nactive = 0.4\npose = [{ at = 0.3, right_leg = [60, 0] }]"),
         ]
         .concat(),
+        Code::OutrunsSprint => [
+            signature("frequency = 8\nmoves = [\"Shoot\", \"LowDrive\"]"),
+            in_move("mobility = 2\n\n[moves.LowDrive]\nkind = \"shot\"\ninput = \"Q\"\nlunge = 60"),
+        ]
+        .concat(),
         Code::EmptyMoveset => file("movesets/Tricks.toml", "# To do.\n"),
         Code::StrayFile => [file("rule.toml", ""), file("movesets/Tricks.toml.txt", "")].concat(),
         Code::StaleSnapshot => cooldown("\"700ms\""),
@@ -152,6 +159,11 @@ fn each_code_has_a_snapshot() {
             compilation.diagnostics = measured(&sources, 2).check_snapshot(snapshot);
         } else {
             assert_eq!(compilation.playbook.is_some(), code.severity() == Severity::Warning);
+        }
+        if code == Code::OutrunsSprint {
+            let rotations = [(vec![MoveId(1)], 33.0), (vec![MoveId(0), MoveId(1)], 38.25)];
+            let rotations = rotations.map(|(moves, speed)| Rotation { moves, speed });
+            compilation.diagnostics = outruns_sprint(&Analysis::of(&sources), &rotations);
         }
         let output = rendered(&compilation);
         let mut as_severe =

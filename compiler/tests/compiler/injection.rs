@@ -101,7 +101,7 @@ fn no_exported_field_hides_a_key() {
         let json = exported(&built(&playbook_with(&[("movesets/Attack.toml", &text)])));
         let keys = setpiece_playbook::settings::KeyTable::keys(&kind.form()).len()
             + kind.action().table().keys().len();
-        // Four names, five values of timing, the override's mark and three phases.
-        assert_eq!(json["moves"][0].as_object().unwrap().len(), keys + 13, "{kind}");
+        // Four names, seven values of timing, the override's mark and three phases.
+        assert_eq!(json["moves"][0].as_object().unwrap().len(), keys + 15, "{kind}");
     }
 }

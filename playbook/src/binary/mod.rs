@@ -24,6 +24,9 @@ const CATEGORIES: Tag = *b"CATS";
 const MOVESETS: Tag = *b"SETS";
 const MOVES: Tag = *b"MOVE";
 const RULES: Tag = *b"RULE";
+/// Written only if a category has one. Its capital makes a release that lacks shared cooldowns refuse
+/// the file, where skipping it would play another game.
+const SHARED_COOLDOWNS: Tag = *b"SHRD";
 
 /// Why bytes are not a playbook.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -8,17 +8,22 @@ use nom::number::complete::{le_u16, le_u32, u8};
 use super::values::{
     Parsed, in_context, index, into_load_error, invalid, out_of_range, table, too_new,
 };
-use super::{CATEGORIES, HEADER_BYTES, LoadError, MOVES, MOVESETS, RULES, Tag};
+use super::{CATEGORIES, HEADER_BYTES, LoadError, MOVES, MOVESETS, RULES, SHARED_COOLDOWNS, Tag};
 use crate::limits::{COOLDOWN, DURATION, FREQUENCY, MAX_MOVES, MAX_NAME_CHARS};
 use crate::{
     Category, Hash, Hertz, Kind, Micros, Move, MovesetId, Named, Playbook, Printable, Rules,
     Timing, check, fold_case,
 };
 
-const REQUIRED_SECTIONS: [Tag; 4] = [CATEGORIES, MOVESETS, MOVES, RULES];
+/// All but the last must be there.
+const SECTIONS: [Tag; 5] = [CATEGORIES, MOVESETS, MOVES, RULES, SHARED_COOLDOWNS];
 
 pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
-    let [categories, movesets, moves, rules] = sections(&file[HEADER_BYTES..])?;
+    let ([categories, movesets, moves, rules], shared) = sections(&file[HEADER_BYTES..])?;
+    let shared_cooldowns = match shared {
+        Some(body) => parse_fully(shared_cooldowns(body))?,
+        None => [Micros(0); Category::COUNT],
+    };
     let categories = parse_fully(self::categories(categories))?;
     let movesets = parse_fully(list(movesets, name))?;
     let moves = parse_fully(list(moves, |input| {
@@ -41,17 +46,28 @@ pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
         let [a, b] = [a, b].map(|at| Printable(&moves[at].name));
         return Err(LoadError::Invalid(format!("`{a}` and `{b}` are on the same input")));
     }
-    Ok(Playbook { categories, movesets, moves, rules, hash, bytes: file.to_vec() })
+    Ok(Playbook {
+        categories,
+        shared_cooldowns,
+        movesets,
+        moves,
+        rules,
+        hash,
+        bytes: file.to_vec(),
+    })
 }
 
-/// The bodies of the [`REQUIRED_SECTIONS`] sections. A tag that starts in lower case is optional, and is skipped.
-fn sections(mut input: &[u8]) -> Result<[&[u8]; 4], LoadError> {
-    let mut found = [None; 4];
+/// The bodies of the [`SECTIONS`]: those that must be there, and the one that may.
+type SectionBodies<'a> = ([&'a [u8]; 4], Option<&'a [u8]>);
+
+/// An unknown section is skipped if its tag starts in lower case.
+fn sections(mut input: &[u8]) -> Result<SectionBodies<'_>, LoadError> {
+    let mut found = [None; SECTIONS.len()];
     while !input.is_empty() {
         let (rest, (tag, body)) =
             (take(4usize), length_data(le_u32)).parse(input).map_err(into_load_error)?;
         input = rest;
-        match REQUIRED_SECTIONS.iter().position(|known| known == tag) {
+        match SECTIONS.iter().position(|known| known == tag) {
             Some(at) if found[at].is_some() => {
                 return Err(LoadError::Invalid(format!(
                     "it has two `{}` sections",
@@ -63,12 +79,12 @@ fn sections(mut input: &[u8]) -> Result<[&[u8]; 4], LoadError> {
             None => return Err(too_new("required section", tag)),
         }
     }
-    match found.iter().position(Option::is_none) {
-        Some(at) => Err(LoadError::Invalid(format!(
-            "it has no `{}` section",
-            REQUIRED_SECTIONS[at].escape_ascii()
-        ))),
-        None => Ok(found.map(Option::unwrap_or_default)),
+    let [required @ .., shared] = found;
+    match required.iter().position(Option::is_none) {
+        Some(at) => {
+            Err(LoadError::Invalid(format!("it has no `{}` section", SECTIONS[at].escape_ascii())))
+        }
+        None => Ok((required.map(Option::unwrap_or_default), shared)),
     }
 }
 
@@ -139,6 +155,25 @@ fn categories(mut input: &[u8]) -> Parsed<'_, [Timing; Category::COUNT]> {
     let mut all = [Category::Light.suggested(); Category::COUNT];
     for (slot, category) in all.iter_mut().zip(Category::NAMES) {
         (input, *slot) = timing(input).map_err(|error| in_context(category, error))?;
+    }
+    Ok((input, all))
+}
+
+fn shared_cooldown(input: &[u8]) -> Parsed<'_, Micros> {
+    let (input, (time, ticks)) = (le_u32.map(Micros), le_u32).parse(input)?;
+    if !COOLDOWN.holds(time.seconds()) {
+        return Err(out_of_range("shared_cooldown", time.seconds(), COOLDOWN));
+    }
+    if time.ticks().0 != ticks {
+        return Err(invalid("the ticks do not match the times".to_owned()));
+    }
+    Ok((input, time))
+}
+
+fn shared_cooldowns(mut input: &[u8]) -> Parsed<'_, [Micros; Category::COUNT]> {
+    let mut all = [Micros(0); Category::COUNT];
+    for (slot, category) in all.iter_mut().zip(Category::NAMES) {
+        (input, *slot) = shared_cooldown(input).map_err(|error| in_context(category, error))?;
     }
     Ok((input, all))
 }

@@ -2,7 +2,7 @@
 
 use super::{
     CATEGORIES, FORMAT_VERSION, HASH_AT, HEADER_BYTES, LENGTH_AT, LoadError, MAGIC, MOVES,
-    MOVESETS, RULES, Tag, hash_of,
+    MOVESETS, RULES, SHARED_COOLDOWNS, Tag, hash_of,
 };
 use crate::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
 use crate::settings::{Entries, KeyTable, Value};
@@ -48,6 +48,12 @@ pub(crate) fn write(draft: &Draft) -> Result<Vec<u8>, LoadError> {
             out.entries(&table.entries());
         }
     });
+    let shared = Category::ALL.iter().map(|&each| draft.shared_cooldown(each));
+    if shared.clone().any(|time| time.0 > 0) {
+        out.section(SHARED_COOLDOWNS, |out| {
+            shared.flat_map(|time| [time.0, time.ticks().0]).for_each(|word| out.u32(word));
+        });
+    }
 
     let mut file = out.0;
     let length = u32::try_from(file.len()).map_err(|_| LoadError::TooLarge)?;

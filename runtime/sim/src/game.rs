@@ -66,7 +66,7 @@ impl Game {
                 .players()
                 .map(|(id, _)| pitch.formation_spot(&setup, id))
                 .collect(),
-            timelines: playbook.moves().iter().map(MoveTimeline::new).collect(),
+            timelines: playbook.moves().iter().map(|it| MoveTimeline::new(&playbook, it)).collect(),
             springs: std::array::from_fn(|at| {
                 Spring::new(playbook.timing(Category::ALL[at]).frequency)
             }),
@@ -184,6 +184,15 @@ impl Game {
             &PlayerContext { game: self, id: player, team, input, balls: &state.balls },
             id,
         )
+    }
+
+    /// How many steps from now a player can next start a move, if nothing else stops it. Unlike
+    /// [`MoveState::cooldown`](crate::MoveState::cooldown), it counts a shared cooldown that another
+    /// move began.
+    #[inline]
+    #[doc(hidden)]
+    pub fn cooldown(&self, state: &State, player: PlayerId, id: MoveId) -> Ticks {
+        state[player].moves.wait(self, id)
     }
 
     /// Where a ball will be on each tick to come if it meets only the air and the grass.

@@ -45,6 +45,7 @@ mod player;
 mod quantization;
 mod referee;
 mod rng;
+mod rotations;
 mod runners;
 mod setup;
 mod state;
@@ -83,6 +84,7 @@ pub mod internal {
     pub use crate::player::MAX_LATENESS;
     pub use crate::referee::{GoalLineCrossing, MAX_SEATS};
     pub use crate::rng::PlayerRng;
+    pub use crate::rotations::rotations_past_sprint;
     pub use crate::state::MAX_BALLS;
     pub use crate::travel::Travel;
 }

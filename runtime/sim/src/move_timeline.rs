@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use setpiece_playbook::{Condition, Move, Named, Part, Set};
+use setpiece_playbook::{Condition, Move, Named, Part, Playbook, Set};
 
 use crate::player::{Angles, REST, mirror};
 
 /// One move's phases, touches and pose keys, in ticks from its start.
 pub(crate) struct MoveTimeline {
+    /// The longer of its own cooldown and its category's shared one.
     pub cooldown: u16,
+    pub shared_cooldown: u16,
     pub duration: u16,
     /// The ticks on which the limbs are armed.
     pub window: Range<u16>,
@@ -22,7 +24,7 @@ pub(crate) struct MoveTimeline {
 }
 
 impl MoveTimeline {
-    pub fn new(of: &Move) -> Self {
+    pub fn new(playbook: &Playbook, of: &Move) -> Self {
         let duration = of.timing.duration.ticks();
         let tick = |share| duration.times(share).0 as u16;
         let window = of.form.window(duration);
@@ -36,7 +38,8 @@ impl MoveTimeline {
             (tick(key.at), targets)
         });
         Self {
-            cooldown: of.timing.cooldown.ticks().0 as u16,
+            cooldown: playbook.effective_cooldown(of).ticks().0 as u16,
+            shared_cooldown: playbook.shared_cooldown(of.category).ticks().0 as u16,
             duration: duration.0 as u16,
             window: window.start as u16..window.end as u16,
             full_charge: tick(of.action.full_charge()),

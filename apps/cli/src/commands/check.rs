@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use setpiece_compiler::analysis::Analysis;
-use setpiece_compiler::{SNAPSHOT_FILE, check_json, compile};
+use setpiece_compiler::{SNAPSHOT_FILE, check_json, compile, outruns_sprint};
+use setpiece_sim::internal::rotations_past_sprint;
 use setpiece_source::terminal;
 
 use crate::output::{self, counted};
@@ -39,14 +40,19 @@ enum CheckFormat {
 
 pub fn run(args: &Args) -> Result<()> {
     let sources = source::read_folder(&args.dir)?;
-    // Only `--locked` needs to know which line each value is on.
-    let analysis = args.locked.then(|| Analysis::of(&sources));
+    // Only `--locked` and a measured warning need to know which line each value is on.
+    let mut analysis = args.locked.then(|| Analysis::of(&sources));
     let mut compilation =
         analysis.as_ref().map_or_else(|| compile(&sources), |it| it.compilation().clone());
-    let tally = terminal::tally(&compilation);
     let playbook = compilation.playbook.take().map(Arc::new);
+    let rotations = playbook.as_ref().map(rotations_past_sprint).unwrap_or_default();
+    if !rotations.is_empty() {
+        let analysis = analysis.get_or_insert_with(|| Analysis::of(&sources));
+        compilation.diagnostics.extend(outruns_sprint(analysis, &rotations));
+    }
+    let tally = terminal::tally(&compilation);
     let mut unlocked = Vec::new();
-    if let Some((playbook, analysis)) = playbook.as_ref().zip(analysis) {
+    if let Some((playbook, analysis)) = playbook.as_ref().zip(analysis).filter(|_| args.locked) {
         let snapshot = super::snapshot::read(&args.dir)?;
         unlocked =
             source::measured(playbook).with_origins(&analysis).check_snapshot(snapshot.as_deref());

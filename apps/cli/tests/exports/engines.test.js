@@ -14,20 +14,24 @@ function exported(folder, format, name) {
   return join(folder, name);
 }
 
-function timing({ cooldown, duration, frequency }, angular) {
-  return { cooldown, duration, frequency, [angular]: 2 * Math.PI * frequency };
+/** The two keys that each language spells in its own way. */
+const LUAU = ["angularFrequency", "sharedCooldown"];
+const GDSCRIPT = ["angular_frequency", "shared_cooldown"];
+
+function timing({ cooldown, duration, frequency, shared_cooldown }, [angular, shared]) {
+  return { cooldown, duration, frequency, [angular]: 2 * Math.PI * frequency, [shared]: shared_cooldown };
 }
 
 /** Holds an export's tables of moves and categories to the JSON export's. */
-function assertTables(actual, expected, angular) {
+function assertTables(actual, expected, keys) {
   assert.equal(actual.hash, expected.hash);
-  const categories = Object.entries(expected.categories).map(([name, it]) => [name, timing(it, angular)]);
+  const categories = Object.entries(expected.categories).map(([name, it]) => [name, timing(it, keys)]);
   assert.deepEqual(actual.categories, Object.fromEntries(categories));
   assert.equal(Object.keys(actual.moves).length, expected.moves.length);
   for (const move of expected.moves) {
     const { windup, active, recovery, ...rest } = actual.moves[move.name];
     const { moveset, kind, category } = move;
-    assert.deepEqual(rest, { moveset, kind, category, ...timing(move, angular) });
+    assert.deepEqual(rest, { moveset, kind, category, ...timing(move, keys) });
     assert.deepEqual(
       [windup, active, recovery].map((seconds) => Math.round(seconds * expected.tick_rate)),
       [move.windup_ticks, move.active_ticks, move.recovery_ticks],
@@ -49,13 +53,13 @@ for (const [which, awkward] of [["the shipped playbook", false], ["awkward names
     const files = [exported(folder, "luau", "Playbook.luau"), join(import.meta.dirname, "apply.luau")];
     const actual = JSON.parse(run("luau-run", ...files, exported(folder, "json", "playbook.json")));
 
-    assertTables(actual, expected, "angularFrequency");
+    assertTables(actual, expected, LUAU);
     for (const move of expected.moves) {
-      assert.deepEqual(actual.game[move.moveset][move.name], { power: 9, ...timing(move, "angularFrequency") });
+      assert.deepEqual(actual.game[move.moveset][move.name], { power: 9, ...timing(move, LUAU) });
     }
     assert.deepEqual(actual.game.Own, {
-      "No such move": { power: 9, ...timing(expected.categories.light, "angularFrequency") },
-      sHOOT: timing(actual.moves.Shoot, "angularFrequency"),
+      "No such move": { power: 9, ...timing(expected.categories.light, LUAU) },
+      sHOOT: timing(actual.moves.Shoot, LUAU),
       icon: "own.png",
     });
     assert.deepEqual(actual.unknown, ["No such move"]);
@@ -69,7 +73,7 @@ for (const [which, awkward] of [["the shipped playbook", false], ["awkward names
     const [hash, categories, moves] = ["HASH", "CATEGORIES", "MOVES"].map((it) => constant(script, it));
     const expected = resolved(folder);
     for (const move of expected.moves) move.name = move.name.replaceAll("\0", "␀");
-    assertTables({ hash, categories, moves }, expected, "angular_frequency");
+    assertTables({ hash, categories, moves }, expected, GDSCRIPT);
 
     if (awkward) {
       writeFileSync(file, script.replace('\\"hi\\"', '"hi"'));

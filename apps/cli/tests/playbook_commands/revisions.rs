@@ -35,7 +35,8 @@ impl Sandbox {
 #[track_caller]
 fn assert_one_change(command: &mut Command) {
     let ran = ran(command);
-    let is_alone = !ran.stdout.contains("\n\n");
+    let mut others = ran.stdout.split("\n\n").skip(1);
+    let is_alone = others.all(|it| it.starts_with("The cooldown of "));
     assert!(ran.stdout.starts_with(QUICKER) && is_alone, "{}{}", ran.stdout, ran.stderr);
 }
 

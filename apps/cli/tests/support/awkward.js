@@ -1,5 +1,5 @@
 // A playbook whose names are legal, and are trouble for a careless export or page.
-import { appendFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch, setpiece } from "./setpiece.js";
 
@@ -23,7 +23,10 @@ export function playbook(t, awkward) {
     writeFileSync(join(folder, "movesets", "=it's ]] & é.toml"), moves.join(""));
     // No two alike, so that a name taken for another shows. `[cooldowns]` is the last table.
     const cooldowns = keys.map((key, at) => `${key} = "${at + 100} ticks"\n`);
-    appendFileSync(join(folder, "balance.toml"), cooldowns.join(""));
+    const balance = join(folder, "balance.toml");
+    // These moves are `light`, and its shared cooldown is shorter than any of their own.
+    const shared = '[categories.light]\nshared_cooldown = "150ms"';
+    writeFileSync(balance, readFileSync(balance, "utf8").replace("[categories.light]", shared) + cooldowns.join(""));
   }
   return folder;
 }

@@ -93,8 +93,12 @@ pub fn show(
             panel.min + vec2(6.0, 32.0 + ROW * at as f32),
             vec2(size.x - 12.0, ROW - 1.0),
         );
-        let (left, whole) =
-            (state.cooldown(id).0 as f32, playbook[id].timing.cooldown.ticks().0 as f32);
+        let left = view.game.cooldown(view.state, me, id);
+        let whole = match left > state.cooldown(id) {
+            true => playbook.shared_cooldown(playbook[id].category),
+            false => playbook.effective_cooldown(&playbook[id]),
+        };
+        let (left, whole) = (left.0 as f32, whole.ticks().0 as f32);
         if left > 0.0 {
             let bar = row.with_max_x(row.left() + row.width() * (left / whole).min(1.0));
             painter.rect_filled(bar, 4.0, WARNING.gamma_multiply(0.3));

@@ -155,6 +155,9 @@ fn timeline(ui: &mut Ui, game: &Game, played: &Move, latest: &LatestMove) {
         for (span, (name, colour)) in spans.iter().zip(PHASES) {
             ui.colored_label(colour, format!("{name} {}", span.len()));
         }
-        theme::faint(ui, format!("cooldown {}", played.timing.cooldown.ticks().0));
+        theme::faint(
+            ui,
+            format!("cooldown {}", game.playbook().effective_cooldown(played).ticks().0),
+        );
     });
 }

@@ -47,8 +47,11 @@ impl SourceIndex {
         for &category in Category::ALL {
             for &field in TimingField::ALL {
                 let value = timing(scope, Variable::Timing(category, field), field);
-                if let Some(entry) = scope.balance.timing(category, field) {
-                    self.assign(Symbol::Timing(category, field), entry, value);
+                let symbol = Symbol::Timing(category, field);
+                match scope.balance.timing(category, field) {
+                    Some(entry) => self.assign(symbol, entry, value),
+                    None if field.is_required() => {}
+                    None => self.set(symbol, value, ValueOrigin::Default),
                 }
             }
         }

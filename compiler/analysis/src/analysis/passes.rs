@@ -13,6 +13,7 @@ use crate::files::{self, FileRole, SourceFile, Sources};
 use crate::read::{StatedMove, read_expectations, read_move, read_rules};
 use crate::scope::{FormulaScope, Variable};
 use crate::syntax::{SyntaxErrorCount, TomlDocument, within_bounds};
+use crate::timing::TimingField;
 
 /// What came of compiling.
 #[derive(Clone, Debug)]
@@ -120,6 +121,8 @@ fn draft(
 
     for &category in Category::ALL {
         *draft.timing_mut(category) = scope.timing(category)?;
+        *draft.shared_cooldown_mut(category) =
+            scope.time(Variable::Timing(category, TimingField::SharedCooldown))?;
     }
     draft.moves.reserve_exact(moves.len());
     for (at, (declaration, stated)) in declared.moves.iter().zip(moves).enumerate() {

@@ -17,11 +17,11 @@ use crate::timing::TimingField;
 pub enum Symbol {
     /// A category.
     Category(Category),
-    /// One of a category's three values.
+    /// One of a category's values.
     Timing(Category, TimingField),
     /// A move.
     Move(Arc<str>),
-    /// A key of a move, its `category`, or one of its three timing values.
+    /// A key of a move, its `category`, or one of its timing values.
     MoveKey(Arc<str>, &'static str),
     /// A rule, by its section and key.
     Rule(&'static str, &'static str),

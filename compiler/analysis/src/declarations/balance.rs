@@ -22,7 +22,7 @@ struct MoveListing<'a> {
 /// `balance.toml`, with its names looked up and its values not yet worked out.
 #[derive(Default)]
 pub(crate) struct Balance<'a> {
-    timing: [[Option<TomlEntry<'a>>; 3]; Category::COUNT],
+    timing: [[Option<TomlEntry<'a>>; TimingField::COUNT]; Category::COUNT],
     /// One for each of the declared moves.
     listings: Vec<MoveListing<'a>>,
     /// Cooldowns that no move takes, whose values are still worth checking.
@@ -51,6 +51,7 @@ impl<'a> Balance<'a> {
         for &category in Category::ALL.iter().filter(|category| !seen[category.index()]) {
             let values = TimingField::ALL
                 .iter()
+                .filter(|f| f.is_required())
                 .map(|f| format!("{} = {}", f.name(), f.suggested(category)));
             let values = values.collect::<Vec<_>>().join(", ");
             let message = format!("the category `{category}` is not defined");
@@ -176,7 +177,7 @@ impl<'a> Balance<'a> {
             }
         }
         self.partial |= misspelt.contains(&"moves");
-        for field in TimingField::ALL {
+        for field in TimingField::ALL.iter().filter(|field| field.is_required()) {
             let name = field.name();
             if table.get(name).is_none()
                 && !misspelt.contains(&name)

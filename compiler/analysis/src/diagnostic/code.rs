@@ -69,7 +69,7 @@ codes! {
         WrongType = "wrong-type",
         /// There is no such key in this table.
         UnknownKey = "unknown-key",
-        /// A move has no `kind`, a category lacks one of its three values, or a range has no end.
+        /// A move has no `kind`, a category lacks one of its three required values, or a range has no end.
         MissingKey = "missing-key",
         /// There is no such kind.
         UnknownKind = "unknown-kind",
@@ -77,7 +77,7 @@ codes! {
         KeyOfOtherKind = "key-of-other-kind",
         /// There is no such limb, condition, sound or other choice.
         UnknownChoice = "unknown-choice",
-        /// A move states its own cooldown, duration or frequency.
+        /// A move states its own cooldown, duration, frequency or shared cooldown.
         TimingInMove = "timing-in-move",
         /// There is no such category.
         UnknownCategory = "unknown-category",
@@ -133,6 +133,8 @@ codes! {
         ListedTwice = "listed-twice",
         /// An armed limb is less than 90% of the way to its pose when the active window ends.
         SlowSpring = "slow-spring",
+        /// From `check`: pressing a move, or several in turn, carries a player faster than sprinting.
+        OutrunsSprint = "outruns-sprint",
         /// A moveset file defines no moves.
         EmptyMoveset = "empty-moveset",
         /// A file looks meant for the playbook, but its name or place keeps it from being read.

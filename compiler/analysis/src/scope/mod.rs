@@ -56,9 +56,11 @@ impl<'a> FormulaScope<'a> {
         for &category in Category::ALL {
             for &field in TimingField::ALL {
                 let variable = Variable::Timing(category, field);
-                stated.extend(
-                    balance.timing(category, field).map(|it| (variable, it, field.range())),
-                );
+                match balance.timing(category, field) {
+                    Some(entry) => stated.push((variable, entry, field.range())),
+                    None if field.is_required() => {}
+                    None => _ = scope.values.insert(variable, (0.0, field.range())),
+                }
             }
         }
         let cooldown = TimingField::Cooldown.range();
@@ -141,7 +143,7 @@ impl<'a> FormulaScope<'a> {
         self.rounded(Variable::Timing(category, TimingField::Frequency)).map(Hertz::new)
     }
 
-    /// All three of a category's values.
+    /// The three values that a category must state.
     pub fn timing(&self, category: Category) -> Option<Timing> {
         Some(Timing {
             cooldown: self.time(Variable::Timing(category, TimingField::Cooldown))?,

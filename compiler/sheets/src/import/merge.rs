@@ -18,11 +18,13 @@ use crate::table::Sheet;
 #[derive(Clone, Debug)]
 pub(crate) struct MoveRequest<'a> {
     pub each: &'a Move,
+    /// By field, what the playbook has.
+    pub now: [f64; TimingField::COUNT],
     /// Its row, unless the sheet leaves it out.
     pub row: Option<u32>,
     pub category: Category,
     /// By field, the value in a cell that was edited.
-    pub edits: [Option<Amount>; 3],
+    pub edits: [Option<Amount>; TimingField::COUNT],
 }
 
 impl MoveRequest<'_> {
@@ -37,14 +39,14 @@ impl MoveRequest<'_> {
     /// The columns in which it asks for something that the playbook does not have.
     pub fn changes(&self) -> impl Iterator<Item = SheetColumn> {
         let differs = |&&field: &&TimingField| {
-            self.edit(field).is_some_and(|it| it.value != field.of(self.each.timing))
+            self.edit(field).is_some_and(|it| it.value != self.now[field.index()])
         };
         let timing =
             TimingField::ALL.iter().filter(differs).map(|&field| SheetColumn::Timing(field));
         timing.chain(self.changes_category().then_some(SheetColumn::Category))
     }
 
-    fn asks(&self) -> (Category, [Option<f64>; 3]) {
+    fn asks(&self) -> (Category, [Option<f64>; TimingField::COUNT]) {
         (self.category, self.edits.each_ref().map(|edit| edit.as_ref().map(|it| it.value)))
     }
 }
@@ -74,7 +76,7 @@ struct RowMerger<'a> {
     playbook: &'a Playbook,
     by_name: HashMap<String, usize>,
     /// By field, whether the column was saved with a fixed number of decimals.
-    fixed: [bool; 3],
+    fixed: [bool; TimingField::COUNT],
     speller: Speller,
     ignored: Vec<(IgnoreReason, String)>,
     problems: Vec<Remark>,
@@ -91,14 +93,19 @@ pub(crate) fn read<'a>(
         sheet,
         playbook,
         by_name: moves.iter().enumerate().map(|(at, each)| (name_key(&each.name), at)).collect(),
-        fixed: [false; 3],
+        fixed: [false; TimingField::COUNT],
         speller: Speller::default(),
         ignored: Vec::new(),
         problems: Vec::new(),
     };
     merger.fixed = std::array::from_fn(|at| merger.has_fixed_decimals(TimingField::ALL[at]));
-    let unedited =
-        |each| MoveRequest { each, row: None, category: each.category, edits: [const { None }; 3] };
+    let unedited = |each| MoveRequest {
+        each,
+        now: ExportedTiming::of(playbook, each).values,
+        row: None,
+        category: each.category,
+        edits: [const { None }; TimingField::COUNT],
+    };
     let mut requests: Vec<_> = moves.iter().map(unedited).collect();
     let (hidden, shown): (Vec<_>, Vec<_>) = sheet.rows.iter().partition(|row| row.is_hidden);
     for row in shown.into_iter().chain(hidden) {
@@ -183,7 +190,8 @@ impl<'a> RowMerger<'a> {
             let now = each.form.input.map(|chord| chord.to_string()).unwrap_or_default();
             self.read_only(row, each, SheetColumn::Input, &now);
         }
-        let base = self.passed(self.sheet.exported(row)).unwrap_or(ExportedTiming::of(each));
+        let now = ExportedTiming::of(self.playbook, each);
+        let base = self.passed(self.sheet.exported(row)).unwrap_or(now);
         let category = self.category(row, each, base.category);
         let category = self.passed(category).unwrap_or(each.category);
         let ignored = self.ignored.len();
@@ -191,7 +199,7 @@ impl<'a> RowMerger<'a> {
             let edit = self.edit(row, each, TimingField::ALL[at], base.values[at]);
             self.passed(edit)
         });
-        let request = MoveRequest { each, row: Some(row.number), category, edits };
+        let request = MoveRequest { each, now: now.values, row: Some(row.number), category, edits };
         // Its timing is now another category's, whatever it was.
         if request.changes_category() {
             self.ignored.truncate(ignored);
@@ -254,7 +262,7 @@ impl<'a> RowMerger<'a> {
         field: TimingField,
         then: f64,
     ) -> Result<Option<Amount>, Remark> {
-        let (column, now) = (SheetColumn::Timing(field), field.of(each.timing));
+        let (column, now) = (SheetColumn::Timing(field), field.of_move(self.playbook, each));
         let ignore = match self.sheet.amount(row, field)? {
             None => self.sheet.has(column).then_some(IgnoreReason::Blank),
             Some(cell) if cell.value == then => (now != then).then_some(IgnoreReason::Outdated),
@@ -315,7 +323,8 @@ impl<'a> RowMerger<'a> {
         let cell = |row: &GridRow| {
             let each = &self.playbook.moves()[self.named(self.sheet.move_cell(row).ok()??)?];
             let amount = self.sheet.amount(row, field).ok()??;
-            let base = self.sheet.exported(row).ok()?.unwrap_or(ExportedTiming::of(each));
+            let base =
+                self.sheet.exported(row).ok()?.unwrap_or(ExportedTiming::of(self.playbook, each));
             (row.width.is_some() && amount.unit.is_none())
                 .then(|| (amount, base.values[field.index()]))
         };

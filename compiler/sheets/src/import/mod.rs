@@ -151,8 +151,13 @@ impl<'a> Importer<'a> {
         let mut problem = Remark::new(format!("{message} ({}:{})", at.file, at.line));
         problem.help.clone_from(&error.help);
         let edit = |request: &MoveRequest<'_>| {
-            let fields =
-                [TimingField::Duration, TimingField::Cooldown, TimingField::Frequency].into_iter();
+            let fields = [
+                TimingField::Duration,
+                TimingField::Cooldown,
+                TimingField::Frequency,
+                TimingField::SharedCooldown,
+            ]
+            .into_iter();
             let mut edited =
                 fields.filter(|&it| request.edit(it).is_some()).map(SheetColumn::Timing);
             Some((
@@ -185,7 +190,7 @@ impl<'a> Importer<'a> {
     fn side_effects(&self, playbook: &Playbook) -> Option<Remark> {
         let follows = |(request, new): &(&MoveRequest<'_>, &Move)| {
             let differs =
-                |field: TimingField| field.of(request.each.timing) != field.of(new.timing);
+                |field: TimingField| request.now[field.index()] != field.of_move(playbook, new);
             TimingField::ALL.iter().any(|&field| request.edit(field).is_none() && differs(field))
         };
         let moves: Vec<_> = self.requests.iter().zip(playbook.moves()).filter(follows).collect();
@@ -198,9 +203,10 @@ impl<'a> Importer<'a> {
 }
 
 fn is_met(target: &TimingTarget<'_>, playbook: &Playbook) -> bool {
-    let timing = match target.slot {
-        TimingSlot::Timing(category, _) => playbook.timing(category),
-        TimingSlot::Cooldown(_) => playbook.moves()[target.example_move].timing,
+    let field = target.slot.field();
+    let value = match target.slot {
+        TimingSlot::Timing(category, _) => field.of_category(playbook, category),
+        TimingSlot::Cooldown(_) => field.of_move(playbook, &playbook.moves()[target.example_move]),
     };
-    target.slot.field().of(timing) == target.amount.value
+    value == target.amount.value
 }

@@ -35,10 +35,12 @@ pub(crate) fn targets<'a>(
             voters.retain(|&at| {
                 !requests[at].changes_category() || requests[at].edit(field).is_some()
             });
-            let vote = CategoryVote { requests, field, now: field.of(playbook.timing(category)) };
+            let vote = CategoryVote { requests, field, now: field.of_category(playbook, category) };
             let winner = match field {
                 TimingField::Cooldown => vote.cooldown(&voters, members.len()),
-                _ => vote.unanimous(sheet, category, &voters, &mut problems),
+                TimingField::Duration | TimingField::Frequency | TimingField::SharedCooldown => {
+                    vote.unanimous(sheet, category, &voters, &mut problems)
+                }
             };
             let slot = TimingSlot::Timing(category, field);
             targets.extend(winner.and_then(|at| target(requests, slot, at)));

@@ -105,11 +105,13 @@ fn balance(sheet: &Sheet, moves: &[ListedMove]) -> Result<String, Refusal> {
         let members: Vec<_> = moves.iter().filter(|each| each.category == category).collect();
         text += &format!("\n# {}\n[categories.{category}]\n", category.about());
         for &field in TimingField::ALL {
-            let suggested = field.of(category.suggested());
+            let suggested = field.suggested(category);
             let stated = members.iter().filter_map(|it| Some((it, it.timing[field.index()]?)));
             let shared = commonest(stated.clone().map(|(_, value)| value), Some(suggested));
             let shared = shared.map_or(suggested, |(value, _)| value);
-            text += &format!("{} = {}\n", field.name(), spell(field, shared));
+            if field.is_required() || shared > 0.0 {
+                text += &format!("{} = {}\n", field.name(), spell(field, shared));
+            }
             for (each, own) in stated.filter(|(_, value)| *value != shared) {
                 if field == TimingField::Cooldown {
                     cooldowns += &format!("{} = {}\n", toml_key(&each.name), spell(field, own));
@@ -132,7 +134,13 @@ fn balance(sheet: &Sheet, moves: &[ListedMove]) -> Result<String, Refusal> {
 fn spell(field: TimingField, value: f64) -> String {
     match field {
         TimingField::Frequency => format!("\"{value}Hz\""),
-        TimingField::Cooldown | TimingField::Duration if value >= 1.0 => format!("\"{value}s\""),
-        TimingField::Cooldown | TimingField::Duration => format!("\"{}ms\"", round(value * 1e3)),
+        TimingField::Cooldown | TimingField::Duration | TimingField::SharedCooldown
+            if value >= 1.0 =>
+        {
+            format!("\"{value}s\"")
+        }
+        TimingField::Cooldown | TimingField::Duration | TimingField::SharedCooldown => {
+            format!("\"{}ms\"", round(value * 1e3))
+        }
     }
 }

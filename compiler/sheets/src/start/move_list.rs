@@ -27,7 +27,7 @@ pub(crate) struct ListedMove {
     category_is_guessed: bool,
     pub input: Option<String>,
     /// By field, in seconds or hertz.
-    pub timing: [Option<f64>; 3],
+    pub timing: [Option<f64>; TimingField::COUNT],
 }
 
 pub(crate) fn read(
@@ -127,7 +127,7 @@ fn read_row(
         .or(namesake.filter(|it| it.kind() == kind).map(|it| it.category))
         .or_else(|| usual(shipped, |it| (it.kind() == kind).then_some(it.category)))
         .unwrap_or(Category::Light);
-    let (mut timing, exported) = ([None; 3], sheet.exported(row)?);
+    let (mut timing, exported) = ([None; TimingField::COUNT], sheet.exported(row)?);
     for (value, &field) in timing.iter_mut().zip(TimingField::ALL) {
         let before = exported.map(|it| it.values[field.index()]);
         let checked = sheet.amount(row, field)?.map(|it| sheet.checked(row, field, it, before));

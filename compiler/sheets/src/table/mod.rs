@@ -31,7 +31,7 @@ pub struct Sheet {
     /// A column that gives each row's unit of time.
     units: Option<u32>,
     /// By field, how its times are written.
-    column_scales: [Option<ColumnScale>; 3],
+    column_scales: [Option<ColumnScale>; TimingField::COUNT],
     /// What was passed over or assumed in reading it.
     pub(crate) notes: Vec<Remark>,
 }

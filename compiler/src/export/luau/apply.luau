@@ -33,6 +33,7 @@ local function apply<T>(playbook: T): (T, { string })
 			target.duration = timing.duration
 			target.frequency = timing.frequency
 			target.angularFrequency = timing.angularFrequency
+			target.sharedCooldown = timing.sharedCooldown
 		end
 	end
 	table.sort(unknown)

@@ -3,6 +3,8 @@ export type Timing = {
 	duration: number,
 	frequency: number,
 	angularFrequency: number,
+	-- After any move of the category starts, all of its moves wait this long.
+	sharedCooldown: number,
 }
 
 export type Move = {
@@ -13,6 +15,8 @@ export type Move = {
 	duration: number,
 	frequency: number,
 	angularFrequency: number,
+	-- After any move of the category starts, all of its moves wait this long.
+	sharedCooldown: number,
 	-- The three parts of the duration. The move can touch the ball while it is active.
 	windup: number,
 	active: number,

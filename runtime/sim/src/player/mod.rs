@@ -188,7 +188,7 @@ impl Player {
             &mut running,
             self.moves.aim,
         ));
-        self.moves.begin(running, game.timeline(id));
+        self.moves.begin(running, game);
     }
 
     /// Whether nothing stops a move from starting, if its moveset is equipped.
@@ -201,7 +201,7 @@ impl Player {
         free && game.allows(context.team, id)
             && self.moves.prone == 0
             && self.is_playing()
-            && self.moves.cooldown(id) == Ticks(0)
+            && self.moves.wait(game, id) == Ticks(0)
             && conditions::are_met(game.timeline(id).conditions, self, context)
     }
 

@@ -3,11 +3,12 @@
 use arrayvec::ArrayVec;
 use setpiece_playbook::{MoveId, MovesetId, Part, Set, TICK_RATE, Ticks};
 
-use super::Angles;
+use super::{Angles, is_feint};
 use crate::move_timeline::MoveTimeline;
 use crate::{Aim, Foot, Game, Heading};
 
-/// Cooldowns that one player can have running. One more ends whichever was about to end first.
+/// Cooldowns that one player can have running. One more ends whichever was about to end first,
+/// unless a category is still waiting for it.
 pub(crate) const MAX_COOLDOWNS: usize = 32;
 /// Ticks for which a full charge can be held before the shot goes by itself.
 pub(crate) const OVERHOLD: u16 = TICK_RATE as u16;
@@ -145,10 +146,20 @@ pub(crate) struct Press {
     pub left: u8,
 }
 
+/// The wait since one move started. A shared cooldown is the first part of it, and has no entry of
+/// its own: so cancelling the move returns both, however many moves its category has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cooldown {
     pub id: MoveId,
     pub left: u16,
+}
+
+impl Cooldown {
+    /// The ticks for which it still holds back the rest of its category.
+    fn shared_left(&self, game: &Game) -> u16 {
+        let timeline = game.timeline(self.id);
+        self.left.saturating_sub(timeline.cooldown - timeline.shared_cooldown)
+    }
 }
 
 /// What a player is doing, and what they may do next.
@@ -171,10 +182,33 @@ pub struct MoveState {
 }
 
 impl MoveState {
-    /// How many steps from now a move can next start, if nothing else stops it.
+    /// How many steps from now a move can next start, if nothing else stops it. Another move of a
+    /// category with a shared cooldown is one thing that can: [`Game::can_start`] counts that too.
     #[inline]
     pub fn cooldown(&self, id: MoveId) -> Ticks {
         Ticks(self.cooldowns.iter().find(|each| each.id == id).map_or(0, |each| each.left.into()))
+    }
+
+    /// As [`Self::cooldown`], with any shared cooldown that another move began.
+    #[inline]
+    pub(crate) fn wait(&self, game: &Game, id: MoveId) -> Ticks {
+        match game.timeline(id).shared_cooldown {
+            0 => self.cooldown(id),
+            _ => self.cooldown(id).max(self.shared_wait(game, id)),
+        }
+    }
+
+    fn shared_wait(&self, game: &Game, id: MoveId) -> Ticks {
+        let playbook = game.playbook();
+        // A feint cancels a wind-up, and with it the shared cooldown that the wind-up began.
+        let cancelled = self
+            .current
+            .filter(|now| is_feint(game, id) && !is_feint(game, now.id) && now.can_cancel(game));
+        let siblings = self.cooldowns.iter().filter(|each| {
+            playbook[each.id].category == playbook[id].category
+                && cancelled.is_none_or(|now| now.id != each.id)
+        });
+        Ticks(siblings.map(|each| each.shared_left(game)).max().unwrap_or(0).into())
     }
 
     pub(crate) fn count_down(&mut self, grounded: bool) {
@@ -201,13 +235,15 @@ impl MoveState {
         }
     }
 
-    pub(crate) fn begin(&mut self, running: Running, timeline: &MoveTimeline) {
+    pub(crate) fn begin(&mut self, running: Running, game: &Game) {
+        let timeline = game.timeline(running.id);
         (self.current, self.pressed) = (Some(running), None);
         if timeline.cooldown == 0 {
             return;
         }
         if self.cooldowns.is_full() {
-            let soonest = (0..MAX_COOLDOWNS).min_by_key(|&at| self.cooldowns[at].left);
+            let rank = |each: Cooldown| (each.shared_left(game) > 0, each.left);
+            let soonest = (0..MAX_COOLDOWNS).min_by_key(|&at| rank(self.cooldowns[at]));
             self.cooldowns.remove(soonest.unwrap_or(0));
         }
         self.cooldowns.push(Cooldown { id: running.id, left: timeline.cooldown });

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use setpiece_playbook::{
-    Category, Contact, FrameData, Move, Named, Playbook, Printable, Ticks, Timing,
+    Category, Contact, FrameData, Micros, Move, Named, Playbook, Printable, Ticks, Timing,
 };
 
 use self::charts::{MoveChart, millis};
@@ -25,6 +25,7 @@ struct PlaybookPage<'a> {
 struct CategoryRow {
     category: Category,
     timing: Timing,
+    shared_cooldown: Micros,
     moves: usize,
     overrides: usize,
 }
@@ -35,6 +36,8 @@ struct MoveCard<'a> {
     name: String,
     moveset: String,
     frames: FrameData,
+    /// The ticks until it can start again, with any shared cooldown.
+    cooldown: u32,
 }
 
 /// A stretch of a move's timeline.
@@ -52,6 +55,7 @@ pub fn render(title: &str, playbook: &Arc<Playbook>) -> Result<String, PageError
         CategoryRow {
             category,
             timing: playbook.timing(category),
+            shared_cooldown: playbook.shared_cooldown(category),
             moves: members().count(),
             overrides,
         }
@@ -61,6 +65,7 @@ pub fn render(title: &str, playbook: &Arc<Playbook>) -> Result<String, PageError
         name: visible(&each.name),
         moveset: visible(&playbook[each.moveset]),
         frames: setpiece_sim::frame_data(playbook, id),
+        cooldown: playbook.effective_cooldown(each).ticks().0,
     });
     let categories = Category::ALL.iter().map(category_row).collect();
     Ok(PlaybookPage { title, playbook, categories, cards: cards.collect() }.render()?)
@@ -93,7 +98,7 @@ impl MoveCard<'_> {
     /// The ticks that the timeline spans: the move or its cooldown, whichever is longer.
     fn span(&self) -> u32 {
         let played: u32 = self.phases().iter().map(|phase| phase.ticks).sum();
-        played.max(self.each.timing.cooldown.ticks().0).max(1)
+        played.max(self.cooldown).max(1)
     }
 
     /// The tick of the timeline on which the ball is first touched.
