@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Parser;
-use setpiece_client::{Invite, Name};
+use setpiece_client::{Difficulty, Invite, Name};
 use setpiece_sim::MAX_TEAM_SIZE;
 
 /// Play Setpiece in a window. With no flag, it opens a menu
@@ -26,6 +26,9 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 5)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_TEAM_SIZE as i64))]
     pub team_size: u8,
+    /// How well bots play in the games that you start: easy, normal or hard
+    #[arg(long, value_name = "LEVEL", default_value_t, value_parser = difficulty)]
+    pub difficulty: Difficulty,
     /// What other players see [default: the name last used]
     #[arg(long)]
     pub name: Option<Name>,
@@ -42,6 +45,11 @@ pub struct Args {
     /// Print a line for each screen, touch and goal, and for where the server has the ball
     #[arg(long)]
     pub log: bool,
+}
+
+fn difficulty(text: &str) -> Result<Difficulty, &'static str> {
+    let found = Difficulty::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(text));
+    found.copied().ok_or("use easy, normal or hard")
 }
 
 fn size(text: &str) -> Result<[f32; 2], &'static str> {

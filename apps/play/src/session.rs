@@ -5,7 +5,9 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use setpiece_client::{Client, DEFAULT_PORT, Error, Host, Invite, Options, Reach, RoomSettings};
+use setpiece_client::{
+    Client, DEFAULT_PORT, Difficulty, Error, Host, Invite, Options, Reach, RoomSettings,
+};
 use setpiece_playbook::{Hash, Playbook};
 use setpiece_presentation::{Binds, ControlContext, Controls};
 use setpiece_sim::Input;
@@ -18,9 +20,9 @@ const UPDATE_INTERVAL: Duration = Duration::from_millis(4);
 /// The sort of game that the player chose in the menu.
 #[derive(Clone, Debug)]
 pub enum SessionKind {
-    Bots { team_size: u8 },
+    Bots { team_size: u8, difficulty: Difficulty },
     Train,
-    Host { team_size: u8, local: bool },
+    Host { team_size: u8, difficulty: Difficulty, local: bool },
     Join(Invite),
 }
 
@@ -131,8 +133,9 @@ impl GameSession {
 
 /// A hosted room is a tuning room, so a playbook that is saved takes effect at once.
 fn open_room(client: &mut Client, kind: &SessionKind) {
-    let team_size = match *kind {
-        SessionKind::Bots { team_size } | SessionKind::Host { team_size, .. } => team_size,
+    let (team_size, difficulty) = match *kind {
+        SessionKind::Bots { team_size, difficulty }
+        | SessionKind::Host { team_size, difficulty, .. } => (team_size, difficulty),
         SessionKind::Train => {
             client.create_room(RoomSettings::training(), None);
             return client.set_ready(true);
@@ -140,7 +143,7 @@ fn open_room(client: &mut Client, kind: &SessionKind) {
         SessionKind::Join(_) => return,
     };
     let mut settings = RoomSettings::against_bots(team_size);
-    settings.tuning = true;
+    (settings.tuning, settings.difficulty) = (true, difficulty);
     client.create_room(settings, None);
     if !matches!(kind, SessionKind::Host { .. }) {
         client.set_ready(true);

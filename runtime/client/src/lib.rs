@@ -93,11 +93,11 @@ pub use setpiece_prediction::{Event, Scene, View};
 pub use setpiece_protocol::Access;
 pub use setpiece_protocol::guard::{Invalid, Transform};
 pub use setpiece_protocol::{
-    Appeal, Change, Chat, Close, CloseCode, Command, Cue, CueError, DEFAULT_PORT, Entity,
-    Fingerprint, Invite, InviteError, KeyError, Level, LevelError, Line, Listing, Member, Name,
-    NameError, Notice, Order, Outcome, Password, PeerId, Phase, PlayerKey, PlayerSecret, Profile,
-    Refusal, Removal, Role, RoomId, RoomSettings, Roster, SaveError, Setting, Starter, Term,
-    TextError, Value,
+    Appeal, Change, Chat, Close, CloseCode, Command, Cue, CueError, DEFAULT_PORT, Difficulty,
+    Entity, Fingerprint, Invite, InviteError, KeyError, Level, LevelError, Line, Listing, Member,
+    Name, NameError, Notice, Order, Outcome, Password, PeerId, Phase, PlayerKey, PlayerSecret,
+    Profile, Refusal, Removal, Role, RoomId, RoomSettings, Roster, SaveError, Setting, Starter,
+    Term, TextError, Value,
 };
 pub use setpiece_sim as sim;
 

@@ -5,7 +5,7 @@
 
 use setpiece_sim::{Call, Panel, Team};
 
-use crate::{Appeal, Command, Level, Phase, Role, Term};
+use crate::{Appeal, Command, Difficulty, Level, Phase, Role, Term};
 
 /// Each variant is written as a pattern of the original, and then as the twin declares it.
 macro_rules! twins {
@@ -39,6 +39,11 @@ twins! {
         Mute(term) => (term: Term),
         Unmute {},
         Promote(level) => (level: Level),
+    }
+    Difficulty as KnownDifficulty {
+        Easy {},
+        Normal {},
+        Hard {},
     }
     Phase as KnownRoomPhase {
         Gathering {},

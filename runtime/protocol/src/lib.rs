@@ -32,6 +32,7 @@ pub use identity::name::{Name, NameError};
 pub use identity::player_key::{ChannelBinding, Introduction, KeyError, PlayerKey, PlayerSecret};
 pub use identity::tenure::Tenure;
 pub use lobby::appeal::Appeal;
+pub use lobby::difficulty::Difficulty;
 pub use lobby::notice::{Chat, Notice, Removal};
 pub use lobby::refusal::Refusal;
 pub use lobby::room::{

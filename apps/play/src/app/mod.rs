@@ -89,7 +89,7 @@ impl App {
             preferences,
             playbook: source.playbook,
             playbook_origin: source.origin,
-            forms: FormFields::new(args.team_size, args.local),
+            forms: FormFields::new(args.team_size, args.difficulty, args.local),
             pending: None,
             session: None,
             should_disconnect: false,
@@ -112,7 +112,11 @@ impl App {
         if let Some(invite) = &args.connect {
             app.start(SessionKind::Join(invite.clone()));
         } else if args.host {
-            app.start(SessionKind::Host { team_size: args.team_size, local: args.local });
+            app.start(SessionKind::Host {
+                team_size: args.team_size,
+                difficulty: args.difficulty,
+                local: args.local,
+            });
         }
         app
     }

@@ -82,18 +82,22 @@ fn choices(
     preferences: &mut Preferences,
     is_entered: bool,
 ) -> Option<ScreenRequest> {
-    let (mut request, team_size) = (None, forms.team_size);
+    let (mut request, team_size, difficulty) = (None, forms.team_size, forms.difficulty);
     ui.set_width(WIDTH);
     theme::heading(ui, "SETPIECE", 52.0, ACCENT);
     theme::faint(ui, format!("{} moves from {}", view.move_count, view.playbook_origin));
     ui.add_space(4.0);
     if theme::primary_button(ui, "Play against bots", vec2(WIDTH, 48.0)).clicked() || is_entered {
-        request = Some(ScreenRequest::Start(SessionKind::Bots { team_size }));
+        request = Some(ScreenRequest::Start(SessionKind::Bots { team_size, difficulty }));
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().slider_width = 250.0;
         ui.add(Slider::new(&mut forms.team_size, 1..=MAX_TEAM_SIZE as u8).show_value(false));
         ui.label(format!("{team_size} a side"));
+    });
+    ui.horizontal(|ui| {
+        ui.label("Bots");
+        super::difficulty::choose(ui, &mut forms.difficulty);
     });
     if theme::wide_button(ui, "Train").clicked() {
         request = Some(ScreenRequest::Start(SessionKind::Train));
@@ -107,7 +111,11 @@ fn choices(
         );
     });
     if theme::wide_button(ui, "Host a game").clicked() {
-        request = Some(ScreenRequest::Start(SessionKind::Host { team_size, local: forms.local }));
+        request = Some(ScreenRequest::Start(SessionKind::Host {
+            team_size,
+            difficulty,
+            local: forms.local,
+        }));
     }
     ui.checkbox(&mut forms.local, RichText::new("Only for windows on this machine").size(14.0));
     ui.horizontal(|ui| {

@@ -2,6 +2,7 @@
 //! [`ScreenRequest`]s for everything else.
 
 pub mod clips;
+mod difficulty;
 mod form_fields;
 pub mod full_time;
 pub mod lobby;

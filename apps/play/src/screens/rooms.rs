@@ -48,11 +48,16 @@ pub fn show(
                     .desired_width(200.0),
             );
             ui.add(Slider::new(&mut forms.team_size, 1..=MAX_TEAM_SIZE as u8).text("a side"));
-            ui.checkbox(&mut forms.bots, "Bots");
             if ui.button("Make a room").clicked() {
                 let make = if forms.bots { RoomSettings::against_bots } else { RoomSettings::new };
-                requests.push(create(make(forms.team_size), &forms.room_name, password));
+                let mut settings = make(forms.team_size);
+                settings.difficulty = forms.difficulty;
+                requests.push(create(settings, &forms.room_name, password));
             }
+        });
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut forms.bots, "Bots fill its empty places");
+            super::difficulty::choose(ui, &mut forms.difficulty);
         });
         ui.horizontal(|ui| {
             ui.add(

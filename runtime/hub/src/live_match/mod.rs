@@ -71,7 +71,7 @@ impl LiveMatch {
         Ok(Self {
             appeals: Appeals::default(),
             team_sheet,
-            stand_ins: StandIns::new(&setup.lineup),
+            stand_ins: StandIns::new(&setup.lineup, roster.settings.difficulty),
             recorder: RoomRecorder::new(&game, roster, &setup.lineup, record),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             pending_swap: None,

@@ -1,22 +1,29 @@
 //! The bots that play every body with nobody at its controls.
 
-use setpiece_bots::Squad;
+use setpiece_bots::{BotSkill, Squad};
+use setpiece_protocol::known::KnownDifficulty;
 use setpiece_protocol::limits::BOT_TAKES_OVER_AFTER;
-use setpiece_protocol::{PeerId, Starter};
+use setpiece_protocol::{Difficulty, PeerId, Starter};
 use setpiece_sim::{Game, Input, PlayerId, State};
 
 /// Their inputs are logged like anyone's, so a match re-simulates without them.
 #[derive(Debug)]
 pub(super) struct StandIns {
     squad: Option<Squad>,
+    skill: BotSkill,
     /// For each body that kicked off with a person, the ticks since their last input.
     silent_ticks: Vec<Option<u32>>,
 }
 
 impl StandIns {
-    pub fn new(lineup: &[Starter]) -> Self {
+    pub fn new(lineup: &[Starter], difficulty: Difficulty) -> Self {
+        let skill = match difficulty.known() {
+            KnownDifficulty::Easy => BotSkill::EASY,
+            KnownDifficulty::Normal => BotSkill::NORMAL,
+            KnownDifficulty::Hard => BotSkill::HARD,
+        };
         let silence = |starter: &Starter| (starter.peer != PeerId::NOBODY).then_some(0);
-        Self { squad: None, silent_ticks: lineup.iter().map(silence).collect() }
+        Self { squad: None, skill, silent_ticks: lineup.iter().map(silence).collect() }
     }
 
     /// A bot's input for this tick, if the body needs one. `is_on_time` says whether its player's
@@ -43,7 +50,8 @@ impl StandIns {
                 return None;
             }
         }
-        Some(self.squad.get_or_insert_with(|| Squad::new(game)).think_for(player, game, state))
+        let squad = self.squad.get_or_insert_with(|| Squad::new(game).with_skill(self.skill));
+        Some(squad.think_for(player, game, state))
     }
 
     /// Whether a bot played the last tick in a person's place.

@@ -7,7 +7,9 @@ use setpiece_playbook::{Draft, Playbook, Ticks};
 use setpiece_protocol::limits::{PLACE_HELD_FOR, SNAPSHOT_INTERVAL};
 use setpiece_protocol::time::TICK;
 use setpiece_protocol::wire::{Channel, ControlMessage, MatchUpdate, frame};
-use setpiece_protocol::{PeerId, Phase, PlayerKey, Refusal, RoomId, RoomSettings, Tenure};
+use setpiece_protocol::{
+    Difficulty, PeerId, Phase, PlayerKey, Refusal, RoomId, RoomSettings, Tenure,
+};
 
 use super::{Entrant, Room};
 use crate::account::Account;
@@ -159,4 +161,18 @@ fn a_held_place_is_sent_nothing_and_is_freed_when_its_time_is_up() {
     harness.now += PLACE_HELD_FOR;
     harness.tick();
     assert_eq!((harness.room.roster().members.len(), harness.room.details.len()), (1, 1));
+}
+
+#[test]
+fn the_bots_that_cover_for_silent_players_play_at_the_room_s_difficulty() {
+    let played = |difficulty| {
+        let mut harness = Harness::ready();
+        let settings = &mut harness.room.roster.settings;
+        (settings.length, settings.difficulty) = (Ticks(3600), difficulty);
+        (0..1200).for_each(|_| _ = harness.tick());
+        harness.room.live_match.unwrap().state().clone()
+    };
+    let [easy, normal, hard] = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard].map(played);
+    assert!(normal == played(RoomSettings::default().difficulty));
+    assert!(easy != normal && normal != hard && easy != hard);
 }

@@ -7,6 +7,7 @@ use proptest::option::of;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use setpiece_playbook::MoveId;
+use setpiece_protocol::Difficulty;
 use setpiece_protocol::limits::{
     HISTORY, INPUT_BUDGET_BYTES, MAX_LEAD, MAX_RUN_TICKS, MAX_TICK, MIN_INPUT_RUNS, WARM_UP,
 };
@@ -63,6 +64,7 @@ fn requests() -> impl Strategy<Value = LobbyRequest> {
                 halves = halves,
                 referee = referee,
                 bots = halves,
+                difficulty = Difficulty::ALL[usize::from(team_size) % Difficulty::ALL.len()],
                 training = tuning
             )
         },

@@ -7,7 +7,7 @@ use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::{MAX_TEAM_SIZE, Mode, PlayerId, State, Team};
 
 use crate::limits::MAX_MATCH_LENGTH;
-use crate::{Level, Name, PlayerKey, Refusal};
+use crate::{Difficulty, Level, Name, PlayerKey, Refusal};
 
 /// One connection to a server. The server assigns it, and never gives it out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -86,6 +86,8 @@ pub struct RoomSettings {
     pub referee: Mode,
     /// Whether bots take the places that are empty at the lock.
     pub bots: bool,
+    /// How well its bots play, and so does one that covers for a player who has dropped out.
+    pub difficulty: Difficulty,
     /// Whether it is for training: no referee, clock or bots, a routine that its players edit, and
     /// a new playbook at once. One player is enough, whatever the server's minimum.
     #[doc(hidden)]
@@ -112,6 +114,7 @@ impl RoomSettings {
             halves: true,
             referee: Mode::Full,
             bots: false,
+            difficulty: Difficulty::Normal,
             training: false,
         }
     }

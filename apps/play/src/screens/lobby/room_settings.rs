@@ -1,10 +1,11 @@
-//! A room's size, length and referee, which its creator can change.
+//! A room's size, length, bots and referee, which its creator can change.
 
 use eframe::egui::{DragValue, RichText, Ui};
 use setpiece_client::RoomSettings;
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::{MAX_TEAM_SIZE, Mode};
 
+use crate::screens::difficulty;
 use crate::screens::request::{ScreenRequest, ServerRequest};
 use crate::theme::{self, ACCENT};
 
@@ -25,7 +26,10 @@ pub fn show(
     }
     let Some(edited) = draft else {
         let mode = MODES.iter().find(|mode| mode.0 == current.referee).map_or("", |mode| mode.1);
-        let bots = if current.bots { "bots fill empty places" } else { "no bots" };
+        let bots = match current.bots {
+            true => format!("{} bots fill empty places", current.difficulty),
+            false => "no bots".to_owned(),
+        };
         let (size, minutes) = (current.team_size, current.length.0.div_ceil(MINUTE));
         ui.horizontal(|ui| {
             theme::faint(
@@ -38,7 +42,12 @@ pub fn show(
         });
         return None;
     };
-    if ui.horizontal(|ui| edit(ui, edited)).inner { finish(current, draft) } else { None }
+    let is_applied = ui.horizontal(|ui| edit(ui, edited)).inner;
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut edited.bots, "Bots fill empty places");
+        difficulty::choose(ui, &mut edited.difficulty);
+    });
+    if is_applied { finish(current, draft) } else { None }
 }
 
 /// Ends the editing, and returns a request if anything was changed.
@@ -62,7 +71,6 @@ fn edit(ui: &mut Ui, draft: &mut RoomSettings) -> bool {
     }
     let places = draft.capacity();
     ui.add(DragValue::new(&mut draft.min_players).range(1..=places).speed(0.05).prefix("needs "));
-    ui.checkbox(&mut draft.bots, "Bots");
     ui.checkbox(&mut draft.halves, "Halves");
     theme::faint(ui, "Referee");
     for (mode, text) in MODES {
