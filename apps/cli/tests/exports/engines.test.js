@@ -59,7 +59,7 @@ for (const [which, awkward] of [["the shipped playbook", false], ["awkward names
     }
     assert.deepEqual(actual.game.Own, {
       "No such move": { power: 9, ...timing(expected.categories.light, LUAU) },
-      sHOOT: timing(actual.moves.Shoot, LUAU),
+      sHOOT: timing(expected.moves.find((move) => move.name === "Shoot"), LUAU),
       icon: "own.png",
     });
     assert.deepEqual(actual.unknown, ["No such move"]);
