@@ -62,6 +62,8 @@ pub(crate) enum BallAction {
     ClearHighBall,
     /// As a keeper, stop a shot.
     Save,
+    /// As a keeper, make the body big before a shot is struck.
+    Spread,
     /// As a keeper, pick up a ball or else clear it.
     Gather,
     /// As a keeper, kick a ball that the laws forbid picking up again.

@@ -8,7 +8,7 @@ use setpiece_sim::internal::PlayerRng;
 pub struct BotSkill {
     /// Ticks from an opponent's kick or turn until an outfielder answers it.
     pub(crate) reaction: u32,
-    /// The same for a keeper, who is set and waiting for it.
+    /// The same for a keeper, who is set and has watched the wind-up.
     pub(crate) keeper_reaction: u32,
     /// The standard deviation of an unhurried shot's aim, in radians.
     pub(crate) aim_error: f32,
@@ -22,24 +22,24 @@ impl BotSkill {
     /// A beginner.
     pub const EASY: Self = Self {
         reaction: 32,
-        keeper_reaction: 27,
-        aim_error: 0.14,
+        keeper_reaction: 21,
+        aim_error: 0.17,
         timing_error: 8,
         judgement_error: 0.35,
     };
     /// A person who plays regularly. The lab plays at this level.
     pub const NORMAL: Self = Self {
         reaction: 22,
-        keeper_reaction: 19,
-        aim_error: 0.09,
+        keeper_reaction: 13,
+        aim_error: 0.11,
         timing_error: 3,
         judgement_error: 0.22,
     };
     /// An expert.
     pub const HARD: Self = Self {
         reaction: 15,
-        keeper_reaction: 13,
-        aim_error: 0.05,
+        keeper_reaction: 10,
+        aim_error: 0.07,
         timing_error: 1,
         judgement_error: 0.1,
     };

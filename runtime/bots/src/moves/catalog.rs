@@ -14,6 +14,8 @@ use super::kinds::{BallEffect, KindTraits};
 pub(super) const SERVE_SPEED: f32 = 40.0;
 /// The length of pass by which a playbook's ground passes are judged.
 const USUAL_PASS: f32 = 45.0;
+/// A pass that goes at least this far beyond its receiver is a through ball.
+pub(super) const THROUGH: f32 = 6.0;
 
 /// What a bot works out about a move once for each playbook.
 #[derive(Clone, Debug)]
@@ -47,11 +49,22 @@ pub(crate) struct MoveProfile {
     pub(super) needs_a_jump: bool,
 }
 
+/// How a pass along the ground goes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GroundPass {
+    /// Its average speed over a usual length.
+    pub speed: f32,
+    pub range: f32,
+    /// How far beyond its receiver it goes, and the share of their run that it allows for.
+    pub ahead: f32,
+    pub lead: f32,
+}
+
 /// How the best of a playbook's passes go, which is what a passer counts on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PassRepertoire {
-    pub ground_speed: f32,
-    pub ground_range: f32,
+    pub to_feet: GroundPass,
+    pub through: Option<GroundPass>,
     pub air_range: f32,
     /// A long ball's apex, as a share of its length.
     pub loft: f32,
@@ -105,18 +118,25 @@ impl PassRepertoire {
         passes: impl Iterator<Item = &'a MoveProfile>,
         lobs: impl Iterator<Item = &'a MoveProfile>,
     ) -> Self {
-        let (mut speeds, mut count, mut ground_range) = (0.0, 0.0, 0f32);
-        for profile in passes {
-            if let BallEffect::Roll { speed, arrival, .. } = profile.traits.effect {
-                speeds += USUAL_PASS / rolling_seconds(playbook, USUAL_PASS, speed, arrival);
-                count += 1.0;
-                ground_range = ground_range.max(speed * speed / (2.0 * slowing(playbook, speed)));
-            }
-        }
+        let mut rolled: Vec<_> = passes
+            .filter_map(|profile| {
+                let BallEffect::Roll { speed, arrival, ahead, lead } = profile.traits.effect else {
+                    return None;
+                };
+                let range = speed * speed / (2.0 * slowing(playbook, speed * 0.6));
+                let seconds = rolling_seconds(playbook, USUAL_PASS, speed, arrival)
+                    + profile.window.start as f32 / TICK_RATE as f32;
+                Some(GroundPass { speed: USUAL_PASS / seconds, range, ahead, lead })
+            })
+            .collect();
+        rolled.sort_by(|a, b| b.speed.total_cmp(&a.speed));
+        let first = |is_through: bool| rolled.iter().find(|it| (it.ahead >= THROUGH) == is_through);
+        // With no pass at all, whatever stands in for one is taken to be an ordinary one.
+        let any = GroundPass { speed: USUAL_PASS, range: 2.0 * USUAL_PASS, ahead: 0.0, lead: 1.0 };
+        let to_feet = first(false).or(rolled.first()).copied().unwrap_or(any);
         let longest = lobs.max_by(|a, b| a.range.total_cmp(&b.range));
         let (air_range, loft) = longest.map_or((0.0, 0.0), |it| (it.range, it.loft));
-        let ground_speed = if count > 0.0 { speeds / count } else { USUAL_PASS };
-        Self { ground_speed, ground_range, air_range, loft }
+        Self { to_feet, through: first(true).copied(), air_range, loft }
     }
 }
 
@@ -167,6 +187,11 @@ impl MoveProfile {
             travel: game.travel(id),
             needs_a_jump: each.conditions().contains(Condition::Airborne),
         }
+    }
+
+    /// The speed at which it hits a ball at goal. It is 0 for a move that is not for that.
+    pub fn shot_speed(&self) -> f32 {
+        if let BallEffect::Strike { .. } = self.traits.effect { self.speed } else { 0.0 }
     }
 
     /// The studs that one use gains on sprinting. Most moves lose ground.

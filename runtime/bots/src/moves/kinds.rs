@@ -42,6 +42,7 @@ kinds_by_action! {
     Block => [Block],
     ClearHighBall => [Header, Volley, Lob],
     Save => [Catch, Dive],
+    Spread => [Block],
     Gather => [Catch, Lob],
     KeeperKick => [Lob, Pass],
 }
@@ -102,8 +103,9 @@ pub(super) enum BallEffect {
     /// Hits it at the aim, with `tap` of its speed if it is not charged, and with `redirect` of the
     /// arriving ball's.
     Strike { tap: f32, redirect: f32 },
-    /// Rolls it to a team-mate, `ahead` of them, at up to `speed` and to arrive at `arrival`.
-    Roll { speed: f32, arrival: f32, ahead: f32 },
+    /// Rolls it to a team-mate, `ahead` of them and of `lead` of their run, at up to `speed` and
+    /// to arrive at `arrival`.
+    Roll { speed: f32, arrival: f32, ahead: f32, lead: f32 },
     /// Sends it in an arc to the aim.
     Arc,
     /// Takes off this share of its speed.
@@ -173,8 +175,8 @@ impl KindTraits {
                 aloft(lowest..highest, strike(1.0, it.redirect, it.spread))
             }
             KnownAction::Pass(it) => {
-                let (speed, arrival, ahead) = (it.speed, it.arrival_speed, it.ahead);
-                let traits = Self::plain(BallEffect::Roll { speed, arrival, ahead }, it.spread);
+                let (speed, arrival, ahead, lead) = (it.speed, it.arrival_speed, it.ahead, it.lead);
+                let traits = Self::plain(BallEffect::Roll { speed, arrival, ahead, lead }, it.spread);
                 Self { finds_receiver: it.cone >= 5.0 && it.lead > 0.0, ..traits }
             }
             KnownAction::Lob(it) => kick(Self::plain(BallEffect::Arc, it.spread)),

@@ -7,6 +7,7 @@ mod kinds;
 mod scoring;
 mod selection;
 
+pub(crate) use catalog::GroundPass;
 pub use catalog::MoveCatalog;
 pub(crate) use execution::PlannedMove;
 pub(crate) use habits::{spam, travel};

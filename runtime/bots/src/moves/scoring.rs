@@ -4,7 +4,7 @@ use setpiece_playbook::TICK_RATE;
 use setpiece_sim::Vec3;
 use setpiece_sim::internal::flat;
 
-use super::catalog::{MoveProfile, SERVE_SPEED, rolling_seconds, slowing};
+use super::catalog::{MoveProfile, SERVE_SPEED, THROUGH, rolling_seconds, slowing};
 use super::kinds::BallEffect;
 use crate::Tendency::{Accuracy, CarryPace, Charge, Haste, Keeping, PassPace, Power, Recovery};
 use crate::intent::{BallAction, Intent};
@@ -16,8 +16,8 @@ const REACH: (f32, f32) = (0.15, 10.0);
 const HASTE_AT_LEISURE: f32 = 0.2;
 /// The speed that a pass can arrive at and be easy to control, and the excess that costs a point.
 const EASY_PASS: (f32, f32) = (32.0, 30.0);
-/// How far beyond its receiver a pass is best played when it is meant for space.
-const THROUGH: f32 = 14.0;
+/// The points that a pass to feet loses when a through ball is wanted, and the other way round.
+const WRONG_PASS: f32 = 4.0;
 /// A ball through the air that stays under this height can be cut out.
 const OVER_HEADS: f32 = 7.0;
 /// The points lost for each second by which an opponent would be first to a ball knocked ahead.
@@ -81,12 +81,11 @@ impl<'a> ScoringContext<'a> {
                     + redirect * (ball_speed - SERVE_SPEED);
                 2.0 - style[Power] * self.range / speed.max(1.0)
             }
-            BallEffect::Roll { speed, arrival, ahead } => {
+            BallEffect::Roll { speed, arrival, ahead, .. } => {
                 let seconds = rolling_seconds(view.game.playbook(), self.range, speed, arrival);
-                let wanted = if self.intent.into_space { THROUGH } else { 0.0 };
                 -style[PassPace] * seconds
                     - (arrival.min(speed) - EASY_PASS.0).max(0.0) / EASY_PASS.1
-                    - 2.0 * (ahead - wanted).abs() / THROUGH
+                    - if self.intent.into_space == (ahead >= THROUGH) { 0.0 } else { WRONG_PASS }
             }
             BallEffect::Arc => self.arc(profile),
             BallEffect::Cushion(share) => 1.0 - (1.0 - share) * ball_speed / 10.0,

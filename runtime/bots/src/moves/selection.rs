@@ -32,6 +32,7 @@ const JUMP_HEIGHT: f32 = 2.4;
 pub(crate) struct Shortlist {
     moves: ArrayVec<(f32, PlannedMove), MAX_CANDIDATES>,
     in_hope: bool,
+    is_save: bool,
     /// The share of a move's window in which it must meet the ball.
     window_share: f32,
 }
@@ -47,7 +48,7 @@ impl Shortlist {
         let Some(intent) = intent else { return };
         debug_assert!(intent.aim.is_finite(), "{intent:?}");
         let is_challenge = matches!(intent.action, BallAction::Tackle | BallAction::SlideTackle);
-        self.in_hope = intent.in_hope;
+        (self.in_hope, self.is_save) = (intent.in_hope, intent.action == BallAction::Save);
         self.window_share = if is_challenge { view.style[TackleRange] } else { 1.0 };
         let (context, rng) = (ScoringContext::new(view, intent), view.rng());
         let is_shot = matches!(
@@ -58,7 +59,7 @@ impl Shortlist {
                 | BallAction::ShootFromRange
         );
         let mut consider = |id: MoveId, handicap: f32| {
-            let is_cooling = view.me.moves.cooldown(id).0 > 2 * ANALYSIS_INTERVAL;
+            let is_cooling = view.game.cooldown(view.state, view.id, id).0 > 2 * ANALYSIS_INTERVAL;
             let Some(profile) = view.catalog.get(id).filter(|_| !is_cooling) else { return };
             let favour = if view.style.has(id, Habit::Favour) { FAVOUR } else { 0.0 };
             let score = context.score(profile) - handicap
@@ -125,14 +126,14 @@ impl Shortlist {
                 chance == ContactChance::ByJumping && view.style.has(planned.id, Habit::Jump);
             let can_start = || {
                 view.game.can_start(view.state, view.id, planned.id)
-                    || profile.needs_a_jump && view.me.moves.cooldown(planned.id).0 == 0
+                    || profile.needs_a_jump && view.game.cooldown(view.state, view.id, planned.id).0 == 0
             };
             let is_out_of_reach = chance == ContactChance::Never
                 || chance == ContactChance::ByJumping && !planned.jumps;
             if is_out_of_reach || !can_start() {
                 continue;
             }
-            if profile.reach == 0.0 || self.in_hope && !is_keeper {
+            if profile.reach == 0.0 || self.in_hope && !self.is_save {
                 return Some(planned);
             }
             if !is_keeper {

@@ -119,7 +119,7 @@ impl PitchAnalysis {
         // A second turn does not start the wait again, or a run of them would blind a defender.
         let others = &mut self.teams[team.other().index()];
         if is_kick || turned && others.has_reacted(tick) {
-            let wait = if is_kick { skill.reaction } else { skill.reaction / 2 };
+            let wait = if is_kick { skill.reaction } else { skill.reaction * 2 / 3 };
             others.reacts_at = Ticks(tick.0.saturating_add(wait));
         }
     }

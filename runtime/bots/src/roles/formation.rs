@@ -1,5 +1,6 @@
 //! Where a player stands when they are not going for the ball.
 
+use setpiece_playbook::Ticks;
 use setpiece_sim::internal::flat;
 use setpiece_sim::{Restart, Vec3};
 
@@ -19,8 +20,8 @@ const MARGIN: f32 = 6.0;
 const OFFSIDE_LEEWAY: (f32, f32) = (-8.0, 10.0);
 /// The ticks for which a forward keeps to a run.
 const RUN_PERIOD: u32 = 72;
-/// The seconds ahead at which a marker expects their opponent.
-const MARKING_LEAD: f32 = 0.45;
+/// The seconds ahead of what they have seen at which a marker expects their opponent.
+const MARKING_LEAD: f32 = 0.3;
 /// The farthest that a marker is drawn from their place, in half lengths of the pitch.
 const MARKING_ZONE: f32 = 0.5;
 
@@ -87,7 +88,8 @@ fn onside(view: &PlayerView<'_>, spot: Vec3) -> Vec3 {
 fn marking(view: &PlayerView<'_>, place: Vec3) -> Vec3 {
     let Some(opponent) = view.analysis.marks[view.id.index()] else { return place };
     let body = &view.state[opponent].body;
-    let at = flat(body.position + body.velocity * MARKING_LEAD);
+    let lead = MARKING_LEAD - Ticks(view.skill.reaction).seconds();
+    let at = flat(body.position + body.velocity * lead);
     let toward = |spot: Vec3, distance| ((spot - at) / 2.0).clamp_length_max(distance);
     let tight = at
         + toward(view.own_goal(), view.style[MarkingGap])

@@ -1,7 +1,7 @@
 //! A keeper's choices: save a shot, claim a loose ball, give it out, or guard the goal.
 
 use setpiece_playbook::{TICK_RATE, Ticks};
-use setpiece_sim::Vec3;
+use setpiece_sim::{MovePhase, Vec3};
 use setpiece_sim::internal::flat;
 
 use super::on_ball::{self, clearance_target};
@@ -14,6 +14,8 @@ use crate::perception::{Interception, PlayerView};
 
 /// A keeper who has found no save that reaches by this many ticks from the goal dives anyway.
 const LAST_MOMENT: u32 = 12;
+/// A shot is point-blank from this multiple of the distance that it covers in a reaction time.
+const POINT_BLANK: f32 = 1.2;
 /// Beyond this many lengths of the area, the ball is too far away for a keeper to keep up with.
 const WATCHFUL_RANGE: f32 = 2.5;
 
@@ -48,11 +50,28 @@ pub(super) fn plan(view: &PlayerView<'_>) -> RolePlan {
             let action = if has_played { BallAction::KeeperKick } else { BallAction::Gather };
             (MoveTarget::Chase(spot), Some(outlet(view, at).by(action).or_any_move()))
         }
+        None if is_point_blank(view) => {
+            let spread = Intent { in_hope: true, ..Intent::new(BallAction::Spread, at) };
+            (MoveTarget::Cover(guard_spot(view)), Some(spread))
+        }
         None if at.distance(view.own_goal()) > WATCHFUL_RANGE * pitch.area_length => {
             (MoveTarget::Stand(guard_spot(view)), None)
         }
         None => (MoveTarget::Cover(guard_spot(view)), None),
     }
+}
+
+/// Whether an opponent is winding up a shot from so close that there will be no time to react.
+fn is_point_blank(view: &PlayerView<'_>) -> bool {
+    let Some(shooter) = view.theirs().interception.map(|it| &view.state[it.player]) else {
+        return false;
+    };
+    shooter.moves.current.is_some_and(|running| {
+        let speed = view.catalog.get(running.id).map_or(0.0, |it| it.shot_speed());
+        let unseen = speed * Ticks(view.skill.keeper_reaction).seconds();
+        view.at().distance(flat(shooter.body.position)) < unseen * POINT_BLANK
+            && running.phase(view.game) != MovePhase::Recovery
+    })
 }
 
 /// The loose ball that the team's keeper goes for: one that they get to before anyone else.

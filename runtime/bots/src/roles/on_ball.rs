@@ -5,7 +5,7 @@ use setpiece_sim::Vec3;
 use super::carrying::best_carry;
 use super::passing::best_pass;
 use super::prospects::Prospects;
-use super::shooting::{is_in_shooting_range, shoots_from_range, shot_target};
+use super::shooting::{is_in_shooting_range, long_shot_worth, shoots_from_range, shot_target};
 use crate::Tendency::{Acrobatics, Clearing, ControlSpeed, Feints, FlickOns, TakeOns};
 use crate::intent::{BallAction, Intent, MoveTarget, RolePlan};
 use crate::perception::{Interception, PlayerView};
@@ -70,7 +70,11 @@ fn choose_intent(view: &PlayerView<'_>, interception: Interception) -> Intent {
     if !is_mine && (is_high || is_fast) {
         return Intent::new(BallAction::Control, carry.to);
     }
-    if let Some(pass) = best_pass(&prospects, f32::MAX, true).filter(|it| it.worth > carry.worth) {
+    let pass = best_pass(&prospects, f32::MAX, true).filter(|it| it.worth > carry.worth);
+    if long_shot_worth(view, at) > Some(pass.map_or(carry.worth, |pass| pass.worth)) {
+        return Intent::new(BallAction::Shoot, shot_target(view));
+    }
+    if let Some(pass) = pass {
         return pass.intent;
     }
     let action = match is_pressed && is_mine {

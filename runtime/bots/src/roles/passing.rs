@@ -6,6 +6,7 @@ use setpiece_sim::Vec3;
 use super::prospects::{AMPLE_ROOM, Prospects};
 use crate::Tendency::{Crosses, LongBalls, PassCaution, Passing, Room, ThroughBalls};
 use crate::intent::{BallAction, Intent};
+use crate::moves::GroundPass;
 use crate::skill::error;
 
 /// The height at which a cross should arrive.
@@ -14,13 +15,13 @@ pub(super) const HEAD_HIGH: f32 = 5.0;
 const SHORTEST: f32 = 10.0;
 /// Nor is a ball through the air that is shorter than this.
 const SHORTEST_IN_THE_AIR: f32 = 28.0;
-/// How far beyond its receiver a through ball goes.
-const THROUGH: f32 = 14.0;
-/// And one that is lofted over the last defender.
+/// How far beyond its receiver a ball is lofted over the last defender.
 const OVER_THE_TOP: f32 = 26.0;
 /// How far from the kicker a ball through the air can still be charged down.
 const RISING: f32 = 16.0;
-/// The seconds from deciding on a pass to playing it, and for an opponent to get up to speed.
+/// The seconds from deciding on a pass to playing it.
+const WIND_UP: f32 = 0.22;
+/// The seconds that a player loses in getting up to speed.
 const GETTING_GOING: f32 = 0.14;
 /// How far to their side an opponent stops a ball with the body alone, and with a move.
 const OPPONENT_REACH: (f32, f32) = (1.5, 3.5);
@@ -28,6 +29,8 @@ const OPPONENT_REACH: (f32, f32) = (1.5, 3.5);
 const DOUBT: f32 = 10.0;
 /// The chance that a ball through the air is brought under control, with nobody near.
 const AERIAL_CONTROL: f32 = 0.85;
+/// The chance of winning it from an opponent who is there in good time.
+const EVEN_CONTEST: f32 = 0.55;
 /// The studs by which a passer may misjudge a pass's worth, for each unit of their error.
 const MISJUDGEMENT: f32 = 20.0;
 
@@ -44,14 +47,14 @@ pub(super) fn best_pass(
     range: f32,
     offside: bool,
 ) -> Option<PassOption> {
-    let Prospects { view, from, .. } = *prospects;
+    let (view, from) = (prospects.view, kicked_from(prospects));
     let (style, pitch, rng) = (view.style, view.game.pitch(), view.rng());
     let line = if offside { view.ours().offside_line + 1.0 } else { f32::MAX };
     let passes = &view.catalog.passes;
     let mut best: Option<PassOption> = None;
     for mate in view.ours().outfielders().filter(|mate| mate.id != view.id) {
         let length = mate.at.distance(from);
-        let depth = (mate.at.x + mate.velocity.x * GETTING_GOING) * view.team.attack();
+        let depth = (mate.at.x + mate.velocity.x * WIND_UP) * view.team.attack();
         if !(SHORTEST..range).contains(&length) || depth > line {
             continue;
         }
@@ -73,11 +76,17 @@ pub(super) fn best_pass(
                 best = Some(PassOption { intent, worth });
             }
         };
-        let led = mate.at + mate.velocity * (length / passes.ground_speed).min(1.2);
-        let rolled = |to| along_the_ground(prospects, mate.at, to);
+        let led_by = |pass: &GroundPass| {
+            let start = mate.at + view.upfield() * pass.ahead;
+            let after = |to: Vec3| start + mate.velocity * (pass.lead * to.distance(from) / pass.speed);
+            after(after(start))
+        };
+        let led = led_by(&passes.to_feet);
+        let rolled = |to| along_the_ground(prospects, &passes.to_feet, mate.at, to);
         weigh(Intent::new(BallAction::GroundPass, led), 0.0, &rolled);
-        if (mate.at - from).dot(view.upfield()) > 0.0 {
-            let intent = Intent::new(BallAction::GroundPass, led + view.upfield() * THROUGH);
+        if let Some(pass) = passes.through.filter(|_| (mate.at - from).dot(view.upfield()) > 0.0) {
+            let intent = Intent::new(BallAction::GroundPass, led_by(&pass));
+            let rolled = |to| along_the_ground(prospects, &pass, mate.at, to);
             weigh(Intent { into_space: true, ..intent }, style[ThroughBalls], &rolled);
         }
         if (SHORTEST_IN_THE_AIR..passes.air_range).contains(&length) {
@@ -98,22 +107,29 @@ pub(super) fn best_pass(
     best
 }
 
+/// Where the ball will be when it is kicked. One that is being carried moves on in the wind-up.
+fn kicked_from(prospects: &Prospects<'_>) -> Vec3 {
+    let ball = prospects.view.ball();
+    let carried = if ball.owner.is_some() { WIND_UP / 2.0 } else { 0.0 };
+    prospects.from + ball.velocity.with_y(0.0) * carried
+}
+
 fn reaction(prospects: &Prospects<'_>) -> f32 {
     prospects.view.skill.reaction as f32 / TICK_RATE as f32 + GETTING_GOING
 }
 
 /// The chance that a rolled ball gets to a team-mate who starts from `mate`, and its seconds.
-fn along_the_ground(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32) {
-    let Prospects { view, from, .. } = *prospects;
-    let (speed, sprint) = (view.catalog.passes.ground_speed, view.sprint_speed());
+fn along_the_ground(prospects: &Prospects<'_>, pass: &GroundPass, mate: Vec3, to: Vec3) -> (f32, f32) {
+    let (view, from) = (prospects.view, kicked_from(prospects));
+    let (speed, sprint) = (pass.speed, view.sprint_speed());
     let (way, length) = (to - from).normalize_and_length();
     // A receiver with time in hand comes to meet the ball.
     let needed = mate.distance(to) / sprint;
     let spare = (length / speed - needed - GETTING_GOING).max(0.0);
     let met = length - spare * sprint * speed / (sprint + speed);
-    let mut kept = if length > view.catalog.passes.ground_range { 0.0 } else { 1.0 };
+    let mut kept = if length > pass.range { 0.0 } else { 1.0 };
     for opponent in &view.theirs().players {
-        let offset = opponent.at + opponent.velocity * GETTING_GOING - from;
+        let offset = opponent.at + opponent.velocity * WIND_UP - from;
         let (along, aside) = (offset.dot(way), (offset.x * way.z - offset.z * way.x).abs());
         // An opponent gains by running for a point farther down the ball's way.
         let cut = (along + aside / 2.0).clamp(0.0, met.max(0.0));
@@ -133,19 +149,19 @@ fn along_the_ground(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f3
 
 /// The same for a ball that goes over everyone, and is contested where it comes down.
 fn through_the_air(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32) {
-    let Prospects { view, from, .. } = *prospects;
+    let (view, from) = (prospects.view, kicked_from(prospects));
     let gravity = view.game.playbook().rules().ball.gravity;
     let seconds = (8.0 * view.catalog.passes.loft * from.distance(to) / gravity).sqrt();
-    let rivals = view.theirs().players.iter().map(|it| it.at.distance_squared(to));
-    let nearest = rivals.fold(1e6, f32::min).sqrt();
-    let run = (seconds - reaction(prospects)).max(0.0) * view.sprint_speed();
+    let (way, run) = ((to - from).normalize_or_zero(), (seconds - reaction(prospects)).max(0.0));
     let late = (mate.distance(to) - seconds * view.sprint_speed()).max(0.0);
-    let kept = (0.75 + (nearest - run - late) / (4.0 * DOUBT)).clamp(0.35, 1.0);
-    let way = (to - from).normalize_or_zero();
-    let charges_down = view.theirs().players.iter().any(|opponent| {
-        let offset = opponent.at + opponent.velocity * GETTING_GOING - from;
+    let mut kept = AERIAL_CONTROL * (1.0 - late / DOUBT).max(0.0);
+    for opponent in &view.theirs().players {
+        let at = opponent.at + opponent.velocity * WIND_UP;
+        let (offset, short) = (at - from, at.distance(to) - run * view.sprint_speed());
         let aside = (offset.x * way.z - offset.z * way.x).abs();
-        (0.0..RISING).contains(&offset.dot(way)) && aside < 1.5 * OPPONENT_REACH.0
-    });
-    (AERIAL_CONTROL * kept * if charges_down { 0.3 } else { 1.0 }, seconds)
+        let charges_down = (0.0..RISING).contains(&offset.dot(way)) && aside < 1.5 * OPPONENT_REACH.0;
+        let contest = (0.75 + short / (4.0 * DOUBT)).clamp(EVEN_CONTEST, 1.0);
+        kept *= contest * if charges_down { 1.0 - EVEN_CONTEST } else { 1.0 };
+    }
+    (kept, seconds)
 }

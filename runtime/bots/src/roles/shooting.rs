@@ -3,7 +3,7 @@
 use setpiece_sim::Vec3;
 
 use crate::Habit;
-use crate::Tendency::{ClearSight, PressedShots, ShotAngle, ShotHeight, ShotRange, ShotWidth};
+use crate::Tendency::{ClearSight, LongShots, PressedShots, ShotAngle, ShotHeight, ShotRange, ShotWidth};
 use crate::perception::PlayerView;
 use crate::skill::error;
 
@@ -15,6 +15,9 @@ const IN_THE_WAY: f32 = 3.0;
 /// With a habit of shooting from range, a move is tried from wherever it gets to the goal within
 /// this many seconds, and from at least this multiple of an ordinary range.
 const FROM_RANGE: (f32, f32) = (0.55, 1.5);
+
+/// What a long shot loses in worth between the edge of the range and twice that.
+const LONG_SHOT_DECLINE: f32 = 30.0;
 
 fn ordinary_range(view: &PlayerView<'_>) -> f32 {
     ORDINARY_RANGE.0 + ORDINARY_RANGE.1 * view.game.pitch().area_length
@@ -41,6 +44,13 @@ pub(super) fn is_in_shooting_range(view: &PlayerView<'_>, at: Vec3) -> bool {
     });
     let sight = 1.0 - view.style[ClearSight] * in_the_way.count() as f32;
     distance < range * (sight.max(0.3) + view.style[PressedShots] * view.pressure(at))
+}
+
+/// What a shot from beyond the team's range is worth, if it has any chance.
+pub(super) fn long_shot_worth(view: &PlayerView<'_>, at: Vec3) -> Option<f32> {
+    let ranges = at.distance(view.their_goal()) / (ordinary_range(view) * view.style[ShotRange]);
+    (ranges < 2.0 && has_an_angle(view, at))
+        .then(|| view.style[LongShots] - LONG_SHOT_DECLINE * (ranges - 1.0))
 }
 
 /// Whether the team has a habit of shooting from this far with a move that can start now.
