@@ -13,6 +13,7 @@
 mod findings;
 mod matches;
 mod metrics;
+mod scenarios;
 mod shard;
 mod stats;
 mod study;
@@ -23,6 +24,7 @@ pub use findings::{
 };
 pub use matches::{Batch, BatchError, MatchTotals, MoveTotals, ShotMap, TeamTotals, play};
 pub use metrics::{MetricList, is_compared, is_compared_for_each_move, is_of_whole_match};
+pub use scenarios::{DEFAULT_SCENARIO_TRIALS, ScenarioResult, ScenarioSums};
 pub use shard::{MAX_SHARD_BYTES, Shard, ShardError};
 pub use stats::Estimate;
 pub use study::{
