@@ -52,8 +52,18 @@ pub(super) const SCENARIOS: &[Scenario] = &[
     },
     Scenario {
         name: "two_defenders",
-        outcome: "A dribbler beats two defenders in turn with skills",
+        outcome: "A dribbler evades two defenders in turn with skills",
         situation: Situation::TwoDefenders(AnyMove),
+    },
+    Scenario {
+        name: "high_ball",
+        outcome: "A player brings down a high ball that is driven across them",
+        situation: Situation::Hurried {
+            with: MoveUse::Trap,
+            height: Some(2.0..5.5),
+            ahead: 0.2..0.8,
+            time: 0.1..0.4,
+        },
     },
     Scenario {
         name: "trap_and_pass",
@@ -99,7 +109,7 @@ pub(super) const SCENARIOS: &[Scenario] = &[
     },
     Scenario {
         name: "repeated_skill",
-        outcome: "A dribbler beats two defenders in turn with the same skill",
+        outcome: "A dribbler evades two defenders in turn with the same skill",
         situation: Situation::TwoDefenders(SameMove),
     },
     Scenario {
@@ -120,22 +130,42 @@ pub(super) const SCENARIOS: &[Scenario] = &[
     Scenario {
         name: "hurried_trap",
         outcome: "A player stops a ball that flashes past",
-        situation: Situation::Hurried { with: MoveUse::Trap, height: None, time: 0.0..0.1 },
+        situation: Situation::Hurried {
+            with: MoveUse::Trap,
+            height: None,
+            ahead: 0.55..0.95,
+            time: 0.0..0.1,
+        },
     },
     Scenario {
         name: "hurried_knock",
         outcome: "A dribbler gets a touch to a ball that flashes past",
-        situation: Situation::Hurried { with: MoveUse::Knock, height: None, time: 0.0..0.1 },
+        situation: Situation::Hurried {
+            with: MoveUse::Knock,
+            height: None,
+            ahead: 0.4..0.95,
+            time: 0.0..0.1,
+        },
     },
     Scenario {
         name: "hurried_skill",
         outcome: "A dribbler starts a skill on a ball that flashes past",
-        situation: Situation::Hurried { with: MoveUse::Skill, height: None, time: 0.05..0.2 },
+        situation: Situation::Hurried {
+            with: MoveUse::Skill,
+            height: None,
+            ahead: 0.9..1.4,
+            time: 0.05..0.2,
+        },
     },
     Scenario {
         name: "hurried_pass",
         outcome: "A player passes first time a ball that flashes past",
-        situation: Situation::Hurried { with: MoveUse::PassOrLob, height: None, time: 0.1..0.3 },
+        situation: Situation::Hurried {
+            with: MoveUse::PassOrLob,
+            height: None,
+            ahead: 0.4..0.95,
+            time: 0.1..0.3,
+        },
     },
     Scenario {
         name: "hurried_volley",
@@ -143,6 +173,7 @@ pub(super) const SCENARIOS: &[Scenario] = &[
         situation: Situation::Hurried {
             with: MoveUse::Volley,
             height: Some(1.5..4.0),
+            ahead: 0.4..0.95,
             time: 0.15..0.35,
         },
     },
@@ -152,13 +183,29 @@ pub(super) const SCENARIOS: &[Scenario] = &[
         situation: Situation::Hurried {
             with: MoveUse::Header,
             height: Some(4.5..7.0),
+            ahead: 0.4..0.95,
             time: 0.15..0.35,
         },
     },
     Scenario {
         name: "hurried_tackle",
-        outcome: "A defender cuts out a pass that flashes past",
-        situation: Situation::Hurried { with: MoveUse::Interception, height: None, time: 0.0..0.2 },
+        outcome: "A defender cuts out a bouncing pass that flashes past",
+        situation: Situation::Hurried {
+            with: MoveUse::Tackle,
+            height: Some(0.5..3.5),
+            ahead: 0.8..1.4,
+            time: 0.05..0.25,
+        },
+    },
+    Scenario {
+        name: "hurried_block",
+        outcome: "A defender blocks a shot that flashes past",
+        situation: Situation::Hurried {
+            with: MoveUse::Block,
+            height: Some(0.5..6.0),
+            ahead: 0.2..0.8,
+            time: 0.05..0.25,
+        },
     },
     Scenario {
         name: "hurried_save",

@@ -26,7 +26,7 @@ pub(super) enum MoveUse {
     Volley,
     Header,
     Tackle,
-    Interception,
+    Block,
     Save,
 }
 
@@ -44,7 +44,7 @@ impl MoveUse {
         Self::Volley,
         Self::Header,
         Self::Tackle,
-        Self::Interception,
+        Self::Block,
         Self::Save,
     ];
 
@@ -61,7 +61,7 @@ impl MoveUse {
             Self::Volley => &[Kind::Volley, Kind::Acrobatic],
             Self::Header => &[Kind::Header],
             Self::Tackle => &[Kind::Tackle, Kind::Slide],
-            Self::Interception => &[Kind::Tackle, Kind::Slide, Kind::Block],
+            Self::Block => &[Kind::Block],
             Self::Save => &[Kind::Dive, Kind::Catch],
         };
         let other_duty = if self == Self::Save { Condition::Outfield } else { Condition::Keeper };

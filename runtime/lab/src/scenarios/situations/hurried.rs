@@ -13,6 +13,7 @@ pub(super) fn play(
     trial: &mut Trial<'_>,
     with: MoveUse,
     height: Option<Range<f32>>,
+    ahead: Range<f32>,
     time: Range<f32>,
 ) -> Option<bool> {
     let (moves, rules) = (trial.repertoire(with)?, trial.rules());
@@ -21,7 +22,7 @@ pub(super) fn play(
 
     let across = Heading::FORWARD.turned(trial.either_side(70.0..110.0)).forward();
     let velocity = across * (rules.body.sprint_speed * trial.between(1.2..2.2));
-    let passes = Vec3::X * (rules.possession.reach * trial.between(0.4..0.95));
+    let passes = Vec3::X * (rules.possession.reach * trial.between(ahead));
     let seconds = player.reaction() + trial.between(time);
     let from = passes - velocity * seconds;
     match height.map(|range| trial.between(range)) {

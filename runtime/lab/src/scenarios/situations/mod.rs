@@ -25,6 +25,8 @@ pub(super) enum Situation {
         with: MoveUse,
         /// How high it passes, unless it rolls.
         height: Option<Range<f32>>,
+        /// How far in front of them it passes, as a share of `possession.reach`.
+        ahead: Range<f32>,
         /// Seconds from their reaction until it passes.
         time: Range<f32>,
     },
@@ -46,7 +48,7 @@ pub(super) enum Situation {
     OneTwo,
     SnapShot,
     Feint,
-    /// A dribbler takes on two defenders in turn with a skill.
+    /// Two defenders come in turn at a player on the ball, who answers each with a skill.
     TwoDefenders(Retry),
     MissedTackle(Retry),
     ReflexSave,
@@ -72,8 +74,8 @@ impl Retry {
 impl Situation {
     pub fn play(&self, trial: &mut Trial<'_>) -> Option<bool> {
         match self {
-            Self::Hurried { with, height, time } => {
-                hurried::play(trial, *with, height.clone(), time.clone())
+            Self::Hurried { with, height, ahead, time } => {
+                hurried::play(trial, *with, height.clone(), ahead.clone(), time.clone())
             }
             Self::Ricochet { with, retry, time } => {
                 second_ball::ricochet(trial, *with, *retry, time.clone())

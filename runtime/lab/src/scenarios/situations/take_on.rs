@@ -1,31 +1,30 @@
-//! A dribbler who runs at defenders.
+//! A dribbler against defenders, one at a time.
 
 use setpiece_playbook::{MoveId, Ticks};
-use setpiece_sim::{Heading, PlayerId, Vec3};
+use setpiece_sim::internal::flat;
+use setpiece_sim::{Heading, Input, Vec3};
 
-use super::{Retry, at_feet};
+use super::{Retry, at_feet, closing_defender};
 use crate::scenarios::controller::{Controller, Movement};
 use crate::scenarios::repertoire::MoveUse;
 use crate::scenarios::trial::{ATTACKER, COVER, DEFENDER, Trial};
 
-/// Seconds of the dribbler's run from which a defender steps out to meet them.
-const STEPS_OUT_AT: f32 = 0.5;
-
 /// Whether a defender who has lunged too early wins the ball all the same.
 pub(super) fn missed_tackle(trial: &mut Trial<'_>, retry: Retry) -> Option<bool> {
-    const SECONDS: f32 = 2.8;
     let mut dribbler = dribbler(trial)?;
-    let away = trial.between(1.0..1.6);
-    let mut defender = waiting_defender(trial, DEFENDER, away)?;
+    // Seconds until the dribbler is out of the defender's zone.
+    let limit = trial.between(1.2..3.2);
+    let (away, wide) = (trial.between(0.7..1.4), trial.either_side(0.0..10.0));
+    let mut defender = waiting_defender(trial, away, wide)?;
     let tackles = defender.moves.clone();
     defender.movement = Movement::SprintToBall;
-    dribbler.aim.z = trial.either_side(0.1..0.5) * dribbler.aim.x;
+    dribbler.aim.z = -trial.between(0.1..0.7).copysign(wide) * dribbler.aim.x;
 
     dribbler.act(trial);
     let Some(first) = defender.press_now(trial, &tackles) else { return Some(false) };
     retry.narrow(&mut defender.moves, first);
     trial.step();
-    while trial.runs_within(SECONDS) && !trial.was_tackled() {
+    while trial.runs_within(limit) && !trial.was_tackled() {
         dribbler.act(trial);
         defender.act(trial);
         trial.step();
@@ -38,31 +37,29 @@ pub(super) fn feint(trial: &mut Trial<'_>) -> Option<bool> {
     const SECONDS: f32 = 2.5;
     let (feints, cuts) = (trial.repertoire(MoveUse::Feint)?, trial.repertoire(MoveUse::Knock)?);
     let mut dribbler = dribbler(trial)?;
-    let away = trial.between(1.0..1.3);
-    let mut defender = waiting_defender(trial, DEFENDER, away)?;
-    let (carries, tackles, goal) = (dribbler.moves.clone(), defender.moves.clone(), dribbler.aim);
-    let range = trial.rules().body.run_speed * trial.between(0.6..1.0);
-    let aside = Heading::FORWARD.turned(trial.either_side(35.0..65.0)).forward();
+    let (away, wide) = (trial.between(0.6..1.1), trial.either_side(0.0..4.0));
+    let mut defender = waiting_defender(trial, away, wide)?;
+    let carries = std::mem::replace(&mut dribbler.moves, cuts);
+    let (tackles, goal) = (std::mem::take(&mut defender.moves), dribbler.aim);
+    let aside = Heading::FORWARD.turned(-trial.between(25.0..55.0).copysign(wide));
+    dribbler.aim = trial.position(ATTACKER) + aside.forward() * goal.x;
 
-    let mut bites_at = None;
+    if dribbler.press_now(trial, &feints).is_none() {
+        return Some(false);
+    }
+    trial.step();
+    // The defender takes the feint for a touch, and commits to one tackle as soon as they react.
+    let bites_at = Ticks::from_seconds(defender.reaction()).0;
     while trial.runs_within(SECONDS) && !trial.was_tackled() {
         dribbler.act(trial);
         defender.act(trial);
-        if bites_at.is_none()
-            && gap(trial, DEFENDER) < range
-            && dribbler.press_now(trial, &feints).is_some()
-        {
-            bites_at = Some(trial.now + Ticks::from_seconds(defender.reaction()).0);
-            dribbler.moves.clone_from(&cuts);
-            dribbler.aim = trial.position(ATTACKER) + aside * goal.x;
-        }
-        if bites_at == Some(trial.now) {
+        if trial.now == bites_at {
             defender.press_now(trial, &tackles);
             defender.movement = Movement::SprintToBall;
         }
         trial.step();
-        if trial.touch_by(ATTACKER).is_some() && bites_at.is_some() {
-            if has_passed(trial, DEFENDER) {
+        if trial.touch_by(ATTACKER).is_some() {
+            if trial.position(ATTACKER).x > trial.position(DEFENDER).x {
                 return Some(true);
             }
             dribbler.moves.clone_from(&carries);
@@ -72,53 +69,55 @@ pub(super) fn feint(trial: &mut Trial<'_>) -> Option<bool> {
     Some(false)
 }
 
-/// Whether a dribbler beats one defender with a skill, and then another.
+/// Whether a player on the ball evades one defender with a skill, and then another.
 pub(super) fn two_defenders(trial: &mut Trial<'_>, retry: Retry) -> Option<bool> {
-    let mut skills = trial.repertoire(MoveUse::Skill)?;
-    let mut dribbler = dribbler(trial)?;
-    let first = trial.between(0.7..0.9);
-    let second = first + trial.between(1.5..3.5);
-    let defenders =
-        [waiting_defender(trial, DEFENDER, first)?, waiting_defender(trial, COVER, second)?];
-    for (mut defender, away) in defenders.into_iter().zip([first, second]) {
-        let Some(skill) = beat(trial, &mut dribbler, &mut defender, &skills, away + 2.0) else {
+    let (mut skills, traps) = (trial.repertoire(MoveUse::Skill)?, trial.repertoire(MoveUse::Trap)?);
+    let at = Vec3::X * (-0.5 * trial.game.pitch().half_length);
+    let ball = at_feet(trial, at);
+    trial.place(ATTACKER, at, Heading::FORWARD, 0.0);
+    trial.place_ball(ball, Vec3::ZERO);
+    let mut player = Controller::new(trial, ATTACKER, Vec::new(), Movement::RunToBall);
+    for (id, seconds) in [(DEFENDER, 0.3..0.5), (COVER, 0.5..2.8)] {
+        let limit = Ticks(trial.now).seconds() + seconds.end + 2.0;
+        let defender = closing_defender(trial, id, flat(trial.state.ball().position), seconds)?;
+        let Some(skill) = evade(trial, &mut player, defender, [&skills, &traps], limit) else {
             return Some(false);
         };
         retry.narrow(&mut skills, skill);
-        // A beaten defender leaves the dribbler to the next one.
-        defender.moves.clear();
-        defender.movement = Movement::Stand;
-        defender.act(trial);
+        trial.send(id, Input::default());
     }
     Some(true)
 }
 
-/// The skill with which a dribbler gets past a defender, if they do within `limit` seconds.
-fn beat(
+/// The skill with which a player evades a defender's one tackle, if they then stop the ball before
+/// the trial is `limit` seconds old.
+fn evade(
     trial: &mut Trial<'_>,
-    dribbler: &mut Controller,
-    defender: &mut Controller,
-    skills: &[MoveId],
+    player: &mut Controller,
+    mut defender: Controller,
+    [skills, traps]: [&[MoveId]; 2],
     limit: f32,
 ) -> Option<MoveId> {
-    let (speed, carries) = (trial.rules().body.run_speed, dribbler.moves.clone());
-    let (range, mut played) = (speed * trial.between(0.5..0.8), None);
+    let range = trial.rules().body.sprint_speed * trial.between(0.4..0.6);
+    let (mut played, mut has_tackled) = (None, false);
     while trial.runs_within(limit) && !trial.was_tackled() {
-        let is_time = played.is_none() && gap(trial, defender.id) < range;
-        dribbler.moves.clear();
-        dribbler.moves.extend(if is_time { skills } else { &carries });
-        if gap(trial, defender.id) < speed * STEPS_OUT_AT {
-            defender.movement = Movement::RunToBall;
+        let is_near = trial.position(defender.id).distance(trial.position(ATTACKER)) < range;
+        player.moves.clear();
+        if played.is_none() && is_near {
+            player.moves.extend(skills);
+        } else if played.is_some() && has_tackled {
+            player.moves.extend(traps);
         }
-        dribbler.act(trial);
+        player.act(trial);
         defender.act(trial);
         trial.step();
-        let Some(id) = trial.touch_by(ATTACKER) else { continue };
-        if is_time && skills.contains(&id) {
-            played = Some(id);
-        } else if has_passed(trial, defender.id) {
-            dribbler.moves = carries;
-            return played;
+        if trial.state[defender.id].moves.current.is_some() {
+            (has_tackled, defender.movement) = (true, Movement::Stand);
+            defender.moves.clear();
+        }
+        match trial.touch_by(ATTACKER) {
+            Some(id) if traps.contains(&id) => return played,
+            touch => played = played.or(touch),
         }
     }
     None
@@ -134,19 +133,10 @@ fn dribbler(trial: &mut Trial<'_>) -> Option<Controller> {
     Some(Controller::new(trial, ATTACKER, moves, Movement::RunToBall))
 }
 
-/// A defender who stands in the dribbler's way, some `seconds` of their run ahead.
-fn waiting_defender(trial: &mut Trial<'_>, id: PlayerId, seconds: f32) -> Option<Controller> {
+/// A defender who stands in the dribbler's way, some `seconds` of their run ahead and `wide` of their line.
+fn waiting_defender(trial: &mut Trial<'_>, seconds: f32, wide: f32) -> Option<Controller> {
     let moves = trial.repertoire(MoveUse::Tackle)?;
-    let ahead = Vec3::new(trial.rules().body.run_speed * seconds, 0.0, trial.between(-3.0..3.0));
-    trial.place(id, trial.position(ATTACKER) + ahead, Heading::BACKWARD, 0.0);
-    Some(Controller::new(trial, id, moves, Movement::Stand))
-}
-
-/// How far up the pitch from the dribbler a defender is.
-fn gap(trial: &Trial<'_>, defender: PlayerId) -> f32 {
-    trial.position(defender).x - trial.position(ATTACKER).x
-}
-
-fn has_passed(trial: &Trial<'_>, defender: PlayerId) -> bool {
-    gap(trial, defender) < 0.0
+    let ahead = Vec3::new(trial.rules().body.run_speed * seconds, 0.0, wide);
+    trial.place(DEFENDER, trial.position(ATTACKER) + ahead, Heading::BACKWARD, 0.0);
+    Some(Controller::new(trial, DEFENDER, moves, Movement::Stand))
 }
