@@ -134,7 +134,7 @@ pub(super) const SCENARIOS: &[Scenario] = &[
             with: MoveUse::Trap,
             height: None,
             ahead: 0.55..0.95,
-            time: 0.0..0.1,
+            time: 0.0..0.06,
         },
     },
     Scenario {
@@ -154,7 +154,7 @@ pub(super) const SCENARIOS: &[Scenario] = &[
             with: MoveUse::Skill,
             height: None,
             ahead: 0.9..1.4,
-            time: 0.05..0.2,
+            time: 0.05..0.15,
         },
     },
     Scenario {
@@ -192,9 +192,9 @@ pub(super) const SCENARIOS: &[Scenario] = &[
         outcome: "A defender cuts out a bouncing pass that flashes past",
         situation: Situation::Hurried {
             with: MoveUse::Tackle,
-            height: Some(0.5..3.5),
+            height: Some(1.5..3.4),
             ahead: 0.8..1.4,
-            time: 0.05..0.25,
+            time: 0.05..0.17,
         },
     },
     Scenario {

@@ -16,7 +16,7 @@ const SHOT_SPEED: Range<f32> = 2.2..3.2;
 pub(super) fn reflex(trial: &mut Trial<'_>) -> Option<bool> {
     let mut keeper = Keeper::new(trial)?;
     let target = target(trial);
-    let seconds = keeper.0.reaction() + trial.between(0.05..0.3);
+    let seconds = keeper.0.reaction() + trial.between(0.03..0.2);
     Some(face_shot(trial, &mut keeper, target, seconds).is_some())
 }
 

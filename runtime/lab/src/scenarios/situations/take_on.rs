@@ -77,7 +77,7 @@ pub(super) fn two_defenders(trial: &mut Trial<'_>, retry: Retry) -> Option<bool>
     trial.place(ATTACKER, at, Heading::FORWARD, 0.0);
     trial.place_ball(ball, Vec3::ZERO);
     let mut player = Controller::new(trial, ATTACKER, Vec::new(), Movement::RunToBall);
-    for (id, seconds) in [(DEFENDER, 0.3..0.5), (COVER, 0.5..2.8)] {
+    for (id, seconds) in [(DEFENDER, 0.5..0.8), (COVER, 0.6..2.8)] {
         let limit = Ticks(trial.now).seconds() + seconds.end + 2.0;
         let defender = closing_defender(trial, id, flat(trial.state.ball().position), seconds)?;
         let Some(skill) = evade(trial, &mut player, defender, [&skills, &traps], limit) else {
@@ -98,7 +98,7 @@ fn evade(
     [skills, traps]: [&[MoveId]; 2],
     limit: f32,
 ) -> Option<MoveId> {
-    let range = trial.rules().body.sprint_speed * trial.between(0.4..0.6);
+    let range = trial.rules().body.sprint_speed * trial.between(0.55..0.8);
     let (mut played, mut has_tackled) = (None, false);
     while trial.runs_within(limit) && !trial.was_tackled() {
         let is_near = trial.position(defender.id).distance(trial.position(ATTACKER)) < range;
