@@ -88,7 +88,9 @@ impl MovesByUse {
     /// A move's rank comes from `rng` and its name alone. So two playbooks agree on the order of the
     /// moves that they share, and a new move changes only the trials in which it is picked.
     pub fn repertoire(&self, wanted: MoveUse, rng: PlayerRng) -> Option<Vec<MoveId>> {
-        let suited = self.0[wanted as usize].iter();
+        // Any knock will carry the ball, if the player sets out at an angle to make up for it.
+        let lacks_carry = wanted == MoveUse::Carry && self.0[wanted as usize].is_empty();
+        let suited = self.0[if lacks_carry { MoveUse::Knock } else { wanted } as usize].iter();
         let mut ranked: Vec<_> =
             suited.map(|&(id, name)| (rng.share(name).to_bits(), id)).collect();
         if ranked.len() > MAX_REPERTOIRE {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use setpiece_playbook::{MoveId, Playbook, Rules, Ticks};
 use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{
-    Ball, Event, Events, Game, Heading, Input, MoveEvent, Phase, Place, Play, PlayerId, Setup,
-    SetupError, State, Team, Vec3,
+    Ball, Event, Events, Game, Heading, Input, MoveEvent, Phase, Place, Play, PlayerId, Ruling,
+    Setup, SetupError, State, Team, Vec3,
 };
 
 use super::repertoire::{MoveUse, MovesByUse};
@@ -154,7 +154,16 @@ impl<'a> Trial<'a> {
     }
 
     pub fn step(&mut self) {
-        self.game.step(&mut self.state, &self.inputs, &mut self.events);
+        self.step_ruled(&[]);
+    }
+
+    /// Plays a tick after which a player's move cannot touch the ball, however long it lasts.
+    pub fn step_and_miss(&mut self, player: PlayerId) {
+        self.step_ruled(&[Ruling::Deny(player)]);
+    }
+
+    fn step_ruled(&mut self, rulings: &[Ruling]) {
+        self.game.step_ruled(&mut self.state, &self.inputs, rulings, &mut self.events);
         self.now += 1;
         for event in self.events.iter() {
             if let Event::Move(play, MoveEvent::Started) = event {

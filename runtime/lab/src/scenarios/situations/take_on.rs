@@ -9,7 +9,7 @@ use crate::scenarios::controller::{Controller, Movement};
 use crate::scenarios::repertoire::MoveUse;
 use crate::scenarios::trial::{ATTACKER, COVER, DEFENDER, Trial};
 
-/// Whether a defender who has lunged too early wins the ball all the same.
+/// Whether a defender whose first tackle misses wins the ball all the same.
 pub(super) fn missed_tackle(trial: &mut Trial<'_>, retry: Retry) -> Option<bool> {
     let mut dribbler = dribbler(trial)?;
     // Seconds until the dribbler is out of the defender's zone.
@@ -23,7 +23,7 @@ pub(super) fn missed_tackle(trial: &mut Trial<'_>, retry: Retry) -> Option<bool>
     dribbler.act(trial);
     let Some(first) = defender.press_now(trial, &tackles) else { return Some(false) };
     retry.narrow(&mut defender.moves, first);
-    trial.step();
+    trial.step_and_miss(DEFENDER);
     while trial.runs_within(limit) && !trial.was_tackled() {
         dribbler.act(trial);
         defender.act(trial);
