@@ -13,6 +13,7 @@
 mod findings;
 mod matches;
 mod metrics;
+mod scenarios;
 mod search;
 mod shard;
 mod stats;
@@ -24,6 +25,7 @@ pub use findings::{
 };
 pub use matches::{Batch, BatchError, MatchTotals, MoveTotals, ShotMap, Sides, TeamTotals, play};
 pub use metrics::{MetricList, is_compared, is_compared_for_each_move, is_of_whole_match};
+pub use scenarios::{DEFAULT_SCENARIO_TRIALS, ScenarioResult, ScenarioSums};
 pub use search::{Adjustment, Contest, Search, Tactic, TacticTrial, average_style};
 pub use shard::{MAX_SHARD_BYTES, Shard, ShardError};
 pub use stats::Estimate;

@@ -176,7 +176,8 @@ impl KindTraits {
             }
             KnownAction::Pass(it) => {
                 let (speed, arrival, ahead, lead) = (it.speed, it.arrival_speed, it.ahead, it.lead);
-                let traits = Self::plain(BallEffect::Roll { speed, arrival, ahead, lead }, it.spread);
+                let traits =
+                    Self::plain(BallEffect::Roll { speed, arrival, ahead, lead }, it.spread);
                 Self { finds_receiver: it.cone >= 5.0 && it.lead > 0.0, ..traits }
             }
             KnownAction::Lob(it) => kick(Self::plain(BallEffect::Arc, it.spread)),

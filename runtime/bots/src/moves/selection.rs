@@ -120,13 +120,15 @@ impl Shortlist {
             let Some(profile) = view.catalog.get(planned.id) else { continue };
             let charge = planned.hold.saturating_sub(profile.window.start);
             let first = charge + profile.window.start;
-            let ticks = first..first + (profile.window.len() as f32 * self.window_share).ceil() as u32;
+            let ticks =
+                first..first + (profile.window.len() as f32 * self.window_share).ceil() as u32;
             let chance = contact_chance(view, profile, &ticks);
             planned.jumps |=
                 chance == ContactChance::ByJumping && view.style.has(planned.id, Habit::Jump);
             let can_start = || {
                 view.game.can_start(view.state, view.id, planned.id)
-                    || profile.needs_a_jump && view.game.cooldown(view.state, view.id, planned.id).0 == 0
+                    || profile.needs_a_jump
+                        && view.game.cooldown(view.state, view.id, planned.id).0 == 0
             };
             let is_out_of_reach = chance == ContactChance::Never
                 || chance == ContactChance::ByJumping && !planned.jumps;

@@ -1,8 +1,8 @@
 //! A keeper's choices: save a shot, claim a loose ball, give it out, or guard the goal.
 
 use setpiece_playbook::{TICK_RATE, Ticks};
-use setpiece_sim::{MovePhase, Vec3};
 use setpiece_sim::internal::flat;
+use setpiece_sim::{MovePhase, Vec3};
 
 use super::on_ball::{self, clearance_target};
 use super::passing::{PassOption, best_pass};

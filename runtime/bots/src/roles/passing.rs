@@ -72,13 +72,15 @@ pub(super) fn best_pass(
             let arrival = prospects.arrival(to, closed);
             let worth = prospects.gamble(arrival, kept, style[PassCaution]) + liking + bias;
             if best.is_none_or(|best| worth > best.worth) {
-                let intent = Intent { aim: to.with_y(intent.aim.y), receiver: Some(mate.at), ..intent };
+                let intent =
+                    Intent { aim: to.with_y(intent.aim.y), receiver: Some(mate.at), ..intent };
                 best = Some(PassOption { intent, worth });
             }
         };
         let led_by = |pass: &GroundPass| {
             let start = mate.at + view.upfield() * pass.ahead;
-            let after = |to: Vec3| start + mate.velocity * (pass.lead * to.distance(from) / pass.speed);
+            let after =
+                |to: Vec3| start + mate.velocity * (pass.lead * to.distance(from) / pass.speed);
             after(after(start))
         };
         let led = led_by(&passes.to_feet);
@@ -119,7 +121,12 @@ fn reaction(prospects: &Prospects<'_>) -> f32 {
 }
 
 /// The chance that a rolled ball gets to a team-mate who starts from `mate`, and its seconds.
-fn along_the_ground(prospects: &Prospects<'_>, pass: &GroundPass, mate: Vec3, to: Vec3) -> (f32, f32) {
+fn along_the_ground(
+    prospects: &Prospects<'_>,
+    pass: &GroundPass,
+    mate: Vec3,
+    to: Vec3,
+) -> (f32, f32) {
     let (view, from) = (prospects.view, kicked_from(prospects));
     let (speed, sprint) = (pass.speed, view.sprint_speed());
     let (way, length) = (to - from).normalize_and_length();
@@ -159,7 +166,8 @@ fn through_the_air(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32
         let at = opponent.at + opponent.velocity * WIND_UP;
         let (offset, short) = (at - from, at.distance(to) - run * view.sprint_speed());
         let aside = (offset.x * way.z - offset.z * way.x).abs();
-        let charges_down = (0.0..RISING).contains(&offset.dot(way)) && aside < 1.5 * OPPONENT_REACH.0;
+        let charges_down =
+            (0.0..RISING).contains(&offset.dot(way)) && aside < 1.5 * OPPONENT_REACH.0;
         let contest = (0.75 + short / (4.0 * DOUBT)).clamp(EVEN_CONTEST, 1.0);
         kept *= contest * if charges_down { 1.0 - EVEN_CONTEST } else { 1.0 };
     }

@@ -3,7 +3,9 @@
 use setpiece_sim::Vec3;
 
 use crate::Habit;
-use crate::Tendency::{ClearSight, LongShots, PressedShots, ShotAngle, ShotHeight, ShotRange, ShotWidth};
+use crate::Tendency::{
+    ClearSight, LongShots, PressedShots, ShotAngle, ShotHeight, ShotRange, ShotWidth,
+};
 use crate::perception::PlayerView;
 use crate::skill::error;
 
