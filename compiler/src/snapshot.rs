@@ -28,6 +28,8 @@ const PREAMBLE: &str = "\
 const OVERRIDE: &str = ", its own";
 const MEASURED: &str = "measured.";
 const REFRESH: &str = "run `setpiece snapshot` on this folder and commit the result";
+/// The rules that older snapshots lack, with their defaults.
+const LATER_RULES: [(&str, &str); 1] = [("possession.tackles_only", "false")];
 /// More lines than a move or the rules can have. It bounds the cost of looking a key up.
 const MAX_LINES: usize = 512;
 
@@ -109,9 +111,10 @@ impl Resolved {
     }
 }
 
-/// Whether a line is a shared cooldown of zero, which snapshots from before that key also lack.
+/// Whether a line has the default of a key that older snapshots lack.
 fn is_left_out(line: &ResolvedValue) -> bool {
     line.key.ends_with(TIMING[3]) && line.text == shared_cooldown(Micros(0)).text
+        || LATER_RULES.contains(&(&line.key, &line.text))
 }
 
 /// A diagnostic for each cause, on the line of source that it comes from where there is one.
@@ -148,6 +151,11 @@ fn read(bytes: &[u8]) -> Result<Resolved, (usize, String)> {
     let unset = shared_cooldown(Micros(0));
     for each in resolved.moves.values_mut().filter(|it| find(&it.values, &unset.key).is_none()) {
         each.values.push(unset.clone());
+    }
+    for (key, text) in LATER_RULES {
+        if find(&resolved.rules, key).is_none() {
+            resolved.rules.push(ResolvedValue::new(key, text.to_owned(), Default::default()));
+        }
     }
     let taken = resolved.inherited();
     let keys = Category::NAMES.iter().flat_map(|name| TIMING.map(|key| format!("{name}.{key}")));

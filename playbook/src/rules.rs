@@ -127,6 +127,9 @@ tables! {
         reach: f32 = 4.0, number(Unit::Length, 1.0, 20.0);
         /// How long the ball can be out of its owner's reach before it is free.
         loose_after: f32 = 0.5, PAUSE;
+        /// Whether only a tackle, a slide, a block or a keeper can take a ball that is within its
+        /// owner's reach. If not, any move can, and a quick touch stands in for a challenge.
+        tackles_only: bool = false, Shape::Flag;
     }
 
     /// The `[keeper]` section.

@@ -11,8 +11,9 @@ use crate::moves::{self, MoveCatalog, PlannedMove, Shortlist};
 use crate::perception::{PitchAnalysis, PlayerView};
 use crate::{BotSkill, Habit, Style, roles};
 
-/// A player who is away from the ball plans once in this many analyses.
-const IDLE_PLAN_INTERVAL: u32 = 4;
+/// A player who is away from the ball plans once in this many analyses: in attack, and in defence,
+/// where they also have to watch the ball.
+const IDLE_PLAN_INTERVALS: [u32; 2] = [4, 7];
 /// The share of bots who prefer their left foot.
 const LEFT_FOOTED: f32 = 0.25;
 
@@ -123,14 +124,17 @@ impl BotController {
     }
 
     fn must_plan(&self, game: &Game, analysis: &PitchAnalysis) -> bool {
-        let side = &analysis.teams[game.place(self.id).team.index()];
+        let team = game.place(self.id).team;
+        let (side, is_defending) = (&analysis.teams[team.index()], analysis.attacking != team);
         let is_first = [side.interception, side.keeper_interception]
             .iter()
             .any(|it| it.is_some_and(|interception| interception.player == self.id));
         // Players plan after different analyses, which spreads the work and stops a line moving as one.
         self.involved
             || is_first
-            || (analysis.count + u32::from(self.id.0)).is_multiple_of(IDLE_PLAN_INTERVAL)
+            || side.cover == Some(self.id)
+            || (analysis.count + u32::from(self.id.0))
+                .is_multiple_of(IDLE_PLAN_INTERVALS[usize::from(is_defending)])
     }
 
     fn decide(&mut self, view: &PlayerView<'_>) -> Input {

@@ -21,25 +21,25 @@ pub struct BotSkill {
 impl BotSkill {
     /// A beginner.
     pub const EASY: Self = Self {
-        reaction: 32,
-        keeper_reaction: 21,
-        aim_error: 0.17,
+        reaction: 40,
+        keeper_reaction: 24,
+        aim_error: 0.14,
         timing_error: 8,
         judgement_error: 0.35,
     };
     /// A person who plays regularly. The lab plays at this level.
     pub const NORMAL: Self = Self {
-        reaction: 22,
-        keeper_reaction: 13,
-        aim_error: 0.11,
+        reaction: 27,
+        keeper_reaction: 16,
+        aim_error: 0.1,
         timing_error: 3,
-        judgement_error: 0.22,
+        judgement_error: 0.25,
     };
     /// An expert.
     pub const HARD: Self = Self {
-        reaction: 15,
-        keeper_reaction: 10,
-        aim_error: 0.07,
+        reaction: 20,
+        keeper_reaction: 12,
+        aim_error: 0.06,
         timing_error: 1,
         judgement_error: 0.1,
     };

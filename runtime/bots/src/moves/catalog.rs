@@ -134,8 +134,10 @@ impl PassRepertoire {
         // With no pass at all, whatever stands in for one is taken to be an ordinary one.
         let any = GroundPass { speed: USUAL_PASS, range: 2.0 * USUAL_PASS, ahead: 0.0, lead: 1.0 };
         let to_feet = first(false).or(rolled.first()).copied().unwrap_or(any);
-        let longest = lobs.max_by(|a, b| a.range.total_cmp(&b.range));
-        let (air_range, loft) = longest.map_or((0.0, 0.0), |it| (it.range, it.loft));
+        let mut lobs: Vec<_> = lobs.collect();
+        lobs.sort_by(|a, b| a.loft.total_cmp(&b.loft));
+        let middling = lobs.get(lobs.len().saturating_sub(1) / 2);
+        let (air_range, loft) = middling.map_or((0.0, 0.0), |it| (it.range, it.loft));
         Self { to_feet, through: first(true).copied(), air_range, loft }
     }
 }

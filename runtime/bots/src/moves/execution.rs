@@ -6,14 +6,17 @@ use setpiece_sim::{Aim, Ball, Foot, Game, Heading, Input, MovePhase, Player, Vec
 
 use super::catalog::MoveProfile;
 use super::kinds::Approach;
-use crate::perception::PlayerView;
+use crate::perception::{PlayerPosition, PlayerView};
 use crate::skill::error;
 use crate::steering::close_in;
 
 /// The share of a shot's aim error that a ball which is only being placed has.
-const PLACING: f32 = 0.3;
-/// A ball that arrives this fast doubles the error of the aim, as an opponent at the ball does.
-const AWKWARD_SPEED: f32 = 60.0;
+const PLACING: f32 = 0.25;
+/// Each opponent within this distance adds to the error of the aim, up to this many times over.
+const CROWDING: f32 = 24.0;
+const MOST_CROWDED: f32 = 1.2;
+/// A ball that arrives this fast adds as much again.
+const AWKWARD_SPEED: f32 = 90.0;
 
 /// A move, and how to press it.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +59,9 @@ impl PlannedMove {
     pub fn with_errors(self, view: &PlayerView<'_>) -> (Self, u32) {
         let (rng, offset) = (view.rng_for_period(1), flat(self.aim - view.ball().position));
         let ball_speed = (view.ball().velocity - view.me.body.velocity).length();
-        let hurry = view.pressure(view.at()) + (ball_speed / AWKWARD_SPEED).min(1.0);
+        let near = |it: &PlayerPosition| (1.0 - it.at.distance(view.at()) / CROWDING).max(0.0);
+        let crowd = view.theirs().players.iter().map(near).sum::<f32>().min(MOST_CROWDED);
+        let hurry = crowd + (ball_speed / AWKWARD_SPEED).min(1.0);
         let spread =
             view.skill.aim_error * (1.0 + hurry) * if self.is_shot { 1.0 } else { PLACING };
         // A mishit shot goes high, and any other kick long or short.
@@ -100,7 +105,7 @@ impl PlannedMove {
         let (ball, body) = (view.ball(), &view.me.body);
         let offset = flat(ball.position - body.position);
         if played <= since
-            || view.state.tick().0 < played.0 + view.skill.reaction / 2
+            || view.state.tick().0 < played.0 + view.skill.keeper_reaction / 2
             || offset.dot(ball.velocity) < 0.0
             || offset.length() < view.game.playbook().rules().possession.reach
         {

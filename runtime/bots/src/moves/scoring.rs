@@ -20,8 +20,10 @@ const EASY_PASS: (f32, f32) = (32.0, 30.0);
 const WRONG_PASS: f32 = 4.0;
 /// A ball through the air that stays under this height can be cut out.
 const OVER_HEADS: f32 = 7.0;
-/// The points lost for each second by which an opponent would be first to a ball knocked ahead.
+/// The points lost for each second by which a player would be late for a ball played ahead.
 const EXPOSURE: f32 = 6.0;
+/// The seconds that a receiver loses in getting up to speed.
+const GETTING_GOING: f32 = 0.25;
 /// The longest run after a touch that is worth weighing, in seconds.
 const LONGEST_RUN: f32 = 3.0;
 
@@ -99,14 +101,18 @@ impl<'a> ScoringContext<'a> {
         }
     }
 
-    /// A ball through the air is better the sooner it lands, if it gets there and clears heads.
+    /// A ball through the air is better the sooner it lands, if it gets there, clears heads and
+    /// does not get there before its receiver.
     fn arc(&self, profile: &MoveProfile) -> f32 {
         let gravity = self.view.game.playbook().rules().ball.gravity;
         let apex = profile.loft * self.range;
         let seconds =
             (8.0 * apex / gravity).sqrt().max(self.range / (0.7 * profile.speed).max(1.0));
         let shortfall = (self.range / profile.range.max(1.0) - 0.95).clamp(0.0, 1.0);
+        let run = self.intent.receiver.map_or(0.0, |at| at.distance(flat(self.intent.aim)));
+        let too_soon = (run / self.view.sprint_speed() + GETTING_GOING - seconds).max(0.0);
         2.0 - self.view.style[PassPace] * seconds / 2.0
+            - EXPOSURE * too_soon
             - 10.0 * shortfall
             - if self.intent.over_heads { 3.0 * (1.0 - apex / OVER_HEADS).max(0.0) } else { 0.0 }
     }

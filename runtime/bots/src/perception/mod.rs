@@ -5,6 +5,6 @@ mod interception;
 mod marking;
 mod view;
 
-pub(crate) use analysis::{ANALYSIS_INTERVAL, PitchAnalysis};
+pub(crate) use analysis::{ANALYSIS_INTERVAL, PitchAnalysis, PlayerPosition};
 pub(crate) use interception::Interception;
 pub(crate) use view::PlayerView;

@@ -44,7 +44,7 @@ pub(super) fn best_carry(prospects: &Prospects<'_>) -> CarryOption {
                 kept *= 1.0 - near * near * facing * TACKLE_CHANCE;
             }
         }
-        let arrival = prospects.arrival(inside, LOOK_AHEAD / 2.0);
+        let arrival = prospects.gain(inside) + prospects.room(inside, LOOK_AHEAD / 2.0);
         let worth = prospects.gamble(arrival, kept, view.style[CarryCaution])
             - view.style[Momentum] * (pace.length() - pace.dot(way)) / 2.0;
         if worth > best.worth {

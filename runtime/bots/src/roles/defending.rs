@@ -83,7 +83,7 @@ fn faces_a_kick(view: &PlayerView<'_>) -> bool {
     kick.is_some_and(|running| {
         view.catalog.get(running.id).is_some_and(|it| it.traits.is_worth_blocking)
             && matches!(running.phase(view.game), MovePhase::WindUp | MovePhase::Charging)
-            && u32::from(running.age + running.charge) * 2 >= view.skill.reaction
+            && u32::from(running.age + running.charge) * 2 >= view.skill.keeper_reaction
             && is_in_line(view, view.own_goal() - view.ball().position)
     })
 }

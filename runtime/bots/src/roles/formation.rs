@@ -9,6 +9,7 @@ use crate::Tendency::{
     Marking, MarkingGap, Runs, Support, Unmarking,
 };
 use crate::perception::PlayerView;
+use crate::skill::error;
 
 /// The share of the ball's way up the pitch that a line follows, and of its way across.
 const FOLLOW: (f32, f32) = (0.5, 0.3);
@@ -16,10 +17,14 @@ const FOLLOW: (f32, f32) = (0.5, 0.3);
 const DEEPEST: f32 = 0.88;
 /// How far inside the lines a player stays.
 const MARGIN: f32 = 6.0;
-/// How far short of the offside line a forward waits, and how far beyond it they run.
-const OFFSIDE_LEEWAY: (f32, f32) = (-8.0, 10.0);
+/// How far short of the offside line a forward waits.
+const WAITING: f32 = 5.0;
+/// How far to either side of it they aim when they make runs.
+const RUN_UP: f32 = 24.0;
+/// The distance by which a defender judges their place, and about the ticks that a judgement lasts.
+const DRIFT: (f32, u32) = (48.0, 200);
 /// The ticks for which a forward keeps to a run.
-const RUN_PERIOD: u32 = 72;
+const RUN_PERIOD: u32 = 150;
 /// The seconds ahead of what they have seen at which a marker expects their opponent.
 const MARKING_LEAD: f32 = 0.3;
 /// The farthest that a marker is drawn from their place, in half lengths of the pitch.
@@ -32,7 +37,11 @@ pub(super) fn formation_position(view: &PlayerView<'_>) -> Vec3 {
         let place = place(view, [style[AttackDepth], style[AttackHeight]], style[AttackWidth]);
         onside(view, in_sight_of_the_ball(view, away_from_marker(view, place)))
     } else {
-        marking(view, place(view, [style[DefenceDepth], style[DefenceHeight]], style[DefenceWidth]))
+        let place = place(view, [style[DefenceDepth], style[DefenceHeight]], style[DefenceWidth]);
+        // Nobody holds a line exactly, and so a block has gaps.
+        let rng = view.rng_for_period(DRIFT.1 + u32::from(view.id.0));
+        let drift = Vec3::new(error(rng, 0), 0.0, error(rng, 8));
+        marking(view, place + drift * (DRIFT.0 * view.skill.judgement_error))
     };
     view.game.pitch().inside(spot, MARGIN)
 }
@@ -79,10 +88,14 @@ fn onside(view: &PlayerView<'_>, spot: Vec3) -> Vec3 {
     }
     let (attack, line) = (view.team.attack(), view.ours().offside_line);
     let runs = restart.is_none() && view.rng_for_period(RUN_PERIOD).share(0) < view.style[Runs];
-    let (ahead, leeway) =
-        if runs { (2.0 * OFFSIDE_LEEWAY.1, OFFSIDE_LEEWAY.1) } else { (0.0, OFFSIDE_LEEWAY.0) };
-    let deepest = view.game.pitch().half_length * DEEPEST;
-    spot.with_x((spot.x * attack + ahead).min(line + leeway).min(deepest) * attack)
+    let (wanted, deepest) = (spot.x * attack, view.game.pitch().half_length * DEEPEST);
+    if !runs || wanted < line - RUN_UP {
+        return spot.with_x(wanted.min(line - WAITING) * attack);
+    }
+    // A runner drops off and goes again, so as to be at full speed while still onside.
+    let (short, speed) = (line - view.at().x * attack, view.me.body.velocity.x * attack);
+    let goes = short > RUN_UP / 2.0 || short > 0.0 && speed >= 0.0;
+    spot.with_x((line + if goes { RUN_UP } else { -RUN_UP }).min(deepest) * attack)
 }
 
 fn marking(view: &PlayerView<'_>, place: Vec3) -> Vec3 {

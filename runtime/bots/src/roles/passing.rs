@@ -30,7 +30,7 @@ const DOUBT: f32 = 10.0;
 /// The chance that a ball through the air is brought under control, with nobody near.
 const AERIAL_CONTROL: f32 = 0.85;
 /// The chance of winning it from an opponent who is there in good time.
-const EVEN_CONTEST: f32 = 0.55;
+const EVEN_CONTEST: f32 = 0.45;
 /// The studs by which a passer may misjudge a pass's worth, for each unit of their error.
 const MISJUDGEMENT: f32 = 20.0;
 
@@ -63,13 +63,14 @@ pub(super) fn best_pass(
         let mut weigh = |intent: Intent, bias: f32, chance: &dyn Fn(Vec3) -> (f32, f32)| {
             let to = pitch.inside(intent.aim.with_y(0.0), 2.0);
             // Most options could not win even if they were safe, and need no closer look.
-            let most = (prospects.gain(to) + style[Room] * AMPLE_ROOM).max(0.0) + liking + bias;
+            let gain = prospects.gain(to);
+            let most = (gain + style[Room] * AMPLE_ROOM).max(0.0) + liking + bias;
             if best.is_some_and(|best| most <= best.worth) {
                 return;
             }
             let (kept, seconds) = chance(to);
             let closed = (seconds - reaction(prospects)).max(0.0) * view.sprint_speed() / 2.0;
-            let arrival = prospects.arrival(to, closed);
+            let arrival = gain + prospects.room(to, closed);
             let worth = prospects.gamble(arrival, kept, style[PassCaution]) + liking + bias;
             if best.is_none_or(|best| worth > best.worth) {
                 let intent =
@@ -159,17 +160,20 @@ fn through_the_air(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32
     let (view, from) = (prospects.view, kicked_from(prospects));
     let gravity = view.game.playbook().rules().ball.gravity;
     let seconds = (8.0 * view.catalog.passes.loft * from.distance(to) / gravity).sqrt();
-    let (way, run) = ((to - from).normalize_or_zero(), (seconds - reaction(prospects)).max(0.0));
-    let late = (mate.distance(to) - seconds * view.sprint_speed()).max(0.0);
-    let mut kept = AERIAL_CONTROL * (1.0 - late / DOUBT).max(0.0);
+    let (way, sprint) = ((to - from).normalize_or_zero(), view.sprint_speed());
+    let (mut nearest, mut clears) = (1e6f32, 1.0);
     for opponent in &view.theirs().players {
         let at = opponent.at + opponent.velocity * WIND_UP;
-        let (offset, short) = (at - from, at.distance(to) - run * view.sprint_speed());
+        let (offset, along) = (at - from, (at - from).dot(way));
         let aside = (offset.x * way.z - offset.z * way.x).abs();
-        let charges_down =
-            (0.0..RISING).contains(&offset.dot(way)) && aside < 1.5 * OPPONENT_REACH.0;
-        let contest = (0.75 + short / (4.0 * DOUBT)).clamp(EVEN_CONTEST, 1.0);
-        kept *= contest * if charges_down { 1.0 - EVEN_CONTEST } else { 1.0 };
+        if (0.0..RISING).contains(&along) && aside < 1.5 * OPPONENT_REACH.0 {
+            clears = EVEN_CONTEST;
+        }
+        nearest = nearest.min(at.distance_squared(to));
     }
-    (kept, seconds)
+    let (ours, theirs) =
+        (mate.distance(to) / sprint, reaction(prospects) + nearest.sqrt() / sprint);
+    let lead = (theirs.max(seconds) - ours.max(seconds)) * sprint;
+    let won = (EVEN_CONTEST + lead / (2.0 * DOUBT)).clamp(0.05, 1.0);
+    (AERIAL_CONTROL * clears * won, seconds)
 }

@@ -2,7 +2,7 @@
 
 use setpiece_sim::Vec3;
 
-use crate::Tendency::{CautionAtTheBack, Room, Threat};
+use crate::Tendency::{CautionAtTheBack, Penetration, Room, Threat};
 use crate::perception::PlayerView;
 
 /// More room than this is worth no more.
@@ -11,6 +11,9 @@ pub(super) const AMPLE_ROOM: f32 = 28.0;
 const ROOM_AHEAD: f32 = 6.0;
 /// Within this many lengths of the area, ground gained is a threat.
 const THREAT_RANGE: f32 = 1.7;
+
+/// The depth of the band in which an opponent is level with the ball.
+const LEVEL: f32 = 24.0;
 
 /// The ball at one spot, about to be played.
 pub(super) struct Prospects<'a> {
@@ -33,11 +36,11 @@ impl<'a> Prospects<'a> {
         ground(self.view, to) - self.ground_here
     }
 
-    /// The worth of having the ball at a spot, after opponents have run `closed` studs toward it.
-    pub fn arrival(&self, to: Vec3, closed: f32) -> f32 {
+    /// The worth of the room at a spot, after opponents have run `closed` studs toward it.
+    pub fn room(&self, to: Vec3, closed: f32) -> f32 {
         let ahead = to + (self.view.their_goal() - to).clamp_length_max(ROOM_AHEAD);
         let room = (self.view.space(ahead) - closed).clamp(0.0, AMPLE_ROOM);
-        self.gain(to) + self.view.style[Room] * room
+        self.view.style[Room] * room
     }
 
     /// The worth of a try that comes off with the chance `kept`, and otherwise costs `caution`.
@@ -51,5 +54,14 @@ fn ground(view: &PlayerView<'_>, at: Vec3) -> f32 {
     let (goal, pitch) = (view.their_goal(), view.game.pitch());
     let narrowing = (at.z.abs() - (goal.x - at.x).abs()).max(0.0) * 0.5;
     let distance = at.distance(goal) + narrowing;
-    view.style[Threat] * (THREAT_RANGE * pitch.area_length - distance).max(0.0) - distance
+    // Those who are level count as half beaten.
+    let (mut beaten, mut all) = (0.0, 0.0);
+    for opponent in view.theirs().outfielders() {
+        let ahead = (at.x - opponent.at.x) * view.team.attack();
+        (beaten, all) = (beaten + (0.5 + ahead / LEVEL).clamp(0.0, 1.0), all + 1.0);
+    }
+    let share = beaten / f32::max(all, 1.0);
+    view.style[Penetration] * share * share * share
+        + view.style[Threat] * (THREAT_RANGE * pitch.area_length - distance).max(0.0)
+        - distance
 }

@@ -52,7 +52,7 @@ tendencies! {
     PressedShots "pressed_shots": 0.0, 0.3, 1.0,
         "holds its shot when closed down", "shoots sooner when closed down";
     /// The worth of a shot from up to twice that distance, when weighed against passes and carries.
-    LongShots "long_shots": -30.0, 25.0, 80.0,
+    LongShots "long_shots": -20.0, 42.0, 90.0,
         "never shoots in hope", "shoots from range when nothing else is on";
     /// The share that is taken off the distance for each defender in the way.
     ClearSight "clear_sight": 0.0, 0.3, 0.7,
@@ -88,6 +88,9 @@ tendencies! {
     /// The further worth of each stud gained near the opponents' goal.
     Threat "threat": 0.0, 1.5, 4.0,
         "is patient around the area", "forces the ball into the area";
+    /// The worth of getting the ball behind every opponent.
+    Penetration "penetration": 0.0, 50.0, 160.0,
+        "plays in front of the defence", "looks to get in behind the defence";
     /// The worth of a pass through the air, over one along the ground.
     LongBalls "long_balls": -70.0, -25.0, 30.0,
         "keeps the ball on the ground", "plays more long balls";

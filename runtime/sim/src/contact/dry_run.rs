@@ -1,6 +1,6 @@
 //! Tries a move out on one player and the ball alone, to see whether it would come off.
 
-use super::shield::is_screened;
+use super::shield::{is_screened, needs_a_tackle};
 use super::sweep::{BallPath, SLOW_BALL_SPEED, sweep_limbs, sweep_trunk};
 use crate::player::{BODY_EXTENT, PlayerContext, TRUNK_RADIUS};
 use crate::{Ball, DT, Events, Game, Input, Player, PlayerId, State, flat};
@@ -66,7 +66,8 @@ impl Game {
                         let mut stance = state[owner].stance();
                         stance.position +=
                             flat(state[owner].body.velocity) * ((tick + 1) as f32 * DT);
-                        !is_screened(&stance, after.position, hit.at, self.physics.radius)
+                        !needs_a_tackle(self, &ball, running.id)
+                            && !is_screened(&stance, after.position, hit.at, self.physics.radius)
                     });
                 }
                 _ => return false,

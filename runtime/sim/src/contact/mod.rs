@@ -228,7 +228,9 @@ impl BallStep<'_> {
 
     /// Whether a contact gets past the owner's shielding. A move that is denied is spent.
     fn gets_through(&mut self, candidate: &ContactCandidate) -> bool {
-        let shielded = self.is_shielded(candidate.player, &candidate.hit);
+        let running = self.players[candidate.player.index()].moves.current;
+        let with = running.filter(|_| candidate.armed).map(|running| running.id);
+        let shielded = self.is_shielded(candidate.player, with, &candidate.hit);
         if shielded && candidate.armed {
             self.spend(candidate.player, MoveEvent::Shielded);
         }

@@ -1,27 +1,50 @@
 //! Shielding: an owner's body between a challenger and the ball denies the challenge.
 
 use glam::Vec3;
+use setpiece_playbook::MoveId;
+use setpiece_playbook::kinds::KindRole;
 
 use super::BallStep;
 use super::sweep::PlayerHit;
 use crate::player::{Stance, TRUNK_RADIUS};
-use crate::{PlayerId, Segment, flat};
+use crate::{Ball, Game, PlayerId, Segment, flat};
 
 /// Where the rays start on the challenger: above their feet, and to the side of their line to the ball.
 const HEIGHTS: [f32; 5] = [0.5, 1.6, 2.7, 3.8, 4.9];
 const SIDES: [f32; 3] = [-0.9, 0.0, 0.9];
 
 impl BallStep<'_> {
-    pub(super) fn is_shielded(&self, challenger: PlayerId, hit: &PlayerHit) -> bool {
+    /// `with` is the challenger's move, unless the ball only met their body.
+    pub(super) fn is_shielded(
+        &self,
+        challenger: PlayerId,
+        with: Option<MoveId>,
+        hit: &PlayerHit,
+    ) -> bool {
         let (team, keeper) =
             (self.game.place(challenger).team, self.players[challenger.index()].is_keeper());
         self.ball.owner.filter(|&owner| !keeper && self.game.place(owner).team != team).is_some_and(
             |owner| {
                 let from = self.stance(challenger, hit.time).position;
-                is_screened(&self.stance(owner, hit.time), from, hit.at, self.game.physics.radius)
+                with.is_some_and(|id| needs_a_tackle(self.game, self.ball, id))
+                    || is_screened(
+                        &self.stance(owner, hit.time),
+                        from,
+                        hit.at,
+                        self.game.physics.radius,
+                    )
             },
         )
     }
+}
+
+/// Whether the rules keep a move off an opponent's ball, wherever the owner's body is.
+pub(super) fn needs_a_tackle(game: &Game, ball: &Ball, id: MoveId) -> bool {
+    let is_challenge = match game.playbook()[id].kind().role() {
+        KindRole::Challenge | KindRole::Deflect | KindRole::Catch => true,
+        KindRole::Strike | KindRole::Pass | KindRole::Control | KindRole::Feint => false,
+    };
+    game.rules().possession.tackles_only && ball.timer == 0 && !is_challenge
 }
 
 /// Whether any ray from a challenger's position meets the owner before the ball.
