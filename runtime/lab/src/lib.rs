@@ -14,6 +14,7 @@ mod findings;
 mod matches;
 mod metrics;
 mod search;
+mod scenarios;
 mod shard;
 mod stats;
 mod study;
@@ -25,6 +26,7 @@ pub use findings::{
 pub use matches::{Batch, BatchError, MatchTotals, MoveTotals, ShotMap, Sides, TeamTotals, play};
 pub use metrics::{MetricList, is_compared, is_compared_for_each_move, is_of_whole_match};
 pub use search::{Adjustment, Contest, Search, Tactic, TacticTrial, average_style};
+pub use scenarios::{DEFAULT_SCENARIO_TRIALS, ScenarioResult, ScenarioSums};
 pub use shard::{MAX_SHARD_BYTES, Shard, ShardError};
 pub use stats::Estimate;
 pub use study::{
