@@ -52,7 +52,12 @@ fn setpiece() -> Command {
 
 /// The metrics of the shipped playbook against `new`. A broken expectation is no failure here.
 fn lab(new: &Path, flags: &[&str]) -> Result<Vec<Value>> {
-    let output = setpiece().args(["lab", "builtin"]).arg(new).arg("--json").args(flags).output()?;
+    let output = setpiece()
+        .args(["lab", "builtin"])
+        .arg(new)
+        .args(["--json", "--no-exploit"])
+        .args(flags)
+        .output()?;
     let report: Value = serde_json::from_slice(&output.stdout)
         .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
     report["metrics"].as_array().cloned().context("the report has no metrics")

@@ -43,15 +43,20 @@ fn main() -> Result<()> {
     // With no change, the lab would play each match only once.
     let balance = folder.join("club/balance.toml");
     fs::write(&balance, fs::read_to_string(&balance)?.replacen("\"400ms\"", "\"350ms\"", 1))?;
+    // With no limits, no result can fail a run that is only being timed.
+    fs::write(folder.join("club/expect.toml"), "")?;
     let lab = |matches: u32, threads: u32| {
-        measure(folder, &format!("lab builtin club --matches {matches} --threads {threads}"))
+        let flags = format!("--no-exploit --matches {matches} --threads {threads}");
+        measure(folder, &format!("lab builtin club {flags}"))
     };
 
     let (seconds, large) = lab(matches, 2)?;
     writeln!(
         out,
-        "{matches} matches for each playbook, two threads: {seconds:.1} s (target 60 s for 1000)"
+        "{matches} matches for each playbook with no search, two threads: {seconds:.1} s (target 60 s for 1000)"
     )?;
+    let whole = measure(folder, &format!("lab builtin club --matches {matches} --threads 2"))?.0;
+    writeln!(out, "With the search: {whole:.1} s")?;
     let bare =
         measure(folder, &format!("simulate builtin --matches {} --threads 2", 2 * matches))?.0;
     writeln!(out, "Baseline, as many matches in `simulate`: {bare:.1} s")?;
@@ -67,6 +72,10 @@ fn main() -> Result<()> {
     writeln!(out, "Two threads are {:.2} times as fast (target 1.8)", one / two)?;
     writeln!(out, "Peak memory: {small:.1} MB for {few} matches, {large:.1} MB for {matches}")?;
     ensure!(seconds / f64::from(matches) < 60.0 / 1000.0, "the default run is too slow");
+    ensure!(
+        whole < 5.0 * bare,
+        "the default run takes over five times as long as its plain matches"
+    );
     ensure!(one / two >= 1.8, "the second thread gains too little");
     ensure!(large.is_nan() || large < 1.25 * small, "memory grows with the number of matches");
     Ok(())

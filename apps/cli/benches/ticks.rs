@@ -7,6 +7,7 @@ use std::io::Write;
 use std::process::{Command, ExitCode};
 
 use cpu_time::ThreadTime;
+use setpiece_bots::Squad;
 use setpiece_compiler::{Sources, compile};
 use setpiece_lab::Batch;
 use setpiece_sim::{Events, Game, Input, MAX_PLAYERS, Setup};
@@ -60,7 +61,9 @@ fn main() -> ExitCode {
     };
     let (mut played, mut baseline, mut peers) = (Vec::new(), Vec::new(), Vec::new());
     for round in 0..ROUNDS {
-        played.push(rate(&batch, round, |game| setpiece_lab::play(game, |_, _| {}).ticks));
+        played.push(rate(&batch, round, |game| {
+            setpiece_lab::play(game, Squad::new(game), |_, _| {}).ticks
+        }));
         baseline.push(rate(&batch, round, idle));
         peers.extend(peer_rate(&peer));
     }

@@ -39,6 +39,11 @@ impl BatchProgress {
             output::stderr(&format!("Played {done} of {all} matches, about {left} left\n"));
         }
     }
+
+    /// Takes matches that turned out not to be needed off the total.
+    pub fn skip(&self, matches: u64) {
+        self.bar.dec_length(matches);
+    }
 }
 
 impl Drop for BatchProgress {

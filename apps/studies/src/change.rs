@@ -1,7 +1,10 @@
-//! The study of `lab OLD NEW`: what a change does to play.
+//! The studies of `lab OLD NEW` and `lab scenarios`: what a change does to play.
 
-use setpiece_compiler::diff;
-use setpiece_lab::{MatchConditions, Question, Study, StudyExpectations};
+use setpiece_compiler::{Diff, diff};
+use setpiece_lab::{
+    DEFAULT_MATCHES, DEFAULT_SCENARIO_TRIALS, MatchConditions, Question, ScenarioStudy, Study,
+    StudyExpectations,
+};
 use setpiece_playbook::expect::Expectations;
 
 use crate::input::StudyInput;
@@ -14,21 +17,40 @@ pub fn change(
     old: &StudyInput<'_>,
     new: &StudyInput<'_>,
     new_seed: Option<u64>,
+    searches: bool,
     conditions: impl FnOnce(&Expectations) -> MatchConditions,
 ) -> Study {
     // A binary has no `expect.toml`, which does not mean that it dropped the old ranges.
     let expected = if new.sources.is_some() { new.expectations } else { old.expectations };
     let changes = diff(&old.values, &new.values);
-    let edits = if changes.is_empty() { Vec::new() } else { edit_lines(&changes.to_string()) };
     let conditions = conditions(expected);
     let new_seed = new_seed.unwrap_or(conditions.seed);
     let expectations = StudyExpectations { loosened: changes.loosened(), ..expected.into() };
-    let question = Question::Change { new_seed, expectations };
-    Study { question, playbooks: vec![old.labelled(), new.labelled()], conditions, edits }
+    let scenario_trials = scenario_trials(conditions.matches);
+    let question = Question::Change { new_seed, expectations, scenario_trials };
+    let (playbooks, edits) = (vec![old.labelled(), new.labelled()], edit_lines(&changes));
+    Study { question, playbooks, conditions, edits, searches }
+}
+
+/// Compares `new` with `old` by the scenarios alone.
+pub fn scenarios(
+    old: &StudyInput<'_>,
+    new: &StudyInput<'_>,
+    trials: u32,
+    seed: u64,
+) -> ScenarioStudy {
+    let edits = edit_lines(&diff(&old.values, &new.values));
+    ScenarioStudy { playbooks: [old.labelled(), new.labelled()], trials, seed, edits }
+}
+
+/// A run of fewer matches than usual has fewer trials in proportion.
+fn scenario_trials(matches: u32) -> u32 {
+    (DEFAULT_SCENARIO_TRIALS * matches.min(DEFAULT_MATCHES) / DEFAULT_MATCHES).max(2)
 }
 
 /// Shortens the text of a diff to a line for each edit.
-fn edit_lines(text: &str) -> Vec<String> {
+fn edit_lines(changes: &Diff<'_>) -> Vec<String> {
+    let text = if changes.is_empty() { String::new() } else { changes.to_string() };
     // Each paragraph is one cause. Its first line is used if it states the edit, and otherwise the
     // lines under it are.
     let mut edits = Vec::new();

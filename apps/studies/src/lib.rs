@@ -6,11 +6,13 @@
 //! This crate is internal to Setpiece and is not a stable interface.
 
 mod change;
+mod exploit;
 mod input;
 mod sweep;
 mod worth;
 
-pub use change::change;
+pub use change::{change, scenarios};
+pub use exploit::exploit;
 pub use input::StudyInput;
 pub use sweep::sweep;
 pub use worth::worth;

@@ -6,11 +6,13 @@ use setpiece_playbook::{Category, Named};
 
 use crate::input::StudyInput;
 
-/// Denies each of these moves and categories in turn, or every one if none is named.
+/// Denies each of these moves and categories in turn, or every one if none is named. If a team
+/// `adapts`, it searches for a better way to play first.
 pub fn worth(
     input: &StudyInput<'_>,
     moves: &[String],
     categories: &[String],
+    adapts: bool,
     conditions: MatchConditions,
 ) -> Result<Study> {
     let (playbook, values) = (input.playbook, &input.values);
@@ -32,5 +34,11 @@ pub fn worth(
     subjects.sort();
     subjects.dedup();
     let playbooks = vec![input.labelled()];
-    Ok(Study { question: Question::Worth(subjects), playbooks, conditions, edits: Vec::new() })
+    Ok(Study {
+        question: Question::Worth(subjects),
+        playbooks,
+        conditions,
+        edits: Vec::new(),
+        searches: adapts,
+    })
 }

@@ -49,7 +49,10 @@ fn record(game: &Game) -> [Vec<u8>; 2] {
 type Job = fn(Size, &[Vec<u8>; 2]);
 
 const JOBS: [(&str, Job); 4] = [
-    ("Play", |size, _| _ = black_box(setpiece_lab::play(&game(size), |_, _| {}))),
+    ("Play", |size, _| {
+        let game = game(size);
+        black_box(setpiece_lab::play(&game, Squad::new(&game), |_, _| {}));
+    }),
     ("Play and record", |size, _| _ = black_box(record(&game(size)))),
     // It is kept, or else only the small one would be read into pages that were already mapped.
     ("Read the replay", |_, files| forget(Replay::from_bytes(&files[0]).expect("it reads"))),

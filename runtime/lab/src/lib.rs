@@ -1,7 +1,7 @@
 //! Plays batches of matches between bots, with no network, and says what they show.
 //!
 //! A [`Batch`] adds up what happened on one playbook. A [`Study`] asks a question of several: what
-//! a change does, what a move is worth, or how play follows one value.
+//! a change does, what a move is worth, how play follows one value, or what beats usual play.
 //!
 //! A match depends only on the seed and its own number, and all that is kept of it is whole numbers
 //! that add up in any order. So a result is the same on any number of threads or machines, and its
@@ -13,23 +13,26 @@
 mod findings;
 mod matches;
 mod metrics;
-mod search;
 mod scenarios;
+mod search;
 mod shard;
 mod stats;
 mod study;
 
 pub use findings::{
-    Comparison, Evidence, MetricChange, NEGLIGIBLE, RangeCheck, RangeStatus, TypicalPlay, Worth,
-    WorthVerdict, typical_plays,
+    Comparison, Coverage, Evidence, Exploit, ExploitOrigin, KeyMove, MetricChange, NEGLIGIBLE,
+    OnOldPlaybook, RangeCheck, RangeStatus, SELDOM, TacticPlay, TypicalPlay, WinningTactic, Worth,
+    WorthVerdict, tactic_play, typical_plays,
 };
 pub use matches::{Batch, BatchError, MatchTotals, MoveTotals, ShotMap, Sides, TeamTotals, play};
 pub use metrics::{MetricList, is_compared, is_compared_for_each_move, is_of_whole_match};
-pub use search::{Adjustment, Contest, Search, Tactic, TacticTrial, average_style};
 pub use scenarios::{DEFAULT_SCENARIO_TRIALS, ScenarioResult, ScenarioSums};
+pub use search::{Adjustment, Contest, Search, Tactic, TacticTrial, average_style};
 pub use shard::{MAX_SHARD_BYTES, Shard, ShardError};
 pub use stats::Estimate;
 pub use study::{
-    ExpectedRange, LabelledPlaybook, MAX_MATCHES, MAX_SWEEP_STEPS, MatchConditions, Question,
-    ShardIndex, Study, StudyExpectations, StudyResult, WorthSubject,
+    Adaptation, DEFAULT_MATCHES, DEFAULT_SURVEY_MATCHES, EditedMove, ExpectedRange, ExploitLimit,
+    LabelledPlaybook, MAX_MATCHES, MAX_SWEEP_STEPS, MatchConditions, MoveEdit, PlaybookEdits,
+    Progress, Question, ScenarioStudy, ShardIndex, Study, StudyExpectations, StudyResult,
+    WorthSubject,
 };

@@ -10,12 +10,13 @@ use setpiece_sim::MAX_TEAM_SIZE;
 
 use crate::matches::{BatchError, play};
 use crate::study::{
-    MAX_MATCHES, MAX_SWEEP_STEPS, Question, ShardIndex, Study, StudyResult, StudySums,
+    MAX_MATCHES, MAX_SWEEP_STEPS, Progress, Question, ShardIndex, Study, StudyResult, StudySums,
+    Workers,
 };
 
 const FORMAT: &str = "setpiece-lab-shard";
 /// It goes up when a field, or the list or meaning of the metrics, changes.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const _: () = assert!(
     Figure::ALL.len() == 13 && Category::COUNT == 8 && MoveFigure::ALL.len() == 4,
     "a shard has one column of sums for each metric: raise VERSION, keep reading the older \
@@ -37,7 +38,7 @@ pub enum ShardError {
     #[error("it is over the limit of {} MiB", MAX_SHARD_BYTES >> 20)]
     TooLarge,
     /// It has this version.
-    #[error("it is a shard of version {0}, and this release reads version {VERSION}")]
+    #[error("it is a shard of version {0}, and this release reads up to version {VERSION}")]
     Version(u64),
     /// It fails its check, or does not fit together.
     #[error("it has been damaged or altered")]
@@ -91,9 +92,9 @@ impl Shard {
         study: Study,
         part: ShardIndex,
         threads: NonZero<usize>,
-        progress: impl Fn() + Sync,
+        progress: impl Fn(Progress) + Sync,
     ) -> Result<Self, BatchError> {
-        let sums = study.play(part, threads, progress)?;
+        let sums = study.play(part, Workers { threads, progress: &progress })?;
         Ok(Self { parts: vec![part], engine: engine_fingerprint(&study)?, study, sums })
     }
 
@@ -119,7 +120,7 @@ impl Shard {
         if header.format != FORMAT {
             return Err(ShardError::NotAShard);
         }
-        if header.version != VERSION {
+        if !(1..=VERSION).contains(&header.version) {
             return Err(ShardError::Version(header.version));
         }
         let ShardBody::<Self> { check, shard } =
@@ -138,6 +139,7 @@ impl Shard {
         let Study { question, playbooks, conditions: run, .. } = &self.study;
         let has_its_playbooks = match question {
             Question::Change { .. } => playbooks.len() == 2,
+            Question::Exploit { .. } => playbooks.len() == 1,
             Question::Sweep { millionths, .. } => {
                 (3..=MAX_SWEEP_STEPS + 1).contains(&playbooks.len())
                     && millionths.len() == playbooks.len()
@@ -147,15 +149,10 @@ impl Shard {
             }
         };
         let (true, [part]) = (has_its_playbooks, &self.parts[..]) else { return false };
-        let (empty, seeds) =
-            (self.study.empty_sums(), u64::from(part.seed_count(self.study.seeds())));
         (2..=MAX_MATCHES).contains(&run.matches)
             && (1..=MAX_TICKS).contains(&run.ticks)
             && (1..=MAX_TEAM_SIZE).contains(&run.team_size.into())
-            && self.sums.rows.iter().map(Vec::len).eq(empty.rows.iter().map(Vec::len))
-            && self.sums.rows.iter().flatten().all(|sums| sums.pairs() == seeds)
-            && self.sums.shots.len() == playbooks.len()
-            && self.sums.shots.iter().all(|map| map.has_every_square())
+            && self.sums.fit(&self.study, *part)
     }
 
     /// Takes in another part of the same study. Labels may differ, as paths do between machines.
@@ -164,13 +161,12 @@ impl Shard {
         let (a, b) = (ours.conditions, theirs.conditions);
         let hashes =
             |study: &Study| study.playbooks.iter().map(|it| it.playbook.hash()).collect::<Vec<_>>();
-        let asked = match (&ours.question, &theirs.question) {
-            (
-                Question::Change { expectations: a, .. },
-                Question::Change { expectations: b, .. },
-            ) if a != b => "`expect.toml`",
+        let asked = match ours.expectations().zip(theirs.expectations()) {
+            Some((a, b)) if a != b => "`expect.toml`",
             _ => "what they were asked",
         };
+        let searches = self.sums.search.as_ref().zip(other.sums.search.as_ref());
+        let is_one_build = self.engine == other.engine && searches.is_none_or(|(a, b)| a == b);
         let differences = [
             (hashes(ours) != hashes(theirs), "their playbooks"),
             (a.matches != b.matches, "`--matches`"),
@@ -178,8 +174,9 @@ impl Shard {
             (a.ticks != b.ticks, "`--minutes`"),
             (a.seed != b.seed, "`--seed`"),
             (ours.question != theirs.question, asked),
+            (ours.searches != theirs.searches, "whether the bots searched for tactics"),
             (self.parts[0].of != other.parts[0].of, "the number of shards"),
-            (self.engine != other.engine, "the build of Setpiece that played them"),
+            (!is_one_build, "the build of Setpiece that played them"),
         ];
         if let Some((_, what)) = differences.into_iter().find(|it| it.0) {
             return Err(ShardError::Mismatch(what));
@@ -188,9 +185,7 @@ impl Shard {
             return Err(ShardError::Repeated(part));
         }
         self.parts.extend(&other.parts);
-        let rows = self.sums.rows.iter_mut().flatten().zip(other.sums.rows.iter().flatten());
-        rows.for_each(|(sum, more)| sum.add(more));
-        self.sums.shots.iter_mut().zip(&other.sums.shots).for_each(|(sum, more)| sum.add(more));
+        self.sums.add(&other.sums);
         Ok(())
     }
 

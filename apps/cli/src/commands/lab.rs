@@ -1,29 +1,26 @@
-//! `setpiece lab`: what a change does to play, what a move is worth, and how play follows a value.
+//! `setpiece lab`: what a change does to play, what beats usual play, what a move is worth, and how
+//! play follows a value.
 
 use std::fs::File;
 use std::io::Read;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::builder::PossibleValuesParser;
 use setpiece_lab::{
-    MAX_MATCHES, MAX_SHARD_BYTES, MAX_SWEEP_STEPS, MatchConditions, Shard, ShardIndex, Study,
-    StudyResult,
+    DEFAULT_MATCHES, DEFAULT_SCENARIO_TRIALS, DEFAULT_SURVEY_MATCHES, MAX_MATCHES, MAX_SHARD_BYTES,
+    MAX_SWEEP_STEPS, MatchConditions, Progress, Shard, ShardIndex, Study, StudyResult,
 };
 use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{Category, Named, Printable, Ticks};
 use setpiece_reports::{lab, pages};
 use setpiece_studies::{self as studies, StudyInput};
 
-use crate::flags::matches::{PlayFlags, cores};
-use crate::output::{self, counted};
+use crate::flags::matches::{BatchFlags, PlayFlags, cores};
+use crate::output;
 use crate::progress::BatchProgress;
 use crate::source::{self, OpenedPlaybook};
-
-const DEFAULT_MATCHES: u32 = 1000;
-/// For each of many subjects or values.
-const DEFAULT_SURVEY_MATCHES: u32 = 400;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -40,12 +37,25 @@ pub struct Args {
     /// Play NEW from another seed. With one playbook on both sides, this shows what chance does
     #[arg(long, value_name = "N")]
     new_seed: Option<u64>,
+    /// Leave out the search for an exploit, for a quick look. Its limit is then not checked
+    #[arg(long)]
+    no_exploit: bool,
     #[command(flatten)]
     run: RunFlags,
 }
 
 #[derive(clap::Subcommand)]
 enum LabCommand {
+    /// Search for the tactic that best beats usual play, and hold it to expect.toml
+    Exploit {
+        /// A playbook folder, a .pbk file, GITREV:DIR or `builtin`
+        #[arg(default_value = ".")]
+        source: PathBuf,
+        #[command(flatten)]
+        run: RunFlags,
+    },
+    /// Play short contested situations on two playbooks, and show which outcomes moved
+    Scenarios(ScenarioArgs),
     /// Deny a move or a category to one team, and show what that does to its win rate
     Worth {
         /// A playbook folder, a .pbk file, GITREV:DIR or `builtin`
@@ -58,6 +68,9 @@ enum LabCommand {
         #[arg(long = "category", value_name = "NAME", ignore_case = true)]
         #[arg(value_parser = PossibleValuesParser::new(Category::NAMES))]
         categories: Vec<String>,
+        /// Keep both teams to usual play, for a quick look
+        #[arg(long)]
+        no_adapt: bool,
         #[command(flatten)]
         run: RunFlags,
     },
@@ -95,8 +108,26 @@ enum LabCommand {
 }
 
 #[derive(clap::Args)]
+struct ScenarioArgs {
+    /// The playbook before: a folder, a .pbk file, GITREV:DIR (such as main:club), or builtin
+    old: PathBuf,
+    /// The playbook after, in any of the same forms
+    new: PathBuf,
+    /// How often each scenario is played on each playbook
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SCENARIO_TRIALS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_MATCHES)))]
+    trials: u32,
+    #[command(flatten)]
+    batch: BatchFlags,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
 struct RunFlags {
-    /// Matches for each playbook, move or value [default: 1000; 400 for worth and sweep]
+    /// Matches for each playbook, move or value. A search for an exploit plays three times as many
+    /// [default: 1000; 400 for worth and sweep]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_MATCHES)))]
     matches: Option<u32>,
@@ -117,7 +148,7 @@ struct ReportFlags {
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
-    /// Also print the table of every move
+    /// Also print the tables of every move and scenario
     #[arg(long)]
     all: bool,
     /// Also write the report for a pull request
@@ -135,7 +166,7 @@ impl RunFlags {
             matches: self.matches.unwrap_or(matches),
             team_size,
             ticks,
-            seed: self.play.seed,
+            seed: self.play.batch.seed,
         }
     }
 
@@ -149,16 +180,25 @@ pub fn run(args: &Args) -> Result<()> {
     let (inputs, report, shard): (Vec<_>, _, _) = match &args.command {
         None => (args.old.iter().chain(&args.new).collect(), &args.run.report, &args.run.output),
         Some(LabCommand::Merge { shards, report }) => (shards.iter().collect(), report, &None),
-        Some(LabCommand::Worth { source, run, .. } | LabCommand::Sweep { source, run, .. }) => {
-            (vec![source], &run.report, &run.output)
-        }
+        Some(LabCommand::Scenarios(args)) => return scenarios(args),
+        Some(
+            LabCommand::Exploit { source, run }
+            | LabCommand::Worth { source, run, .. }
+            | LabCommand::Sweep { source, run, .. },
+        ) => (vec![source], &run.report, &run.output),
     };
     output::keep_apart(inputs, [&report.markdown, &report.html, shard].into_iter().flatten())?;
     let (study, flags) = match (&args.command, &args.old, &args.new) {
         (Some(LabCommand::Merge { shards, report }), ..) => return merge(shards, report),
-        (Some(LabCommand::Worth { source, moves, categories, run }), ..) => {
+        (Some(LabCommand::Exploit { source, run }), ..) => {
             let opened = source::open(source)?;
-            (studies::worth(&input(source, &opened), moves, categories, run.survey())?, run)
+            let conditions = run.conditions(DEFAULT_MATCHES, opened.expectations());
+            (studies::exploit(&input(source, &opened), conditions), run)
+        }
+        (Some(LabCommand::Worth { source, moves, categories, no_adapt, run }), ..) => {
+            let opened = source::open(source)?;
+            let input = input(source, &opened);
+            (studies::worth(&input, moves, categories, !no_adapt, run.survey())?, run)
         }
         (Some(LabCommand::Sweep { key, source, from, to, steps, metrics, run }), ..) => {
             let opened = source::open(source)?;
@@ -172,7 +212,7 @@ pub fn run(args: &Args) -> Result<()> {
             }
             let (old, new) = (input(old, &opened[0]), input(new, &opened[1]));
             let conditions = |expectations: &_| args.run.conditions(DEFAULT_MATCHES, expectations);
-            (studies::change(&old, &new, args.new_seed, conditions), &args.run)
+            (studies::change(&old, &new, args.new_seed, !args.no_exploit, conditions), &args.run)
         }
         _ => bail!("name the playbook before and the playbook after"),
     };
@@ -189,21 +229,33 @@ fn input<'a>(path: &'a Path, opened: &'a OpenedPlaybook) -> StudyInput<'a> {
     }
 }
 
+fn scenarios(args: &ScenarioArgs) -> Result<()> {
+    let opened = [source::open(&args.old)?, source::open(&args.new)?];
+    let (old, new) = (input(&args.old, &opened[0]), input(&args.new, &opened[1]));
+    let study = studies::scenarios(&old, &new, args.trials, args.batch.seed);
+    let results = study.run(args.batch.threads())?;
+    output::stdout(&match args.json {
+        true => lab::scenario_json(&study, &results),
+        false => lab::scenario_report(&study, &results).terminal(true),
+    })
+}
+
 fn play(study: Study, flags: &RunFlags) -> Result<()> {
-    let (size, total) =
-        (study.size(flags.shard.unwrap_or(ShardIndex::WHOLE)), study.size(ShardIndex::WHOLE));
-    let (threads, progress) = (flags.play.threads(), BatchProgress::new(size));
+    let bar = BatchProgress::new(study.size(flags.shard.unwrap_or(ShardIndex::WHOLE)));
+    // It owns the bar, so that the bar is gone before anything is printed.
+    let progress = move |step| match step {
+        Progress::Played => bar.advance(),
+        Progress::Skipped(matches) => bar.skip(matches),
+    };
+    let threads = flags.play.batch.threads();
     let Some(part) = flags.shard else {
-        let result = study.run(threads, move || progress.advance())?;
+        let result = study.run(threads, progress)?;
         return report(&result, &flags.report, Some(threads));
     };
-    let text = Shard::play(study, part, threads, move || progress.advance())?.to_json();
+    let text = Shard::play(study, part, threads, progress)?.to_json();
     let Some(path) = &flags.output else { return output::stdout(&text) };
     output::write_file(path, text.as_bytes())?;
-    let file = Printable(&path.to_string_lossy()).to_string();
-    output::stdout(&format!(
-        "Wrote {file}: shard {part}, with {size} of the run's {total} matches\n"
-    ))
+    output::stdout(&format!("Wrote {}: shard {part}\n", Printable(&path.to_string_lossy())))
 }
 
 fn merge(paths: &[PathBuf], flags: &ReportFlags) -> Result<()> {
@@ -252,7 +304,5 @@ fn report(
     if let Some(path) = &flags.html {
         write(path, pages::lab::render(&report, result, threads)?)?;
     }
-    let broken = result.range_checks().iter().filter(|check| check.status.fails()).count();
-    ensure!(broken == 0, "play is outside {} of `expect.toml`", counted(broken, "range"));
-    Ok(())
+    lab::failure(result).map_or(Ok(()), |reason| Err(anyhow!(reason)))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use setpiece_lab::Batch;
+use setpiece_lab::{Batch, Sides};
 use setpiece_replay::{MatchRecorder, ReplayHeader};
 use setpiece_reports::simulate;
 use setpiece_sim::Setup;
@@ -35,18 +35,20 @@ pub fn run(args: &Args) -> Result<()> {
     output::keep_apart([&args.source], &args.record)?;
     let (size, length) = args.play.size_and_length(&Default::default());
     let mut setup = Setup::even(size);
-    (setup.seed, setup.length) = (args.play.seed, length);
+    (setup.seed, setup.length) = (args.play.batch.seed, length);
     let batch =
         Batch { playbook: source::load(&args.source)?.into(), setup, matches: args.matches };
     if let Some(path) = &args.record {
         let game = batch.game(0)?;
         let mut recorder = MatchRecorder::new(&ReplayHeader::new(&game));
-        setpiece_lab::play(&game, |state, events| recorder.record(&game, state, events));
+        setpiece_lab::play(&game, Sides::usual(&game).squad(&game), |state, events| {
+            recorder.record(&game, state, events)
+        });
         output::write_file(path, &recorder.finish())?;
     }
 
     let (progress, started) = (BatchProgress::new(args.matches.into()), Instant::now());
-    let totals = batch.run(args.play.threads(), || progress.advance())?;
+    let totals = batch.run(args.play.batch.threads(), || progress.advance())?;
     drop(progress);
     if args.json {
         return output::stdout(&simulate::json(&batch.playbook, &totals));

@@ -13,13 +13,19 @@ const MAX_MINUTES: f64 = 180.0;
 const MAX_THREADS: u64 = 1024;
 #[derive(clap::Args)]
 pub struct PlayFlags {
-    /// Players in each team [default: 5; for `lab OLD NEW`, what NEW's expect.toml says]
+    /// Players in each team [default: 5; for `lab OLD NEW` and `lab exploit`, what expect.toml says]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=MAX_TEAM_SIZE as i64))]
     team_size: Option<u8>,
-    /// How long each match lasts [default: 3; for `lab OLD NEW`, what NEW's expect.toml says]
+    /// How long each match lasts [default: 3; for `lab OLD NEW` and `lab exploit`, what expect.toml says]
     #[arg(long, value_name = "N", value_parser = length)]
     minutes: Option<Ticks>,
+    #[command(flatten)]
+    pub batch: BatchFlags,
+}
+
+#[derive(clap::Args)]
+pub struct BatchFlags {
     /// The same seed plays the same matches
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -36,7 +42,9 @@ impl PlayFlags {
             self.minutes.or(expectations.length).unwrap_or(DEFAULT_LENGTH),
         )
     }
+}
 
+impl BatchFlags {
     pub fn threads(&self) -> NonZero<usize> {
         self.threads.and_then(|threads| NonZero::new(threads as usize)).unwrap_or_else(cores)
     }

@@ -28,7 +28,7 @@ const middle = async (shape) => {
 };
 
 test("the plots, the maps and the words agree with the numbers, with scripts off", async (t) => {
-  const run = ["builtin", slowed(t, false), "--matches", "60"];
+  const run = ["builtin", slowed(t, false), "--matches", "60", "--no-exploit"];
   const { page, metrics } = await lab(t, run, { javaScriptEnabled: false });
   assert.match(await page.locator("header").innerText(), /Play changed: .*down[^]*bots playing on Setpiece's physics/);
 
@@ -52,7 +52,7 @@ test("the plots, the maps and the words agree with the numbers, with scripts off
 });
 
 test("each play opens in the frame, and a goal's clip has its goal", async (t) => {
-  const { page } = await lab(t, ["builtin", slowed(t, false), "--matches", "30"]);
+  const { page } = await lab(t, ["builtin", slowed(t, false), "--matches", "30", "--no-exploit"]);
   const frame = page.frameLocator("iframe");
   await page.locator("iframe").scrollIntoViewIfNeeded();
   await frame.locator("#timeline", { hasText: "Goal for" }).waitFor();
@@ -61,6 +61,22 @@ test("each play opens in the frame, and a goal's clip has its goal", async (t) =
   await page.waitForFunction((old) => !document.querySelector("iframe").srcdoc.includes(old), before);
   await frame.locator("#timeline", { hasText: "Goal for" }).waitFor();
   assert.deepEqual(await page.locator("[aria-pressed=true]").allInnerTexts(), ["New: a goal"]);
+});
+
+test("an exploit is told first, with a replay of its team's goal", async (t) => {
+  const folder = playbook(t, false);
+  const balance = join(folder, "balance.toml");
+  writeFileSync(join(folder, "movesets", "Dash.toml"), '[moves.Dash]\nkind = "feint"\nmobility = 2\nsway = 0\nwindup = 0\n');
+  writeFileSync(balance, readFileSync(balance, "utf8").replace("\n[cooldowns]\n", "\n[cooldowns]\nDash = 0\n"));
+  writeFileSync(join(folder, "expect.toml"), "");
+  const { page, win_rate, tactic } = await lab(t, ["exploit", folder, "--matches", "120", "--team-size", "1", "--minutes", "0.7"]);
+  assert.match(await page.locator("#headline").innerText(), /spams Dash/);
+  const [, told] = (await page.locator("#headline").innerText()).match(/wins (\d+)%/);
+  assert.ok(Math.abs(told - 100 * win_rate) <= 0.5);
+  assert.equal(await page.locator("main li").first().innerText(), tactic);
+  const [, team] = (await page.locator("#tactic figcaption").innerText()).match(/: (.*) plays the tactic/);
+  await page.locator("#tactic").scrollIntoViewIfNeeded();
+  await page.frameLocator("#tactic iframe").locator("#timeline", { hasText: `Goal for ${team}` }).waitFor();
 });
 
 test("a sweep's curve rises and falls as its numbers do", async (t) => {

@@ -11,11 +11,11 @@ fn slow_dribbles() -> Sandbox {
     sandbox
 }
 
-fn json(text: &str) -> Value {
+pub fn json(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
 }
 
-fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
     list.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()
 }
 
@@ -31,7 +31,7 @@ fn a_playbook_against_itself_has_no_change() {
 #[test]
 fn a_change_is_found_and_told_in_every_form_and_shards_give_the_same_bytes() {
     let sandbox = slow_dribbles();
-    let run = "lab builtin club --matches 40 --minutes 2 --team-size 3";
+    let run = "lab builtin club --matches 40 --minutes 2 --team-size 3 --no-exploit";
     let text = sandbox.succeeds(&format!("{run} --markdown whole.md --html whole.html"));
     for told in [&text, &sandbox.text("whole.md"), &sandbox.text("whole.html")] {
         for words in ["dribble.cooldown 400 → 4000 ms", "Dribble", " fell ", "from bots"] {
@@ -62,7 +62,7 @@ fn a_change_is_found_and_told_in_every_form_and_shards_give_the_same_bytes() {
 #[test]
 fn the_new_playbook_s_ranges_gate_the_run_and_the_report_is_still_written() {
     let sandbox = Sandbox::new();
-    let run = "lab builtin club --matches 4 --minutes 0.5";
+    let run = "lab builtin club --matches 4 --minutes 0.5 --no-exploit";
     let passes = json(&sandbox.succeeds(&format!("{run} --json")));
     let passes = named(&passes["metrics"], "passes")["new"].as_f64().unwrap();
     for (status, text) in [
@@ -166,12 +166,16 @@ fn the_json_of_every_question_fits_the_published_schema_with_room_for_new_fields
     let sweep = "sweep dribble.cooldown club --from 1s --to 2s --steps 2";
     for (question, objects) in [
         ("builtin club", &["", "/metrics/0", "/expectations/0", "/expectations/1"][..]),
-        ("builtin club --team-size 2", &[""]),
+        ("builtin club --team-size 2", &["", "/exploit", "/scenarios/0", "/coverage"]),
+        ("builtin club --no-exploit", &["/coverage/edited_moves/0"]),
+        ("exploit club", &[""]),
+        ("scenarios builtin club", &["", "/scenarios/0"]),
         (sweep, &["", "/points/0", "/points/0/metrics/0", "/across/0"]),
-        ("worth club --move Pass --category flair", &["", "/worth/0"]),
+        ("worth club --move Pass --category flair", &["", "/worth/0", "/worth/0/adaptation"]),
     ] {
-        let found =
-            json(&sandbox.succeeds(&format!("lab {question} --matches 2 --minutes 0.1 --json")));
+        let is_scenarios = question.starts_with("scenarios");
+        let size = if is_scenarios { "--trials 2" } else { "--matches 2 --minutes 0.1" };
+        let found = json(&sandbox.succeeds(&format!("lab {question} {size} --json")));
         schema.validate(&found).unwrap();
         for &object in objects {
             let is_valid_after = |edit: &dyn Fn(&mut serde_json::Map<String, Value>)| {

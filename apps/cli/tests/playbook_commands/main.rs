@@ -4,6 +4,7 @@
 mod child;
 mod gate;
 mod lab;
+mod lab_searches;
 mod outruns_sprint;
 mod review;
 mod revisions;

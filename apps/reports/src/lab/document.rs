@@ -4,9 +4,12 @@
 
 use setpiece_lab::Estimate;
 
-/// The warning that every format of a report includes.
+/// The warning that every format of a report on matches includes.
 pub const CAVEAT: &str = "These results come from bots playing on Setpiece's physics. \
-    People, and other engines, will play differently.";
+    People, and other engines, will play differently, and may find tactics that the bots do not.";
+/// The same for a report on scenarios alone.
+pub const SCENARIO_CAVEAT: &str = "These results come from scripted players on Setpiece's \
+    physics. People, and other engines, will play differently.";
 
 /// A study's result in sentences and tables.
 pub struct LabReport {
@@ -18,6 +21,7 @@ pub struct LabReport {
     pub(crate) sections: Vec<ReportSection>,
     /// How to read the intervals.
     pub(crate) method: String,
+    pub(crate) caveat: &'static str,
 }
 
 pub struct ReportSection {

@@ -9,5 +9,5 @@ pub(crate) mod user_text;
 pub(crate) mod wording;
 
 pub use document::LabReport;
-pub use formats::json;
-pub use wording::report;
+pub use formats::{json, scenario_json};
+pub use wording::{failure, report, scenario_report};

@@ -1,10 +1,15 @@
 //! What differs between two playbooks' matches, and how sure that is.
 
+use std::collections::HashSet;
+
 use setpiece_playbook::expect::Metric;
 
 use crate::metrics::{is_compared, is_of_whole_match, metric_value};
 use crate::stats::{ALPHA, ConfidenceLevel, Estimate, PairedSums};
-use crate::study::StudyResult;
+use crate::study::{Question, StudyResult};
+
+/// If no more than this share of the seeds play out differently, almost none do.
+const HARDLY_ANY: f64 = 0.02;
 
 /// What the matches say about a metric.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +47,11 @@ impl MetricChange {
         self.evidence == Evidence::Clear
     }
 
+    /// Whether it is about the whole match, and not a move or a category.
+    pub fn is_of_match(&self) -> bool {
+        is_of_whole_match(&self.metric)
+    }
+
     /// The difference in margins of error, so that one or more is clear.
     pub fn strength(&self) -> f64 {
         let margin = self.difference.margin();
@@ -68,6 +78,17 @@ pub struct Comparison {
     pub tested: usize,
     /// Whether they are one playbook on the same seeds, so that every difference is exactly zero.
     pub identical: bool,
+    /// The pairs of matches.
+    pub pairs: u64,
+    /// Those of them in which any metric differed, if both played the same seeds and that was counted.
+    pub differing: Option<u32>,
+}
+
+impl Comparison {
+    /// Whether almost every seed played out the same on both.
+    pub fn hardly_differs(&self) -> bool {
+        self.differing.is_some_and(|count| f64::from(count) <= HARDLY_ANY * self.pairs as f64)
+    }
 }
 
 fn difference(sums: &PairedSums, metric: &Metric, level: ConfidenceLevel) -> Option<Estimate> {
@@ -88,30 +109,57 @@ impl StudyResult {
 
     fn rows(&self) -> impl Iterator<Item = Comparison> {
         let (metrics, pairs) = (self.study.metrics(), self.study.pairs());
-        let count = pairs.len();
-        pairs.into_iter().zip(&self.sums.rows).map(move |(pair, sums)| {
-            compare(metrics.all(), sums, count, self.study.are_alike(pair))
+        let (count, named) = match &self.study.question {
+            Question::Sweep { curves, .. } => (pairs.len(), &curves[..]),
+            Question::Change { .. } | Question::Worth(_) | Question::Exploit { .. } => (1, &[][..]),
+        };
+        pairs.into_iter().zip(&self.sums.rows).enumerate().map(move |(row, (pair, sums))| {
+            let [one, other] = pair.map(|index| self.study.batch(index).setup.seed);
+            Comparison {
+                differing: self.sums.differing.get(row).copied().filter(|_| one == other),
+                ..compare(metrics.all(), sums, count, self.study.are_alike(pair), named)
+            }
         })
+    }
+
+    /// The comparison in a row of every metric's sums, of only the metrics that are `wanted`.
+    pub(super) fn compare_only(
+        &self,
+        row: &[PairedSums],
+        wanted: impl Fn(&Metric) -> bool,
+    ) -> Comparison {
+        let metrics = self.study.metrics();
+        let kept = metrics.all().iter().zip(row).filter(|it| wanted(it.0));
+        let (metrics, sums): (Vec<_>, Vec<_>) = kept.map(|it| (it.0.clone(), *it.1)).unzip();
+        compare(&metrics, &sums, 1, false, &[])
     }
 }
 
 /// Bonferroni's correction, weighted: half of the allowance for a false alarm goes to the few
 /// figures of the match and half to the many of the moves, so that adding moves does not make a
 /// change in goals harder to find.
+///
+/// Metrics that were `named` beforehand are all that a report tells of, so they share the whole
+/// allowance between them.
 fn compare(
     metrics: &[Metric],
     sums: &[PairedSums],
     comparisons: usize,
     identical: bool,
+    named: &[String],
 ) -> Comparison {
-    let family = |metric: &Metric| usize::from(!is_of_whole_match(metric));
     let tested = || metrics.iter().zip(sums).filter(|it| is_compared(it.0));
+    let named: HashSet<_> = named.iter().collect();
+    let is_named = |metric: &Metric| !named.is_empty() && named.contains(&metric.to_string());
+    let family = |metric: &Metric| {
+        if is_named(metric) { 2 } else { usize::from(!is_of_whole_match(metric)) }
+    };
+    let of_match = tested().filter(|it| is_of_whole_match(it.0)).count();
+    let (all, named) = (tested().count(), tested().filter(|it| is_named(it.0)).count());
     let pairs = sums.first().map_or(2, PairedSums::pairs);
     let levels = |alpha: f64| {
-        [0, 1].map(|of| {
-            let size = tested().filter(|it| family(it.0) == of).count() * comparisons;
-            ConfidenceLevel::new(alpha / 2.0 / size as f64, pairs)
-        })
+        [2 * of_match, 2 * (all - of_match), named]
+            .map(|size| ConfidenceLevel::new(alpha / (size.max(1) * comparisons) as f64, pairs))
     };
     let (alone, strict, loose) = (ConfidenceLevel::new(ALPHA, pairs), levels(ALPHA), levels(1.0));
     let changes = tested().filter_map(|(metric, sums)| {
@@ -129,7 +177,8 @@ fn compare(
             (metric_value(sums, metric, 0, alone)?, metric_value(sums, metric, 1, alone)?);
         Some(MetricChange { metric: metric.clone(), old, new, difference: found, evidence, level })
     });
-    Comparison { changes: changes.collect(), tested: tested().count(), identical }
+    let tested = if named > 0 { named } else { all };
+    Comparison { changes: changes.collect(), tested, identical, pairs, differing: None }
 }
 
 #[cfg(test)]
@@ -151,7 +200,7 @@ mod tests {
                 |side| (PlayerRng::new(run, Ticks(number), PlayerId(side)).share(at) * 9.0) as u64;
             sums[at as usize].record([count(0), 0], [count(1) + if at == 0 { gain } else { 0 }, 0]);
         }
-        compare(&metrics, &sums, 1, false).changes
+        compare(&metrics, &sums, 1, false, &[]).changes
     }
 
     #[test]
@@ -161,6 +210,21 @@ mod tests {
             |by: fn(&MetricChange) -> bool| reports.iter().filter(|it| it.iter().any(by)).count();
         assert!((3..=18).contains(&raised(MetricChange::is_clear)));
         assert!(raised(|it| it.strength() * it.level.t > ConfidenceLevel::new(ALPHA, 20).t) > 170);
+    }
+
+    #[test]
+    fn a_fall_from_68_to_53_percent_is_clear_if_its_metric_was_named_and_not_among_all() {
+        let success = |at: usize| Metric::Move(MoveFigure::Success, format!("Move{at}"));
+        let (metrics, mut sums): (Vec<_>, _) =
+            ((0..200).map(success).collect(), PairedSums::default());
+        for at in 0..300 {
+            sums.record([u64::from(at % 100 < 68), 1], [u64::from(at / 3 < 53), 1]);
+        }
+        let found = |named: &[String]| compare(&metrics, &[sums; 200], 5, false, named);
+        let (among_all, named) = (found(&[]), found(&["success.Move0".to_owned()]));
+        assert_eq!([among_all.changes[0].old.value, among_all.changes[0].new.value], [0.68, 0.53]);
+        assert!(!among_all.changes[0].is_clear() && named.changes[0].is_clear());
+        assert!(!named.changes[1].is_clear() && (among_all.tested, named.tested) == (200, 1));
     }
 
     #[test]

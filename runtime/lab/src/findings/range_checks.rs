@@ -36,7 +36,7 @@ impl RangeStatus {
         }
     }
 
-    fn of(found: Estimate, [min, max]: [Option<f64>; 2], is_enough: bool) -> Self {
+    pub(super) fn of(found: Estimate, [min, max]: [Option<f64>; 2], is_enough: bool) -> Self {
         let range = min.unwrap_or(f64::MIN)..=max.unwrap_or(f64::MAX);
         match range.contains(&found.value) {
             true if range.contains(&found.low) && range.contains(&found.high) => Self::Met,

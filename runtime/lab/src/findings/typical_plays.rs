@@ -7,13 +7,15 @@ use rayon::prelude::*;
 use setpiece_bots::Squad;
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_replay::{FrameCapture, Replay, ReplayHeader, RingBuffer};
-use setpiece_sim::Game;
+use setpiece_sim::{Event, Game, MoveEvent, SetupError, Team};
 
 use crate::matches::{BatchError, MatchStats, ShotMap, Sides, play, thread_pool};
-use crate::study::Study;
+use crate::search::Contest;
+use crate::study::{Study, StudyResult, tactic_style};
 
 /// How much play is searched on each playbook: as much as twenty three-minute matches.
 const SEARCHED_TICKS: u32 = 60 * 60 * TICK_RATE;
+const MOST_SEARCHED: u64 = 100;
 const LEAD_IN: u32 = 5 * TICK_RATE;
 const LEAD_OUT: u32 = 3 * TICK_RATE;
 
@@ -34,7 +36,7 @@ pub fn typical_plays(
     threads: NonZero<usize>,
 ) -> Result<Vec<Option<Replay>>, BatchError> {
     let batch = study.batch(index);
-    let matches = SEARCHED_TICKS.div_ceil(study.conditions.ticks).min(batch.matches).min(100);
+    let matches = searched_matches(study, batch.matches.into());
     let games = (0..matches).map(|number| batch.game(number)).collect::<Result<Vec<_>, _>>()?;
     let sides = Sides::usual(&batch.game(0)?);
     let find = |wanted: &TypicalPlay, stats: &[MatchStats]| {
@@ -61,6 +63,62 @@ pub fn typical_plays(
         });
         clips.collect()
     }))
+}
+
+/// A clip of a tactic that beats usual play.
+#[derive(Clone, Debug)]
+pub struct TacticPlay {
+    /// The clip.
+    pub clip: Replay,
+    /// The team that plays the tactic.
+    pub team: Team,
+    /// Whether that team scores in it.
+    pub is_goal: bool,
+}
+
+/// A clip from the trial of the tactic that the study found, if it found one.
+///
+/// It is the goal by the tactic's team that has the most uses of its key moves in the lead-in.
+/// If the team does not score in the trial's first matches, it is such a use.
+pub fn tactic_play(
+    result: &StudyResult,
+    threads: NonZero<usize>,
+) -> Result<Option<TacticPlay>, BatchError> {
+    let (study, Some(exploit)) = (result.study(), result.exploit()) else { return Ok(None) };
+    let Some(winner) = exploit.winner else { return Ok(None) };
+    let contest = Contest::new(study.batch(study.searched()))?;
+    let playbook = &contest.batch.playbook;
+    let style = tactic_style(winner.tactic, playbook);
+    let key_moves: Vec<_> = winner.moves.iter().filter_map(|it| playbook.find(&it.name)).collect();
+    let best_moment = |number| {
+        let (game, squad, ours) = contest.trial_match(&style, number)?;
+        let (mut uses, mut best) = (Vec::new(), None);
+        play(&game, squad, |state, events| {
+            let now = state.tick().0;
+            for event in events {
+                let is_goal = matches!(*event, Event::Goal { team, .. } if team == ours);
+                let is_use = matches!(*event, Event::Move(by, MoveEvent::Started)
+                    if key_moves.contains(&by.id) && game.place(by.player).team == ours);
+                uses.retain(|&tick| tick + LEAD_IN > now);
+                uses.extend(is_use.then_some(now));
+                best = best.max((is_goal || is_use).then_some((is_goal, uses.len(), number, now)));
+            }
+        });
+        Ok::<_, SetupError>(best)
+    };
+    let matches = searched_matches(study, exploit.matches[1]);
+    let moments: Vec<_> = thread_pool(threads, matches as usize)?
+        .install(|| (0..matches).into_par_iter().map(best_moment).collect::<Result<_, _>>())?;
+    let Some((is_goal, _, number, tick)) = moments.into_iter().flatten().max() else {
+        return Ok(None);
+    };
+    let (game, squad, team) = contest.trial_match(&style, number)?;
+    Ok(record_clip(&game, squad, Ticks(tick)).map(|clip| TacticPlay { clip, team, is_goal }))
+}
+
+/// How many of the matches that were `played` are looked through.
+fn searched_matches(study: &Study, played: u64) -> u32 {
+    SEARCHED_TICKS.div_ceil(study.conditions.ticks).min(played.min(MOST_SEARCHED) as u32)
 }
 
 fn record_clip(game: &Game, squad: Squad, Ticks(moment): Ticks) -> Option<Replay> {

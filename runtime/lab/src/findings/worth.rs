@@ -1,7 +1,7 @@
 //! What a move or a category is worth: how a team does without it, against one that has it.
 
 use crate::stats::{ALPHA, ConfidenceLevel, Estimate};
-use crate::study::{Question, StudyResult, WorthSubject};
+use crate::study::{Adaptation, Question, StudyResult, WorthSubject};
 
 /// The fall in win rate from which a move dominates: a team without it wins 40% or less.
 const DOMINANT: f64 = 0.1;
@@ -44,6 +44,8 @@ pub struct Worth<'a> {
     pub uses: f64,
     /// The conclusion.
     pub verdict: WorthVerdict,
+    /// How the team without it adapted, if it was let.
+    pub adaptation: Option<&'a Adaptation>,
 }
 
 impl StudyResult {
@@ -52,35 +54,37 @@ impl StudyResult {
         let Question::Worth(subjects) = &self.study.question else { return Vec::new() };
         let seeds = u64::from(self.study.seeds());
         let level = ConfidenceLevel::new(ALPHA / subjects.len() as f64, seeds);
-        let worths = subjects.iter().zip(&self.sums.rows).map(|(subject, row)| {
-            // A seed has four points to share, and what one team loses of them the other gains.
-            // So a win that turns into a loss moves the difference by four.
-            let change = row[0].mean_difference_in_steps(4.0, level).times(1.0 / 8.0);
-            let margin = change.margin();
-            let change =
-                Estimate { low: change.low.max(-0.5), high: change.high.min(0.5), ..change };
-            let uses = row[2].mean(0, level).value / 2.0;
-            let is_small = change.low > -NEGLIGIBLE && change.high < NEGLIGIBLE;
-            let verdict = match change.excludes_zero() {
-                true if change.value <= -DOMINANT => match subject {
-                    WorthSubject::Move(_) => WorthVerdict::Dominates,
-                    WorthSubject::Category(_) => WorthVerdict::Essential,
-                },
-                true if change.value > 0.0 && is_small => WorthVerdict::Unneeded,
-                true if change.value > 0.0 => WorthVerdict::Harms,
-                true => WorthVerdict::Matters,
-                false if is_small && uses == 0.0 => WorthVerdict::Unused,
-                false if is_small => WorthVerdict::Unneeded,
-                false => {
-                    // It is settled once the interval excludes zero, or fits within `NEGLIGIBLE`.
-                    let size = change.value.abs().max(NEGLIGIBLE - change.value.abs());
-                    let needed = level.pairs_to_find(size, margin);
-                    WorthVerdict::Unclear { matches: 2 * needed.max(seeds + seeds.div_ceil(2)) }
-                }
-            };
-            let goal_difference = row[1].mean_difference(level).value / 2.0;
-            Worth { subject, change, goal_difference, uses, verdict }
-        });
+        let worths =
+            subjects.iter().zip(&self.sums.rows).enumerate().map(|(at, (subject, row))| {
+                // A seed has four points to share, and what one team loses of them the other gains.
+                // So a win that turns into a loss moves the difference by four.
+                let change = row[0].mean_difference_in_steps(4.0, level).times(1.0 / 8.0);
+                let margin = change.margin();
+                let change =
+                    Estimate { low: change.low.max(-0.5), high: change.high.min(0.5), ..change };
+                let uses = row[2].mean(0, level).value / 2.0;
+                let is_small = change.low > -NEGLIGIBLE && change.high < NEGLIGIBLE;
+                let verdict = match change.excludes_zero() {
+                    true if change.value <= -DOMINANT => match subject {
+                        WorthSubject::Move(_) => WorthVerdict::Dominates,
+                        WorthSubject::Category(_) => WorthVerdict::Essential,
+                    },
+                    true if change.value > 0.0 && is_small => WorthVerdict::Unneeded,
+                    true if change.value > 0.0 => WorthVerdict::Harms,
+                    true => WorthVerdict::Matters,
+                    false if is_small && uses == 0.0 => WorthVerdict::Unused,
+                    false if is_small => WorthVerdict::Unneeded,
+                    false => {
+                        // It is settled once the interval excludes zero, or fits within `NEGLIGIBLE`.
+                        let size = change.value.abs().max(NEGLIGIBLE - change.value.abs());
+                        let needed = level.pairs_to_find(size, margin);
+                        WorthVerdict::Unclear { matches: 2 * needed.max(seeds + seeds.div_ceil(2)) }
+                    }
+                };
+                let goal_difference = row[1].mean_difference(level).value / 2.0;
+                let adaptation = self.sums.adaptations.get(at).and_then(Option::as_ref);
+                Worth { subject, change, goal_difference, uses, verdict, adaptation }
+            });
         let mut worths: Vec<_> = worths.collect();
         worths.sort_by(|a, b| a.change.value.total_cmp(&b.change.value));
         worths

@@ -35,6 +35,11 @@ impl Estimate {
         self.low > 0.0 || self.high < 0.0
     }
 
+    /// This less another, which was measured apart from it or whose errors go the same way.
+    pub(crate) fn less(self, other: Self) -> Self {
+        newcombe(other, self, 0.0)
+    }
+
     /// How far the interval reaches from the value toward zero.
     pub(crate) fn margin(self) -> f64 {
         if self.value > 0.0 { self.value - self.low } else { self.high - self.value }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use setpiece_playbook::{MoveId, Named, Playbook, Ticks};
 use setpiece_sim::{Pitch, Setup, SetupError};
 
+use super::edits::PlaybookEdits;
 use super::expectations::StudyExpectations;
-use super::shard_index::ShardIndex;
 use crate::matches::Batch;
 use crate::metrics::MetricList;
 
@@ -48,6 +48,15 @@ pub enum Question {
         /// The second playbook's seed.
         new_seed: u64,
         /// What the second playbook must meet.
+        #[serde(rename = "gate")]
+        expectations: StudyExpectations,
+        /// How often each scenario is played on each playbook.
+        #[serde(default, skip_serializing_if = "is_default")]
+        scenario_trials: u32,
+    },
+    /// What tactic best beats usual play on the one playbook.
+    Exploit {
+        /// What the playbook must meet. Only its limit on an exploit is checked.
         #[serde(rename = "gate")]
         expectations: StudyExpectations,
     },
@@ -97,16 +106,45 @@ pub struct Study {
     pub conditions: MatchConditions,
     /// What differs between the playbooks, for the reader.
     pub edits: Vec<String>,
+    /// Whether the bots search for tactics: for an exploit in a change, and to adapt to going
+    /// without a subject.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub searches: bool,
+}
+
+/// Version 1 of the shard lacked some fields, and its check is of its text.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Study {
-    /// How many matches a part of it plays, on all playbooks together.
-    pub fn size(&self, part: ShardIndex) -> u64 {
-        let each = match &self.question {
-            Question::Worth(subjects) => 2 * subjects.len(),
-            Question::Change { .. } | Question::Sweep { .. } => self.playbooks.len(),
-        };
-        u64::from(part.seed_count(self.seeds())) * each as u64
+    /// What the last playbook must meet, if it is held to anything.
+    pub fn expectations(&self) -> Option<&StudyExpectations> {
+        match &self.question {
+            Question::Change { expectations, .. } | Question::Exploit { expectations } => {
+                Some(expectations)
+            }
+            Question::Sweep { .. } | Question::Worth(_) => None,
+        }
+    }
+
+    /// What differs between its first playbook and its last.
+    pub fn playbook_edits(&self) -> PlaybookEdits {
+        let [old, new] = [0, self.searched()].map(|at| &self.playbooks[at].playbook);
+        PlaybookEdits::between(old, new)
+    }
+
+    /// Whether all of its playbooks are the same.
+    pub fn has_one_playbook(&self) -> bool {
+        self.playbooks.iter().all(|it| it.playbook.hash() == self.playbooks[0].playbook.hash())
+    }
+
+    /// How often each scenario is played on each playbook. It is zero if they are left out.
+    pub fn scenario_trials(&self) -> u32 {
+        match self.question {
+            Question::Change { scenario_trials, .. } => scenario_trials,
+            Question::Sweep { .. } | Question::Worth(_) | Question::Exploit { .. } => 0,
+        }
     }
 
     /// The pitch that the playbook at `index` is played on.
@@ -119,6 +157,7 @@ impl Study {
         match self.question {
             Question::Worth(_) => self.conditions.matches.div_ceil(2).max(2),
             Question::Change { .. } | Question::Sweep { .. } => self.conditions.matches,
+            Question::Exploit { .. } => 0,
         }
     }
 
@@ -132,7 +171,7 @@ impl Study {
         let last = self.playbooks.len() - 1;
         let ends = match self.question {
             Question::Sweep { .. } => Some([1, last]),
-            Question::Change { .. } | Question::Worth(_) => None,
+            Question::Change { .. } | Question::Worth(_) | Question::Exploit { .. } => None,
         };
         (1..=last).map(|index| [0, index]).chain(ends).collect()
     }
@@ -144,7 +183,10 @@ impl Study {
         setup.length = Ticks(ticks);
         setup.seed = match self.question {
             Question::Change { new_seed, .. } if index > 0 => new_seed,
-            Question::Change { .. } | Question::Sweep { .. } | Question::Worth(_) => seed,
+            Question::Change { .. }
+            | Question::Sweep { .. }
+            | Question::Worth(_)
+            | Question::Exploit { .. } => seed,
         };
         Batch { playbook: Arc::clone(&self.playbooks[index].playbook), setup, matches }
     }

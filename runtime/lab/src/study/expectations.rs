@@ -18,6 +18,24 @@ pub struct StudyExpectations {
     /// What the old playbook's ranges asked that these do not, for the reader.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub loosened: Vec<String>,
+    /// The most that a tactic may win against usual play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exploit: Option<ExploitLimit>,
+}
+
+/// The limit on the win rate of the best tactic that a search finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExploitLimit {
+    millionths: u32,
+    /// The line of `expect.toml` that asks for it.
+    pub line: usize,
+}
+
+impl ExploitLimit {
+    /// The greatest win rate that passes.
+    pub fn max(self) -> f64 {
+        f64::from(self.millionths) / 1e6
+    }
 }
 
 /// The range of one metric.
@@ -61,6 +79,10 @@ impl From<&Expectations> for StudyExpectations {
             team_size: stated.team_size,
             enough_matches: stated.enough_matches,
             loosened: Vec::new(),
+            exploit: stated.exploit.map(|limit| ExploitLimit {
+                millionths: (limit.max_win_rate * 1e6).round() as u32,
+                line: limit.line,
+            }),
         }
     }
 }

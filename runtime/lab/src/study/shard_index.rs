@@ -24,6 +24,11 @@ impl ShardIndex {
         seeds.saturating_sub(self.number - 1).div_ceil(self.of)
     }
 
+    /// Whether the seed or subject with this number is dealt to it.
+    pub(crate) fn has(self, number: u32) -> bool {
+        number % self.of == self.number - 1
+    }
+
     /// The number of one of its seeds.
     pub(crate) fn nth_seed(self, at: u32) -> u32 {
         at * self.of + self.number - 1

@@ -1,5 +1,6 @@
 //! Whole matches and whole studies.
 
 mod extremes;
+mod searches;
 mod settings;
 mod studies;

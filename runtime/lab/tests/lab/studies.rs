@@ -8,17 +8,17 @@ use setpiece_lab::{
 };
 use setpiece_playbook::{Category, Draft, Kind, Micros, MoveDraft};
 
-const TWO: NonZero<usize> = NonZero::new(2).unwrap();
+pub const TWO: NonZero<usize> = NonZero::new(2).unwrap();
 
-fn playbook(change: impl Fn(&mut Draft)) -> LabelledPlaybook {
+pub fn playbook(change: impl Fn(&mut Draft)) -> LabelledPlaybook {
     let mut draft = Draft::one_of_each_kind();
     change(&mut draft);
     LabelledPlaybook { label: "club".to_owned(), playbook: draft.build().unwrap().into() }
 }
 
-fn study(question: Question, playbooks: Vec<LabelledPlaybook>, matches: u32) -> Study {
+pub fn study(question: Question, playbooks: Vec<LabelledPlaybook>, matches: u32) -> Study {
     let conditions = MatchConditions { matches, team_size: 2, ticks: 1200, seed: 7 };
-    Study { question, playbooks, conditions, edits: Vec::new() }
+    Study { question, playbooks, conditions, edits: Vec::new(), searches: false }
 }
 
 /// The new playbook has slower dribbles, and a move that sorts first and so shifts every id.
@@ -28,18 +28,22 @@ fn change() -> Study {
         draft.moves.push(MoveDraft::new("A", "light", Kind::Pass, Category::Signature));
     });
     study(
-        Question::Change { new_seed: 7, expectations: StudyExpectations::default() },
+        Question::Change {
+            new_seed: 7,
+            expectations: StudyExpectations::default(),
+            scenario_trials: 0,
+        },
         vec![playbook(|_| {}), new],
         5,
     )
 }
 
 fn shard(study: Study, part: &str) -> Shard {
-    let played = Shard::play(study, part.parse().unwrap(), TWO, || {}).unwrap();
+    let played = Shard::play(study, part.parse().unwrap(), TWO, |_| {}).unwrap();
     Shard::from_bytes(played.to_json().as_bytes()).unwrap()
 }
 
-fn merged(shards: &[Shard]) -> Result<StudyResult, ShardError> {
+pub fn merged(shards: &[Shard]) -> Result<StudyResult, ShardError> {
     let mut all = shards[0].clone();
     shards[1..].iter().try_for_each(|shard| all.merge(shard))?;
     all.finish()
@@ -52,7 +56,7 @@ fn shards_in_any_order_equal_the_whole_on_one_thread_even_if_some_are_empty() {
         WorthSubject::Category("dribble".into()),
     ]);
     for study in [change(), study(worth, vec![playbook(|_| {})], 4)] {
-        let whole = study.clone().run(NonZero::<usize>::MIN, || {}).unwrap();
+        let whole = study.clone().run(NonZero::<usize>::MIN, |_| {}).unwrap();
         let shards = ["3/3", "1/3", "2/3"].map(|part| shard(study.clone(), part));
         assert_eq!(format!("{:?}", merged(&shards).unwrap()), format!("{whole:?}"));
     }
@@ -71,9 +75,13 @@ fn a_sweep_sets_its_last_value_against_its_first_as_a_run_of_those_two_would() {
     let (key, millionths, curves) = (String::new(), vec![0; 4], Vec::new());
     let playbooks = [0.4, 0.2, 1.0, 4.0].map(slow).into();
     let swept =
-        study(Question::Sweep { key, millionths, curves }, playbooks, 4).run(TWO, || {}).unwrap();
-    let question = Question::Change { new_seed: 7, expectations: StudyExpectations::default() };
-    let direct = study(question, [0.2, 4.0].map(slow).into(), 4).run(TWO, || {}).unwrap();
+        study(Question::Sweep { key, millionths, curves }, playbooks, 4).run(TWO, |_| {}).unwrap();
+    let question = Question::Change {
+        new_seed: 7,
+        expectations: StudyExpectations::default(),
+        scenario_trials: 0,
+    };
+    let direct = study(question, [0.2, 4.0].map(slow).into(), 4).run(TWO, |_| {}).unwrap();
     let expected = values(&direct.comparisons()[0].changes);
     assert_eq!(values(&swept.last_against_first().unwrap().changes), expected);
     assert_ne!(values(&swept.comparisons()[2].changes), expected);
@@ -82,7 +90,7 @@ fn a_sweep_sets_its_last_value_against_its_first_as_a_run_of_those_two_would() {
 
 #[test]
 fn moves_are_matched_by_name() {
-    let comparison = change().run(TWO, || {}).unwrap().comparisons().remove(0);
+    let comparison = change().run(TWO, |_| {}).unwrap().comparisons().remove(0);
     let of = |name: &str| comparison.changes.iter().find(|it| it.metric.to_string() == name);
     let values = |name| of(name).map(|it| [it.old.value, it.new.value]).unwrap();
     assert!(values("uses.A")[0] == 0.0 && of("success.A").is_none());
@@ -107,10 +115,12 @@ fn a_missing_repeated_or_foreign_shard_is_refused_by_its_cause() {
     assert!(refusal(|it| it.conditions.ticks = 60, "2/3").contains("`--minutes`"));
     assert!(refusal(|it| it.conditions.team_size = 1, "2/3").contains("`--team-size`"));
     assert!(refusal(|it| it.playbooks.reverse(), "2/3").contains("their playbooks"));
+    assert!(refusal(|it| it.searches = true, "2/3").contains("searched for tactics"));
     let with_expectations = |it: &mut Study| {
         it.question = Question::Change {
             new_seed: 7,
             expectations: StudyExpectations { ticks: Some(1), ..StudyExpectations::default() },
+            scenario_trials: 0,
         };
     };
     assert!(refusal(with_expectations, "2/3").contains("`expect.toml`"));
@@ -134,10 +144,22 @@ fn a_version_1_shard_is_read_however_it_was_saved_and_a_damaged_one_is_not() {
     assert_eq!(refusal(&VERSION_1[..VERSION_1.len() / 2]), ShardError::NotAShard);
     assert_eq!(refusal("{\"version\": 1}"), ShardError::NotAShard);
     assert_eq!(
-        refusal(&VERSION_1.replace("\"version\":1", "\"version\":2")),
-        ShardError::Version(2)
+        refusal(&VERSION_1.replace("\"version\":1", "\"version\":3")),
+        ShardError::Version(3)
     );
     assert_eq!(refusal(&VERSION_1.replace("\"seed\":7", "\"seed\":8")), ShardError::Damaged);
+}
+
+/// Reads a shard's file with the value at `path` replaced, and its check made to fit.
+pub fn read_with_right_check(
+    text: &str,
+    path: &str,
+    value: serde_json::Value,
+) -> Result<Shard, ShardError> {
+    let mut file: serde_json::Value = serde_json::from_str(text).unwrap();
+    *file["shard"].pointer_mut(path).unwrap() = value;
+    file["check"] = blake3::hash(file["shard"].to_string().as_bytes()).to_string().into();
+    Shard::from_bytes(file.to_string().as_bytes())
 }
 
 #[test]
@@ -152,10 +174,7 @@ fn a_shard_with_a_right_check_and_the_wrong_shape_is_refused() {
         ("/engine", "\"another build\""),
     ];
     let read = edits.map(|(path, wrong)| {
-        let mut file: serde_json::Value = serde_json::from_str(VERSION_1).unwrap();
-        *file["shard"].pointer_mut(path).unwrap() = serde_json::from_str(wrong).unwrap();
-        file["check"] = blake3::hash(file["shard"].to_string().as_bytes()).to_string().into();
-        Shard::from_bytes(file.to_string().as_bytes())
+        read_with_right_check(VERSION_1, path, serde_json::from_str(wrong).unwrap())
     });
     let [refused @ .., Ok(foreign)] = read else { panic!("a sound shard was refused") };
     assert!(refused.iter().all(|it| matches!(it, Err(ShardError::Damaged))));
@@ -176,13 +195,13 @@ fn a_team_loses_without_its_kicks_and_a_move_that_never_starts_is_worth_exactly_
         vec![WorthSubject::Move("dive".into()), WorthSubject::Category("signature".into())];
     let mut study = study(Question::Worth(subjects), vec![playbook], 60);
     study.conditions.team_size = 1;
-    let result = study.clone().run(TWO, || {}).unwrap();
+    let result = study.clone().run(TWO, |_| {}).unwrap();
     let [kicks, dive] = &result.worths()[..] else { panic!("two subjects") };
     assert!(kicks.verdict == WorthVerdict::Essential && kicks.goal_difference < 0.0, "{kicks:?}");
     assert_eq!((dive.verdict, dive.change.value, dive.uses), (WorthVerdict::Unused, 0.0, 0.0));
 
     study.conditions.matches = 20;
-    let short = study.run(TWO, || {}).unwrap();
+    let short = study.run(TWO, |_| {}).unwrap();
     assert!(matches!(short.worths()[1].verdict, WorthVerdict::Unclear { .. }));
 }
 
@@ -192,5 +211,5 @@ fn the_only_move_that_plays_the_ball_dominates() {
     let mut study =
         study(Question::Worth(vec![WorthSubject::Move("shot".into())]), vec![playbook], 100);
     (study.conditions.team_size, study.conditions.ticks) = (1, 3600);
-    assert_eq!(study.run(TWO, || {}).unwrap().worths()[0].verdict, WorthVerdict::Dominates);
+    assert_eq!(study.run(TWO, |_| {}).unwrap().worths()[0].verdict, WorthVerdict::Dominates);
 }

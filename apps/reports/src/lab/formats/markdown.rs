@@ -1,6 +1,6 @@
 //! Lays a report out for a pull request, in GitHub's Markdown.
 
-use crate::lab::document::{CAVEAT, LabReport, ReportBlock, ReportRow, ReportTable, RowTone};
+use crate::lab::document::{LabReport, ReportBlock, ReportRow, ReportTable, RowTone};
 use crate::lab::user_text::spans;
 
 /// Rows of one table. With the rest, a report then stays inside the 65,536 characters of a comment.
@@ -27,7 +27,7 @@ impl LabReport {
                 false => format!("\n### {title}\n{body}"),
             };
         }
-        text + &format!("\n{method}\n\n_{CAVEAT}_\n")
+        text + &format!("\n{method}\n\n_{}_\n", self.caveat)
     }
 }
 

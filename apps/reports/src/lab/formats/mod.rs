@@ -4,4 +4,4 @@ mod json;
 mod markdown;
 mod terminal;
 
-pub use json::json;
+pub use json::{json, scenario_json};

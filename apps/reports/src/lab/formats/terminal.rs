@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use setpiece_lab::Estimate;
 use unicode_width::UnicodeWidthStr;
 
-use crate::lab::document::{CAVEAT, LabReport, PlotAxis, ReportBlock, ReportTable, RowTone};
+use crate::lab::document::{LabReport, PlotAxis, ReportBlock, ReportTable, RowTone};
 use crate::lab::user_text::plain;
 
 const BOLD: Style = Style::new().bold();
@@ -33,9 +33,9 @@ impl LabReport {
             }
         }
         if !all && self.sections.iter().any(|section| section.is_detail) {
-            text += "\nAdd --all for the table of every move.\n";
+            text += "\nAdd --all for the tables that are left out.\n";
         }
-        text + &format!("\n{QUIET}{}{}{QUIET:#}", wrap(&self.method, ""), wrap(CAVEAT, ""))
+        text + &format!("\n{QUIET}{}{}{QUIET:#}", wrap(&self.method, ""), wrap(self.caveat, ""))
     }
 }
 

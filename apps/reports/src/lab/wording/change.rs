@@ -1,15 +1,13 @@
 //! The report on a change: what moved, what may have, and then every number.
 
-use setpiece_lab::{
-    Comparison, Evidence, MetricChange, StudyExpectations, StudyResult, is_of_whole_match,
-};
+use setpiece_lab::{Comparison, Evidence, MetricChange, StudyExpectations, StudyResult};
 use setpiece_playbook::expect::{Figure, KnownMetric, Metric};
 
-use super::expectations;
 use super::metric_labels::metric_label;
 use super::numbers::{NumberFormat, grouped, listed, matches_played, signed};
+use super::{coverage, expectations, exploit, scenarios};
 use crate::lab::document::{
-    LabReport, PlotAxis, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone,
+    CAVEAT, LabReport, PlotAxis, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone,
 };
 use crate::lab::user_text::user_text;
 
@@ -19,15 +17,11 @@ const MAX_POSSIBLE_CHANGES: usize = 4;
 /// The change in goals for which a report that finds none says how many matches it would take.
 const SMALL_CHANGE: f64 = 0.05;
 
-fn is_of_match(change: &MetricChange) -> bool {
-    is_of_whole_match(&change.metric)
-}
-
 /// The changes that `keep` wants: those of the whole match first, and each group from the surest.
-fn ranked(comparison: &Comparison, keep: impl Fn(&MetricChange) -> bool) -> Vec<&MetricChange> {
+pub fn ranked(comparison: &Comparison, keep: impl Fn(&MetricChange) -> bool) -> Vec<&MetricChange> {
     let mut changes: Vec<_> = comparison.changes.iter().filter(|it| keep(it)).collect();
     changes.sort_by(|a, b| {
-        is_of_match(b).cmp(&is_of_match(a)).then(b.strength().total_cmp(&a.strength()))
+        b.is_of_match().cmp(&a.is_of_match()).then(b.strength().total_cmp(&a.strength()))
     });
     changes
 }
@@ -47,7 +41,7 @@ pub fn most_changed_moves(comparison: &Comparison) -> Vec<&str> {
 pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations) -> LabReport {
     let (study, comparison) = (result.study(), &result.comparisons()[0]);
     let clear = ranked(comparison, MetricChange::is_clear);
-    let (of_match, of_moves) = clear.split_at(clear.partition_point(|it| is_of_match(it)));
+    let (of_match, of_moves) = clear.split_at(clear.partition_point(|it| it.is_of_match()));
     let mut findings: Vec<_> =
         of_moves.iter().take(MAX_MOVE_FINDINGS).map(|it| finding(it)).collect();
     if let Some(more @ 1..) = of_moves.len().checked_sub(MAX_MOVE_FINDINGS) {
@@ -58,27 +52,51 @@ pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations)
         possible.iter().take(MAX_POSSIBLE_CHANGES).map(|it| finding(it)).collect();
     unsettled.extend(undetectable_change(comparison));
 
+    let (search, trials, tested) =
+        (result.exploit(), result.scenarios(), result.coverage(comparison));
+    let lead = search.as_ref().and_then(exploit::headline);
+    let searched = search.iter().flat_map(|it| exploit::sections(result, it)).map(Some);
+    // A tactic that wins is the main finding, and the lack of one is a footnote.
+    let (found, not_found): (Vec<_>, Vec<_>) = searched.partition(|_| lead.is_some());
+
     let edits = study.edits.iter().map(|edit| user_text(edit));
-    let (verdict, ranges) = expectations::section(result, expected).unzip();
-    let rows = |of: bool| comparison.changes.iter().filter(move |it| is_of_match(it) == of);
+    let (verdict, ranges) = expectations::section(result, search.as_ref()).unzip();
+    let rows = |of: bool| comparison.changes.iter().filter(move |it| it.is_of_match() == of);
     let every_move = rows(false).filter(|it| it.old.value > 0.0 || it.new.value > 0.0);
     let (warning, loosened) = expectations::loosened(expected).unzip();
-    let sections = [
-        loosened,
-        ReportSection::listing("What was changed", edits.collect()),
+    let first = [loosened, ReportSection::listing("What was changed", edits.collect())];
+    let findings = [
+        ReportSection::listing(
+            "What the matches could not test",
+            coverage::gaps(&tested, comparison),
+        ),
         ReportSection::listing(
             "What moved in the match",
             of_match.iter().map(|it| finding(it)).collect(),
         ),
         ReportSection::listing("What moved among the moves", findings),
-        ReportSection::listing("What more matches would tell", unsettled),
+        ReportSection::listing("What moved in the scenarios", scenarios::findings(&trials)),
+        ReportSection::listing("What more matches would tell", unsettled)
+            .filter(|_| !tested.is_untested),
+    ];
+    let tables = [
         ranges,
         Some(ReportSection::new("The match", [table(rows(true))])),
         Some(ReportSection {
             is_detail: true,
             ..ReportSection::new("Every move", [table(every_move)])
         }),
+        (!trials.is_empty())
+            .then(|| ReportSection { is_detail: true, ..scenarios::table(&trials) }),
     ];
+    let sections = first.into_iter().chain(found).chain(findings).chain(not_found).chain(tables);
+    let play = match tested.is_untested {
+        true if lead.is_some() => "Usual play does not test this change.".to_owned(),
+        true => "The bots' matches cannot test this change.".to_owned(),
+        false => headline(comparison, of_match, of_moves),
+    };
+    let sentences = [lead, Some(play), scenarios::headline(&trials)];
+    let unsearched = if search.is_some() { "" } else { " There was no search for an exploit." };
     let seeds = if new_seed == study.conditions.seed { "the same" } else { "different" };
     LabReport {
         title: format!(
@@ -87,15 +105,16 @@ pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations)
             user_text(&study.playbooks[1].label)
         ),
         headline: warning.unwrap_or_default()
-            + &headline(comparison, of_match, of_moves)
+            + &sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
             + &verdict.unwrap_or_default(),
-        setting: format!("Each played {}, on {seeds} seeds.", matches_played(result)),
-        sections: sections.into_iter().flatten().collect(),
+        setting: format!("Each played {}, on {seeds} seeds.{unsearched}", matches_played(result)),
+        sections: sections.flatten().collect(),
         method: format!(
             "The 95% intervals of the changes are widened for the {} metrics tested, so chance \
              alone shows a change in at most about one report in twenty.",
             grouped(comparison.tested as u64)
         ),
+        caveat: CAVEAT,
     }
 }
 
@@ -119,11 +138,26 @@ fn headline(
         (true, ..) => {
             "No change: the two playbooks are the same, and so are their matches.".to_owned()
         }
-        (_, [], []) => "No clear change in play.".to_owned(),
-        (_, [], _) => {
-            "Some moves play differently, but the match did not clearly change.".to_owned()
-        }
+        (_, [], []) => format!("Nothing clearly moved in usual play{}.", blind_to(comparison)),
+        (_, [], _) => format!(
+            "Some moves play differently. The match as a whole did not clearly move{}.",
+            blind_to(comparison)
+        ),
         _ => format!("Play changed: {}.", listed(&phrases)),
+    }
+}
+
+fn goals(comparison: &Comparison) -> Option<&MetricChange> {
+    comparison.changes.iter().find(|it| it.metric == Metric::Match(Figure::Goals))
+}
+
+/// The end of a sentence that reports no finding: how large a change the run would have seen.
+fn blind_to(comparison: &Comparison) -> String {
+    match goals(comparison).map(|it| it.detectable() / it.old.value) {
+        Some(share) if share < 1.0 => {
+            format!(", in a run that would show a change in goals of {}%", (share * 100.0).ceil())
+        }
+        _ => ", but the run is too short to tell".to_owned(),
     }
 }
 
@@ -137,7 +171,7 @@ fn size(change: &MetricChange) -> String {
     }
 }
 
-fn finding(change: &MetricChange) -> String {
+pub fn finding(change: &MetricChange) -> String {
     let (format, what) = (NumberFormat::of(change), metric_label(&change.metric));
     let [old, new] = [change.old, change.new].map(|it| format.value(it.value));
     let (size, values) = (size(change), format!("from {old} to {new}{}", format.unit()));
@@ -153,8 +187,8 @@ fn finding(change: &MetricChange) -> String {
 }
 
 /// How large a change in goals could have been missed, if none was found.
-fn undetectable_change(comparison: &Comparison) -> Option<String> {
-    let goals = comparison.changes.iter().find(|it| it.metric == Metric::Match(Figure::Goals))?;
+pub fn undetectable_change(comparison: &Comparison) -> Option<String> {
+    let goals = goals(comparison)?;
     let (old, hidden) = (goals.old.value, goals.detectable());
     if comparison.identical || goals.evidence != Evidence::None || hidden < SMALL_CHANGE * old {
         return None;

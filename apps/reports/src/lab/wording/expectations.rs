@@ -1,13 +1,17 @@
 //! The part of a report that checks play against `expect.toml`.
 
-use setpiece_lab::{RangeCheck, RangeStatus, StudyExpectations, StudyResult};
+use setpiece_lab::{
+    Estimate, Exploit, ExploitLimit, Question, RangeCheck, RangeStatus, StudyExpectations,
+    StudyResult,
+};
 use setpiece_playbook::counted;
 use setpiece_playbook::expect::Metric;
 
+use super::exploit::breach;
 use super::metric_labels::{metric_label, move_figure_label};
 use super::numbers::{NumberFormat, grouped, minutes};
 use crate::lab::document::{ReportBlock, ReportRow, ReportSection, ReportTable, RowTone};
-use crate::lab::user_text::user_text;
+use crate::lab::user_text::{plain, user_text};
 
 /// Moves that are listed as breaking one range for every move.
 const MAX_BREAKING_MOVES: usize = 10;
@@ -27,12 +31,31 @@ pub fn loosened(expected_ranges: &StudyExpectations) -> Option<(String, ReportSe
     Some((warning, ReportSection::listing("Ranges that were dropped or widened", lines)?))
 }
 
+/// Why the run fails, if it does.
+pub fn failure(result: &StudyResult) -> Option<String> {
+    let broken = result.range_checks().iter().filter(|check| check.status.fails()).count();
+    let ranges = (broken > 0).then(|| format!("play is outside {}", counted(broken, "range")));
+    let reasons = [result.exploit().as_ref().and_then(breach), ranges].into_iter().flatten();
+    let reasons: Vec<_> = reasons.map(|it| plain(&it) + " of `expect.toml`").collect();
+    (!reasons.is_empty()).then(|| reasons.join(", and "))
+}
+
+/// A share as `expect.toml` would have it.
+pub fn exact_percent(share: f64) -> String {
+    format!("{}%", (share * 1e6).round() / 1e4)
+}
+
 /// A sentence to end the headline, and the section. There are neither if nothing is expected.
 pub fn section(
     result: &StudyResult,
-    expected_ranges: &StudyExpectations,
+    exploit: Option<&Exploit<'_>>,
 ) -> Option<(String, ReportSection)> {
-    let (range_checks, run) = (result.range_checks(), result.study().conditions);
+    let (study, range_checks) = (result.study(), result.range_checks());
+    let (expected_ranges, run) = (study.expectations()?, study.conditions);
+    let is_search = matches!(study.question, Question::Exploit { .. });
+    if is_search && expected_ranges.exploit.is_none() {
+        return None;
+    }
     let title = "Expectations";
     if let Some(size) = expected_ranges.team_size.filter(|&size| size != run.team_size) {
         let text = format!("Not checked: expect.toml is for {size} v {size}.");
@@ -41,18 +64,27 @@ pub fn section(
             ReportSection::new(title, [ReportBlock::Text(text)]),
         ));
     }
-    let count = |wanted: fn(RangeStatus) -> bool| {
-        range_checks.iter().filter(|it| wanted(it.status)).count()
-    };
-    let verdict = match (count(RangeStatus::fails), count(|it| it == RangeStatus::Inconclusive)) {
-        _ if range_checks.is_empty() => return None,
+    let statuses = range_checks.iter().map(|it| it.status);
+    let statuses: Vec<_> = statuses.chain(exploit.and_then(|it| Some(it.check?.1))).collect();
+    let count = |wanted: fn(RangeStatus) -> bool| statuses.iter().filter(|&&it| wanted(it)).count();
+    let is_unchecked = expected_ranges.exploit.is_some() && exploit.is_none();
+    let mut verdict = match (count(RangeStatus::fails), count(|it| it == RangeStatus::Inconclusive))
+    {
+        _ if statuses.is_empty() && is_unchecked => String::new(),
+        _ if statuses.is_empty() => return None,
+        (0, 0) if is_search => " It is within the limit in expect.toml.".to_owned(),
         (0, 0) if count(|it| it == RangeStatus::Unmeasured) > 0 => {
             " It meets every expectation that could be measured.".to_owned()
         }
+        (0, 0) if is_unchecked => " Every range is met.".to_owned(),
         (0, 0) => " Every expectation is met.".to_owned(),
         (0, _) => " The run is too short to settle its expectations.".to_owned(),
+        _ if is_search => " That breaks the limit in expect.toml.".to_owned(),
         (broken, _) => format!(" It breaks {}.", counted(broken, "expectation")),
     };
+    if is_unchecked {
+        verdict += " The limit on exploits was not checked.";
+    }
 
     let together = |a: &RangeCheck<'_>, b: &RangeCheck<'_>| match (&a.metric, &b.metric) {
         (Metric::Move(x, _), Metric::Move(y, _)) => {
@@ -60,7 +92,7 @@ pub fn section(
         }
         _ => false,
     };
-    let mut rows = Vec::new();
+    let mut rows = Vec::from_iter(expected_ranges.exploit.map(|it| exploit_row(it, exploit)));
     for group in range_checks.chunk_by(together) {
         // Of a range for every move, it is enough to see those that break it, or else the nearest.
         let mut group: Vec<_> = group.iter().collect();
@@ -73,7 +105,7 @@ pub fn section(
     }
     let head = ["In expect.toml", "Line", "Expected", "Found", "Interval"];
     let mut blocks = vec![ReportBlock::Table(ReportTable::new(&head, rows, None))];
-    if let Some(ticks) = expected_ranges.ticks.filter(|&ticks| ticks != run.ticks) {
+    if let Some(ticks) = expected_ranges.ticks.filter(|&ticks| ticks != run.ticks && !is_search) {
         blocks.push(ReportBlock::Text(format!(
             "Counts are scaled to a match of {}.",
             minutes(ticks)
@@ -98,7 +130,7 @@ fn slack(check: &RangeCheck<'_>) -> f64 {
 fn row(check: &RangeCheck<'_>) -> ReportRow {
     let RangeCheck { range, metric, found, status } = check;
     let end = |end: f64| match metric.is_share() {
-        true => format!("{}%", (end * 1e6).round() / 1e4),
+        true => exact_percent(end),
         false => end.to_string(),
     };
     let expected = match range.ends().map(|it| it.map(end)) {
@@ -112,7 +144,36 @@ fn row(check: &RangeCheck<'_>) -> ReportRow {
         }
         _ => metric_label(metric),
     };
-    let (remark, tone) = match status {
+    let (remark, tone) = remark(*status);
+    let [value, interval] = found.map_or(["–", "–"].map(str::to_owned), |found| {
+        let format = NumberFormat::new(metric, found.value);
+        [format.value(found.value), format.range(found)]
+    });
+    let cells = vec![what, range.line.to_string(), expected, value, interval];
+    ReportRow { cells, plot: None, remark: remark.to_owned(), tone }
+}
+
+/// Without an `exploit`, the search was left out.
+fn exploit_row(limit: ExploitLimit, exploit: Option<&Exploit<'_>>) -> ReportRow {
+    let share = |share: f64| format!("{:.1}%", share * 100.0);
+    let [value, interval] = match exploit.map(|it| it.win_rate) {
+        Some(Estimate { value, low, high }) => {
+            [share(value), format!("{} to {}", share(low), share(high))]
+        }
+        None => ["–", "–"].map(str::to_owned),
+    };
+    let status = exploit.and_then(|it| Some(it.check?.1));
+    let (remark, tone) = status.map_or(("not checked", RowTone::Doubtful), remark);
+    let (what, expected) = (
+        "Win rate of the best tactic".to_owned(),
+        format!("at most {}", exact_percent(limit.max())),
+    );
+    let cells = vec![what, limit.line.to_string(), expected, value, interval];
+    ReportRow { cells, plot: None, remark: remark.to_owned(), tone }
+}
+
+fn remark(status: RangeStatus) -> (&'static str, RowTone) {
+    match status {
         RangeStatus::Unmeasured => ("nothing to measure", RowTone::Doubtful),
         RangeStatus::Met => ("met", RowTone::Quiet),
         RangeStatus::NarrowlyMet => ("met, but too close to be sure", RowTone::Doubtful),
@@ -122,11 +183,5 @@ fn row(check: &RangeCheck<'_>) -> ReportRow {
         }
         RangeStatus::Missing => ("BROKEN: it never happened", RowTone::Failed),
         RangeStatus::Broken => ("BROKEN", RowTone::Failed),
-    };
-    let [value, interval] = found.map_or(["–", "–"].map(str::to_owned), |found| {
-        let format = NumberFormat::new(metric, found.value);
-        [format.value(found.value), format.range(found)]
-    });
-    let cells = vec![what, range.line.to_string(), expected, value, interval];
-    ReportRow { cells, plot: None, remark: remark.to_owned(), tone }
+    }
 }

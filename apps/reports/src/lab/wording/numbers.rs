@@ -1,6 +1,6 @@
 //! Writes numbers, intervals and lists for a sentence or a table.
 
-use setpiece_lab::{Estimate, MetricChange, StudyResult};
+use setpiece_lab::{Estimate, MatchConditions, MetricChange, StudyResult};
 use setpiece_playbook::Ticks;
 use setpiece_playbook::expect::Metric;
 
@@ -15,6 +15,20 @@ pub fn listed(items: &[String]) -> String {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// `a, b and 3 more`, with at most so many named.
+pub fn listed_up_to(mut items: Vec<String>, most: usize) -> String {
+    if items.len() > most {
+        let more = items.drain(most - 1..).count();
+        items.push(format!("{more} more"));
+    }
+    listed(&items)
+}
+
+/// `82%`.
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
 }
 
 /// `value` to so many decimals, with a sign unless it rounds to nothing.
@@ -91,9 +105,13 @@ impl NumberFormat {
 
 /// `1,000 matches of 5 v 5 lasting 3 minutes`.
 pub fn matches_played(result: &StudyResult) -> String {
-    let run = result.study().conditions;
-    let (count, size) = (grouped(result.matches().into()), run.team_size);
-    format!("{count} matches of {size} v {size} lasting {}", minutes(run.ticks))
+    let size = match_size(result.study().conditions);
+    format!("{} matches of {size}", grouped(result.matches().into()))
+}
+
+/// `5 v 5 lasting 3 minutes`.
+pub fn match_size(MatchConditions { team_size, ticks, .. }: MatchConditions) -> String {
+    format!("{team_size} v {team_size} lasting {}", minutes(ticks))
 }
 
 pub fn minutes(ticks: u32) -> String {

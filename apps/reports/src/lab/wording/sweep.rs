@@ -7,7 +7,8 @@ use setpiece_playbook::expect::{Figure, Metric};
 use super::metric_labels::metric_label;
 use super::numbers::{NumberFormat, grouped, listed, matches_played};
 use crate::lab::document::{
-    LabReport, PlotAxis, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone, SweepCurve,
+    CAVEAT, LabReport, PlotAxis, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone,
+    SweepCurve,
 };
 use crate::lab::user_text::user_text;
 
@@ -71,6 +72,10 @@ pub fn report(result: &StudyResult, key: &str, millionths: &[i64], curves: &[Str
     LabReport {
         title: format!("{key} from {from} to {to}"),
         headline: match moved {
+            0 if comparisons.iter().all(Comparison::hardly_differs) => {
+                "The bots' matches cannot test this value: almost none played out differently."
+                    .to_owned()
+            }
             0 => "Play does not clearly follow this value, on these curves.".to_owned(),
             _ => {
                 format!("Play clearly follows it on {moved} of {}.", counted(curves.len(), "curve"))
@@ -89,6 +94,7 @@ pub fn report(result: &StudyResult, key: &str, millionths: &[i64], curves: &[Str
              the {} comparisons made.",
             grouped(comparisons.iter().chain(&across).map(|it| it.tested as u64).sum())
         ),
+        caveat: CAVEAT,
     }
 }
 
@@ -108,7 +114,7 @@ fn finding(steps: &[SweepStep<'_>], trend: Option<&MetricChange>, format: Number
         let hidden =
             format.value(steps.iter().map(|it| it.change.detectable()).fold(0.0, f64::max));
         return format!(
-            "{what}: no clear change from {now}. A change of under {hidden} could have been missed."
+            "{what}: nothing clearly differs from {now}. A change of under {hidden} could have been missed."
         );
     }
     let [from, to] = [&steps[0], &steps[steps.len() - 1]].map(|step| {

@@ -1,12 +1,16 @@
 //! The report on what moves and categories are worth.
 
-use setpiece_lab::{NEGLIGIBLE, StudyResult, Worth, WorthSubject, WorthVerdict};
+use setpiece_lab::{Adaptation, NEGLIGIBLE, StudyResult, Worth, WorthSubject, WorthVerdict};
 
+use super::exploit::{rate, tactic_words};
 use super::numbers::{grouped, listed, matches_played, signed, span};
 use crate::lab::document::{
-    LabReport, PlotAxis, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone,
+    CAVEAT, LabReport, PlotAxis, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone,
 };
 use crate::lab::user_text::user_text;
+
+/// Tactics that are spelt out.
+const MAX_ADAPTATIONS: usize = 10;
 
 fn subject(worth: &Worth<'_>) -> String {
     match worth.subject {
@@ -47,12 +51,10 @@ pub fn report(result: &StudyResult) -> LabReport {
     };
     let any = if with(WorthVerdict::Unneeded).count() > 1 { "any one of " } else { "" };
     let points = NEGLIGIBLE * 100.0;
-    let unneeded = [
-        flagged(WorthVerdict::Unused).map(|it| format!("Bots did not once use {it}.")),
-        flagged(WorthVerdict::Unneeded).map(|it| {
-            format!("A team's win rate stays within {points:.0} points of 50% without {any}{it}.")
-        }),
-    ];
+    let unneeded = flagged(WorthVerdict::Unneeded).map(|it| {
+        format!("A team's win rate stays within {points:.0} points of 50% without {any}{it}.")
+    });
+    let unused = flagged(WorthVerdict::Unused).map(|it| format!("Bots did not once use {it}."));
     let needed = worths.iter().filter_map(|it| match it.verdict {
         WorthVerdict::Unclear { matches } => Some(matches),
         _ => None,
@@ -79,14 +81,17 @@ pub fn report(result: &StudyResult) -> LabReport {
             "What a team needs",
             [WorthVerdict::Essential, WorthVerdict::Matters].map(costs).concat(),
         ),
-        ReportSection::listing("What nobody needs", unneeded.into_iter().flatten().collect()),
+        ReportSection::listing("What nobody needs", unneeded.into_iter().collect()),
+        ReportSection::listing("What the matches could not test", unused.into_iter().collect()),
+        ReportSection::listing("How the teams adapted", adaptations(result, &worths)),
         ReportSection::listing("What more matches would tell", doubt.into_iter().collect()),
         Some(ReportSection::new(
             "Going without",
             [ReportBlock::Table(ReportTable::new(&head, rows, Some(axis)))],
         )),
     ];
-    let idle = with(WorthVerdict::Unused).chain(with(WorthVerdict::Unneeded)).count();
+    let [idle, untested] =
+        [WorthVerdict::Unneeded, WorthVerdict::Unused].map(|it| with(it).count());
     let headline = [
         Some(
             flagged(WorthVerdict::Dominates)
@@ -94,6 +99,7 @@ pub fn report(result: &StudyResult) -> LabReport {
         ),
         flagged(WorthVerdict::Harms).map(|it| format!("A team does better without {it}.")),
         (idle > 0).then(|| format!("Not needed: {idle} of {}.", worths.len())),
+        (untested > 0).then(|| format!("Never used by bots: {untested} of {}.", worths.len())),
         (unclear > 0).then(|| format!("Too close to call: {unclear} of {}.", worths.len())),
     ];
     LabReport {
@@ -112,7 +118,49 @@ pub fn report(result: &StudyResult) -> LabReport {
                 count => format!("The 95% intervals are widened for the {count} tried."),
             }
         ),
+        caveat: CAVEAT,
     }
+}
+
+/// What both teams adopted, and then what each deprived team did.
+fn adaptations(result: &StudyResult, worths: &[Worth<'_>]) -> Vec<String> {
+    let Some(search) = result.exploit() else {
+        return vec!["Neither did: there was no search, so both kept to usual play.".to_owned()];
+    };
+    let mut lines = vec![match &search.winner {
+        Some(winner) => format!(
+            "Both start from a tactic that wins {} against usual play: a team {}.",
+            rate(search.win_rate),
+            tactic_words(winner.tactic)
+        ),
+        None => {
+            "Both start from usual play, since a search found nothing that beats it.".to_owned()
+        }
+    }];
+    let mut unchanged = 0;
+    for worth in worths {
+        let (tactic, shared) = match worth.adaptation {
+            Some(Adaptation::Own(tactic)) => (tactic, ""),
+            Some(Adaptation::Shared(tactic)) => (tactic, " That helps any team, so both do it."),
+            Some(Adaptation::NoneFound) => {
+                unchanged += 1;
+                continue;
+            }
+            Some(Adaptation::NotNeeded) | None => continue,
+        };
+        lines.push(format!("Without {}, a team {}.{shared}", subject(worth), tactic_words(tactic)));
+    }
+    if let Some(more @ 1..) = lines.len().checked_sub(MAX_ADAPTATIONS) {
+        lines.truncate(MAX_ADAPTATIONS);
+        lines.push(format!("And {more} more, which --json lists."));
+    }
+    lines.extend((unchanged > 0).then(|| {
+        let all = worths.len();
+        format!(
+            "For {unchanged} of {all}, the team searched for a better way to play and found none."
+        )
+    }));
+    lines
 }
 
 fn row(worth: &Worth<'_>) -> ReportRow {

@@ -5,12 +5,13 @@ mod charts;
 use std::num::NonZero;
 
 use askama::Template;
-use setpiece_lab::{Question, StudyResult, TypicalPlay, WorthSubject, typical_plays};
+use setpiece_lab::{Question, StudyResult, TypicalPlay, WorthSubject, tactic_play, typical_plays};
 
 use self::charts::{CurveChart, ShotMapChart};
 use super::PageError;
-use crate::lab::document::{CAVEAT, LabReport, PlotAxis, ReportBlock, RowTone};
+use crate::lab::document::{LabReport, PlotAxis, ReportBlock, RowTone};
 use crate::lab::user_text::{plain, spans, user_text};
+use crate::lab::wording::exploit::EXPLOIT_TITLE;
 use crate::lab::wording::most_changed_moves;
 
 /// Moves that get a replay on each playbook.
@@ -21,6 +22,8 @@ const MAX_MOVES_WITH_CLIPS: usize = 2;
 struct LabPage<'a> {
     report: &'a LabReport,
     maps: Vec<ShotMapChart>,
+    /// The tactic that beats usual play, which goes under the section that tells of it.
+    tactic: Option<EmbeddedClip>,
     plays: Vec<EmbeddedClip>,
 }
 
@@ -43,6 +46,7 @@ pub fn render(
             .map(|at| (at, user_text(&study.playbooks[at].label)))
             .into(),
         Question::Worth(_) => vec![(0, "With every move".to_owned())],
+        Question::Exploit { .. } => vec![(0, "Usual play".to_owned())],
     };
     let (comparisons, worths) = (result.comparisons(), result.worths());
     let valued = worths.iter().filter_map(|worth| match worth.subject {
@@ -73,7 +77,20 @@ pub fn render(
             plays.push(EmbeddedClip { caption, page: super::replay::render(&clip)? });
         }
     }
-    Ok(LabPage { report, maps: charts::maps(result, &shown)?, plays }.render()?)
+    let threads = threads.filter(|_| report.sections.iter().any(|it| it.title == EXPLOIT_TITLE));
+    let tactic = threads.map(|threads| tactic_clip(result, threads)).transpose()?.flatten();
+    Ok(LabPage { report, maps: charts::maps(result, &shown)?, tactic, plays }.render()?)
+}
+
+fn tactic_clip(
+    result: &StudyResult,
+    threads: NonZero<usize>,
+) -> Result<Option<EmbeddedClip>, PageError> {
+    let Some(play) = tactic_play(result, threads)? else { return Ok(None) };
+    let team = &play.clip.header().clubs[play.team.index()].name;
+    let what = if play.is_goal { "The goal" } else { "One of its key moves" };
+    let caption = format!("From the trial: {team} plays the tactic. {what} comes five seconds in.");
+    Ok(Some(EmbeddedClip { caption, page: super::replay::render(&play.clip)? }))
 }
 
 /// How far along its axis a value is, as a percentage.

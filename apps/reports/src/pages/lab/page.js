@@ -1,17 +1,16 @@
-// Shows the chosen play in the frame. The first starts when the reader gets to it.
-const frame = document.querySelector("iframe");
+// Shows the chosen play in its frame. A frame's first replay starts when the reader gets to it.
 const buttons = [...document.querySelectorAll("button")];
 
-/** @param {HTMLButtonElement} chosen */
-function show(chosen) {
-  for (const button of buttons) button.ariaPressed = String(button === chosen);
-  if (frame) frame.srcdoc = chosen.dataset.page ?? "";
-}
-
-if (frame) {
+for (const frame of document.querySelectorAll("iframe")) {
+  const choices = buttons.filter((button) => button.closest("section") === frame.closest("section"));
+  /** @param {HTMLElement} chosen */
+  const show = (chosen) => {
+    for (const button of choices) button.ariaPressed = String(button === chosen);
+    frame.srcdoc = chosen.dataset.page ?? "";
+  };
   frame.hidden = false;
-  for (const button of buttons) button.addEventListener("click", () => show(button));
+  for (const button of choices) button.addEventListener("click", () => show(button));
   new IntersectionObserver((entries) => {
-    if (entries.some((entry) => entry.isIntersecting) && !frame.srcdoc) show(buttons[0]);
+    if (entries.some((entry) => entry.isIntersecting) && !frame.srcdoc) show(choices[0] ?? frame);
   }).observe(frame);
 }

@@ -1,24 +1,41 @@
 //! A study's result as JSON. `schemas/output/lab.schema.json` is made from these types, and their
 //! comments are its descriptions.
 
+mod exploit;
+mod scenarios;
+
 use serde::Serialize;
 use setpiece_lab::{
-    Comparison, Evidence, LabelledPlaybook, MetricChange, Question, RangeCheck, StudyResult, Worth,
-    WorthSubject, WorthVerdict,
+    Comparison, Evidence, Exploit, LabelledPlaybook, MetricChange, Question, RangeCheck,
+    ScenarioResult, StudyResult, Worth, WorthSubject, WorthVerdict,
 };
 use setpiece_playbook::Ticks;
 
+use self::exploit::{AdaptationJson, ExploitJson};
+pub use self::scenarios::scenario_json;
+use self::scenarios::{ScenarioJson, ScenarioReportJson};
 use crate::lab::document::CAVEAT;
-use crate::lab::wording::verdict_name;
+use crate::lab::user_text::plain;
+use crate::lab::wording::coverage::gaps;
+use crate::lab::wording::{failure, verdict_name};
 
 /// What `setpiece lab --json` prints. Shares run from 0 to 1. A later release may add fields.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[cfg_attr(test, schemars(title = "setpiece lab --json"))]
+#[serde(untagged)]
+enum OutputJson<'a> {
+    Matches(Box<LabJson<'a>>),
+    Scenarios(ScenarioReportJson<'a>),
+}
+
+/// From a run that plays matches.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "MatchReport"))]
 struct LabJson<'a> {
     /// A reminder that the results come from bots.
     note: &'static str,
-    /// The matches that each playbook, value, move or category played.
+    /// The matches that each playbook, value, move or category played. For `lab exploit`, the effort.
     matches: u32,
     /// Players in each team.
     team_size: u8,
@@ -50,7 +67,16 @@ enum AnswerJson<'a> {
         metrics: Vec<MetricJson>,
         /// Each range of expect.toml, and what was found.
         expectations: Vec<ExpectationJson<'a>>,
+        /// The search on NEW. It is null if that was left out, and then `passed` does not cover the
+        /// limit on an exploit.
+        exploit: Option<Box<ExploitJson<'a>>>,
+        /// Each scenario.
+        scenarios: Vec<ScenarioJson<'a>>,
+        /// How much of the change the matches put to the test.
+        coverage: CoverageJson,
     },
+    /// From `lab exploit`.
+    Exploit(Box<ExploitJson<'a>>),
     /// From `lab sweep`.
     Sweep {
         /// The name of the value that was swept.
@@ -66,7 +92,38 @@ enum AnswerJson<'a> {
     Worth {
         /// Each move or category that was denied, from the most valuable.
         worth: Vec<WorthJson<'a>>,
+        /// The first search. If it `found` a tactic, both teams play that in place of usual play. It
+        /// is null if the teams did not adapt.
+        first_search: Option<Box<ExploitJson<'a>>>,
     },
+}
+
+/// How much of a change the matches put to the test.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Coverage"))]
+struct CoverageJson {
+    /// True if the playbooks differ, and the matches can say next to nothing about how.
+    untested: bool,
+    /// The seeds on which any metric differed. It is null if the playbooks played different seeds.
+    differing_matches: Option<u32>,
+    /// Each move that may play differently.
+    edited_moves: Vec<EditedMoveJson>,
+    /// A sentence for each part of the change that the matches could not test.
+    gaps: Vec<String>,
+}
+
+/// A move that was edited, added or removed.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "EditedMove"))]
+struct EditedMoveJson {
+    /// Its name.
+    name: String,
+    /// Its uses a match on OLD.
+    old_uses: f64,
+    /// And on NEW.
+    new_uses: f64,
+    /// False if bots played it too seldom to judge the edit.
+    tested: bool,
 }
 
 /// One metric on two playbooks.
@@ -89,6 +146,8 @@ struct MetricJson {
     significant: bool,
     /// If it may have changed, the matches that would tell.
     matches_needed: Option<u64>,
+    /// The smallest difference that the run was likely to find.
+    detectable: f64,
     /// The lower end of the 95% interval of `new` alone.
     new_low: f64,
     /// The upper end of that interval.
@@ -125,6 +184,8 @@ struct SweepPointJson {
     value: f64,
     /// The hash of the playbook that has it.
     playbook_hash: String,
+    /// The seeds on which any metric differed from those of the one that was swept.
+    differing_matches: Option<u32>,
     /// That playbook against the one that was swept.
     metrics: Vec<MetricJson>,
 }
@@ -155,50 +216,82 @@ struct WorthJson<'a> {
     verdict: &'static str,
     /// If the verdict is `unclear`, the matches that would tell.
     matches_needed: Option<u64>,
+    /// What the team made of going without. It is null if the teams did not adapt.
+    adaptation: Option<AdaptationJson<'a>>,
 }
 
 /// What `setpiece lab --json` prints.
 pub fn json(result: &StudyResult) -> String {
-    let study = result.study();
-    crate::json::pretty(&LabJson {
+    let (study, exploit, scenarios) = (result.study(), result.exploit(), result.scenarios());
+    let answer = answer(result, exploit.as_ref(), &scenarios);
+    crate::json::pretty(&OutputJson::Matches(Box::new(LabJson {
         note: CAVEAT,
         matches: result.matches(),
         team_size: study.conditions.team_size,
         minutes: f64::from(Ticks(study.conditions.ticks).seconds() / 60.0),
         seed: study.conditions.seed,
         playbook_hash: hash(&study.playbooks[0]),
-        answer: answer(result),
-    })
+        answer,
+    })))
 }
 
-fn answer(result: &StudyResult) -> AnswerJson<'_> {
+fn answer<'a>(
+    result: &'a StudyResult,
+    exploit: Option<&'a Exploit<'a>>,
+    scenarios: &'a [ScenarioResult],
+) -> AnswerJson<'a> {
     let (study, comparisons) = (result.study(), result.comparisons());
+    let exploit = exploit.map(|it| Box::new(ExploitJson::new(it, &study.playbook_edits().rules)));
     match &study.question {
-        Question::Change { new_seed, expectations } => {
+        Question::Change { new_seed, expectations, .. } => {
             let (applies, all) =
                 (expectations.is_for(study.conditions.team_size), result.range_checks());
             AnswerJson::Change {
                 new_seed: *new_seed,
                 new_playbook_hash: hash(&study.playbooks[1]),
-                passed: applies.then(|| !all.iter().any(|check| check.status.fails())),
+                passed: applies.then(|| failure(result).is_none()),
                 loosened: &expectations.loosened,
                 metrics: metrics(&comparisons[0]),
                 expectations: all.iter().map(expectation).collect(),
+                exploit,
+                scenarios: scenarios.iter().map(Into::into).collect(),
+                coverage: coverage(result, &comparisons[0]),
             }
+        }
+        Question::Exploit { .. } => {
+            AnswerJson::Exploit(exploit.expect("such a study always searches"))
         }
         Question::Sweep { key, millionths, .. } => {
             let value = |at: usize| millionths[at] as f64 / 1e6;
             let points = (1..study.playbooks.len()).map(|at| SweepPointJson {
                 value: value(at),
                 playbook_hash: hash(&study.playbooks[at]),
+                differing_matches: comparisons[at - 1].differing,
                 metrics: metrics(&comparisons[at - 1]),
             });
             let across = result.last_against_first().iter().flat_map(metrics).collect();
             AnswerJson::Sweep { key, value: value(0), points: points.collect(), across }
         }
-        Question::Worth(_) => {
-            AnswerJson::Worth { worth: result.worths().iter().map(worth).collect() }
-        }
+        Question::Worth(_) => AnswerJson::Worth {
+            worth: result.worths().iter().map(worth).collect(),
+            first_search: exploit,
+        },
+    }
+}
+
+fn coverage(result: &StudyResult, comparison: &Comparison) -> CoverageJson {
+    let coverage = result.coverage(comparison);
+    let edited = coverage.edited_moves.iter().map(|(name, [old_uses, new_uses])| EditedMoveJson {
+        name: name.clone(),
+        old_uses: *old_uses,
+        new_uses: *new_uses,
+        tested: !coverage.seldom_played.contains(name),
+    });
+    CoverageJson {
+        untested: coverage.is_untested,
+        differing_matches: comparison.differing,
+        edited_moves: edited.collect(),
+        gaps: gaps(&coverage, comparison).iter().map(|it| plain(it)).collect(),
     }
 }
 
@@ -220,6 +313,7 @@ fn metrics(comparison: &Comparison) -> Vec<MetricJson> {
         } else {
             None
         },
+        detectable: change.detectable(),
         new_low: change.new.low,
         new_high: change.new.high,
     };
@@ -255,6 +349,7 @@ fn worth<'a>(worth: &Worth<'a>) -> WorthJson<'a> {
         high: worth.change.high,
         significant: worth.change.excludes_zero(),
         goal_difference: worth.goal_difference,
+        adaptation: worth.adaptation.map(Into::into),
         verdict: verdict_name(worth.verdict),
         matches_needed: if let WorthVerdict::Unclear { matches } = worth.verdict {
             Some(matches)
@@ -270,12 +365,12 @@ mod tests {
 
     use schemars::generate::SchemaSettings;
 
-    use super::LabJson;
+    use super::OutputJson;
 
     #[test]
     fn the_published_schema_is_current() {
         let generator = SchemaSettings::draft07().for_serialize().into_generator();
-        let schema = crate::json::pretty(&generator.into_root_schema_for::<LabJson<'_>>());
+        let schema = crate::json::pretty(&generator.into_root_schema_for::<OutputJson<'_>>());
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../schemas/output/lab.schema.json");
         if env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
             fs::write(path, &schema).unwrap();
