@@ -1,6 +1,7 @@
 //! Whole matches and whole studies.
 
 mod extremes;
+mod scenarios;
 mod searches;
 mod settings;
 mod studies;
