@@ -141,9 +141,7 @@ impl BotController {
         }
         let is_due = || {
             // Someone who has not seen the last kick yet carries on as they were.
-            view.analysis.is_fresh
-                && view.has_reacted()
-                && self.must_plan(view.game, view.analysis)
+            view.analysis.is_fresh && view.has_reacted() && self.must_plan(view.game, view.analysis)
         };
         let target = match self.target {
             Some(target) if !is_due() => target,

@@ -57,7 +57,8 @@ impl PlannedMove {
         let (rng, offset) = (view.rng_for_period(1), flat(self.aim - view.ball().position));
         let ball_speed = (view.ball().velocity - view.me.body.velocity).length();
         let hurry = view.pressure(view.at()) + (ball_speed / AWKWARD_SPEED).min(1.0);
-        let spread = view.skill.aim_error * (1.0 + hurry) * if self.is_shot { 1.0 } else { PLACING };
+        let spread =
+            view.skill.aim_error * (1.0 + hurry) * if self.is_shot { 1.0 } else { PLACING };
         let other_axis = if self.is_shot { Vec3::Y * offset.length() } else { offset };
         let miss = offset.cross(Vec3::Y) * error(rng, 0) + other_axis * error(rng, 8);
         let late = (rng.share(16) * (view.skill.timing_error + 1) as f32) as u32;

@@ -119,7 +119,8 @@ impl Shortlist {
             let Some(profile) = view.catalog.get(planned.id) else { continue };
             let charge = planned.hold.saturating_sub(profile.window.start);
             let first = charge + profile.window.start;
-            let ticks = first..first + (profile.window.len() as f32 * self.window_share).ceil() as u32;
+            let ticks =
+                first..first + (profile.window.len() as f32 * self.window_share).ceil() as u32;
             let chance = contact_chance(view, profile, &ticks);
             planned.jumps |=
                 chance == ContactChance::ByJumping && view.style.has(planned.id, Habit::Jump);

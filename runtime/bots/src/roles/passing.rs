@@ -69,7 +69,8 @@ pub(super) fn best_pass(
             let arrival = prospects.arrival(to, closed);
             let worth = prospects.gamble(arrival, kept, style[PassCaution]) + liking + bias;
             if best.is_none_or(|best| worth > best.worth) {
-                let intent = Intent { aim: to.with_y(intent.aim.y), receiver: Some(mate.at), ..intent };
+                let intent =
+                    Intent { aim: to.with_y(intent.aim.y), receiver: Some(mate.at), ..intent };
                 best = Some(PassOption { intent, worth });
             }
         };

@@ -2,7 +2,7 @@
 
 use setpiece_playbook::expect::{Metric, MoveFigure};
 
-use super::comparison::Comparison;
+use super::comparison::{Comparison, MetricChange};
 use crate::study::StudyResult;
 
 /// A move that is used fewer times a match than this is almost never played.
@@ -39,7 +39,7 @@ impl StudyResult {
         }
         let meets_no_edit = edits.rules.is_empty() && seldom_played.len() == edited_moves.len();
         let is_untested = !self.study.has_one_playbook()
-            && !comparison.changes.iter().any(|it| it.is_clear())
+            && !comparison.changes.iter().any(MetricChange::is_clear)
             && (comparison.hardly_differs() || meets_no_edit);
         Coverage { edited_moves, seldom_played, unmet: edits.unmet, is_untested }
     }

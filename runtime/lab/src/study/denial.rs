@@ -184,3 +184,63 @@ fn sums_of_seed(moves: &[MoveId], ends: [MatchTotals; 2]) -> [PairedSums; WORTH_
         sums
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZero;
+
+    use setpiece_playbook::{Category, Draft, Kind, Micros, MoveDraft};
+
+    use super::*;
+    use crate::search::Adjustment;
+    use crate::study::{LabelledPlaybook, MatchConditions, Question};
+
+    fn travel(with: &str) -> Adjustment {
+        Adjustment::Habit { habit: "travel".to_owned(), with: with.to_owned() }
+    }
+
+    /// Denies the move `A`, where each of `dashes` is a way to run at twice the speed and the first
+    /// search found `adopted`. Gives what the team made of that, and its share of the points.
+    fn without_a(dashes: &[&str], adopted: Option<Adjustment>) -> (Adaptation, f64) {
+        let mut draft = Draft::one_of_each_kind();
+        for name in ["A", "B"] {
+            let mut feint = MoveDraft::new(name, "light", Kind::Feint, Category::Light);
+            let mobility = if dashes.contains(&name) { 2.0 } else { 0.5 };
+            (feint.form.mobility, feint.form.windup, feint.cooldown) =
+                (mobility, 0.0, Some(Micros(0)));
+            draft.moves.push(feint);
+        }
+        let (subjects, playbook) =
+            ([WorthSubject::Move("A".to_owned())], draft.build().unwrap().into());
+        let study = Study {
+            question: Question::Worth(subjects.to_vec()),
+            playbooks: vec![LabelledPlaybook { label: String::new(), playbook }],
+            conditions: MatchConditions { matches: 160, team_size: 1, ticks: 2400, seed: 1 },
+            edits: Vec::new(),
+            searches: true,
+        };
+        let (results, uses) = ([if adopted.is_some() { 50 } else { 0 }, 2, 0], vec![[99; 2]; 99]);
+        let trial = TacticTrial { results, uses, ..TacticTrial::default() };
+        let search =
+            Some(TriedTactic { tactic: Tactic(Vec::from_iter(adopted.zip(Some(1)))), trial });
+        let mut sums = StudySums { search, ..StudySums::empty(&study) };
+        let workers = Workers { threads: NonZero::new(2).unwrap(), progress: &|_| {} };
+        study.play_denials(&subjects, ShardIndex::WHOLE, workers, &mut sums).unwrap();
+        (sums.adaptations.remove(0).unwrap(), sums.rows[0][0].total(1)[0] as f64 / 320.0)
+    }
+
+    #[test]
+    fn a_team_finds_the_move_that_stands_in_and_loses_if_there_is_none() {
+        let (adaptation, points) = without_a(&["A", "B"], Some(travel("A")));
+        assert!(adaptation.tactic().unwrap().0.iter().any(|it| it.0 == travel("B")));
+        let (_, with_none) = without_a(&["A"], Some(travel("A")));
+        assert!(with_none < 0.3 && points > 0.38, "{with_none} {points}");
+    }
+
+    #[test]
+    fn a_gain_that_any_team_could_make_is_not_put_down_to_going_without() {
+        let (adaptation, points) = without_a(&["B"], None);
+        assert!(matches!(adaptation, Adaptation::Shared(_)), "{adaptation:?}");
+        assert!((0.38..0.62).contains(&points), "{points}");
+    }
+}

@@ -9,7 +9,7 @@ use setpiece_lab::{
     ShardIndex, Study, StudyExpectations, StudyResult, WorthSubject, WorthVerdict,
 };
 use setpiece_playbook::settings::Value;
-use setpiece_playbook::{Category, Draft, Kind, Micros, Sound};
+use setpiece_playbook::{Category, Draft, Kind, Micros, MoveDraft, Sound};
 
 use crate::studies::{TWO, merged, playbook, read_with_right_check, study};
 
@@ -127,7 +127,7 @@ fn subjects_are_dealt_out_to_shards_and_a_shard_with_none_plays_nothing() {
 }
 
 #[test]
-fn matches_that_play_out_alike_are_counted_though_moves_are_renumbered() {
+fn matches_that_play_out_alike_and_edits_that_bots_never_meet_are_counted() {
     let found = |edit: fn(&mut Draft)| {
         let study = Study { searches: false, ..change([playbook(|_| {}), playbook(edit)], 6) };
         let result = study.run(TWO, |_| {}).unwrap();
@@ -136,12 +136,18 @@ fn matches_that_play_out_alike_are_counted_though_moves_are_renumbered() {
     };
     // With one a side nobody keeps goal, so nobody dives.
     let (differing, unused) = found(|draft| {
-        draft.moves.iter_mut().find(|it| it.name == "dive").unwrap().name = "A".to_owned();
+        draft.moves.iter_mut().find(|it| it.name == "dive").unwrap().name = "diver".to_owned();
         draft.rules.referee.desk_wait = 1.0;
     });
     assert!(differing == Some(0) && unused.is_untested);
-    assert_eq!(unused.seldom_played, ["A", "dive"]);
+    assert_eq!(unused.seldom_played, ["diver", "dive"]);
     assert_eq!(unused.unmet, ["referee.desk_wait"]);
+
+    // A new first move renumbers the others, which is no edit to them.
+    let (_, added) = found(|draft| {
+        draft.moves.push(MoveDraft::new("A", "light", Kind::Dive, Category::Keeper));
+    });
+    assert!(added.is_untested && added.edited_moves.len() == 1);
 
     let (differing, met) = found(|draft| draft.rules.body.sprint_speed = 40.0);
     assert!(differing == Some(6) && !met.is_untested);
@@ -158,19 +164,11 @@ const VERSION_2: [&str; 2] = [
 ];
 
 #[test]
-fn zz_write() {
-    for (name, study) in [("", opens_an_exploit()), ("-worth", worth(60))] {
-        let path = format!("{}/tests/fixtures/version-2{name}.shard", env!("CARGO_MANIFEST_DIR"));
-        std::fs::write(path, counted_shard(&study, "1/1").0.to_json()).unwrap();
-    }
-}
-
-#[test]
 fn a_version_2_shard_is_read() {
     let [change, worth] =
         VERSION_2.map(|text| Shard::from_bytes(text.as_bytes()).unwrap().finish().unwrap());
     let exploit = change.exploit().unwrap();
-    assert_eq!((exploit.matches, exploit.win_rate.value), ([288, 72], 0.0));
+    assert_eq!((exploit.matches, exploit.win_rate.value), ([288, 72], 63.0 / 72.0));
     let winner = exploit.winner.unwrap();
     assert!(winner.moves[0].name == "feint" && winner.on_old.is_some() && winner.adapted.is_some());
     assert!(change.scenarios().iter().any(|it| it.name == "one_two"));

@@ -14,6 +14,8 @@ use crate::lab::user_text::user_text;
 /// Findings about moves that are spelt out. The rest are in the table.
 const MAX_MOVE_FINDINGS: usize = 10;
 const MAX_POSSIBLE_CHANGES: usize = 4;
+/// A rise of more per cent than this is told by its two values alone.
+const MOST_PERCENT: f64 = 1000.0;
 /// The change in goals for which a report that finds none says how many matches it would take.
 const SMALL_CHANGE: f64 = 0.05;
 
@@ -54,10 +56,10 @@ pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations)
 
     let (search, trials, tested) =
         (result.exploit(), result.scenarios(), result.coverage(comparison));
-    let lead = search.as_ref().and_then(exploit::headline);
+    let is_main = search.as_ref().is_some_and(exploit::is_main_finding);
+    let tactic = search.as_ref().and_then(exploit::headline);
     let searched = search.iter().flat_map(|it| exploit::sections(result, it)).map(Some);
-    // A tactic that wins is the main finding, and the lack of one is a footnote.
-    let (found, not_found): (Vec<_>, Vec<_>) = searched.partition(|_| lead.is_some());
+    let (leading, trailing): (Vec<_>, Vec<_>) = searched.partition(|_| is_main);
 
     let edits = study.edits.iter().map(|edit| user_text(edit));
     let (verdict, ranges) = expectations::section(result, search.as_ref()).unzip();
@@ -89,13 +91,14 @@ pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations)
         (!trials.is_empty())
             .then(|| ReportSection { is_detail: true, ..scenarios::table(&trials) }),
     ];
-    let sections = first.into_iter().chain(found).chain(findings).chain(not_found).chain(tables);
+    let sections = first.into_iter().chain(leading).chain(findings).chain(trailing).chain(tables);
     let play = match tested.is_untested {
-        true if lead.is_some() => "Usual play does not test this change.".to_owned(),
+        true if is_main => "Usual play does not test this change.".to_owned(),
         true => "The bots' matches cannot test this change.".to_owned(),
         false => headline(comparison, of_match, of_moves),
     };
-    let sentences = [lead, Some(play), scenarios::headline(&trials)];
+    let mut sentences = [Some(play), scenarios::headline(&trials), tactic];
+    sentences.rotate_right(usize::from(is_main));
     let unsearched = if search.is_some() { "" } else { " There was no search for an exploit." };
     let seeds = if new_seed == study.conditions.seed { "the same" } else { "different" };
     LabReport {
@@ -155,18 +158,20 @@ fn goals(comparison: &Comparison) -> Option<&MetricChange> {
 fn blind_to(comparison: &Comparison) -> String {
     match goals(comparison).map(|it| it.detectable() / it.old.value) {
         Some(share) if share < 1.0 => {
-            format!(", in a run that would show a change in goals of {}%", (share * 100.0).ceil())
+            format!(", though a change in goals of under {:.0}% could be missed", share * 100.0)
         }
         _ => ", but the run is too short to tell".to_owned(),
     }
 }
 
-/// ` 12%` or ` 3.1 points`, or an empty string for a count that was zero.
+/// ` 12%` or ` 3.1 points`, or an empty string for a count that was zero or next to it.
 fn size(change: &MetricChange) -> String {
     let (by, old) = (change.difference.value.abs() * 100.0, change.old.value);
     match change.metric.is_share() {
         true => format!(" {by:.1} points"),
-        false if old > 0.0 => format!(" {:.*}%", usize::from(by / old < 9.5), by / old),
+        false if by < MOST_PERCENT * old => {
+            format!(" {:.*}%", usize::from(by / old < 9.5), by / old)
+        }
         false => String::new(),
     }
 }
