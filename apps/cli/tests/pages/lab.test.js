@@ -28,7 +28,10 @@ const middle = async (shape) => {
 };
 
 test("the plots, the maps and the words agree with the numbers, with scripts off", async (t) => {
-  const run = ["builtin", slowed(t, false), "--matches", "60", "--no-exploit"];
+  const folder = slowed(t, false);
+  // Long stoppages leave less of everything, however the bots play.
+  writeFileSync(join(folder, "rules.toml"), "[referee]\nrestart_pause = 30\n");
+  const run = ["builtin", folder, "--matches", "60", "--no-exploit"];
   const { page, metrics } = await lab(t, run, { javaScriptEnabled: false });
   assert.match(await page.locator("header").innerText(), /Play changed: .*down[^]*bots playing on Setpiece's physics/);
 

@@ -105,6 +105,12 @@ fn a_sweep_s_point_is_the_run_that_editing_the_line_gives() {
     assert_eq!(points[2]["playbook_hash"], edited["new_playbook_hash"]);
     let uses = |of: &Value| named(&of["metrics"], "uses.Dribble")["new"].clone();
     assert_eq!(uses(&points[2]), uses(&edited));
+    let width = |of: &Value| {
+        let uses = named(&of["across"], "uses.Dribble");
+        uses["high"].as_f64().unwrap() - uses["low"].as_f64().unwrap()
+    };
+    let of_one_metric = json(&sandbox.succeeds(&format!("{sweep} --metric uses.Dribble")));
+    assert!(width(&of_one_metric) < width(&swept) / 2.0);
     let across = named(&swept["across"], "uses.Dribble");
     assert_eq!((&across["old"], &across["new"]), (&uses(&points[0]), &uses(&points[2])));
 }
