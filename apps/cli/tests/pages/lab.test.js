@@ -72,7 +72,7 @@ test("an exploit is told first, with a replay of its team's goal", async (t) => 
   writeFileSync(join(folder, "movesets", "Dash.toml"), '[moves.Dash]\nkind = "feint"\nmobility = 2\nsway = 0\nwindup = 0\n');
   writeFileSync(balance, readFileSync(balance, "utf8").replace("\n[cooldowns]\n", "\n[cooldowns]\nDash = 0\n"));
   writeFileSync(join(folder, "expect.toml"), "");
-  const { page, win_rate, tactic } = await lab(t, ["exploit", folder, "--matches", "120", "--team-size", "1", "--minutes", "0.7"]);
+  const { page, win_rate, tactic } = await lab(t, ["exploit", folder, "--matches", "120", "--team-size", "1", "--minutes", "1.5"]);
   assert.match(await page.locator("#headline").innerText(), /spams Dash/);
   const [, told] = (await page.locator("#headline").innerText()).match(/wins (\d+)%/);
   assert.ok(Math.abs(told - 100 * win_rate) <= 0.5);

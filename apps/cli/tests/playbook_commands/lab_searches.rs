@@ -5,7 +5,7 @@ use serde_json::{Value, json as value};
 use crate::lab::{json, named};
 use crate::sandbox::Sandbox;
 
-const RUN: &str = "--matches 120 --team-size 1 --minutes 0.7";
+const RUN: &str = "--matches 120 --team-size 1 --minutes 1.5";
 const TINY: &str = "--matches 4 --minutes 0.1";
 
 /// A playbook with a new move that carries a player at twice the speed, and a limit of 60%.

@@ -215,7 +215,7 @@ mod tests {
         let study = Study {
             question: Question::Worth(subjects.to_vec()),
             playbooks: vec![LabelledPlaybook { label: String::new(), playbook }],
-            conditions: MatchConditions { matches: 160, team_size: 1, ticks: 2400, seed: 1 },
+            conditions: MatchConditions { matches: 120, team_size: 1, ticks: 7200, seed: 1 },
             edits: Vec::new(),
             searches: true,
         };
@@ -226,7 +226,7 @@ mod tests {
         let mut sums = StudySums { search, ..StudySums::empty(&study) };
         let workers = Workers { threads: NonZero::new(2).unwrap(), progress: &|_| {} };
         study.play_denials(&subjects, ShardIndex::WHOLE, workers, &mut sums).unwrap();
-        (sums.adaptations.remove(0).unwrap(), sums.rows[0][0].total(1)[0] as f64 / 320.0)
+        (sums.adaptations.remove(0).unwrap(), sums.rows[0][0].total(1)[0] as f64 / 240.0)
     }
 
     #[test]

@@ -25,7 +25,7 @@ fn dash(draft: &mut Draft) {
 
 fn searching(question: Question, playbooks: Vec<LabelledPlaybook>, matches: u32) -> Study {
     let mut study = Study { searches: true, ..study(question, playbooks, matches) };
-    (study.conditions.team_size, study.conditions.ticks) = (1, 2400);
+    (study.conditions.team_size, study.conditions.ticks) = (1, 7200);
     study
 }
 
@@ -156,7 +156,7 @@ fn matches_that_play_out_alike_and_edits_that_bots_never_meet_are_counted() {
     assert!(shared.edited_moves.iter().any(|it| it.0 == "knock") && !shared.is_untested);
 }
 
-/// Shard 1/1 of [`opens_an_exploit`], and of [`worth`] in 60 matches, as version 2 was first
+/// Shard 1/1 of a change that opens an exploit, and of a study of worth, as version 2 was first
 /// played and written. Never write them again.
 const VERSION_2: [&str; 2] = [
     include_str!("../fixtures/version-2.shard"),
