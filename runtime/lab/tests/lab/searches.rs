@@ -41,7 +41,13 @@ fn opens_an_exploit() -> Study {
 
 fn worth(matches: u32) -> Study {
     let subjects = ["feint", "dive", "shot"].map(|it| WorthSubject::Move(it.to_owned()));
-    searching(Question::Worth(subjects.into()), vec![playbook(dash)], matches)
+    // At four times the speed of running, no other tactic makes up for the lack of it.
+    let book = playbook(|draft| {
+        dash(draft);
+        draft.moves.iter_mut().find(|it| it.name == "feint").unwrap().form.lunge = 45.0;
+        (draft.rules.body.run_speed, draft.rules.body.sprint_speed) = (9.0, 11.0);
+    });
+    searching(Question::Worth(subjects.into()), vec![book], matches)
 }
 
 /// Plays a part, and checks that its progress adds up to its size. Gives the matches played too.
