@@ -2,5 +2,6 @@
 
 mod extremes;
 mod scenarios;
+mod searches;
 mod settings;
 mod studies;
