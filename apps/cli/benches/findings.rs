@@ -38,9 +38,9 @@ const PLANTED_CHANGES: [PlantedChange; 3] = [
         1.0,
     ),
     (
-        "a tackle hitbox of 2 studs",
+        "a tackle hitbox of 3 studs",
         "movesets/Tackle.toml",
-        &[["[moves.Tackle]\n", "[moves.Tackle]\nhitbox = 2\n"]],
+        &[["hitbox = 1.6", "hitbox = 3"]],
         "tackles_won",
         1.0,
     ),

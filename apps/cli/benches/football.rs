@@ -3,14 +3,20 @@
 //! The seeds are fixed, so a run either always passes or always fails.
 
 use std::io::Write;
+use std::num::NonZero;
 use std::process::ExitCode;
 
+use setpiece_bots::{Style, Tendency};
 use setpiece_compiler::{Sources, compile};
-use setpiece_lab::{Batch, MatchTotals};
-use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Named, Playbook};
-use setpiece_sim::Setup;
+use setpiece_lab::{Batch, Contest, MatchTotals, Search, Sides, TacticTrial, average_style};
+use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Named, Playbook, Ticks};
+use setpiece_sim::{Event, Setup};
 
 const MATCHES: u32 = 200;
+/// The bots were not tuned on this seed or those after it.
+const SEED: u64 = 5000;
+/// 25 metres, in studs.
+const LONG_RANGE: f32 = 25.0 / 0.28;
 /// Standard errors that chance exceeds one time in a thousand, in either direction.
 const CHANCE: f64 = 3.29;
 /// A celebration, then a restart that nobody takes, and five seconds more, in ticks.
@@ -34,9 +40,10 @@ fn shipped(change: impl Fn(&mut MoveDraft), extra: Option<MoveDraft>) -> Playboo
     let playbook = compile(&Sources::builtin()).playbook.expect("the shipped playbook compiles");
     let mut draft = Draft::default();
     draft.rules = playbook.rules().clone();
-    Category::ALL
-        .iter()
-        .for_each(|&category| *draft.timing_mut(category) = playbook.timing(category));
+    for &category in Category::ALL {
+        *draft.timing_mut(category) = playbook.timing(category);
+        *draft.shared_cooldown_mut(category) = playbook.shared_cooldown(category);
+    }
     for each in playbook.moves() {
         let mut copy =
             MoveDraft::new(&each.name, &playbook[each.moveset], each.kind(), each.category);
@@ -49,15 +56,22 @@ fn shipped(change: impl Fn(&mut MoveDraft), extra: Option<MoveDraft>) -> Playboo
     draft.build().expect("the changed playbook is valid")
 }
 
+fn threads() -> NonZero<usize> {
+    std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN)
+}
+
+fn batch(playbook: &Playbook, team_size: u8) -> Batch {
+    let mut setup = Setup::even(team_size);
+    setup.seed = SEED;
+    Batch { playbook: playbook.clone().into(), setup, matches: MATCHES }
+}
+
 /// The totals of each tenth of a run. Their spread measures its noise.
 fn play(playbook: &Playbook, team_size: u8, matches: u32) -> Vec<MatchTotals> {
-    let threads = std::thread::available_parallelism().unwrap_or(std::num::NonZero::<usize>::MIN);
-    let tenth = |seed| {
-        let mut setup = Setup::even(team_size);
-        setup.seed = seed;
-        Batch { playbook: playbook.clone().into(), setup, matches: matches / 10 }
-            .run(threads, || {})
-            .expect("the batch plays")
+    let tenth = |n| {
+        let mut batch = Batch { matches: matches / 10, ..batch(playbook, team_size) };
+        batch.setup.seed += n;
+        batch.run(threads(), || {}).expect("the batch plays")
     };
     (0..10).map(tenth).collect()
 }
@@ -123,6 +137,76 @@ fn believable(findings: &mut Findings, playbook: &Playbook, totals: &MatchTotals
     );
 }
 
+/// The figures that are held to those of real football, at 11 v 11.
+fn realistic(findings: &mut Findings, playbook: &Playbook, totals: &MatchTotals) {
+    let (both, batch) = (totals.both(), batch(playbook, 11));
+    let game = |number| batch.game(number).expect("11 v 11 is allowed");
+    let (sides, mut shots, mut long_shots) = (Sides::usual(&game(0)), 0, 0);
+    for game in (0..MATCHES / 2).map(game) {
+        setpiece_lab::play(&game, sides.squad(&game), |state, events| {
+            for event in events {
+                let Event::Shot { by, .. } = event else { continue };
+                let goal = game.pitch().goal_of(game.place(by.player).team.other());
+                shots += 1;
+                long_shots += u64::from(state[by.player].body.position.distance(goal) > LONG_RANGE);
+            }
+        });
+    }
+    for (name, part, whole, range) in [
+        ("% of shots on target", both.shots_on_target, both.shots, 35.0..=60.0),
+        ("% of shots scored", both.goals, both.shots, 10.0..=22.0),
+        ("% of shots from beyond 25 m", long_shots, shots, 3.0..=100.0),
+        ("% of passes completed", both.passes_completed, both.passes, 72.0..=88.0),
+    ] {
+        let found = 100.0 * part as f64 / whole as f64;
+        findings.check(range.contains(&found), name, format!("{found:.1} (wanted {range:?})"));
+    }
+    let penalties = per_match(both.penalties, totals);
+    findings.check(penalties > 0.0, "penalties a match", format!("{penalties:.2}"));
+
+    let contest = Contest::new(batch).expect("11 v 11 is allowed");
+    let mut selfish = average_style(&contest.opponents);
+    selfish[Tendency::Passing] = -1e6;
+    let won = wins(&contest, &selfish, MATCHES / 2);
+    findings.check(won < 40.0, "% won by a team that passes only at restarts", format!("{won:.1}"));
+}
+
+fn wins(contest: &Contest, style: &Style, matches: u32) -> f64 {
+    let trial = TacticTrial::play(contest, style, matches, threads(), || {});
+    100.0 * trial.expect("the trial plays").win_rate().value
+}
+
+/// The control for the search: from a timid style, it must find out how to beat that style.
+fn timid_play_is_beaten(findings: &mut Findings, playbook: &Playbook) {
+    let mut timid = Style::untrained();
+    for (tendency, value) in [
+        (Tendency::Challenges, 0.44),
+        (Tendency::StandOff, 7.0),
+        (Tendency::Cover, 0.0),
+        (Tendency::Passing, 30.0),
+        (Tendency::PassCaution, 100.0),
+        (Tendency::ShotRange, 1.2),
+        (Tendency::ShotWidth, 0.75),
+        (Tendency::ShotHeight, 0.42),
+        (Tendency::AttackDepth, -0.32),
+        (Tendency::AttackHeight, 0.55),
+        (Tendency::Runs, 0.3),
+        (Tendency::DefenceHeight, 0.08),
+        (Tendency::KeeperDepth, 4.0),
+        (Tendency::KeeperRush, 0.4),
+    ] {
+        timid[tendency] = value;
+    }
+    let mut batch = batch(playbook, 5);
+    batch.setup.length = Ticks(3 * 3600);
+    let mut contest = Contest::new(batch).expect("5 v 5 is allowed");
+    contest.opponents = vec![timid.clone()];
+    let search = Search { contest: &contest, start: &timid, suspects: Some(&[]), matches: 2400 };
+    let tactic = search.run(threads(), || {}).expect("the search plays");
+    let won = wins(&contest, &tactic.apply(&timid, playbook), 600);
+    findings.check(won >= 80.0, "% won by a search against timid play", format!("{won:.1}"));
+}
+
 /// How many standard errors apart a figure is in two runs.
 fn distance(of: fn(&MatchTotals) -> f64, runs: [&[MatchTotals]; 2]) -> f64 {
     let [(a, a_variance), (b, b_variance)] = runs.map(|parts| {
@@ -150,6 +234,9 @@ fn main() -> ExitCode {
         );
         five = play(&playbook, team_size, MATCHES);
         believable(&mut findings, &playbook, &sum(&five));
+        if team_size == 11 {
+            realistic(&mut findings, &playbook, &sum(&five));
+        }
         let again = play(&renamed, team_size, MATCHES);
         for (name, of) in [GOALS, COMPLETED].into_iter().chain(INCIDENTS) {
             let apart = distance(of, [&five, &again]);
@@ -160,6 +247,8 @@ fn main() -> ExitCode {
             );
         }
     }
+
+    timid_play_is_beaten(&mut findings, &playbook);
 
     let _ = writeln!(
         std::io::stdout(),

@@ -9,6 +9,7 @@ mod room;
 
 use std::sync::Arc;
 
+use setpiece_bots::{Bot, BotSkill, Style};
 use setpiece_client::internal::Faults;
 use setpiece_client::{Fingerprint, Invite, RoomSettings};
 use setpiece_playbook::{TICK_RATE, Ticks};
@@ -18,7 +19,7 @@ use tokio::task::JoinSet;
 use crate::connection::BotConnection;
 pub use crate::error::{BotError, UnfinishedBots};
 pub use crate::results::{BotMatch, BotResults};
-use crate::room::StateCallback;
+use crate::room::{NewBot, StateCallback};
 
 /// Handshakes under way at once, so that many bots do not look like a flood to the server.
 const HANDSHAKES_AT_ONCE: usize = 16;
@@ -32,6 +33,7 @@ pub struct BotClients {
     faults: Faults,
     connections: Vec<BotConnection>,
     failures: Vec<BotError>,
+    new_bot: NewBot,
 }
 
 impl BotClients {
@@ -41,7 +43,20 @@ impl BotClients {
         let first = BotConnection::open(invite, faults, 1, None).await?;
         let mut invite = invite.clone();
         invite.fingerprint = Some(first.client.fingerprint());
-        Ok(Self { invite, faults, connections: vec![first], failures: Vec::new() })
+        Ok(Self {
+            invite,
+            faults,
+            connections: vec![first],
+            failures: Vec::new(),
+            new_bot: Bot::new,
+        })
+    }
+
+    /// Has experts shoot on sight, so that even a short match has something to watch.
+    pub fn shoot_on_sight(&mut self) {
+        self.new_bot = |player, seed| {
+            Bot::new(player, seed).with_skill(BotSkill::HARD).with_style(Style::shooting_on_sight())
+        };
     }
 
     /// The fingerprint of the server's certificate.
@@ -83,7 +98,7 @@ impl BotClients {
         length: Ticks,
         on_state: impl FnMut(&State) + Send + 'static,
     ) -> BotResults {
-        let Self { mut connections, faults, failures, .. } = self;
+        let Self { mut connections, faults, failures, new_bot, .. } = self;
         let mut results =
             BotResults { connected: connections.len(), finished: Vec::new(), failures };
         let (mut rooms, mut on_state) = (JoinSet::new(), Some(Box::new(on_state) as StateCallback));
@@ -95,6 +110,7 @@ impl BotClients {
             rooms.spawn(room::play_room(
                 connections.drain(..size).collect(),
                 settings,
+                new_bot,
                 on_state.take(),
             ));
         }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use setpiece_bots::Bot;
 use setpiece_client::{Client, Event, Refusal, RoomId, RoomSettings, View};
-use setpiece_sim::{Input, State, Tally};
+use setpiece_sim::{Input, PlayerId, State, Tally};
 use tokio::task::JoinSet;
 
 use crate::connection::BotConnection;
@@ -18,10 +18,14 @@ const LOBBY_TIMEOUT: Duration = Duration::from_secs(60);
 /// Is given the latest state from the server on each tick.
 pub(crate) type StateCallback = Box<dyn FnMut(&State) + Send>;
 
+/// Makes the bot for a player, in the match with this seed.
+pub(crate) type NewBot = fn(PlayerId, u64) -> Bot;
+
 /// Has the first client make a room and the others join it, and gives one result for each.
 pub(crate) async fn play_room(
     mut connections: Vec<BotConnection>,
     settings: RoomSettings,
+    new_bot: NewBot,
     mut on_state: Option<StateCallback>,
 ) -> Vec<Result<BotMatch, BotError>> {
     let room = create_room(&mut connections[0].client, settings).await.map_err(Arc::new);
@@ -30,7 +34,7 @@ pub(crate) async fn play_room(
         let room = room.clone().map_err(BotError::NoRoom);
         let on_state = on_state.take();
         bots.spawn(async move {
-            let result = async { play(&mut connection, room?, on_state).await }.await;
+            let result = async { play(&mut connection, room?, new_bot, on_state).await }.await;
             connection.client.close().await;
             result
         });
@@ -50,6 +54,7 @@ async fn create_room(client: &mut Client, settings: RoomSettings) -> Result<Room
 async fn play(
     connection: &mut BotConnection,
     room: RoomId,
+    new_bot: NewBot,
     mut on_state: Option<StateCallback>,
 ) -> Result<BotMatch, BotError> {
     let BotConnection { client, link } = connection;
@@ -64,7 +69,7 @@ async fn play(
     let (locked_at, before) = (Instant::now(), client.traffic());
     let (mut bot, mut game, mut untallied) = (None, None, Vec::new());
     let outcome = 'playing: loop {
-        client.tick(|view| think(&mut bot, view)).await?;
+        client.tick(|view| think(&mut bot, new_bot, view)).await?;
         while let Some(event) = client.poll_event() {
             match event {
                 Event::Played { events, .. } => untallied.extend(events),
@@ -119,8 +124,8 @@ async fn wait_in_lobby<T>(
     Err(BotError::LobbyTimeout(LOBBY_TIMEOUT.as_secs()))
 }
 
-fn think(bot: &mut Option<Bot>, view: &View<'_>) -> Input {
+fn think(bot: &mut Option<Bot>, new_bot: NewBot, view: &View<'_>) -> Input {
     let Some(player) = view.player else { return Input::default() };
-    let bot = bot.get_or_insert_with(|| Bot::new(player, view.game.setup().seed));
+    let bot = bot.get_or_insert_with(|| new_bot(player, view.game.setup().seed));
     bot.think(view.game, view.state)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use setpiece_playbook::Ticks;
+use setpiece_playbook::{Hash, Ticks};
 use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{Foot, Game, Input, PlayerId, State};
 
@@ -21,6 +21,8 @@ const LEFT_FOOTED: f32 = 0.25;
 #[derive(Clone, Debug)]
 pub(crate) struct SharedKnowledge {
     analysis: PitchAnalysis,
+    /// The playbook that it has worked out the moves and speeds for.
+    studied: Option<Hash>,
     pub catalog: Option<Arc<MoveCatalog>>,
     pub styles: [Style; 2],
     pub skill: BotSkill,
@@ -29,16 +31,26 @@ pub(crate) struct SharedKnowledge {
 impl SharedKnowledge {
     pub fn new(seed: u64) -> Self {
         let (analysis, styles) = (PitchAnalysis::default(), Style::usual_for(seed));
-        Self { analysis, catalog: None, styles, skill: BotSkill::NORMAL }
+        Self { analysis, studied: None, catalog: None, styles, skill: BotSkill::NORMAL }
     }
 
     #[inline]
     pub fn update(&mut self, game: &Game, state: &State) {
-        let is_new_playbook = !self.catalog.as_ref().is_some_and(|it| it.is_of(game.playbook()));
+        let is_new_playbook = self.studied != Some(game.playbook().hash());
         if is_new_playbook {
-            self.catalog = Some(Arc::new(MoveCatalog::new(game)));
+            self.study(game);
         }
         self.analysis.update(game, state, &self.skill, is_new_playbook);
+    }
+
+    #[cold]
+    fn study(&mut self, game: &Game) {
+        let known = self.catalog.take().filter(|it| it.is_of(game.playbook()));
+        let catalog = known.unwrap_or_else(|| Arc::new(MoveCatalog::new(game)));
+        for (side, style) in self.analysis.teams.iter_mut().zip(&self.styles) {
+            side.top_speed = catalog.top_speed(game, style);
+        }
+        (self.catalog, self.studied) = (Some(catalog), Some(game.playbook().hash()));
     }
 }
 
@@ -100,7 +112,7 @@ impl BotController {
 
     #[inline(never)]
     fn next_input(&mut self, game: &Game, state: &State, shared: &SharedKnowledge) -> Input {
-        let SharedKnowledge { analysis, catalog, styles, skill } = shared;
+        let SharedKnowledge { analysis, catalog, styles, skill, studied: _ } = shared;
         let &mut Self { id, foot, seed, .. } = self;
         if let Some((me, catalog)) = state.players().get(id.index()).zip(catalog.as_deref()) {
             let team = game.place(id).team;

@@ -54,6 +54,13 @@ impl Bot {
         self
     }
 
+    /// The same bot in another style than one of the usual ones.
+    #[must_use]
+    pub fn with_style(mut self, style: Style) -> Self {
+        self.shared.styles = [style.clone(), style];
+        self
+    }
+
     /// The input for the tick after `state`.
     pub fn think(&mut self, game: &Game, state: &State) -> Input {
         let mut input = self.controller.last_input();

@@ -22,7 +22,7 @@ impl BotSkill {
     /// A beginner.
     pub const EASY: Self = Self {
         reaction: 40,
-        keeper_reaction: 24,
+        keeper_reaction: 22,
         aim_error: 0.14,
         timing_error: 8,
         judgement_error: 0.35,
@@ -30,15 +30,15 @@ impl BotSkill {
     /// A person who plays regularly. The lab plays at this level.
     pub const NORMAL: Self = Self {
         reaction: 27,
-        keeper_reaction: 16,
-        aim_error: 0.1,
+        keeper_reaction: 13,
+        aim_error: 0.11,
         timing_error: 3,
-        judgement_error: 0.25,
+        judgement_error: 0.27,
     };
     /// An expert.
     pub const HARD: Self = Self {
         reaction: 20,
-        keeper_reaction: 12,
+        keeper_reaction: 10,
         aim_error: 0.06,
         timing_error: 1,
         judgement_error: 0.1,

@@ -101,7 +101,8 @@ async fn play(playbook: Playbook, args: &Args, archive: Archive) -> Result<BotRe
         server.address(),
     ));
 
-    let clients = BotClients::connect_first(&server.invite(), connection.faults()).await?;
+    let mut clients = BotClients::connect_first(&server.invite(), connection.faults()).await?;
+    clients.shoot_on_sight();
     let mut results = super::bots::connect_and_play(clients, bot_match.players(), bot_match).await;
     server.stop("the demo is over").await?;
     results.check()?;

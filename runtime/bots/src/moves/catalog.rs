@@ -26,6 +26,8 @@ pub(crate) struct MoveProfile {
     pub duration: u32,
     /// The speed at which the ball leaves it, at most.
     pub speed: f32,
+    /// Which random draw is its own. Unlike its id, it stays when a move of another kind is added.
+    pub(super) draw: u64,
     pub(super) moveset: MovesetId,
     /// Whether its left and right swap for a left-footed player.
     pub(super) mirrors: bool,
@@ -86,10 +88,13 @@ impl MoveCatalog {
     /// Measures the moves of a game's playbook.
     pub fn new(game: &Game) -> Self {
         let playbook = game.playbook();
-        let profiles: Vec<_> =
-            playbook.iter().map(|(id, each)| MoveProfile::measure(game, id, each)).collect();
-        let mut by_kind = vec![Vec::new(); Kind::ALL.len()];
-        playbook.iter().for_each(|(id, each)| by_kind[each.kind().index()].push(id));
+        let (mut profiles, mut by_kind) = (Vec::new(), vec![Vec::new(); Kind::ALL.len()]);
+        for (id, each) in playbook.iter() {
+            let kin = &mut by_kind[each.kind().index()];
+            let draw = (each.kind().index() << 16 | kin.len()) as u64;
+            profiles.push(MoveProfile::measure(game, id, each, draw));
+            kin.push(id);
+        }
         let of_kind = |kind: Kind| {
             by_kind[kind.index()].iter().map(|id: &MoveId| &profiles[usize::from(id.0)])
         };
@@ -157,7 +162,7 @@ pub(super) fn rolling_seconds(playbook: &Playbook, distance: f32, most: f32, arr
 }
 
 impl MoveProfile {
-    fn measure(game: &Game, id: MoveId, each: &Move) -> Self {
+    fn measure(game: &Game, id: MoveId, each: &Move, draw: u64) -> Self {
         let (form, duration) = (&each.form, each.timing.duration.ticks());
         let (data, window) = (frame_data(game.playbook(), id), form.window(duration));
         let contact = data.contact.unwrap_or_default();
@@ -177,6 +182,7 @@ impl MoveProfile {
             traits,
             duration: duration.0,
             speed: contact.exit_speed,
+            draw,
             moveset: each.moveset,
             mirrors: form.mirror,
             window: window.start..window.end - (window.end - window.start) / 4,

@@ -14,7 +14,7 @@ use crate::steering::close_in;
 const PLACING: f32 = 0.25;
 /// Each opponent within this distance adds to the error of the aim, up to this many times over.
 const CROWDING: f32 = 24.0;
-const MOST_CROWDED: f32 = 1.2;
+const MOST_CROWDED: f32 = 1.5;
 /// A ball that arrives this fast adds as much again.
 const AWKWARD_SPEED: f32 = 90.0;
 

@@ -42,7 +42,7 @@ kinds_by_action! {
     Block => [Block],
     ClearHighBall => [Header, Volley, Lob],
     Save => [Catch, Dive],
-    Spread => [Block],
+    Spread => [Catch, Block],
     Gather => [Catch, Lob],
     KeeperKick => [Lob, Pass],
 }

@@ -123,11 +123,12 @@ impl<'a> ScoringContext<'a> {
         let (sprint, slowing) = (view.sprint_speed(), slowing(playbook, speed));
         // The ground that the player gives the ball, in getting up to speed and in the move itself.
         let wanting = sprint - view.me.body.velocity.dot(self.way).min(sprint);
-        let behind = (wanting * wanting / (2.0 * playbook.rules().body.acceleration)
-            - profile.ground_gained())
-        .max(0.0);
+        let acceleration = playbook.rules().body.acceleration;
+        let behind = wanting * wanting / (2.0 * acceleration) - profile.ground_gained();
         let surplus = speed - sprint;
-        let catches_up = (surplus + (surplus * surplus + 2.0 * slowing * behind).sqrt()) / slowing;
+        let keeps_up = behind + surplus * profile.commitment <= 0.0;
+        let root = (surplus * surplus + 2.0 * slowing * behind).max(0.0).sqrt();
+        let catches_up = if keeps_up { 0.0 } else { (surplus + root) / slowing };
         let seconds = catches_up.clamp(profile.commitment.min(LONGEST_RUN), LONGEST_RUN).max(0.1);
         let rolling = seconds.min(speed / slowing);
         let distance = (speed - slowing * rolling / 2.0) * rolling;

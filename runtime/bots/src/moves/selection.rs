@@ -64,7 +64,7 @@ impl Shortlist {
             let favour = if view.style.has(id, Habit::Favour) { FAVOUR } else { 0.0 };
             let score = context.score(profile) - handicap
                 + favour
-                + view.style[Variety] * rng.share(id.0.into());
+                + view.style[Variety] * rng.share(profile.draw);
             debug_assert!(score.is_finite(), "{score} for {intent:?}");
             let at = self.moves.partition_point(|other| other.0 >= score);
             if at < MAX_CANDIDATES {

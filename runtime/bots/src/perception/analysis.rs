@@ -38,6 +38,8 @@ pub(crate) struct TeamAnalysis {
     pub keeper_interception: Option<Interception>,
     /// The defender who is best placed to back the first one up.
     pub cover: Option<PlayerId>,
+    /// The speed that its players can keep up: a sprint, or more with moves that they travel with.
+    pub top_speed: f32,
     /// How far up the pitch this team's players can be and stay onside.
     pub offside_line: f32,
     /// The tick on which its outfielders will have seen the opponents' last kick or turn.

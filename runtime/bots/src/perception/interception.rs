@@ -101,7 +101,7 @@ impl Race<'_> {
                 nearest = (distance, Some(player.id));
             }
         }
-        let sprint = self.game.playbook().rules().body.sprint_speed.max(1.0);
+        let sprint = self.side.top_speed.max(1.0);
         let seconds = (nearest.0.sqrt() - PLAYING_DISTANCE).max(0.0) / sprint;
         let seconds = seconds + (2.0 * seconds).min(MOMENTUM_SECONDS);
         Some((nearest.1?, (seconds * TICK_RATE as f32).min(1e4) as u32))

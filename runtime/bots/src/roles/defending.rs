@@ -18,7 +18,7 @@ const BLOCK_WIDTH: f32 = 3.5;
 const BLOCK_RANGE: std::ops::Range<f32> = 5.0..16.0;
 /// The ticks for which a defender keeps to a choice of whether to go in.
 const CHALLENGE_PERIOD: u32 = 48;
-/// How much rarer a slide is when it risks a red card or a penalty.
+/// How much rarer a slide is from a player who has a yellow card.
 const CAREFUL: f32 = 0.4;
 
 fn goal_side(view: &PlayerView<'_>, of: Vec3, distance: f32) -> Vec3 {
@@ -69,8 +69,7 @@ fn challenge(view: &PlayerView<'_>) -> Option<Intent> {
     if rng.share(2) < style[Blocks] && BLOCK_RANGE.contains(&distance) && faces_a_kick(view) {
         return Some(Intent { in_hope: true, ..Intent::new(BallAction::Block, at) });
     }
-    let is_risky = view.me.record.booked || view.game.pitch().in_area(view.team, at);
-    let slides = rng.share(1) < style[Slides] * if is_risky { CAREFUL } else { 1.0 };
+    let slides = rng.share(1) < style[Slides] * if view.me.record.booked { CAREFUL } else { 1.0 };
     let action = if slides { BallAction::SlideTackle } else { BallAction::Tackle };
     let way_out = || best_carry(&Prospects::new(view, at)).to;
     (rng.share(0) < style[Challenges]).then(|| Intent::new(action, way_out()))

@@ -2,7 +2,7 @@
 
 use setpiece_sim::Vec3;
 
-use crate::Tendency::{CautionAtTheBack, Penetration, Room, Threat};
+use crate::Tendency::{CautionAtTheBack, Room, Threat};
 use crate::perception::PlayerView;
 
 /// More room than this is worth no more.
@@ -12,8 +12,8 @@ const ROOM_AHEAD: f32 = 6.0;
 /// Within this many lengths of the area, ground gained is a threat.
 const THREAT_RANGE: f32 = 1.7;
 
-/// The depth of the band in which an opponent is level with the ball.
-const LEVEL: f32 = 24.0;
+/// Ground is counted as on a pitch of this size, so that one style suits them all.
+const USUAL_HALF_LENGTH: f32 = 110.0;
 
 /// The ball at one spot, about to be played.
 pub(super) struct Prospects<'a> {
@@ -54,14 +54,6 @@ fn ground(view: &PlayerView<'_>, at: Vec3) -> f32 {
     let (goal, pitch) = (view.their_goal(), view.game.pitch());
     let narrowing = (at.z.abs() - (goal.x - at.x).abs()).max(0.0) * 0.5;
     let distance = at.distance(goal) + narrowing;
-    // Those who are level count as half beaten.
-    let (mut beaten, mut all) = (0.0, 0.0);
-    for opponent in view.theirs().outfielders() {
-        let ahead = (at.x - opponent.at.x) * view.team.attack();
-        (beaten, all) = (beaten + (0.5 + ahead / LEVEL).clamp(0.0, 1.0), all + 1.0);
-    }
-    let share = beaten / f32::max(all, 1.0);
-    view.style[Penetration] * share * share * share
-        + view.style[Threat] * (THREAT_RANGE * pitch.area_length - distance).max(0.0)
-        - distance
+    let threat = view.style[Threat] * (THREAT_RANGE * pitch.area_length - distance).max(0.0);
+    (threat - distance) * (USUAL_HALF_LENGTH / pitch.half_length)
 }

@@ -9,9 +9,8 @@ use crate::Tendency::{
 use crate::perception::PlayerView;
 use crate::skill::error;
 
-/// An ordinary range is this many studs, and this share of the area's length. A bigger pitch has a
-/// wider goal, and so a longer range.
-const ORDINARY_RANGE: (f32, f32) = (14.0, 0.76);
+/// An ordinary range is this multiple of the area's length, and at least this many studs.
+const ORDINARY_RANGE: (f32, f32) = (1.2, 30.0);
 /// A defender who is nearer than this to a shot's line is in its way.
 const IN_THE_WAY: f32 = 3.0;
 /// With a habit of shooting from range, a move is tried from wherever it gets to the goal within
@@ -19,10 +18,10 @@ const IN_THE_WAY: f32 = 3.0;
 const FROM_RANGE: (f32, f32) = (0.55, 1.5);
 
 /// What a long shot loses in worth between the edge of the range and twice that.
-const LONG_SHOT_DECLINE: f32 = 30.0;
+const LONG_SHOT_DECLINE: f32 = 20.0;
 
 fn ordinary_range(view: &PlayerView<'_>) -> f32 {
-    ORDINARY_RANGE.0 + ORDINARY_RANGE.1 * view.game.pitch().area_length
+    (ORDINARY_RANGE.0 * view.game.pitch().area_length).max(ORDINARY_RANGE.1)
 }
 
 fn has_an_angle(view: &PlayerView<'_>, at: Vec3) -> bool {

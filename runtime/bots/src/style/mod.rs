@@ -32,6 +32,25 @@ impl Style {
         (0..usual::STYLES).map(Self::nth_usual).collect()
     }
 
+    /// A style that shoots on sight and restarts at once. It does not play to win, but it shows a
+    /// lot of football in half a minute.
+    pub fn shooting_on_sight() -> Self {
+        use Tendency::{
+            ClearSight, KeeperDepth, KeeperRush, LongShots, RestartWait, ShotAngle, ShotRange,
+        };
+        let mut style = Self::untrained();
+        for more in [ShotRange, ShotAngle, LongShots] {
+            style[more] = more.row().high;
+        }
+        for less in [ClearSight, RestartWait] {
+            style[less] = less.row().low;
+        }
+        for halved in [KeeperDepth, KeeperRush] {
+            style[halved] /= 2.0;
+        }
+        style
+    }
+
     /// Which of `count` styles a team plays in, in the match with this seed.
     pub fn draw(seed: u64, team: Team, count: usize) -> usize {
         let rng = PlayerRng::new(seed, Ticks(u32::MAX - 1), PlayerId(team.index() as u8));

@@ -46,13 +46,13 @@ macro_rules! tendencies {
 
 tendencies! {
     /// The distance from which it shoots, as a multiple of an ordinary one for the pitch.
-    ShotRange "shot_range": 0.4, 1.0, 2.0,
+    ShotRange "shot_range": 0.3, 0.92, 1.8,
         "shoots only from closer", "shoots from farther out";
     /// The share that is added to that distance when an opponent is about to challenge.
-    PressedShots "pressed_shots": 0.0, 0.3, 1.0,
+    PressedShots "pressed_shots": 0.0, 0.25, 0.9,
         "holds its shot when closed down", "shoots sooner when closed down";
     /// The worth of a shot from up to twice that distance, when weighed against passes and carries.
-    LongShots "long_shots": -20.0, 42.0, 90.0,
+    LongShots "long_shots": 0.0, 52.0, 100.0,
         "never shoots in hope", "shoots from range when nothing else is on";
     /// The share that is taken off the distance for each defender in the way.
     ClearSight "clear_sight": 0.0, 0.3, 0.7,
@@ -61,10 +61,10 @@ tendencies! {
     ShotAngle "shot_angle": 0.2, 1.1, 3.0,
         "shoots only from in front of goal", "shoots from tight angles";
     /// Where it aims, from the middle of the goal at 0 to the post at 1.
-    ShotWidth "shot_width": 0.0, 0.5, 1.1,
+    ShotWidth "shot_width": 0.0, 0.25, 1.0,
         "shoots nearer the middle of the goal", "shoots nearer the posts";
     /// And from the ground at 0 to the bar at 1.
-    ShotHeight "shot_height": 0.0, 0.15, 0.8,
+    ShotHeight "shot_height": 0.0, 0.08, 0.7,
         "shoots low", "shoots high";
     /// The share of a full charge that it gives a shot when it has time.
     Charge "charge": 0.0, 0.25, 1.0,
@@ -74,10 +74,10 @@ tendencies! {
         "tries fewer overhead kicks", "tries more overhead kicks";
 
     /// The worth of passing, over carrying.
-    Passing "passing": -40.0, 5.0, 40.0,
+    Passing "passing": -40.0, 8.0, 50.0,
         "passes less", "passes more";
     /// What losing the ball with a pass costs.
-    PassCaution "pass_caution": 0.0, 40.0, 140.0,
+    PassCaution "pass_caution": 0.0, 35.0, 120.0,
         "plays riskier passes", "plays safer passes";
     /// The share by which any loss costs more in front of its own goal.
     CautionAtTheBack "caution_at_the_back": 0.0, 1.0, 3.0,
@@ -86,19 +86,16 @@ tendencies! {
     Room "room": 0.0, 1.7, 3.5,
         "goes straight for goal", "moves the ball to where there is room";
     /// The further worth of each stud gained near the opponents' goal.
-    Threat "threat": 0.0, 1.5, 4.0,
+    Threat "threat": 0.0, 1.1, 3.2,
         "is patient around the area", "forces the ball into the area";
-    /// The worth of getting the ball behind every opponent.
-    Penetration "penetration": 0.0, 50.0, 160.0,
-        "plays in front of the defence", "looks to get in behind the defence";
     /// The worth of a pass through the air, over one along the ground.
     LongBalls "long_balls": -70.0, -25.0, 30.0,
         "keeps the ball on the ground", "plays more long balls";
     /// The worth of a pass into the space beyond its receiver.
-    ThroughBalls "through_balls": -60.0, -15.0, 30.0,
+    ThroughBalls "through_balls": -80.0, -32.0, 25.0,
         "passes to feet", "plays more through balls";
     /// The further worth of a ball through the air into the area.
-    Crosses "crosses": -30.0, 20.0, 70.0,
+    Crosses "crosses": -20.0, 38.0, 90.0,
         "crosses less", "crosses more";
     /// The chance that a pressed player heads a high ball on, and does not bring it down.
     FlickOns "flick_ons": 0.05, 0.6, 1.0,
@@ -114,7 +111,7 @@ tendencies! {
     CarryCaution "carry_caution": 0.0, 50.0, 150.0,
         "runs at defenders", "carries the ball away from defenders";
     /// What a full turn with the ball costs at a sprint.
-    Momentum "momentum": 0.0, 17.0, 40.0,
+    Momentum "momentum": 0.0, 20.0, 42.0,
         "turns more with the ball", "keeps running the way it is going";
     /// The weight of a touch that lets the player keep sprinting.
     CarryPace "carry_pace": 0.0, 5.0, 10.0,
@@ -127,10 +124,10 @@ tendencies! {
         "feints less", "feints more";
 
     /// Where the back line stands in attack with the ball at halfway, from -1 at its own goal.
-    AttackDepth "attack_depth": -0.6, -0.18, 0.25,
+    AttackDepth "attack_depth": -0.5, -0.08, 0.35,
         "keeps players back when it attacks", "sends its defenders forward";
     /// And the front line.
-    AttackHeight "attack_height": 0.2, 0.65, 1.0,
+    AttackHeight "attack_height": 0.4, 0.85, 1.2,
         "keeps its forwards near the ball", "pushes its forwards up";
     /// How wide it spreads in attack, as a multiple of its line-up.
     AttackWidth "attack_width": 0.4, 1.0, 1.7,
@@ -139,20 +136,20 @@ tendencies! {
     Unmarking "unmarking": 0.0, 20.0, 40.0,
         "holds its positions", "runs off its markers";
     /// How far they step aside from an opponent who is between them and the ball.
-    Support "support": 0.0, 15.0, 30.0,
+    Support "support": 0.0, 12.0, 28.0,
         "waits for the ball", "offers more angles for a pass";
     /// The share of the time for which a forward runs beyond the last defender.
-    Runs "runs": 0.05, 0.55, 1.0,
+    Runs "runs": 0.05, 0.65, 1.0,
         "stays onside", "runs in behind more";
 
     /// Where the back line stands in defence with the ball at halfway.
-    DefenceDepth "defence_depth": -0.8, -0.42, 0.0,
+    DefenceDepth "defence_depth": -0.8, -0.38, 0.0,
         "defends deep", "holds a high line";
     /// And the front line.
-    DefenceHeight "defence_height": -0.6, -0.2, 0.4,
+    DefenceHeight "defence_height": -0.7, -0.3, 0.3,
         "brings everyone back", "leaves its forwards up";
     /// How wide it spreads in defence.
-    DefenceWidth "defence_width": 0.3, 0.8, 1.3,
+    DefenceWidth "defence_width": 0.4, 0.95, 1.5,
         "defends narrow", "defends wide";
     /// How far a defender leaves their place for the opponent they mark, from 0 to 1.
     Marking "marking": 0.0, 0.35, 1.0,
@@ -161,66 +158,66 @@ tendencies! {
     MarkingGap "marking_gap": 0.0, 12.0, 28.0,
         "marks tighter", "stands off the players it marks";
     /// How far toward the ball they stand from there.
-    LaneCutting "lane_cutting": 0.0, 9.0, 22.0,
+    LaneCutting "lane_cutting": 0.0, 11.0, 24.0,
         "guards the goal side", "cuts off passing lanes";
     /// How far the second defender leaves their place to back up the first, from 0 to 1.
-    Cover "cover": 0.0, 0.7, 1.0,
+    Cover "cover": 0.0, 0.6, 1.0,
         "leaves one defender to the ball", "doubles up on the ball";
     /// How far behind the ball they do so.
     CoverDepth "cover_depth": 4.0, 28.0, 55.0,
         "covers from close behind", "covers from deep";
     /// How far goal-side of the ball the first defender runs to.
-    StandOff "stand_off": 0.0, 3.0, 14.0,
+    StandOff "stand_off": 0.0, 5.5, 14.0,
         "presses the ball tighter", "stands off the ball";
     /// The seconds by which they run ahead of the ball.
-    Anticipation "anticipation": 0.0, 0.3, 0.8,
+    Anticipation "anticipation": 0.0, 0.4, 0.9,
         "runs straight at the ball", "runs ahead of the ball";
     /// The share of the time for which a defender is willing to challenge.
     Challenges "challenges": 0.1, 0.95, 1.0,
         "challenges less", "challenges whenever it can";
-    /// The share of a challenge's active window that they count on. With less, they go in later.
-    TackleRange "tackle_range": 0.15, 0.9, 1.3,
+    /// How much of a challenge's sure window they count on. With less, they go in later.
+    TackleRange "tackle_range": 0.2, 1.0, 1.4,
         "waits until it is close to challenge", "challenges from farther off";
     /// The share of the time for which they would slide.
-    Slides "slides": 0.05, 0.15, 1.0,
+    Slides "slides": 0.15, 0.25, 1.0,
         "stays on its feet", "slides in more";
     /// The chance that a defender blocks a kick that they see being wound up.
     Blocks "blocks": 0.05, 0.4, 1.0,
         "blocks less", "blocks more";
 
     /// How far out of goal the keeper stands.
-    KeeperDepth "keeper_depth": 1.0, 9.0, 22.0,
+    KeeperDepth "keeper_depth": 1.0, 13.0, 25.0,
         "keeps its keeper on the line", "keeps its keeper off the line";
     /// From what share of the area's length the keeper comes out at a player with the ball.
-    KeeperRush "keeper_rush": 0.1, 0.8, 1.0,
+    KeeperRush "keeper_rush": 0.1, 0.9, 1.0,
         "has its keeper wait for the shot", "has its keeper rush out";
     /// The seconds for which a keeper or a taker lets the team spread out.
-    RestartWait "restart_wait": 0.2, 1.2, 2.5,
+    RestartWait "restart_wait": 0.2, 1.4, 2.5,
         "restarts quickly", "takes its time over restarts";
 
     /// The weight of each second of wind-up, with an opponent at the ball.
-    Haste "haste": 0.0, 2.5, 10.0,
+    Haste "haste": 0.0, 5.0, 14.0,
         "puts up with slow wind-ups", "picks moves with a short wind-up";
     /// The weight of each second until the player can act again.
     Recovery "recovery": 0.0, 0.8, 4.0,
         "puts up with long moves", "picks moves that end sooner";
     /// The weight of each second that a shot takes to arrive.
-    Power "power": 0.0, 3.0, 9.0,
+    Power "power": 0.0, 4.0, 10.0,
         "picks gentler shots", "picks harder shots";
     /// The weight of each second that a pass takes to arrive.
-    PassPace "pass_pace": 0.0, 4.0, 10.0,
+    PassPace "pass_pace": 0.0, 5.0, 11.0,
         "picks passes that are easy to control", "picks faster passes";
     /// The weight of each stud by which the ball may stray.
     Accuracy "accuracy": 0.0, 0.12, 0.5,
         "puts up with wild kicks", "picks more accurate kicks";
     /// The weight of coming out of a challenge with the ball.
-    Keeping "keeping": -1.0, 0.4, 2.0,
+    Keeping "keeping": -1.0, 0.8, 2.5,
         "knocks the ball loose", "picks challenges that keep the ball";
     /// The most points that chance adds to a move's score.
-    Variety "variety": 0.5, 1.0, 2.5,
+    Variety "variety": 0.5, 0.9, 2.5,
         "sticks to its best moves", "varies its moves more";
     /// The points that it gives up to play a move now, in place of waiting for a better one.
-    Impatience "impatience": 0.2, 1.8, 4.0,
+    Impatience "impatience": 0.2, 2.5, 4.5,
         "waits for its best move", "plays whichever move is ready";
 }
 

@@ -15,25 +15,30 @@ const STEP: f64 = 0.25;
 /// The most habits that are weighed. Those that are likeliest to pay are kept.
 const MAX_HABITS: usize = 320;
 const INTERCEPT: Prior = Prior { mean: 0.0, deviation: 1.0 };
-const SLOPE: Prior = Prior { mean: 0.0, deviation: 0.06 };
-const CURVATURE: Prior = Prior { mean: -0.04, deviation: 0.025 };
+const SLOPE: Prior = Prior { mean: 0.0, deviation: 0.025 };
+const CURVATURE: Prior = Prior { mean: -0.03, deviation: 0.015 };
 /// A tendency is always taken to have at least this curvature, so that it has a best value.
 const LEAST_CURVATURE: f64 = 0.012;
 /// The goals that a candidate is expected to lose by each tendency's being tried off its best.
 /// Without that, its slope would never be learnt.
-const COST_OF_TRYING: f64 = 0.03;
-/// The deviations above zero at which a habit is kept at the end.
-const SURE: f64 = 0.75;
+const COST_OF_TRYING: f64 = 0.025;
+/// The deviations above zero at which a habit is kept at the end: one that there was reason to
+/// expect, and any of the hundreds of others, of which some look good by chance.
+const SURE: (f64, f64) = (1.5, 2.75);
+/// The greatest share of candidates that have any one habit. One that all of them had could not be
+/// told from the rest of the style, and a lucky start would never be found out.
+const MOST_TRIED: f64 = 0.65;
 
 /// A habit with a move.
 pub(super) type MoveHabit = (MoveId, Habit);
 
 pub(super) struct Choices<'a> {
     start: &'a Style,
+    suspects: &'a [MoveId],
     habits: Vec<(MoveHabit, Prior)>,
 }
 
-/// One thing that a search changes, and the goals a match that it is thought to gain.
+/// One thing that a search changes.
 pub(super) enum Chosen {
     Tendency(Tendency, f32),
     Habit(MoveHabit),
@@ -43,11 +48,11 @@ pub(super) enum Chosen {
 /// time, but those of a `suspect` move, or that were measured to gain ground, are tried often.
 fn habit_prior(habit: Habit, is_suspect: bool) -> Prior {
     let (mean, deviation) = match (habit, is_suspect) {
-        (Habit::Travel, _) => (0.0, 0.5),
-        (_, true) => (-0.08, 0.25),
-        (Habit::Avoid | Habit::Favour, false) => (-0.1, 0.1),
+        (Habit::Travel, _) => (0.1, 0.3),
+        (_, true) => (-0.05, 0.15),
+        (Habit::Avoid | Habit::Favour, false) => (-0.07, 0.06),
         (Habit::Spam | Habit::Challenge | Habit::ShootFromRange | Habit::Jump, false) => {
-            (-0.22, 0.14)
+            (-0.15, 0.09)
         }
     };
     Prior { mean, deviation }
@@ -55,7 +60,7 @@ fn habit_prior(habit: Habit, is_suspect: bool) -> Prior {
 
 impl<'a> Choices<'a> {
     /// With no `suspects` at all, only tendencies are varied.
-    pub fn new(contest: &Contest, start: &'a Style, suspects: Option<&[MoveId]>) -> Self {
+    pub fn new(contest: &Contest, start: &'a Style, suspects: Option<&'a [MoveId]>) -> Self {
         let (playbook, catalog) = (&contest.batch.playbook, &contest.sides.catalog);
         let denied = &contest.batch.setup.denied[Team::Home.index()];
         let mut habits = Vec::new();
@@ -68,7 +73,7 @@ impl<'a> Choices<'a> {
         let promise = |prior: &Prior| prior.mean + 2.0 * prior.deviation;
         habits.sort_by(|a, b| promise(&b.1).total_cmp(&promise(&a.1)));
         habits.truncate(MAX_HABITS);
-        Self { start, habits }
+        Self { start, suspects: suspects.unwrap_or_default(), habits }
     }
 
     /// The intercept, then each tendency's two, then each habit's.
@@ -111,6 +116,9 @@ impl<'a> Choices<'a> {
             features.extend([(at, steps), (at + 1, steps * steps)]);
         }
         for (at, habit) in self.habits().filter(|&(at, _)| drawn[at] > 0.0) {
+            if dice.signed().abs() > MOST_TRIED {
+                continue;
+            }
             style.habits.push(habit);
             features.push((at, 1.0));
         }
@@ -124,7 +132,14 @@ impl<'a> Choices<'a> {
             let gain = (means[at] - curvature * steps) * steps;
             (Chosen::Tendency(tendency, self.stepped(tendency, steps).0), gain)
         });
-        let habits = self.habits().filter(|&(at, _)| means[at] > SURE * spreads[at]);
+        let is_sure = |&(at, (id, habit)): &(usize, MoveHabit)| {
+            let is_expected = habit == Habit::Travel || self.suspects.contains(&id);
+            means[at] > spreads[at] * if is_expected { SURE.0 } else { SURE.1 }
+        };
+        let sure: Vec<_> = self.habits().filter(is_sure).collect();
+        // "Never plays it" cannot be told beside another habit with the same move.
+        let is_used = |id| sure.iter().any(|&(_, it)| it.0 == id && it.1 != Habit::Avoid);
+        let habits = sure.iter().copied().filter(|&(_, it)| it.1 != Habit::Avoid || !is_used(it.0));
         tendencies.chain(habits.map(|(at, habit)| (Chosen::Habit(habit), means[at]))).collect()
     }
 }

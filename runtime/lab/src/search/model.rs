@@ -7,6 +7,10 @@ use setpiece_playbook::Ticks;
 use setpiece_sim::PlayerId;
 use setpiece_sim::internal::PlayerRng;
 
+/// The degrees of freedom of each prior. It has Student's heavy tails, since most choices hardly
+/// matter and a few decide matches: a weight that looks large is held back less.
+const FREEDOM: f64 = 2.0;
+
 /// What is believed of one weight before any match, in goals.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Prior {
@@ -87,9 +91,10 @@ impl LinearModel {
         let (count, noise) = (self.priors.len(), (self.surprises.0 / self.surprises.1).max(0.05));
         for at in (0..SWEEPS).flat_map(|_| 0..count) {
             let (row, prior) = (&self.gram[at * count..][..count], self.priors[at]);
-            self.weights[at] = 0.0;
+            let off = std::mem::take(&mut self.weights[at]) - prior.mean;
             let explained: f64 = row.iter().zip(&self.weights).map(|(sum, it)| sum * it).sum();
-            let prior_precision = 1.0 / (prior.deviation * prior.deviation);
+            let spread = FREEDOM * prior.deviation * prior.deviation + off * off;
+            let prior_precision = (FREEDOM + 1.0) / spread;
             let precision = prior_precision + row[at] / noise;
             let pull = prior.mean * prior_precision + (self.moments[at] - explained) / noise;
             self.weights[at] = pull / precision + dice.bell() / precision.sqrt();

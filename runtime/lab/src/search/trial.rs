@@ -16,6 +16,8 @@ use crate::stats::{ALPHA, ConfidenceLevel, Estimate, PairedSums};
 
 /// A move is named for its goals if it makes up this share of the challenger's margin.
 const SHARE_OF_THE_MARGIN: f64 = 0.3;
+/// And if it scores this many times its usual share of them.
+const LOPSIDED: u64 = 2;
 const MOST_NAMED: usize = 5;
 
 /// How a challenger did. Each pair is the challenger's number, then its opponents'.
@@ -104,7 +106,12 @@ impl TacticTrial {
         });
         let margin = |[ours, theirs]: [u64; 2]| ours as f64 - theirs as f64;
         let least = (margin(self.goals) * SHARE_OF_THE_MARGIN).max(1.0);
-        let scorers = playbook.moves().iter().zip(self.scored.iter().copied().map(margin));
+        let is_clear = |goals: [u64; 2]| goals[0] >= LOPSIDED * goals[1];
+        let scorers = playbook.moves().iter().zip(self.scored.iter().copied());
+        // A team that is on top scores more with every shot, which says nothing of the shot.
+        let ratio = self.goals[0].max(1) / self.goals[1].max(1);
+        let scorers = scorers.filter(|it| is_clear([it.1[0], it.1[1] * ratio.max(1)]));
+        let scorers = scorers.map(|(each, goals)| (each, margin(goals)));
         let mut scorers: Vec<_> = scorers.filter(|it| it.1 >= least).collect();
         scorers.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut names = Vec::new();

@@ -60,6 +60,19 @@ fn one_blocked_ray_is_enough_to_deny() {
 }
 
 #[test]
+fn with_tackles_only_no_other_outfield_move_takes_an_owned_ball() {
+    let owner_after = |tackles_only, by, kind| {
+        let scenario = Scenario::with(|draft| draft.rules.possession.tackles_only = tackles_only);
+        challenge(scenario, by, [4.0, 0.0], kind).ball().owner
+    };
+    assert_eq!(owner_after(false, RIVAL, Kind::Knock), Some(RIVAL));
+    assert_eq!(owner_after(true, RIVAL, Kind::Knock), Some(ME));
+    assert_eq!(owner_after(true, RIVAL, Kind::Tackle), Some(RIVAL));
+    assert_eq!(owner_after(true, AWAY_KEEPER, Kind::Knock), Some(AWAY_KEEPER));
+    assert_eq!(owner_after(true, MATE, Kind::Knock), Some(MATE));
+}
+
+#[test]
 fn keepers_and_team_mates_ignore_shielding() {
     for player in [AWAY_KEEPER, MATE] {
         assert!(
