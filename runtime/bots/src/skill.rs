@@ -31,7 +31,7 @@ impl BotSkill {
     pub const NORMAL: Self = Self {
         reaction: 27,
         keeper_reaction: 13,
-        aim_error: 0.11,
+        aim_error: 0.115,
         timing_error: 3,
         judgement_error: 0.27,
     };

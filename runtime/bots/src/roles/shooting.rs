@@ -17,8 +17,15 @@ const IN_THE_WAY: f32 = 3.0;
 /// this many seconds, and from at least this multiple of an ordinary range.
 const FROM_RANGE: (f32, f32) = (0.55, 1.5);
 
-/// What a long shot loses in worth between the edge of the range and twice that.
-const LONG_SHOT_DECLINE: f32 = 20.0;
+/// The farthest that a shot has any chance from, in ordinary ranges.
+const LONGEST_SHOT: f32 = 1.7;
+/// About how long a player has the ball for.
+const SPELL_TICKS: u32 = 120;
+/// The chance that they try their luck from that far whatever their team's style, as people do, for
+/// each unit of their error of judgement.
+const RASHNESS: f32 = 0.25;
+/// What a long shot loses in worth for each ordinary range beyond the team's own.
+const LONG_SHOT_DECLINE: f32 = 25.0;
 
 fn ordinary_range(view: &PlayerView<'_>) -> f32 {
     (ORDINARY_RANGE.0 * view.game.pitch().area_length).max(ORDINARY_RANGE.1)
@@ -33,7 +40,11 @@ fn has_an_angle(view: &PlayerView<'_>, at: Vec3) -> bool {
 pub(super) fn is_in_shooting_range(view: &PlayerView<'_>, at: Vec3) -> bool {
     let (way, distance) = (view.their_goal() - at).normalize_and_length();
     // A player judges the distance once for a spell with the ball, and not again at each touch.
-    let seems = 1.0 + error(view.rng_for_period(120), 0) * view.skill.judgement_error;
+    let rng = view.rng_for_period(SPELL_TICKS);
+    if rng.share(8) < view.skill.judgement_error * RASHNESS {
+        return distance < ordinary_range(view) * LONGEST_SHOT && has_an_angle(view, at);
+    }
+    let seems = 1.0 + error(rng, 0) * view.skill.judgement_error;
     let range = ordinary_range(view) * view.style[ShotRange] / seems.max(0.55);
     if distance > range * (1.0 + view.style[PressedShots]) || !has_an_angle(view, at) {
         return false;
@@ -49,9 +60,9 @@ pub(super) fn is_in_shooting_range(view: &PlayerView<'_>, at: Vec3) -> bool {
 
 /// What a shot from beyond the team's range is worth, if it has any chance.
 pub(super) fn long_shot_worth(view: &PlayerView<'_>, at: Vec3) -> Option<f32> {
-    let ranges = at.distance(view.their_goal()) / (ordinary_range(view) * view.style[ShotRange]);
-    (ranges < 2.0 && has_an_angle(view, at))
-        .then(|| view.style[LongShots] - LONG_SHOT_DECLINE * (ranges - 1.0))
+    let ranges = at.distance(view.their_goal()) / ordinary_range(view);
+    (ranges < LONGEST_SHOT && has_an_angle(view, at))
+        .then(|| view.style[LongShots] - LONG_SHOT_DECLINE * (ranges - view.style[ShotRange]))
 }
 
 /// Whether the team has a habit of shooting from this far with a move that can start now.

@@ -51,7 +51,7 @@ tendencies! {
     /// The share that is added to that distance when an opponent is about to challenge.
     PressedShots "pressed_shots": 0.0, 0.25, 0.9,
         "holds its shot when closed down", "shoots sooner when closed down";
-    /// The worth of a shot from up to twice that distance, when weighed against passes and carries.
+    /// The worth of a shot from beyond that distance, when weighed against passes and carries.
     LongShots "long_shots": 0.0, 52.0, 100.0,
         "never shoots in hope", "shoots from range when nothing else is on";
     /// The share that is taken off the distance for each defender in the way.
