@@ -20,16 +20,14 @@ const SLOWEST_SHOT: f32 = 60.0;
 const SPAM_SECONDS: f32 = 0.2;
 /// The seconds for which a chaser counts on following a ball that is going away.
 const RUN_ON_SECONDS: f32 = 0.4;
-/// How far short of their place a player who may be passed to stops travelling.
-const SETTLING: f32 = 50.0;
 /// The seconds that a player wants free before the ball arrives.
-const READY_SECONDS: f32 = 0.15;
+const READY_SECONDS: f32 = 0.05;
 /// A player is on course if this share of their speed is along their way.
 const ON_COURSE: f32 = 0.9;
 /// A jump cannot be steered, so it needs this much room from the target and from the ball.
 const LEAP: f32 = 45.0;
 /// How near the ball a player stops travelling, to be free to play it.
-const NEAR_BALL: f32 = 5.0;
+const NEAR_BALL: f32 = 2.0;
 
 impl MoveCatalog {
     /// The speed that a team counts on in a race. Part of any run is an ordinary sprint.
@@ -76,28 +74,32 @@ pub(crate) fn travel(view: &PlayerView<'_>, target: MoveTarget, input: &mut Inpu
     if velocity.dot(forward) < ON_COURSE * velocity.length() {
         return;
     }
-    // Whoever is after the ball runs on with it if it is going away, and does not stop at a spot.
-    let distance = view.at().distance(target.spot())
-        + match target {
-            MoveTarget::Chase(_) | MoveTarget::Cover(_) if !view.me.is_keeper() => {
-                ball.velocity.dot(forward).max(0.0) * RUN_ON_SECONDS
-            }
-            // A pass is played to where its receiver's speed would take them.
-            MoveTarget::Stand(_) if view.analysis.attacking == view.team => -SETTLING,
-            MoveTarget::Chase(_) | MoveTarget::Cover(_) | MoveTarget::Stand(_) => 0.0,
-        };
+    let run_on = match target {
+        // Whoever is after the ball runs on with it if it is going away, and does not stop at a spot.
+        MoveTarget::Chase(_) | MoveTarget::Cover(_) if !view.me.is_keeper() => {
+            ball.velocity.dot(forward).max(0.0) * RUN_ON_SECONDS
+        }
+        // A pass is played to where its receiver's speed would take them, so a burst spoils it.
+        MoveTarget::Stand(_) if view.analysis.attacking == view.team => return,
+        MoveTarget::Chase(_) | MoveTarget::Cover(_) | MoveTarget::Stand(_) => 0.0,
+    };
+    let distance = view.at().distance(target.spot()) + run_on;
     for profile in view.style.moves_with(Habit::Travel).filter_map(|id| view.catalog.get(id)) {
         let Some(way) = profile.travel else { continue };
         let (seconds, pace) = (way.busy.seconds(), velocity.length().max(sprint));
         let covered = seconds * pace + way.gain;
-        // The move must be over by the time that the ball is there to be played.
         let closing = flat(ball.velocity) * (seconds + READY_SECONDS)
             - forward * (covered + READY_SECONDS * pace);
         let share = (-offset.dot(closing) / closing.length_squared().max(1.0)).clamp(0.0, 1.0);
+        let nearest = (offset + closing * share).length();
+        // A push takes the ball along. Any other move must be over, and out of its reach, in time.
+        let pushes = matches!(profile.traits.effect, BallEffect::Push { .. });
         let is_too_soon = if ball.owner == Some(view.id) {
-            offset.dot(forward) + ball.velocity.dot(forward) * seconds < covered - way.gain / 2.0
+            !pushes && nearest < profile.reach
+                || offset.dot(forward) + ball.velocity.dot(forward) * seconds
+                    < covered - way.gain / 2.0
         } else {
-            distance < covered + way.gain || (offset + closing * share).length() < NEAR_BALL
+            distance < covered || !pushes && nearest < profile.reach.max(NEAR_BALL)
         };
         if is_too_soon {
             continue;
