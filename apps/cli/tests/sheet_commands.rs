@@ -56,10 +56,8 @@ fn a_refused_sheet_writes_nothing_not_even_its_good_edits() {
     let sandbox = Sandbox::new();
     let before = sandbox.read("club/balance.toml");
     sandbox.edit_sheet("dribble,0.4,", "dribble,0.35,");
-    sandbox.edit_sheet(
-        "BodyFeint,Dribble,feint,light,0.25,0.2,",
-        "BodyFeint,Dribble,feint,light,0.25,1,",
-    );
+    sandbox
+        .edit_sheet("BodyFeint,Dribble,feint,light,7,0.2,", "BodyFeint,Dribble,feint,light,7,1,");
     for line in ["import moves.csv club", "new other --from moves.csv"] {
         let [shown, errors] = sandbox.run(line, 1);
         assert!(shown.is_empty() && errors.contains("row 2, column F (duration)"), "{errors}");

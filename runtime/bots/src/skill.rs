@@ -21,7 +21,7 @@ pub struct BotSkill {
 impl BotSkill {
     /// A beginner.
     pub const EASY: Self = Self {
-        reaction: 40,
+        reaction: 42,
         keeper_reaction: 22,
         aim_error: 0.14,
         timing_error: 8,
@@ -29,8 +29,8 @@ impl BotSkill {
     };
     /// A person who plays regularly. The lab plays at this level.
     pub const NORMAL: Self = Self {
-        reaction: 27,
-        keeper_reaction: 13,
+        reaction: 30,
+        keeper_reaction: 11,
         aim_error: 0.115,
         timing_error: 3,
         judgement_error: 0.27,
@@ -38,7 +38,7 @@ impl BotSkill {
     /// An expert.
     pub const HARD: Self = Self {
         reaction: 20,
-        keeper_reaction: 10,
+        keeper_reaction: 9,
         aim_error: 0.06,
         timing_error: 1,
         judgement_error: 0.1,

@@ -13,7 +13,7 @@ const LAB: &str = "--matches 4 --minutes 0.2";
 fn a_range_that_is_dropped_or_widened_fails_the_lock_and_leads_the_diff_and_the_lab() {
     let own = "[moves.Shoot]\nshare = { max = \"90%\" }\n[every_move]";
     for (old, new, said) in [
-        ("max = 3.5", "max = 9", "match.goals: 1.5 to 3.5 → 1.5 to 9"),
+        ("max = 2.5", "max = 9", "match.goals: 1.4 to 2.5 → 1.4 to 9"),
         ("min = \"12%\", ", "", "match.conversion: 12% to 35% → at most 35%"),
         ("fouls =", "# fouls =", "match.fouls is dropped: it was at most 2"),
         ("\n[every_move]", &format!("\n{own}"), "moves.Shoot.share: at most 25% → at most 90%"),
@@ -35,13 +35,13 @@ fn a_range_that_is_dropped_or_widened_fails_the_lock_and_leads_the_diff_and_the_
     let report = sandbox.succeeds(&format!("lab builtin club {LAB} --markdown lab.md"));
     for told in [&report, &sandbox.text("lab.md")] {
         let at = |words| told.find(words).unwrap_or_else(|| panic!("{words}\n{told}"));
-        assert!(at("expect.toml was loosened in 9 places") < at("No change"));
+        assert!(at("expect.toml was loosened in 10 places") < at("No change"));
         assert!(at("match.goals is dropped") < at("The match"));
     }
     sandbox.succeeds(&format!("lab builtin club {LAB} --shard 1/1 -o one.shard"));
     let merged: Value =
         serde_json::from_str(&sandbox.succeeds("lab merge one.shard --json")).unwrap();
-    assert_eq!(merged["loosened"].as_array().unwrap().len(), 9);
+    assert_eq!(merged["loosened"].as_array().unwrap().len(), 10);
 }
 
 #[test]
@@ -49,11 +49,11 @@ fn a_stricter_range_is_a_change_too_and_a_respelt_one_is_not() {
     let sandbox = Sandbox::new();
     sandbox.edit(EXPECT, "\"35%\"", "0.35");
     sandbox.succeeds("diff builtin club --exit-code");
-    sandbox.edit(EXPECT, "max = 3.5", "max = 3");
+    sandbox.edit(EXPECT, "max = 2.5", "max = 2");
     let found: Value =
         serde_json::from_str(&sandbox.succeeds("diff builtin club --format json")).unwrap();
     let change = json!({ "move": null, "field": "match.goals", "cause": "tightened", "same_ticks": false,
-        "old": { "min": 1.5, "max": 3.5 }, "new": { "min": 1.5, "max": 3.0 } });
+        "old": { "min": 1.4, "max": 2.5 }, "new": { "min": 1.4, "max": 2.0 } });
     assert_eq!(found["changes"], json!([change]));
 }
 

@@ -56,5 +56,7 @@ fn a_rotation_names_its_moves() {
     let [warning] = &warnings(&sandbox)[..] else { panic!() };
     let message = warning["message"].as_str().unwrap();
     assert!(names.iter().all(|name| message.contains(name)), "{message}");
-    assert_eq!(warning["related"].as_array().unwrap().len(), 5);
+    // The shipped burst of pace is in the rotation too.
+    assert!(message.contains("BodyFeint"), "{message}");
+    assert_eq!(warning["related"].as_array().unwrap().len(), names.len());
 }

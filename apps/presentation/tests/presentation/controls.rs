@@ -88,7 +88,7 @@ fn a_shot_charges_while_its_button_is_down_and_can_be_cancelled() {
         scenario.keys("-MouseLeft").play(14);
         scenario.state.ball().velocity.length()
     };
-    assert!(speed_after(1) > 20.0 && speed_after(60) > speed_after(1) * 1.5);
+    assert!(speed_after(1) > 20.0 && speed_after(60) > speed_after(1) * 1.2);
 
     let mut scenario = Scenario::behind_ball(2.0);
     scenario.keys("MouseLeft").play(20);

@@ -118,7 +118,7 @@ fn what_the_model_cannot_hold_is_refused_at_its_cell() {
         ("Poke", 1, "Pass", "B (moveset): a sheet cannot change the moveset of `Poke`"),
         ("Poke", 0, "Pkoe", "A (move): the playbook has no move `Pkoe`"),
         ("Poke", 0, "", "A (move): the row has values but names no move"),
-        ("Poke", COOLDOWN, "0,9", "I: the row has more cells than the header's 8"),
+        ("Poke", COOLDOWN, "0,9", "J: the row has more cells than the header's 9"),
     ];
     for (name, column, value, expected) in cases {
         let refusal = import(sheet().set(&[name], column, value).csv(), &shipped()).unwrap_err();

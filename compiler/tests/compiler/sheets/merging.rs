@@ -52,7 +52,7 @@ fn a_value_that_both_changed_is_refused_with_all_three() {
 
 #[test]
 fn a_damaged_base_is_refused_and_a_cleared_one_lets_the_row_win() {
-    let (newer, base) = (changed(&shipped(), "Poke", COOLDOWN, "0.9"), FREQUENCY + 1);
+    let (newer, base) = (changed(&shipped(), "Poke", COOLDOWN, "0.9"), BASE);
     let sheet = |value| Rows::of(&shipped()).set(&["Poke"], base, value).csv();
     let refusal = import(sheet("challenge 1.4s"), &newer).unwrap_err().to_string();
     assert!(refusal.ends_with("`challenge 1.4s` is not what the export wrote"), "{refusal}");

@@ -17,6 +17,8 @@ pub const CATEGORY: usize = 3;
 pub const COOLDOWN: usize = 4;
 pub const DURATION: usize = 5;
 pub const FREQUENCY: usize = 6;
+/// In the shipped playbook's sheet, which has a column for shared cooldowns before it.
+pub const BASE: usize = 8;
 
 /// An exported sheet of plain names, with its header first.
 #[derive(Clone)]

@@ -22,7 +22,7 @@ const WAITING: f32 = 5.0;
 /// How far to either side of it they aim when they make runs.
 const RUN_UP: f32 = 24.0;
 /// The distance by which a defender judges their place, and about the ticks that a judgement lasts.
-const DRIFT: (f32, u32) = (48.0, 200);
+const DRIFT: (f32, u32) = (80.0, 200);
 /// The ticks for which a forward keeps to a run.
 const RUN_PERIOD: u32 = 150;
 /// The seconds ahead of what they have seen at which a marker expects their opponent.

@@ -23,7 +23,7 @@ const LONGEST_SHOT: f32 = 1.7;
 const SPELL_TICKS: u32 = 120;
 /// The chance that they try their luck from that far whatever their team's style, as people do, for
 /// each unit of their error of judgement.
-const RASHNESS: f32 = 0.25;
+const RASHNESS: f32 = 0.35;
 /// What a long shot loses in worth for each ordinary range beyond the team's own.
 const LONG_SHOT_DECLINE: f32 = 25.0;
 

@@ -117,7 +117,8 @@ mod tests {
 
     #[test]
     fn the_totals_are_the_sum_of_the_matches() {
-        let (batch, ended) = (batch(3, 6), AtomicU32::new(0));
+        let (mut batch, ended) = (batch(3, 6), AtomicU32::new(0));
+        batch.setup.length = Ticks(3 * 3600);
         let totals =
             batch.run(NonZero::<usize>::MIN, || _ = ended.fetch_add(1, Ordering::Relaxed)).unwrap();
         let (mut goals, mut wins, mut starts) = ([0; 2], [0; 2], 0);
