@@ -1,6 +1,6 @@
 //! Whole matches between bots, with no network.
 
-use setpiece_bots::{Bot, Squad};
+use setpiece_bots::{Bot, Squad, Style, Tendency};
 use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Ticks};
 use setpiece_sim::{Event, Events, Game, MoveEvent, Setup, State, Tally, Team};
 
@@ -12,11 +12,18 @@ struct Played {
     longest_wait: u32,
 }
 
+/// Bots whose play does not change when the usual styles are trained again. One team likes tricks.
+fn untrained(game: &Game) -> Squad {
+    let mut showy = Style::untrained();
+    showy[Tendency::TakeOns] = Tendency::TakeOns.row().high;
+    Squad::new(game).with_styles([Style::untrained(), showy])
+}
+
 fn play(draft: &Draft, team_size: u8, minutes: u32) -> Played {
     let mut setup = Setup::even(team_size);
     setup.length = Ticks(minutes * 3600);
     let game = Game::new(draft.build().unwrap().into(), setup).unwrap();
-    let mut squad = Squad::new(&game);
+    let mut squad = untrained(&game);
     let (mut state, mut events, mut tally) = (game.start(), Events::default(), Tally::new(&game));
     let (mut last_touch, mut longest_wait) = (0, 0);
     while !state.is_over() {
@@ -41,7 +48,7 @@ fn bots_keep_the_ball_moving_at_every_team_size() {
 
 #[test]
 fn bots_score_and_most_of_their_presses_meet_the_ball() {
-    let Played { game, state, tally, .. } = play(&Draft::one_of_each_kind(), 3, 10);
+    let Played { game, state, tally, .. } = play(&Draft::one_of_each_kind(), 5, 30);
     assert!(state.score().iter().all(|&goals| goals > 0), "{:?}", state.score());
     let uses: u32 = tally.moves().iter().map(|each| each.uses).sum();
     assert!(tally.touches() * 10 > uses * 7, "{} touches in {uses} uses", tally.touches());
@@ -96,7 +103,7 @@ fn a_plainly_better_move_is_used_more_and_a_worse_one_less() {
         (shot.speed, shot.spread) = (speed, spread);
         draft.moves.push(new);
     }
-    let Played { game, tally, .. } = play(&draft, 3, 20);
+    let Played { game, tally, .. } = play(&draft, 5, 60);
     let [better, usual, worse] =
         ["Better", "shot", "Worse"].map(|name| tally[game.playbook().find(name).unwrap()]);
     assert!(
@@ -111,7 +118,7 @@ fn bots_use_either_foot_give_up_moves_whose_ball_has_gone_and_put_it_behind() {
     let mut setup = Setup::even(11);
     setup.length = Ticks(30 * 3600);
     let game = Game::new(Draft::one_of_each_kind().build().unwrap().into(), setup).unwrap();
-    let (mut squad, mut state, mut events) = (Squad::new(&game), game.start(), Events::default());
+    let (mut squad, mut state, mut events) = (untrained(&game), game.start(), Events::default());
     let (mut feet, mut cancels, mut brakes, mut tally) = ([0; 2], 0, 0, Tally::new(&game));
     while !state.is_over() {
         let inputs = squad.think(&game, &state);

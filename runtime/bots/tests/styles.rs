@@ -90,7 +90,7 @@ fn a_move_is_a_way_to_travel_only_if_it_was_measured_to_be_faster() {
 
 #[test]
 fn a_team_avoids_spams_or_challenges_with_a_move_as_its_habit_is() {
-    let game = game(|_| {}, 5);
+    let game = game(|_| {}, 30);
     let [avoiders, others] = uses(&game, "tackle", Habit::Avoid);
     assert!(avoiders == 0 && others > 5, "{avoiders} and {others}");
     let [spammers, others] = uses(&game, "block", Habit::Spam);
@@ -142,8 +142,10 @@ fn bots_jump_to_play_a_move_that_needs_them_in_the_air() {
 #[test]
 fn each_level_beats_the_one_below() {
     for levels in [[BotSkill::HARD, BotSkill::NORMAL], [BotSkill::NORMAL, BotSkill::EASY]] {
-        let game = game(|_| {}, 30);
-        let mut squads = levels.map(|level| Squad::new(&game).with_skill(level));
+        let game = game(|draft| draft.rules.possession.tackles_only = true, 60);
+        let styles = [Style::untrained(), Style::untrained()];
+        let mut squads =
+            levels.map(|level| Squad::new(&game).with_skill(level).with_styles(styles.clone()));
         let (mut state, mut events) = (game.start(), Events::default());
         while !state.is_over() {
             let think = |(id, place): (_, setpiece_sim::Place)| {

@@ -6,7 +6,7 @@ use crate::sandbox::Sandbox;
 
 fn slow_dribbles() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.edit("club/balance.toml", "cooldown = \"400ms\"", "cooldown = \"4s\"");
+    sandbox.edit("club/balance.toml", "cooldown = \"400ms\"", "cooldown = \"30s\"");
     sandbox.write("club/expect.toml", "");
     sandbox
 }
@@ -34,7 +34,7 @@ fn a_change_is_found_and_told_in_every_form_and_shards_give_the_same_bytes() {
     let run = "lab builtin club --matches 40 --minutes 2 --team-size 3 --no-exploit";
     let text = sandbox.succeeds(&format!("{run} --markdown whole.md --html whole.html"));
     for told in [&text, &sandbox.text("whole.md"), &sandbox.text("whole.html")] {
-        for words in ["dribble.cooldown 400 → 4000 ms", "Dribble", " fell ", "from bots"] {
+        for words in ["dribble.cooldown 400 → 30000 ms", "Dribble", " fell ", "from bots"] {
             assert!(told.contains(words), "{words}\n{told}");
         }
     }

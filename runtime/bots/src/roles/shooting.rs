@@ -2,12 +2,12 @@
 
 use setpiece_sim::Vec3;
 
-use crate::Habit;
 use crate::Tendency::{
     ClearSight, LongShots, PressedShots, ShotAngle, ShotHeight, ShotRange, ShotWidth,
 };
 use crate::perception::PlayerView;
 use crate::skill::error;
+use crate::{BotSkill, Habit};
 
 /// An ordinary range is this multiple of the area's length, and at least this many studs.
 const ORDINARY_RANGE: (f32, f32) = (1.2, 30.0);
@@ -26,6 +26,10 @@ const SPELL_TICKS: u32 = 120;
 const RASHNESS: f32 = 0.35;
 /// What a long shot loses in worth for each ordinary range beyond the team's own.
 const LONG_SHOT_DECLINE: f32 = 25.0;
+/// The deviations of their aim that a shooter leaves inside the post, and the share of the way to
+/// the post that even the surest aims at.
+const SURE_DEVIATIONS: f32 = 2.0;
+const WIDEST_SURE_SHOT: f32 = 0.7;
 
 fn ordinary_range(view: &PlayerView<'_>) -> f32 {
     (ORDINARY_RANGE.0 * view.game.pitch().area_length).max(ORDINARY_RANGE.1)
@@ -86,8 +90,11 @@ pub(super) fn shot_target(view: &PlayerView<'_>) -> Vec3 {
             + (keeper.at.z - ball.z) * (view.their_goal().x - ball.x).abs()
                 / (keeper.at.x - ball.x).abs().max(1.0)
     });
-    let across = covered.map_or(0.0, |covered| {
-        (pitch.goal_half_width * view.style[ShotWidth]).copysign(rng.signed(5 << 32) - covered)
-    });
+    // A style's width is for the normal level. A surer shot can be aimed that much nearer the post.
+    let surer = (BotSkill::NORMAL.aim_error - view.skill.aim_error).max(0.0);
+    let usual = pitch.goal_half_width * view.style[ShotWidth];
+    let most = usual.max(pitch.goal_half_width * WIDEST_SURE_SHOT);
+    let width = (usual + SURE_DEVIATIONS * surer * ball.distance(view.their_goal())).min(most);
+    let across = covered.map_or(0.0, |covered| width.copysign(rng.signed(5 << 32) - covered));
     view.their_goal() + Vec3::new(0.0, pitch.goal_height * view.style[ShotHeight], across)
 }

@@ -199,15 +199,16 @@ mod tests {
         Adjustment::Habit { habit: "travel".to_owned(), with: with.to_owned() }
     }
 
-    /// Denies the move `A`, where each of `dashes` is a way to run at twice the speed and the first
+    /// Denies the move `A`, where each of `dashes` is a way to run far faster and the first
     /// search found `adopted`. Gives what the team made of that, and its share of the points.
     fn without_a(dashes: &[&str], adopted: Option<Adjustment>) -> (Adaptation, f64) {
         let mut draft = Draft::one_of_each_kind();
+        (draft.rules.body.run_speed, draft.rules.body.sprint_speed) = (9.0, 11.0);
         for name in ["A", "B"] {
             let mut feint = MoveDraft::new(name, "light", Kind::Feint, Category::Light);
-            let mobility = if dashes.contains(&name) { 2.0 } else { 0.5 };
-            (feint.form.mobility, feint.form.windup, feint.cooldown) =
-                (mobility, 0.0, Some(Micros(0)));
+            (feint.form.windup, feint.cooldown) = (0.0, Some(Micros(0)));
+            (feint.form.mobility, feint.form.lunge) =
+                if dashes.contains(&name) { (2.0, 30.0) } else { (0.5, 0.0) };
             draft.moves.push(feint);
         }
         let (subjects, playbook) =

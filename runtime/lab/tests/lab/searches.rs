@@ -13,10 +13,16 @@ use setpiece_playbook::{Category, Draft, Kind, Micros, MoveDraft, Sound};
 
 use crate::studies::{TWO, merged, playbook, read_with_right_check, study};
 
-/// Makes the feint a way to run at twice the speed.
+/// Players are slow, so that a faster way to run decides most matches.
+fn slow(draft: &mut Draft) {
+    (draft.rules.body.run_speed, draft.rules.body.sprint_speed) = (9.0, 11.0);
+}
+
+/// Makes the feint a way to run at four times that speed.
 fn dash(draft: &mut Draft) {
+    slow(draft);
     let feint = draft.moves.iter_mut().find(|it| it.action.kind() == Kind::Feint).unwrap();
-    (feint.form.mobility, feint.form.windup) = (2.0, 0.0);
+    (feint.form.mobility, feint.form.lunge, feint.form.windup) = (2.0, 45.0, 0.0);
     feint.cooldown = Some(Micros(0));
     let table = feint.action.table_mut();
     let sway = table.entries().into_iter().find(|it| it.0.name == "sway").unwrap().0;
@@ -36,18 +42,12 @@ fn change(playbooks: [LabelledPlaybook; 2], matches: u32) -> Study {
 }
 
 fn opens_an_exploit() -> Study {
-    change([playbook(|_| {}), playbook(dash)], 120)
+    change([playbook(slow), playbook(dash)], 120)
 }
 
 fn worth(matches: u32) -> Study {
     let subjects = ["feint", "dive", "shot"].map(|it| WorthSubject::Move(it.to_owned()));
-    // At four times the speed of running, no other tactic makes up for the lack of it.
-    let book = playbook(|draft| {
-        dash(draft);
-        draft.moves.iter_mut().find(|it| it.name == "feint").unwrap().form.lunge = 45.0;
-        (draft.rules.body.run_speed, draft.rules.body.sprint_speed) = (9.0, 11.0);
-    });
-    searching(Question::Worth(subjects.into()), vec![book], matches)
+    searching(Question::Worth(subjects.into()), vec![playbook(dash)], matches)
 }
 
 /// Plays a part, and checks that its progress adds up to its size. Gives the matches played too.
@@ -75,7 +75,7 @@ fn a_change_that_opens_an_exploit_is_blamed_for_it_whole_or_in_shards() {
     let result = whole_and_in_shards(&opens_an_exploit());
     let winner = result.exploit().unwrap().winner.unwrap();
     let feint = winner.moves.iter().find(|it| it.name == "feint").unwrap();
-    let keys = vec!["cooldown", "windup", "mobility", "sway"];
+    let keys = vec!["cooldown", "windup", "mobility", "lunge", "sway"];
     assert_eq!(feint.edited.as_ref().unwrap().edit, MoveEdit::Keys(keys));
     assert!(winner.on_old.unwrap().origin.blames_the_change());
     let adapted = winner.adapted.unwrap();

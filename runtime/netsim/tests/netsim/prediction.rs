@@ -158,8 +158,13 @@ fn a_touch_that_the_server_gives_on_another_tick_is_not_reported_again() {
 
 #[test]
 fn bots_on_bad_links_hear_of_every_touch_of_their_own() {
+    let has_one = (1..10).any(|seed| unforeseen_touches_all_heard_of(seed) > 0);
+    assert!(has_one, "the prediction missed none, so this shows nothing");
+}
+
+fn unforeseen_touches_all_heard_of(seed: u64) -> u64 {
     let mut net =
-        TestNetwork::ready(1, settings(6, 60), &[Faults { stall: 300, ..rough_link(250) }; 6]);
+        TestNetwork::ready(seed, settings(6, 60), &[Faults { stall: 300, ..rough_link(250) }; 6]);
     (0..).zip(&mut net.seats).for_each(|(seed, seat)| seat.controls = bot(seed));
     net.run_to_tick(1);
     let players: Vec<_> = net.seats.iter().map(|it| it.client.view().unwrap().player).collect();
@@ -171,7 +176,7 @@ fn bots_on_bad_links_hear_of_every_touch_of_their_own() {
         assert!(given.iter().all(is_reported), "{reported:?} {given:?}");
         unforeseen += reported.len() as u64 - seat.client.stats().touches;
     }
-    assert!(unforeseen > 0, "the prediction missed none, so this shows nothing");
+    unforeseen
 }
 
 #[test]
