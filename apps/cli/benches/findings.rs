@@ -15,15 +15,16 @@ const RUNS: u64 = 100;
 const MAX_ALARMS: usize = 11;
 const SMALL: [&str; 4] = ["--matches", "30", "--minutes", "1"];
 
-/// What is planted, in which file, the edits that do it, and the metric that must go which way.
+/// What is planted, in which file, the edits that do it, and the metric or scenario that must go
+/// which way.
 type PlantedChange = (&'static str, &'static str, &'static [[&'static str; 2]], &'static str, f64);
 
-const PLANTED_CHANGES: [PlantedChange; 3] = [
+const PLANTED_CHANGES: [PlantedChange; 4] = [
     (
         "a tenfold dribble cooldown",
         "balance.toml",
         &[["cooldown = \"400ms\"", "cooldown = \"4s\""]],
-        "category_uses.dribble",
+        "uses.Dribble",
         -1.0,
     ),
     (
@@ -34,6 +35,13 @@ const PLANTED_CHANGES: [PlantedChange; 3] = [
             ["middle_speed = 17", "middle_speed = 8.5"],
             ["high_speed = 14", "high_speed = 7"],
         ],
+        "hurried_save",
+        -1.0,
+    ),
+    (
+        "keepers' hands at half the size",
+        "movesets/Keeper.toml",
+        &[["hitbox = 2.2", "hitbox = 1.1"], ["hitbox = 2.1", "hitbox = 1.05"]],
         "goals",
         1.0,
     ),
@@ -50,17 +58,20 @@ fn setpiece() -> Command {
     Command::new(env!("CARGO_BIN_EXE_setpiece"))
 }
 
-/// The metrics of the shipped playbook against `new`. A broken expectation is no failure here.
-fn lab(new: &Path, flags: &[&str]) -> Result<Vec<Value>> {
+/// The report on the shipped playbook against `new`. A broken expectation is no failure here.
+fn lab(new: &Path, flags: &[&str]) -> Result<Value> {
     let output = setpiece()
         .args(["lab", "builtin"])
         .arg(new)
         .args(["--json", "--no-exploit"])
         .args(flags)
         .output()?;
-    let report: Value = serde_json::from_slice(&output.stdout)
-        .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())?;
-    report["metrics"].as_array().cloned().context("the report has no metrics")
+    serde_json::from_slice(&output.stdout)
+        .with_context(|| String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+fn list(report: &Value, key: &str) -> Result<Vec<Value>> {
+    report[key].as_array().cloned().with_context(|| format!("the report has no {key}"))
 }
 
 fn number(metric: &Value, key: &str) -> f64 {
@@ -87,8 +98,9 @@ fn main() -> Result<()> {
             text = text.replacen(old, new, 1);
         }
         fs::write(folder.path().join(file), text)?;
-        let metrics = lab(folder.path(), &[])?;
-        let found = metrics.iter().find(|it| it["name"] == name).context(name)?;
+        let report = lab(folder.path(), &[])?;
+        let results = [list(&report, "metrics")?, list(&report, "scenarios")?].concat();
+        let found = results.iter().find(|it| it["name"] == name).context(name)?;
         let [old, new, low, high] = ["old", "new", "low", "high"].map(|key| number(found, key));
         check(
             found["significant"] == true && (new - old) * sign > 0.0,
@@ -97,12 +109,13 @@ fn main() -> Result<()> {
     }
 
     let (builtin, moved) = (Path::new("builtin"), |it: &Value| it["significant"] == true);
-    let same = lab(builtin, &SMALL)?.iter().filter(|it| moved(it)).count();
+    let same = list(&lab(builtin, &SMALL)?, "metrics")?.iter().filter(|it| moved(it)).count();
     check(same == 0, format!("itself on the same seeds: {same} changes"))?;
     let (mut alarms, mut leads) = (0, 0);
     for run in 0..RUNS {
         let [old, new] = [2 * run, 2 * run + 1].map(|seed| seed.to_string());
-        let metrics = lab(builtin, &[&SMALL[..], &["--seed", &old, "--new-seed", &new]].concat())?;
+        let report = lab(builtin, &[&SMALL[..], &["--seed", &old, "--new-seed", &new]].concat())?;
+        let metrics = list(&report, "metrics")?;
         alarms += usize::from(metrics.iter().any(moved));
         leads += usize::from(metrics.iter().any(|it| moved(it) || it["matches_needed"].is_u64()));
     }

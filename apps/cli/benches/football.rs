@@ -7,7 +7,7 @@ use std::num::NonZero;
 use std::process::ExitCode;
 
 use setpiece_bots::{Style, Tendency};
-use setpiece_compiler::{Sources, compile};
+use setpiece_compiler::{Parameter, Sources, compile};
 use setpiece_lab::{Batch, Contest, MatchTotals, Search, Sides, TacticTrial, average_style};
 use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Named, Playbook, Ticks};
 use setpiece_sim::{Event, Setup};
@@ -268,11 +268,14 @@ fn main() -> ExitCode {
         "most used shot",
         format!("{}, {:.1} a match", favourite.name, per_match(did.uses, &sum(&run))),
     );
-    // This is also the control for the renaming: a real change does stand out from the noise.
+    // The control for the renaming: a real change does stand out from the noise.
+    let width = Parameter::find(&playbook, "pitch.goal_width").expect("it is a rule");
+    let wide = compile(&width.set(&Sources::builtin(), "40")).playbook.expect("it compiles");
+    let run = play(&wide, 5, MATCHES / 2);
     let apart = distance(GOALS.1, [&five, &run]);
     findings.check(
         apart > NOISE,
-        GOALS.0,
+        "with wider goals, goals a match",
         format!("{:.2}, {apart:.1} standard errors off", GOALS.1(&sum(&run))),
     );
     if findings.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }

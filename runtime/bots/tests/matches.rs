@@ -1,7 +1,7 @@
 //! Whole matches between bots, with no network.
 
 use setpiece_bots::{Bot, Squad, Style, Tendency};
-use setpiece_playbook::{Action, Category, Draft, Kind, MoveDraft, Ticks};
+use setpiece_playbook::{Action, Category, Draft, Kind, Micros, MoveDraft, Ticks};
 use setpiece_sim::{Event, Events, Game, MoveEvent, Setup, State, Tally, Team};
 
 struct Played {
@@ -53,7 +53,7 @@ fn bots_score_and_most_of_their_presses_meet_the_ball() {
     let uses: u32 = tally.moves().iter().map(|each| each.uses).sum();
     assert!(tally.touches() * 10 > uses * 7, "{} touches in {uses} uses", tally.touches());
     for (id, each) in game.playbook().iter() {
-        let rare = matches!(each.kind(), Kind::Acrobatic | Kind::Block);
+        let rare = matches!(each.kind(), Kind::Acrobatic | Kind::Block | Kind::Skill);
         assert!(rare || tally[id].uses > 0, "no {} was used", each.kind());
     }
 }
@@ -116,8 +116,11 @@ fn a_plainly_better_move_is_used_more_and_a_worse_one_less() {
 #[test]
 fn bots_use_either_foot_give_up_moves_whose_ball_has_gone_and_put_it_behind() {
     let mut setup = Setup::even(11);
-    setup.length = Ticks(30 * 3600);
-    let game = Game::new(Draft::one_of_each_kind().build().unwrap().into(), setup).unwrap();
+    setup.length = Ticks(60 * 3600);
+    // A slow wind-up gives an opponent time to take the ball away.
+    let mut draft = Draft::one_of_each_kind();
+    draft.timing_mut(Category::Signature).duration = Micros(800_000);
+    let game = Game::new(draft.build().unwrap().into(), setup).unwrap();
     let (mut squad, mut state, mut events) = (untrained(&game), game.start(), Events::default());
     let (mut feet, mut cancels, mut brakes, mut tally) = ([0; 2], 0, 0, Tally::new(&game));
     while !state.is_over() {

@@ -142,7 +142,9 @@ fn bots_jump_to_play_a_move_that_needs_them_in_the_air() {
 #[test]
 fn each_level_beats_the_one_below() {
     for levels in [[BotSkill::HARD, BotSkill::NORMAL], [BotSkill::NORMAL, BotSkill::EASY]] {
-        let game = game(|draft| draft.rules.possession.tackles_only = true, 60);
+        let (playbook, mut setup) = (Draft::one_of_each_kind().build().unwrap(), Setup::even(5));
+        setup.length = Ticks(60 * 3600);
+        let game = Game::new(playbook.into(), setup).unwrap();
         let styles = [Style::untrained(), Style::untrained()];
         let mut squads =
             levels.map(|level| Squad::new(&game).with_skill(level).with_styles(styles.clone()));

@@ -15,7 +15,9 @@ const STEP: f64 = 0.25;
 /// The most habits that are weighed. Those that are likeliest to pay are kept.
 const MAX_HABITS: usize = 320;
 const INTERCEPT: Prior = Prior { mean: 0.0, deviation: 1.0 };
-const SLOPE: Prior = Prior { mean: 0.0, deviation: 0.025 };
+const SLOPE: Prior = Prior { mean: 0.0, deviation: 0.05 };
+/// Training starts each round from the last one's best, where little is left to gain.
+const SLOPE_IN_TRAINING: Prior = Prior { mean: 0.0, deviation: 0.025 };
 const CURVATURE: Prior = Prior { mean: -0.03, deviation: 0.015 };
 /// A tendency is always taken to have at least this curvature, so that it has a best value.
 const LEAST_CURVATURE: f64 = 0.012;
@@ -35,6 +37,7 @@ pub(super) type MoveHabit = (MoveId, Habit);
 pub(super) struct Choices<'a> {
     start: &'a Style,
     suspects: &'a [MoveId],
+    slope: Prior,
     habits: Vec<(MoveHabit, Prior)>,
 }
 
@@ -59,7 +62,7 @@ fn habit_prior(habit: Habit, is_suspect: bool) -> Prior {
 }
 
 impl<'a> Choices<'a> {
-    /// With no `suspects` at all, only tendencies are varied.
+    /// With no `suspects` at all, as in training, only tendencies are varied.
     pub fn new(contest: &Contest, start: &'a Style, suspects: Option<&'a [MoveId]>) -> Self {
         let (playbook, catalog) = (&contest.batch.playbook, &contest.sides.catalog);
         let denied = &contest.batch.setup.denied[Team::Home.index()];
@@ -73,12 +76,13 @@ impl<'a> Choices<'a> {
         let promise = |prior: &Prior| prior.mean + 2.0 * prior.deviation;
         habits.sort_by(|a, b| promise(&b.1).total_cmp(&promise(&a.1)));
         habits.truncate(MAX_HABITS);
-        Self { start, suspects: suspects.unwrap_or_default(), habits }
+        let slope = if suspects.is_some() { SLOPE } else { SLOPE_IN_TRAINING };
+        Self { start, suspects: suspects.unwrap_or_default(), slope, habits }
     }
 
     /// The intercept, then each tendency's two, then each habit's.
     pub fn priors(&self) -> Vec<Prior> {
-        let tendencies = Tendency::ALL.iter().flat_map(|_| [SLOPE, CURVATURE]);
+        let tendencies = Tendency::ALL.iter().flat_map(|_| [self.slope, CURVATURE]);
         [INTERCEPT].into_iter().chain(tendencies).chain(self.habits.iter().map(|it| it.1)).collect()
     }
 

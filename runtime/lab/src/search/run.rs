@@ -32,7 +32,7 @@ pub struct Search<'a> {
     pub contest: &'a Contest,
     /// The style that the tactic is a change to.
     pub start: &'a Style,
-    /// The moves whose habits are tried first. With `None`, no habits are tried at all.
+    /// The moves whose habits are tried first. `None` is for training, which tries no habits.
     pub suspects: Option<&'a [MoveId]>,
     /// How many matches it plays.
     pub matches: u32,
