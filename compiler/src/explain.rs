@@ -98,7 +98,7 @@ fn why_idle(resolved_move: &ResolvedMove, idle: IdleCooldown<'_>) -> String {
         false => format!("list it in {category} and "),
     };
     format!(
-        "{name} stands in for it.\nTo make both wait, {first}set {category}.shared_cooldown to {}",
+        "{name} stands in for it, until that is used too.\nTo make both wait, {first}set {category}.shared_cooldown to {}",
         resolved_move.text("cooldown")
     )
 }

@@ -1,4 +1,4 @@
-//! Finds the cooldowns that cannot bite: those that never keep a player from what a move does.
+//! Finds the cooldowns that cannot bite: those after which a player can still do what the move does.
 
 use setpiece_playbook::kinds::{KindRole, KnownDiveHeight, KnownDiveSide};
 use setpiece_playbook::settings::Value;
@@ -24,7 +24,7 @@ pub(crate) enum IdleCooldown<'a> {
     WithinUnlessBraked,
     /// Its category's shared cooldown is longer.
     WithinShared,
-    /// This other move does the same job, and can start sooner.
+    /// This other move does the same job, and does not wait for this one's cooldown.
     StandIn(&'a ResolvedMove),
 }
 
@@ -158,7 +158,7 @@ impl IdleCooldown<'_> {
                 "it is no longer than the move itself, unless that is braked"
             }
             Self::WithinShared => "its category's shared_cooldown is longer",
-            Self::StandIn(_) => "another move stands in",
+            Self::StandIn(_) => "another move stands in, until that is used too",
         }
     }
 

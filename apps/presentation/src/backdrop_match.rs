@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use setpiece_bots::Bot;
+use setpiece_bots::Squad;
 use setpiece_playbook::{Playbook, TICK_RATE};
 use setpiece_replay::ReplayHeader;
 use setpiece_sim::{Events, Game, Setup, SetupError, State};
@@ -17,7 +17,7 @@ const MAX_CATCH_UP: f32 = 8.0;
 pub struct BackdropMatch {
     game: Game,
     state: State,
-    bots: Vec<Bot>,
+    bots: Squad,
     header: ReplayHeader,
     /// Ticks that are due, and the part of one.
     ticks_due: f32,
@@ -29,7 +29,7 @@ impl BackdropMatch {
         let game = Game::new(playbook, Setup::even(5))?;
         Ok(Self {
             state: game.start(),
-            bots: Vec::new(),
+            bots: Squad::new(&game),
             header: ReplayHeader::new(&game),
             ticks_due: 0.0,
             game,
@@ -46,14 +46,11 @@ impl BackdropMatch {
         self.ticks_due = (self.ticks_due + seconds * TICK_RATE as f32).min(MAX_CATCH_UP);
         while self.ticks_due >= 1.0 {
             self.ticks_due -= 1.0;
-            if self.bots.is_empty() || self.state.is_over() {
-                let setup = self.game.setup();
-                self.bots = setup.players().map(|(id, _)| Bot::new(id, setup.seed)).collect();
-                self.state = self.game.start();
+            if self.state.is_over() {
+                (self.bots, self.state) = (Squad::new(&self.game), self.game.start());
             }
-            let inputs: Vec<_> =
-                self.bots.iter_mut().map(|it| it.think(&self.game, &self.state)).collect();
-            self.game.step(&mut self.state, &inputs, &mut Events::default());
+            let inputs = self.bots.think(&self.game, &self.state);
+            self.game.step(&mut self.state, inputs, &mut Events::default());
         }
         // Extrapolated through the part of a tick, or it would judder on a faster screen.
         let (mut players, mut ball) = (self.state.players().to_vec(), *self.state.ball());

@@ -28,7 +28,7 @@ pub fn change(
     let expectations = StudyExpectations { loosened: changes.loosened(), ..expected.into() };
     let scenario_trials = scenario_trials(conditions.matches);
     let question = Question::Change { new_seed, expectations, scenario_trials };
-    let (playbooks, edits) = (vec![old.labelled(), new.labelled()], edit_lines(&changes));
+    let (playbooks, edits) = (vec![old.labelled(), new.labelled()], edit_lines(changes));
     Study { question, playbooks, conditions, edits, searches }
 }
 
@@ -39,7 +39,7 @@ pub fn scenarios(
     trials: u32,
     seed: u64,
 ) -> ScenarioStudy {
-    let edits = edit_lines(&diff(&old.values, &new.values));
+    let edits = edit_lines(diff(&old.values, &new.values));
     ScenarioStudy { playbooks: [old.labelled(), new.labelled()], trials, seed, edits }
 }
 
@@ -49,8 +49,9 @@ fn scenario_trials(matches: u32) -> u32 {
 }
 
 /// Shortens the text of a diff to a line for each edit.
-fn edit_lines(changes: &Diff<'_>) -> Vec<String> {
-    let text = if changes.is_empty() { String::new() } else { changes.to_string() };
+fn edit_lines(changes: Diff<'_>) -> Vec<String> {
+    let text =
+        if changes.is_empty() { String::new() } else { changes.without_remarks().to_string() };
     // Each paragraph is one cause. Its first line is used if it states the edit, and otherwise the
     // lines under it are.
     let mut edits = Vec::new();

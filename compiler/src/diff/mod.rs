@@ -116,6 +116,13 @@ impl<'a> Diff<'a> {
         self.groups.is_empty()
     }
 
+    /// The same changes, without the remarks on cooldowns that cannot bite.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_remarks(self) -> Self {
+        Self { idle_cooldowns: Vec::new(), ..self }
+    }
+
     fn group(&mut self, cause: ChangeCause) -> &mut ChangeGroup<'a> {
         self.groups.entry(cause).or_default()
     }

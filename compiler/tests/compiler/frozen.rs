@@ -24,7 +24,9 @@ fn its_source_still_means_what_its_binary_holds() {
     let compilation = compile(&sources());
     assert_eq!(rendered(&compilation), "");
     let then = Resolved::of(&Playbook::from_bytes(frozen!("built.pbk")).unwrap());
-    let now = Resolved::of(&compilation.playbook.unwrap());
+    let built = compilation.playbook.unwrap();
+    assert!(built.as_bytes() == frozen!("built.pbk"));
+    let now = Resolved::of(&built);
     let changes = diff(&then, &now);
     assert!(changes.is_empty(), "{changes}");
 

@@ -8,6 +8,10 @@ use crate::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
 use crate::settings::{Entries, KeyTable, Value};
 use crate::{Category, Draft, Named, Timing};
 
+/// The flags among the rules that are newer than the format. They are left out while they are false,
+/// so that a playbook which does not use one keeps its hash, and loads in older servers.
+const LATER_RULES: [&str; 1] = ["tackles_only"];
+
 pub(crate) fn write(draft: &Draft) -> Result<Vec<u8>, LoadError> {
     let mut moves: Vec<_> = draft.moves.iter().collect();
     moves.sort_by_key(|each| &each.name);
@@ -44,8 +48,12 @@ pub(crate) fn write(draft: &Draft) -> Result<Vec<u8>, LoadError> {
         let sections = draft.rules.sections();
         out.0.push(sections.len() as u8);
         for (name, _, table) in sections {
+            let mut entries = table.entries();
+            entries.retain(|it| {
+                !(LATER_RULES.contains(&it.0.name) && matches!(it.1, Value::Flag(false)))
+            });
             out.word(name);
-            out.entries(&table.entries());
+            out.entries(&entries);
         }
     });
     let shared = Category::ALL.iter().map(|&each| draft.shared_cooldown(each));

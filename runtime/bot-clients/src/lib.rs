@@ -9,7 +9,7 @@ mod room;
 
 use std::sync::Arc;
 
-use setpiece_bots::{Bot, BotSkill, Style};
+use setpiece_bots::{Bot, BotSkill, MoveCatalog, Style};
 use setpiece_client::internal::Faults;
 use setpiece_client::{Fingerprint, Invite, RoomSettings};
 use setpiece_playbook::{TICK_RATE, Ticks};
@@ -33,7 +33,7 @@ pub struct BotClients {
     faults: Faults,
     connections: Vec<BotConnection>,
     failures: Vec<BotError>,
-    new_bot: NewBot,
+    shoots_on_sight: bool,
 }
 
 impl BotClients {
@@ -48,15 +48,13 @@ impl BotClients {
             faults,
             connections: vec![first],
             failures: Vec::new(),
-            new_bot: Bot::new,
+            shoots_on_sight: false,
         })
     }
 
     /// Has experts shoot on sight, so that even a short match has something to watch.
     pub fn shoot_on_sight(&mut self) {
-        self.new_bot = |player, seed| {
-            Bot::new(player, seed).with_skill(BotSkill::HARD).with_style(Style::shooting_on_sight())
-        };
+        self.shoots_on_sight = true;
     }
 
     /// The fingerprint of the server's certificate.
@@ -98,7 +96,15 @@ impl BotClients {
         length: Ticks,
         on_state: impl FnMut(&State) + Send + 'static,
     ) -> BotResults {
-        let Self { mut connections, faults, failures, new_bot, .. } = self;
+        let Self { mut connections, faults, failures, shoots_on_sight, .. } = self;
+        let catalog = connections[0].client.playbook().and_then(MoveCatalog::of);
+        let new_bot: NewBot = Arc::new(move |player, seed| {
+            let bot = Bot::new(player, seed).with_catalog(catalog.clone());
+            match shoots_on_sight {
+                true => bot.with_skill(BotSkill::HARD).with_style(Style::shooting_on_sight()),
+                false => bot,
+            }
+        });
         let mut results =
             BotResults { connected: connections.len(), finished: Vec::new(), failures };
         let (mut rooms, mut on_state) = (JoinSet::new(), Some(Box::new(on_state) as StateCallback));
@@ -110,7 +116,7 @@ impl BotClients {
             rooms.spawn(room::play_room(
                 connections.drain(..size).collect(),
                 settings,
-                new_bot,
+                Arc::clone(&new_bot),
                 on_state.take(),
             ));
         }

@@ -19,7 +19,7 @@ const LOBBY_TIMEOUT: Duration = Duration::from_secs(60);
 pub(crate) type StateCallback = Box<dyn FnMut(&State) + Send>;
 
 /// Makes the bot for a player, in the match with this seed.
-pub(crate) type NewBot = fn(PlayerId, u64) -> Bot;
+pub(crate) type NewBot = Arc<dyn Fn(PlayerId, u64) -> Bot + Send + Sync>;
 
 /// Has the first client make a room and the others join it, and gives one result for each.
 pub(crate) async fn play_room(
@@ -32,7 +32,7 @@ pub(crate) async fn play_room(
     let mut bots = JoinSet::new();
     for mut connection in connections {
         let room = room.clone().map_err(BotError::NoRoom);
-        let on_state = on_state.take();
+        let (on_state, new_bot) = (on_state.take(), Arc::clone(&new_bot));
         bots.spawn(async move {
             let result = async { play(&mut connection, room?, new_bot, on_state).await }.await;
             connection.client.close().await;
@@ -69,7 +69,7 @@ async fn play(
     let (locked_at, before) = (Instant::now(), client.traffic());
     let (mut bot, mut game, mut untallied) = (None, None, Vec::new());
     let outcome = 'playing: loop {
-        client.tick(|view| think(&mut bot, new_bot, view)).await?;
+        client.tick(|view| think(&mut bot, &new_bot, view)).await?;
         while let Some(event) = client.poll_event() {
             match event {
                 Event::Played { events, .. } => untallied.extend(events),
@@ -124,7 +124,7 @@ async fn wait_in_lobby<T>(
     Err(BotError::LobbyTimeout(LOBBY_TIMEOUT.as_secs()))
 }
 
-fn think(bot: &mut Option<Bot>, new_bot: NewBot, view: &View<'_>) -> Input {
+fn think(bot: &mut Option<Bot>, new_bot: &NewBot, view: &View<'_>) -> Input {
     let Some(player) = view.player else { return Input::default() };
     let bot = bot.get_or_insert_with(|| new_bot(player, view.game.setup().seed));
     bot.think(view.game, view.state)

@@ -61,6 +61,13 @@ impl Bot {
         self
     }
 
+    /// The same bot, spared from measuring the moves if this is the catalog of its playbook.
+    #[must_use]
+    pub fn with_catalog(mut self, catalog: Option<Arc<MoveCatalog>>) -> Self {
+        self.shared.catalog = catalog;
+        self
+    }
+
     /// The input for the tick after `state`.
     pub fn think(&mut self, game: &Game, state: &State) -> Input {
         let mut input = self.controller.last_input();
@@ -107,10 +114,10 @@ impl Squad {
         self
     }
 
-    /// The same bots, spared from measuring the playbook's moves again.
+    /// The same bots, spared from measuring the moves if this is the catalog of their playbook.
     #[must_use]
-    pub fn with_catalog(mut self, catalog: Arc<MoveCatalog>) -> Self {
-        self.shared.catalog = Some(catalog);
+    pub fn with_catalog(mut self, catalog: impl Into<Option<Arc<MoveCatalog>>>) -> Self {
+        self.shared.catalog = catalog.into();
         self
     }
 

@@ -36,6 +36,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use setpiece_bots::MoveCatalog;
 use setpiece_playbook::Playbook;
 use setpiece_protocol::guard::{Subnet, Throttle};
 use setpiece_protocol::{Close, PeerId, RoomId};
@@ -53,6 +54,7 @@ pub struct Hub {
     config: HubConfig,
     /// The playbook of every new match.
     playbook: Arc<Playbook>,
+    catalog: Option<Arc<MoveCatalog>>,
     /// The time of the tick that is being run, or else of the next.
     now: Duration,
 

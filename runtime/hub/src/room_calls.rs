@@ -88,6 +88,7 @@ impl Hub {
         let context = RoomContext {
             config: &self.config,
             playbook: &self.playbook,
+            catalog: self.catalog.as_ref(),
             now: self.now,
             draining: self.draining,
             queued_recording_chunks: self.recording_chunks.len(),

@@ -31,6 +31,7 @@ impl Hub {
         Self {
             config: HubConfig { max_peers: config.max_peers.min(MAX_PEERS), ..config.clone() },
             playbook,
+            catalog: None,
             now,
             peers: BTreeMap::new(),
             last_peer: PeerId::NOBODY,

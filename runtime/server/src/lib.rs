@@ -25,7 +25,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 pub use setpiece_hub::HubConfig;
-use setpiece_hub::{Hub, HubEvent};
+use setpiece_hub::{Hub, HubEvent, MoveCatalog};
 use setpiece_playbook::Playbook;
 pub use setpiece_protocol::{DEFAULT_PORT, Fingerprint, Invite, limits};
 use tokio::sync::{mpsc, watch};
@@ -87,13 +87,15 @@ impl Server {
         let mut config = config.clone();
         config.record = archive.is_some();
         let (transport, address) = endpoint::bind(listen, identity)?;
-        let hub = Hub::new(Arc::clone(&playbook), &config, std::time::Duration::ZERO);
+        let mut hub = Hub::new(Arc::clone(&playbook), &config, std::time::Duration::ZERO);
+        let catalog = MoveCatalog::of(&playbook);
+        hub.set_catalog(catalog.clone());
         let (jobs, job_inbox) = mpsc::channel(JOBS_IN_TRANSIT);
         let (stats_sender, stats) = watch::channel(ServerStats::new(hub.counts(), playbook.hash()));
         let (event_sender, events) =
             config.storage.then(|| mpsc::channel(limits::MAX_QUEUED_EVENTS)).unzip();
         let channels = HubChannels { jobs: job_inbox, stats: stats_sender, events: event_sender };
-        let (control, inbox) = watch::channel(ServerControl { playbook, stop: None });
+        let (control, inbox) = watch::channel(ServerControl { playbook, catalog, stop: None });
         let task = tokio::spawn(TickLoop::new(transport, hub, archive, channels).run(inbox));
         let mut invite = Invite::new(address, Some(identity.fingerprint()));
         if address.ip().is_unspecified() {
@@ -115,7 +117,8 @@ impl Server {
 
     /// Makes this the playbook of every new match, and of the running ones in tuning rooms.
     pub fn set_playbook(&self, playbook: Arc<Playbook>) {
-        self.control.send_modify(|control| control.playbook = playbook);
+        let catalog = MoveCatalog::of(&playbook);
+        self.control.send_modify(|it| (it.playbook, it.catalog) = (playbook, catalog));
     }
 
     /// A handle to the hub, and to the figures of its ticks, from any thread.

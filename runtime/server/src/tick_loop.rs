@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use setpiece_hub::{Hub, HubEvent, RecordingChunk};
+use setpiece_hub::{Hub, HubEvent, MoveCatalog, RecordingChunk};
 use setpiece_playbook::Playbook;
 use setpiece_protocol::{Close, CloseCode, TICK};
 use tokio::sync::{mpsc, watch};
@@ -28,6 +28,7 @@ const ARCHIVE_TIMEOUT: Duration = Duration::from_secs(30);
 #[derive(Debug)]
 pub(crate) struct ServerControl {
     pub playbook: Arc<Playbook>,
+    pub catalog: Option<Arc<MoveCatalog>>,
     pub stop: Option<String>,
 }
 
@@ -87,6 +88,7 @@ impl TickLoop {
                         (Some(reason), _) => break reason.clone(),
                         (None, Err(_)) => break "the server has stopped".to_owned(),
                         (None, Ok(())) => {
+                            self.hub.set_catalog(control.catalog.clone());
                             self.hub.set_playbook(Arc::clone(&control.playbook));
                             self.channels.stats.send_modify(|it| it.playbook = control.playbook.hash());
                         }

@@ -90,3 +90,12 @@ for (const [which, awkward] of [["the shipped playbook", false], ["awkward names
     assert.deepEqual(readFileSync(join(folder, "balance.toml")), before);
   });
 }
+
+test("Luau's apply leaves a game's sharedCooldown alone if the playbook has none", (t) => {
+  const folder = playbook(t, false);
+  const balance = join(folder, "balance.toml");
+  writeFileSync(balance, readFileSync(balance, "utf8").replace(/^shared_cooldown = .*$/m, ""));
+  const files = [exported(folder, "luau", "Playbook.luau"), join(import.meta.dirname, "apply.luau")];
+  const { game } = JSON.parse(run("luau-run", ...files, exported(folder, "json", "playbook.json")));
+  assert.deepEqual(Object.keys(game.Tackle.Poke).sort(), ["angularFrequency", "cooldown", "duration", "frequency", "power"]);
+});

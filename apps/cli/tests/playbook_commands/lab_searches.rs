@@ -51,6 +51,18 @@ fn a_change_that_opens_an_exploit_fails_and_the_report_names_the_cause() {
 }
 
 #[test]
+fn a_lucky_trial_of_no_tactic_does_not_break_the_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("club/expect.toml", "exploit.win_rate.max = 0.5");
+    let is_lucky = |seed| {
+        let run = format!("lab exploit club --matches 10 --minutes 1 --seed {seed} --json");
+        let found = json(&sandbox.succeeds(&run));
+        found["found"] == false && found["win_rate"].as_f64() > Some(0.5)
+    };
+    assert!((1..12).any(is_lucky));
+}
+
+#[test]
 fn noise_is_no_tactic_and_the_limit_holds_as_a_range_does() {
     let sandbox = Sandbox::new();
     sandbox.succeeds("build club -o club.pbk");

@@ -4,7 +4,10 @@ for name, move in moves do
 	byLowerName[string.lower(name)] = move
 	table.freeze(move)
 end
+-- A game may have a field of this name of its own, so it is set only if the playbook uses it.
+local setsSharedCooldown = false
 for _, timing in categories do
+	setsSharedCooldown = setsSharedCooldown or timing.sharedCooldown > 0
 	table.freeze(timing)
 end
 table.freeze(moves)
@@ -33,7 +36,9 @@ local function apply<T>(playbook: T): (T, { string })
 			target.duration = timing.duration
 			target.frequency = timing.frequency
 			target.angularFrequency = timing.angularFrequency
-			target.sharedCooldown = timing.sharedCooldown
+			if setsSharedCooldown then
+				target.sharedCooldown = timing.sharedCooldown
+			end
 		end
 	end
 	table.sort(unknown)

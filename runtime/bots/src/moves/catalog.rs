@@ -1,12 +1,13 @@
 //! What each of a playbook's moves does, as measured by playing it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use setpiece_playbook::{
     Condition, Hash, Kind, Move, MoveId, MovesetId, Named, Part, Playbook, TICK_RATE,
 };
 use setpiece_sim::internal::Travel;
-use setpiece_sim::{Game, frame_data};
+use setpiece_sim::{Game, Setup, frame_data};
 
 use super::kinds::{BallEffect, KindTraits};
 
@@ -102,6 +103,12 @@ impl MoveCatalog {
         let challenge_range = reach.fold(0.0, f32::max) + playbook.rules().body.sprint_speed / 3.0;
         let passes = PassRepertoire::of(playbook, of_kind(Kind::Pass), of_kind(Kind::Lob));
         Self { playbook: playbook.hash(), passes, challenge_range, by_kind, profiles }
+    }
+
+    /// The same before there is a game, so that a server need not do it in a tick.
+    pub fn of(playbook: &Arc<Playbook>) -> Option<Arc<Self>> {
+        let game = Game::new(Arc::clone(playbook), Setup::even(5)).ok()?;
+        Some(Arc::new(Self::new(&game)))
     }
 
     pub(crate) fn is_of(&self, playbook: &Playbook) -> bool {

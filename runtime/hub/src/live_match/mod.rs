@@ -8,6 +8,7 @@ mod team_sheet;
 
 use std::sync::Arc;
 
+use setpiece_bots::MoveCatalog;
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_protocol::limits::{MAX_SWAP_WAIT, SWAP_NOTICE, WARM_UP};
 use setpiece_protocol::time::{Epoch, Tick};
@@ -71,7 +72,11 @@ impl LiveMatch {
         Ok(Self {
             appeals: Appeals::default(),
             team_sheet,
-            stand_ins: StandIns::new(&setup.lineup, roster.settings.difficulty),
+            stand_ins: StandIns::new(
+                &setup.lineup,
+                roster.settings.difficulty,
+                context.catalog.cloned(),
+            ),
             recorder: RoomRecorder::new(&game, roster, &setup.lineup, record),
             era: Era { epoch, playbook: playbook.hash().0, from: -WARM_UP },
             pending_swap: None,
@@ -256,10 +261,10 @@ impl LiveMatch {
     }
 
     /// Changes playbooks if this is the announced tick, which it returns.
-    pub fn swap_if_due(&mut self) -> Option<Ticks> {
+    pub fn swap_if_due(&mut self, catalog: Option<&Arc<MoveCatalog>>) -> Option<Ticks> {
         let (era, game) = self.pending_swap.take_if(|(era, _)| era.from == self.tick)?;
         game.adopt(&mut self.state);
-        self.stand_ins.clear();
+        self.stand_ins.on_swap(catalog.cloned());
         self.recorder.on_swap(game.playbook());
         self.previous_epoch = Some(self.era.epoch);
         (self.era, self.game) = (era, game);

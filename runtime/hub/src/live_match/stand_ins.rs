@@ -1,6 +1,8 @@
 //! The bots that play every body with nobody at its controls.
 
-use setpiece_bots::{BotSkill, Squad};
+use std::sync::Arc;
+
+use setpiece_bots::{BotSkill, MoveCatalog, Squad};
 use setpiece_protocol::known::KnownDifficulty;
 use setpiece_protocol::limits::BOT_TAKES_OVER_AFTER;
 use setpiece_protocol::{Difficulty, PeerId, Starter};
@@ -11,19 +13,24 @@ use setpiece_sim::{Game, Input, PlayerId, State};
 pub(super) struct StandIns {
     squad: Option<Squad>,
     skill: BotSkill,
+    catalog: Option<Arc<MoveCatalog>>,
     /// For each body that kicked off with a person, the ticks since their last input.
     silent_ticks: Vec<Option<u32>>,
 }
 
 impl StandIns {
-    pub fn new(lineup: &[Starter], difficulty: Difficulty) -> Self {
+    pub fn new(
+        lineup: &[Starter],
+        difficulty: Difficulty,
+        catalog: Option<Arc<MoveCatalog>>,
+    ) -> Self {
         let skill = match difficulty.known() {
             KnownDifficulty::Easy => BotSkill::EASY,
             KnownDifficulty::Normal => BotSkill::NORMAL,
             KnownDifficulty::Hard => BotSkill::HARD,
         };
         let silence = |starter: &Starter| (starter.peer != PeerId::NOBODY).then_some(0);
-        Self { squad: None, skill, silent_ticks: lineup.iter().map(silence).collect() }
+        Self { squad: None, skill, catalog, silent_ticks: lineup.iter().map(silence).collect() }
     }
 
     /// A bot's input for this tick, if the body needs one. `is_on_time` says whether its player's
@@ -50,7 +57,9 @@ impl StandIns {
                 return None;
             }
         }
-        let squad = self.squad.get_or_insert_with(|| Squad::new(game).with_skill(self.skill));
+        let squad = self.squad.get_or_insert_with(|| {
+            Squad::new(game).with_skill(self.skill).with_catalog(self.catalog.clone())
+        });
         Some(squad.think_for(player, game, state))
     }
 
@@ -60,7 +69,7 @@ impl StandIns {
     }
 
     /// Forgets every plan, since a bot's moves are those of one playbook.
-    pub fn clear(&mut self) {
-        self.squad = None;
+    pub fn on_swap(&mut self, catalog: Option<Arc<MoveCatalog>>) {
+        (self.squad, self.catalog) = (None, catalog);
     }
 }

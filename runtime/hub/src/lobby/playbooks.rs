@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use setpiece_bots::MoveCatalog;
 use setpiece_playbook::Playbook;
 use setpiece_protocol::PeerId;
 use setpiece_protocol::wire::HashBytes;
@@ -17,6 +18,12 @@ impl Hub {
             peer.offer_playbook(&self.playbook);
         }
         self.with_each_room(Room::offer_playbook);
+    }
+
+    /// Gives the bots the measured moves of the playbook. Without that, each match's bots measure
+    /// them in their first tick, which takes longer than a tick has.
+    pub fn set_catalog(&mut self, catalog: Option<Arc<MoveCatalog>>) {
+        self.catalog = catalog;
     }
 
     pub(crate) fn on_playbook_loaded(&mut self, id: PeerId, hash: HashBytes) {

@@ -76,7 +76,7 @@ impl Room {
             let all_loaded = self.roster.players().all(|it| it.has_playbook || it.away);
             live_match.plan_swap(context.playbook, all_loaded, context.ids, &mut update);
         }
-        let swapped = live_match.swap_if_due();
+        let swapped = live_match.swap_if_due(context.catalog);
         if let Some(tick) = swapped {
             let (room, playbook) = (self.roster.room, live_match.playbook().hash());
             context.out.events.push(HubEvent::Swapped { room, tick, playbook });

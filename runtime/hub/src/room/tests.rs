@@ -67,6 +67,7 @@ impl Harness {
         let mut context = RoomContext {
             config: &self.config,
             playbook: &self.playbook,
+            catalog: None,
             now: self.now,
             draining: false,
             queued_recording_chunks: 0,

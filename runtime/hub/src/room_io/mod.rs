@@ -7,6 +7,7 @@ mod outputs;
 use std::sync::Arc;
 use std::time::Duration;
 
+use setpiece_bots::MoveCatalog;
 use setpiece_playbook::Playbook;
 use setpiece_protocol::limits::MAX_QUEUED_RECORDING_CHUNKS;
 use setpiece_protocol::time::Epoch;
@@ -20,6 +21,8 @@ pub(crate) struct RoomContext<'a> {
     pub config: &'a HubConfig,
     /// The hub's newest playbook.
     pub playbook: &'a Arc<Playbook>,
+    /// Its moves as bots know them, if the hub was given that.
+    pub catalog: Option<&'a Arc<MoveCatalog>>,
     /// The time of the tick that is being run, or else of the next.
     pub now: Duration,
     /// Whether no new match may start.

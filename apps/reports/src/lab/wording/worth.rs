@@ -141,7 +141,7 @@ fn adaptations(result: &StudyResult, worths: &[Worth<'_>]) -> Vec<String> {
     for worth in worths {
         let (tactic, shared) = match worth.adaptation {
             Some(Adaptation::Own(tactic)) => (tactic, ""),
-            Some(Adaptation::Shared(tactic)) => (tactic, " That helps any team, so both do it."),
+            Some(Adaptation::Shared(tactic)) => (tactic, " That may help any team, so both do it."),
             Some(Adaptation::NoneFound) => {
                 unchanged += 1;
                 continue;
