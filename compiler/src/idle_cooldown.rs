@@ -58,6 +58,9 @@ struct MoveJob {
     lift: f32,
     /// How fast or how high it sends the ball.
     size: f32,
+    /// The share of a sprint that it lets the player go at, if that is more than all of it.
+    burst: f32,
+    lunge: f32,
 }
 
 impl MoveJob {
@@ -91,6 +94,8 @@ impl MoveJob {
             direction: number("direction").unwrap_or(0.0),
             lift: number("lift").unwrap_or(0.0),
             size: number("speed").or_else(|| number("height")).unwrap_or(0.0),
+            burst: each.form.mobility.max(1.0),
+            lunge: each.form.lunge,
         }
     }
 
@@ -107,6 +112,8 @@ impl MoveJob {
             && (goes(self.direction) || self.mirrors && goes(-self.direction))
             && (self.lift - other.lift).abs() <= SAME_LIFT
             && self.size.max(other.size) <= self.size.min(other.size) * SAME_SIZE
+            && self.burst >= other.burst
+            && self.lunge * SAME_SIZE >= other.lunge
     }
 }
 
@@ -153,10 +160,8 @@ impl IdleCooldown<'_> {
     /// The reason in words, for any of these but a stand-in's name.
     pub fn reason(self) -> &'static str {
         match self {
-            Self::WithinMove => "it is no longer than the move itself",
-            Self::WithinUnlessBraked => {
-                "it is no longer than the move itself, unless that is braked"
-            }
+            Self::WithinMove => "it is over by the end of the move",
+            Self::WithinUnlessBraked => "it is over by the end of the move, unless that is braked",
             Self::WithinShared => "its category's shared_cooldown is longer",
             Self::StandIn(_) => "another move stands in, until that is used too",
         }

@@ -51,7 +51,7 @@ fn scenario_trials(matches: u32) -> u32 {
 /// Shortens the text of a diff to a line for each edit.
 fn edit_lines(changes: Diff<'_>) -> Vec<String> {
     let text =
-        if changes.is_empty() { String::new() } else { changes.without_remarks().to_string() };
+        if changes.is_empty() { String::new() } else { changes.without_stand_ins().to_string() };
     // Each paragraph is one cause. Its first line is used if it states the edit, and otherwise the
     // lines under it are.
     let mut edits = Vec::new();
@@ -65,6 +65,9 @@ fn edit_lines(changes: Diff<'_>) -> Vec<String> {
             false if head.starts_with("expect.toml is looser") => {}
             false if head.starts_with("expect.toml") => {
                 edits.extend(lines.map(|line| format!("expect.toml: {line}")));
+            }
+            false if head.ends_with(" cannot bite") => {
+                edits.extend(lines.map(|line| format!("{head}, since {line}")));
             }
             false if head.ends_with(" changed") => edits.extend(lines.map(str::to_owned)),
             false => edits.extend(lines.map(|line| format!("{owner}: {line}"))),

@@ -116,11 +116,12 @@ impl<'a> Diff<'a> {
         self.groups.is_empty()
     }
 
-    /// The same changes, without the remarks on cooldowns that cannot bite.
+    /// The same changes, remarking only on cooldowns that nobody would ever wait for.
     #[doc(hidden)]
     #[must_use]
-    pub fn without_remarks(self) -> Self {
-        Self { idle_cooldowns: Vec::new(), ..self }
+    pub fn without_stand_ins(mut self) -> Self {
+        self.idle_cooldowns.retain(|it| !matches!(it.1, IdleCooldown::StandIn(_)));
+        self
     }
 
     fn group(&mut self, cause: ChangeCause) -> &mut ChangeGroup<'a> {

@@ -26,9 +26,9 @@ const TACKLES: [&str; 2] = ["kind = 'tackle'", "kind = 'tackle', keeps = false, 
 #[test]
 fn a_cooldown_no_longer_than_the_move_and_its_time_on_the_ground_is_idle() {
     for (kind, timing, words) in [
-        ("shot", "cooldown = 0.5", Some("no longer than the move itself.")),
+        ("shot", "cooldown = 0.5", Some("over by the end of the move.")),
         ("shot", "cooldown = 0.52", None),
-        ("acrobatic", "cooldown = 1.1", Some("no longer than the move itself.")),
+        ("acrobatic", "cooldown = 1.1", Some("over by the end of the move.")),
         ("acrobatic", "cooldown = 1.2", None),
         ("dive", "cooldown = 0.4", Some("unless that is braked")),
         ("shot", "cooldown = 0.2\nshared_cooldown = 1", Some("shared_cooldown is longer")),
@@ -55,6 +55,9 @@ fn a_sibling_stands_in_only_if_it_does_the_same_job_wherever_the_move_can() {
         ("shot", "when = []", "when = ['grounded']", false),
         ("throw", "lift = 25", "lift = 0", false),
         ("trap", "limbs = ['right_leg']", "limbs = ['torso']", false),
+        ("feint", "mobility = 1.35", "mobility = 0.5", false),
+        ("feint", "mobility = 0.9", "mobility = 0.5", true),
+        ("tackle", "lunge = 40", "lunge = 20", false),
         ("block", "jump = 0", "jump = 14", false),
     ] {
         let moves = [a, b].map(|keys| format!("kind = '{kind}', {keys}"));

@@ -63,6 +63,16 @@ fn a_lucky_trial_of_no_tactic_does_not_break_the_limit() {
 }
 
 #[test]
+fn shorter_matches_are_held_to_a_limit_nearer_a_half() {
+    let sandbox = Sandbox::new();
+    sandbox.write("club/expect.toml", "run.minutes = 1\nexploit.win_rate.max = 0.6");
+    for (minutes, limit) in [(1.0, 0.6), (0.25, 0.55)] {
+        let run = format!("lab exploit club --matches 2 --team-size 1 --minutes {minutes} --json");
+        assert_eq!(json(&sandbox.succeeds(&run))["max_win_rate"], limit);
+    }
+}
+
+#[test]
 fn noise_is_no_tactic_and_the_limit_holds_as_a_range_does() {
     let sandbox = Sandbox::new();
     sandbox.succeeds("build club -o club.pbk");

@@ -1,5 +1,6 @@
 //! What a move or a category is worth: how a team does without it, against one that has it.
 
+use super::SELDOM;
 use crate::stats::{ALPHA, ConfidenceLevel, Estimate};
 use crate::study::{Adaptation, Question, StudyResult, WorthSubject};
 
@@ -19,7 +20,7 @@ pub enum WorthVerdict {
     Harms,
     /// A team clearly loses without it, but by less.
     Matters,
-    /// Bots never played it.
+    /// Bots played it too seldom for the matches to test it.
     Unused,
     /// Going without it is within [`NEGLIGIBLE`] of making no difference.
     Unneeded,
@@ -72,7 +73,7 @@ impl StudyResult {
                     true if change.value > 0.0 && is_small => WorthVerdict::Unneeded,
                     true if change.value > 0.0 => WorthVerdict::Harms,
                     true => WorthVerdict::Matters,
-                    false if is_small && uses == 0.0 => WorthVerdict::Unused,
+                    false if is_small && uses < SELDOM => WorthVerdict::Unused,
                     false if is_small => WorthVerdict::Unneeded,
                     false => {
                         // It is settled once the interval excludes zero, or fits within `NEGLIGIBLE`.

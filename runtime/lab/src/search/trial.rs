@@ -98,12 +98,18 @@ impl TacticTrial {
     }
 
     /// The moves that a tactic rests on: those of its main habits, then those that scored its
-    /// margin of goals.
-    pub fn key_moves(&self, tactic: &Tactic, playbook: &Playbook) -> Vec<String> {
+    /// margin of goals. A habit explains those goals, so beside one a scorer must be a suspect.
+    pub fn key_moves(
+        &self,
+        tactic: &Tactic,
+        playbook: &Playbook,
+        is_suspect: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
         let of_habits = tactic.main_changes().filter_map(|change| match change {
             Adjustment::Habit { habit, with } if habit != Habit::Avoid.name() => Some(with),
             Adjustment::Habit { .. } | Adjustment::Tendency { .. } => None,
         });
+        let of_habits: Vec<_> = of_habits.collect();
         let margin = |[ours, theirs]: [u64; 2]| ours as f64 - theirs as f64;
         let least = (margin(self.goals) * SHARE_OF_THE_MARGIN).max(1.0);
         let is_clear = |goals: [u64; 2]| goals[0] >= LOPSIDED * goals[1];
@@ -113,9 +119,10 @@ impl TacticTrial {
         let scorers = scorers.filter(|it| is_clear([it.1[0], it.1[1] * ratio.max(1)]));
         let scorers = scorers.map(|(each, goals)| (each, margin(goals)));
         let mut scorers: Vec<_> = scorers.filter(|it| it.1 >= least).collect();
+        scorers.retain(|it| of_habits.is_empty() || is_suspect(&it.0.name));
         scorers.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut names = Vec::new();
-        for name in of_habits.chain(scorers.iter().map(|it| &it.0.name)) {
+        for name in of_habits.into_iter().chain(scorers.iter().map(|it| &it.0.name)) {
             if names.len() < MOST_NAMED && !names.contains(name) {
                 names.push(name.clone());
             }

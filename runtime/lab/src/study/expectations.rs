@@ -36,6 +36,17 @@ impl ExploitLimit {
     pub fn max(self) -> f64 {
         f64::from(self.millionths) / 1e6
     }
+
+    /// The limit for matches of `ticks`, if it was stated for another length. A better team's lead
+    /// grows with the time and chance with its root, so the excess over a half follows the root.
+    pub(crate) fn for_length(self, ticks: u32, stated_for: Option<u32>) -> Self {
+        let Some(stated_for) = stated_for.filter(|&it| it != ticks && self.max() > 0.5) else {
+            return self;
+        };
+        let scale = (f64::from(ticks) / f64::from(stated_for)).sqrt();
+        let max = (0.5 + (self.max() - 0.5) * scale).min(1.0);
+        Self { millionths: (max * 1e3).round() as u32 * 1000, ..self }
+    }
 }
 
 /// The range of one metric.

@@ -162,11 +162,13 @@ fn exploit_row(limit: ExploitLimit, exploit: Option<&Exploit<'_>>) -> ReportRow 
         }
         None => ["–", "–"].map(str::to_owned),
     };
-    let status = exploit.and_then(|it| Some(it.check?.1));
+    let (held_to, status) = exploit.and_then(|it| it.check).unzip();
     let (remark, tone) = status.map_or(("not checked", RowTone::Doubtful), remark);
+    let held_to = held_to.unwrap_or(limit);
+    let scaled = if held_to == limit { "" } else { ", at this length" };
     let (what, expected) = (
-        "Win rate of the best tactic".to_owned(),
-        format!("at most {}", exact_percent(limit.max())),
+        format!("Win rate of the best tactic{scaled}"),
+        format!("at most {}", exact_percent(held_to.max())),
     );
     let cells = vec![what, limit.line.to_string(), expected, value, interval];
     ReportRow { cells, plot: None, remark: remark.to_owned(), tone }

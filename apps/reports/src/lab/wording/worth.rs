@@ -54,7 +54,8 @@ pub fn report(result: &StudyResult) -> LabReport {
     let unneeded = flagged(WorthVerdict::Unneeded).map(|it| {
         format!("A team's win rate stays within {points:.0} points of 50% without {any}{it}.")
     });
-    let unused = flagged(WorthVerdict::Unused).map(|it| format!("Bots did not once use {it}."));
+    let unused =
+        flagged(WorthVerdict::Unused).map(|it| format!("Bots used {it} too seldom to tell."));
     let needed = worths.iter().filter_map(|it| match it.verdict {
         WorthVerdict::Unclear { matches } => Some(matches),
         _ => None,
