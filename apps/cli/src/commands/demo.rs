@@ -19,6 +19,7 @@ use crate::source;
 const COUNTDOWN: Ticks = Ticks(6);
 
 #[derive(clap::Args)]
+#[command(mut_arg("seconds", |it| it.default_value("45")))]
 pub struct Args {
     /// A playbook folder, a .pbk file, GITREV:DIR or `builtin` [default: this folder if it is a
     /// playbook, or else the shipped one]

@@ -32,17 +32,19 @@ impl Style {
         (0..usual::STYLES).map(Self::nth_usual).collect()
     }
 
-    /// A style that shoots on sight and restarts at once. It does not play to win, but it shows a
-    /// lot of football in half a minute.
+    /// A style that attacks with everyone, shoots on sight and restarts at once. It does not play
+    /// to win, but it shows a lot of football in under a minute.
     pub fn shooting_on_sight() -> Self {
         use Tendency::{
-            ClearSight, KeeperDepth, KeeperRush, LongShots, RestartWait, ShotAngle, ShotRange,
+            AttackDepth, AttackHeight, ClearSight, Cover, DefenceDepth, DefenceHeight, KeeperDepth,
+            KeeperRush, LongShots, Marking, RestartWait, Room, Runs, ShotAngle, ShotRange, Threat,
         };
         let mut style = Self::untrained();
-        for more in [ShotRange, ShotAngle, LongShots] {
+        let shape = [AttackDepth, AttackHeight, DefenceDepth, DefenceHeight];
+        for more in [ShotRange, ShotAngle, LongShots, Threat].into_iter().chain(shape) {
             style[more] = more.row().high;
         }
-        for less in [ClearSight, RestartWait] {
+        for less in [ClearSight, RestartWait, Marking, Cover, Room, Runs] {
             style[less] = less.row().low;
         }
         for halved in [KeeperDepth, KeeperRush] {
