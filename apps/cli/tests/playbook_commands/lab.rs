@@ -94,7 +94,8 @@ fn the_new_playbook_s_ranges_gate_the_run_and_the_report_is_still_written() {
 fn a_sweep_s_point_is_the_run_that_editing_the_line_gives() {
     let (sandbox, size) = (slow_dribbles(), "--matches 4 --minutes 0.5 --json");
     let edited = json(&sandbox.succeeds(&format!("lab builtin club {size}")));
-    let sweep = format!("lab sweep dribble.cooldown builtin --from 400ms --to 30s --steps 3 {size}");
+    let sweep =
+        format!("lab sweep dribble.cooldown builtin --from 400ms --to 30s --steps 3 {size}");
     let swept = json(&sandbox.succeeds(&sweep));
     let points = swept["points"].as_array().unwrap();
     assert_eq!(
