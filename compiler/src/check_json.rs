@@ -4,14 +4,14 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use setpiece_analysis::{Diagnostic, Label};
+use setpiece_analysis::{Diagnostic, Label, path_from};
 
 use crate::json::indented;
 
 /// What `setpiece check --format json` prints, with `prefix` before each file's path.
 pub fn check_json(diagnostics: &[Diagnostic], prefix: &str) -> String {
     let at = |label: &Label| PositionJson {
-        file: format!("{prefix}{}", label.file),
+        file: path_from(prefix, &label.file),
         line: label.line,
         column: label.column,
     };

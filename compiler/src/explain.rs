@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::Style;
-use setpiece_analysis::{Speller, TIMING, Truncated, name_key};
+use setpiece_analysis::{Speller, Truncated, name_key, path_from};
 use setpiece_playbook::{Printable, fold_case};
 
 use crate::idle_cooldown::IdleCooldown;
@@ -40,13 +40,13 @@ impl Resolved {
     pub fn explain(&self, name: &str, prefix: &str) -> Result<String, UnknownMove> {
         let resolved_move = self.resolved_move(name)?;
         let traced = resolved_move.values.iter().any(|line| line.origin.is_some());
-        let (mut rows, kind) = (Vec::new(), resolved_move.text("kind"));
+        let (mut rows, kind) = (Vec::new(), resolved_move.sort());
         for line in resolved_move.values.iter().skip(1) {
             rows.push(ExplainRow::new(
                 &line.key,
                 line,
                 traced.then_some(prefix),
-                remark(resolved_move, line),
+                self.remark(resolved_move, line),
             ));
             for (name, input) in self.inputs(line) {
                 let remark = formula(input).unwrap_or_default();
@@ -54,6 +54,12 @@ impl Resolved {
             }
         }
         let mut page = format!("{HEADING}{}{HEADING:#} ({kind})\n\n", spelt(&resolved_move.name));
+        if !self.parents.is_empty() {
+            let own = if prefix.is_empty() { "./" } else { prefix };
+            let parents: Vec<_> = self.parents.iter().map(|it| path_from(prefix, it)).collect();
+            let chain = format!("{own} extends {}", parents.join(", which extends "));
+            let _ = writeln!(page, "  {}. Each line says which one set it.\n", Printable(&chain));
+        }
         page += &columns(&rows);
         if let Some(idle) = self.idle_cooldown(resolved_move) {
             let why = why_idle(resolved_move, idle);
@@ -72,6 +78,7 @@ impl Resolved {
     }
 
     /// The playbook's spelling of a move's name, whatever its letter case or its form of accents.
+    /// A name that the move has had will do.
     #[doc(hidden)]
     pub fn find(&self, name: &str) -> Result<&str, UnknownMove> {
         self.resolved_move(name).map(|resolved_move| resolved_move.name.as_str())
@@ -81,12 +88,27 @@ impl Resolved {
         let (key, mut resolved_moves) = (name_key(name), self.moves.values());
         let found = self.moves.get(&fold_case(name));
         found
-            .or_else(|| resolved_moves.find(|resolved_move| name_key(&resolved_move.name) == key))
+            .or_else(|| resolved_moves.find(|it| it.names().iter().any(|it| name_key(it) == key)))
             .ok_or_else(|| {
                 let names = self.moves.values().map(|resolved_move| resolved_move.name.as_str());
                 let meant = Speller::default().closest(name, names).map(str::to_owned);
                 UnknownMove { name: name.to_owned(), meant }
             })
+    }
+
+    /// What there is to say about how a move came by a value.
+    fn remark(&self, resolved_move: &ResolvedMove, line: &ResolvedValue) -> String {
+        let taken_from = line.origin.as_ref().and_then(|origin| origin.taken_from.clone());
+        let source = match taken_from.or_else(|| resolved_move.inherits(line)) {
+            Some(key) => Some(format!("from {key}")),
+            None if line.overrides => Some("its own".to_owned()),
+            None if line.key == "category" => {
+                find(&self.definitions, &format!("categories.{}", line.text))
+                    .map(|it| it.text.clone())
+            }
+            None => None,
+        };
+        source.into_iter().chain(formula(line)).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -101,16 +123,6 @@ fn why_idle(resolved_move: &ResolvedMove, idle: IdleCooldown<'_>) -> String {
         "{name} stands in for it, until that is used too.\nTo make both wait, {first}set {category}.shared_cooldown to {}",
         resolved_move.text("cooldown")
     )
-}
-
-/// What there is to say about how a move came by a value.
-fn remark(resolved_move: &ResolvedMove, line: &ResolvedValue) -> String {
-    let source = match resolved_move.inherits(line) {
-        Some(key) => Some(format!("from {key}")),
-        None if line.key == TIMING[0] => Some("its own".to_owned()),
-        None => None,
-    };
-    source.into_iter().chain(formula(line)).collect::<Vec<_>>().join(", ")
 }
 
 /// How a value was written, if that is not as it is shown.
@@ -128,7 +140,7 @@ impl ExplainRow {
     /// With a `prefix`, it says where the value is from.
     fn new(key: &str, line: &ResolvedValue, prefix: Option<&str>, remark: String) -> Self {
         let place = prefix.map(|prefix| match &line.origin {
-            Some(it) => Printable(&format!("{prefix}{}:{}", it.at.file, it.at.line)).to_string(),
+            Some(it) => format!("{}:{}", Printable(&path_from(prefix, &it.at.file)), it.at.line),
             None => "default".to_owned(),
         });
         let (mut value, mut remark) = (line.with_ticks(), remark);

@@ -3,7 +3,7 @@
 use setpiece_playbook::kinds::{KindRole, KnownDiveHeight, KnownDiveSide};
 use setpiece_playbook::settings::Value;
 use setpiece_playbook::{
-    Action, Category, Condition, Face, Kind, Move, Part, Playbook, Set, Ticks,
+    Action, CategoryId, Condition, Face, Kind, Move, Part, Playbook, Set, Ticks,
 };
 
 use crate::resolved::{Resolved, ResolvedMove};
@@ -31,7 +31,7 @@ pub(crate) enum IdleCooldown<'a> {
 /// A move's times, and what it is for.
 #[derive(Clone, Debug)]
 pub(crate) struct CooldownFacts {
-    category: Category,
+    category: CategoryId,
     own: Ticks,
     shared: Ticks,
     /// From its start until the player is free.
@@ -122,9 +122,9 @@ impl CooldownFacts {
         let duration = each.timing.duration.ticks();
         let prone = if let Action::Acrobatic(it) = &each.action { it.prone } else { 0.0 };
         Self {
-            category: each.category,
+            category: each.listed_in,
             own: each.timing.cooldown.ticks(),
-            shared: playbook.shared_cooldown(each.category).ticks(),
+            shared: playbook[each.listed_in].shared_cooldown.ticks(),
             busy: Ticks(duration.0 + duration.times(prone).0),
             brakes: matches!(&each.action, Action::Dive(dive) if dive.brake),
             job: MoveJob::of(each),

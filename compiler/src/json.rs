@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 use setpiece_analysis::widen;
+use setpiece_playbook::FieldValue;
 use setpiece_playbook::settings::{Entries, KeySpec, Shape, Value};
 
 /// `document` as indented JSON, ending in a new line.
@@ -19,6 +20,15 @@ pub(crate) fn object(entries: &Entries) -> Map<String, Json> {
 /// A whole number is written without a point.
 pub(crate) fn number(number: f64) -> Json {
     if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
+}
+
+pub(crate) fn field_value(value: &FieldValue) -> Json {
+    match value {
+        FieldValue::Number(stored) => number(*stored),
+        FieldValue::Boolean(switch) => (*switch).into(),
+        FieldValue::Text(text) => (**text).into(),
+        FieldValue::List(items) => items.iter().map(field_value).collect(),
+    }
 }
 
 pub(crate) fn value(key: &KeySpec, value: &Value) -> Json {

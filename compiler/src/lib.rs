@@ -43,12 +43,15 @@ pub use outruns_sprint::outruns_sprint;
 pub use parameter::{Parameter, ParameterError};
 pub use resolved::Resolved;
 #[doc(hidden)]
+pub use resolved::fields::{describe as describe_field, show as show_field};
+#[doc(hidden)]
 pub use schema::output_schemas;
-pub use schema::{Schema, schemas};
+pub use schema::{Schema, schemas, schemas_for};
 #[doc(hidden)]
 pub use setpiece_analysis as analysis;
 #[doc(inline)]
 pub use setpiece_analysis::{
-    Code, Compilation, Diagnostic, FolderError, Label, Renderer, Severity, Sources, compile,
+    Code, Compilation, Diagnostic, FolderError, Label, RenameError, Renderer, Severity, Sources,
+    compile, rename,
 };
 pub use snapshot::SNAPSHOT_FILE;

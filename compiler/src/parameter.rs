@@ -1,14 +1,14 @@
 //! One number of a playbook's source, set to other values as if its line had been edited.
 
 use setpiece_analysis::{
-    FileRole, SourceChange, SourceEditError, Sources, Speller, TIMING, TomlEditor, Truncated,
-    name_key, toml_string,
+    FileRole, SourceChange, SourceEditError, Sources, Speller, TIMING, TimingField, TomlEditor,
+    Truncated, name_key, toml_string,
 };
-use setpiece_playbook::{Category, Named, Playbook, Printable};
+use setpiece_playbook::{Named, Playbook, Printable};
 
 use crate::resolved::{Resolved, ResolvedValue, find};
 
-/// A number that a sweep can vary: a category's timing, a rule, or a move's cooldown or own key.
+/// A number that a sweep can vary: a category's timing, a rule, or a move's own timing or key.
 ///
 /// It is set in the source, so formulas that refer to it follow, and the compiler checks the result.
 ///
@@ -45,11 +45,9 @@ impl Parameter {
         let (owner, field) = name.rsplit_once('.').unwrap_or((name, ""));
         let field = field.to_ascii_lowercase();
         let shared = |owner: &str| {
-            let (file, tables) = match Category::from_name(owner) {
-                Some(_) if TIMING.contains(&&*field) => {
-                    (FileRole::Balance, vec!["categories", owner])
-                }
-                _ => (FileRole::Rules, vec![owner]),
+            let (file, tables) = match TIMING.contains(&&*field) {
+                true => (FileRole::Balance, vec!["categories", owner]),
+                false => (FileRole::Rules, vec![owner]),
             };
             let path = tables.into_iter().chain([&*field]).map(str::to_owned).collect();
             let parameter = Self { file, path, of_move: None, key: format!("{owner}.{field}") };
@@ -59,9 +57,10 @@ impl Parameter {
         let each = playbook.find(owner).or_else(|| playbook.find(unquoted?));
         let each = each.map(|id| &playbook[id]);
         let own = each.and_then(|each| {
-            let (file, path) = match &*field {
-                "cooldown" => (FileRole::Balance, vec!["cooldowns", &each.name]),
-                _ => (
+            let (file, path) = match TimingField::from_name(&field).and_then(TimingField::own_table)
+            {
+                Some(table) => (FileRole::Balance, vec![table, &each.name]),
+                None => (
                     FileRole::Moveset(playbook[each.moveset].to_owned()),
                     vec!["moves", &each.name, &field],
                 ),
@@ -72,9 +71,10 @@ impl Parameter {
             parameter.line(&values).map(|_| parameter.clone())
         });
         let found = shared(owner).or(own).or_else(|| shared(&owner.to_ascii_lowercase()));
+        let found = found.or_else(|| shared(&playbook[playbook.find_category(owner)?].name));
         let message = match (found, each) {
-            (Some(Self { of_move: Some(_), .. }), Some(each)) if TIMING[1..].contains(&&*field) => {
-                let (name, category) = (Truncated(&each.name), each.category);
+            (Some(Self { of_move: Some(_), .. }), Some(each)) if field == TIMING[3] => {
+                let (name, category) = (Truncated(&each.name), &playbook[each.listed_in].name);
                 format!("`{name}` takes its {field} from its category; use `{category}.{field}`")
             }
             (Some(parameter), _) => return Ok(parameter),
@@ -101,9 +101,7 @@ impl Parameter {
 
     /// The edit that [`Self::set`] makes.
     pub fn change(&self, sources: &Sources, value: &str) -> Result<SourceChange, SourceEditError> {
-        // Of the files that hold a parameter, only this one is optional.
-        let editor =
-            TomlEditor::open(sources, sources.path_of(&self.file).unwrap_or("rules.toml"))?;
+        let editor = TomlEditor::open(sources, &sources.own_path(&self.file))?;
         let mut path: Vec<&str> = Vec::new();
         for name in &self.path {
             // A move may be named in another letter case under `[cooldowns]`.
@@ -126,9 +124,11 @@ impl Parameter {
 }
 
 fn unknown(values: &Resolved, name: &str) -> String {
-    let is_number = |line: &&ResolvedValue| line.json.is_number();
+    let is_number =
+        |line: &&ResolvedValue| line.json.is_number() && !line.key.starts_with("fields.");
     let shared = values.categories.iter().chain(&values.rules).filter(is_number);
-    let own = values.moves.values().flat_map(|resolved_move| {
+    let played = values.moves.values().filter(|each| each.text("external").is_empty());
+    let own = played.flat_map(|resolved_move| {
         resolved_move
             .values
             .iter()

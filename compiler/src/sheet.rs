@@ -12,4 +12,6 @@
 //! ```
 
 #[doc(inline)]
+pub use setpiece_luau::start_from_luau;
+#[doc(inline)]
 pub use setpiece_sheets::{Import, Refusal, Remark, Sheet, Start, import, start};

@@ -9,11 +9,12 @@ use std::fmt::Write;
 
 use encoding_rs::UTF_8;
 use setpiece_analysis::{Code, Diagnostic, Label, TIMING};
-use setpiece_playbook::{Category, Micros, Named, fold_case};
+use setpiece_playbook::{Category, Micros, Named, Rules, fold_case};
 
 use crate::diff::{ChangeCause, Diff, Markup, diff};
 use crate::resolved::{
-    Resolved, ResolvedMove, ResolvedValue, find, ranges, shared_cooldown, spelt, unspelt,
+    Resolved, ResolvedMove, ResolvedValue, find, ranges, rule_lines, shared_cooldown, spelt,
+    unspelt,
 };
 
 /// The name of the snapshot in a playbook's folder.
@@ -28,8 +29,6 @@ const PREAMBLE: &str = "\
 const OVERRIDE: &str = ", its own";
 const MEASURED: &str = "measured.";
 const REFRESH: &str = "run `setpiece snapshot` on this folder and commit the result";
-/// The rules that older snapshots lack, with their defaults.
-const LATER_RULES: [(&str, &str); 1] = [("possession.tackles_only", "false")];
 /// More lines than a move or the rules can have. It bounds the cost of looking a key up.
 const MAX_LINES: usize = 512;
 
@@ -48,6 +47,8 @@ impl Resolved {
     /// All but the ranges.
     fn write(&self, simulation: u32) -> String {
         let mut text = format!("{PREAMBLE}\nformat {FORMAT}\nsimulation {simulation}\n");
+        let later_rules = later_rules();
+        let is_left_out = |line: &ResolvedValue| is_left_out(line, &later_rules);
         let mut block = |heading: &str, parts: &[(&str, &[ResolvedValue])]| {
             let _ = writeln!(text, "\n{heading}");
             for (prefix, lines) in parts {
@@ -67,6 +68,9 @@ impl Resolved {
         let unused: Vec<_> = unused.filter(|line| !is_left_out(line)).cloned().collect();
         if !unused.is_empty() {
             block("unused", &[("", &unused)]);
+        }
+        if !self.definitions.is_empty() {
+            block("definitions", &[("", &self.definitions)]);
         }
         block("rules", &[("", &self.rules)]);
         text
@@ -111,10 +115,19 @@ impl Resolved {
     }
 }
 
+/// The rules that older snapshots lack, with their defaults.
+fn later_rules() -> Vec<ResolvedValue> {
+    let defaults = Rules::default();
+    let keys: Vec<_> =
+        defaults.unused_later_keys().iter().map(|(a, b)| format!("{a}.{b}")).collect();
+    rule_lines(&defaults).into_iter().filter(|line| keys.contains(&line.key)).collect()
+}
+
 /// Whether a line has the default of a key that older snapshots lack.
-fn is_left_out(line: &ResolvedValue) -> bool {
-    line.key.ends_with(TIMING[3]) && line.text == shared_cooldown(Micros(0)).text
-        || LATER_RULES.contains(&(&line.key, &line.text))
+fn is_left_out(line: &ResolvedValue, later_rules: &[ResolvedValue]) -> bool {
+    let is_shared = line.key.rsplit('.').next() == Some(TIMING[3]);
+    (is_shared && line.text == shared_cooldown(Micros(0)).text)
+        || later_rules.iter().any(|it| (&it.key, &it.text) == (&line.key, &line.text))
 }
 
 /// A diagnostic for each cause, on the line of source that it comes from where there is one.
@@ -152,13 +165,15 @@ fn read(bytes: &[u8]) -> Result<Resolved, (usize, String)> {
     for each in resolved.moves.values_mut().filter(|it| find(&it.values, &unset.key).is_none()) {
         each.values.push(unset.clone());
     }
-    for (key, text) in LATER_RULES {
-        if find(&resolved.rules, key).is_none() {
-            resolved.rules.push(ResolvedValue::new(key, text.to_owned(), Default::default()));
+    for line in later_rules() {
+        if find(&resolved.rules, &line.key).is_none() {
+            resolved.rules.push(line);
         }
     }
     let taken = resolved.inherited();
-    let keys = Category::NAMES.iter().flat_map(|name| TIMING.map(|key| format!("{name}.{key}")));
+    let own = resolved.definitions.iter().filter_map(|line| line.key.strip_prefix("categories."));
+    let names = Category::NAMES.iter().copied().chain(own);
+    let keys = names.flat_map(|name| TIMING.map(|key| format!("{name}.{key}")));
     let categories = keys.filter_map(|key| {
         let line = taken.get(&key).copied().or_else(|| find(&resolved.categories, &key));
         let line = line.or(key.ends_with(&unset.key).then_some(&unset))?;
@@ -179,6 +194,7 @@ enum SnapshotSection {
     /// By its folded name.
     Move(String),
     Unused,
+    Definitions,
     Rules,
     Expect,
 }
@@ -211,6 +227,7 @@ impl SnapshotReader {
             }
             "move" => self.start_move(unspelt(rest).ok_or_else(unrecognised)?)?,
             "unused" => self.section = Some(SnapshotSection::Unused),
+            "definitions" => self.section = Some(SnapshotSection::Definitions),
             "expect" if self.resolved.ranges.is_some() => {
                 self.section = Some(SnapshotSection::Expect)
             }
@@ -249,6 +266,7 @@ impl SnapshotReader {
                 (&mut self.resolved.moves.get_mut(name)?.values, key)
             }
             (SnapshotSection::Unused, _) => (&mut self.resolved.categories, key),
+            (SnapshotSection::Definitions, _) => (&mut self.resolved.definitions, key),
             (SnapshotSection::Rules, _) => (&mut self.resolved.rules, key),
             (SnapshotSection::Expect, _) => return self.range(whole),
         };
@@ -258,8 +276,8 @@ impl SnapshotReader {
         let own = text.strip_suffix(OVERRIDE);
         let mut line = ResolvedValue::new(key, own.unwrap_or(text).to_owned(), Default::default());
         line.overrides = own.is_some();
-        // A moveset's name is in quotes, and may hold anything.
-        if let Some((time, ticks)) = line.text.split_once(" ms (").filter(|_| key != "moveset") {
+        // A name or a field's text is in quotes, and may hold anything.
+        if let Some((time, ticks)) = line.text.split_once(" ms (").filter(|_| !text.contains('"')) {
             let ticks = ticks.strip_suffix(" ticks)").or_else(|| ticks.strip_suffix(" tick)"))?;
             line.ticks = Some(ticks.parse().ok()?);
             line.text = format!("{time} ms");

@@ -1,4 +1,4 @@
-//! The eight timing categories, and the timing that they inject into moves.
+//! The eight timing categories, a team's own, and the timing that they inject into moves.
 
 use crate::{Hertz, Micros};
 
@@ -59,9 +59,69 @@ pub struct Timing {
     pub frequency: Hertz,
 }
 
-impl Timing {
-    /// A move's timing: this category's, with the move's own cooldown if it has one.
-    pub(crate) fn inject(self, cooldown: Option<Micros>) -> Self {
-        Self { cooldown: cooldown.unwrap_or(self.cooldown), ..self }
+/// Which of a move's timing values are its own, and not its category's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// Whether it is in `[cooldowns]`.
+    pub cooldown: bool,
+    /// Whether it is in `[durations]`.
+    pub duration: bool,
+    /// Whether it is in `[frequencies]`.
+    pub frequency: bool,
+}
+
+impl Overrides {
+    pub(crate) const COMBINATIONS: usize = 8;
+
+    pub(crate) fn from_bits(bits: u8) -> Self {
+        Self { cooldown: bits & 1 != 0, duration: bits & 2 != 0, frequency: bits & 4 != 0 }
+    }
+
+    pub(crate) fn bits(self) -> u8 {
+        u8::from(self.cooldown) | u8::from(self.duration) << 1 | u8::from(self.frequency) << 2
+    }
+}
+
+/// A position in [`Playbook::categories`](crate::Playbook::categories), where the eight come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CategoryId(pub u8);
+
+impl CategoryId {
+    /// The position.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// Whether it is a team's own, and not one of the eight.
+    pub fn is_teams(self) -> bool {
+        self.index() >= Category::COUNT
+    }
+}
+
+impl From<Category> for CategoryId {
+    fn from(category: Category) -> Self {
+        Self(category as u8)
+    }
+}
+
+/// One of the eight categories or of a team's own, with its values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CategoryDefinition {
+    /// Its name: letters, digits and `_`.
+    pub name: String,
+    /// The one of the eight that it is, or extends.
+    pub base: Category,
+    /// The timing that it gives its moves.
+    pub timing: Timing,
+    /// From the start of any of its moves until any of them can start. It is zero unless it is set.
+    pub shared_cooldown: Micros,
+}
+
+impl CategoryDefinition {
+    /// A category with no shared cooldown.
+    pub fn new(name: &str, base: Category, timing: Timing) -> Self {
+        Self { name: name.to_owned(), base, timing, shared_cooldown: Micros(0) }
     }
 }

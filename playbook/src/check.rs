@@ -4,7 +4,11 @@
 
 pub use crate::fault::{Fault, FaultKind};
 use crate::kinds::KindRole;
-use crate::{Action, Chord, Condition, Form, Kind, Named, Rules, Set, Ticks};
+use crate::limits::MAX_UNIT_CHARS;
+use crate::{
+    Action, Chord, Condition, FieldDefinition, FieldType, Form, Kind, Named, Rules, Set, Ticks,
+    fold_case, is_word,
+};
 
 /// Everything wrong with one move. `duration` is absent when its category's could not be read.
 pub fn move_faults(form: &Form, action: &Action, duration: Option<Ticks>) -> Vec<Fault> {
@@ -23,10 +27,19 @@ pub fn move_faults(form: &Form, action: &Action, duration: Option<Ticks>) -> Vec
         let message = "only a feint can start during another move's wind-up".to_owned();
         faults.push(Fault::inconsistent(&["when"], message, "remove `winding_up`"));
     }
+    faults.extend(external_faults(form, Some(action)));
+    if let Some(duration) = duration.filter(|_| !overruns(form)) {
+        faults.extend(window_fault(form, action, duration));
+    }
+    faults
+}
+
+/// What is wrong with a move on any engine, and so all that is asked of an external one.
+pub fn external_faults(form: &Form, action: Option<&Action>) -> Vec<Fault> {
+    let mut faults = Vec::new();
     faults.extend(Fault::unless_in_order(&["pose"], form.pose.iter().map(|key| key.at)));
-    faults.extend(action.faults());
-    // Shares are exact in millionths, so anything past this is a real overrun.
-    if form.windup + form.active > 1.000_000_5 {
+    faults.extend(action.into_iter().flat_map(Action::faults));
+    if overruns(form) {
         let message = format!(
             "`windup` ({}) and `active` ({}) add up to more than the whole duration",
             form.windup, form.active
@@ -36,10 +49,79 @@ pub fn move_faults(form: &Form, action: &Action, duration: Option<Ticks>) -> Vec
             message,
             "they are shares: keep their sum within 1",
         ));
-    } else if let Some(duration) = duration {
-        faults.extend(window_fault(form, action, duration));
     }
     faults
+}
+
+fn overruns(form: &Form) -> bool {
+    // Shares are exact in millionths, so anything past this is a real overrun.
+    form.windup + form.active > 1.000_000_5
+}
+
+/// Whether a field may have this name. An export's `apply` sets fields beside a move's timing.
+pub fn is_field_name(name: &str) -> bool {
+    const TIMING: [&str; 5] =
+        ["cooldown", "duration", "frequency", "angularfrequency", "sharedcooldown"];
+    is_word(name) && !TIMING.contains(&fold_case(name).replace('_', "").as_str())
+}
+
+/// Whether a field's unit may be spelt so: briefly, and with nothing that could end a line of text.
+pub fn is_unit_spelling(unit: &str) -> bool {
+    unit.chars().count() <= MAX_UNIT_CHARS
+        && unit.trim() == unit
+        && unit.chars().all(|c| c.is_alphanumeric() || " %°/^²_-".contains(c))
+}
+
+/// Everything wrong with one field, but for its default. A fault with no keys is in its name.
+pub fn field_faults(field: &FieldDefinition) -> Vec<Fault> {
+    let (is_numeric, [min, max]) = (field.field_type.is_numeric(), field.bounds());
+    let is_choice = field.field_type == FieldType::Choice;
+    let mut choices: Vec<_> = field.choices.iter().collect();
+    choices.sort_unstable();
+    let has_number_keys =
+        !field.unit.is_empty() || field.min.or(field.max).is_some() || field.better.is_some();
+    let checks: [(bool, &'static [&'static str], &str, &'static str); 8] = [
+        (
+            is_word(&field.name),
+            &[],
+            "a field's name is letters, digits and `_`",
+            "rename it, with a letter first",
+        ),
+        (
+            !is_word(&field.name) || is_field_name(&field.name),
+            &[],
+            "a field cannot have the name of a timing value",
+            "timing belongs in balance.toml; for anything else, choose another name",
+        ),
+        (
+            is_numeric || !has_number_keys,
+            &["unit", "min", "max", "better", "type"],
+            "only a number or an integer has `unit`, `min`, `max` and `better`",
+            "remove it, or change the `type`",
+        ),
+        (
+            is_unit_spelling(&field.unit),
+            &["unit"],
+            "the unit is over the limit of 16 characters, or has a sign that no unit has",
+            "write a short one, such as \"ms\", \"studs/s\" or \"points\"",
+        ),
+        (min <= max, &["min", "max"], "`min` is above `max`", "swap them"),
+        (
+            is_choice || choices.is_empty(),
+            &["choices", "type"],
+            "only a choice has `choices`",
+            "remove them, or write `type = \"choice\"`",
+        ),
+        (
+            !is_choice || !choices.is_empty(),
+            &["choices", "type"],
+            "a choice needs `choices`",
+            "add a line such as `choices = [\"common\", \"rare\"]`",
+        ),
+        (choices.is_sorted_by(|a, b| a < b), &["choices"], "a choice is given twice", "remove one"),
+    ];
+    let failed = checks.into_iter().filter(|check| !check.0);
+    failed.map(|(_, keys, message, help)| Fault::inconsistent(keys, message.into(), help)).collect()
 }
 
 fn limb_fault(form: &Form, kind: Kind) -> Option<Fault> {

@@ -60,6 +60,8 @@ pub enum Metric {
     Match(Figure),
     /// Times a match that any move of a category is started.
     Category(Category),
+    /// The same for the team's own category with this name.
+    TeamCategory(String),
     /// A figure of the move with this name.
     Move(MoveFigure, String),
 }
@@ -68,7 +70,7 @@ pub enum Metric {
 #[derive(Clone, Copy, Debug)]
 pub enum KnownMetric<'a> {
     Match(Figure),
-    Category(Category),
+    Category(&'a str),
     Move(MoveFigure, &'a str),
 }
 
@@ -107,7 +109,8 @@ impl Metric {
     pub fn known(&self) -> KnownMetric<'_> {
         match self {
             Self::Match(figure) => KnownMetric::Match(*figure),
-            Self::Category(category) => KnownMetric::Category(*category),
+            Self::Category(category) => KnownMetric::Category(category.name()),
+            Self::TeamCategory(name) => KnownMetric::Category(name),
             Self::Move(figure, name) => KnownMetric::Move(*figure, name),
         }
     }
@@ -116,7 +119,7 @@ impl Metric {
     pub fn is_share(&self) -> bool {
         match self {
             Self::Match(figure) => figure.is_share(),
-            Self::Category(_) => false,
+            Self::Category(_) | Self::TeamCategory(_) => false,
             Self::Move(figure, _) => figure.is_share(),
         }
     }
@@ -127,6 +130,7 @@ impl fmt::Display for Metric {
         match self {
             Self::Match(figure) => f.write_str(figure.name()),
             Self::Category(category) => write!(f, "category_uses.{category}"),
+            Self::TeamCategory(name) => write!(f, "category_uses.{name}"),
             Self::Move(figure, name) => write!(f, "{figure}.{name}"),
         }
     }
@@ -144,6 +148,8 @@ pub struct Expectation {
     pub max: Option<f64>,
     /// The line of `expect.toml` that asks for it.
     pub line: usize,
+    /// That file's path from the playbook's folder, if a variant inherits the range.
+    pub inherited_from: Option<String>,
     /// Whether that line asks the same of every move.
     pub of_every_move: bool,
 }
@@ -151,24 +157,26 @@ pub struct Expectation {
 impl Expectation {
     /// An expectation that any value meets.
     pub fn new(metric: Metric) -> Self {
-        Self { metric, min: None, max: None, line: 1, of_every_move: false }
+        Self { metric, min: None, max: None, line: 1, inherited_from: None, of_every_move: false }
     }
 }
 
 /// How well the best tactic that the lab can find may do against usual play.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ExploitExpectation {
     /// The greatest share of its matches that it may win, from 0 to 1. A draw is half a win.
     pub max_win_rate: f64,
     /// The line of `expect.toml` that asks for it.
     pub line: usize,
+    /// That file's path from the playbook's folder, if a variant inherits the limit.
+    pub inherited_from: Option<String>,
 }
 
 impl ExploitExpectation {
     /// An expectation that no tactic wins more than this share.
     pub fn new(max_win_rate: f64) -> Self {
-        Self { max_win_rate, line: 1 }
+        Self { max_win_rate, line: 1, inherited_from: None }
     }
 }
 

@@ -149,6 +149,9 @@ tables! {
         /// Whether left and right swap, in limbs, pose and directions, for a player who has chosen
         /// their left foot. Write moves for the right foot.
         mirror: bool = true, Shape::Flag;
+        /// The share of its `speed` that a kick has with the weak foot, which is the left. If it is
+        /// unset, `body.weak_foot` in rules.toml gives it.
+        weak_foot: Option<f32> = None, SHARE;
         /// Where the player turns until the active window ends.
         face: Face = Face::Ball, Shape::Choice(Face::NAMES);
         /// The share of their running speed that the player keeps during the move.

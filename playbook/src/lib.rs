@@ -26,8 +26,10 @@ mod category;
 pub mod check;
 mod chord;
 mod draft;
+mod entry;
 pub mod expect;
 mod fault;
+mod fields;
 pub mod football;
 mod form;
 mod frame_data;
@@ -35,14 +37,19 @@ pub mod kinds;
 pub mod limits;
 mod model;
 mod named;
+mod renaming;
 pub mod rules;
 mod text;
 mod units;
 
 pub use binary::{FORMAT_VERSION, LoadError};
-pub use category::{Category, Timing};
+pub use category::{Category, CategoryDefinition, CategoryId, Overrides, Timing};
 pub use chord::Chord;
-pub use draft::{Draft, MoveDraft};
+pub use draft::{Draft, ExternalDraft, MoveDraft};
+pub use entry::MoveEntry;
+#[doc(hidden)]
+pub use fields::KnownFieldType;
+pub use fields::{Better, FieldDefinition, FieldType, FieldValue, Fields};
 pub use form::{Condition, Face, Form, Part, PoseKey, Sound};
 #[doc(hidden)]
 pub use form::{KnownCondition, KnownFace};
@@ -52,7 +59,9 @@ pub use frame_data::{Contact, FrameData};
 pub use kinds::{Action, Kind};
 pub use model::{Hash, Move, MoveId, MovesetId, Playbook};
 pub use named::{Named, Set};
+#[doc(hidden)]
+pub use renaming::pair_moves;
 pub use rules::Rules;
 #[doc(hidden)]
-pub use text::{Printable, counted, fold_case};
+pub use text::{Printable, counted, fold_case, is_word};
 pub use units::{Hertz, METRES_PER_STUD, Micros, TICK_RATE, Ticks};

@@ -5,8 +5,26 @@ use crate::{Micros, TICK_RATE};
 
 const MIB: usize = 1024 * 1024;
 
-/// Moves in a playbook.
+/// Moves in a playbook, external ones too.
 pub const MAX_MOVES: usize = 4096;
+/// Categories of a team's own.
+pub const MAX_TEAM_CATEGORIES: usize = 64;
+/// Fields of a team's own.
+pub const MAX_FIELDS: usize = 64;
+/// Items in a field's list.
+pub const MAX_LIST_ITEMS: usize = 64;
+/// Choices that one field has.
+pub const MAX_CHOICES: usize = 256;
+/// Characters in a field's text or description.
+pub const MAX_TEXT_CHARS: usize = 1024;
+/// Characters in a field's unit.
+pub const MAX_UNIT_CHARS: usize = 16;
+/// The size of a field's number. Every whole number up to it is exact in JSON, Luau and GDScript.
+pub const MAX_FIELD_NUMBER: f64 = 1e15;
+/// Former names that one move remembers.
+pub const MAX_FORMER_NAMES: usize = 16;
+/// Playbooks that one variant extends, through its parent and theirs.
+pub const MAX_PARENTS: usize = 8;
 /// Bytes in one source file.
 pub const MAX_SOURCE_BYTES: usize = 8 * MIB;
 /// Bytes in all of a playbook's source files.

@@ -3,7 +3,11 @@
 use std::fmt;
 use std::ops::Index;
 
-use crate::{Action, Category, Condition, Form, Kind, Micros, Rules, Set, Timing, fold_case};
+use crate::entry::ExternalMove;
+use crate::{
+    Action, Category, CategoryDefinition, CategoryId, Condition, FieldDefinition, Fields, Form,
+    Kind, Micros, Overrides, Rules, Set, Timing, fold_case,
+};
 
 /// A move's position in one playbook. Anything stored uses the move's name instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,16 +41,24 @@ pub struct Move {
     pub name: String,
     /// The moveset that it belongs to.
     pub moveset: MovesetId,
-    /// The category that its timing comes from.
+    /// The one of the eight categories that lists it, or that the team's category extends.
     pub category: Category,
+    /// The category that its timing comes from, which may be the team's own.
+    pub listed_in: CategoryId,
     /// Its cooldown, duration and spring frequency.
     pub timing: Timing,
     /// Whether its cooldown is its own and not its category's.
     pub overridden: bool,
+    /// The same for each of its timing values.
+    pub overrides: Overrides,
     /// The values that every kind has.
     pub form: Form,
     /// Its kind, and that kind's own values.
     pub action: Action,
+    /// Its values of the team's fields.
+    pub fields: Fields,
+    /// The names that it has had, sorted.
+    pub former_names: Vec<String>,
 }
 
 impl Move {
@@ -64,8 +76,9 @@ impl Move {
 /// A checked playbook, with the bytes that it was loaded from.
 #[derive(Clone)]
 pub struct Playbook {
-    pub(crate) categories: [Timing; Category::COUNT],
-    pub(crate) shared_cooldowns: [Micros; Category::COUNT],
+    pub(crate) categories: Vec<CategoryDefinition>,
+    pub(crate) fields: Vec<FieldDefinition>,
+    pub(crate) external_moves: Vec<ExternalMove>,
     pub(crate) movesets: Vec<String>,
     pub(crate) moves: Vec<Move>,
     pub(crate) rules: Rules,
@@ -86,27 +99,44 @@ impl Playbook {
 
     /// The timing that a category gives its moves.
     pub fn timing(&self, category: Category) -> Timing {
-        self.categories[category as usize]
+        self.categories[category as usize].timing
     }
 
-    /// From the start of any of a category's moves until any of them can start. It is zero unless
-    /// the category sets it.
-    pub fn shared_cooldown(&self, category: Category) -> Micros {
-        self.shared_cooldowns[category as usize]
+    /// The eight categories, and then the team's own by name. A [`CategoryId`] is a position here.
+    pub fn categories(&self) -> &[CategoryDefinition] {
+        &self.categories
+    }
+
+    /// The category with this name, in any letter case.
+    pub fn find_category(&self, name: &str) -> Option<CategoryId> {
+        let wanted = fold_case(name);
+        let at = self.categories.iter().position(|each| fold_case(&each.name) == wanted)?;
+        Some(CategoryId(at as u8))
+    }
+
+    /// The team's own fields, sorted by name.
+    pub fn fields(&self) -> &[FieldDefinition] {
+        &self.fields
     }
 
     /// From a move's start until it can start again: the longer of its cooldown and its category's
     /// shared one.
     pub fn effective_cooldown(&self, of: &Move) -> Micros {
-        Micros(of.timing.cooldown.0.max(self.shared_cooldown(of.category).0))
+        Micros(of.timing.cooldown.0.max(self[of.listed_in].shared_cooldown.0))
     }
 
-    /// The movesets' names, sorted. A [`MovesetId`] is a position here.
+    /// The share of a kick's speed that a move keeps when it is played with the weak foot.
+    pub fn weak_foot_power(&self, of: &Move) -> f32 {
+        of.form.weak_foot.unwrap_or(self.rules.body.weak_foot)
+    }
+
+    /// The names of the movesets that have a move to play, sorted. A [`MovesetId`] is a position here.
     pub fn movesets(&self) -> &[String] {
         &self.movesets
     }
 
-    /// The moves, sorted by name. A [`MoveId`] is a position here.
+    /// The moves that Setpiece plays, sorted by name. A [`MoveId`] is a position here.
+    /// [`Self::entries`] has the external ones too.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -138,6 +168,14 @@ impl Index<MoveId> for Playbook {
 
     fn index(&self, id: MoveId) -> &Move {
         &self.moves[usize::from(id.0)]
+    }
+}
+
+impl Index<CategoryId> for Playbook {
+    type Output = CategoryDefinition;
+
+    fn index(&self, id: CategoryId) -> &CategoryDefinition {
+        &self.categories[id.index()]
     }
 }
 

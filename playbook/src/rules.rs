@@ -1,6 +1,6 @@
 //! The values in `rules.toml`: everything about play that does not belong to one move.
 
-use crate::settings::{BALL_SPEED, BODY_SPEED, KeyTable, SHARE, Shape, Unit, number};
+use crate::settings::{BALL_SPEED, BODY_SPEED, KeyTable, SHARE, SPREAD, Shape, Unit, number};
 
 const PAUSE: Shape = number(Unit::Time, 0.0, 60.0);
 const WEIGHT: Shape = number(Unit::Plain, 0.0, 2.0);
@@ -45,6 +45,21 @@ rules! {
     dives: DiveRules,
     /// How play stops and starts.
     referee: RefereeRules,
+}
+
+impl Rules {
+    /// The sections and keys of the rules that are newer than the formats, and have their defaults.
+    /// A binary or a snapshot leaves these out, so that it stays as an earlier release wrote it.
+    #[doc(hidden)]
+    pub fn unused_later_keys(&self) -> Vec<(&'static str, &'static str)> {
+        let (Self { body, possession, .. }, default) = (self, Self::default());
+        let later = [
+            ("body", "weak_foot", body.weak_foot == default.body.weak_foot),
+            ("body", "weak_foot_spread", body.weak_foot_spread == default.body.weak_foot_spread),
+            ("possession", "tackles_only", !possession.tackles_only),
+        ];
+        later.into_iter().filter(|it| it.2).map(|(section, key, _)| (section, key)).collect()
+    }
 }
 
 tables! {
@@ -119,6 +134,11 @@ tables! {
         press_buffer: f32 = 0.15, number(Unit::Time, 0.0, 1.0);
         /// How long a fouled player is on the ground.
         tripped: f32 = 0.8, number(Unit::Time, 0.0, 10.0);
+        /// The share of its `speed` that a shot, curl, volley, acrobatic, pass or lob has with the
+        /// weak foot, which is the left. A move's own `weak_foot` takes the place of this.
+        weak_foot: f32 = 1.0, SHARE;
+        /// What the weak foot adds to the `spread` of such a kick.
+        weak_foot_spread: f32 = 0.0, SPREAD;
     }
 
     /// The `[possession]` section.

@@ -11,6 +11,12 @@ pub fn fold_case(name: &str) -> String {
     name.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether `name` is letters, digits and `_`, with no digit first, as a category's or field's must be.
+pub fn is_word(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
 /// Shows text on one line with its control characters escaped, so that it cannot drive a terminal.
 #[derive(Clone, Copy, Debug)]
 pub struct Printable<'a>(pub &'a str);

@@ -118,7 +118,8 @@ fn shared_cooldowns_are_a_section_that_only_a_playbook_with_one_has() {
     let built = draft.build().unwrap();
     let section = [b"SHRD\x40\0\0\0".as_slice(), &body(1_500_000, 90)].concat();
     assert_eq!(built.as_bytes()[SECTIONS..], [&FILE[SECTIONS..], &section].concat());
-    let shared = [Category::Challenge, Category::Keeper].map(|it| built.shared_cooldown(it));
+    let shared = [Category::Challenge, Category::Keeper]
+        .map(|it| built.categories()[it as usize].shared_cooldown);
     assert_eq!(shared, [Micros(1_500_000), Micros(0)]);
 
     assert_invalid(with_section(b"SHRD", &body(1_500_000, 91)), "ticks do not match");

@@ -38,20 +38,8 @@ impl Findings {
 /// The shipped playbook, with each move changed.
 fn shipped(change: impl Fn(&mut MoveDraft), extra: Option<MoveDraft>) -> Playbook {
     let playbook = compile(&Sources::builtin()).playbook.expect("the shipped playbook compiles");
-    let mut draft = Draft::default();
-    draft.rules = playbook.rules().clone();
-    for &category in Category::ALL {
-        *draft.timing_mut(category) = playbook.timing(category);
-        *draft.shared_cooldown_mut(category) = playbook.shared_cooldown(category);
-    }
-    for each in playbook.moves() {
-        let mut copy =
-            MoveDraft::new(&each.name, &playbook[each.moveset], each.kind(), each.category);
-        (copy.form, copy.action) = (each.form.clone(), each.action.clone());
-        copy.cooldown = each.overridden.then_some(each.timing.cooldown);
-        change(&mut copy);
-        draft.moves.push(copy);
-    }
+    let mut draft = Draft::of(&playbook);
+    draft.moves.iter_mut().for_each(change);
     draft.moves.extend(extra);
     draft.build().expect("the changed playbook is valid")
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use setpiece_compiler::analysis::path_from;
 use setpiece_compiler::{Diagnostic, Label};
 use setpiece_playbook::Printable;
 use setpiece_source::prefix;
@@ -10,7 +11,7 @@ use setpiece_source::prefix;
 pub fn github(diagnostics: &[Diagnostic], folder: &Path) -> String {
     let inside = in_repository(folder).unwrap_or_else(|| folder.to_owned());
     let prefix = prefix(&inside).replace(std::path::MAIN_SEPARATOR, "/");
-    let file = |label: &Label| Printable(&format!("{prefix}{}", label.file)).to_string();
+    let file = |label: &Label| Printable(&path_from(&prefix, &label.file)).to_string();
     let one = |each: &Diagnostic| {
         // GitHub shows ten of each level on their lines, and logs only the message of the rest.
         let Label { line, column, .. } = each.at;

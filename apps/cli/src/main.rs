@@ -2,6 +2,7 @@
 
 mod commands;
 mod diagnostics;
+mod edited;
 mod flags;
 mod output;
 mod progress;
@@ -25,7 +26,7 @@ struct Cli {
 enum Command {
     /// Compile a playbook, then have bots play a match from it over the network
     Demo(commands::demo::Args),
-    /// Start a playbook of your own from the shipped one
+    /// Start a playbook of your own from the shipped one, a sheet, a Luau module or a parent
     New(commands::new::Args),
     /// Report every problem in a playbook
     Check(commands::check::Args),
@@ -41,8 +42,10 @@ enum Command {
     Watch(commands::watch::Args),
     /// Write a playbook's resolved values for other tools
     Export(commands::export::Args),
-    /// Apply an edited spreadsheet to balance.toml
+    /// Apply an edited spreadsheet to a playbook
     Import(commands::import::Args),
+    /// Give a move another name everywhere, and remember the one that it had
+    Rename(commands::rename::Args),
     /// Write a playbook's tables and charts as one page for a browser
     Report(commands::report::Args),
     /// Write the JSON Schemas that let an editor check and complete a playbook
@@ -89,6 +92,7 @@ fn main() -> ExitCode {
         Command::Watch(args) => commands::watch::run(&args),
         Command::Export(args) => commands::export::run(&args),
         Command::Import(args) => commands::import::run(&args),
+        Command::Rename(args) => commands::rename::run(&args),
         Command::Report(args) => commands::report::run(&args),
         Command::Schema(args) => commands::schema::run(&args),
         Command::Simulate(args) => commands::simulate::run(&args),

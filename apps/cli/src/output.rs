@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use setpiece_compiler::Sources;
 pub use setpiece_playbook::counted;
 pub use setpiece_source::terminal::{error, note, stderr};
+use tempfile::TempPath;
 
 /// Symbolic links followed from one path, as many as Linux allows.
 const MAX_LINKS: usize = 40;
@@ -25,7 +26,20 @@ pub fn stdout(text: &str) -> Result<()> {
 ///
 /// It keeps the old file's permissions, writes through symbolic links, and makes missing folders.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, bytes).with_context(|| format!("cannot write `{}`", path.display()))
+    write_files([(path.to_owned(), bytes)])
+}
+
+/// As [`write_file`], for files that belong together. None is replaced until all are on the disk.
+pub fn write_files<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<()> {
+    let failed = |path: &Path| format!("cannot write `{}`", path.display());
+    let mut staged = Vec::new();
+    for (path, bytes) in files {
+        staged.extend(stage(&path, bytes).with_context(|| failed(&path))?.map(|it| (path, it)));
+    }
+    for (path, (file, target)) in staged {
+        file.persist(target).map_err(io::Error::from).with_context(|| failed(&path))?;
+    }
+    Ok(())
 }
 
 /// Refuses `outputs` of which one would replace another, one of the `inputs`, or a file of a
@@ -61,11 +75,12 @@ pub fn keep_apart(
     Ok(())
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Writes the new bytes beside the file that they are to replace, and gives both paths.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // A device or a pipe must be written to, not replaced. For a folder, this says so.
-        return fs::write(path, bytes);
+        return fs::write(path, bytes).map(|()| None);
     }
     let target = follow_links(path)?;
     let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -77,8 +92,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.as_file().sync_all()?;
-    file.persist(target)?;
-    Ok(())
+    Ok(Some((file.into_temp_path(), target)))
 }
 
 /// The file that writing to `path` would replace, once its missing folders are made.

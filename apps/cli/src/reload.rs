@@ -66,7 +66,7 @@ impl Reloads {
                 }
                 Ok(playbook) => {
                     self.current_hash = playbook.hash();
-                    let moves = counted(playbook.moves().len(), "move");
+                    let moves = counted(playbook.entries().len(), "move");
                     server.set_playbook(Arc::new(playbook));
                     tracing::info!("reloaded the playbook: {moves}, hash {}", self.current_hash);
                 }

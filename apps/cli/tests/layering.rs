@@ -29,13 +29,16 @@ fn ours(packages: &BTreeSet<String>) -> Vec<&str> {
 fn the_compiler_knows_nothing_of_the_runtime() {
     assert_eq!(ours(&built_for("playbook")), ["playbook"]);
     assert_eq!(ours(&built_for("analysis")), ["analysis", "playbook"]);
-    assert_eq!(ours(&built_for("compiler")), ["analysis", "compiler", "playbook", "sheets"]);
+    assert_eq!(
+        ours(&built_for("compiler")),
+        ["analysis", "compiler", "luau", "playbook", "sheets"]
+    );
 }
 
 #[test]
 fn only_the_apps_build_on_the_compiler() {
     let users = tree(&["--invert", "setpiece-analysis"]);
-    assert_eq!(ours(&users), ["analysis", "compiler", "sheets", "source", "studies"]);
+    assert_eq!(ours(&users), ["analysis", "compiler", "luau", "sheets", "source", "studies"]);
 }
 
 #[test]

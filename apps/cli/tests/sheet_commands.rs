@@ -39,7 +39,7 @@ impl Sandbox {
 fn import_shows_the_change_and_makes_it_unless_the_run_is_dry() {
     let sandbox = Sandbox::new();
     let before = sandbox.read("club/balance.toml");
-    let unchanged = "No changes: club/balance.toml is as it was\n";
+    let unchanged = "No changes: every file is as it was\n";
     assert_eq!(sandbox.run("import moves.csv club", 0), [unchanged, ""]);
 
     sandbox.edit_sheet("dribble,0.4,", "dribble,0.35,");
@@ -57,7 +57,7 @@ fn a_refused_sheet_writes_nothing_not_even_its_good_edits() {
     let before = sandbox.read("club/balance.toml");
     sandbox.edit_sheet("dribble,0.4,", "dribble,0.35,");
     sandbox
-        .edit_sheet("BodyFeint,Dribble,feint,light,7,0.2,", "BodyFeint,Dribble,feint,light,7,1,");
+        .edit_sheet("BodyFeint,Dribble,feint,light,7,0.2,", "BodyFeint,Dribble,feint,light,7,11s,");
     for line in ["import moves.csv club", "new other --from moves.csv"] {
         let [shown, errors] = sandbox.run(line, 1);
         assert!(shown.is_empty() && errors.contains("row 2, column F (duration)"), "{errors}");

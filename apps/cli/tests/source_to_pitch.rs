@@ -3,7 +3,8 @@
 use setpiece_compiler::{Sources, compile};
 use setpiece_playbook::{Condition, Kind, MoveId, Part, Playbook, football};
 use setpiece_sim::{
-    Aim, Ball, Event, Events, Game, Heading, Input, MoveEvent, Play, PlayerId, Setup, State, Vec3,
+    Aim, Ball, Event, Events, Foot, Game, Heading, Input, MoveEvent, Play, PlayerId, Setup, State,
+    Vec3,
 };
 
 /// The home keeper, who may use every shipped move.
@@ -23,10 +24,19 @@ fn edited(old: &str, new: &str) -> Playbook {
     Playbook::from_bytes(compiled.as_bytes()).unwrap()
 }
 
+/// A variant of the shipped playbook with one file.
+fn varied(path: &str, text: &str) -> Playbook {
+    let mut sources: Sources =
+        [("variant.toml", "extends = \"..\""), (path, text)].into_iter().collect();
+    sources.add_parent(Sources::builtin());
+    Playbook::from_bytes(compile(&sources).playbook.unwrap().as_bytes()).unwrap()
+}
+
 struct SoloMatch {
     game: Game,
     state: State,
     spot: Vec3,
+    foot: Foot,
 }
 
 impl SoloMatch {
@@ -36,7 +46,7 @@ impl SoloMatch {
         let (mut state, spot) = (game.start(), Vec3::new(-165.0, 0.0, 0.0));
         state.place_player(ME, spot, Vec3::ZERO, Heading::FORWARD);
         state.place_ball(Ball::new(spot + Vec3::Z * 50.0, Vec3::ZERO));
-        Self { game, state, spot }
+        Self { game, state, spot, foot: Foot::Right }
     }
 
     fn id(&self, name: &str) -> MoveId {
@@ -46,6 +56,7 @@ impl SoloMatch {
     /// Plays a tick, with a move's input down or up, and says whether `what` happened to the move.
     fn tick(&mut self, id: MoveId, down: bool, what: MoveEvent) -> bool {
         let (mut input, mut events) = (Input::default(), Events::default());
+        input.foot = Some(self.foot);
         input.held = down.then_some(id);
         input.equip = Some(self.game.playbook()[id].moveset);
         input.aim = Some(Aim::at(self.spot + Vec3::X * 60.0));
@@ -115,6 +126,46 @@ fn the_match_obeys_a_new_dribble_frequency() {
             let exact = 38.0 * (1.0 - (1.0 + phase) * (-phase).exp());
             assert!((found - exact).abs() < 0.02, "{hertz} Hz, tick {tick}: {found} for {exact}");
         }
+    }
+}
+
+#[test]
+fn a_moves_own_duration_and_frequency_play_as_its_categorys_would_and_leave_the_rest_alone() {
+    for (table, old, new) in [("durations", "\"250ms\"", "0.6"), ("frequencies", "\"7Hz\"", "3.5")]
+    {
+        let own = || SoloMatch::new(varied("balance.toml", &format!("{table}.Dribble = {new}")));
+        assert_eq!(own().swing("Dribble"), SoloMatch::new(edited(old, new)).swing("Dribble"));
+        assert_eq!(own().swing("KnockOn"), SoloMatch::new(edited(old, old)).swing("KnockOn"));
+    }
+}
+
+#[test]
+fn a_teams_category_shares_a_cooldown_only_among_its_own_moves() {
+    let text = "categories.chop = { extends = \"dribble\", shared_cooldown = 5, moves = [\"ChopLeft\", \"ChopRight\"] }";
+    let follows = |name| {
+        let mut solo = SoloMatch::new(varied("balance.toml", text));
+        assert!(solo.tick(solo.id("ChopLeft"), true, MoveEvent::Started));
+        (1..120).any(|tick| solo.tick(solo.id(name), tick % 2 == 0, MoveEvent::Started))
+    };
+    assert_eq!(["ChopRight", "KnockOn"].map(follows), [false, true]);
+}
+
+#[test]
+fn the_weak_foot_kicks_more_softly_and_the_other_as_before() {
+    let speed = |path, text, foot| {
+        let mut solo = SoloMatch { foot, ..SoloMatch::new(varied(path, text)) };
+        assert!(solo.reaches(solo.id("Shoot"), Vec3::new(2.5, 0.5, 0.0)));
+        solo.state.ball().velocity.length()
+    };
+    let usual = speed("rules.toml", "", Foot::Right);
+    for (path, text, share) in [
+        ("rules.toml", "", 1.0),
+        ("rules.toml", "body.weak_foot = \"70%\"", 0.7),
+        ("movesets/Shoot.toml", "moves.Shoot.weak_foot = 0.5", 0.5),
+    ] {
+        assert_eq!(speed(path, text, Foot::Right), usual);
+        let found = speed(path, text, Foot::Left) / usual;
+        assert!((found - share).abs() < 0.03, "{text}: {found}");
     }
 }
 

@@ -97,7 +97,7 @@ pub fn text(
         [
             Printable(&each.name).to_string(),
             each.kind().name().to_owned(),
-            each.category.name().to_owned(),
+            playbook[each.listed_in].name.clone(),
             format!("{:.2} s", each.timing.cooldown.seconds()),
             tally[id].uses.to_string(),
             tally[id].contacts.to_string(),

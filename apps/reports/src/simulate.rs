@@ -118,7 +118,7 @@ fn move_table(playbook: &Playbook, totals: &MatchTotals) -> String {
         [
             Printable(&each.name).to_string(),
             each.kind().name().to_owned(),
-            each.category.name().to_owned(),
+            playbook[each.listed_in].name.clone(),
             uses,
             touches,
             goals,

@@ -66,7 +66,9 @@ pub fn find_or_builtin(source: Option<&Path>) -> Result<FoundSource> {
         Ok(found) if matches!(&found, FoundSource::Text { sources, .. } if sources.is_playbook()) => {
             Ok(found)
         }
-        Err(error) if Path::new("balance.toml").exists() => Err(error),
+        Err(error) if ["balance.toml", "variant.toml"].iter().any(|it| Path::new(it).exists()) => {
+            Err(error)
+        }
         _ => {
             terminal::note("this folder is not a playbook, so the shipped one is used");
             find(Path::new(BUILTIN))
@@ -92,7 +94,10 @@ fn in_revision(source: &Path) -> Option<(&str, &str)> {
 /// The source files in `path`.
 pub fn read_folder(path: &Path) -> Result<Sources> {
     if path.is_file() {
-        bail!("`{}` is a file; name the folder that holds balance.toml", path.display());
+        bail!(
+            "`{}` is a file; name the folder that holds balance.toml or variant.toml",
+            path.display()
+        );
     }
     if !path.exists() && (is_builtin(path) || in_revision(path).is_some()) {
         bail!(

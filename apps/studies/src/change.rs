@@ -2,8 +2,8 @@
 
 use setpiece_compiler::{Diff, diff};
 use setpiece_lab::{
-    DEFAULT_MATCHES, DEFAULT_SCENARIO_TRIALS, MatchConditions, Question, ScenarioStudy, Study,
-    StudyExpectations,
+    DEFAULT_MATCHES, DEFAULT_SCENARIO_TRIALS, LabelledPlaybook, MatchConditions, Question,
+    ScenarioStudy, Study, StudyExpectations,
 };
 use setpiece_playbook::expect::Expectations;
 
@@ -28,7 +28,7 @@ pub fn change(
     let expectations = StudyExpectations { loosened: changes.loosened(), ..expected.into() };
     let scenario_trials = scenario_trials(conditions.matches);
     let question = Question::Change { new_seed, expectations, scenario_trials };
-    let (playbooks, edits) = (vec![old.labelled(), new.labelled()], edit_lines(changes));
+    let (playbooks, edits) = (pair(old, new).into(), edit_lines(changes));
     Study { question, playbooks, conditions, edits, searches }
 }
 
@@ -40,7 +40,11 @@ pub fn scenarios(
     seed: u64,
 ) -> ScenarioStudy {
     let edits = edit_lines(diff(&old.values, &new.values));
-    ScenarioStudy { playbooks: [old.labelled(), new.labelled()], trials, seed, edits }
+    ScenarioStudy { playbooks: pair(old, new), trials, seed, edits }
+}
+
+fn pair(old: &StudyInput<'_>, new: &StudyInput<'_>) -> [LabelledPlaybook; 2] {
+    [old.labelled().renamed_as_in(new.playbook), new.labelled()]
 }
 
 /// A run of fewer matches than usual has fewer trials in proportion.
@@ -68,6 +72,9 @@ fn edit_lines(changes: Diff<'_>) -> Vec<String> {
             }
             false if head.ends_with(" cannot bite") => {
                 edits.extend(lines.map(|line| format!("{head}, since {line}")));
+            }
+            false if head.ends_with(" renamed") => {
+                edits.extend(lines.map(|line| format!("renamed: {line}")));
             }
             false if head.ends_with(" changed") => edits.extend(lines.map(str::to_owned)),
             false => edits.extend(lines.map(|line| format!("{owner}: {line}"))),

@@ -27,6 +27,6 @@ impl StudyInput<'_> {
     pub(crate) fn labelled(&self) -> LabelledPlaybook {
         let name = self.path.file_name().filter(|_| self.path.is_absolute());
         let label = name.unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned();
-        LabelledPlaybook { label, playbook: Arc::clone(self.playbook) }
+        LabelledPlaybook::new(label, Arc::clone(self.playbook))
     }
 }

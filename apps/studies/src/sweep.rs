@@ -32,10 +32,7 @@ pub fn sweep(
     let parameter = Parameter::find(input.playbook, key)?;
     let point = |playbook| {
         let (value, label) = parameter.read(&playbook).context("the value cannot be read back")?;
-        anyhow::Ok((
-            (value * 1e6).round() as i64,
-            LabelledPlaybook { label, playbook: Arc::new(playbook) },
-        ))
+        anyhow::Ok(((value * 1e6).round() as i64, LabelledPlaybook::new(label, Arc::new(playbook))))
     };
     let with_value = |value: &str| {
         let playbook = compiled_quietly(&parameter.set(sources, value), prefix);

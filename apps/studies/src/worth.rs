@@ -1,8 +1,7 @@
 //! The study of `lab worth`: what a team loses without a move or a category.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use setpiece_lab::{MatchConditions, Question, Study, WorthSubject};
-use setpiece_playbook::{Category, Named};
 
 use crate::input::StudyInput;
 
@@ -16,18 +15,24 @@ pub fn worth(
     conditions: MatchConditions,
 ) -> Result<Study> {
     let (playbook, values) = (input.playbook, &input.values);
+    let category_names = || playbook.categories().iter().map(|each| each.name.clone());
     let mut subjects = Vec::new();
     for name in categories {
-        let subject = WorthSubject::Category(name.to_ascii_lowercase());
+        let found = playbook.find_category(name).with_context(|| {
+            let known: Vec<_> = category_names().collect();
+            format!("there is no category `{name}`; the playbook has {}", known.join(", "))
+        })?;
+        let subject = WorthSubject::Category(playbook[found].name.clone());
         ensure!(!subject.moves(playbook).is_empty(), "the category `{name}` has no moves to deny");
         subjects.push(subject);
     }
     for name in moves {
-        subjects.push(WorthSubject::Move(values.find(name)?.to_owned()));
+        let name = values.find(name)?;
+        ensure!(playbook.find(name).is_some(), "`{name}` is external, so the lab never plays it");
+        subjects.push(WorthSubject::Move(name.to_owned()));
     }
     if subjects.is_empty() {
-        subjects
-            .extend(Category::NAMES.iter().map(|&name| WorthSubject::Category(name.to_owned())));
+        subjects.extend(category_names().map(WorthSubject::Category));
         subjects.retain(|subject| !subject.moves(playbook).is_empty());
         subjects.extend(playbook.moves().iter().map(|each| WorthSubject::Move(each.name.clone())));
     }

@@ -6,7 +6,7 @@
 use std::f64::consts::TAU;
 
 use setpiece_playbook::check::{self, Fault, FaultKind};
-use setpiece_playbook::{Category, Form, Part, Rules, Ticks};
+use setpiece_playbook::{Form, Named, Part, Rules, Ticks};
 
 use crate::declarations::StatedRules;
 use crate::diagnostic::{Code, ProblemReport, Remedy, SourcePlace};
@@ -29,42 +29,47 @@ pub(crate) fn check_move(
     scope: &FormulaScope<'_>,
     report: &mut ProblemReport,
 ) {
-    let (name, header) = (Truncated(stated.header.name), stated.header.key);
-    if stated.form.input.is_none() && stated.trusts(&["input"]) {
+    let (entry, table) = (stated.declared.entry, &stated.declared.table);
+    let (name, header, duplicate) = (Truncated(entry.name), entry.key, stated.declared.duplicate);
+    if stated.form.input.is_none() && !stated.is_external && stated.trusts(&["input"]) {
         report
             .add(Code::NoInput, header, format!("`{name}` has no input, so only bots can use it"))
             .help("add a line such as `input = \"E\"`");
     }
-    let duplicate = scope.declared.moves[move_index].duplicate;
-    if scope.balance.is_unlisted(move_index) && !duplicate {
+    let is_a_slip = stated.declared.layers[0] > 0 && stated.action.is_none() && !stated.is_external;
+    if scope.balance.is_unlisted(move_index) && !duplicate && !is_a_slip {
         let message = format!("no category lists `{name}`, so it gets the timing of `light`");
-        let remedy = Remedy::ListMove { name: stated.header.name.to_owned() };
+        let remedy = Remedy::ListMove { name: entry.name.to_owned() };
         report.add(Code::UnlistedMove, header, message).remedy(Some(remedy)).help(format!(
             "in balance.toml, add \"{name}\" to a category's `moves`; `light` will do if that is meant"
         ));
     }
 
-    let Some(action) = &stated.action else { return };
-    let category = scope.balance.category(move_index).filter(|_| !duplicate);
-    let duration = category.and_then(|it| scope.time(Variable::Timing(it, TimingField::Duration)));
-    let duration = duration.map(|duration| duration.ticks());
-    let faults = check::move_faults(&stated.form, action, duration);
+    let duration = scope.move_timing(move_index, TimingField::Duration).filter(|_| !duplicate);
+    let ticks = duration.and_then(|it| scope.time(it)).map(|duration| duration.ticks());
+    let faults = match &stated.action {
+        action if stated.is_external => check::external_faults(&stated.form, action.as_ref()),
+        Some(action) => check::move_faults(&stated.form, action, ticks),
+        None => return,
+    };
     for fault in faults.iter().filter(|fault| stated.trusts(fault.keys)) {
         let mut places: Vec<_> =
-            fault.keys.iter().filter_map(|key| stated.table.get(key)).map(involved).collect();
+            fault.keys.iter().filter_map(|key| table.get(key)).map(involved).collect();
         if places.is_empty() {
             places.push((header, String::new()));
         }
         if fault.kind == FaultKind::EmptyWindow {
-            places.extend(category.and_then(|it| timing_place(it, TimingField::Duration, scope)));
+            places.extend(duration.and_then(|it| timing_place(it, scope)));
         }
         report_fault(fault, format!("in `{name}`, {}", fault.message), places, report);
     }
-    if let Some((category, duration)) = category.zip(duration)
+    if let Some((frequency, ticks)) =
+        scope.move_timing(move_index, TimingField::Frequency).zip(ticks)
         && faults.is_empty()
+        && !stated.is_external
         && stated.trusts(&["pose", "limbs", "windup", "active"])
     {
-        spring(stated, category, duration, scope, report);
+        spring(stated, frequency, ticks, scope, report);
     }
 }
 
@@ -73,13 +78,21 @@ fn involved(entry: TomlEntry<'_>) -> (SourcePlace, String) {
     (if matches!(entry.value, TomlValue::List(_)) { entry.key } else { entry.place }, String::new())
 }
 
-fn timing_place(
-    category: Category,
-    field: TimingField,
-    scope: &FormulaScope<'_>,
-) -> Option<(SourcePlace, String)> {
-    let entry = scope.balance.timing(category, field)?;
-    Some((entry.place, format!("the {} of `{category}`", entry.name)))
+/// The line that gives a timing value, with a note on whose it is.
+fn timing_place(variable: Variable, scope: &FormulaScope<'_>) -> Option<(SourcePlace, String)> {
+    match variable {
+        Variable::Timing(at, field) => {
+            let name = scope.balance.categories.all[at].name;
+            Some((
+                scope.balance.timing(at, field)?.place,
+                format!("the {} of `{name}`", field.name()),
+            ))
+        }
+        Variable::Own(at, field) => {
+            Some((scope.balance.own(at, field)?.place, format!("its own {}", field.name())))
+        }
+        Variable::MoveKey(..) | Variable::Field(..) | Variable::Rule(_) => None,
+    }
 }
 
 fn report_fault(
@@ -102,12 +115,12 @@ fn report_fault(
 
 fn spring(
     stated: &StatedMove<'_>,
-    category: Category,
+    variable: Variable,
     duration: Ticks,
     scope: &FormulaScope<'_>,
     report: &mut ProblemReport,
 ) {
-    let Some(frequency) = scope.frequency(category) else { return };
+    let Some(frequency) = scope.frequency(variable) else { return };
     let Some((part, ticks)) = shortest_swing(&stated.form, duration) else { return };
     let seconds = f64::from(ticks.seconds());
     let phase = frequency.angular() * seconds;
@@ -117,15 +130,16 @@ fn spring(
     }
     let message = format!(
         "in `{}`, `{part}` is only {}% of the way to its pose when the active window ends",
-        Truncated(stated.header.name),
+        Truncated(stated.declared.entry.name),
         (covered * 100.0).floor()
     );
-    let place = stated.table.get("pose").map_or(stated.header.key, |pose| pose.key);
+    let place =
+        stated.declared.table.get("pose").map_or(stated.declared.entry.key, |pose| pose.key);
     let needed = (ARRIVAL / (TAU * seconds) * 10.0).ceil() / 10.0;
     let problem = report
         .add(Code::SlowSpring, place, message)
         .note(format!("the swing has {} of the move's {} ticks", ticks.0, duration.0));
-    if let Some((place, note)) = timing_place(category, TimingField::Frequency, scope) {
+    if let Some((place, note)) = timing_place(variable, scope) {
         problem.also(place, note);
     }
     let otherwise = "start the swing earlier, or lengthen `active` or the duration";
@@ -151,18 +165,23 @@ fn shortest_swing(form: &Form, duration: Ticks) -> Option<(Part, Ticks)> {
     form.limbs.iter().filter_map(swing).min_by_key(|&(_, ticks)| ticks)
 }
 
-/// Reports the moves that one press could not choose between. Each comes with its moveset.
-pub(crate) fn inputs(moves: &[(&str, &StatedMove<'_>)], report: &mut ProblemReport) {
-    let bindings = moves.iter().map(|&(moveset, stated)| {
+/// Reports the moves that one press could not choose between.
+pub(crate) fn inputs(moves: &[&StatedMove<'_>], report: &mut ProblemReport) {
+    let bindings = moves.iter().map(|stated| {
         let needs = stated.action.as_ref().map(|action| action.kind().needs());
         let input = stated.form.input.filter(|_| needs.is_some() && stated.trusts(&["when"]));
-        (moveset, input, needs.map_or(stated.form.when, |needs| needs.union(stated.form.when)))
+        (
+            stated.declared.moveset,
+            input,
+            needs.map_or(stated.form.when, |needs| needs.union(stated.form.when)),
+        )
     });
     for pair in check::input_conflicts(bindings) {
-        let [first, second] = [pair.0, pair.1].map(|at| moves[at].1);
-        let [a, b] = [first, second].map(|stated| Truncated(stated.header.name));
-        let place =
-            |it: &StatedMove<'_>| it.table.get("input").map_or(it.header.key, |input| input.place);
+        let [first, second] = [pair.0, pair.1].map(|at| moves[at]);
+        let [a, b] = [first, second].map(|stated| Truncated(stated.declared.entry.name));
+        let place = |it: &StatedMove<'_>| {
+            it.declared.table.get("input").map_or(it.declared.entry.key, |input| input.place)
+        };
         let chord = second.form.input.map(|chord| chord.to_string()).unwrap_or_default();
         let message =
             format!("`{a}` and `{b}` are both on `{chord}`, and one press could mean either");

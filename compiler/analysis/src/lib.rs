@@ -25,17 +25,20 @@ mod text;
 mod timing;
 
 pub use analysis::{
-    Analysis, Assignment, Compilation, Notation, Reference, Symbol, TracedValue, TypedValue,
-    ValueOrigin, compile,
+    Analysis, Assignment, Compilation, Notation, Reference, RenameError, Symbol, TracedValue,
+    TypedValue, ValueOrigin, compile, rename,
 };
 pub use chord::parse_chord;
+pub use declarations::FIELD_KEYS;
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Locator, Renderer, Severity};
 pub use edit::{TomlEditor, Written, WrittenUnit};
 pub use files::{FileRole, FolderError, Sources, name_key};
-pub use formula::{round, widen};
+pub use formula::{known_unit, round, widen};
 pub use read::{RUN_KEYS, expectation_bounds};
 pub use source_change::{SourceChange, SourceEditError, TextEdit};
 pub use span::{FileId, Span};
 pub use spelling::Speller;
-pub use text::{Truncated, could_be_thousands, is_invisible, one_of, toml_key, toml_string};
+pub use text::{
+    Truncated, could_be_thousands, is_invisible, one_of, path_from, toml_key, toml_string,
+};
 pub use timing::{TIMING, TimingField};

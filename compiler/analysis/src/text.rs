@@ -42,6 +42,19 @@ pub fn is_invisible(c: char) -> bool {
     c.is_control() || !(c.is_ascii() || shown())
 }
 
+/// `path` after `prefix`, which is a folder with its `/` or a git revision with its `:`. Each `../`
+/// that leads to a variant's parent takes a folder off the prefix.
+pub fn path_from(mut prefix: &str, mut path: &str) -> String {
+    while let Some((rest, folder)) = path.strip_prefix("../").zip(prefix.strip_suffix('/')) {
+        let start = folder.rfind(['/', '\\', ':']).map_or(0, |at| at + 1);
+        if ["", ".", ".."].contains(&&folder[start..]) {
+            break;
+        }
+        (prefix, path) = (&folder[..start], rest);
+    }
+    format!("{prefix}{path}")
+}
+
 /// `name` as a TOML key.
 pub fn toml_key(name: &str) -> String {
     let builder = TomlKeyBuilder::new(name);

@@ -2,7 +2,9 @@
 
 use setpiece_playbook::limits::{COOLDOWN, DURATION, FREQUENCY};
 use setpiece_playbook::settings::Range;
-use setpiece_playbook::{Category, Micros, Move, Named, Playbook, Timing};
+use setpiece_playbook::{
+    Category, CategoryDefinition, Micros, MoveEntry, Named, Overrides, Playbook, Timing,
+};
 
 /// The keys of a move whose values come from its category.
 pub const TIMING: [&str; 4] = ["cooldown", "duration", "frequency", "shared_cooldown"];
@@ -50,6 +52,19 @@ impl TimingField {
     /// How many there are.
     pub const COUNT: usize = TIMING.len();
 
+    /// Those that a move can have its own value of.
+    pub const OWN: [Self; 3] = [Self::Cooldown, Self::Duration, Self::Frequency];
+
+    /// The table of `balance.toml` that gives single moves their own, if there is one.
+    pub fn own_table(self) -> Option<&'static str> {
+        ["cooldowns", "durations", "frequencies"].get(self.index()).copied()
+    }
+
+    /// Whether it is among a move's own values.
+    pub fn is_in(self, overrides: Overrides) -> bool {
+        [overrides.cooldown, overrides.duration, overrides.frequency, false][self.index()]
+    }
+
     /// Whether every category must state it. One that need not is 0 by default.
     pub fn is_required(self) -> bool {
         match self {
@@ -64,13 +79,13 @@ impl TimingField {
     }
 
     /// This value of a category, in seconds or hertz.
-    pub fn of_category(self, playbook: &Playbook, category: Category) -> f64 {
-        self.of(playbook.timing(category), playbook.shared_cooldown(category))
+    pub fn of_category(self, category: &CategoryDefinition) -> f64 {
+        self.of(category.timing, category.shared_cooldown)
     }
 
     /// This value of one of `playbook`'s moves, in seconds or hertz.
-    pub fn of_move(self, playbook: &Playbook, each: &Move) -> f64 {
-        self.of(each.timing, playbook.shared_cooldown(each.category))
+    pub fn of_move(self, playbook: &Playbook, each: &MoveEntry<'_>) -> f64 {
+        self.of(each.timing, playbook[each.category].shared_cooldown)
     }
 
     fn of(self, timing: Timing, shared_cooldown: Micros) -> f64 {

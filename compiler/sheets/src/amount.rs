@@ -1,9 +1,7 @@
 //! A timing value as a cell spells it: a number, perhaps with a unit.
 
-use std::fmt;
-
 use setpiece_analysis::{TimingField, Truncated, WrittenUnit, could_be_thousands, round};
-use setpiece_playbook::{Category, Move, Named, Playbook};
+use setpiece_playbook::Named;
 
 use crate::remark::Remark;
 
@@ -11,6 +9,8 @@ use crate::remark::Remark;
 pub(crate) struct Amount {
     /// In seconds or hertz, to a playbook's precision.
     pub value: f64,
+    /// As it was written.
+    pub number: f64,
     /// The unit after the number, if there is one.
     pub unit: Option<WrittenUnit>,
     /// The digits after the point.
@@ -50,7 +50,7 @@ impl Amount {
             return Err(Remark::new(message).help(format!("write {whole} or {number}")));
         }
         let decimals = pointed.split_once('.').map_or("", |(_, decimals)| decimals).to_owned();
-        Ok(Self { value: round(number * size), unit, decimals })
+        Ok(Self { value: round(number * size), number, unit, decimals })
     }
 
     /// Refuses a value that a playbook cannot hold.
@@ -60,7 +60,10 @@ impl Amount {
             true => Ok(self),
             false => {
                 let value = show(field, self.value);
-                Err(Remark::new(format!("{value} is outside the range of {range}")))
+                let problem = Remark::new(format!("{value} is outside the range of {range}"));
+                let may_be_angular = field == TimingField::Frequency && self.value > range.max;
+                let help = "if it is in radians a second, head the column `frequency (rad/s)`";
+                Err(if may_be_angular { problem.help(help) } else { problem })
             }
         }
     }
@@ -85,38 +88,4 @@ fn without_grouping_space(digits: &str) -> String {
 /// `0.35 s` or `6 Hz`.
 pub(crate) fn show(field: TimingField, value: f64) -> String {
     field.range().unit.show(value)
-}
-
-/// What a row held when it was exported, such as `dribble 0.4s 0.25s 7Hz`, and then any shared
-/// cooldown. It is the base of the merge: only a cell that differs from it is an edit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct ExportedTiming {
-    pub category: Category,
-    pub values: [f64; TimingField::COUNT],
-}
-
-impl ExportedTiming {
-    pub fn of(playbook: &Playbook, each: &Move) -> Self {
-        let values = std::array::from_fn(|at| TimingField::ALL[at].of_move(playbook, each));
-        Self { category: each.category, values }
-    }
-
-    pub(crate) fn read(text: &str) -> Option<Self> {
-        let mut words = text.split_whitespace();
-        let category = Category::from_name(&words.next()?.to_lowercase())?;
-        let mut values = [0.0; TimingField::COUNT];
-        for (value, &field) in values.iter_mut().zip(TimingField::ALL) {
-            let word = words.next().or((!field.is_required()).then_some("0"))?;
-            *value = Amount::read(word, field, None).ok()?.value;
-        }
-        Some(Self { category, values })
-    }
-}
-
-impl fmt::Display for ExportedTiming {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [cooldown, duration, frequency, shared_cooldown] = self.values;
-        write!(f, "{} {cooldown}s {duration}s {frequency}Hz", self.category)?;
-        if shared_cooldown > 0.0 { write!(f, " {shared_cooldown}s") } else { Ok(()) }
-    }
 }

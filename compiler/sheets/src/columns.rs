@@ -5,12 +5,20 @@ use setpiece_playbook::Named;
 
 const MAX_HEADING_BYTES: usize = 80;
 
+/// A column that Setpiece reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SheetColumn {
+pub enum SheetColumn {
+    /// The move's name.
     Move,
+    /// Its moveset.
     Moveset,
+    /// Its kind, and whether it is external.
     Kind,
+    /// Its category.
     Category,
+    /// What that category extends. Only a new playbook takes it.
+    BaseCategory,
+    /// One of its timing values.
     Timing(TimingField),
     /// What the row said when it was exported.
     AsExported,
@@ -19,7 +27,8 @@ pub(crate) enum SheetColumn {
 }
 
 /// What a heading says.
-pub(crate) struct ColumnHeading {
+pub struct ColumnHeading {
+    /// Which column it heads.
     pub column: SheetColumn,
     /// The unit of its bare numbers, or the word that stands where a unit should.
     pub scale: Result<Option<WrittenUnit>, String>,
@@ -28,29 +37,28 @@ pub(crate) struct ColumnHeading {
 }
 
 impl SheetColumn {
-    pub const EXPORTED: [Self; 9] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Move,
         Self::Moveset,
         Self::Kind,
         Self::Category,
+        Self::BaseCategory,
         Self::Timing(TimingField::Cooldown),
         Self::Timing(TimingField::Duration),
         Self::Timing(TimingField::Frequency),
         Self::Timing(TimingField::SharedCooldown),
         Self::AsExported,
+        Self::Input,
     ];
 
-    pub const ALL: [Self; 10] = {
-        let [a, b, c, d, e, f, g, h, i] = Self::EXPORTED;
-        [a, b, c, d, e, f, g, h, i, Self::Input]
-    };
-
+    /// Its heading in an export.
     pub fn name(self) -> &'static str {
         match self {
             Self::Move => "move",
             Self::Moveset => "moveset",
             Self::Kind => "kind",
             Self::Category => "category",
+            Self::BaseCategory => "base_category",
             Self::Timing(field) => field.name(),
             Self::AsExported => "as_exported",
             Self::Input => "input",
@@ -75,11 +83,11 @@ impl SheetColumn {
             |word: &&str| ["", "base", "default", "move", "new", "total"].contains(word);
         let words = label.split(|c: char| !c.is_alphabetic()).filter(|word| !is_filler(word));
         let [word] = words.collect::<Vec<_>>()[..] else { return None };
-        Self::EXPORTED.into_iter().find(|column| match column {
+        Self::ALL.into_iter().find(|column| match column {
             Self::Timing(_) | Self::Moveset | Self::Category => {
                 strsim::osa_distance(word, column.name()) <= 1
             }
-            Self::Move | Self::Kind | Self::AsExported | Self::Input => false,
+            Self::Move | Self::Kind | Self::BaseCategory | Self::AsExported | Self::Input => false,
         })
     }
 
@@ -98,6 +106,7 @@ impl SheetColumn {
                 &["frequency", "freq", "springfrequency", "spring"]
             }
             Self::Timing(TimingField::SharedCooldown) => &["sharedcooldown", "sharedcd"],
+            Self::BaseCategory => &["basecategory", "extends"],
             Self::AsExported => &["asexported"],
             Self::Input => &["input", "key", "keybind", "binding", "button"],
         }

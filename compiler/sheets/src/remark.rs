@@ -1,4 +1,4 @@
-//! What is said about a sheet, with the cell that it is about.
+//! What is said about a sheet or a module, with the cell or the line that it is about.
 
 use std::fmt;
 
@@ -12,6 +12,8 @@ pub struct Remark {
     pub row: Option<u32>,
     /// The column as a spreadsheet letters it, with its heading: `F (duration)`.
     pub column: Option<String>,
+    /// The line, from 1, if it is about a Luau module.
+    pub line: Option<u32>,
     /// What there is to say, in one line with no control characters.
     pub message: String,
     /// What to do about it.
@@ -19,13 +21,22 @@ pub struct Remark {
 }
 
 impl Remark {
-    pub(crate) fn new(message: impl AsRef<str>) -> Self {
+    #[doc(hidden)]
+    pub fn new(message: impl AsRef<str>) -> Self {
         let message = Printable(message.as_ref()).to_string();
-        Self { row: None, column: None, message, help: None }
+        Self { row: None, column: None, line: None, message, help: None }
     }
 
-    pub(crate) fn help(self, help: impl AsRef<str>) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn help(self, help: impl AsRef<str>) -> Self {
         Self { help: Some(Printable(help.as_ref()).to_string()), ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_line(self, line: u32) -> Self {
+        Self { line: Some(line), ..self }
     }
 
     pub(crate) fn in_row(self, row: u32) -> Self {
@@ -46,7 +57,7 @@ impl fmt::Display for Remark {
             (Some(row), Some(column)) => write!(f, "row {row}, column {column}: ")?,
             (Some(row), None) => write!(f, "row {row}: ")?,
             (None, Some(column)) => write!(f, "column {column}: ")?,
-            (None, None) => {}
+            (None, None) => self.line.map_or(Ok(()), |line| write!(f, "line {line}: "))?,
         }
         f.write_str(&self.message)
     }
@@ -63,12 +74,13 @@ pub struct Refusal {
 
 impl Refusal {
     pub(crate) fn of(mut problems: Vec<Remark>) -> Self {
-        problems.sort_by_key(|problem| problem.row);
+        problems.sort_by_key(|problem| (problem.row, problem.line));
         Self { problems }
     }
 
     /// Passes only if there are no `problems`, and takes them if there are.
-    pub(crate) fn if_any(problems: &mut Vec<Remark>) -> Result<(), Self> {
+    #[doc(hidden)]
+    pub fn if_any(problems: &mut Vec<Remark>) -> Result<(), Self> {
         if problems.is_empty() { Ok(()) } else { Err(Self::of(std::mem::take(problems))) }
     }
 }
@@ -86,7 +98,7 @@ pub(crate) fn letters(index: u32) -> String {
 }
 
 /// The first few of `items`, and a count of the rest.
-pub(crate) fn some_of(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
+pub fn some_of(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
     const SHOWN: usize = 6;
     let mut items = items.into_iter();
     let first: Vec<_> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();

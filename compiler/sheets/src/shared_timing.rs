@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use setpiece_analysis::{TimingField, Truncated};
-use setpiece_playbook::{Category, Named};
+use setpiece_playbook::Named;
 
 use crate::amount::show;
 use crate::remark::Remark;
@@ -22,10 +22,10 @@ pub(crate) fn commonest(
     counts.into_values().max_by_key(rank).map(|(value, count, _)| (value, count))
 }
 
-/// Refuses a move's own duration, frequency or shared cooldown.
+/// Refuses a move's own shared cooldown.
 pub(crate) fn not_shared(
     name: &str,
-    category: Category,
+    category: &str,
     field: TimingField,
     values: [f64; 2],
 ) -> Remark {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use setpiece_playbook::{counted, fold_case};
 
 use super::render::Paragraph;
-use super::{Diff, Markup};
+use super::{Diff, Markup, PairedMoves};
 use crate::idle_cooldown::IdleCooldown;
 use crate::resolved::{Resolved, ResolvedMove};
 
@@ -17,13 +17,14 @@ pub(super) fn find<'a>(
     diff: &Diff<'a>,
     old: &Resolved,
     new: &'a Resolved,
+    paired: &PairedMoves<'_>,
 ) -> Vec<(&'a ResolvedMove, IdleCooldown<'a>)> {
     let changes = diff.groups.values().flat_map(|group| group.head.iter().chain(&group.changes));
     let changed: BTreeSet<_> = changes.filter_map(|it| Some(fold_case(&it.of?.name))).collect();
     let remark = |key: &String| {
         let after = new.moves.get(key).filter(|_| !old.moves.is_empty())?;
         let idle = new.idle_cooldown(after)?;
-        let Some(before) = old.moves.get(key) else { return Some((after, idle)) };
+        let Some(before) = paired.get(key.as_str()) else { return Some((after, idle)) };
         let differs = |key| before.text(key) != after.text(key);
         let is_news = match idle {
             // Whoever sets a shared cooldown means it to take over.

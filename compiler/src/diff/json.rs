@@ -39,7 +39,7 @@ struct IdleCooldownJson<'a> {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Change")]
 struct ChangeJson<'a> {
-    /// The move's name. It is null for a rule, a range, and a category's value that no move takes.
+    /// The move's name. It is null for a rule, a range, a definition, and a category's value that no move takes.
     #[serde(rename = "move")]
     move_name: Option<&'a str>,
     /// The value's key, such as `cooldown`, `pose[2]` or `ball.drag`.
@@ -62,7 +62,10 @@ impl Diff<'_> {
             let (cause, list) = match cause {
                 ChangeCause::Category(_) => (group.head.map_or("", |head| head.key), &mut changes),
                 ChangeCause::Recategorised(_) => ("recategorised", &mut changes),
-                ChangeCause::Override(_) => ("override", &mut changes),
+                ChangeCause::Override(..) => ("override", &mut changes),
+                ChangeCause::Renamed => ("renamed", &mut changes),
+                ChangeCause::Definitions => ("definition", &mut changes),
+                ChangeCause::Field(..) => ("field", &mut changes),
                 ChangeCause::Edited(_) => ("edited", &mut changes),
                 ChangeCause::Added => ("added", &mut changes),
                 ChangeCause::Removed => ("removed", &mut changes),

@@ -3,7 +3,9 @@
 mod idle_cooldowns;
 mod json;
 mod markdown;
+mod notes;
 mod ranges;
+mod renames;
 mod render;
 
 use std::collections::BTreeMap;
@@ -12,6 +14,7 @@ pub(crate) use json::DiffDocument;
 pub(crate) use render::Markup;
 use setpiece_analysis::TIMING;
 
+use self::renames::{PairedMoves, Renames, paired};
 use crate::idle_cooldown::IdleCooldown;
 use crate::resolved::{Resolved, ResolvedMove, ResolvedValue, find};
 
@@ -31,12 +34,18 @@ pub struct Diff<'a> {
 pub(crate) enum ChangeCause {
     /// `expect.toml` lets through play that it did not.
     Loosened,
+    /// Moves took new names.
+    Renamed,
+    /// The team added, removed or changed a category or a field of its own.
+    Definitions,
     /// The value of a category that is at this position among them.
     Category(usize),
     /// A move, by its folded name, was put in another category.
     Recategorised(String),
-    /// A move gained, lost or changed a cooldown of its own.
-    Override(String),
+    /// A move gained, lost or changed its own value of this timing key.
+    Override(String, String),
+    /// Moves had the field with this key changed from the same value to the same value.
+    Field(String, [Option<String>; 2]),
     /// A move's own keys changed.
     Edited(String),
     Added,
@@ -55,7 +64,7 @@ pub(crate) struct ChangeGroup<'a> {
     /// The change that the others follow from, if there is one.
     pub head: Option<ValueChange<'a>>,
     pub changes: Vec<ValueChange<'a>>,
-    /// The moves that keep their own cooldown when their category's changes.
+    /// The moves that keep their own value when their category's changes.
     pub kept: Vec<&'a ResolvedMove>,
 }
 
@@ -77,36 +86,37 @@ pub fn diff<'a>(old: &'a Resolved, new: &'a Resolved) -> Diff<'a> {
     let versions = old.simulation.zip(new.simulation);
     let simulations = versions.filter(|(old, new)| old != new).map(<[u32; 2]>::from);
     let mut diff = Diff { groups: BTreeMap::new(), simulations, idle_cooldowns: Vec::new() };
+    let (paired, gone) = paired(old, new);
+    let renames = Renames::of(new, &paired);
     // If one side is empty, only the moves are listed, and not every category and rule.
     if !old.moves.is_empty() && !new.moves.is_empty() {
         for (at, change) in pairs(None, &old.categories, &new.categories).enumerate() {
-            if change.differs() {
+            // A category that came or went is among the definitions.
+            if change.differs() && change.old.and(change.new).is_some() {
                 diff.group(ChangeCause::Category(at)).head = Some(change);
             }
         }
+        let definitions = changed(None, &old.definitions, &new.definitions);
+        diff.add(&ChangeCause::Definitions, definitions.filter(|it| !renames.account_for(it)));
         diff.add(&ChangeCause::Rules, changed(None, &old.rules, &new.rules));
     }
-    for (cause, change) in ranges::changes(old, new) {
+    for (cause, change) in ranges::changes(old, new, &paired) {
         diff.add(&cause, [change]);
     }
     for (key, after) in &new.moves {
-        let Some(before) = old.moves.get(key) else {
+        let Some(&before) = paired.get(key.as_str()) else {
             diff.add(&ChangeCause::Added, [ValueChange::whole(after, true)]);
             continue;
         };
-        let explained = diff.one_move(key, [before, after], new);
+        let explained = diff.one_move(key, [before, after], new, &renames);
         if versions.is_some() {
             let explained = explained || diff.groups.contains_key(&ChangeCause::Rules);
             let cause = if explained { ChangeCause::Measured } else { ChangeCause::Drifted };
             diff.add(&cause, changed(Some(after), &before.frames, &after.frames));
         }
     }
-    let gone = old.moves.iter().filter(|(key, _)| !new.moves.contains_key(*key));
-    diff.add(
-        &ChangeCause::Removed,
-        gone.map(|(_, resolved_move)| ValueChange::whole(resolved_move, false)),
-    );
-    diff.idle_cooldowns = idle_cooldowns::find(&diff, old, new);
+    diff.add(&ChangeCause::Removed, gone.into_iter().map(|it| ValueChange::whole(it, false)));
+    diff.idle_cooldowns = idle_cooldowns::find(&diff, old, new, &paired);
     diff
 }
 
@@ -145,8 +155,10 @@ impl<'a> Diff<'a> {
         key: &str,
         [before, after]: [&'a ResolvedMove; 2],
         new: &Resolved,
+        renames: &Renames<'_>,
     ) -> bool {
         let moved = before.text("category") != after.text("category");
+        let is_renamed = before.name != after.name;
         let mut alters_play = false;
         for change in pairs(Some(after), &before.values, &after.values) {
             let own = |line: Option<&ResolvedValue>| line.is_some_and(|line| line.overrides);
@@ -158,13 +170,22 @@ impl<'a> Diff<'a> {
                 }
                 continue;
             }
-            alters_play |=
-                !["name", "moveset", "category", TIMING[0], TIMING[3]].contains(&change.key);
-            let cause = if change.key == "category" {
+            let is_field = change.key.starts_with("fields.");
+            let labels = ["name", "formerly", "moveset", "category", TIMING[0], TIMING[3]];
+            alters_play |= !is_field && !labels.contains(&change.key);
+            let cause = if change.key == "name" {
+                ChangeCause::Renamed
+            } else if (change.key == "formerly" && is_renamed) || renames.account_for(&change) {
+                continue;
+            } else if is_field {
+                let texts = [change.old, change.new].map(|line| Some(line?.text.clone()));
+                ChangeCause::Field(change.key.to_owned(), texts)
+            } else if change.key == "category" {
                 self.group(ChangeCause::Recategorised(key.to_owned())).head = Some(change);
                 continue;
             } else if own(change.old) || own(change.new) {
-                self.by_formula(change, new).unwrap_or(ChangeCause::Override(key.to_owned()))
+                let own = || ChangeCause::Override(key.to_owned(), change.key.to_owned());
+                self.by_formula(change, new).unwrap_or_else(own)
             } else if moved && TIMING.contains(&change.key) {
                 ChangeCause::Recategorised(key.to_owned())
             } else {
@@ -194,9 +215,9 @@ impl<'a> Diff<'a> {
 }
 
 impl<'a> ValueChange<'a> {
-    /// A move that is on one side only, which its kind stands for.
+    /// A move that is on one side only, which its kind stands for if it has one.
     fn whole(of: &'a ResolvedMove, added: bool) -> Self {
-        let kind = find(&of.values, "kind");
+        let kind = find(&of.values, "kind").or_else(|| find(&of.values, "external"));
         Self {
             of: Some(of),
             key: "move",

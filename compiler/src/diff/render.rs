@@ -18,7 +18,7 @@ pub(crate) enum Markup {
 
 impl Markup {
     /// In Markdown only a code span keeps text from becoming a link, a mention or an emoji.
-    fn quote(self, text: &str) -> String {
+    pub(super) fn quote(self, text: &str) -> String {
         if self == Self::Plain {
             return text.to_owned();
         }
@@ -68,13 +68,15 @@ impl Markup {
 
     /// `cooldown 400 → 350 ms (24 → 21 ticks)`.
     fn change(self, change: &ValueChange<'_>) -> String {
-        let key = change.key;
+        // A team's own word can have the `_` that Markdown reads as emphasis at its ends.
+        let is_marked = change.key.split('.').any(|it| it.starts_with('_') || it.ends_with('_'));
+        let key = if is_marked { self.quote(change.key) } else { change.key.to_owned() };
         let (old, new) = match (change.old, change.new) {
             (Some(old), Some(new)) if old.text != new.text => (old, new),
             (Some(_), Some(same)) => return format!("{key} stays {}", self.value(same)),
             (None, Some(new)) => return format!("{key} is new: {}", self.value(new)),
             (Some(old), None) => return format!("{key} is gone: it was {}", self.value(old)),
-            (None, None) => return key.to_owned(),
+            (None, None) => return key,
         };
         let ticks = match (change.same_ticks(), old.ticks, new.ticks) {
             (Some(same), ..) => {
@@ -144,7 +146,23 @@ impl Diff<'_> {
                 return self.frames(cause, changes, markup);
             }
             ChangeCause::Recategorised(_) => format!("{name}: {head}"),
-            ChangeCause::Override(_) => {
+            ChangeCause::Renamed => {
+                let line = |it: &ValueChange<'_>| {
+                    Some(format!("{} → {}", markup.value(it.old?), markup.name(it.of)))
+                };
+                lines = changes.iter().filter_map(line).collect();
+                format!("{} renamed", counted(lines.len(), "move"))
+            }
+            ChangeCause::Definitions => format!("{} changed", counted(lines.len(), "definition")),
+            ChangeCause::Field(..) if lines.len() > 1 => {
+                // The moves may each have come by the value in another way.
+                let plain = changes[0].new.map(|it| ResolvedValue { origin: None, ..it.clone() });
+                let change = markup.change(&ValueChange { new: plain.as_ref(), ..changes[0] });
+                lines = vec![markup.names(changes.iter().map(|change| change.of))];
+                format!("{change}: {}", counted(changes.len(), "move"))
+            }
+            ChangeCause::Field(..) => format!("{name}: {}", lines.remove(0)),
+            ChangeCause::Override(..) => {
                 let own = |line: Option<&ResolvedValue>| line.is_some_and(|line| line.overrides);
                 let what = match changes.first().map(|it| (own(it.old), own(it.new))) {
                     Some((false, _)) => "gains an override",
@@ -221,8 +239,8 @@ fn category(
 }
 
 fn introduce(resolved_move: &ResolvedMove, markup: Markup) -> String {
-    let [kind, category, cooldown] =
-        ["kind", "category", "cooldown"].map(|key| resolved_move.text(key));
+    let [category, cooldown] = ["category", "cooldown"].map(|key| resolved_move.text(key));
+    let kind = resolved_move.sort();
     let (name, moveset) =
         (markup.name(Some(resolved_move)), markup.quote(resolved_move.text("moveset")));
     format!("{name}: {kind} in {moveset}, category {category}, cooldown {cooldown}")

@@ -1,63 +1,63 @@
-//! The GDScript export: constants and two helpers for Godot 4.
+//! The GDScript export: constants and three helpers for Godot 4.
 
-use setpiece_playbook::{Category, Micros, Named, Playbook, Timing};
+use setpiece_playbook::Playbook;
 
-use super::{literal, phases};
+use super::literal;
+use super::values::{self, Literal, Table};
 
-/// A script with the constants `HASH`, `CATEGORIES` and `MOVES`, and the static functions `timing`
-/// and `apply`.
+/// A script with the constants `HASH`, `CATEGORIES`, `RULES` and `MOVES`, and the static functions
+/// `find`, `timing` and `apply`.
 pub fn gdscript(playbook: &Playbook) -> String {
-    let mut out = format!(
-        "extends RefCounted\n\
+    let categories = playbook.categories().iter();
+    let categories = categories.map(|it| entry(&it.name, &values::category(it, str::to_owned)));
+    let sections = playbook.rules().sections().into_iter();
+    let rules = sections.map(|(name, _, section)| entry(name, &values::keys(section)));
+    let moves = playbook.entries().into_iter().map(|each| {
+        let groups = values::of_move(playbook, &each, str::to_owned);
+        entry(each.name, &groups.into_iter().flatten().collect())
+    });
+    format!(
+        "# gdlint: disable=max-file-lines, max-line-length\n\
+         extends RefCounted\n\
          ## Written by `setpiece export --to gdscript`. Edit the playbook and export it again.\n\
          ##\n\
-         ## Times are in seconds, frequency in hertz, and angular_frequency in radians a second.\n\n\
+         ## Times are in seconds, frequency in hertz, and angular_frequency in radians a second.\n\
+         ## Lengths are in studs, and angles in degrees.\n\n\
          const HASH: String = \"{}\"\n\n\
-         const CATEGORIES: Dictionary = {{\n",
+         const CATEGORIES: Dictionary = {{\n{}}}\n\n\
+         const RULES: Dictionary = {{\n{}}}\n\n\
+         const MOVES: Dictionary = {{\n{}}}\n\n\n{}",
         playbook.hash(),
-    );
-    for &category in Category::ALL {
-        out += &entry(
-            category.name(),
-            timing(playbook.timing(category), playbook.shared_cooldown(category)),
-        );
-    }
-    out += "}\n\nconst MOVES: Dictionary = {\n";
-    for each in playbook.moves() {
-        let names = [
-            ("moveset", &playbook[each.moveset]),
-            ("kind", each.kind().name()),
-            ("category", each.category.name()),
-        ];
-        let names = names.into_iter().map(|(key, name)| (key, quoted(name)));
-        let phases = ["windup", "active", "recovery"].into_iter().zip(phases(each).map(float));
-        let timing = timing(each.timing, playbook.shared_cooldown(each.category));
-        out += &entry(&each.name, names.chain(timing).chain(phases));
-    }
-    out + "}\n\n\n" + include_str!("gdscript/apply.gd")
+        categories.collect::<String>(),
+        rules.collect::<String>(),
+        moves.collect::<String>(),
+        include_str!("gdscript/apply.gd"),
+    )
 }
 
-fn entry(name: &str, fields: impl IntoIterator<Item = (&'static str, String)>) -> String {
-    let lines = fields.into_iter().map(|(key, value)| format!("\t\t\"{key}\": {value},\n"));
+fn entry(name: &str, table: &Table) -> String {
+    let lines =
+        table.iter().map(|(key, value)| format!("\t\t{}: {},\n", quoted(key), inline(value)));
     format!("\t{}:\n\t{{\n{}\t}},\n", quoted(name), lines.collect::<String>())
 }
 
-fn timing(
-    Timing { cooldown, duration, frequency }: Timing,
-    shared: Micros,
-) -> [(&'static str, String); 5] {
-    [
-        ("cooldown", float(cooldown.seconds())),
-        ("duration", float(duration.seconds())),
-        ("frequency", float(frequency.get())),
-        ("angular_frequency", float(frequency.angular())),
-        ("shared_cooldown", float(shared.seconds())),
-    ]
-}
-
-/// Never a whole number, which GDScript would divide as an integer.
-fn float(number: f64) -> String {
-    if number.fract() == 0.0 { format!("{number:.1}") } else { number.to_string() }
+fn inline(value: &Literal) -> String {
+    match value {
+        // Never a whole number, which GDScript would divide as an integer.
+        Literal::Float(number) if number.fract() == 0.0 => format!("{number:.1}"),
+        Literal::Float(number) => number.to_string(),
+        Literal::Integer(number) => number.to_string(),
+        Literal::Boolean(switch) => switch.to_string(),
+        Literal::Text(text) => quoted(text),
+        Literal::List(items) => {
+            format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
+        }
+        Literal::Table(table) => {
+            let pairs =
+                table.iter().map(|(key, value)| format!("{}: {}", quoted(key), inline(value)));
+            format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
+        }
+    }
 }
 
 fn quoted(text: &str) -> String {

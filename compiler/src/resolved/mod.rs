@@ -2,6 +2,7 @@
 //!
 //! A binary and a snapshot have this form too. What only source can tell comes from its analysis.
 
+pub(crate) mod fields;
 mod origins;
 pub(crate) mod ranges;
 mod text;
@@ -11,10 +12,11 @@ use std::collections::BTreeMap;
 pub(crate) use origins::SourceLine;
 pub(crate) use ranges::ResolvedRanges;
 use serde_json::Value as Json;
-use setpiece_analysis::{Symbol, TIMING};
-use setpiece_playbook::settings::KeyTable;
-use setpiece_playbook::{Category, FrameData, Move, MoveId, Named, Playbook, counted, fold_case};
-pub(crate) use text::{shared_cooldown, spelt, unspelt};
+use setpiece_analysis::{Symbol, TIMING, TimingField};
+use setpiece_playbook::{
+    Better, FrameData, MoveEntry, MoveId, Named, Playbook, Rules, counted, fold_case,
+};
+pub(crate) use text::{quoted, shared_cooldown, spelt, unspelt};
 
 use crate::idle_cooldown::CooldownFacts;
 
@@ -35,6 +37,12 @@ pub struct Resolved {
     pub(crate) moves: BTreeMap<String, ResolvedMove>,
     /// With keys such as `dribble.cooldown`.
     pub(crate) categories: Vec<ResolvedValue>,
+    /// The team's own categories and fields, with keys such as `fields.stamina`.
+    pub(crate) definitions: Vec<ResolvedValue>,
+    /// The fields' defaults and the categories' values of them, if the source is at hand.
+    pub(crate) shared_fields: Vec<ResolvedValue>,
+    /// The folders of a variant's parents, the nearest first, if the source is at hand.
+    pub(crate) parents: Vec<String>,
     /// With keys such as `ball.drag`.
     pub(crate) rules: Vec<ResolvedValue>,
     /// What `expect.toml` asks, if that is known. A binary does not say.
@@ -62,8 +70,11 @@ pub(crate) struct ResolvedValue {
     pub text: String,
     /// The ticks that it is played as, if it is rounded to them.
     pub ticks: Option<u32>,
-    /// Whether it is a cooldown that a move has in place of its category's.
+    /// Whether it is timing that a move has in place of its category's.
     pub overrides: bool,
+    /// For one of a team's fields, whether patch notes tell of it, and which way is stronger.
+    pub is_for_players: bool,
+    pub better: Option<Better>,
     /// As the JSON export has it. A line read from a snapshot has only its text.
     pub json: Json,
     /// Where it was written, if the source is at hand and it is not a default.
@@ -73,22 +84,16 @@ pub(crate) struct ResolvedValue {
 impl Resolved {
     /// The values of a playbook, with no frame data and no source lines.
     pub fn of(playbook: &Playbook) -> Self {
-        let categories = Category::ALL.iter().flat_map(|&category| {
-            under(
-                category.name(),
-                text::timing(playbook.timing(category), playbook.shared_cooldown(category)).into(),
-            )
-        });
-        let sections = playbook.rules().sections().into_iter();
-        let moves = playbook.moves().iter();
+        let categories = playbook.categories().iter();
+        let categories = categories
+            .flat_map(|it| under(&it.name, text::timing(it.timing, it.shared_cooldown).into()));
+        let moves = playbook.entries().into_iter();
         Self {
-            moves: moves
-                .map(|each| (fold_case(&each.name), ResolvedMove::of(playbook, each)))
-                .collect(),
+            moves: moves.map(|it| (fold_case(it.name), ResolvedMove::of(playbook, &it))).collect(),
             categories: categories.collect(),
-            rules: sections.flat_map(|(name, _, table)| under(name, text::table(table))).collect(),
-            ranges: None,
-            simulation: None,
+            definitions: fields::definitions(playbook),
+            rules: rule_lines(playbook.rules()),
+            ..Self::default()
         }
     }
 
@@ -113,6 +118,10 @@ impl Resolved {
     fn follow(&self, input: &origins::FormulaInput) -> Option<&ResolvedValue> {
         match &input.symbol {
             Symbol::MoveKey(name, key) => find(&self.moves.get(&fold_case(name))?.values, key),
+            Symbol::MoveField(name, field) => {
+                find(&self.moves.get(&fold_case(name))?.values, &format!("fields.{field}"))
+            }
+            Symbol::Field(_) | Symbol::CategoryField(..) => find(&self.shared_fields, &input.name),
             Symbol::Timing(..) => find(&self.categories, &input.name),
             Symbol::Rule(..) => find(&self.rules, &input.name),
             Symbol::Category(_) | Symbol::Move(_) => None,
@@ -141,18 +150,33 @@ impl Resolved {
 }
 
 impl ResolvedMove {
-    fn of(playbook: &Playbook, each: &Move) -> Self {
+    fn of(playbook: &Playbook, each: &MoveEntry<'_>) -> Self {
+        let category = &playbook[each.category];
         let mut values = vec![
-            ResolvedValue::word("name", &each.name),
-            ResolvedValue::word("moveset", &playbook[each.moveset]),
-            ResolvedValue::word("kind", each.kind().name()),
-            ResolvedValue::word("category", each.category.name()),
+            ResolvedValue::word("name", each.name),
+            ResolvedValue::word("moveset", each.moveset),
         ];
-        let mut timing = text::timing(each.timing, playbook.shared_cooldown(each.category));
-        timing[0].overrides = each.overridden;
-        values.extend(timing);
-        let tables: [&dyn KeyTable; 2] = [each.action.table(), &each.form];
-        values.extend(tables.into_iter().flat_map(text::table));
+        values.extend(each.kind().map(|kind| ResolvedValue::word("kind", kind.name())));
+        values.extend(
+            each.is_external().then(|| ResolvedValue::new("external", "true".into(), true.into())),
+        );
+        if !each.former_names.is_empty() {
+            let names: Vec<_> = each.former_names.iter().map(|name| text::quoted(name)).collect();
+            let text = format!("[{}]", names.join(", "));
+            values.push(ResolvedValue::new("formerly", text, each.former_names.into()));
+        }
+        values.push(ResolvedValue::word("category", &category.name));
+        let timing =
+            text::timing(each.timing, category.shared_cooldown).into_iter().zip(TimingField::ALL);
+        values.extend(
+            timing.map(|(line, field)| ResolvedValue {
+                overrides: field.is_in(each.overrides),
+                ..line
+            }),
+        );
+        values.extend(each.action.into_iter().flat_map(|action| text::table(action.table())));
+        values.extend(text::table(each.form));
+        values.extend(fields::of_move(playbook, each));
         let window = each.form.window(each.timing.duration.ticks());
         for line in &mut values {
             match line.key.as_str() {
@@ -161,8 +185,22 @@ impl ResolvedMove {
                 _ => {}
             }
         }
-        let cooldown = Some(CooldownFacts::of(playbook, each));
-        Self { name: each.name.clone(), values, frames: Vec::new(), cooldown }
+        let cooldown = each.id.map(|id| CooldownFacts::of(playbook, &playbook[id]));
+        Self { name: each.name.to_owned(), values, frames: Vec::new(), cooldown }
+    }
+
+    /// Its name, and then those that it has had. A snapshot has these only as text.
+    pub fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> =
+            serde_json::from_str(self.text("formerly")).unwrap_or_default();
+        names.insert(0, self.name.clone());
+        names
+    }
+
+    /// Its kind, with a word for an external move.
+    pub fn sort(&self) -> String {
+        let words = [find(&self.values, "external").map_or("", |_| "external"), self.text("kind")];
+        words.join(" ").trim().to_owned()
     }
 
     /// The text of one of its values, or nothing at all if it has no such key.
@@ -197,6 +235,15 @@ impl ResolvedValue {
 
 pub(crate) fn find<'a>(lines: &'a [ResolvedValue], key: &str) -> Option<&'a ResolvedValue> {
     lines.iter().find(|line| line.key == key)
+}
+
+/// With keys such as `ball.drag`.
+pub(crate) fn rule_lines(rules: &Rules) -> Vec<ResolvedValue> {
+    rules
+        .sections()
+        .into_iter()
+        .flat_map(|(name, _, table)| under(name, text::table(table)))
+        .collect()
 }
 
 fn under(owner: &str, lines: Vec<ResolvedValue>) -> impl Iterator<Item = ResolvedValue> {

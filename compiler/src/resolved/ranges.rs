@@ -43,7 +43,8 @@ pub(super) fn lines(stated: &Expectations, path: &str) -> ResolvedRanges {
         ("enough_matches", Some(f64::from(stated.enough_matches)).filter(|it| *it > 0.0)),
     ];
     let run = run.into_iter().filter_map(|(key, value)| {
-        Some((ResolvedValue::new(&format!("run.{key}"), value?.to_string(), value.into()), 1))
+        let line = ResolvedValue::new(&format!("run.{key}"), value?.to_string(), value.into());
+        Some((line, 1, &None))
     });
     let ranges = stated.ranges.iter().map(|range| {
         let key = match range.metric.known() {
@@ -52,13 +53,18 @@ pub(super) fn lines(stated: &Expectations, path: &str) -> ResolvedRanges {
             KnownMetric::Category(category) => format!("categories.{category}.uses"),
             KnownMetric::Match(figure) => format!("match.{figure}"),
         };
-        (line(&key, range.min, range.max, range.metric.is_share()), range.line)
+        (
+            line(&key, range.min, range.max, range.metric.is_share()),
+            range.line,
+            &range.inherited_from,
+        )
     });
-    let exploit = (stated.exploit)
-        .map(|limit| (line("exploit.win_rate", None, Some(limit.max_win_rate), true), limit.line));
-    let placed = run.chain(ranges).chain(exploit).map(|(mut line, number)| {
-        let at = Label::line(path, number);
-        line.origin = Some(Box::new(SourceLine { at, written: None, inputs: Vec::new() }));
+    let exploit = stated.exploit.as_ref().map(|limit| {
+        let line = line("exploit.win_rate", None, Some(limit.max_win_rate), true);
+        (line, limit.line, &limit.inherited_from)
+    });
+    let placed = run.chain(ranges).chain(exploit).map(|(mut line, number, file)| {
+        line.origin = Some(SourceLine::at(Label::line(file.as_deref().unwrap_or(path), number)));
         (line.key.clone(), line)
     });
     placed.collect()

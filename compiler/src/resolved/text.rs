@@ -16,6 +16,11 @@ pub(crate) fn spelt(name: &str) -> String {
     if !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_') {
         return name.to_owned();
     }
+    quoted(name)
+}
+
+/// Any text in quotes, as [`spelt`] has it.
+pub(crate) fn quoted(name: &str) -> String {
     let mut text = String::new();
     for c in Json::from(name).to_string().chars() {
         if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
@@ -56,7 +61,10 @@ pub(super) fn table(table: &dyn KeyTable) -> Vec<ResolvedValue> {
     let (entries, mut lines) = (table.entries(), Vec::new());
     for key in table.keys() {
         let Some((_, stored)) = entries.iter().find(|entry| entry.0.name == key.name) else {
-            lines.push(ResolvedValue::new(key.name, "none".to_owned(), Json::Null));
+            // A number that is unset follows a rule, and older snapshots have no line for it.
+            if !matches!(key.shape, Shape::Number(_)) {
+                lines.push(ResolvedValue::new(key.name, "none".to_owned(), Json::Null));
+            }
             continue;
         };
         match (key.shape, stored, value(key, stored)) {

@@ -1,10 +1,11 @@
 //! JSON Schemas, for the source files and for what commands print.
 
+mod fields;
 mod output;
 mod source;
 
 pub use output::output_schemas;
-pub use source::schemas;
+pub use source::{schemas, schemas_for};
 
 /// The JSON Schema (draft-07) of one kind of source file.
 #[derive(Clone, Debug)]

@@ -7,21 +7,26 @@ use setpiece_analysis::{RUN_KEYS, TimingField, expectation_bounds};
 use setpiece_playbook::expect::{Figure, MoveFigure};
 use setpiece_playbook::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
 use setpiece_playbook::settings::{Entries, JOINT, KeySpec, KeyTable, Range, Shape, Unit};
-use setpiece_playbook::{Category, Kind, Named, Rules};
+use setpiece_playbook::{Action, Category, FieldDefinition, Form, Kind, Named, Playbook, Rules};
 
 use super::Schema;
 use crate::json::{number, value};
 
-/// The schemas of `balance.toml`, a moveset, `rules.toml` and `expect.toml`.
+/// The schemas of `balance.toml`, a moveset, `rules.toml`, `expect.toml`, `fields.toml` and
+/// `variant.toml`.
 pub fn schemas() -> Vec<Schema> {
-    [
-        ("balance.schema.json", "Setpiece balance.toml", balance()),
-        ("moveset.schema.json", "Setpiece moveset", moveset()),
-        ("rules.schema.json", "Setpiece rules.toml", rules()),
-        ("expect.schema.json", "Setpiece expect.toml", expect()),
-    ]
-    .map(|(file_name, title, body)| Schema { file_name, text: finish(title, body) })
-    .into()
+    SchemaSubject { fields: &[], is_variant: false }.schemas()
+}
+
+/// The same for one playbook, with the types of its fields. A variant's files may leave out any key.
+pub fn schemas_for(playbook: &Playbook, is_variant: bool) -> Vec<Schema> {
+    SchemaSubject { fields: playbook.fields(), is_variant }.schemas()
+}
+
+/// What is known of the playbook that the schemas are for.
+pub(super) struct SchemaSubject<'a> {
+    pub fields: &'a [FieldDefinition],
+    is_variant: bool,
 }
 
 fn finish(title: &str, mut body: Json) -> String {
@@ -34,7 +39,7 @@ fn finish(title: &str, mut body: Json) -> String {
 }
 
 /// A table that has these keys and no others.
-fn object<'a>(about: &str, keys: impl IntoIterator<Item = (&'a str, Json)>) -> Json {
+pub(super) fn object<'a>(about: &str, keys: impl IntoIterator<Item = (&'a str, Json)>) -> Json {
     let keys: Map<_, _> = keys.into_iter().map(|(name, key)| (name.to_owned(), key)).collect();
     json!({ "description": about, "type": "object", "properties": keys, "additionalProperties": false })
 }
@@ -44,63 +49,136 @@ fn requiring(mut object: Json, keys: &[&str]) -> Json {
     object
 }
 
-fn balance() -> Json {
-    let category = |&category: &Category| {
-        let values =
-            TimingField::ALL.iter().map(|it| (it.name(), quantity(it.about(), it.range())));
-        let moves = json!({
-            "description": "The names of the moves that take this category's timing.",
-            "type": "array",
-            "items": { "type": "string" },
-        });
-        let table = object(category.about(), values.chain([("moves", moves)]));
+impl SchemaSubject<'_> {
+    fn schemas(&self) -> Vec<Schema> {
+        [
+            ("balance.schema.json", "Setpiece balance.toml", self.balance()),
+            ("moveset.schema.json", "Setpiece moveset", self.moveset()),
+            ("rules.schema.json", "Setpiece rules.toml", rules()),
+            ("expect.schema.json", "Setpiece expect.toml", expect()),
+            ("fields.schema.json", "Setpiece fields.toml", self.declarations()),
+            ("variant.schema.json", "Setpiece variant.toml", variant()),
+        ]
+        .map(|(file_name, title, body)| Schema { file_name, text: finish(title, body) })
+        .into()
+    }
+
+    /// The same table, with keys that it must have unless a parent can supply them.
+    pub fn requiring(&self, object: Json, keys: &[&str]) -> Json {
+        if self.is_variant { object } else { requiring(object, keys) }
+    }
+
+    fn balance(&self) -> Json {
+        let keys = || {
+            let values =
+                TimingField::ALL.iter().map(|it| (it.name(), quantity(it.about(), it.range())));
+            let moves = names("The names of the moves that take this category's timing.");
+            values.chain([("moves", moves), ("fields", fields_reference())])
+        };
         let required = TimingField::ALL.iter().filter(|it| it.is_required());
-        (category.name(), requiring(table, &required.map(|it| it.name()).collect::<Vec<_>>()))
-    };
-    let about = "The eight families of moves that share their timing.";
-    let categories = requiring(object(about, Category::ALL.iter().map(category)), Category::NAMES);
-    let cooldowns = json!({
-        "description": "Moves, by name, whose cooldown is not their category's.",
-        "type": "object",
-        "additionalProperties": quantity(TimingField::Cooldown.about(), TimingField::Cooldown.range()),
-    });
-    let keys = [("categories", categories), ("cooldowns", cooldowns)];
-    requiring(object("The timing of every move in a playbook.", keys), &["categories"])
+        let required: Vec<_> = required.map(|it| it.name()).collect();
+        let eight = Category::ALL.iter();
+        let eight =
+            eight.map(|it| (it.name(), self.requiring(object(it.about(), keys()), &required)));
+        let about =
+            "The eight families of moves that share their timing, and any of the team's own.";
+        let mut categories = self.requiring(object(about, eight), Category::NAMES);
+        let extends = json!({
+            "description": "The one of the eight that it takes whatever it leaves out from.",
+            "enum": Category::NAMES,
+        });
+        let own = object(
+            "A category of the team's own.",
+            [("extends", extends)].into_iter().chain(keys()),
+        );
+        categories["additionalProperties"] = self.requiring(own, &["extends"]);
+
+        let overrides = TimingField::OWN.into_iter().filter_map(|field| {
+            let table = json!({
+                "description": format!("Moves, by name, whose {} is not their category's.", field.name()),
+                "type": "object",
+                "additionalProperties": quantity(field.about(), field.range()),
+            });
+            Some((field.own_table()?, table))
+        });
+        let tables = [("categories", categories)].into_iter().chain(overrides);
+        let mut schema = object("The timing of every move in a playbook.", tables);
+        schema["definitions"] = json!({ "fields": self.field_values() });
+        self.requiring(schema, &["categories"])
+    }
+
+    fn moveset(&self) -> Json {
+        let mut definitions = Map::from_iter([("fields".to_owned(), self.field_values())]);
+        let mut common = |form: &Form, action: Option<&Action>| {
+            let about = "Whether only the team's own game plays it. Such a move needs no `kind`.";
+            let mut keys = vec![
+                ("external", json!({ "description": about, "type": "boolean", "default": false })),
+                ("formerly", names("The names that it has had. `setpiece rename` adds to this.")),
+                ("fields", fields_reference()),
+            ];
+            keys.extend(table(form, &mut definitions));
+            keys.extend(action.into_iter().flat_map(|it| table(it.table(), &mut definitions)));
+            keys
+        };
+        let mut without_kind =
+            object("A move that states no kind.", common(&Form::without_kind(), None));
+        let kinds = Kind::ALL.iter().map(|&kind| {
+            let mut keys =
+                vec![("kind", json!({ "description": kind.about(), "const": kind.name() }))];
+            keys.extend(common(&kind.form(), Some(&kind.action())));
+            (kind.name().to_owned(), requiring(object(kind.about(), keys), &["kind"]))
+        });
+        let kinds: Vec<_> = kinds.collect();
+        // In a variant the kind may be the parent's, so any kind's key may be right.
+        without_kind["additionalProperties"] = self.is_variant.into();
+        definitions.extend(kinds.into_iter().chain([("without_kind".to_owned(), without_kind)]));
+
+        // Under `oneOf`, an editor reports one slip once for each kind that the move is not.
+        let by_kind = Kind::NAMES.iter().map(|name| {
+            let test = json!({ "properties": { "kind": { "const": name } }, "required": ["kind"] });
+            json!({ "if": test, "then": reference(name) })
+        });
+        let is_external =
+            json!({ "properties": { "external": { "const": true } }, "required": ["external"] });
+        let kindless = match self.is_variant {
+            true => reference("without_kind"),
+            false => {
+                json!({ "if": is_external, "then": reference("without_kind"), "else": { "required": ["kind"] } })
+            }
+        };
+        let kindless = json!({ "if": { "required": ["kind"] }, "else": kindless });
+        let moves = json!({
+            "description": "The moves, by name. A name is unique in the playbook, whatever its letter case.",
+            "type": "object",
+            "maxProperties": MAX_MOVES,
+            "propertyNames": { "maxLength": MAX_NAME_CHARS },
+            "additionalProperties": {
+                "description": "A move. Only `kind` is required, and its timing comes from balance.toml.",
+                "type": "object",
+                "properties": { "kind": { "description": "What sort of move it is.", "enum": Kind::NAMES } },
+                // Its kind decides. Left unsaid, tombi warns of every key once one is wrong.
+                "additionalProperties": true,
+                "allOf": by_kind.chain([kindless]).collect::<Vec<_>>(),
+            },
+        });
+        let mut schema =
+            object("One of a player's tools, named after its file.", [("moves", moves)]);
+        schema["definitions"] = definitions.into();
+        schema
+    }
 }
 
-fn moveset() -> Json {
-    let mut definitions = Map::new();
-    for &kind in Kind::ALL {
-        let (form, action) = (kind.form(), kind.action());
-        let mut keys = vec![("kind", json!({ "description": kind.about(), "const": kind.name() }))];
-        keys.extend(table(&form, &mut definitions));
-        keys.extend(table(action.table(), &mut definitions));
-        definitions
-            .insert(kind.name().to_owned(), requiring(object(kind.about(), keys), &["kind"]));
-    }
-    // Under `oneOf`, an editor reports one slip once for each kind that the move is not.
-    let by_kind = Kind::NAMES.iter().map(|name| {
-        let test = json!({ "properties": { "kind": { "const": name } }, "required": ["kind"] });
-        json!({ "if": test, "then": reference(name) })
-    });
-    let moves = json!({
-        "description": "The moves, by name. A name is unique in the playbook, whatever its letter case.",
-        "type": "object",
-        "maxProperties": MAX_MOVES,
-        "propertyNames": { "maxLength": MAX_NAME_CHARS },
-        "additionalProperties": {
-            "description": "A move. Only `kind` is required, and its timing comes from balance.toml.",
-            "type": "object",
-            "properties": { "kind": { "description": "What sort of move it is.", "enum": Kind::NAMES } },
-            "required": ["kind"],
-            // Its kind decides. Left unsaid, tombi warns of every key once one is wrong.
-            "additionalProperties": true,
-            "allOf": by_kind.collect::<Vec<_>>(),
-        },
-    });
-    let mut schema = object("One of a player's tools, named after its file.", [("moves", moves)]);
-    schema["definitions"] = definitions.into();
-    schema
+fn names(about: &str) -> Json {
+    json!({ "description": about, "type": "array", "items": { "type": "string" } })
+}
+
+fn variant() -> Json {
+    let about = "The parent's folder from this one, such as \"../club\".";
+    let keys = [
+        ("extends", json!({ "description": about, "type": "string", "minLength": 1 })),
+        ("remove", names("The names of the parent's moves that the variant lacks.")),
+    ];
+    requiring(object("A playbook that holds only what differs from another.", keys), &["extends"])
 }
 
 fn rules() -> Json {
@@ -139,10 +217,12 @@ fn expect() -> Json {
         "type": "object",
         "additionalProperties": of_move("A move's own ranges, in place of those for every move."),
     });
-    let categories = Category::ALL.iter().map(|it| {
-        let uses = range("Times a match that any of its moves is started.", false);
-        (it.name(), object(it.about(), [("uses", uses)]))
-    });
+    let uses = |about| {
+        object(about, [("uses", range("Times a match that any of its moves is started.", false))])
+    };
+    let eight = Category::ALL.iter().map(|it| (it.name(), uses(it.about())));
+    let mut categories = object("Ranges for a category's moves together.", eight);
+    categories["additionalProperties"] = uses("A category of the team's own.");
     let max = quantity("The most that it may be.", expectation_bounds(true));
     let about = "The share of its matches that the best tactic wins. A draw is half a win.";
     let win_rate = requiring(object(about, [("max", max)]), &["max"]);
@@ -153,10 +233,16 @@ fn expect() -> Json {
         ("match", object("Ranges for a whole match, with both teams together.", figures)),
         ("every_move", of_move("Ranges that each move must keep to.")),
         ("moves", moves),
-        ("categories", object("Ranges for a category's moves together.", categories)),
+        ("categories", categories),
         ("exploit", exploit),
     ];
     object("The ranges that the results of `setpiece lab` must stay within.", sections)
+}
+
+fn fields_reference() -> Json {
+    let mut key = reference("fields");
+    key["description"] = "Values of the team's own fields, which fields.toml declares.".into();
+    key
 }
 
 fn reference(name: &str) -> Json {

@@ -4,8 +4,8 @@ use setpiece_compiler::analysis::{
     Analysis, Notation, Span, Symbol, TimingField, TypedValue, ValueOrigin,
 };
 use setpiece_compiler::{Sources, compile};
+use setpiece_playbook::Kind;
 use setpiece_playbook::settings::Unit;
-use setpiece_playbook::{Category, Kind};
 
 use crate::support::{SAVINGS, SHOOT, move_with, playbook_with, saved};
 
@@ -104,7 +104,7 @@ fn every_use_of_a_name_is_found_however_the_files_were_saved() {
         let notations: Vec<_> = analysis.references(&kick).map(|it| it.notation).take(3).collect();
         assert_eq!(notations, [Notation::Text, Notation::Key, Notation::Formula]);
         assert_eq!(
-            uses(&Symbol::Category(Category::Flair)),
+            uses(&Symbol::Category("flair".into())),
             [
                 "balance.toml:2:13-2:18 flair",
                 "balance.toml:9:19-9:24 flair",
@@ -112,7 +112,7 @@ fn every_use_of_a_name_is_found_however_the_files_were_saved() {
             ]
         );
         assert_eq!(
-            uses(&Symbol::Timing(Category::Flair, TimingField::Duration)),
+            uses(&Symbol::Timing("flair".into(), TimingField::Duration)),
             [
                 "balance.toml:4:1-4:9 duration",
                 "movesets/Air.toml:8:23-8:31 duration",
@@ -132,7 +132,7 @@ fn a_value_is_assigned_inherited_or_a_default() {
     assert_eq!(text(&analysis, assignment.value), "\"'Bicyclé Kick'.cooldown / 2\"");
     assert_eq!(assignment.inputs, [key(NAME, "cooldown")]);
 
-    let duration = Symbol::Timing(Category::Flair, TimingField::Duration);
+    let duration = Symbol::Timing("flair".into(), TimingField::Duration);
     assert_eq!(
         analysis.value(&key(NAME, "duration")).unwrap().origin,
         ValueOrigin::Inherited(duration)

@@ -97,6 +97,18 @@ fn case(code: Code) -> Vec<(&'static str, String)> {
         .concat(),
         Code::EmptyMoveset => file("movesets/Tricks.toml", "# To do.\n"),
         Code::StrayFile => [file("rule.toml", ""), file("movesets/Tricks.toml.txt", "")].concat(),
+        Code::MissingParent => file("variant.toml", "extends = \"/games/club\"\n"),
+        Code::UnknownField => [
+            file("fields.toml", "[fields.stamina]\ntype = \"number\"\ndescription = \"Cost.\"\ndefault = 0\n"),
+            in_move("fields.stamna = 3\nfields.colour = \"red\""),
+        ]
+        .concat(),
+        Code::BadName => [
+            file("fields.toml", "[fields.\"stamina cost\"]\ntype = \"number\"\ndescription = \"Cost.\"\ndefault = 0\n"),
+            file(BALANCE, "[categories.\"set pieces\"]\nextends = \"strike\"\n"),
+        ]
+        .concat(),
+        Code::FormerName => [in_move("formerly = [\"Kick\"]"), file(BALANCE, "[cooldowns]\nKick = 2\n")].concat(),
         Code::StaleSnapshot => cooldown("\"700ms\""),
         Code::MissingSnapshot | Code::BadSnapshot | Code::SimulationChanged => Vec::new(),
         _ => panic!("`{code}` needs a case here, and its snapshot"),

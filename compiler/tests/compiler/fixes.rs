@@ -143,11 +143,11 @@ fn a_cooldown_moves_to_the_balance_as_it_was_written() {
 }
 
 #[test]
-fn a_duration_goes_to_the_category_or_is_removed() {
+fn a_duration_becomes_the_moves_own_or_the_categorys_or_is_removed() {
     let before = move_with("duration = \"750ms\"");
     let outcome = |fix: &Fix| {
         (named(&built(&fixed(&before, fix)), "Shoot").timing.duration.seconds(), fix.is_certain)
     };
     let outcomes: Vec<_> = fixes(&before, Code::TimingInMove).iter().map(outcome).collect();
-    assert_eq!(outcomes, [(0.75, false), (0.5, false)]);
+    assert_eq!(outcomes, [(0.75, true), (0.75, false), (0.5, false)]);
 }

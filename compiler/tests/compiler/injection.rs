@@ -101,7 +101,8 @@ fn no_exported_field_hides_a_key() {
         let json = exported(&built(&playbook_with(&[("movesets/Attack.toml", &text)])));
         let keys = setpiece_playbook::settings::KeyTable::keys(&kind.form()).len()
             + kind.action().table().keys().len();
-        // Four names, seven values of timing, the override's mark and three phases.
-        assert_eq!(json["moves"][0].as_object().unwrap().len(), keys + 15, "{kind}");
+        // Five names, seven values of timing, three overrides' marks, three phases, and
+        // `external`, `formerly` and `fields`.
+        assert_eq!(json["moves"][0].as_object().unwrap().len(), keys + 21, "{kind}");
     }
 }

@@ -151,3 +151,48 @@ fn once_too_much_is_broken_no_more_files_are_read() {
     (0..9).for_each(|n| sources.add(&format!("movesets/B{n}.toml"), commas.as_str()));
     assert_eq!(codes(&sources), [Code::Syntax, Code::Syntax, Code::LimitExceeded, Code::Syntax]);
 }
+
+#[test]
+fn a_teams_own_things_compile_up_to_their_limits() {
+    let each =
+        |count: usize, line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
+    let words = |count| each(count, &|n| format!("\"w{n}\","));
+    let field = |keys: String| {
+        playbook_with(&[("fields.toml", &format!("[fields.a]\ndescription = \"A.\"\n{keys}"))])
+    };
+    let cases: [(usize, &dyn Fn(usize) -> Sources); 6] = [
+        (64, &|count| {
+            playbook_with(&[(
+                "balance.toml",
+                &each(count, &|n| format!("[categories.c{n}]\nextends = \"light\"\n")),
+            )])
+        }),
+        (64, &|count| {
+            let line = |n| {
+                format!(
+                    "fields.f{n} = {{ type = \"boolean\", description = \"A.\", default = true }}\n"
+                )
+            };
+            playbook_with(&[("fields.toml", &each(count, &line))])
+        }),
+        (64, &|count| field(format!("type = \"text\"\nlist = true\ndefault = [{}]", words(count)))),
+        (256, &|count| {
+            field(format!("type = \"choice\"\nrequired = false\nchoices = [{}]", words(count)))
+        }),
+        (1024, &|count| field(format!("type = \"text\"\ndefault = \"{}\"", "é".repeat(count)))),
+        (16, &|count| move_with(&format!("formerly = [{}]", words(count)))),
+    ];
+    for (limit, sources) in cases {
+        setpiece_playbook::Playbook::from_bytes(built(&sources(limit)).as_bytes()).unwrap();
+        assert_refused(&sources(limit + 1), &limit.to_string());
+    }
+    let unit =
+        |count| field(format!("type = \"number\"\ndefault = 1\nunit = \"{}\"", "x".repeat(count)));
+    assert_eq!(codes(&unit(setpiece_playbook::limits::MAX_UNIT_CHARS)), []);
+    assert!(rendered(&compile(&unit(17))).contains("limit of 16"));
+    let number = |value| codes(&field(format!("type = \"integer\"\ndefault = {value}")));
+    assert_eq!(
+        [number(10u64.pow(15)), number(10u64.pow(15) + 1)],
+        [vec![], vec![Code::OutOfRange]]
+    );
+}

@@ -44,7 +44,7 @@ fn a_wrong_name_gets_the_right_one_and_a_wrong_value_gets_a_diagnostic() {
     for (name, help) in [
         ("dribble.coldown", "did you mean `dribble.cooldown`?"),
         ("Takle.hitbox", "did you mean `Tackle.hitbox`?"),
-        ("Rainbow.duration", "use `dribble.duration`"),
+        ("Rainbow.shared_cooldown", "`dribble.shared_cooldown`"),
         ("Rainbow.kind", "has no number"),
         ("", "name one such as"),
     ] {

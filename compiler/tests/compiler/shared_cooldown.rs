@@ -18,7 +18,7 @@ fn club(line: &str) -> Sources {
 }
 
 fn shared(sources: &Sources) -> f64 {
-    built(sources).shared_cooldown(Category::Signature).seconds()
+    built(sources).categories()[Category::Signature as usize].shared_cooldown.seconds()
 }
 
 #[test]

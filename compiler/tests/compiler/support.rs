@@ -66,6 +66,31 @@ pub fn move_with(lines: &str) -> Sources {
     playbook_with(&[("movesets/Attack.toml", &format!("{SHOOT}{lines}\n"))])
 }
 
+/// A variant of `parent` with these files, whose `variant.toml` has `lines` after its `extends`.
+pub fn variant_of(parent: &Sources, lines: &str, files: &[(&str, &str)]) -> Sources {
+    let mut sources: Sources = files.iter().copied().collect();
+    sources.add("variant.toml", format!("extends = \"../parent\"\n{lines}\n"));
+    sources.add_parent(parent.clone());
+    sources
+}
+
+/// The text of one of the files.
+#[track_caller]
+pub fn text_of<'a>(sources: &'a Sources, path: &str) -> &'a str {
+    str::from_utf8(sources.files().find(|file| file.0 == path).unwrap().1).unwrap()
+}
+
+/// Asserts that there is one error, with this code, whose message or help has these words.
+#[track_caller]
+pub fn assert_one_error(sources: &Sources, code: Code, words: &str) {
+    let compilation = compile(sources);
+    let shown = rendered(&compilation);
+    assert_eq!(compilation.count(setpiece_compiler::Severity::Error), 1, "{words}\n{shown}");
+    let error = &compilation.diagnostics[0];
+    let said = format!("{} {}", error.message, error.help.as_deref().unwrap_or_default());
+    assert!(error.code == code && said.contains(words), "{code}: {words}\n{shown}");
+}
+
 /// A way that an editor saves text.
 pub type Saving = fn(&str) -> Vec<u8>;
 

@@ -1,8 +1,10 @@
 //! The `.pbk` format: its envelope and its errors. `docs/pbk.md` describes every byte.
 
+mod fields;
 mod read;
 mod values;
 mod write;
+mod writer;
 
 pub(crate) use write::write;
 
@@ -27,6 +29,12 @@ const RULES: Tag = *b"RULE";
 /// Written only if a category has one. Its capital makes a release that lacks shared cooldowns refuse
 /// the file, where skipping it would play another game.
 const SHARED_COOLDOWNS: Tag = *b"SHRD";
+/// The same for a team's categories, and for a played move's own duration or frequency.
+const TEAM_TIMING: Tag = *b"TIME";
+// These do not bear on play, so an earlier release may skip them.
+const EXTERNAL_MOVES: Tag = *b"extn";
+const FIELDS: Tag = *b"flds";
+const FORMER_NAMES: Tag = *b"olds";
 
 /// Why bytes are not a playbook.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,85 +6,132 @@ use nom::multi::length_data;
 use nom::number::complete::{le_u16, le_u32, u8};
 
 use super::values::{
-    Parsed, in_context, index, into_load_error, invalid, out_of_range, table, too_new,
+    Parsed, in_context, index, into_load_error, invalid, name, out_of_range, table, too_new,
 };
-use super::{CATEGORIES, HEADER_BYTES, LoadError, MOVES, MOVESETS, RULES, SHARED_COOLDOWNS, Tag};
-use crate::limits::{COOLDOWN, DURATION, FREQUENCY, MAX_MOVES, MAX_NAME_CHARS};
+use super::{
+    CATEGORIES, EXTERNAL_MOVES, FIELDS, FORMER_NAMES, HEADER_BYTES, LoadError, MOVES, MOVESETS,
+    RULES, SHARED_COOLDOWNS, TEAM_TIMING, Tag, fields,
+};
+use crate::entry::ExternalMove;
+use crate::limits::{
+    COOLDOWN, DURATION, FREQUENCY, MAX_FORMER_NAMES, MAX_MOVES, MAX_TEAM_CATEGORIES,
+};
 use crate::{
-    Category, Hash, Hertz, Kind, Micros, Move, MovesetId, Named, Playbook, Printable, Rules,
-    Timing, check, fold_case,
+    Category, CategoryDefinition, CategoryId, Fields, Form, Hash, Hertz, Kind, Micros, Move,
+    MovesetId, Named, Overrides, Playbook, Printable, Rules, Timing, check, fold_case, is_word,
 };
 
-/// All but the last must be there.
-const SECTIONS: [Tag; 5] = [CATEGORIES, MOVESETS, MOVES, RULES, SHARED_COOLDOWNS];
+const REQUIRED: [Tag; 4] = [CATEGORIES, MOVESETS, MOVES, RULES];
+const OPTIONAL: [Tag; 5] = [SHARED_COOLDOWNS, TEAM_TIMING, EXTERNAL_MOVES, FIELDS, FORMER_NAMES];
 
 pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
-    let ([categories, movesets, moves, rules], shared) = sections(&file[HEADER_BYTES..])?;
-    let shared_cooldowns = match shared {
-        Some(body) => parse_fully(shared_cooldowns(body))?,
-        None => [Micros(0); Category::COUNT],
-    };
-    let categories = parse_fully(self::categories(categories))?;
+    let ([categories, movesets, moves, rules], [shared, team, external, fields, former]) =
+        sections(&file[HEADER_BYTES..])?;
+    let mut categories = parse_fully(self::categories(categories))?;
+    if let Some(body) = shared {
+        parse_fully(shared_cooldowns(body, &mut categories))?;
+    }
+    if let Some(body) = team {
+        categories.extend(parse_fully(team_categories(body))?);
+    }
     let movesets = parse_fully(list(movesets, name))?;
     let moves = parse_fully(list(moves, |input| {
         let (input, name) = name(input)?;
-        one_move(input, &name, &categories, movesets.len())
+        played_move(input, &name, &categories, movesets.len())
             .map_err(|error| in_context(&name, error))
     }))?;
-    let rules = parse_fully(self::rules(rules))?;
+    let external_moves = external.map(|body| {
+        parse_fully(list(body, |input| {
+            let (input, name) = name(input)?;
+            external_move(input, &name, &categories).map_err(|error| in_context(&name, error))
+        }))
+    });
+    let mut playbook = Playbook {
+        external_moves: external_moves.transpose()?.unwrap_or_default(),
+        rules: parse_fully(self::rules(rules))?,
+        fields: Vec::new(),
+        categories,
+        movesets,
+        moves,
+        hash,
+        bytes: file.to_vec(),
+    };
+    if playbook.moves.len() + playbook.external_moves.len() > MAX_MOVES {
+        return Err(LoadError::Invalid(format!("it must have from 1 to {MAX_MOVES} moves")));
+    }
+    if let Some(body) = fields {
+        let names: Vec<_> = playbook.stored_entries().map(|each| each.name).collect();
+        let values;
+        (playbook.fields, values) = parse_fully(fields::read(body, &names))?;
+        later_parts(&mut playbook).zip(values).for_each(|(each, values)| *each.0 = values);
+    }
+    if let Some(body) = former {
+        let count = playbook.stored_entries().count();
+        let names = parse_fully(nom::multi::count(former_names, count).parse(body))?;
+        later_parts(&mut playbook).zip(names).for_each(|(each, names)| *each.1 = names);
+    }
+    check_whole(&playbook).map(|()| playbook)
+}
 
-    check_sorted_and_unique("moveset", movesets.iter())?;
+/// What other sections give each move: its fields and its former names.
+fn later_parts(playbook: &mut Playbook) -> impl Iterator<Item = (&mut Fields, &mut Vec<String>)> {
+    let played = playbook.moves.iter_mut().map(|it| (&mut it.fields, &mut it.former_names));
+    played
+        .chain(playbook.external_moves.iter_mut().map(|it| (&mut it.fields, &mut it.former_names)))
+}
+
+fn check_whole(playbook: &Playbook) -> Result<(), LoadError> {
+    let Playbook { categories, movesets, moves, external_moves, fields, .. } = playbook;
+    check_sorted("moveset", movesets.iter())?;
+    check_unique("moveset", movesets.iter().map(String::as_str))?;
     let mut used = vec![false; movesets.len()];
     moves.iter().for_each(|each| used[usize::from(each.moveset.0)] = true);
     if let Some(at) = used.iter().position(|used| !used) {
         let name = Printable(&movesets[at]);
         return Err(LoadError::Invalid(format!("the moveset `{name}` has no moves")));
     }
-    check_sorted_and_unique("move", moves.iter().map(|each| &each.name))?;
+    check_sorted("move", moves.iter().map(|each| &each.name))?;
+    check_sorted("move", external_moves.iter().map(|each| &each.name))?;
+    check_unique("move", playbook.stored_entries().flat_map(|each| each.names()))?;
+    check_sorted("category name", categories[Category::COUNT..].iter().map(|each| &each.name))?;
+    check_unique("category", categories.iter().map(|each| each.name.as_str()))?;
+    check_sorted("field", fields.iter().map(|each| &each.name))?;
+    check_unique("field", fields.iter().map(|each| each.name.as_str()))?;
+
     let bindings = moves.iter().map(|each| (each.moveset, each.form.input, each.conditions()));
     if let Some(&(a, b)) = check::input_conflicts(bindings).first() {
         let [a, b] = [a, b].map(|at| Printable(&moves[at].name));
         return Err(LoadError::Invalid(format!("`{a}` and `{b}` are on the same input")));
     }
-    Ok(Playbook {
-        categories,
-        shared_cooldowns,
-        movesets,
-        moves,
-        rules,
-        hash,
-        bytes: file.to_vec(),
-    })
+    Ok(())
 }
 
-/// The bodies of the [`SECTIONS`]: those that must be there, and the one that may.
-type SectionBodies<'a> = ([&'a [u8]; 4], Option<&'a [u8]>);
+/// The bodies of the [`REQUIRED`] sections, and of the [`OPTIONAL`] ones.
+type SectionBodies<'a> = ([&'a [u8]; REQUIRED.len()], [Option<&'a [u8]>; OPTIONAL.len()]);
 
 /// An unknown section is skipped if its tag starts in lower case.
 fn sections(mut input: &[u8]) -> Result<SectionBodies<'_>, LoadError> {
-    let mut found = [None; SECTIONS.len()];
+    let (mut required, mut optional) = ([None; REQUIRED.len()], [None; OPTIONAL.len()]);
     while !input.is_empty() {
         let (rest, (tag, body)) =
             (take(4usize), length_data(le_u32)).parse(input).map_err(into_load_error)?;
         input = rest;
-        match SECTIONS.iter().position(|known| known == tag) {
-            Some(at) if found[at].is_some() => {
-                return Err(LoadError::Invalid(format!(
-                    "it has two `{}` sections",
-                    tag.escape_ascii()
-                )));
+        let slots = required.iter_mut().chain(&mut optional);
+        match REQUIRED.iter().chain(&OPTIONAL).zip(slots).find(|(known, _)| *known == tag) {
+            Some((_, Some(_))) => {
+                let tag = tag.escape_ascii();
+                return Err(LoadError::Invalid(format!("it has two `{tag}` sections")));
             }
-            Some(at) => found[at] = Some(body),
+            Some((_, slot)) => *slot = Some(body),
             None if tag[0].is_ascii_lowercase() => {}
             None => return Err(too_new("required section", tag)),
         }
     }
-    let [required @ .., shared] = found;
     match required.iter().position(Option::is_none) {
         Some(at) => {
-            Err(LoadError::Invalid(format!("it has no `{}` section", SECTIONS[at].escape_ascii())))
+            Err(LoadError::Invalid(format!("it has no `{}` section", REQUIRED[at].escape_ascii())))
         }
-        None => Ok((required.map(Option::unwrap_or_default), shared)),
+        None => Ok((required.map(Option::unwrap_or_default), optional)),
     }
 }
 
@@ -104,24 +151,15 @@ fn list<'a, T>(input: &'a [u8], item: impl Fn(&'a [u8]) -> Parsed<'a, T>) -> Par
     nom::multi::count(item, count.into()).parse(input)
 }
 
-fn name(input: &[u8]) -> Parsed<'_, String> {
-    let (input, bytes) = length_data(le_u16).parse(input)?;
-    match str::from_utf8(bytes) {
-        Ok(name) if name.chars().count() <= MAX_NAME_CHARS => Ok((input, name.to_owned())),
-        _ => Err(invalid(format!(
-            "a name is not UTF-8 within the limit of {MAX_NAME_CHARS} characters"
-        ))),
+fn check_sorted<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Result<(), LoadError> {
+    match names.is_sorted() {
+        true => Ok(()),
+        false => Err(LoadError::Invalid(format!("the {what}s are not sorted by name"))),
     }
 }
 
-fn check_sorted_and_unique<'a>(
-    what: &str,
-    names: impl Iterator<Item = &'a String> + Clone,
-) -> Result<(), LoadError> {
-    if !names.clone().is_sorted() {
-        return Err(LoadError::Invalid(format!("the {what}s are not sorted by name")));
-    }
-    let mut folded: Vec<_> = names.map(|name| fold_case(name)).collect();
+fn check_unique<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<(), LoadError> {
+    let mut folded: Vec<_> = names.map(fold_case).collect();
     folded.sort_unstable();
     match folded.windows(2).find(|pair| pair[0] == pair[1]) {
         Some(pair) => Err(LoadError::Invalid(format!(
@@ -151,12 +189,34 @@ fn timing(input: &[u8]) -> Parsed<'_, Timing> {
     Ok((input, Timing { cooldown, duration, frequency }))
 }
 
-fn categories(mut input: &[u8]) -> Parsed<'_, [Timing; Category::COUNT]> {
-    let mut all = [Category::Light.suggested(); Category::COUNT];
-    for (slot, category) in all.iter_mut().zip(Category::NAMES) {
-        (input, *slot) = timing(input).map_err(|error| in_context(category, error))?;
+fn categories(mut input: &[u8]) -> Parsed<'_, Vec<CategoryDefinition>> {
+    let mut all = Vec::with_capacity(Category::COUNT);
+    for &category in Category::ALL {
+        let found;
+        (input, found) = timing(input).map_err(|error| in_context(category.name(), error))?;
+        all.push(CategoryDefinition::new(category.name(), category, found));
     }
     Ok((input, all))
+}
+
+fn team_categories(input: &[u8]) -> Parsed<'_, Vec<CategoryDefinition>> {
+    let (input, count) = u8(input)?;
+    if usize::from(count) > MAX_TEAM_CATEGORIES {
+        let limit = MAX_TEAM_CATEGORIES;
+        return Err(invalid(format!("the team has more categories than the limit of {limit}")));
+    }
+    let one = |input| {
+        let (input, name) = name(input)?;
+        if !is_word(&name) {
+            return Err(invalid(format!("`{}` cannot name a category", Printable(&name))));
+        }
+        let base = |input| index(input, "extends", Category::COUNT);
+        let (input, (base, timing, shared_cooldown)) = (base, timing, shared_cooldown)
+            .parse(input)
+            .map_err(|error| in_context(&name, error))?;
+        Ok((input, CategoryDefinition { name, base: Category::ALL[base], timing, shared_cooldown }))
+    };
+    nom::multi::count(one, count.into()).parse(input)
 }
 
 fn shared_cooldown(input: &[u8]) -> Parsed<'_, Micros> {
@@ -170,18 +230,36 @@ fn shared_cooldown(input: &[u8]) -> Parsed<'_, Micros> {
     Ok((input, time))
 }
 
-fn shared_cooldowns(mut input: &[u8]) -> Parsed<'_, [Micros; Category::COUNT]> {
-    let mut all = [Micros(0); Category::COUNT];
-    for (slot, category) in all.iter_mut().zip(Category::NAMES) {
-        (input, *slot) = shared_cooldown(input).map_err(|error| in_context(category, error))?;
+fn shared_cooldowns<'a>(mut input: &'a [u8], all: &mut [CategoryDefinition]) -> Parsed<'a, ()> {
+    for each in all {
+        (input, each.shared_cooldown) =
+            shared_cooldown(input).map_err(|error| in_context(&each.name, error))?;
     }
-    Ok((input, all))
+    Ok((input, ()))
 }
 
-fn one_move<'a>(
+/// A move's category, which of its values are its own, and those values with the category's.
+fn injected<'a>(
+    input: &'a [u8],
+    categories: &[CategoryDefinition],
+) -> Parsed<'a, (CategoryId, Overrides, Timing)> {
+    let (input, category) = index(input, "category", categories.len())?;
+    let (input, bits) = index(input, "overridden", Overrides::COMBINATIONS)?;
+    let (input, timing) = timing(input)?;
+    let (own, shared) = (Overrides::from_bits(bits as u8), categories[category].timing);
+    let follows = (own.cooldown || timing.cooldown == shared.cooldown)
+        && (own.duration || timing.duration == shared.duration)
+        && (own.frequency || timing.frequency == shared.frequency);
+    match follows {
+        true => Ok((input, (CategoryId(category as u8), own, timing))),
+        false => Err(invalid("the timing is not its category's".to_owned())),
+    }
+}
+
+fn played_move<'a>(
     input: &'a [u8],
     name: &str,
-    categories: &[Timing; Category::COUNT],
+    categories: &[CategoryDefinition],
     movesets: usize,
 ) -> Parsed<'a, Move> {
     let (input, moveset) = le_u16(input)?;
@@ -189,22 +267,70 @@ fn one_move<'a>(
         return Err(invalid(format!("there is no moveset number {moveset}")));
     }
     let (input, kind) = index(input, "kind", Kind::ALL.len())?;
-    let (input, category) = index(input, "category", Category::COUNT)?;
-    let (input, overridden) = index(input, "overridden", 2)?;
-    let (input, timing) = timing(input)?;
-    let overridden = overridden == 1;
-    if timing != categories[category].inject(overridden.then_some(timing.cooldown)) {
-        return Err(invalid("the timing is not its category's".to_owned()));
-    }
-
+    let (input, (listed_in, overrides, timing)) = injected(input, categories)?;
     let (mut form, mut action) = (Kind::ALL[kind].form(), Kind::ALL[kind].action());
     let (input, ()) = table(input, &mut form)?;
     let (input, ()) = table(input, action.table_mut())?;
     if let Some(fault) = check::move_faults(&form, &action, Some(timing.duration.ticks())).pop() {
         return Err(invalid(fault.message));
     }
-    let (name, moveset, category) = (name.to_owned(), MovesetId(moveset), Category::ALL[category]);
-    Ok((input, Move { name, moveset, category, timing, overridden, form, action }))
+    let each = Move {
+        name: name.to_owned(),
+        moveset: MovesetId(moveset),
+        category: categories[listed_in.index()].base,
+        listed_in,
+        timing,
+        overridden: overrides.cooldown,
+        overrides,
+        form,
+        action,
+        fields: Fields::default(),
+        former_names: Vec::new(),
+    };
+    Ok((input, each))
+}
+
+fn external_move<'a>(
+    input: &'a [u8],
+    named: &str,
+    categories: &[CategoryDefinition],
+) -> Parsed<'a, ExternalMove> {
+    let (input, moveset) = name(input)?;
+    let (input, kind) = index(input, "kind", Kind::ALL.len() + 1)?;
+    let (input, (category, overrides, timing)) = injected(input, categories)?;
+    let kind = kind.checked_sub(1).map(|at| Kind::ALL[at]);
+    let (mut form, mut action) =
+        (kind.map_or_else(Form::without_kind, Kind::form), kind.map(Kind::action));
+    let (mut input, ()) = table(input, &mut form)?;
+    if let Some(action) = &mut action {
+        input = table(input, action.table_mut())?.0;
+    }
+    if let Some(fault) = check::external_faults(&form, action.as_ref()).pop() {
+        return Err(invalid(fault.message));
+    }
+    let (name, fields, former_names) = (named.to_owned(), Fields::default(), Vec::new());
+    let each = ExternalMove {
+        name,
+        moveset,
+        category,
+        timing,
+        overrides,
+        form,
+        action,
+        fields,
+        former_names,
+    };
+    Ok((input, each))
+}
+
+fn former_names(input: &[u8]) -> Parsed<'_, Vec<String>> {
+    let (input, count) = u8(input)?;
+    if usize::from(count) > MAX_FORMER_NAMES {
+        return Err(invalid(format!("a move has more former names than {MAX_FORMER_NAMES}")));
+    }
+    let (input, names) = nom::multi::count(name, count.into()).parse(input)?;
+    check_sorted("former name", names.iter()).map_err(nom::Err::Failure)?;
+    Ok((input, names))
 }
 
 fn rules(input: &[u8]) -> Parsed<'_, Rules> {

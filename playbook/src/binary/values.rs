@@ -6,7 +6,7 @@ use nom::multi::length_data;
 use nom::number::complete::{le_f32, le_u16, u8};
 
 use super::LoadError;
-use crate::limits::MAX_ROWS;
+use crate::limits::{MAX_NAME_CHARS, MAX_ROWS};
 use crate::settings::{JOINT, KeySpec, KeyTable, Range, Shape, Value};
 use crate::{Chord, Printable};
 
@@ -60,6 +60,19 @@ pub(super) fn index<'a>(input: &'a [u8], name: &str, count: usize) -> Parsed<'a,
         return Err(invalid(format!("`{name}` has no choice number {index}")));
     }
     Ok((input, index.into()))
+}
+
+pub(super) fn name(input: &[u8]) -> Parsed<'_, String> {
+    text(input, MAX_NAME_CHARS).map(|(rest, name)| (rest, name.to_owned()))
+}
+
+/// Text of at most `limit` characters, after its length in bytes.
+pub(super) fn text(input: &[u8], limit: usize) -> Parsed<'_, &str> {
+    let (input, bytes) = length_data(le_u16).parse(input)?;
+    match str::from_utf8(bytes) {
+        Ok(text) if text.chars().count() <= limit => Ok((input, text)),
+        _ => Err(invalid(format!("a name is not UTF-8 within the limit of {limit} characters"))),
+    }
 }
 
 /// Reads a table over its defaults, so a file from before a key existed still loads.

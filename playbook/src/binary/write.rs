@@ -1,23 +1,25 @@
 //! Writes a draft as a `.pbk`, in an order that depends only on its meaning.
+//!
+//! Whatever a draft does not use is left out, so that its hash stays the same from one release to
+//! the next, and earlier servers load it.
 
+use super::writer::PbkWriter;
 use super::{
-    CATEGORIES, FORMAT_VERSION, HASH_AT, HEADER_BYTES, LENGTH_AT, LoadError, MAGIC, MOVES,
-    MOVESETS, RULES, SHARED_COOLDOWNS, Tag, hash_of,
+    CATEGORIES, EXTERNAL_MOVES, FIELDS, FORMAT_VERSION, FORMER_NAMES, HASH_AT, HEADER_BYTES,
+    LENGTH_AT, LoadError, MAGIC, MOVES, MOVESETS, RULES, SHARED_COOLDOWNS, TEAM_TIMING, hash_of,
 };
-use crate::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
-use crate::settings::{Entries, KeyTable, Value};
-use crate::{Category, Draft, Named, Timing};
-
-/// The flags among the rules that are newer than the format. They are left out while they are false,
-/// so that a playbook which does not use one keeps its hash, and loads in older servers.
-const LATER_RULES: [&str; 1] = ["tackles_only"];
+use crate::settings::KeyTable;
+use crate::{
+    Action, Category, CategoryDefinition, Draft, MoveDraft, Named, Overrides, Printable, Rules,
+};
 
 pub(crate) fn write(draft: &Draft) -> Result<Vec<u8>, LoadError> {
-    let mut moves: Vec<_> = draft.moves.iter().collect();
-    moves.sort_by_key(|each| &each.name);
+    let (moves, external) = (sorted(&draft.moves), sorted(&draft.external_moves));
     let mut movesets: Vec<_> = moves.iter().map(|each| each.moveset.as_str()).collect();
     movesets.sort_unstable();
     movesets.dedup();
+    let mut team: Vec<_> = draft.team_categories.iter().collect();
+    team.sort_by_key(|each| &each.name);
 
     let mut out = PbkWriter(MAGIC.to_vec());
     out.u32(FORMAT_VERSION);
@@ -31,35 +33,54 @@ pub(crate) fn write(draft: &Draft) -> Result<Vec<u8>, LoadError> {
     });
     out.section(MOVES, |out| {
         out.count(moves.len());
-        for each in &moves {
+        moves.iter().try_for_each(|each| {
             out.name(&each.name);
             out.count(movesets.partition_point(|name| *name < each.moveset.as_str()));
-            out.0.extend([
-                each.action.kind() as u8,
-                each.category as u8,
-                each.cooldown.is_some().into(),
-            ]);
-            out.timing(draft.timing(each.category).inject(each.cooldown));
-            out.entries(&each.form.entries());
-            out.entries(&each.action.table().entries());
-        }
-    });
-    out.section(RULES, |out| {
-        let sections = draft.rules.sections();
-        out.0.push(sections.len() as u8);
-        for (name, _, table) in sections {
-            let mut entries = table.entries();
-            entries.retain(|it| {
-                !(LATER_RULES.contains(&it.0.name) && matches!(it.1, Value::Flag(false)))
-            });
-            out.word(name);
-            out.entries(&entries);
-        }
-    });
+            out.bytes([each.action.kind() as u8]);
+            move_values(out, draft, &team, each, Some(&each.action))
+        })
+    })?;
+    out.section(RULES, |out| rules(out, &draft.rules));
     let shared = Category::ALL.iter().map(|&each| draft.shared_cooldown(each));
     if shared.clone().any(|time| time.0 > 0) {
-        out.section(SHARED_COOLDOWNS, |out| {
-            shared.flat_map(|time| [time.0, time.ticks().0]).for_each(|word| out.u32(word));
+        out.section(SHARED_COOLDOWNS, |out| shared.for_each(|time| out.time(time)));
+    }
+    if !team.is_empty() || moves.iter().any(|it| it.duration.is_some() || it.frequency.is_some()) {
+        out.section(TEAM_TIMING, |out| {
+            out.small_count(team.len());
+            for each in &team {
+                out.name(&each.name);
+                out.bytes([each.base as u8]);
+                out.timing(each.timing);
+                out.time(each.shared_cooldown);
+            }
+        });
+    }
+    if !external.is_empty() {
+        out.section(EXTERNAL_MOVES, |out| {
+            out.count(external.len());
+            external.iter().try_for_each(|each| {
+                out.name(&each.name);
+                out.name(&each.moveset);
+                out.bytes([each.action.as_ref().map_or(0, |it| it.kind() as u8 + 1)]);
+                move_values(out, draft, &team, each, each.action.as_ref())
+            })
+        })?;
+    }
+
+    let played = moves.iter().map(|it| (it.name.as_str(), &it.fields, &it.former_names));
+    let all = played.chain(external.iter().map(|it| (&*it.name, &it.fields, &it.former_names)));
+    if !draft.fields.is_empty() || all.clone().any(|each| each.1.iter().next().is_some()) {
+        let values: Vec<_> = all.clone().map(|(name, fields, _)| (name, fields)).collect();
+        out.section(FIELDS, |out| out.fields(&draft.fields, &values))?;
+    }
+    if all.clone().any(|each| !each.2.is_empty()) {
+        out.section(FORMER_NAMES, |out| {
+            for mut names in all.map(|each| each.2.clone()) {
+                names.sort_unstable();
+                out.small_count(names.len());
+                names.iter().for_each(|name| out.name(name));
+            }
         });
     }
 
@@ -71,72 +92,52 @@ pub(crate) fn write(draft: &Draft) -> Result<Vec<u8>, LoadError> {
     Ok(file)
 }
 
-// A count too large for its field is written as the field's largest, which is past the limit, so
-// the loader refuses it by name.
-const _: () = assert!(MAX_MOVES < u16::MAX as usize);
-const _: () = assert!(MAX_NAME_CHARS * 4 < u16::MAX as usize);
-const _: () = assert!(MAX_ROWS < u8::MAX as usize);
+fn sorted<A>(moves: &[MoveDraft<A>]) -> Vec<&MoveDraft<A>> {
+    let mut moves: Vec<_> = moves.iter().collect();
+    moves.sort_by_key(|each| &each.name);
+    moves
+}
 
-struct PbkWriter(Vec<u8>);
-
-impl PbkWriter {
-    fn u32(&mut self, value: u32) {
-        self.0.extend(value.to_le_bytes());
-    }
-
-    fn count(&mut self, count: usize) {
-        self.0.extend(u16::try_from(count).unwrap_or(u16::MAX).to_le_bytes());
-    }
-
-    fn number(&mut self, value: f32) {
-        // Adding zero turns -0 into 0, so that the two have the same bytes.
-        self.0.extend((value + 0.0).to_le_bytes());
-    }
-
-    fn name(&mut self, name: &str) {
-        self.count(name.len());
-        self.0.extend(name.as_bytes());
-    }
-
-    fn word(&mut self, word: &str) {
-        self.0.push(word.len() as u8);
-        self.0.extend(word.as_bytes());
-    }
-
-    fn section(&mut self, tag: Tag, body: impl FnOnce(&mut Self)) {
-        self.0.extend(tag);
-        self.u32(0);
-        let start = self.0.len();
-        body(self);
-        let length = (self.0.len() - start) as u32;
-        self.0[start - 4..start].copy_from_slice(&length.to_le_bytes());
-    }
-
-    fn timing(&mut self, Timing { cooldown, duration, frequency }: Timing) {
-        for word in [cooldown.0, cooldown.ticks().0, duration.0, duration.ticks().0, frequency.0] {
-            self.u32(word);
+/// What follows a move's kind. `team` is the team's categories, sorted.
+fn move_values<A>(
+    out: &mut PbkWriter,
+    draft: &Draft,
+    team: &[&CategoryDefinition],
+    each: &MoveDraft<A>,
+    action: Option<&Action>,
+) -> Result<(), LoadError> {
+    let (category, mut timing) = match &each.team_category {
+        None => (each.category.index(), draft.timing(each.category)),
+        Some(name) => {
+            let at = team.iter().position(|it| it.name == *name).ok_or_else(|| {
+                LoadError::Invalid(format!("there is no category `{}`", Printable(name)))
+            })?;
+            (Category::COUNT + at, team[at].timing)
         }
-    }
+    };
+    timing.cooldown = each.cooldown.unwrap_or(timing.cooldown);
+    timing.duration = each.duration.unwrap_or(timing.duration);
+    timing.frequency = each.frequency.unwrap_or(timing.frequency);
+    let overrides = Overrides {
+        cooldown: each.cooldown.is_some(),
+        duration: each.duration.is_some(),
+        frequency: each.frequency.is_some(),
+    };
+    out.small_count(category);
+    out.bytes([overrides.bits()]);
+    out.timing(timing);
+    out.entries(&each.form.entries());
+    action.inspect(|action| out.entries(&action.table().entries()));
+    Ok(())
+}
 
-    fn entries(&mut self, entries: &Entries) {
-        self.0.push(entries.len() as u8);
-        for (key, value) in entries {
-            self.word(key.name);
-            match value {
-                Value::Number(number) => self.number(*number),
-                Value::Flag(flag) => self.0.push((*flag).into()),
-                Value::Choice(index) => self.0.push(*index),
-                Value::Set(bits) => self.0.extend(bits.to_le_bytes()),
-                Value::Chord(chord) => {
-                    self.0.push(chord.codes().len() as u8);
-                    self.0.extend(chord.codes());
-                }
-                Value::Angles(angles) => angles.iter().for_each(|&angle| self.number(angle)),
-                Value::Rows(rows) => {
-                    self.0.push(u8::try_from(rows.len()).unwrap_or(u8::MAX));
-                    rows.iter().for_each(|row| self.entries(row));
-                }
-            }
-        }
+fn rules(out: &mut PbkWriter, rules: &Rules) {
+    let (sections, unused) = (rules.sections(), rules.unused_later_keys());
+    out.small_count(sections.len());
+    for (name, _, table) in sections {
+        let mut entries = table.entries();
+        entries.retain(|(key, _)| !unused.contains(&(name, key.name)));
+        out.word(name);
+        out.entries(&entries);
     }
 }

@@ -96,7 +96,8 @@ macro_rules! kinds {
                 match self { $(Self::$kind => $kind::FIXED_LIMBS.map(Set::of),)+ }
             }
 
-            pub(crate) fn usual_category(self) -> Category {
+            #[doc(hidden)]
+            pub fn usual_category(self) -> Category {
                 match self { $(Self::$kind => $kind::USUAL_CATEGORY,)+ }
             }
         }

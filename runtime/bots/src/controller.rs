@@ -114,6 +114,7 @@ impl BotController {
     fn next_input(&mut self, game: &Game, state: &State, shared: &SharedKnowledge) -> Input {
         let SharedKnowledge { analysis, catalog, styles, skill, studied: _ } = shared;
         let &mut Self { id, foot, seed, .. } = self;
+        let foot = if game.has_weak_foot() { Foot::Right } else { foot };
         if let Some((me, catalog)) = state.players().get(id.index()).zip(catalog.as_deref()) {
             let team = game.place(id).team;
             let style = &styles[team.index()];

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use setpiece_playbook::expect::{
     Figure, KnownFigure, KnownMetric, KnownMoveFigure, Metric, MoveFigure,
 };
-use setpiece_playbook::{Category, Named, Playbook, fold_case};
+use setpiece_playbook::{Category, CategoryId, Named, Playbook, fold_case};
 
 use crate::matches::MatchStats;
 use crate::stats::{ConfidenceLevel, Estimate, MetricReading, PairedSums};
@@ -51,6 +51,8 @@ pub struct MetricList {
     all: Vec<Metric>,
     /// For each playbook, where it has each of the moves that any of them has.
     positions: Vec<Vec<Option<usize>>>,
+    /// The same for the categories.
+    categories: Vec<Vec<Option<CategoryId>>>,
 }
 
 impl MetricList {
@@ -67,12 +69,27 @@ impl MetricList {
         }
         let mut all: Vec<_> = Figure::ALL.iter().copied().map(Metric::Match).collect();
         all.extend(Category::ALL.iter().copied().map(Metric::Category));
+        // A category of external moves alone has nothing to count.
+        let listed = playbooks.iter().flat_map(|playbook| {
+            let own = playbook.moves().iter().filter(|each| each.listed_in.is_teams());
+            own.map(|each| &playbook[each.listed_in].name)
+        });
+        let teams: BTreeMap<_, _> = listed.map(|name| (fold_case(name), name.as_str())).collect();
+        all.extend(teams.values().map(|&name| Metric::TeamCategory(name.to_owned())));
+        let categories = playbooks.iter().map(|playbook| {
+            Category::NAMES
+                .iter()
+                .chain(teams.values())
+                .map(|it| playbook.find_category(it))
+                .collect()
+        });
+        let categories = categories.collect();
         for &(name, _) in moves.values() {
             all.extend(MoveFigure::ALL.iter().map(|&figure| Metric::Move(figure, name.to_owned())));
         }
         let positions =
             (0..playbooks.len()).map(|index| moves.values().map(|it| it.1[index]).collect());
-        Self { all, positions: positions.collect() }
+        Self { all, positions: positions.collect(), categories }
     }
 
     /// The metrics, in the order of a study's sums.
@@ -106,11 +123,12 @@ impl MetricList {
             KnownFigure::Possession => [stats.owned_ticks, stats.open_ticks],
             KnownFigure::Turnovers => count(stats.turnovers),
         }));
-        let mut uses = [0; Category::COUNT];
+        let mut uses = vec![0; playbook.categories().len()];
         for (each, did) in playbook.moves().iter().zip(moves) {
-            uses[each.category.index()] += did.uses;
+            uses[each.listed_in.index()] += did.uses;
         }
-        readings.extend(uses.map(count));
+        let of_category = |id: &Option<CategoryId>| count(id.map_or(0, |id| uses[id.index()]));
+        readings.extend(self.categories[index].iter().map(of_category));
         let all_uses = uses.iter().sum();
         for position in &self.positions[index] {
             let (did, successes) =

@@ -7,7 +7,7 @@ use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 
 use crate::ball::BallPhysics;
 use crate::move_timeline::MoveTimeline;
-use crate::player::{BodyPhysics, PlayerContext, Spring};
+use crate::player::{BodyPhysics, PlayerContext, Spring, SpringId};
 use crate::referee::RefereeStep;
 use crate::training::{self, Routine, RoutineState};
 use crate::{
@@ -23,7 +23,9 @@ pub struct Game {
     timelines: Vec<MoveTimeline>,
     /// For each move, whether each team may use it.
     allowed: Vec<[bool; 2]>,
-    pub(crate) springs: [Spring; Category::COUNT],
+    /// The eight categories' springs, and then one for each other frequency that a move has.
+    springs: Vec<Spring>,
+    has_weak_foot: bool,
     pub(crate) physics: BallPhysics,
     pub(crate) body_physics: BodyPhysics,
     formation_spots: Vec<Vec3>,
@@ -58,6 +60,17 @@ impl Game {
         for (team, moves) in setup.denied.iter().enumerate() {
             moves.iter().for_each(|id| allowed[usize::from(id.0)][team] = false);
         }
+        let mut frequencies: Vec<_> =
+            Category::ALL.iter().map(|&it| playbook.timing(it).frequency).collect();
+        let timelines = playbook.moves().iter().map(|each| {
+            let (base, wanted) = (each.category.index(), each.timing.frequency);
+            let mut known = std::iter::once(base).chain(Category::COUNT..frequencies.len());
+            let spring = known.find(|&at| frequencies[at] == wanted).unwrap_or_else(|| {
+                frequencies.push(wanted);
+                frequencies.len() - 1
+            });
+            MoveTimeline::new(&playbook, each, SpringId(spring as u16))
+        });
         Ok(Self {
             pitch,
             allowed,
@@ -66,10 +79,10 @@ impl Game {
                 .players()
                 .map(|(id, _)| pitch.formation_spot(&setup, id))
                 .collect(),
-            timelines: playbook.moves().iter().map(|it| MoveTimeline::new(&playbook, it)).collect(),
-            springs: std::array::from_fn(|at| {
-                Spring::new(playbook.timing(Category::ALL[at]).frequency)
-            }),
+            timelines: timelines.collect(),
+            springs: frequencies.into_iter().map(Spring::new).collect(),
+            has_weak_foot: playbook.rules().body.weak_foot_spread > 0.0
+                || playbook.moves().iter().any(|it| playbook.weak_foot_power(it) < 1.0),
             physics: BallPhysics::new(&playbook.rules().ball),
             playbook,
             setup,
@@ -93,6 +106,18 @@ impl Game {
     /// The playbook that the match is played from.
     pub fn playbook(&self) -> &Arc<Playbook> {
         &self.playbook
+    }
+
+    /// Whether any move is worse with the left foot.
+    #[doc(hidden)]
+    pub fn has_weak_foot(&self) -> bool {
+        self.has_weak_foot
+    }
+
+    /// A state from a peer or from another playbook may name a spring that this one lacks.
+    #[inline]
+    pub(crate) fn spring(&self, id: SpringId) -> &Spring {
+        self.springs.get(usize::from(id.0)).unwrap_or(&self.springs[0])
     }
 
     /// The set-up that the match was made with.

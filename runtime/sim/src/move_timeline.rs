@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use setpiece_playbook::{Condition, Move, Named, Part, Playbook, Set};
 
-use crate::player::{Angles, REST, mirror};
+use crate::player::{Angles, REST, SpringId, mirror};
 
 /// One move's phases, touches and pose keys, in ticks from its start.
 pub(crate) struct MoveTimeline {
@@ -12,6 +12,7 @@ pub(crate) struct MoveTimeline {
     pub cooldown: u16,
     pub shared_cooldown: u16,
     pub duration: u16,
+    pub spring: SpringId,
     /// The ticks on which the limbs are armed.
     pub window: Range<u16>,
     /// The ticks that a full charge takes. Zero for a move that does not charge.
@@ -24,7 +25,7 @@ pub(crate) struct MoveTimeline {
 }
 
 impl MoveTimeline {
-    pub fn new(playbook: &Playbook, of: &Move) -> Self {
+    pub fn new(playbook: &Playbook, of: &Move, spring: SpringId) -> Self {
         let duration = of.timing.duration.ticks();
         let tick = |share| duration.times(share).0 as u16;
         let window = of.form.window(duration);
@@ -39,7 +40,8 @@ impl MoveTimeline {
         });
         Self {
             cooldown: playbook.effective_cooldown(of).ticks().0 as u16,
-            shared_cooldown: playbook.shared_cooldown(of.category).ticks().0 as u16,
+            shared_cooldown: playbook[of.listed_in].shared_cooldown.ticks().0 as u16,
+            spring,
             duration: duration.0 as u16,
             window: window.start as u16..window.end as u16,
             full_charge: tick(of.action.full_charge()),

@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<()> {
     output::stdout(&format!(
         "Built {}: {}, {} bytes, hash {}\n",
         Printable(&args.output.to_string_lossy()),
-        counted(playbook.moves().len(), "move"),
+        counted(playbook.entries().len(), "move"),
         playbook.as_bytes().len(),
         playbook.hash(),
     ))

@@ -74,8 +74,8 @@ pub fn run(args: &Args) -> Result<()> {
         bail!("the playbook has {tally}, and `--deny-warnings` allows none");
     }
     if args.format == CheckFormat::Human {
-        let moves = counted(playbook.moves().len(), "move");
-        let movesets = counted(playbook.movesets().len(), "moveset");
+        let moves = counted(playbook.entries().len(), "move");
+        let movesets = counted(playbook.all_movesets().len(), "moveset");
         let locked = if args.locked { ", and the snapshot is up to date" } else { "" };
         output::stdout(&format!("Checked {moves} in {movesets}: {tally}{locked}\n"))?;
     }

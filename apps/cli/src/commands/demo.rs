@@ -42,7 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
     let playbook = through_a_file(&source::load_or_builtin(args.source.as_deref())?)?;
     output::stderr(&format!(
         "Loaded {} from a binary playbook of {} bytes, hash {:.12}\n",
-        counted(playbook.moves().len(), "move"),
+        counted(playbook.entries().len(), "move"),
         playbook.as_bytes().len(),
         playbook.hash(),
     ));

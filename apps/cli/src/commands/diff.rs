@@ -34,6 +34,8 @@ enum DiffFormat {
     Json,
     /// Grouped by cause, for a pull request
     Markdown,
+    /// Patch notes for players, in Markdown: what got stronger or weaker, by moveset
+    Notes,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
@@ -56,6 +58,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         DiffFormat::Human => format!("{changes:#}"),
         DiffFormat::Json => changes.json(),
         DiffFormat::Markdown => changes.markdown(),
+        DiffFormat::Notes => changes.notes(),
     })?;
     Ok(if args.exit_code && !changes.is_empty() { CHANGED.into() } else { ExitCode::SUCCESS })
 }

@@ -24,11 +24,11 @@ pub struct Args {
 enum ExportFormat {
     /// Every move, category and rule, with all defaults filled in
     Json,
-    /// Timing, as a typed ModuleScript for Roblox
+    /// The same, as a typed ModuleScript for Roblox
     Luau,
-    /// Timing, as a script for Godot 4
+    /// The same, as a script for Godot 4
     Gdscript,
-    /// Timing, as a sheet that `import` reads back
+    /// Timing and fields, as a sheet that `import` reads back
     Csv,
 }
 

@@ -7,13 +7,12 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use clap::builder::PossibleValuesParser;
 use setpiece_lab::{
     DEFAULT_MATCHES, DEFAULT_SCENARIO_TRIALS, DEFAULT_SURVEY_MATCHES, MAX_MATCHES, MAX_SHARD_BYTES,
     MAX_SWEEP_STEPS, MatchConditions, Progress, Shard, ShardIndex, Study, StudyResult,
 };
 use setpiece_playbook::expect::Expectations;
-use setpiece_playbook::{Category, Named, Printable, Ticks};
+use setpiece_playbook::{Printable, Ticks};
 use setpiece_reports::{lab, pages};
 use setpiece_studies::{self as studies, StudyInput};
 
@@ -65,8 +64,7 @@ enum LabCommand {
         #[arg(long = "move", value_name = "NAME")]
         moves: Vec<String>,
         /// A category to deny. Give it again for another
-        #[arg(long = "category", value_name = "NAME", ignore_case = true)]
-        #[arg(value_parser = PossibleValuesParser::new(Category::NAMES))]
+        #[arg(long = "category", value_name = "NAME")]
         categories: Vec<String>,
         /// Keep both teams to usual play, for a quick look
         #[arg(long)]

@@ -13,6 +13,7 @@ pub mod export;
 pub mod import;
 pub mod lab;
 pub mod new;
+pub mod rename;
 pub mod replay;
 pub mod report;
 pub mod schema;

@@ -24,7 +24,7 @@ pub fn run(args: &Args) -> Result<()> {
     let playbook = source::load(&args.source)?.into();
     let page = pages::report::render(&title(&args.source), &playbook)?;
     output::write_file(&args.output, page.as_bytes())?;
-    let (file, moves) = (args.output.to_string_lossy(), counted(playbook.moves().len(), "move"));
+    let (file, moves) = (args.output.to_string_lossy(), counted(playbook.entries().len(), "move"));
     output::stdout(&format!("Wrote {}: {moves}\n", Printable(&file)))
 }
 

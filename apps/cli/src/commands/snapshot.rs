@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<()> {
         source::resolved(&sources, &source::prefix(&args.dir), Warnings::Shown)?;
     let (text, old) = (resolved.snapshot(), read(&args.dir).ok().flatten());
     let path = format!("{}{SNAPSHOT_FILE}", source::prefix(&args.dir));
-    let (path, moves) = (Printable(&path), counted(playbook.moves().len(), "move"));
+    let (path, moves) = (Printable(&path), counted(playbook.entries().len(), "move"));
     // Left alone, it keeps the line ends that git gave it.
     if old.is_some_and(|old| encoding_rs::UTF_8.decode(&old).0.lines().eq(text.lines())) {
         return output::stdout(&format!("{path} is up to date: {moves}\n"));

@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> Result<()> {
     let dir = args.dir.display();
     ensure!(
         source::read_folder(&args.dir)?.is_playbook(),
-        "`{dir}` is not a playbook; name the folder that holds balance.toml"
+        "`{dir}` is not a playbook; name the folder that holds balance.toml or variant.toml"
     );
     output::note(&format!("watching `{dir}`; press Ctrl-C to stop"));
     let (mut folder, mut last) = (FolderWatcher::new(&args.dir, output::note), None);
@@ -51,7 +51,7 @@ fn rebuild(args: &Args, sources: &Sources, last: Option<&Resolved>) -> Result<Re
         "{}Built {}: {}, hash {:.12}\n\n",
         last.map_or(String::new(), |last| format!("{:#}", diff(last, &built))),
         Printable(&args.output.to_string_lossy()),
-        counted(playbook.moves().len(), "move"),
+        counted(playbook.entries().len(), "move"),
         playbook.hash(),
     ))?;
     Ok(built)

@@ -7,12 +7,14 @@ use anyhow::Result;
 use crate::{diagnostics, output};
 
 const WORKFLOW: &str = include_str!("workflow.yml");
+/// A workflow that has this finds every playbook, however else it has been edited.
+const PLAYBOOK_LIST: &str = "$RUNNER_TEMP/playbooks";
 
 /// Gives each file that is added later its schema, as a `#:schema` line does for the first ones.
 pub fn editor_settings(folder: &Path) -> Result<()> {
     let mut taplo = String::from("# Schemas for taplo, and for VS Code's Even Better TOML.\n");
     let mut tombi = String::from("# Schemas for tombi.\n");
-    let single = ["balance", "rules", "expect"].map(|name| (name, name));
+    let single = ["balance", "rules", "expect", "fields", "variant"].map(|name| (name, name));
     for (files, schema) in single.into_iter().chain([("movesets/*", "moveset")]) {
         let (include, path) =
             (format!("[\"{files}.toml\"]"), format!("schemas/{schema}.schema.json"));
@@ -30,35 +32,26 @@ pub fn editor_settings(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes the workflow at the root of `folder`'s repository, and says where. Outside a repository,
-/// `folder` is taken to be the root of one to come.
-pub fn workflow(folder: &Path) -> Result<Option<PathBuf>> {
+/// Writes the workflow at the root of `folder`'s repository, unless it is there, and says where.
+/// Outside a repository, `folder` is taken to be the root of one to come, which a variant cannot be.
+pub fn workflow(folder: &Path, is_variant: bool) -> Result<Option<PathBuf>> {
     let folder = folder.canonicalize()?;
-    let root = diagnostics::git_root(&folder).unwrap_or(&folder);
-    let parts: Vec<_> = folder.strip_prefix(root)?.iter().map(|it| it.to_string_lossy()).collect();
-    let playbook = parts.iter().fold(".".to_owned(), |path, part| format!("{path}/{part}"));
-    if playbook.contains("${{") {
-        output::note("no workflow is written: GitHub would run the `${{` in the folder's name");
+    let Some(root) = diagnostics::git_root(&folder).or((!is_variant).then_some(&folder)) else {
         return Ok(None);
-    }
-    // JSON's quoting is also YAML's. The folder goes in last, so that nothing in it is replaced.
+    };
     let text = WORKFLOW
         .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
-        .replace("@RUST@", env!("CARGO_PKG_RUST_VERSION"))
-        .replace("@PLAYBOOK@", &serde_json::Value::from(playbook).to_string());
-
-    // A second playbook in one repository gets a workflow of its own.
-    let slug = parts.join("-").replace(|c: char| !c.is_alphanumeric(), "-");
-    let names = ["setpiece.yml".to_owned(), format!("setpiece-{slug}.yml")];
-    let names = &names[..if slug.is_empty() { 1 } else { 2 }];
-    for path in names.iter().map(|name| root.join(".github/workflows").join(name)) {
+        .replace("@RUST@", env!("CARGO_PKG_RUST_VERSION"));
+    for name in ["setpiece.yml", "setpiece-playbooks.yml"] {
+        let path = root.join(".github/workflows").join(name);
         if !is_taken(&path) {
             return output::write_file(&path, text.as_bytes()).map(|()| Some(path));
-        } else if std::fs::read(&path).is_ok_and(|theirs| theirs == text.as_bytes()) {
+        } else if std::fs::read_to_string(&path).is_ok_and(|theirs| theirs.contains(PLAYBOOK_LIST))
+        {
             return Ok(Some(path));
         }
     }
-    output::note(&format!("no workflow is written: `.github/workflows/{}` is taken", names[0]));
+    output::note("no workflow is written: `.github/workflows/setpiece.yml` is taken");
     Ok(None)
 }
 

@@ -1,5 +1,6 @@
-# Fails when a playbook has an error, its snapshot is out of date, or bots' play is outside its
-# expect.toml. The summary of a pull request's run shows what it changes, and what that does to play.
+# Fails when any playbook in this repository has an error, its snapshot is out of date, or a change
+# takes bots' play outside its expect.toml. The summary of a pull request's run shows what it
+# changes, and what that does to play.
 #
 # Setpiece is built from source. Under Settings > Secrets and variables > Actions > Variables, set
 #   SETPIECE_GIT  the address of a git repository that holds Setpiece @VERSION@
@@ -15,10 +16,13 @@ permissions:
   contents: read
 
 env:
-  PLAYBOOK: @PLAYBOOK@
   SETPIECE_VERSION: "@VERSION@"
   SETPIECE_GIT: ${{ vars.SETPIECE_GIT }}
   SETPIECE_REV: ${{ vars.SETPIECE_REV }}
+
+defaults:
+  run:
+    shell: bash
 
 jobs:
   playbook:
@@ -59,22 +63,47 @@ jobs:
           path: ~/.cargo/bin/setpiece
           key: ${{ steps.restore.outputs.cache-primary-key }}
 
-      - name: Check the playbook and its snapshot
-        id: check
-        run: setpiece check "$PLAYBOOK" --locked --format github
+      # To leave a folder out, add a pathspec such as ':!tests' to this search.
+      - name: Find the playbooks
+        id: find
+        run: |
+          git ls-files -z -- ':(glob,icase)**/'{playbook.snap,variant.toml,balance.toml} |
+            while IFS= read -r -d '' file; do
+              folder=./${file%"${file##*/}"}
+              # Other tools have files of these names.
+              if [ -f "$folder/playbook.snap" ] || [ -d "$folder/movesets" ] || grep -qw extends "./$file"; then
+                printf '%s\0' "$folder"
+              fi
+            done | sort -zu >"$RUNNER_TEMP/playbooks"
+          if [ ! -s "$RUNNER_TEMP/playbooks" ]; then
+            echo "::error::This repository has no playbook."
+            exit 1
+          fi
+
+      - name: Check each playbook and its snapshot
+        run: xargs -0 -n 1 setpiece check --locked --format github <"$RUNNER_TEMP/playbooks"
 
       - name: Show what changed
-        if: ${{ !cancelled() && steps.check.outcome != 'skipped' && github.event_name == 'pull_request' }}
-        # The base may not compile, and the request that mends it must still be able to pass.
-        continue-on-error: true
-        shell: bash
-        run: setpiece diff "HEAD^:$PLAYBOOK" "$PLAYBOOK" --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+        if: ${{ !cancelled() && steps.find.outcome == 'success' && github.event_name == 'pull_request' }}
+        run: |
+          while IFS= read -r -d '' playbook; do
+            printf "\n# \`%s\`\n\n" "${playbook//[\`$'\r\n']/}"
+            # The base may not compile, and the request that mends it must still be able to pass.
+            setpiece diff "HEAD^:$playbook" "$playbook" --format markdown || true
+          done <"$RUNNER_TEMP/playbooks" | tee -a "$GITHUB_STEP_SUMMARY"
 
       - name: Play the change
         if: github.event_name == 'pull_request'
-        shell: bash
         run: |
-          # With no base that compiles, the playbook is only held to its own expectations.
-          base="HEAD^:$PLAYBOOK"
-          setpiece export "$base" --to json >/dev/null 2>&1 || base=$PLAYBOOK
-          setpiece lab "$base" "$PLAYBOOK" --markdown "$GITHUB_STEP_SUMMARY"
+          status=0
+          while IFS= read -r -d '' playbook; do
+            base="HEAD^:$playbook"
+            setpiece diff "$base" "$playbook" --exit-code >/dev/null 2>&1 && continue
+            # With no base that compiles, the playbook is only held to its own expectations.
+            setpiece export "$base" --to json >/dev/null 2>&1 || base=$playbook
+            printf "\n# \`%s\`\n\n" "${playbook//[\`$'\r\n']/}" >>"$GITHUB_STEP_SUMMARY"
+            : >"$RUNNER_TEMP/lab.md"
+            setpiece lab "$base" "$playbook" --markdown "$RUNNER_TEMP/lab.md" </dev/null || status=1
+            cat "$RUNNER_TEMP/lab.md" >>"$GITHUB_STEP_SUMMARY"
+          done <"$RUNNER_TEMP/playbooks"
+          exit "$status"

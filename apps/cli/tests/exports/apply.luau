@@ -12,4 +12,4 @@ assert(not pcall(function()
 	module.moves.Shoot.cooldown = 0
 end))
 
-return { game = game, unknown = unknown, hash = module.hash, moves = module.moves, categories = module.categories }
+return { game = game, unknown = unknown, hash = module.hash, moves = module.moves, categories = module.categories, rules = module.rules }

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { playbook, resolved } from "../support/awkward.js";
-import { setpiece } from "../support/setpiece.js";
+import { scratch, setpiece } from "../support/setpiece.js";
 
 const run = (tool, ...args) => execFileSync(tool, args, { encoding: "utf8", stdio: "pipe" });
 
@@ -14,24 +14,34 @@ function exported(folder, format, name) {
   return join(folder, name);
 }
 
-/** The two keys that each language spells in its own way. */
-const LUAU = ["angularFrequency", "sharedCooldown"];
-const GDSCRIPT = ["angular_frequency", "shared_cooldown"];
+/** The keys that each language spells in its own way. */
+const LUAU = ["angularFrequency", "sharedCooldown", "baseCategory", "windupShare", "activeShare"];
+const GDSCRIPT = ["angular_frequency", "shared_cooldown", "base_category", "windup_share", "active_share"];
 
 function timing({ cooldown, duration, frequency, shared_cooldown }, [angular, shared]) {
   return { cooldown, duration, frequency, [angular]: 2 * Math.PI * frequency, [shared]: shared_cooldown };
 }
 
-/** Holds an export's tables of moves and categories to the JSON export's. */
+/** Leaves out what is unset or empty, since Luau has no null and one empty table for both sorts. */
+function filled(value) {
+  const isEmpty = (it) => it === null || (typeof it === "object" && Object.keys(it).length === 0);
+  return JSON.parse(JSON.stringify(value, (_, it) => (isEmpty(it) ? undefined : it)) ?? "{}");
+}
+
+/** Holds an export's tables of moves, categories and rules to the JSON export's. */
 function assertTables(actual, expected, keys) {
+  const [, , base, windupShare, activeShare] = keys;
   assert.equal(actual.hash, expected.hash);
-  const categories = Object.entries(expected.categories).map(([name, it]) => [name, timing(it, keys)]);
-  assert.deepEqual(actual.categories, Object.fromEntries(categories));
+  assert.deepEqual(actual.rules, expected.rules);
+  const category = ([name, it]) => [name, { [base]: it.base_category, ...timing(it, keys) }];
+  assert.deepEqual(actual.categories, Object.fromEntries(Object.entries(expected.categories).map(category)));
   assert.equal(Object.keys(actual.moves).length, expected.moves.length);
   for (const move of expected.moves) {
     const { windup, active, recovery, ...rest } = actual.moves[move.name];
-    const { moveset, kind, category } = move;
-    assert.deepEqual(rest, { moveset, kind, category, ...timing(move, keys) });
+    const isRespelt = (key) => /_ticks$|_overridden$|^(windup|active|base_category|shared_cooldown)$/.test(key);
+    const same = Object.fromEntries(Object.entries(move).filter(([key]) => !isRespelt(key)));
+    const respelt = { [base]: move.base_category, [windupShare]: move.windup, [activeShare]: move.active };
+    assert.deepEqual(filled(rest), filled({ ...same, ...respelt, ...timing(move, keys) }));
     assert.deepEqual(
       [windup, active, recovery].map((seconds) => Math.round(seconds * expected.tick_rate)),
       [move.windup_ticks, move.active_ticks, move.recovery_ticks],
@@ -55,11 +65,12 @@ for (const [which, awkward] of [["the shipped playbook", false], ["awkward names
 
     assertTables(actual, expected, LUAU);
     for (const move of expected.moves) {
-      assert.deepEqual(actual.game[move.moveset][move.name], { power: 9, ...timing(move, LUAU) });
+      assert.deepEqual(actual.game[move.moveset][move.name], { power: 9, ...timing(move, LUAU), ...filled(move.fields) });
     }
+    const shoot = expected.moves.find((move) => move.name === "Shoot");
     assert.deepEqual(actual.game.Own, {
       "No such move": { power: 9, ...timing(expected.categories.light, LUAU) },
-      sHOOT: timing(expected.moves.find((move) => move.name === "Shoot"), LUAU),
+      sHOOT: { ...timing(shoot, LUAU), ...filled(shoot.fields) },
       icon: "own.png",
     });
     assert.deepEqual(actual.unknown, ["No such move"]);
@@ -70,10 +81,9 @@ for (const [which, awkward] of [["the shipped playbook", false], ["awkward names
     const file = exported(folder, "gdscript", "playbook.gd");
     run("gdparse", file);
     const script = readFileSync(file, "utf8");
-    const [hash, categories, moves] = ["HASH", "CATEGORIES", "MOVES"].map((it) => constant(script, it));
-    const expected = resolved(folder);
-    for (const move of expected.moves) move.name = move.name.replaceAll("\0", "␀");
-    assertTables({ hash, categories, moves }, expected, GDSCRIPT);
+    const [hash, categories, moves, rules] = ["HASH", "CATEGORIES", "MOVES", "RULES"].map((it) => constant(script, it));
+    const withoutNul = (_, it) => (typeof it === "string" ? it.replaceAll("\0", "␀") : it);
+    assertTables({ hash, categories, moves, rules }, JSON.parse(JSON.stringify(resolved(folder), withoutNul)), GDSCRIPT);
 
     if (awkward) {
       writeFileSync(file, script.replace('\\"hi\\"', '"hi"'));
@@ -98,4 +108,19 @@ test("Luau's apply leaves a game's sharedCooldown alone if the playbook has none
   const files = [exported(folder, "luau", "Playbook.luau"), join(import.meta.dirname, "apply.luau")];
   const { game } = JSON.parse(run("luau-run", ...files, exported(folder, "json", "playbook.json")));
   assert.deepEqual(Object.keys(game.Tackle.Poke).sort(), ["angularFrequency", "cooldown", "duration", "frequency", "power"]);
+});
+
+test("apply gives each move the timing that the league's own module does, through a rename", (t) => {
+  const [folder, names] = [join(scratch(t), "league"), join(scratch(t), "names.json")];
+  const module = join(import.meta.dirname, "../../../../compiler/tests/fixtures/league/Timing.luau");
+  setpiece("new", folder, "--from", module);
+  writeFileSync(names, JSON.stringify([...resolved(folder).moves.map((move) => move.name), "Unlisted"]));
+  setpiece("rename", "Volley", "Smash", folder);
+
+  const answer = (file, script) => JSON.parse(run("luau-run", file, join(import.meta.dirname, script), names));
+  const own = answer(module, "timing_of.luau");
+  const { moves, unknown } = answer(exported(folder, "luau", "Playbook.luau"), "apply_frozen.luau");
+  for (const move of Object.values(moves)) delete move.angularFrequency;
+  assert.equal(Object.keys(own).length, 10);
+  assert.deepEqual([moves, unknown], [own, ["Unlisted"]]);
 });

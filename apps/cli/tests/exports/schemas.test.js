@@ -5,6 +5,7 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { playbook } from "../support/awkward.js";
+import { setpiece } from "../support/setpiece.js";
 
 function tombi(folder, ...files) {
   const flags = ["lint", "--offline", "--no-cache"];
@@ -22,6 +23,18 @@ test("tombi accepts the shipped files, and awkward names", (t) => {
     // It discourages the empty name.
     assert.equal(said.includes("Warning"), awkward, said);
     assert.match(said, new RegExp(`${movesets.length + 3} files linted successfully`));
+  }
+});
+
+test("tombi accepts a variant's partial files, and knows its parent's fields", (t) => {
+  const parent = playbook(t, true);
+  const folder = join(parent, "..", "futsal");
+  setpiece("new", folder, "--extends", parent);
+  assert.equal(tombi(parent, "fields.toml").status, 0);
+  for (const [field, status] of [["func", 0], ["fnuc", 1]]) {
+    writeFileSync(join(folder, "balance.toml"), `[categories.flair]\nfields.${field} = [3]\n`);
+    const found = tombi(folder, "variant.toml", "balance.toml");
+    assert.equal(found.status, status, found.said);
   }
 });
 

@@ -6,6 +6,7 @@ mod gate;
 mod lab;
 mod lab_searches;
 mod outruns_sprint;
+mod own_game;
 mod review;
 mod revisions;
 mod sandbox;

@@ -160,19 +160,22 @@ fn explain_gives_each_values_line_or_says_that_it_is_a_default() {
 #[test]
 fn new_puts_the_workflow_at_the_git_root_and_replaces_nothing() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.text(&format!("club/{WORKFLOW}")).contains("PLAYBOOK: \".\"\n"));
+    assert!(sandbox.path(&format!("club/{WORKFLOW}")).exists());
 
     sandbox.git("init");
     sandbox.succeeds("new games/first");
     let workflow = sandbox.text(WORKFLOW);
-    assert!(workflow.contains("PLAYBOOK: \"./games/first\"\n"));
     assert!(workflow.contains(&format!("SETPIECE_VERSION: \"{}\"", env!("CARGO_PKG_VERSION"))));
 
     fs::create_dir(sandbox.path("second")).unwrap();
     sandbox.write("second/taplo.toml", "# Mine.\n");
     sandbox.succeeds("new second");
     assert_eq!(sandbox.text(WORKFLOW), workflow);
-    assert!(sandbox.text(".github/workflows/setpiece-second.yml").contains("\"./second\""));
+    let second = ".github/workflows/setpiece-playbooks.yml";
+    assert!(!sandbox.path(second).exists());
+    sandbox.write(WORKFLOW, "# Mine.\n");
+    sandbox.succeeds("new third");
+    assert_eq!([sandbox.text(WORKFLOW), sandbox.text(second)], ["# Mine.\n", &workflow]);
     assert!(
         !sandbox.path("second/.taplo.toml").exists() && sandbox.path("second/tombi.toml").exists()
     );

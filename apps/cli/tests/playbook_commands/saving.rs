@@ -221,10 +221,8 @@ async fn dribble_until_cooldown(client: &mut Client, wanted: std::ops::RangeIncl
     tokio::time::timeout(PATIENCE, play).await.expect("no such cooldown was ever running");
 }
 
-#[tokio::test]
-async fn a_client_in_a_tuning_room_plays_with_a_saved_value_without_reconnecting() {
-    let (sandbox, _watch) = watching();
-    let server = RunningCommand::start(&sandbox, &format!("{SERVE} club.pbk"));
+/// A client that is in a match in a tuning room, and has just dribbled.
+async fn dribbling_client(server: &RunningCommand) -> Client {
     let invite = server.until("Invite").split_whitespace().last().unwrap().parse().unwrap();
     let mut options = Options::new("Ada".parse().unwrap());
     options.timeout = PATIENCE;
@@ -234,6 +232,14 @@ async fn a_client_in_a_tuning_room_plays_with_a_saved_value_without_reconnecting
     client.create_room(settings, None);
     client.set_ready(true);
     dribble_until_cooldown(&mut client, 1..=24).await;
+    client
+}
+
+#[tokio::test]
+async fn a_client_in_a_tuning_room_plays_with_a_saved_value_without_reconnecting() {
+    let (sandbox, _watch) = watching();
+    let server = RunningCommand::start(&sandbox, &format!("{SERVE} club.pbk"));
+    let mut client = dribbling_client(&server).await;
     let (peer, tick) = (client.peer(), client.confirmed().unwrap().state.tick());
 
     sandbox.write(BALANCE, with_cooldown(&sandbox.text(BALANCE), 600));
@@ -241,4 +247,34 @@ async fn a_client_in_a_tuning_room_plays_with_a_saved_value_without_reconnecting
     let view = client.confirmed().unwrap();
     assert_eq!((client.peer(), cooldown(view.game.playbook())), (peer, 600));
     assert!(view.state.tick() > tick, "it is the same match");
+}
+
+#[test]
+fn a_variant_is_rebuilt_when_its_parent_is_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("new futsal --extends club");
+    let watch = RunningCommand::start(&sandbox, "watch futsal -o club.pbk");
+    watch.until("Built");
+    sandbox.write(BALANCE, with_cooldown(&sandbox.text(BALANCE), 50));
+    watch.until("Built");
+    assert_eq!(cooldown(&sandbox.built()), 50);
+    sandbox.write(RULES, "");
+    watch.until("`../club/rules.toml` is now empty");
+}
+
+#[tokio::test]
+async fn a_client_reads_the_fields_that_a_server_loaded_from_a_binary() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "club/fields.toml",
+        "fields.cost = { type = \"number\", description = \"A.\", default = 1 }",
+    );
+    sandbox.write("club/movesets/Fun.toml", "moves.Wave = { external = true, fields.cost = 2.5 }");
+    sandbox.write(BALANCE, sandbox.text(BALANCE) + "[frequencies]\nDribble = 11\n");
+    sandbox.succeeds("build club -o club.pbk");
+    let server = RunningCommand::start(&sandbox, &format!("{SERVE} club.pbk"));
+    let client = dribbling_client(&server).await;
+    let view = client.confirmed().unwrap();
+    let cost = |name| view.game.playbook().entry(name)?.fields.get("cost")?.as_number();
+    assert_eq!([cost("Wave"), cost("Dribble")], [Some(2.5), Some(1.0)]);
 }

@@ -19,7 +19,11 @@ export function playbook(t, awkward) {
   setpiece("new", folder);
   if (awkward) {
     const keys = NAMES.map((name) => JSON.stringify(name).replace("\u007f", "\\u007f"));
-    const moves = keys.map((key) => `[moves.${key}]\nkind = "shot"\n`);
+    const moves = keys.map((key) => `[moves.${key}]\nkind = "shot"\nfields.end = ${key}\n`);
+    // Keywords of both languages, and a description that would end a comment or a tag.
+    const about = 'description = "]] --\\n</dd><img src=x onerror=alert(1)>"';
+    const fields = `[fields.end]\ntype = "text"\nrequired = false\n${about}\n[fields.func]\ntype = "integer"\nlist = true\ndefault = [1, 2]\n${about}\n`;
+    writeFileSync(join(folder, "fields.toml"), fields);
     writeFileSync(join(folder, "movesets", "=it's ]] & é.toml"), moves.join(""));
     // No two alike, so that a name taken for another shows. `[cooldowns]` is the last table.
     const cooldowns = keys.map((key, at) => `${key} = "${at + 100} ticks"\n`);

@@ -95,7 +95,7 @@ pub fn show(
         );
         let left = view.game.cooldown(view.state, me, id);
         let whole = match left > state.cooldown(id) {
-            true => playbook.shared_cooldown(playbook[id].category),
+            true => playbook[playbook[id].listed_in].shared_cooldown,
             false => playbook.effective_cooldown(&playbook[id]),
         };
         let (left, whole) = (left.0 as f32, whole.ticks().0 as f32);

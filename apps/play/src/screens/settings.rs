@@ -150,11 +150,19 @@ fn keys(
                     _ => RichText::new(match_text::keys(binds.of(action))),
                 };
                 if ui.add_sized([96.0, 26.0], Button::new(text)).clicked() {
+                    // Under one name, so that a later rename cannot bring an older choice back.
+                    for former in action.former_names(playbook) {
+                        if let Some(keys) = preferences.binds.remove(&former) {
+                            preferences.binds.entry(name.clone()).or_insert(keys);
+                        }
+                    }
                     screen.capturing = Some((name.clone(), KeySet::default()));
                 }
                 ui.horizontal(|ui| {
-                    if preferences.binds.contains_key(&name) && ui.small_button("Reset").clicked() {
-                        preferences.binds.remove(&name);
+                    let names: Vec<_> = action.former_names(playbook).chain([name]).collect();
+                    let is_chosen = names.iter().any(|it| preferences.binds.contains_key(it));
+                    if is_chosen && ui.small_button("Reset").clicked() {
+                        preferences.binds.retain(|it, _| !names.contains(it));
                     }
                     if let Some(other) = binds.clash(playbook, action) {
                         let also = RichText::new(format!("also {}", other.label(playbook)));

@@ -83,6 +83,15 @@ impl BindAction {
         }
     }
 
+    /// The names that a profile may have for it from before its move was renamed.
+    pub fn former_names(self, playbook: &Playbook) -> impl Iterator<Item = String> {
+        let names = match self {
+            Self::Move(id) => &playbook[id].former_names[..],
+            Self::Control(_) | Self::Equip(_) => &[],
+        };
+        names.iter().map(|name| format!("move.{name}"))
+    }
+
     /// What the player is told that it does.
     pub fn label(self, playbook: &Playbook) -> &str {
         match self {
@@ -104,8 +113,11 @@ pub struct Binds {
 impl Binds {
     /// The defaults, changed by `chosen`. An entry that names nothing here, or no chord, is ignored.
     pub fn new(playbook: &Playbook, chosen: &BTreeMap<String, String>) -> Self {
-        let own =
-            |action: BindAction| chosen.get(&action.name(playbook)).and_then(|text| chord(text));
+        let own = |action: BindAction| {
+            let mut names =
+                [action.name(playbook)].into_iter().chain(action.former_names(playbook));
+            names.find_map(|name| chosen.get(&name)).and_then(|text| chord(text))
+        };
         let control =
             |&it: &GameControl| own(BindAction::Control(it)).or_else(|| chord(it.default_keys()));
         let numbered = |(id, number): (MovesetId, u32)| {

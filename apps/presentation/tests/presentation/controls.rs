@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use setpiece_playbook::Condition;
+use setpiece_playbook::{Condition, Draft};
 use setpiece_presentation::{BindAction, Binds, GameControl};
 use setpiece_sim::{Ball, Foot, Heading, PlayerId, Vec3};
 
@@ -150,5 +150,24 @@ fn after_a_throw_in_the_player_has_their_own_moveset_back() {
     assert_eq!(
         (&scenario.touched[..], scenario.equipped()),
         (&["ThrowIn".to_owned()][..], "Dribble")
+    );
+}
+
+#[test]
+fn a_bind_follows_its_move_through_a_rename() {
+    let mut draft = Draft::of(&PLAYBOOK);
+    let shoot = draft.moves.iter_mut().find(|it| it.name == "Shoot").unwrap();
+    shoot.former_names.push(std::mem::replace(&mut shoot.name, "Blast".to_owned()));
+    let playbook = draft.build().unwrap();
+    let bound = |chosen: &[(&str, &str)]| {
+        let chosen = chosen.iter().map(|&(name, keys)| (name.into(), keys.into())).collect();
+        Binds::new(&playbook, &chosen)
+            .of(BindAction::Move(playbook.find("Blast").unwrap()))
+            .unwrap()
+            .to_string()
+    };
+    assert_eq!(
+        [bound(&[("move.Shoot", "K")]), bound(&[("move.Shoot", "K"), ("move.Blast", "L")])],
+        ["K", "L"]
     );
 }

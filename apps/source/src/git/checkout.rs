@@ -27,6 +27,12 @@ pub struct RevisionFolder {
     entries: OnceCell<BTreeMap<String, TreeEntry>>,
 }
 
+impl PartialEq for RevisionFolder {
+    fn eq(&self, other: &Self) -> bool {
+        self.on_disk == other.on_disk
+    }
+}
+
 #[derive(Clone)]
 enum TreeEntry {
     File { id: String, size: u64 },

@@ -41,6 +41,9 @@ pub fn sources(revision: &str, folder: &str) -> Result<Option<Sources>> {
             let mut sources = Sources::default();
             let context = || format!("cannot read `{folder}` in the git revision `{revision}`");
             found.add_to(&mut sources, "").with_context(context)?;
+            sources.add_parents(found, |child, extends| {
+                parent(child, extends).map_err(|it| format!("{it:#}"))
+            });
             Ok(Some(sources))
         }
         PathTarget::File { .. } => {
@@ -50,6 +53,20 @@ pub fn sources(revision: &str, folder: &str) -> Result<Option<Sources>> {
             bail!("`{folder}` is outside the repository that has `{revision}`")
         }
         PathTarget::Nothing => Ok(None),
+    }
+}
+
+/// The playbook that a variant extends, from the same revision.
+fn parent(child: &Rc<RevisionFolder>, extends: &str) -> Result<(Rc<RevisionFolder>, Sources)> {
+    match child.find(Path::new(extends))? {
+        PathTarget::Folder(folder) => {
+            let mut sources = Sources::default();
+            folder.add_to(&mut sources, "").map(|()| (folder, sources))
+        }
+        PathTarget::Outside(_) => {
+            bail!("it is outside the repository, so the revision does not have it")
+        }
+        PathTarget::File { .. } | PathTarget::Nothing => bail!("the revision has no such folder"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Follows a playbook's folder as it is saved.
+//! Follows a playbook's folder, and a variant's parents' too, as they are saved.
 //!
 //! File events only prompt a read, and the folder is polled as well. So a folder that sends no
 //! events, such as one on a network drive, is still followed.
@@ -35,13 +35,22 @@ pub struct FolderWatcher {
     last_returned: Option<FolderContents>,
     /// The last files that were accepted, which show what a new read lacks.
     good: Sources,
+    /// The folders of the parents at the last read.
+    parents: Vec<String>,
 }
 
 impl FolderWatcher {
     /// Follows a folder. `note` is told why, whenever a save will be slow to come.
     pub fn new(path: &Path, note: fn(&str)) -> Self {
         let events = FileEvents::new(path, note);
-        Self { path: path.to_owned(), events, note, last_returned: None, good: Sources::default() }
+        Self {
+            path: path.to_owned(),
+            events,
+            note,
+            last_returned: None,
+            good: Sources::default(),
+            parents: Vec::new(),
+        }
     }
 
     /// Waits for the files to settle as something new, and gives what `build` makes of them. The
@@ -94,7 +103,10 @@ impl FolderWatcher {
 
     fn read(&mut self) -> FolderContents {
         // First, so that no save can fall between the reading and the listening.
-        self.events.listen();
-        Sources::from_folder(&self.path).map_err(|error| format!("{error}: {}", error.source))
+        self.events.listen(&self.parents);
+        let sources = Sources::from_folder(&self.path)
+            .map_err(|error| format!("{error}: {}", error.source))?;
+        self.parents = sources.parent_folders().map(str::to_owned).collect();
+        Ok(sources)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use setpiece_playbook::{Category, Named, Printable};
+use setpiece_playbook::{Named, Printable};
 
 use super::index::SourceIndex;
 use super::symbol::{Symbol, TypedValue, ValueOrigin};
@@ -22,8 +22,8 @@ pub(super) struct FixBuilder<'a> {
     sources: &'a Sources,
     files: &'a [SourceFile<'a>],
     index: &'a SourceIndex,
-    /// By file. One with a syntax error has no editor, and so gets only respellings.
-    editors: HashMap<usize, Option<TomlEditor>>,
+    /// By path. A file with a syntax error has no editor, and so gets only respellings.
+    editors: HashMap<String, Option<TomlEditor>>,
     keys: HashMap<usize, Vec<KeyUse<'a>>>,
     remedies: usize,
 }
@@ -52,7 +52,7 @@ impl<'a> FixBuilder<'a> {
                 vec![respelling(&meant, change, is_certain)]
             }
             Remedy::ListMove { name } => {
-                Category::ALL.iter().filter_map(|&it| self.list_move(&name, it)).collect()
+                self.index.categories.iter().filter_map(|it| self.list_move(&name, it)).collect()
             }
             Remedy::MoveTiming { name, key, field, value, is_literal } => {
                 self.move_timing(&name, &key, field, value, is_literal).unwrap_or_default()
@@ -76,13 +76,13 @@ impl<'a> FixBuilder<'a> {
     }
 
     /// It is never certain, because the category is the designer's choice.
-    fn list_move(&mut self, name: &str, category: Category) -> Option<Fix> {
-        let table = ["categories", category.name()];
+    fn list_move(&mut self, name: &str, category: &str) -> Option<Fix> {
+        let table = ["categories", category];
         let change = self.balance()?.append(&table, "moves", &[toml_string(name)]).ok()?;
         Some(fix(format!("List `{}` in `{category}`", Truncated(name)), change, false))
     }
 
-    /// The value goes to the move's own cooldown or to its category, or else is dropped.
+    /// The value goes to the move alone or to its category, or else is dropped.
     fn move_timing(
         &mut self,
         name: &str,
@@ -92,7 +92,8 @@ impl<'a> FixBuilder<'a> {
         is_literal: bool,
     ) -> Option<Vec<Fix>> {
         let (files, index) = (self.files, self.index);
-        let removal = self.editor(value.file)?.remove_keys(&["moves", name], |it| it == key);
+        let removal =
+            self.editor(&files[value.file].path)?.remove_keys(&["moves", name], |it| it == key);
         let written = &files[value.file].text[value.range()];
         let of_move = |key| index.values.get(&Symbol::MoveKey(name.into(), key));
         let mut fixes = Vec::new();
@@ -108,33 +109,35 @@ impl<'a> FixBuilder<'a> {
                 fix(title, change, is_certain)
             }));
         };
-        if field == TimingField::Cooldown {
-            // A formula could refer to the cooldown that it would become.
+        if let Some(table) = field.own_table() {
+            // A formula could refer to the value that it would become.
             let follows = of_move(field.name())
                 .is_some_and(|it| matches!(it.origin, ValueOrigin::Inherited(_)));
-            let title = format!("Give `{}` this cooldown in balance.toml", Truncated(name));
-            offer(title, &["cooldowns"], name, is_literal && follows && key == field.name());
+            let title = format!("Give `{}` this {} in balance.toml", Truncated(name), field.name());
+            offer(title, &[table], name, is_literal && follows && key == field.name());
         }
         if let Some(TypedValue::Category(category)) =
             of_move("category").and_then(|it| it.value.as_ref())
         {
             let title = format!("Give every `{category}` move this {}", field.name());
-            offer(title, &["categories", category.name()], field.name(), false);
+            offer(title, &["categories", category], field.name(), false);
         }
         fixes.push(fix(format!("Remove `{}`", Truncated(key)), removal, false));
         Some(fixes)
     }
 
     fn balance(&mut self) -> Option<&TomlEditor> {
-        self.editor(self.files.iter().position(|file| file.role == FileRole::Balance)?)
+        self.editor(&self.sources.own_path(&FileRole::Balance))
     }
 
-    fn editor(&mut self, at: usize) -> Option<&TomlEditor> {
-        let file = &self.files[at];
+    fn editor(&mut self, path: &str) -> Option<&TomlEditor> {
         // Parsing a file that the passes refused could exhaust the stack or memory.
-        let is_safe = self.index.sound_files.contains(&at);
-        let open = || is_safe.then(|| TomlEditor::open(self.sources, &file.path).ok()).flatten();
-        self.editors.entry(at).or_insert_with(open).as_ref()
+        let open = || {
+            let at = self.files.iter().position(|file| file.path == path);
+            let is_safe = at.is_none_or(|at| self.index.sound_files.contains(&at));
+            is_safe.then(|| TomlEditor::open(self.sources, path).ok()).flatten()
+        };
+        self.editors.entry(path.to_owned()).or_insert_with(open).as_ref()
     }
 }
 

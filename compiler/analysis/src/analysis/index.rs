@@ -4,17 +4,16 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use setpiece_playbook::settings::KeyTable;
-use setpiece_playbook::{Category, Named, Rules};
+use setpiece_playbook::{Named, Rules};
 
+use super::references::FormulaName;
 use super::symbol::{
     Assignment, Notation, Reference, Symbol, TracedValue, TypedValue, ValueOrigin,
 };
-use crate::diagnostic::SourcePlace;
-use crate::files::{FileRole, SourceFile};
-use crate::read::StatedMove;
-use crate::scope::{FormulaScope, Mentioned, Variable};
+use crate::read::{StatedFields, StatedMove};
+use crate::scope::{FieldOwner, FormulaScope, Variable};
 use crate::span::Span;
-use crate::syntax::{ROOT_TABLE, TomlDocument, TomlEntry, key_uses, written_range};
+use crate::syntax::{TomlDocument, TomlEntry};
 use crate::timing::TimingField;
 
 /// Every definition, reference and value of a playbook, as far as its errors let them be known.
@@ -24,36 +23,50 @@ pub(super) struct SourceIndex {
     pub definitions: HashMap<Symbol, Span>,
     /// In the order of the source.
     pub references: Vec<Reference>,
+    /// The moves' names among those, as they lie in their formulas.
+    pub formula_names: Vec<FormulaName>,
     /// All but the defaults of a move's keys, which follow from its kind.
     pub values: HashMap<Symbol, TracedValue>,
+    /// The eight categories, and then the team's.
+    pub categories: Vec<Arc<str>>,
     /// The files that parsed with no error.
     pub sound_files: Vec<usize>,
 }
 
 impl SourceIndex {
-    pub fn add_categories(&mut self, scope: &FormulaScope<'_>, balance: &TomlDocument<'_>) {
-        let categories = balance.root().get("categories").and_then(TomlEntry::as_table);
-        for header in categories.unwrap_or_default().iter() {
-            if let Some(category) = Category::from_name(header.name) {
-                self.definitions.insert(Symbol::Category(category), header.key.to_span());
-            }
-            let list = header.as_table().and_then(|table| table.get("moves"));
-            for item in list.into_iter().flat_map(TomlEntry::items) {
-                let symbol = item.as_text().and_then(|name| find_move(scope, name));
-                let (span, notation) = (item.place.to_span(), Notation::Text);
-                self.references.extend(symbol.map(|symbol| Reference { symbol, span, notation }));
+    pub fn add_categories(&mut self, scope: &FormulaScope<'_>, documents: &[&TomlDocument<'_>]) {
+        let tables = documents.iter().filter_map(|it| it.root().get("categories")?.as_table());
+        let lists = tables.flat_map(|it| it.iter()).filter_map(|it| it.as_table()?.get("moves"));
+        for item in lists.flat_map(TomlEntry::items) {
+            if let Some(at) = item.as_text().and_then(|name| scope.declared.find(name)) {
+                self.add_text_reference(move_symbol(scope, at), item.place.to_span());
             }
         }
-        for &category in Category::ALL {
+        for (at, category) in scope.balance.categories.all.iter().enumerate() {
+            let name = Arc::<str>::from(category.name);
+            if let Some(header) = category.header {
+                self.definitions.insert(Symbol::Category(Arc::clone(&name)), header.key.to_span());
+            }
+            if let Some((entry, base)) = category.table.get("extends").zip(category.base) {
+                self.add_text_reference(
+                    Symbol::Category(base.name().into()),
+                    entry.place.to_span(),
+                );
+            }
             for &field in TimingField::ALL {
-                let value = timing(scope, Variable::Timing(category, field), field);
-                let symbol = Symbol::Timing(category, field);
-                match scope.balance.timing(category, field) {
+                let Some(source) = scope.category_timing(at, field) else { continue };
+                let (symbol, value) =
+                    (Symbol::Timing(Arc::clone(&name), field), timing(scope, source, field));
+                match scope.balance.timing(at, field) {
                     Some(entry) => self.assign(symbol, entry, value),
+                    None if source != Variable::Timing(at, field) => {
+                        self.set(symbol, value, ValueOrigin::Inherited(symbol_of(scope, source)));
+                    }
                     None if field.is_required() => {}
                     None => self.set(symbol, value, ValueOrigin::Default),
                 }
             }
+            self.categories.push(name);
         }
     }
 
@@ -72,54 +85,50 @@ impl SourceIndex {
         }
     }
 
-    pub fn add_moves(&mut self, scope: &FormulaScope<'_>, stated: &[Option<StatedMove<'_>>]) {
-        let moves = scope.declared.moves.iter().zip(stated).enumerate();
-        for (at, (declared, stated)) in moves.filter(|(_, (declared, _))| !declared.duplicate) {
-            let name = Arc::from(declared.entry.name);
-            self.definitions.insert(Symbol::Move(Arc::clone(&name)), declared.entry.key.to_span());
+    pub fn add_moves(&mut self, scope: &FormulaScope<'_>, moves: &[StatedMove<'_>]) {
+        for (at, stated) in moves.iter().enumerate().filter(|it| !it.1.declared.duplicate) {
+            let (header, name) = (stated.declared.entry, Arc::from(stated.declared.entry.name));
+            self.definitions.insert(Symbol::Move(Arc::clone(&name)), header.key.to_span());
             self.add_move_timing(scope, at, &name);
-            if let Some(stated) = stated {
-                self.add_move_keys(stated, &name);
-            }
+            self.add_move_keys(stated, &name);
         }
     }
 
     fn add_move_timing(&mut self, scope: &FormulaScope<'_>, at: usize, name: &Arc<str>) {
         let symbol = |key| Symbol::MoveKey(Arc::clone(name), key);
-        if let Some(category) = scope.balance.category(at) {
+        let category = scope.balance.category(at).map(|at| Arc::clone(&self.categories[at]));
+        if let Some(category) = &category {
             let origin = scope.balance.listed(at).map_or(ValueOrigin::Default, |item| {
                 let (key, value) = (item.to_span(), item.to_span());
                 let (inputs, items) = (Vec::new(), Vec::new());
                 ValueOrigin::Assigned(Assignment { key, value, text: None, inputs, items })
             });
-            self.set(symbol("category"), Some(TypedValue::Category(category)), origin);
-            for &field in TimingField::ALL {
-                let value = timing(scope, Variable::Timing(category, field), field);
-                self.set(
-                    symbol(field.name()),
-                    value,
-                    ValueOrigin::Inherited(Symbol::Timing(category, field)),
-                );
-            }
+            self.set(symbol("category"), Some(TypedValue::Category(Arc::clone(category))), origin);
         }
-        if let Some(entry) = scope.balance.cooldown(at) {
-            let field = TimingField::Cooldown;
-            self.assign(symbol(field.name()), entry, timing(scope, Variable::Cooldown(at), field));
+        for &field in TimingField::ALL {
+            let value = scope.move_timing(at, field).and_then(|it| timing(scope, it, field));
+            if let Some(entry) = scope.balance.own(at, field) {
+                self.assign(symbol(field.name()), entry, value);
+            } else if let Some(category) = &category {
+                let origin = ValueOrigin::Inherited(Symbol::Timing(Arc::clone(category), field));
+                self.set(symbol(field.name()), value, origin);
+            }
         }
     }
 
     fn add_move_keys(&mut self, stated: &StatedMove<'_>, name: &Arc<str>) {
-        let symbol = |key| Symbol::MoveKey(Arc::clone(name), key);
-        if let Some(entry) = stated.table.get("kind") {
-            let kind = stated.action.as_ref().map(|action| TypedValue::Kind(action.kind()));
-            self.assign(symbol("kind"), entry, kind);
+        let (symbol, written) =
+            (|key| Symbol::MoveKey(Arc::clone(name), key), &stated.declared.table);
+        let kind = stated.action.as_ref().map(|action| TypedValue::Kind(action.kind()));
+        for (key, value) in [("kind", kind), ("external", None), ("formerly", None)] {
+            written.get(key).inspect(|&entry| self.assign(symbol(key), entry, value));
         }
         let tables =
             [Some(&stated.form as &dyn KeyTable), stated.action.as_ref().map(|it| it.table())];
         for table in tables.into_iter().flatten() {
             let mut values = table.entries();
             for key in table.keys() {
-                let Some(entry) = stated.table.get(key.name) else { continue };
+                let Some(entry) = written.get(key.name) else { continue };
                 let at = values.iter().position(|(other, _)| other.name == key.name);
                 let at = at.filter(|_| stated.trusts(&[key.name]));
                 let value = at.map(|at| TypedValue::of(key, values.swap_remove(at).1));
@@ -128,78 +137,35 @@ impl SourceIndex {
         }
     }
 
-    /// Adds the names in keys and formulas. Call it last, once every formula has been read.
-    pub fn add_references<'a>(
-        &mut self,
-        scope: &FormulaScope<'_>,
-        files: &[SourceFile<'_>],
-        documents: impl Iterator<Item = &'a TomlDocument<'a>>,
-    ) {
-        for document in documents {
-            let at = document.place().file;
-            if files[at].readable && document.parsed_text == files[at].text {
-                self.sound_files.push(at);
-            }
-            self.add_key_references(scope, document, &files[at].role);
+    pub fn add_fields(&mut self, scope: &FormulaScope<'_>, stated: &StatedFields) {
+        for &(place, at) in &stated.named_moves {
+            self.add_text_reference(move_symbol(scope, at), place.to_span());
         }
-        let mut inputs = HashMap::<Span, Vec<Symbol>>::new();
-        for mention in scope.mentions.take() {
-            let string = mention.string.to_span();
-            let symbol = match mention.target {
-                Mentioned::Category(category) => Symbol::Category(category),
-                Mentioned::Move(at) => Symbol::Move(move_name(scope, at)),
-                Mentioned::Value(variable) => {
-                    let symbol = symbol_of(scope, variable);
-                    inputs.entry(string).or_default().push(symbol.clone());
-                    symbol
+        let is_kept = |owner: &FieldOwner| !matches!(owner, FieldOwner::Move(at) if scope.declared.moves[*at].duplicate);
+        let owners = scope.all_field_owners().take_while(|_| !scope.fields.all.is_empty());
+        for owner in owners.filter(is_kept) {
+            let owners = scope.field_owners(owner).unwrap_or_else(|| vec![owner]);
+            for field in 0..scope.fields.all.len() {
+                let Some(source) = stated.source(&owners, field) else { continue };
+                let [symbol, from] =
+                    [owner, source].map(|it| symbol_of(scope, Variable::Field(it, field)));
+                let value = stated.own(source, field).cloned().map(TypedValue::Field);
+                match scope.field_entry(owner, field) {
+                    Some(entry) => self.assign(symbol, entry, value),
+                    None if source != owner => {
+                        self.set(symbol, value, ValueOrigin::Inherited(from))
+                    }
+                    None => {}
                 }
-            };
-            let part = written_range(&files[string.file.0].text[string.range()], mention.part);
-            let span =
-                Span { start: string.start + part.start, end: string.start + part.end, ..string };
-            self.references.push(Reference { symbol, span, notation: Notation::Formula });
-        }
-        self.references.sort_by_key(|reference| reference.span);
-        for traced in self.values.values_mut() {
-            if let ValueOrigin::Assigned(assignment) = &mut traced.origin {
-                assignment.inputs = inputs.remove(&assignment.value).unwrap_or_default();
             }
+        }
+        for header in scope.fields.all.iter().map(|field| field.header) {
+            self.definitions.insert(Symbol::Field(header.name.into()), header.key.to_span());
         }
     }
 
-    fn add_key_references(
-        &mut self,
-        scope: &FormulaScope<'_>,
-        document: &TomlDocument<'_>,
-        role: &FileRole,
-    ) {
-        // The tables whose keys are names of moves, and of categories.
-        let (of_moves, of_categories) = match role {
-            FileRole::Balance => ("cooldowns", Some("categories")),
-            FileRole::Expect => ("moves", Some("categories")),
-            FileRole::Moveset(_) => ("moves", None),
-            FileRole::Rules | FileRole::Stray(_) => return,
-        };
-        let uses = key_uses(document.parsed_text);
-        let id =
-            |name| uses.iter().find(|it| it.table == ROOT_TABLE && it.name == name).map(|it| it.id);
-        let (of_moves, of_categories) = (id(of_moves), of_categories.and_then(id));
-        for key in &uses {
-            let symbol = match Some(key.table) {
-                table if table == of_moves => find_move(scope, &key.name),
-                table if table == of_categories => {
-                    Category::from_name(&key.name).map(Symbol::Category)
-                }
-                _ => None,
-            };
-            let span = SourcePlace::new(document.place().file, key.span.clone()).to_span();
-            let symbol = symbol.filter(|symbol| self.definitions.get(symbol) != Some(&span));
-            self.references.extend(symbol.map(|symbol| Reference {
-                symbol,
-                span,
-                notation: Notation::Key,
-            }));
-        }
+    fn add_text_reference(&mut self, symbol: Symbol, span: Span) {
+        self.references.push(Reference { symbol, span, notation: Notation::Text });
     }
 
     fn assign(&mut self, symbol: Symbol, entry: TomlEntry<'_>, value: Option<TypedValue>) {
@@ -229,19 +195,24 @@ fn timing(scope: &FormulaScope<'_>, variable: Variable, field: TimingField) -> O
     scope.rounded(variable).map(|number| TypedValue::Number(number, field.range().unit))
 }
 
-fn move_name(scope: &FormulaScope<'_>, at: usize) -> Arc<str> {
-    scope.declared.moves[at].entry.name.into()
+pub(super) fn move_symbol(scope: &FormulaScope<'_>, at: usize) -> Symbol {
+    Symbol::Move(scope.declared.moves[at].entry.name.into())
 }
 
-fn find_move(scope: &FormulaScope<'_>, name: &str) -> Option<Symbol> {
-    scope.declared.find(name).map(|at| Symbol::Move(move_name(scope, at)))
-}
-
-fn symbol_of(scope: &FormulaScope<'_>, variable: Variable) -> Symbol {
+pub(super) fn symbol_of(scope: &FormulaScope<'_>, variable: Variable) -> Symbol {
+    let of_move = |at: usize| scope.declared.moves[at].entry.name.into();
+    let category = |at: usize| scope.balance.categories.all[at].name.into();
     match variable {
-        Variable::Timing(category, field) => Symbol::Timing(category, field),
-        Variable::Cooldown(at) => {
-            Symbol::MoveKey(move_name(scope, at), TimingField::Cooldown.name())
+        Variable::Timing(at, field) => Symbol::Timing(category(at), field),
+        Variable::Own(at, field) => Symbol::MoveKey(of_move(at), field.name()),
+        Variable::MoveKey(at, key) => Symbol::MoveKey(of_move(at), key),
+        Variable::Field(owner, field) => {
+            let name = scope.fields.all[field].header.name.into();
+            match owner {
+                FieldOwner::Default => Symbol::Field(name),
+                FieldOwner::Category(at) => Symbol::CategoryField(category(at), name),
+                FieldOwner::Move(at) => Symbol::MoveField(of_move(at), name),
+            }
         }
         Variable::Rule(at) => {
             Symbol::Rule(scope.rules.all[at].section, scope.rules.all[at].key.name)

@@ -3,11 +3,14 @@
 mod fixes;
 mod index;
 mod passes;
+mod references;
+mod rename;
 mod symbol;
 
 use std::borrow::Cow;
 
 pub use passes::{Compilation, compile};
+pub use rename::{RenameError, rename};
 use setpiece_playbook::settings::KeyTable;
 pub use symbol::{Assignment, Notation, Reference, Symbol, TracedValue, TypedValue, ValueOrigin};
 
@@ -39,6 +42,7 @@ pub struct Analysis {
     compilation: Compilation,
     files: Vec<SourceFile<'static>>,
     index: SourceIndex,
+    parent_folders: Vec<String>,
 }
 
 impl Analysis {
@@ -46,13 +50,14 @@ impl Analysis {
     pub fn of(sources: &Sources) -> Self {
         let (mut report, mut index) = (ProblemReport::default(), SourceIndex::default());
         let files = files::open(sources, &mut report);
-        let (playbook, expectations) = passes::run(&files, &mut report, Some(&mut index));
+        let (playbook, expectations) = passes::run(sources, &files, &mut report, Some(&mut index));
         let mut builder = FixBuilder::new(sources, &files, &index);
         let diagnostics = report.finish(files::locator(&files), |remedy| builder.fixes(remedy));
         Self {
             compilation: Compilation { playbook, expectations, diagnostics },
             files: files.into_iter().map(SourceFile::into_owned).collect(),
             index,
+            parent_folders: sources.parent_folders().map(str::to_owned).collect(),
         }
     }
 
@@ -71,9 +76,14 @@ impl Analysis {
         &self.files[file.0].path
     }
 
-    /// The path of the first file that has `role`.
+    /// The path of the last file that has `role`: the playbook's own, or its nearest parent's.
     pub fn path_of(&self, role: &files::FileRole) -> Option<&str> {
-        self.files.iter().find(|file| file.role == *role).map(|file| &*file.path)
+        self.files.iter().rfind(|file| file.role == *role).map(|file| &*file.path)
+    }
+
+    /// The folders of the playbooks that a variant extends, from its own and the nearest first.
+    pub fn parent_folders(&self) -> &[String] {
+        &self.parent_folders
     }
 
     /// A file's decoded text, which spans and edits count bytes of. It has `\n` line ends and no

@@ -3,15 +3,17 @@
 use std::cell::OnceCell;
 
 use setpiece_playbook::expect::Expectations;
-use setpiece_playbook::{Category, Draft, MoveDraft, Named, Playbook};
+use setpiece_playbook::{
+    Category, CategoryDefinition, Draft, Form, LoadError, MoveDraft, Named, Playbook,
+};
 
 use super::index::SourceIndex;
 use crate::checks;
-use crate::declarations::{Balance, DeclaredMoves, StatedRules};
+use crate::declarations::{Balance, DeclaredFields, DeclaredMoves, StatedRules, read_variant};
 use crate::diagnostic::{Code, Diagnostic, ProblemReport, Severity, SourcePlace};
 use crate::files::{self, FileRole, SourceFile, Sources};
-use crate::read::{StatedMove, read_expectations, read_move, read_rules};
-use crate::scope::{FormulaScope, Variable};
+use crate::read::{StatedFields, StatedMove, read_expectations, read_move, read_rules};
+use crate::scope::{FieldOwner, FormulaScope, Variable};
 use crate::syntax::{SyntaxErrorCount, TomlDocument, within_bounds};
 use crate::timing::TimingField;
 
@@ -38,30 +40,44 @@ impl Compilation {
 pub fn compile(sources: &Sources) -> Compilation {
     let mut report = ProblemReport::default();
     let files = files::open(sources, &mut report);
-    let (playbook, expectations) = run(&files, &mut report, None);
+    let (playbook, expectations) = run(sources, &files, &mut report, None);
     let diagnostics = report.finish(files::locator(&files), |_| Vec::new());
     Compilation { playbook, expectations, diagnostics }
 }
 
-/// Runs every pass. With an `index`, it also records each name and value there.
+/// Runs every pass over the `files` of `sources`. With an `index`, it also records each name and
+/// value there.
 pub(super) fn run(
+    sources: &Sources,
     files: &[SourceFile<'_>],
     report: &mut ProblemReport,
     index: Option<&mut SourceIndex>,
 ) -> (Option<Playbook>, Expectations) {
     // The trees are freed before the binary is built, which keeps the peak of memory down.
-    let draft = draft(files, report, index).filter(|_| !report.has_errors());
+    let draft = draft(sources, files, report, index).filter(|_| !report.has_errors());
     match draft.map(|(draft, expectations)| (draft.build(), expectations)) {
         Some((Ok(playbook), expectations)) => return (Some(playbook), expectations),
         Some((Err(error), _)) => {
-            report.add(Code::Inconsistent, SourcePlace::whole(0), error.to_string());
+            let is_limit = error == LoadError::TooLarge;
+            let code = if is_limit { Code::LimitExceeded } else { Code::Inconsistent };
+            report.add(code, SourcePlace::whole(0), error.to_string());
         }
         None => {}
     }
     (None, Expectations::default())
 }
 
+/// The parsed files that a playbook has one of, each from the farthest parent down.
+#[derive(Default)]
+struct SingleFiles<'a> {
+    balance: Vec<&'a TomlDocument<'a>>,
+    rules: Vec<&'a TomlDocument<'a>>,
+    expect: Vec<&'a TomlDocument<'a>>,
+    fields: Vec<&'a TomlDocument<'a>>,
+}
+
 fn draft(
+    sources: &Sources,
     files: &[SourceFile<'_>],
     report: &mut ProblemReport,
     index: Option<&mut SourceIndex>,
@@ -69,89 +85,148 @@ fn draft(
     if !within_bounds(files, report) {
         return None;
     }
-    // Each file is parsed as its turn comes, so that a playbook past its limit is refused early.
     let repaired_texts: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
     let documents: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
-    let (mut declared, mut balance, mut rules, mut expect) =
-        (DeclaredMoves::default(), None, None, None);
-    let mut error_count = SyntaxErrorCount::default();
-    for (at, file) in files.iter().enumerate() {
+    let mut declared = DeclaredMoves::new(files.iter().map(|file| file.layer).collect());
+    let (mut single, mut error_count) = (SingleFiles::default(), SyntaxErrorCount::default());
+    // Each file is parsed as its turn comes, so that a playbook past its limit is refused early.
+    let mut order: Vec<_> = (0..files.len()).collect();
+    order.sort_by_key(|&at| (files[at].layer, files[at].role != FileRole::Variant));
+    for (at, file) in order.into_iter().map(|at| (at, &files[at])) {
         let read = || TomlDocument::parse(at, file, &repaired_texts[at], &mut error_count, report);
         let parse = || documents[at].get_or_init(read);
-        match &file.role {
-            FileRole::Balance => drop(balance.get_or_insert_with(parse)),
-            FileRole::Rules => drop(rules.get_or_insert_with(parse)),
-            FileRole::Expect => drop(expect.get_or_insert_with(parse)),
+        let list = match &file.role {
+            FileRole::Balance => &mut single.balance,
+            FileRole::Rules => &mut single.rules,
+            FileRole::Expect => &mut single.expect,
+            FileRole::Fields => &mut single.fields,
+            FileRole::Variant => {
+                // Without the parent, all that the variant names would be reported as well.
+                let document = parse();
+                declared.remove(
+                    &read_variant(document, sources.broken_chain.as_ref(), report)?,
+                    report,
+                );
+                continue;
+            }
             FileRole::Moveset(name) => {
                 let document = parse();
-                if !declared.add(name, document, report) {
-                    return None;
-                }
+                declared.add(name, document, report).then_some(())?;
+                continue;
             }
-            FileRole::Stray(_) => {}
+            FileRole::Stray(_) => continue,
+        };
+        // A second, in another letter case, has been reported.
+        if list.last().is_none_or(|last| last.layer != file.layer) {
+            list.push(parse());
         }
     }
-    let balance_file = balance?;
-    if declared.moves.is_empty() && !declared.partial {
-        if files[balance_file.place().file].readable {
-            report.add(Code::NoMoves, balance_file.place(), "the playbook has no moves").help(
-                "beside this file, add `movesets/Shoot.toml` with `[moves.Shoot]` and `kind = \"shot\"`",
-            );
-        }
-        declared.partial = true;
-    }
+    check_for_moves(&mut declared, single.balance.first()?, files, report);
 
-    let balance = Balance::read(balance_file, &declared, report);
-    let rules = StatedRules::read(rules, report);
-    let scope = FormulaScope::resolve(&declared, &balance, &rules, report);
+    let balance = Balance::read(&single.balance, &declared, report);
+    let rules = StatedRules::read(&single.rules, report);
+    let fields = DeclaredFields::read(&single.fields, report);
+    let scope = FormulaScope::resolve(&declared, &balance, &rules, &fields, report);
 
     let mut draft = Draft::default();
     let failed;
     (draft.rules, failed) = read_rules(&scope, report);
     checks::rules(&draft.rules, &rules, &failed, report);
     let moves = read_moves(&scope, report);
-    let expectations =
-        expect.map(|it| read_expectations(it, &scope, files::locator(files), report));
+    let fields = StatedFields::read(&scope, report);
+    let expectations = read_expectations(&single.expect, &scope, files, report);
     if let Some(index) = index {
-        index.add_categories(&scope, balance_file);
+        index.add_categories(&scope, &single.balance);
         index.add_rules(&scope, &draft.rules, &failed);
         index.add_moves(&scope, &moves);
+        index.add_fields(&scope, &fields);
         index.add_references(&scope, files, documents.iter().filter_map(OnceCell::get));
     }
+    fill(&mut draft, &scope, moves, &fields)?;
+    Some((draft, expectations))
+}
 
-    for &category in Category::ALL {
-        *draft.timing_mut(category) = scope.timing(category)?;
-        *draft.shared_cooldown_mut(category) =
-            scope.time(Variable::Timing(category, TimingField::SharedCooldown))?;
+fn check_for_moves(
+    declared: &mut DeclaredMoves<'_>,
+    balance: &TomlDocument<'_>,
+    files: &[SourceFile<'_>],
+    report: &mut ProblemReport,
+) {
+    if declared.partial || declared.moves.iter().any(|each| !each.is_external()) {
+        return;
     }
-    draft.moves.reserve_exact(moves.len());
-    for (at, (declaration, stated)) in declared.moves.iter().zip(moves).enumerate() {
-        let StatedMove { form, action, .. } = stated?;
-        let (action, category) = (action?, balance.category(at)?);
-        let mut each =
-            MoveDraft::new(declaration.entry.name, declaration.moveset, action.kind(), category);
-        (each.form, each.action, each.cooldown) =
-            (form, action, scope.time(Variable::Cooldown(at)));
-        draft.moves.push(each);
+    if files[balance.place().file].readable {
+        let message = match declared.moves.is_empty() {
+            true => "the playbook has no moves",
+            false => "the playbook has only external moves, so it cannot be played",
+        };
+        report.add(Code::NoMoves, balance.place(), message).help(
+            "beside this file, add `movesets/Shoot.toml` with `[moves.Shoot]` and `kind = \"shot\"`",
+        );
     }
-    Some((draft, expectations.unwrap_or_default()))
+    declared.partial = declared.moves.is_empty();
 }
 
 /// Reads and checks each of the declared moves.
-fn read_moves<'a>(
-    scope: &FormulaScope<'a>,
-    report: &mut ProblemReport,
-) -> Vec<Option<StatedMove<'a>>> {
+fn read_moves<'a>(scope: &FormulaScope<'a>, report: &mut ProblemReport) -> Vec<StatedMove<'a>> {
     let declared = &scope.declared.moves;
-    let moves: Vec<_> = declared.iter().map(|each| read_move(each, scope, report)).collect();
-    let mut bound = Vec::with_capacity(moves.len());
-    for (at, (declared, stated)) in declared.iter().zip(&moves).enumerate() {
-        let Some(stated) = stated else { continue };
+    let moves: Vec<_> = (0..declared.len()).map(|at| read_move(at, scope, report)).collect();
+    for (at, stated) in moves.iter().enumerate() {
         checks::check_move(at, stated, scope, report);
-        if !declared.duplicate {
-            bound.push((declared.moveset, stated));
+    }
+    let bound = moves.iter().filter(|it| !it.declared.duplicate && !it.is_external);
+    checks::inputs(&bound.collect::<Vec<_>>(), report);
+    moves
+}
+
+/// Gives the draft its categories, fields and moves, unless one has an error.
+fn fill(
+    draft: &mut Draft,
+    scope: &FormulaScope<'_>,
+    moves: Vec<StatedMove<'_>>,
+    fields: &StatedFields,
+) -> Option<()> {
+    let categories = &scope.balance.categories.all;
+    for (at, declared) in categories.iter().enumerate() {
+        let (timing, shared) = scope.timing(at)?;
+        if let Some(&category) = Category::ALL.get(at) {
+            (*draft.timing_mut(category), *draft.shared_cooldown_mut(category)) = (timing, shared);
+        } else {
+            let category = CategoryDefinition::new(declared.name, declared.base?, timing);
+            draft.team_categories.push_mut(category).shared_cooldown = shared;
         }
     }
-    checks::inputs(&bound, report);
-    moves
+    for (at, declared) in scope.fields.all.iter().enumerate() {
+        draft.fields.push_mut(declared.definition.clone()?).default =
+            fields.own(FieldOwner::Default, at).cloned();
+    }
+    draft.moves.reserve_exact(moves.len());
+    for (at, StatedMove { form, action, is_external, .. }) in moves.into_iter().enumerate() {
+        match is_external {
+            true => draft.external_moves.push(move_draft(at, form, action, scope, fields)?),
+            false => draft.moves.push(move_draft(at, form, action?, scope, fields)?),
+        }
+    }
+    Some(())
+}
+
+fn move_draft<A>(
+    at: usize,
+    form: Form,
+    action: A,
+    scope: &FormulaScope<'_>,
+    fields: &StatedFields,
+) -> Option<MoveDraft<A>> {
+    let (declared, listed_in) = (&scope.declared.moves[at], scope.balance.category(at)?);
+    let category = &scope.balance.categories.all[listed_in];
+    let mut each =
+        MoveDraft::with_values(declared.entry.name, declared.moveset, category.base?, form, action);
+    each.team_category = (listed_in >= Category::COUNT).then(|| category.name.to_owned());
+    let own = |field| scope.balance.own(at, field).map(|_| Variable::Own(at, field));
+    each.cooldown = own(TimingField::Cooldown).and_then(|it| scope.time(it));
+    each.duration = own(TimingField::Duration).and_then(|it| scope.time(it));
+    each.frequency = own(TimingField::Frequency).and_then(|it| scope.frequency(it));
+    each.fields = fields.of_move(at, scope);
+    each.former_names = declared.former_names.iter().map(|&name| name.to_owned()).collect();
+    Some(each)
 }

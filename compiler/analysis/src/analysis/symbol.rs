@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use setpiece_playbook::settings::{KeySpec, Shape, Unit, Value};
-use setpiece_playbook::{Category, Kind, Named};
+use setpiece_playbook::{FieldValue, Kind, Named};
 
 use crate::formula::widen;
 use crate::scope::formula_spelling;
@@ -16,13 +16,19 @@ use crate::timing::TimingField;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
     /// A category.
-    Category(Category),
+    Category(Arc<str>),
     /// One of a category's values.
-    Timing(Category, TimingField),
+    Timing(Arc<str>, TimingField),
     /// A move.
     Move(Arc<str>),
     /// A key of a move, its `category`, or one of its timing values.
     MoveKey(Arc<str>, &'static str),
+    /// One of the team's fields. Its value is its default.
+    Field(Arc<str>),
+    /// A category's value of a field.
+    CategoryField(Arc<str>, Arc<str>),
+    /// A move's value of a field.
+    MoveField(Arc<str>, Arc<str>),
     /// A rule, by its section and key.
     Rule(&'static str, &'static str),
 }
@@ -35,6 +41,9 @@ impl fmt::Display for Symbol {
             Self::Timing(category, field) => write!(f, "{category}.{}", field.name()),
             Self::Move(name) => f.write_str(&formula_spelling(name)),
             Self::MoveKey(name, key) => write!(f, "{}.{key}", formula_spelling(name)),
+            Self::Field(field) => write!(f, "fields.{field}"),
+            Self::CategoryField(category, field) => write!(f, "{category}.fields.{field}"),
+            Self::MoveField(name, field) => write!(f, "{}.fields.{field}", formula_spelling(name)),
             Self::Rule(section, key) => write!(f, "{section}.{key}"),
         }
     }
@@ -79,7 +88,9 @@ pub enum TypedValue {
     /// A move's kind.
     Kind(Kind),
     /// A move's category.
-    Category(Category),
+    Category(Arc<str>),
+    /// The value of one of the team's fields.
+    Field(FieldValue),
     /// A switch, a choice, a set, an input or rows, with the key that gives it meaning.
     Setting(&'static KeySpec, Value),
 }
@@ -100,7 +111,7 @@ impl TypedValue {
 pub enum ValueOrigin {
     /// No line sets it.
     Default,
-    /// A move takes it from this value of its category.
+    /// It is taken from this value: of a category, or the default of a field.
     Inherited(Symbol),
     /// A line sets it.
     Assigned(Assignment),

@@ -1,81 +1,90 @@
-//! Reads `balance.toml`: the categories, which moves are in each, and single moves' cooldowns.
+//! Reads `balance.toml`: which moves are in each category, and single moves' own timing.
 
 use setpiece_playbook::{Category, Named};
 
-use super::DeclaredMoves;
+use super::{DeclaredCategories, DeclaredMoves};
 use crate::diagnostic::{Code, ProblemReport, SourcePlace};
 use crate::syntax::{TomlDocument, TomlEntry};
-use crate::text::{Truncated, one_of};
+use crate::text::Truncated;
 use crate::timing::TimingField;
 
 /// What `balance.toml` says about one move.
 #[derive(Clone, Copy, Default)]
 struct MoveListing<'a> {
-    listed: Option<(Category, SourcePlace)>,
+    /// The category's position, and the item in its list.
+    listed: Option<(usize, SourcePlace)>,
     /// Whether a list with an error in it probably meant this move.
     in_doubt: bool,
     /// Whether its list has repeated it, which is said only once.
     repeated: bool,
-    cooldown: Option<TomlEntry<'a>>,
+    /// By field.
+    own: [Option<TomlEntry<'a>>; TimingField::OWN.len()],
 }
 
 /// `balance.toml`, with its names looked up and its values not yet worked out.
-#[derive(Default)]
 pub(crate) struct Balance<'a> {
-    timing: [[Option<TomlEntry<'a>>; TimingField::COUNT]; Category::COUNT],
+    pub categories: DeclaredCategories<'a>,
     /// One for each of the declared moves.
     listings: Vec<MoveListing<'a>>,
-    /// Cooldowns that no move takes, whose values are still worth checking.
-    pub unclaimed: Vec<TomlEntry<'a>>,
+    /// Timing that no move takes, whose values are still worth checking.
+    pub unclaimed: Vec<(TomlEntry<'a>, TimingField)>,
     /// Whether an error may have hidden a list, so that a move in no list is not reported.
     partial: bool,
 }
 
 impl<'a> Balance<'a> {
+    /// `documents` are the farthest parent's first. There is at least one.
     pub fn read(
-        document: &'a TomlDocument<'a>,
+        documents: &[&'a TomlDocument<'a>],
         declared: &DeclaredMoves<'a>,
         report: &mut ProblemReport,
     ) -> Self {
-        let listings = vec![MoveListing::default(); declared.moves.len()];
-        let mut balance = Self { listings, partial: document.lost_anything(), ..Self::default() };
-        // Which categories need no complaint that they are missing.
-        let mut seen = [document.partial; Category::COUNT];
-        for entry in document.root().iter() {
-            match entry.name {
-                "categories" => balance.categories(entry, document, declared, &mut seen, report),
-                "cooldowns" => balance.cooldowns(entry, declared, report),
-                _ => balance.misplaced(entry, &mut seen, report),
+        let mut balance = Self {
+            categories: DeclaredCategories::new(),
+            listings: vec![MoveListing::default(); declared.moves.len()],
+            unclaimed: Vec::new(),
+            partial: documents.iter().any(|document| document.lost_anything()),
+        };
+        for &document in documents {
+            if document.partial {
+                balance.categories.excuse(None);
+            }
+            for entry in document.root().iter() {
+                let own =
+                    TimingField::OWN.into_iter().find(|it| it.own_table() == Some(entry.name));
+                match own {
+                    Some(field) => balance.own_values(entry, field, declared, report),
+                    None if entry.name == "categories" => {
+                        balance.add_categories(entry, document, declared, report);
+                    }
+                    None => balance.misplaced(entry, report),
+                }
             }
         }
-        for &category in Category::ALL.iter().filter(|category| !seen[category.index()]) {
-            let values = TimingField::ALL
-                .iter()
-                .filter(|f| f.is_required())
-                .map(|f| format!("{} = {}", f.name(), f.suggested(category)));
-            let values = values.collect::<Vec<_>>().join(", ");
-            let message = format!("the category `{category}` is not defined");
-            report
-                .add(Code::MissingCategory, document.place(), message)
-                .help(format!("all eight are needed; add `[categories.{category}]` with {values}"));
-            balance.partial = true;
-        }
+        balance.partial |= balance.categories.report_missing(documents[0].place(), report);
         balance
     }
 
-    /// Where a category's value is written.
-    pub fn timing(&self, category: Category, field: TimingField) -> Option<TomlEntry<'a>> {
-        self.timing[category.index()][field.index()]
+    /// The category whose line gives the one at `category` its `field`: itself, or the one that it
+    /// extends. It is nothing if an error hides which.
+    pub fn source_of(&self, category: usize, field: TimingField) -> Option<usize> {
+        let mut chain = self.categories.with_base(category);
+        chain.find(|&at| at < Category::COUNT || self.timing(at, field).is_some())
     }
 
-    /// A move's entry in `[cooldowns]`.
-    pub fn cooldown(&self, move_index: usize) -> Option<TomlEntry<'a>> {
-        self.listings[move_index].cooldown
+    /// Where a category's own value is written.
+    pub fn timing(&self, category: usize, field: TimingField) -> Option<TomlEntry<'a>> {
+        self.categories.all[category].table.get(field.name())
     }
 
-    /// A move's category, unless an error leaves it in doubt.
-    pub fn category(&self, move_index: usize) -> Option<Category> {
-        let unlisted = self.is_unlisted(move_index).then_some(Category::Light);
+    /// A move's entry in `[cooldowns]`, `[durations]` or `[frequencies]`.
+    pub fn own(&self, move_index: usize, field: TimingField) -> Option<TomlEntry<'a>> {
+        *self.listings[move_index].own.get(field.index())?
+    }
+
+    /// The position of a move's category, unless an error leaves it in doubt.
+    pub fn category(&self, move_index: usize) -> Option<usize> {
+        let unlisted = self.is_unlisted(move_index).then_some(Category::Light.index());
         self.listings[move_index].listed.map(|(category, _)| category).or(unlisted)
     }
 
@@ -90,162 +99,112 @@ impl<'a> Balance<'a> {
         listing.listed.is_none() && !listing.in_doubt && !self.partial
     }
 
-    fn misplaced(&mut self, entry: TomlEntry<'a>, seen: &mut [bool], report: &mut ProblemReport) {
-        if let Some(category) = Category::from_name(entry.name) {
-            let message = format!("`{category}` belongs under `categories`");
+    fn misplaced(&mut self, entry: TomlEntry<'a>, report: &mut ProblemReport) {
+        let (name, table) = (entry.name, entry.as_table().unwrap_or_default());
+        let own_tables = TimingField::OWN.into_iter().filter_map(TimingField::own_table);
+        if self.categories.find(name).is_some() || table.get("extends").is_some() {
+            let name = Truncated(name);
             report
-                .add(Code::UnknownKey, entry.key, message)
-                .help(format!("write `[categories.{category}]`"));
-            seen[category.index()] = true;
+                .add(Code::UnknownKey, entry.key, format!("`{name}` belongs under `categories`"))
+                .help(format!("write `[categories.{name}]`"));
+            self.categories.excuse(Some(entry.name));
             self.partial = true;
-        } else if entry.unknown_key("balance.toml", ["categories", "cooldowns"].into_iter(), report)
-            != Some("cooldowns")
+        } else if entry
+            .unknown_key("balance.toml", ["categories"].into_iter().chain(own_tables), report)
+            .is_none_or(|meant| meant == "categories")
         {
-            let inner = entry.as_table().unwrap_or_default().iter();
-            inner
-                .filter_map(|inner| Category::from_name(inner.name))
-                .for_each(|category| seen[category.index()] = true);
+            table.iter().for_each(|inner| self.categories.excuse(Some(inner.name)));
             self.partial = true;
         }
     }
 
-    fn categories(
+    fn add_categories(
         &mut self,
         entry: TomlEntry<'a>,
         document: &TomlDocument<'a>,
         declared: &DeclaredMoves<'a>,
-        seen: &mut [bool],
         report: &mut ProblemReport,
     ) {
         let Some(table) = entry.table(report) else {
-            seen.fill(true);
+            self.categories.excuse(None);
             self.partial = true;
             return;
         };
-        for entry in table.iter() {
-            let known = Category::from_name(entry.name);
-            // A slip for a category that is otherwise missing is read as that category.
-            let category = known.or_else(|| {
-                let meant = report.closest(entry.name, Category::NAMES.iter().copied());
-                let message = format!("there is no category `{}`", Truncated(entry.name));
-                let all = one_of(Category::NAMES.iter().copied());
-                report
-                    .add(Code::UnknownCategory, entry.key, message)
-                    .suggest(meant)
-                    .remedy(meant.map(|meant| entry.respell_key(meant)))
-                    .help(format!("the eight are fixed: use {all}"));
-                Category::from_name(meant.filter(|meant| table.get(meant).is_none())?)
-            });
-            match category
-                .filter(|category| self.timing[category.index()].iter().all(Option::is_none))
-            {
-                Some(category) => {
-                    seen[category.index()] = true;
-                    self.one_category(category, entry, document, declared, report);
-                }
-                None => self.partial = true,
-            }
-        }
-    }
-
-    fn one_category(
-        &mut self,
-        category: Category,
-        header: TomlEntry<'a>,
-        document: &TomlDocument<'a>,
-        declared: &DeclaredMoves<'a>,
-        report: &mut ProblemReport,
-    ) {
-        let Some(table) = header.table(report) else {
-            self.partial = true;
-            return;
-        };
-        let mut misspelt = Vec::new();
-        for entry in table.iter() {
-            if let Some(field) = TimingField::from_name(entry.name) {
-                self.timing[category.index()][field.index()] = Some(entry);
-            } else if entry.name == "moves" {
-                let items = entry.list(report);
-                self.partial |= items.is_none();
-                items
-                    .into_iter()
-                    .flatten()
-                    .for_each(|item| self.list(category, item, declared, report));
-            } else {
-                let known = TimingField::NAMES.iter().copied().chain(["moves"]);
-                misspelt.extend(entry.unknown_key("a category", known, report));
-            }
-        }
-        self.partial |= misspelt.contains(&"moves");
-        for field in TimingField::ALL.iter().filter(|field| field.is_required()) {
-            let name = field.name();
-            if table.get(name).is_none()
-                && !misspelt.contains(&name)
-                && !document.lost_key_of(header)
-            {
-                let message = format!("the category `{category}` has no `{name}`");
-                report
-                    .add(Code::MissingKey, header.key, message)
-                    .help(format!("add a line such as `{name} = {}`", field.suggested(category)));
+        for header in table.iter() {
+            let Some((category, lost_moves)) = self.categories.add(header, table, document, report)
+            else {
+                self.partial = true;
+                continue;
+            };
+            let list = header.as_table().and_then(|it| it.get("moves")).map(|it| it.list(report));
+            self.partial |= lost_moves || matches!(list, Some(None));
+            for item in list.flatten().into_iter().flatten() {
+                self.list(category, item, declared, report);
             }
         }
     }
 
     fn list(
         &mut self,
-        category: Category,
+        category: usize,
         item: TomlEntry<'a>,
         declared: &DeclaredMoves<'a>,
         report: &mut ProblemReport,
     ) {
-        let Some(name) = item.text(report) else { return };
-        let Some(move_index) = declared.find(name) else {
-            if let Some(meant) = declared.unknown_item(name, item, report) {
-                self.listings[meant].in_doubt = true;
+        let name = item.text(report).filter(|name| !declared.is_removed_after(name, item.place));
+        let Some(name) = name else { return };
+        let listing = match declared.named_by_item(name, item, report) {
+            Ok(move_index) => &mut self.listings[move_index],
+            Err(unknown) => {
+                unknown.meant.inspect(|&meant| self.listings[meant].in_doubt = true);
+                return;
             }
-            return;
         };
-        let (first, earlier) =
-            *self.listings[move_index].listed.get_or_insert((category, item.place));
+        // A variant that lists a move takes it out of its parent's list.
+        listing.listed.take_if(|(_, earlier)| earlier.file != item.place.file);
+        let (first, earlier) = *listing.listed.get_or_insert((category, item.place));
         let name = Truncated(name);
+        let [first_name, this] =
+            [first, category].map(|at| Truncated(self.categories.all[at].name));
         if first != category {
-            let message = format!("`{name}` is in two categories, `{first}` and `{category}`");
+            let message = format!("`{name}` is in two categories, `{first_name}` and `{this}`");
             report
                 .add(Code::TwoCategories, item.place, message)
-                .note(format!("listed under `{category}`"))
-                .also(earlier, format!("listed under `{first}`"))
+                .note(format!("listed under `{this}`"))
+                .also(earlier, format!("listed under `{first_name}`"))
                 .help("a move has one category; remove it from the other");
-        } else if earlier != item.place
-            && !std::mem::replace(&mut self.listings[move_index].repeated, true)
-        {
+        } else if earlier != item.place && !std::mem::replace(&mut listing.repeated, true) {
             report
-                .add(Code::ListedTwice, item.place, format!("`{category}` lists `{name}` twice"))
+                .add(Code::ListedTwice, item.place, format!("`{this}` lists `{name}` twice"))
                 .also(earlier, "first listed here")
                 .help("remove one");
         }
     }
 
-    fn cooldowns(
+    fn own_values(
         &mut self,
-        entry: TomlEntry<'a>,
+        header: TomlEntry<'a>,
+        field: TimingField,
         declared: &DeclaredMoves<'a>,
         report: &mut ProblemReport,
     ) {
-        for entry in entry.table(report).unwrap_or_default().iter() {
-            let Some(move_index) = declared.find(entry.name) else {
-                declared.unknown_key(entry, report);
-                self.unclaimed.push(entry);
+        let entries = header.table(report).unwrap_or_default().iter();
+        for entry in entries.filter(|entry| !declared.is_removed_after(entry.name, entry.key)) {
+            let Ok(move_index) = declared.named_by_key(entry, report) else {
+                self.unclaimed.push((entry, field));
                 continue;
             };
-            let first = *self.listings[move_index].cooldown.get_or_insert(entry);
+            let own = &mut self.listings[move_index].own[field.index()];
+            own.take_if(|earlier| earlier.key.file != entry.key.file);
+            let first = *own.get_or_insert(entry);
             if first.key != entry.key {
-                let message = format!("`{}` is given two cooldowns", Truncated(entry.name));
+                let message = format!("`{}` is given two {}", Truncated(entry.name), header.name);
                 report
                     .add(Code::DuplicateKey, entry.key, message)
                     .note("given again here")
                     .also(first.key, "first given here")
                     .help("remove one; letter case does not make another move");
-                self.unclaimed.push(entry);
+                self.unclaimed.push((entry, field));
             }
         }
     }

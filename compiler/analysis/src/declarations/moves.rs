@@ -1,33 +1,86 @@
-//! The names of all the moves, gathered before any value is read so that anything may refer to them.
+//! Gathers all the moves before any value is read, so that anything may refer to them.
+//!
+//! Playbooks are added from the farthest parent down. A variant's table for a move that it inherits
+//! is laid over the parent's.
 
 use std::collections::HashMap;
 
-use setpiece_playbook::limits::{MAX_MOVES, MAX_NAME_CHARS};
+use setpiece_playbook::limits::{MAX_FORMER_NAMES, MAX_MOVES, MAX_NAME_CHARS};
+use setpiece_playbook::settings::{KeySpec, KeyTable, Range, Shape};
+use setpiece_playbook::{Form, Kind, Named};
 
-use crate::diagnostic::{Code, ProblemReport, Remedy, SourcePlace};
+use super::move_names::MoveNames;
+use crate::diagnostic::{Code, ProblemReport};
 use crate::files::name_key;
-use crate::syntax::{TomlDocument, TomlEntry, duplicate_move};
+use crate::syntax::{LayeredTable, TomlDocument, TomlEntry, TomlValue, duplicate_move};
 use crate::text::Truncated;
 
-/// A `[moves.Name]` table.
+/// A `[moves.Name]` table, with any that variants lay over it.
 pub(crate) struct DeclaredMove<'a> {
+    /// The header that gives it its name.
     pub entry: TomlEntry<'a>,
     pub moveset: &'a str,
-    pub document: &'a TomlDocument<'a>,
+    pub table: LayeredTable<'a>,
     /// Whether an earlier move has its name. Its keys are still checked.
     pub duplicate: bool,
+    /// Whether a syntax error took out a key, which could be any that is absent.
+    pub lost_key: bool,
+    pub former_names: Vec<&'a str>,
+    /// The layers of its first table and of its last.
+    pub layers: [usize; 2],
+}
+
+impl DeclaredMove<'_> {
+    pub fn kind(&self) -> Option<Kind> {
+        Kind::from_name(self.table.get("kind")?.as_text()?)
+    }
+
+    pub fn is_external(&self) -> bool {
+        self.table.get("external").is_some_and(|it| matches!(it.value, TomlValue::Switch(true)))
+    }
+
+    /// Its keys that hold a number, with their ranges.
+    pub fn number_keys(&self) -> impl Iterator<Item = (&'static KeySpec, Range)> + use<> {
+        let own = self.kind().map_or(&[][..], |kind| kind.action().table().keys());
+        own.iter().chain(Form::default().keys()).filter_map(|key| match key.shape {
+            Shape::Number(range) => Some((key, range)),
+            _ => None,
+        })
+    }
 }
 
 /// Every move of the playbook, in the order of the files.
 #[derive(Default)]
 pub(crate) struct DeclaredMoves<'a> {
     pub moves: Vec<DeclaredMove<'a>>,
-    by_name: HashMap<String, usize>,
+    pub(super) names: MoveNames,
+    /// Each moveset as it was first spelt, by [`name_key`].
+    movesets: HashMap<String, &'a str>,
+    /// The layer of each file.
+    pub(super) layers: Vec<usize>,
     /// Whether an error may have hidden a move, so that an unknown name is not reported.
     pub partial: bool,
 }
 
 impl<'a> DeclaredMoves<'a> {
+    pub fn new(layers: Vec<usize>) -> Self {
+        Self { layers, ..Self::default() }
+    }
+
+    /// Takes out the moves that `items` name. Call it before the variant's own moves are added.
+    pub fn remove(&mut self, items: &[TomlEntry<'a>], report: &mut ProblemReport) {
+        let mut removals = vec![None; self.moves.len()];
+        for &item in items {
+            let Some(name) = item.text(report) else { continue };
+            if let Ok(at) = self.named_by_item(name, item, report) {
+                removals[at] = Some(item.place);
+            }
+        }
+        self.names.remove(&removals);
+        let mut removals = removals.iter();
+        self.moves.retain(|_| removals.next().is_some_and(Option::is_none));
+    }
+
     /// Adds a moveset's moves, unless they take the playbook past its limit.
     pub fn add(
         &mut self,
@@ -35,7 +88,8 @@ impl<'a> DeclaredMoves<'a> {
         document: &'a TomlDocument<'a>,
         report: &mut ProblemReport,
     ) -> bool {
-        let (before, mut partial) = (self.moves.len(), document.partial);
+        let moveset = *self.movesets.entry(name_key(moveset)).or_insert(moveset);
+        let (mut is_empty, mut partial) = (true, document.partial);
         for entry in document.root().iter() {
             let moves = match entry.name {
                 "moves" => entry.table(report),
@@ -47,17 +101,14 @@ impl<'a> DeclaredMoves<'a> {
             // A stray table may be a move, but a stray value cannot.
             partial |= moves.is_none() && (entry.name == "moves" || entry.as_table().is_some());
             for entry in moves.unwrap_or_default().iter() {
-                if self.moves.len() == MAX_MOVES {
-                    let message = format!("there are more moves than the limit of {MAX_MOVES}");
-                    report.add(Code::LimitExceeded, entry.key, message).note("the first too many");
+                is_empty = false;
+                if !self.add_move(entry, moveset, document, report) {
                     return false;
                 }
-                let duplicate = !self.claim(entry, report);
-                self.moves.push(DeclaredMove { entry, moveset, document, duplicate });
             }
         }
         let is_blank = document.root().iter().all(|entry| entry.name == "moves");
-        if self.moves.len() == before && !partial && is_blank {
+        if is_empty && !partial && is_blank && document.layer == 0 {
             let message =
                 format!("the moveset `{}` has no moves, and is left out", Truncated(moveset));
             report
@@ -68,70 +119,166 @@ impl<'a> DeclaredMoves<'a> {
         true
     }
 
-    /// Gives the next move its name, if that is free.
-    fn claim(&mut self, entry: TomlEntry<'a>, report: &mut ProblemReport) -> bool {
+    fn add_move(
+        &mut self,
+        entry: TomlEntry<'a>,
+        moveset: &'a str,
+        document: &TomlDocument<'a>,
+        report: &mut ProblemReport,
+    ) -> bool {
         if entry.name.chars().nth(MAX_NAME_CHARS).is_some() {
             let message = format!("this name is over the limit of {MAX_NAME_CHARS} characters");
             report.add(Code::LimitExceeded, entry.key, message);
         }
-        let next = self.moves.len();
-        let owner = *self.by_name.entry(name_key(entry.name)).or_insert(next);
-        if owner != next {
-            duplicate_move(entry.name, entry.key, self.moves[owner].entry.key, report);
+        let (table, layer) = (entry.table(report), document.layer);
+        let formerly = table.and_then(|it| it.get("formerly")).map(|it| former_names(it, report));
+        let at = match self.inherited(entry, formerly.as_deref().unwrap_or_default(), layer, report)
+        {
+            Some(at) => at,
+            None if self.moves.len() == MAX_MOVES => {
+                let message = format!("there are more moves than the limit of {MAX_MOVES}");
+                report.add(Code::LimitExceeded, entry.key, message).note("the first too many");
+                return false;
+            }
+            None => {
+                let duplicate = !self.claim(entry.name, entry, self.moves.len(), report);
+                let (table, former_names, lost_key) = Default::default();
+                let layers = [layer; 2];
+                let declared = DeclaredMove {
+                    entry,
+                    moveset,
+                    table,
+                    duplicate,
+                    lost_key,
+                    former_names,
+                    layers,
+                };
+                self.moves.push(declared);
+                self.moves.len() - 1
+            }
+        };
+        let declared = &mut self.moves[at];
+        if declared.moveset != moveset {
+            in_other_moveset(entry, declared, report);
         }
-        owner == next
+        declared.layers[1] = layer;
+        declared.lost_key |= document.lost_key_of(entry) || table.is_none();
+        table.inspect(|&table| declared.table.push(table));
+        if let Some(items) = formerly.filter(|_| !declared.duplicate) {
+            self.moves[at].former_names.clear();
+            items.into_iter().for_each(|(name, item)| self.add_former_name(name, item, at, report));
+        }
+        true
     }
 
-    /// The position of the move with this name, in any letter case.
-    pub fn find(&self, name: &str) -> Option<usize> {
-        self.by_name.get(&name_key(name)).copied()
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &'a str> + '_ {
-        self.moves.iter().map(|move_index| move_index.entry.name)
-    }
-
-    /// Reports a key that names no move, and returns the move probably meant.
-    pub fn unknown_key(&self, entry: TomlEntry<'_>, report: &mut ProblemReport) -> Option<usize> {
-        self.unknown(entry.name, entry.key, |meant| entry.respell_key(meant), report)
-    }
-
-    /// The same for a list's item, whose text is `name`.
-    pub fn unknown_item(
-        &self,
-        name: &str,
-        item: TomlEntry<'_>,
+    /// The parent's move that a variant's table is for. It has the table's name, or takes that name
+    /// because `formerly` has its own.
+    fn inherited(
+        &mut self,
+        entry: TomlEntry<'a>,
+        formerly: &[(&str, TomlEntry<'a>)],
+        layer: usize,
         report: &mut ProblemReport,
     ) -> Option<usize> {
-        self.unknown(name, item.place, |meant| item.respell_text(meant), report)
-    }
-
-    fn unknown(
-        &self,
-        name: &str,
-        place: SourcePlace,
-        respell: impl FnOnce(&str) -> Remedy,
-        report: &mut ProblemReport,
-    ) -> Option<usize> {
-        if self.partial {
+        if layer == 0 {
             return None;
         }
-        let meant = report.closest(name, self.names());
-        report
-            .add(Code::UnknownMove, place, format!("there is no move `{}`", Truncated(name)))
-            .suggest(meant)
-            // Two moves' names may differ only in their word breaks.
-            .remedy(meant.map(|meant| respell(meant).uncertain()))
-            .help("define it in a file in `movesets`, or remove it here");
-        self.find(meant?)
+        let is_inherited = |at: &usize| self.moves[*at].layers[1] < layer;
+        let named = self.names.find(entry.name);
+        let mut renamed = formerly.iter().filter_map(|(name, _)| self.names.find_current(name));
+        let renamed = renamed.find(|at| is_inherited(at) && named.is_none_or(|it| it == *at));
+        if let Some(at) = renamed.filter(|&at| self.names.find_current(entry.name) != Some(at)) {
+            self.names.rename(self.moves[at].entry.name, entry.name, at, entry.key);
+            self.moves[at].entry = entry;
+            return Some(at);
+        }
+        named.filter(is_inherited)?;
+        self.named_by_key(entry, report).ok().or(named)
     }
+
+    /// Gives the next move its name, or one that is declared a former name, if that is free.
+    /// `entry` is the header, or the item of `formerly`.
+    fn claim(
+        &mut self,
+        name: &str,
+        entry: TomlEntry<'a>,
+        at: usize,
+        report: &mut ProblemReport,
+    ) -> bool {
+        let is_former = at < self.moves.len();
+        let place = if is_former { entry.place } else { entry.key };
+        let Err(first) = self.names.claim(name, at, place, is_former) else { return true };
+        if !is_former && !first.is_former {
+            duplicate_move(name, place, first.place, report);
+            return false;
+        }
+        let note = |is_former| if is_former { "a former name here" } else { "a move's name here" };
+        report
+            .add(
+                Code::DuplicateMove,
+                place,
+                format!("the name `{}` is used twice", Truncated(name)),
+            )
+            .note(note(is_former))
+            .also(first.place, note(first.is_former))
+            .help("take it out of `formerly`; players' keys for the old name then stop following");
+        false
+    }
+
+    fn add_former_name(
+        &mut self,
+        name: &'a str,
+        item: TomlEntry<'a>,
+        at: usize,
+        report: &mut ProblemReport,
+    ) {
+        let is_new = self.moves[at].former_names.iter().all(|it| name_key(it) != name_key(name));
+        if is_new && self.claim(name, item, at, report) {
+            self.moves[at].former_names.push(name);
+        }
+    }
+}
+
+fn former_names<'a>(
+    entry: TomlEntry<'a>,
+    report: &mut ProblemReport,
+) -> Vec<(&'a str, TomlEntry<'a>)> {
+    let items: Vec<_> = entry.list(report).into_iter().flatten().collect();
+    if let Some(extra) = items.get(MAX_FORMER_NAMES) {
+        let message = format!("`formerly` has more names than the limit of {MAX_FORMER_NAMES}");
+        report.add(Code::LimitExceeded, extra.place, message).help("remove the oldest");
+        return Vec::new();
+    }
+    let named = |item: TomlEntry<'a>| Some((item.text_within(MAX_NAME_CHARS, report)?, item));
+    items.into_iter().filter_map(named).collect()
+}
+
+fn in_other_moveset(
+    entry: TomlEntry<'_>,
+    inherited: &DeclaredMove<'_>,
+    report: &mut ProblemReport,
+) {
+    let (name, moveset) = (Truncated(entry.name), Truncated(inherited.moveset));
+    report
+        .add(
+            Code::DuplicateMove,
+            entry.key,
+            format!("the parent has `{name}` in the moveset `{moveset}`"),
+        )
+        .help(format!(
+            "to change it, put this in movesets/{moveset}.toml; to move it, list it in the \
+             `remove` of variant.toml and give it all of its keys here"
+        ));
 }
 
 fn not_a_move(entry: TomlEntry<'_>, report: &mut ProblemReport) {
     let name = Truncated(entry.name);
     let meant = report.closest(entry.name, ["moves"]);
     let help = match entry.name {
-        "categories" | "cooldowns" => "this belongs in balance.toml, beside `movesets`".to_owned(),
+        "categories" | "cooldowns" | "durations" | "frequencies" => {
+            "this belongs in balance.toml, beside `movesets`".to_owned()
+        }
+        "fields" => "declare a field in fields.toml, and set it under a move's header".to_owned(),
         _ if entry.as_table().is_some() => format!("a move's header is `[moves.{name}]`"),
         _ => "put it under a move's header, such as `[moves.Shoot]`".to_owned(),
     };

@@ -24,7 +24,8 @@ pub(crate) struct StatedRules<'a> {
 }
 
 impl<'a> StatedRules<'a> {
-    pub fn read(document: Option<&'a TomlDocument<'a>>, report: &mut ProblemReport) -> Self {
+    /// `documents` are the farthest parent's first, and the last to set a rule gives its value.
+    pub fn read(documents: &[&'a TomlDocument<'a>], report: &mut ProblemReport) -> Self {
         let defaults = Rules::default();
         let sections = defaults.sections();
         let mut all = Vec::new();
@@ -39,9 +40,9 @@ impl<'a> StatedRules<'a> {
                 StatedRule { section, key, number, stated: None }
             }));
         }
-        let mut rules = Self { all, partial: document.is_some_and(TomlDocument::lost_anything) };
+        let mut rules = Self { all, partial: documents.iter().any(|it| it.lost_anything()) };
 
-        for header in document.map(TomlDocument::root).unwrap_or_default().iter() {
+        for header in documents.iter().flat_map(|document| document.root().iter()) {
             let Some(&(section, _, table)) = sections.iter().find(|it| it.0 == header.name) else {
                 rules.misplaced(header, "rules.toml", sections.iter().map(|it| it.0), report);
                 continue;

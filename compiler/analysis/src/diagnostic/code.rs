@@ -53,6 +53,8 @@ codes! {
     Error {
         /// There is no `balance.toml`.
         MissingFile = "missing-file",
+        /// A variant's `extends` does not lead to a playbook.
+        MissingParent = "missing-parent",
         /// A source file could not be read.
         UnreadableFile = "unreadable-file",
         /// Two files, and so two movesets, have the same name but for letter case.
@@ -69,8 +71,12 @@ codes! {
         WrongType = "wrong-type",
         /// There is no such key in this table.
         UnknownKey = "unknown-key",
-        /// A move has no `kind`, a category lacks one of its three required values, or a range has no end.
+        /// A move, a category, a field, a range or a variant lacks a key that it needs.
         MissingKey = "missing-key",
+        /// A move or a category sets a field that `fields.toml` does not declare.
+        UnknownField = "unknown-field",
+        /// A team's category or field has a name that it cannot have.
+        BadName = "bad-name",
         /// There is no such kind.
         UnknownKind = "unknown-kind",
         /// The key belongs to another kind of move.
@@ -83,13 +89,13 @@ codes! {
         UnknownCategory = "unknown-category",
         /// One of the eight categories is not defined.
         MissingCategory = "missing-category",
-        /// `balance.toml` or `expect.toml` names a move that no moveset defines.
+        /// A file names a move that no moveset defines.
         UnknownMove = "unknown-move",
-        /// Two moves have the same name, letter case aside.
+        /// Two moves have, or have had, the same name, letter case aside.
         DuplicateMove = "duplicate-move",
         /// Two categories list the same move.
         TwoCategories = "two-categories",
-        /// The playbook has no moves.
+        /// The playbook has no moves that Setpiece plays.
         NoMoves = "no-moves",
         /// Text where a number belongs is not a quantity or a formula.
         BadFormula = "bad-formula",
@@ -101,7 +107,7 @@ codes! {
         WrongUnit = "wrong-unit",
         /// A formula refers to a value that does not exist.
         UnknownReference = "unknown-reference",
-        /// A formula depends on its own result.
+        /// A formula depends on its own result, or a variant extends itself.
         Cycle = "cycle",
         /// A value is too large or too small for its key.
         OutOfRange = "out-of-range",
@@ -135,6 +141,8 @@ codes! {
         SlowSpring = "slow-spring",
         /// From `check`: pressing a move, or several in turn, carries a player faster than sprinting.
         OutrunsSprint = "outruns-sprint",
+        /// A move is called by a name that it no longer has.
+        FormerName = "former-name",
         /// A moveset file defines no moves.
         EmptyMoveset = "empty-moveset",
         /// A file looks meant for the playbook, but its name or place keeps it from being read.

@@ -53,7 +53,7 @@ impl Diagnostic {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Label {
-    /// The file's path inside the playbook folder, with `/` between its parts.
+    /// The file's path from the playbook folder, with `/` between its parts.
     pub file: String,
     /// The line, from 1.
     pub line: usize,

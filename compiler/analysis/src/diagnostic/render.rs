@@ -4,6 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Snippet};
 use setpiece_playbook::Printable;
 
 use super::{Diagnostic, Label, Severity};
+use crate::text::path_from;
 
 /// Diagnostics drawn in full. The rest are only counted.
 const MAX_SHOWN: usize = 50;
@@ -65,7 +66,7 @@ impl Renderer {
     /// Adds labels that share an excerpt.
     fn line<'a>(&self, mut group: Group<'a>, labels: &[(AnnotationKind, &'a Label)]) -> Group<'a> {
         let first = labels[0].1;
-        let path = Printable(&format!("{}{}", self.prefix, first.file)).to_string();
+        let path = Printable(&path_from(&self.prefix, &first.file)).to_string();
         let Some(excerpt) = &first.excerpt else { return group.element(Origin::path(path)) };
         let mut snippet = Snippet::source(&excerpt.text).line_start(first.line).fold(false);
         if excerpt.clipped {

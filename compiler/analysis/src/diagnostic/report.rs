@@ -121,6 +121,10 @@ impl ProblemReport {
         self.errors > 0
     }
 
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
     pub fn speller(&mut self) -> &mut Speller {
         &mut self.speller
     }

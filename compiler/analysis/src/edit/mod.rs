@@ -64,14 +64,14 @@ impl TomlEditor {
     }
 
     /// Gives keys of a table these values, which are TOML. It adds any key that is missing, and
-    /// the table too if that is at the top of the file.
+    /// the table too.
     pub fn set(
         &self,
         table: &[&str],
         values: &[(&str, String)],
     ) -> Result<SourceChange, SourceEditError> {
-        let (item, text) = (self.item(table), self.document.raw());
-        let (mut splice, mut added) = (Splice::new(text), Vec::new());
+        let item = self.item(table);
+        let (mut splice, mut added) = (Splice::new(self.document.raw()), Vec::new());
         for (key, value) in values {
             match item.and_then(|table| table.get(key)) {
                 Some(Item::Value(old)) => splice.replace(self.span(old.span())?, value.clone()),
@@ -79,17 +79,8 @@ impl TomlEditor {
                 None => added.push(format!("{} = {value}", toml_key(key))),
             }
         }
-        match (item, table) {
-            _ if added.is_empty() => {}
-            (Some(item), _) if item.is_table_like() => self.add_keys(&mut splice, item, &added)?,
-            (None, [name]) => {
-                let section = format!("[{}]\n{}", toml_key(name), added.join("\n"));
-                match text.trim_end_matches('\n').len() {
-                    0 => splice.insert(0, section + "\n"),
-                    end => splice.insert(end, format!("\n\n{section}")),
-                }
-            }
-            _ => return Err(self.error(format!("there is no table `{}`", table.join(".")))),
+        if !added.is_empty() {
+            self.add_to_table(&mut splice, table, &added)?;
         }
         Ok(self.change(splice))
     }
@@ -138,6 +129,40 @@ impl TomlEditor {
         let mut splice = Splice::new(self.document.raw());
         splice.remove_items(&items.filter_map(mark).collect::<Vec<_>>());
         self.change(splice)
+    }
+
+    /// Adds statements to a table. One that is missing gets dotted keys in the nearest table above it
+    /// that has statements or braces, or else a header at the end of the file.
+    fn add_to_table(
+        &self,
+        splice: &mut Splice<'_>,
+        table: &[&str],
+        added: &[String],
+    ) -> Result<(), SourceEditError> {
+        let text = self.document.raw();
+        let dotted =
+            |keys: &[&str]| keys.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".");
+        let nearest =
+            (1..=table.len()).rev().find_map(|depth| Some((depth, self.item(&table[..depth])?)));
+        if let Some((depth, item)) = nearest {
+            if !item.is_table_like() {
+                return Err(self.error(format!("there is no table `{}`", table.join("."))));
+            }
+            let has_header = item.as_table().is_some_and(|it| !it.is_implicit() && !it.is_dotted());
+            let is_open = item.is_inline_table() || key_values(item).next().is_some();
+            if is_open || (has_header && depth == table.len()) {
+                let lead =
+                    if depth < table.len() { dotted(&table[depth..]) + "." } else { String::new() };
+                let added: Vec<_> = added.iter().map(|it| format!("{lead}{it}")).collect();
+                return self.add_keys(splice, item, &added);
+            }
+        }
+        let section = format!("[{}]\n{}", dotted(table), added.join("\n"));
+        match text.trim_end_matches('\n').len() {
+            0 => splice.insert(0, section + "\n"),
+            end => splice.insert(end, format!("\n\n{section}")),
+        }
+        Ok(())
     }
 
     /// Adds `key = value` statements after a table's last, with the same dotted beginning.

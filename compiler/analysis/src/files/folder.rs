@@ -21,10 +21,19 @@ pub struct FolderError {
 }
 
 impl Sources {
-    /// Reads the playbook in `folder`, following symbolic links.
+    /// Reads the playbook in `folder`, following symbolic links, and any that it extends.
     pub fn from_folder(folder: &Path) -> Result<Self, FolderError> {
         let mut sources = Self::default();
         sources.add_folder(folder, "")?;
+        if sources.is_variant() {
+            let error = |source| FolderError { path: folder.to_owned(), source };
+            sources.add_parents(folder.canonicalize().map_err(error)?, |child, extends| {
+                let folder = child.join(extends).canonicalize().map_err(|it| it.to_string())?;
+                let mut parent = Self::default();
+                parent.add_folder(&folder, "").map_err(|it| it.source.to_string())?;
+                Ok((folder, parent))
+            });
+        }
         Ok(sources)
     }
 

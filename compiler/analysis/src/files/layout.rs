@@ -5,6 +5,7 @@ use setpiece_playbook::{Rules, fold_case};
 use unicode_normalization::UnicodeNormalization;
 
 pub(super) const BALANCE: &str = "balance.toml";
+pub(super) const VARIANT: &str = "variant.toml";
 const MOVESETS: &str = "movesets";
 
 /// What editors, merges and downloads put at the end of a file's name.
@@ -22,10 +23,29 @@ pub enum FileRole {
     Rules,
     /// `expect.toml`.
     Expect,
+    /// `fields.toml`.
+    Fields,
+    /// `variant.toml`.
+    Variant,
     /// A moveset, with its name.
     Moveset(String),
     /// A file that is misnamed or misplaced, with advice on how to get it read.
     Stray(String),
+}
+
+impl FileRole {
+    /// The path of a new file with this role. A stray has none.
+    pub(super) fn usual_path(&self) -> String {
+        match self {
+            Self::Balance => BALANCE.to_owned(),
+            Self::Rules => "rules.toml".to_owned(),
+            Self::Expect => "expect.toml".to_owned(),
+            Self::Fields => "fields.toml".to_owned(),
+            Self::Variant => VARIANT.to_owned(),
+            Self::Moveset(name) => format!("{MOVESETS}/{name}.toml"),
+            Self::Stray(_) => String::new(),
+        }
+    }
 }
 
 /// The form in which names are compared: without letter case, and however accents were typed.
@@ -85,11 +105,20 @@ pub(super) fn role(path: &str) -> Option<FileRole> {
             BALANCE => Some(FileRole::Balance),
             "rules.toml" => Some(FileRole::Rules),
             "expect.toml" => Some(FileRole::Expect),
-            _ => ["balance", "rules", "expect"].into_iter().find(is_meant).map(belongs_in),
+            "fields.toml" => Some(FileRole::Fields),
+            VARIANT => Some(FileRole::Variant),
+            _ => ["balance", "rules", "expect", "fields", "variant"]
+                .into_iter()
+                .find(is_meant)
+                .map(belongs_in),
         };
     }
     if ending == ".toml" && is_movesets(folder) {
         return Some(FileRole::Moveset(stem));
+    }
+    // It is kept as the sign that its folder is another playbook, even if it is empty.
+    if [BALANCE, VARIANT].contains(&name) && !folder.contains('/') && !is_for_moves(folder) {
+        return Some(belongs_in(&stem));
     }
     let is_misplaced = is_for_moves(folder) || is_near(top(folder), MOVESETS);
     (is_toml(&ending) && is_misplaced).then(|| moveset(&stem))
@@ -116,7 +145,8 @@ pub(super) fn role_by_contents(path: &str, bytes: &[u8]) -> Option<FileRole> {
     let (table, _) = first.trim_start_matches('[').split_once(['.', ']'])?;
     match table.trim_matches([' ', '"', '\'']) {
         name if is_near(name, "moves") => Some(moveset(&stem)),
-        "categories" | "cooldowns" => Some(belongs_in("balance")),
+        "categories" | "cooldowns" | "durations" | "frequencies" => Some(belongs_in("balance")),
+        "fields" => Some(belongs_in("fields")),
         "match" | "every_move" => Some(belongs_in("expect")),
         "run"
             if ["[match]", "[every_move]", "[moves.", "[categories."]

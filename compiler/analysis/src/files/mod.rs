@@ -4,6 +4,7 @@ mod apply;
 mod decode;
 mod folder;
 mod layout;
+mod parents;
 mod sources;
 
 use std::borrow::Cow;
@@ -11,11 +12,12 @@ use std::collections::HashMap;
 
 pub use folder::FolderError;
 pub use layout::{FileRole, name_key};
+pub(crate) use parents::{BrokenChain, relative_folder};
 use setpiece_playbook::limits::{
     MAX_MOVES, MAX_NAME_CHARS, MAX_SOURCE_BYTES, MAX_TOTAL_SOURCE_BYTES,
 };
-use sources::FileContents;
 pub use sources::Sources;
+use sources::{FileContents, KeptFile};
 
 use crate::diagnostic::{Code, Locator, ProblemReport, SourcePlace};
 use crate::text::Truncated;
@@ -25,6 +27,8 @@ use crate::text::Truncated;
 pub(crate) struct SourceFile<'a> {
     pub path: Cow<'a, str>,
     pub role: FileRole,
+    /// Which playbook has it, from 0 for the farthest parent.
+    pub layer: usize,
     /// Its text, with `\n` line ends. It is empty if the file was not read.
     pub text: Cow<'a, str>,
     /// Whether `text` is what the file says. If not, the reason has been reported.
@@ -33,10 +37,11 @@ pub(crate) struct SourceFile<'a> {
 
 impl SourceFile<'_> {
     pub fn into_owned(self) -> SourceFile<'static> {
-        let Self { path, role, text, readable } = self;
+        let Self { path, role, layer, text, readable } = self;
         SourceFile {
             path: path.into_owned().into(),
             role,
+            layer,
             text: text.into_owned().into(),
             readable,
         }
@@ -47,24 +52,30 @@ pub(crate) fn locator<'a>(files: &'a [SourceFile<'_>]) -> Locator<'a> {
     Locator::new(files.iter().map(|file| (&*file.path, &*file.text)).collect())
 }
 
-/// Decodes the files that count, in order of path. `balance.toml` is always among them.
+/// Decodes the files that count, by layer and then by path. `balance.toml` is among them, unless
+/// a variant is without its parent.
 pub(crate) fn open<'a>(sources: &'a Sources, report: &mut ProblemReport) -> Vec<SourceFile<'a>> {
     let mut files = Vec::<SourceFile>::new();
     let mut names = HashMap::new();
-    if !sources.has(|role| *role == FileRole::Balance) {
+    let mut farthest = sources.iter().take_while(|file| file.layer == 0);
+    if !farthest.any(|file| matches!(file.role, FileRole::Balance | FileRole::Variant)) {
         let message = "there is no `balance.toml`, so this is not a playbook";
         report
             .add(Code::MissingFile, SourcePlace::whole(0), message)
             .help("name a playbook's folder, or start one with `setpiece new`");
-        let (path, text) = (Cow::Borrowed(layout::BALANCE), Cow::Borrowed(""));
-        files.push(SourceFile { path, role: FileRole::Balance, text, readable: false });
+        let folder = sources.parent_folders().last().unwrap_or_default();
+        let (path, text) = (format!("{folder}{}", layout::BALANCE).into(), Cow::Borrowed(""));
+        files.push(SourceFile { path, role: FileRole::Balance, layer: 0, text, readable: false });
     }
     let mut total = 0;
-    for (path, role, contents) in sources.iter() {
+    let mut movesets = 0;
+    for KeptFile { path, role, contents, layer } in sources.iter() {
+        movesets += usize::from(matches!(role, FileRole::Moveset(_)));
         let place = SourcePlace::whole(files.len());
         let mut file = SourceFile {
             path: path.into(),
             role: role.clone(),
+            layer,
             text: Cow::Borrowed(""),
             readable: false,
         };
@@ -78,9 +89,9 @@ pub(crate) fn open<'a>(sources: &'a Sources, report: &mut ProblemReport) -> Vec<
                 Truncated(path)
             );
             report.add(Code::DuplicateFile, place, message).also(first, "").help("rename one");
-        } else if let Some(message) = past_limit(role, contents, &mut total, names.len()) {
+        } else if let Some(message) = past_limit(role, contents, &mut total, movesets) {
             report.add(Code::LimitExceeded, place, message);
-            if total > MAX_TOTAL_SOURCE_BYTES || names.len() > MAX_FILES {
+            if total > MAX_TOTAL_SOURCE_BYTES || movesets > MAX_MOVES {
                 files.push(file);
                 break;
             }
@@ -94,15 +105,12 @@ pub(crate) fn open<'a>(sources: &'a Sources, report: &mut ProblemReport) -> Vec<
     files
 }
 
-/// A moveset for each move, with `balance.toml`, `rules.toml` and `expect.toml`.
-const MAX_FILES: usize = MAX_MOVES + 3;
-
 /// Adds a file to the `total` of bytes, and names the limit that it breaks.
 fn past_limit(
     role: &FileRole,
     contents: &FileContents,
     total: &mut usize,
-    count: usize,
+    movesets: usize,
 ) -> Option<String> {
     if contents.len() > MAX_SOURCE_BYTES {
         return Some(format!("the file is over the limit of {} MiB", MAX_SOURCE_BYTES >> 20));
@@ -111,7 +119,7 @@ fn past_limit(
     if *total > MAX_TOTAL_SOURCE_BYTES {
         let limit = MAX_TOTAL_SOURCE_BYTES >> 20;
         Some(format!("the files together are over the limit of {limit} MiB"))
-    } else if count > MAX_FILES {
+    } else if movesets > MAX_MOVES {
         Some(format!("there are more movesets than the limit of {MAX_MOVES}"))
     } else if matches!(role, FileRole::Moveset(name) if name.chars().count() > MAX_NAME_CHARS) {
         Some(format!("the moveset's name is over the limit of {MAX_NAME_CHARS} characters"))

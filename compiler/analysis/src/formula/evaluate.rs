@@ -1,18 +1,20 @@
 //! Works a formula out, and holds the result to its key's unit and range.
 
+use std::f64::consts::TAU;
 use std::ops::Range as Span;
 
-use setpiece_playbook::limits::DURATION;
-use setpiece_playbook::settings::{Range, Unit};
+use setpiece_playbook::limits::{DURATION, MAX_FIELD_NUMBER};
+use setpiece_playbook::settings::Unit;
 
 use super::units::{Dimension, Quantity};
-use super::{Formula, FormulaStep, ValueError};
+use super::{Formula, FormulaStep, Measure, ValueError};
 use crate::diagnostic::{Code, ProblemReport};
 use crate::text::Truncated;
 
 /// To millionths, the precision of every value in a playbook.
 pub fn round(value: f64) -> f64 {
-    let rounded = (value * 1e6).round() / 1e6;
+    // A large whole number, such as an asset's id, would lose its last digit on the way.
+    let rounded = if value.fract() == 0.0 { value } else { (value * 1e6).round() / 1e6 };
     // Adding zero turns -0 into 0.
     if rounded.is_finite() { rounded + 0.0 } else { value }
 }
@@ -27,10 +29,10 @@ impl Formula<'_> {
     pub fn evaluate(
         &self,
         inputs: &[Quantity],
-        range: Range,
+        measure: Measure<'_>,
         report: &mut ProblemReport,
     ) -> Option<f64> {
-        let value = self.run(inputs).transpose()?.and_then(|result| self.fit(result, range));
+        let value = self.run(inputs).transpose()?.and_then(|result| self.fit(result, measure));
         value.map_err(|mistake| mistake.report(self.entry, report)).ok()
     }
 
@@ -63,8 +65,10 @@ impl Formula<'_> {
         Ok(stack.pop())
     }
 
-    fn fit(&self, result: Quantity, range: Range) -> Result<f64, ValueError> {
-        let (name, wanted) = (Truncated(self.entry.name), Dimension::of(range.unit));
+    fn fit(&self, result: Quantity, measure: Measure<'_>) -> Result<f64, ValueError> {
+        let (name, range) = (Truncated(self.entry.name), measure.range);
+        let wanted = Dimension::of(range.unit);
+        let result = result.as_dimension(wanted);
         if !result.bare && result.dimension != wanted {
             let message = format!(
                 "`{name}` needs {}, but this is {}",
@@ -73,26 +77,39 @@ impl Formula<'_> {
             );
             return Err(ValueError::new(Code::WrongUnit, 0..0, message, wanted.example()));
         }
-        let value = round(result.value);
-        if range.holds(value) {
-            return Ok(result.value);
+        let exact = if result.bare { result.value } else { result.value / measure.size };
+        let value = round(exact);
+        if measure.is_whole && value.fract() != 0.0 {
+            let message = format!("`{name}` needs a whole number, not {value}");
+            return Err(ValueError::new(Code::WrongType, 0..0, message, "leave out the decimals"));
         }
-        let limits = match range.unit == Unit::Time && range.min == DURATION.min {
-            true => format!("one tick to {}", range.unit.show(range.max)),
-            false => range.to_string(),
+        if range.holds(value) {
+            return Ok(exact);
+        }
+        let [min, max] = [range.min, range.max].map(|end| measure.show(end));
+        let limits = match [range.min, range.max].map(|end| end.abs() == MAX_FIELD_NUMBER) {
+            [false, true] => format!("{min} or more"),
+            [true, false] => format!("{max} or less"),
+            _ if range.unit == Unit::Time && range.min == DURATION.min => {
+                format!("one tick to {max}")
+            }
+            _ => format!("{} to {max}", Unit::Plain.show(range.min)),
         };
-        let message =
-            format!("`{name}` is {}, outside its range of {limits}", range.unit.show(value));
-        let meant = |scale: f64| result.bare && value > range.max && range.holds(value * scale);
+        let message = format!("`{name}` is {}, outside its range of {limits}", measure.show(value));
+        let is_bare = result.bare && measure.size == 1.0;
+        let meant = |scale: f64| is_bare && value > range.max && range.holds(value * scale);
         let help = match range.unit {
             Unit::Time if meant(1e-3) => {
                 format!("a bare number is in seconds; for milliseconds write \"{value}ms\"")
             }
-            Unit::Plain if meant(1e-2) && value >= 5.0 => {
+            Unit::Plain if meant(1e-2) && value >= 5.0 && range.max <= 10.0 => {
                 format!("for a percentage write \"{value}%\"")
             }
-            _ if value < range.min => format!("raise it to {} or more", range.unit.show(range.min)),
-            _ => format!("lower it to {} or less", range.unit.show(range.max)),
+            Unit::Frequency if meant(1.0 / TAU) => format!(
+                "lower it to {max} or less; if it is in radians a second, write \"{value} rad/s\""
+            ),
+            _ if value < range.min => format!("raise it to {min} or more"),
+            _ => format!("lower it to {max} or less"),
         };
         Err(ValueError::new(Code::OutOfRange, 0..0, message, help))
     }
@@ -104,6 +121,7 @@ fn apply(
     right: Quantity,
     span: &Span<usize>,
 ) -> Result<Quantity, ValueError> {
+    let alike = right.as_dimension(left.dimension);
     let value = match operator {
         FormulaStep::Multiply => return Ok(left.times(right)),
         FormulaStep::Divide if right.value == 0.0 => {
@@ -111,10 +129,10 @@ fn apply(
             return Err(ValueError::new(Code::NotFinite, span.clone(), message, help));
         }
         FormulaStep::Divide => return Ok(left.over(right)),
-        FormulaStep::Subtract => left.value - right.value,
-        _ => left.value + right.value,
+        FormulaStep::Subtract => left.value - alike.value,
+        _ => left.value + alike.value,
     };
-    if left.dimension == right.dimension {
+    if left.dimension == alike.dimension {
         return Ok(Quantity { value, bare: left.bare && right.bare, ..left });
     }
     let (a, b) = (left.dimension.noun(), right.dimension.noun());

@@ -1,15 +1,18 @@
 //! Numbers as designers write them: bare, with a unit, or as a formula over other values.
 
 mod evaluate;
+mod measure;
 mod parse;
 mod units;
 
 use std::ops::Range;
 
 pub use evaluate::{round, widen};
+pub(crate) use measure::Measure;
+pub use measure::known_unit;
 pub(crate) use parse::{single_quantity, unit_size};
 use setpiece_playbook::limits::MAX_FORMULA_CHARS;
-pub(crate) use units::Quantity;
+use units::Quantity;
 
 use crate::diagnostic::{Code, ProblemReport};
 use crate::syntax::{TomlEntry, TomlValue};
@@ -32,7 +35,7 @@ enum FormulaStep<'a> {
     Divide,
 }
 
-/// `owner.field`, such as `dribble.cooldown` or `'Power Shot'.duration`.
+/// `owner.field`, such as `dribble.cooldown` or `'Power Shot'.fields.stamina`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FormulaReference<'a> {
     pub owner: &'a str,

@@ -5,7 +5,7 @@
 //! product   = factor { ("*" | "/") factor }
 //! factor    = ("+" | "-") factor | "(" sum ")" | number [unit] | reference
 //! unit      = word ["/" time ["^2"]]
-//! reference = (name | quoted) "." name
+//! reference = (name | quoted) "." name ["." name]
 //! ```
 
 use std::ops::Range;
@@ -211,6 +211,8 @@ pub(crate) fn unit_size(spelling: &str, unit: Unit) -> Option<f64> {
     let (rest, time) = opt(per_time).parse(rest.trim_start()).ok()?;
     let one = units::named(word)?;
     let one = time.map_or(one, |time| one.over(time));
+    // `Hz` measures a frequency first, though a rate of turn can be given in it.
+    let one = if unit == Unit::Frequency { one.as_dimension(Dimension::of(unit)) } else { one };
     (rest.is_empty() && one.dimension == Dimension::of(unit)).then_some(one.value)
 }
 
@@ -239,7 +241,7 @@ fn reference(input: &str) -> Parsed<'_, FormulaReference<'_>> {
         name.map(|owner| (owner, false)),
         alt((quoted('\''), quoted('"'))).map(|owner| (owner, true)),
     ));
-    (owner, opt(preceded(char('.'), name)))
+    (owner, opt(preceded(char('.'), recognize((name, opt((char('.'), name)))))))
         .map(|((owner, quoted), field)| FormulaReference {
             owner,
             quoted,

@@ -52,7 +52,7 @@ impl Dimension {
     pub fn example(self) -> &'static str {
         match self {
             TIME => r#"a time looks like "350ms", "0.35s" or "21 ticks""#,
-            FREQUENCY => r#"a frequency looks like "6Hz""#,
+            FREQUENCY => r#"a frequency looks like "6Hz" or "38 rad/s""#,
             LENGTH => r#"a length looks like "4 studs" or "1.1 m""#,
             SPEED => r#"a speed looks like "100 studs/s", "30 m/s" or "90 km/h""#,
             ACCELERATION => r#"an acceleration looks like "35 studs/s^2" or "9.8 m/s^2""#,
@@ -79,6 +79,16 @@ impl Quantity {
 
     pub(super) fn bare(value: f64) -> Self {
         Self { value, dimension: PLAIN, bare: true }
+    }
+
+    /// The same in `wanted`, if one of the two is a frequency and the other a rate of turn. A
+    /// spring or a spin of 1 Hz is 2π rad/s.
+    pub(super) fn as_dimension(self, wanted: Dimension) -> Self {
+        match (self.dimension, wanted) {
+            (TURN_RATE, FREQUENCY) => Self { value: self.value / 360.0, dimension: wanted, ..self },
+            (FREQUENCY, TURN_RATE) => Self { value: self.value * 360.0, dimension: wanted, ..self },
+            _ => self,
+        }
     }
 
     pub(super) fn times(self, other: Self) -> Self {

@@ -1,78 +1,109 @@
 //! Reads one `[moves.Name]` table over its kind's defaults.
 
-use setpiece_playbook::settings::{KeySpec, KeyTable as _};
+use setpiece_playbook::settings::{KeySpec, KeyTable as _, Shape, Value};
 use setpiece_playbook::{Action, Form, Kind, Named};
 
 use super::values::read_value;
 use crate::declarations::DeclaredMove;
 use crate::diagnostic::{Code, ProblemReport, Remedy};
 use crate::formula::Formula;
-use crate::scope::FormulaScope;
-use crate::syntax::{TomlEntry, TomlTable};
+use crate::scope::{FormulaScope, Variable};
+use crate::syntax::TomlEntry;
 use crate::text::{Truncated, one_of};
 use crate::timing::TimingField;
 
+/// The keys of a move that no table of the playbook crate has.
+const OTHER_KEYS: [&str; 4] = ["kind", "external", "fields", "formerly"];
+
+const OWN_KEY: &str = "a key of your own is declared in fields.toml";
+
 /// A move as its table states it.
 pub(crate) struct StatedMove<'a> {
-    pub header: TomlEntry<'a>,
-    pub table: TomlTable<'a>,
+    pub declared: &'a DeclaredMove<'a>,
     pub form: Form,
-    /// Its kind's own values, if its kind could be read.
+    /// Its kind's own values, if it has a kind that could be read.
     pub action: Option<Action>,
+    pub is_external: bool,
     /// Keys that were meant to be set, but hold their defaults because of an error.
     failed: Vec<&'static str>,
-    /// Whether a syntax error took out a key, which could be any that is absent.
-    lost_key: bool,
 }
 
 impl StatedMove<'_> {
     /// Whether these keys hold what the designer meant, and not a default left by an earlier error.
     pub fn trusts(&self, keys: &[&str]) -> bool {
-        let doubtful = |key: &&str| {
-            self.failed.contains(key) || (self.lost_key && self.table.get(key).is_none())
-        };
-        !keys.iter().any(doubtful)
+        let DeclaredMove { lost_key, table, .. } = self.declared;
+        !keys.iter().any(|key| self.failed.contains(key) || (*lost_key && table.get(key).is_none()))
     }
 }
 
 pub(crate) fn read_move<'a>(
-    declaration: &DeclaredMove<'a>,
+    move_index: usize,
     scope: &FormulaScope<'a>,
     report: &mut ProblemReport,
-) -> Option<StatedMove<'a>> {
-    let header = declaration.entry;
-    let table = header.table(report)?;
+) -> StatedMove<'a> {
+    let declared = &scope.declared.moves[move_index];
+    let (table, mut failed) = (&declared.table, Vec::new());
     let kind = table.get("kind").and_then(|entry| kind(entry, report));
-    let (mut form, mut action) =
-        (kind.map_or_else(Form::default, Kind::form), kind.map(Kind::action));
-    let mut failed = Vec::new();
+    let external = table.get("external").map(|entry| entry.switch(report));
+    failed.extend((external == Some(None)).then_some("external"));
+    let is_external = external == Some(Some(true));
+    let plain = if is_external { Form::without_kind } else { Form::default };
+    let (mut form, mut action) = (kind.map_or_else(plain, Kind::form), kind.map(Kind::action));
 
-    for entry in table.iter().filter(|entry| entry.name != "kind") {
+    for entry in table.iter().filter(|entry| !OTHER_KEYS.contains(&entry.name)) {
         let tables = [Some(&mut form as _), action.as_mut().map(Action::table_mut)];
         let found = tables.into_iter().flatten().find_map(|table| {
             Some((table.keys().iter().find(|key| key.name == entry.name)?, table))
         });
-        match found {
-            Some((key, table)) => match read_value(entry, key, scope, report) {
-                Some(value) => table.set(key, value),
-                None => failed.push(key.name),
-            },
-            None => failed.extend(foreign_key(entry, header, table, kind, report)),
+        let Some((key, table)) = found else {
+            failed.extend(foreign_key(entry, declared, kind, scope, report));
+            continue;
+        };
+        let value = match (key.shape, entry.as_text()) {
+            (Shape::Number(_), Some(_)) => (scope.rounded(Variable::MoveKey(move_index, key.name)))
+                .map(|number| Value::Number(number as f32)),
+            _ => read_value(entry, key, scope, report),
+        };
+        match value {
+            Some(value) => table.set(key, value),
+            None => failed.push(key.name),
         }
     }
 
-    let lost_key = declaration.document.lost_key_of(header);
-    let stated = StatedMove { header, table, form, action, failed, lost_key };
-    if stated.table.get("kind").is_none() && stated.trusts(&["kind"]) {
-        report
-            .add(
-                Code::MissingKey,
-                header.key,
-                format!("`{}` has no `kind`", Truncated(header.name)),
-            )
-            .help(format!("add a line such as `kind = \"shot\"`; {}", kinds()));
+    let mut stated = StatedMove { declared, form, action, is_external, failed };
+    if table.get("kind").is_none() && !is_external && stated.trusts(&["kind", "external"]) {
+        report_no_kind(declared, scope, report);
+        // It is probably a slip for an inherited move, which has an input.
+        stated.failed.extend((declared.layers[0] > 0).then_some("input"));
     }
-    Some(stated)
+    stated
+}
+
+fn report_no_kind(
+    declared: &DeclaredMove<'_>,
+    scope: &FormulaScope<'_>,
+    report: &mut ProblemReport,
+) {
+    let (header, name) = (declared.entry, Truncated(declared.entry.name));
+    if declared.layers[0] == 0 {
+        report
+            .add(Code::MissingKey, header.key, format!("`{name}` has no `kind`"))
+            .help(format!("add a line such as `kind = \"shot\"`; {}", kinds()));
+        return;
+    }
+    let inherited = scope.declared.moves.iter().filter(|it| it.layers[0] < declared.layers[0]);
+    let removal = scope.declared.removal(header.name);
+    let meant = report.closest(header.name, inherited.map(|it| it.entry.name));
+    let meant = meant.filter(|_| removal.is_none());
+    let message = format!("there is no move `{name}` to change, and this one has no `kind`");
+    let problem = report.add(Code::UnknownMove, header.key, message);
+    if let Some(removal) = removal {
+        problem.also(removal, "it is removed here");
+    }
+    problem
+        .suggest(meant)
+        .remedy(meant.map(|meant| header.respell_key(meant).uncertain()))
+        .help("to define a new move, give it a `kind` or `external = true`");
 }
 
 fn kinds() -> String {
@@ -101,18 +132,38 @@ fn own_keys(kind: Kind) -> impl Iterator<Item = &'static str> + Clone {
 /// Reports a key that the move does not have, and returns the one probably meant.
 fn foreign_key(
     entry: TomlEntry<'_>,
-    header: TomlEntry<'_>,
-    table: TomlTable<'_>,
+    declared: &DeclaredMove<'_>,
     kind: Option<Kind>,
+    scope: &FormulaScope<'_>,
     report: &mut ProblemReport,
 ) -> Option<&'static str> {
+    let (header, stated) = (declared.entry, declared.table.get("kind"));
     let (name, owner) = (Truncated(entry.name), Truncated(header.name));
     let owners: Vec<_> =
         Kind::ALL.iter().filter(|&&other| own_keys(other).any(|key| key == entry.name)).collect();
+    // A variant that changes a move's kind leaves the old kind's keys behind.
+    if !owners.is_empty() && stated.is_some_and(|it| scope.declared.is_later(it.key, entry.key)) {
+        return None;
+    }
+    if scope.fields.find(entry.name).is_some() {
+        let message = format!("`{name}` is one of the team's fields, and goes under `fields`");
+        report.add(Code::UnknownKey, entry.key, message).help(format!("write `fields.{name}`"));
+        return None;
+    }
     if !owners.is_empty() {
-        // With no kind to go by, any kind's key may be right.
-        let (kind, stated) = kind.zip(table.get("kind"))?;
         let owners = one_of(owners.iter().map(|owner| owner.name()));
+        if stated.is_none() && declared.is_external() {
+            report
+                .add(
+                    Code::KeyOfOtherKind,
+                    entry.key,
+                    format!("`{owner}` has no kind, and so no `{name}`"),
+                )
+                .note(format!("this is for {owners}"))
+                .help("give it a `kind` too, or declare a field of your own in fields.toml");
+        }
+        // With no kind to go by, any kind's key may be right.
+        let (kind, stated) = kind.zip(stated)?;
         report
             .add(Code::KeyOfOtherKind, entry.key, format!("the kind `{kind}` has no key `{name}`"))
             .note(format!("this is for {owners}"))
@@ -129,7 +180,7 @@ fn foreign_key(
 
     let kinds = Kind::ALL.iter().filter(|&&other| kind.is_none_or(|kind| kind == other));
     let common = Form::default().keys().iter().map(|key| key.name);
-    let known = kinds.flat_map(|&kind| own_keys(kind)).chain(common).chain(["kind"]);
+    let known = kinds.flat_map(|&kind| own_keys(kind)).chain(common).chain(OTHER_KEYS);
     let meant = TimingField::from_name(entry.name).map(TimingField::name).or_else(|| {
         report.closest(entry.name, known.clone().chain(TimingField::NAMES.iter().copied()))
     });
@@ -141,10 +192,10 @@ fn foreign_key(
         Some(kind) => report
             .add(Code::UnknownKey, entry.key, format!("the kind `{kind}` has no key `{name}`"))
             .suggest(meant)
-            .help(format!("its keys are {}", known.collect::<Vec<_>>().join(", "))),
+            .help(format!("its keys are {}; {OWN_KEY}", known.collect::<Vec<_>>().join(", "))),
         None => report.add(Code::UnknownKey, entry.key, format!("no move has a key `{name}`")),
     };
-    problem.suggest(meant).remedy(meant.map(|meant| entry.respell_key(meant)));
+    problem.suggest(meant).help(OWN_KEY).remedy(meant.map(|meant| entry.respell_key(meant)));
     meant
 }
 
@@ -155,12 +206,12 @@ fn timing_in_move(
     report: &mut ProblemReport,
 ) {
     let (name, field_name) = (Truncated(header.name), field.name());
-    let help = match field {
-        TimingField::Cooldown => format!(
-            "in balance.toml, change its category's `cooldown`, or give `{name}` its own under \
-             `[cooldowns]`"
+    let help = match field.own_table() {
+        Some(table) => format!(
+            "in balance.toml, change its category's `{field_name}`, or give `{name}` its own under \
+             `[{table}]`"
         ),
-        _ => format!(
+        None => format!(
             "in balance.toml, change its category's `{field_name}`, or list `{name}` in another \
              category"
         ),

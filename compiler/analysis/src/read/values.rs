@@ -6,8 +6,7 @@ use setpiece_playbook::settings::{Entries, JOINT, KeySpec, Shape, Value};
 use crate::chord;
 use crate::diagnostic::{Code, ProblemReport};
 use crate::scope::FormulaScope;
-use crate::syntax::{TomlEntry, TomlValue};
-use crate::text::{Truncated, one_of};
+use crate::syntax::TomlEntry;
 
 /// The value, or nothing if it has an error.
 pub(super) fn read_value<'a>(
@@ -18,13 +17,7 @@ pub(super) fn read_value<'a>(
 ) -> Option<Value> {
     match key.shape {
         Shape::Number(range) => scope.number(entry, range, report).map(Value::Number),
-        Shape::Flag => {
-            let TomlValue::Switch(flag) = entry.value else {
-                entry.wrong_type("a switch", "write `true` or `false`, without quotes", report);
-                return None;
-            };
-            Some(Value::Flag(*flag))
-        }
+        Shape::Flag => entry.switch(report).map(Value::Flag),
         Shape::Choice(names) => choice(entry, names, report).map(Value::Choice),
         Shape::Set(names) => {
             let moves = each(entry.list(report)?, |item| choice(item, names, report))?;
@@ -58,7 +51,7 @@ pub(super) fn read_value<'a>(
 }
 
 /// Reads every item, even after one fails, so that each error is reported.
-fn each<'a, T>(
+pub(super) fn each<'a, T>(
     items: impl IntoIterator<Item = TomlEntry<'a>>,
     mut read: impl FnMut(TomlEntry<'a>) -> Option<T>,
 ) -> Option<Vec<T>> {
@@ -73,18 +66,7 @@ fn each<'a, T>(
 }
 
 fn choice(entry: TomlEntry<'_>, names: &[&'static str], report: &mut ProblemReport) -> Option<u8> {
-    let text = entry.text(report)?;
-    let found = names.iter().position(|name| *name == text);
-    if found.is_none() {
-        let meant = report.closest(text, names.iter().copied());
-        let message = format!("`{}` has no choice `{}`", entry.name, Truncated(text));
-        report
-            .add(Code::UnknownChoice, entry.place, message)
-            .suggest(meant)
-            .remedy(meant.map(|meant| entry.respell_text(meant)))
-            .help(format!("use {}", one_of(names.iter().copied())));
-    }
-    found.map(|at| at as u8)
+    entry.position_in(names, report).map(|at| at as u8)
 }
 
 fn row<'a>(

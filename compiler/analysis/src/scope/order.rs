@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use setpiece_playbook::{Category, Named};
-
 use super::{BoundFormula, FormulaScope, Variable};
 use crate::diagnostic::{Code, ProblemReport, SourcePlace};
 
@@ -87,9 +85,10 @@ fn cycle(
     for (at, &(_, place)) in steps.iter().enumerate().skip(1) {
         problem.also(place, note(at));
     }
-    if let (Variable::Cooldown(move_index), 1) = (start, steps.len()) {
-        let category = scope.balance.category(move_index).unwrap_or(Category::ALL[0]);
-        problem.help(format!("to start from its category's, write `{category}.cooldown`"));
+    if let (Variable::Own(move_index, field), 1) = (start, steps.len()) {
+        let category = scope.balance.category(move_index).unwrap_or(0);
+        let name = scope.name(Variable::Timing(category, field));
+        problem.help(format!("to start from its category's, write `{name}`"));
     }
     problem.help("give one of them a value that does not need the others");
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use setpiece_playbook::Named;
+
 use super::tree::{TomlChild, TomlValue};
 use crate::diagnostic::{Code, ProblemReport, Remedy, SourcePlace};
 use crate::spelling::is_same_word;
@@ -101,6 +103,48 @@ impl<'a> TomlEntry<'a> {
             self.wrong_type("text", "give one name, in quotes", report);
         }
         text
+    }
+
+    /// As [`Self::text`], for any text of at most `limit` characters.
+    pub fn text_within(self, limit: usize, report: &mut ProblemReport) -> Option<&'a str> {
+        let Some(text) = self.as_text() else {
+            self.wrong_type("text", "put it in quotes", report);
+            return None;
+        };
+        if text.chars().nth(limit).is_some() {
+            let message = format!("this text is over the limit of {limit} characters");
+            report.add(Code::LimitExceeded, self.place, message).help("shorten it");
+            return None;
+        }
+        Some(text)
+    }
+
+    pub fn switch(self, report: &mut ProblemReport) -> Option<bool> {
+        let &TomlValue::Switch(switch) = self.value else {
+            self.wrong_type("a switch", "write `true` or `false`, without quotes", report);
+            return None;
+        };
+        Some(switch)
+    }
+
+    /// The position of this text value among `names`.
+    pub fn position_in(self, names: &[&str], report: &mut ProblemReport) -> Option<usize> {
+        let text = self.text(report)?;
+        let found = names.iter().position(|name| *name == text);
+        if found.is_none() {
+            let meant = report.closest(text, names.iter().copied());
+            let message = format!("`{}` has no choice `{}`", Truncated(self.name), Truncated(text));
+            report
+                .add(Code::UnknownChoice, self.place, message)
+                .suggest(meant)
+                .remedy(meant.map(|meant| self.respell_text(meant)))
+                .help(format!("use {}", one_of(names.iter().copied())));
+        }
+        found
+    }
+
+    pub fn choice<T: Named>(self, report: &mut ProblemReport) -> Option<T> {
+        self.position_in(T::NAMES, report).map(|at| T::ALL[at])
     }
 
     pub fn wrong_type(self, wanted: &str, help: &str, report: &mut ProblemReport) {

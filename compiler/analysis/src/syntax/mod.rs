@@ -9,6 +9,7 @@ mod common_mistakes;
 mod duplicates;
 mod entry;
 mod keys;
+mod layered;
 mod size_limits;
 mod statements;
 mod strings;
@@ -21,6 +22,7 @@ use std::ops::Range;
 pub(crate) use duplicates::duplicate_move;
 pub(crate) use entry::{TomlEntry, TomlTable};
 pub(crate) use keys::{KeyUse, ROOT_TABLE, key_uses};
+pub(crate) use layered::LayeredTable;
 use setpiece_playbook::limits::MAX_NESTING;
 pub(crate) use size_limits::within_bounds;
 use size_limits::{has_short_keys, too_deep};
@@ -49,6 +51,8 @@ pub(crate) struct SyntaxErrorCount {
 #[derive(Default)]
 pub(crate) struct TomlDocument<'a> {
     file: usize,
+    /// Which playbook has it, from 0 for the farthest parent.
+    pub layer: usize,
     /// The text that `root` was parsed from, in which broken statements are blank.
     pub parsed_text: &'a str,
     root: Box<[tree::TomlChild<'a>]>,
@@ -67,7 +71,7 @@ impl<'a> TomlDocument<'a> {
         error_count: &mut SyntaxErrorCount,
         report: &mut ProblemReport,
     ) -> Self {
-        let mut document = Self { file: at, ..Self::default() };
+        let mut document = Self { file: at, layer: file.layer, ..Self::default() };
         let text = &*file.text;
         if !file.readable || error_count.is_past_limit {
             document.partial = true;

@@ -3,6 +3,7 @@
 use setpiece_analysis::Truncated;
 
 use crate::columns::{ColumnHeading, SheetColumn};
+use crate::field_cell::HEADING_START;
 use crate::file::grid::{CellGrid, GridCell, GridRow};
 use crate::remark::{Remark, some_of};
 
@@ -27,7 +28,9 @@ pub(crate) fn find(grid: &CellGrid) -> Option<usize> {
     let score = |row: &GridRow| {
         let (moves, others): (Vec<_>, Vec<_>) =
             headings(row).partition(|(_, _, heading)| heading.column == SheetColumn::Move);
-        (!moves.is_empty() && !others.is_empty()).then_some((!row.is_hidden, others.len()))
+        let texts = row.cells.values().filter_map(GridCell::legible);
+        let others = others.len() + texts.filter(|it| it.starts_with(HEADING_START)).count();
+        (!moves.is_empty() && others > 0).then_some((!row.is_hidden, others))
     };
     let rows = grid.rows.iter().enumerate().take(MAX_TITLE_ROWS).rev();
     let scored = rows.filter_map(|(at, row)| Some((at, score(row)?)));
@@ -54,7 +57,7 @@ pub(crate) fn missing(grids: &[CellGrid]) -> Remark {
     };
     let known = SheetColumn::ALL
         .iter()
-        .filter(|it| !matches!(it, SheetColumn::AsExported))
+        .filter(|it| !matches!(it, SheetColumn::AsExported | SheetColumn::BaseCategory))
         .map(|it| it.headings());
     let known = known.collect::<Vec<_>>().join(", ");
     Remark::new(format!("the headings are {}, and {lacks}", some_of(found)))

@@ -5,26 +5,32 @@
 use std::collections::{HashMap, HashSet};
 
 use setpiece_analysis::{Speller, TimingField, Truncated, name_key, parse_chord};
-use setpiece_playbook::{Category, Kind, Move, Named, Playbook};
+use setpiece_playbook::{CategoryId, FieldValue, MoveEntry, Named, Playbook};
 
-use crate::amount::{Amount, ExportedTiming, show};
+use super::fields::{FieldCell, FieldColumn};
+use crate::amount::{Amount, show};
 use crate::columns::SheetColumn;
 use crate::escaping::unescape_name;
+use crate::export::kind_cell;
+use crate::exported_row::ExportedRow;
+use crate::field_cell::to_word;
 use crate::file::grid::GridRow;
 use crate::remark::{Refusal, Remark, some_of};
-use crate::table::Sheet;
+use crate::table::{Sheet, no_such};
 
 /// What a sheet asks of one move.
 #[derive(Clone, Debug)]
 pub(crate) struct MoveRequest<'a> {
-    pub each: &'a Move,
+    pub each: MoveEntry<'a>,
     /// By field, what the playbook has.
     pub now: [f64; TimingField::COUNT],
     /// Its row, unless the sheet leaves it out.
     pub row: Option<u32>,
-    pub category: Category,
+    pub category: CategoryId,
     /// By field, the value in a cell that was edited.
     pub edits: [Option<Amount>; TimingField::COUNT],
+    /// The fields whose cells were edited, with their new values.
+    pub fields: Vec<(&'a str, FieldValue)>,
 }
 
 impl MoveRequest<'_> {
@@ -46,8 +52,10 @@ impl MoveRequest<'_> {
         timing.chain(self.changes_category().then_some(SheetColumn::Category))
     }
 
-    fn asks(&self) -> (Category, [Option<f64>; TimingField::COUNT]) {
-        (self.category, self.edits.each_ref().map(|edit| edit.as_ref().map(|it| it.value)))
+    fn asks_the_same(&self, other: &Self) -> bool {
+        let values = |it: &Self| it.edits.each_ref().map(|edit| edit.as_ref().map(|it| it.value));
+        (self.category, values(self), &self.fields)
+            == (other.category, values(other), &other.fields)
     }
 }
 
@@ -74,7 +82,10 @@ const IGNORE_NOTES: [(IgnoreReason, &str); 3] = [
 struct RowMerger<'a> {
     sheet: &'a Sheet,
     playbook: &'a Playbook,
+    moves: Vec<MoveEntry<'a>>,
+    /// By each name that a move has or has had.
     by_name: HashMap<String, usize>,
+    field_columns: &'a [FieldColumn<'a>],
     /// By field, whether the column was saved with a fixed number of decimals.
     fixed: [bool; TimingField::COUNT],
     speller: Speller,
@@ -86,25 +97,33 @@ struct RowMerger<'a> {
 pub(crate) fn read<'a>(
     sheet: &'a Sheet,
     playbook: &'a Playbook,
+    field_columns: &'a [FieldColumn<'a>],
     notes: &mut Vec<Remark>,
 ) -> Result<Vec<MoveRequest<'a>>, Refusal> {
-    let moves = playbook.moves();
+    let moves = playbook.entries();
+    let names = moves
+        .iter()
+        .enumerate()
+        .flat_map(|(at, it)| it.names().map(move |name| (name_key(name), at)));
     let mut merger = RowMerger {
         sheet,
         playbook,
-        by_name: moves.iter().enumerate().map(|(at, each)| (name_key(&each.name), at)).collect(),
+        moves: moves.clone(),
+        by_name: names.collect(),
+        field_columns,
         fixed: [false; TimingField::COUNT],
         speller: Speller::default(),
         ignored: Vec::new(),
         problems: Vec::new(),
     };
     merger.fixed = std::array::from_fn(|at| merger.has_fixed_decimals(TimingField::ALL[at]));
-    let unedited = |each| MoveRequest {
+    let unedited = |&each: &MoveEntry<'a>| MoveRequest {
         each,
-        now: ExportedTiming::of(playbook, each).values,
+        now: ExportedRow::of(playbook, &each).values,
         row: None,
         category: each.category,
         edits: [const { None }; TimingField::COUNT],
+        fields: Vec::new(),
     };
     let mut requests: Vec<_> = moves.iter().map(unedited).collect();
     let (hidden, shown): (Vec<_>, Vec<_>) = sheet.rows.iter().partition(|row| row.is_hidden);
@@ -115,13 +134,13 @@ pub(crate) fn read<'a>(
             continue;
         }
         let Some(at) = merger.passed(found) else { continue };
-        let request = merger.request(row, &moves[at]);
+        let request = merger.request(row, moves[at]);
         match requests[at].row {
             None => requests[at] = request,
-            Some(_) if requests[at].asks() == request.asks() => {}
+            Some(_) if requests[at].asks_the_same(&request) => {}
             Some(first) => {
                 let message =
-                    format!("row {first} gives `{}` other values", Truncated(&request.each.name));
+                    format!("row {first} gives `{}` other values", Truncated(request.each.name));
                 let problem = Remark::new(message).help("keep one row for each move");
                 merger.problems.push(sheet.at(row.number, SheetColumn::Move, problem));
             }
@@ -134,7 +153,7 @@ pub(crate) fn read<'a>(
         return Err(Remark::new("the sheet lists no moves under its header").into());
     }
     if !absent.is_empty() {
-        let names = some_of(absent.iter().map(|request| Truncated(&request.each.name)));
+        let names = some_of(absent.iter().map(|request| Truncated(request.each.name)));
         notes.push(Remark::new(format!("moves with no row stay in the playbook: {names}")));
     }
     for (ignore, message) in IGNORE_NOTES {
@@ -164,42 +183,44 @@ impl<'a> RowMerger<'a> {
             notes.push(note.in_row(row.number));
             return Ok(None);
         }
-        let names = self.playbook.moves().iter().map(|each| each.name.as_str());
+        let names = self.moves.iter().map(|each| each.name);
         let help = match self.speller.closest(name.0, names) {
             Some(meant) => format!("did you mean `{}`?", Truncated(meant)),
-            None => "a sheet changes timing only; add or rename a move in `movesets`".to_owned(),
+            None => "a sheet changes timing and fields only; add a move in `movesets`, or use `setpiece rename`".to_owned(),
         };
         let problem = Remark::new(format!("the playbook has no move `{name}`")).help(help);
         Err(self.sheet.at(row.number, SheetColumn::Move, problem))
     }
 
-    fn request(&mut self, row: &GridRow, each: &'a Move) -> MoveRequest<'a> {
-        let moveset = &self.playbook[each.moveset];
+    fn request(&mut self, row: &GridRow, each: MoveEntry<'a>) -> MoveRequest<'a> {
+        let moveset = each.moveset;
         let named = self.passed(self.sheet.text(row, SheetColumn::Moveset));
         let is_same = |name: String| name_key(&name) == name_key(moveset);
         if named.is_some_and(|it| !is_same(unescape_name(it)) && !is_same(it.to_owned())) {
             self.read_only(row, each, SheetColumn::Moveset, moveset);
         }
-        let kind = self.sheet.choice::<Kind>(row, SheetColumn::Kind, &mut self.speller);
-        if self.passed(kind).is_some_and(|kind| kind != each.kind()) {
-            self.read_only(row, each, SheetColumn::Kind, each.kind().name());
+        let kind = self.sheet.kind(row, &mut self.speller);
+        if self.passed(kind).is_some_and(|kind| kind != (each.is_external(), each.kind())) {
+            self.read_only(row, each, SheetColumn::Kind, &kind_cell(&each));
         }
+        let now = ExportedRow::of(self.playbook, &each);
+        let base = self.passed(self.sheet.exported(row)).unwrap_or_else(|| now.clone());
         let input = self.passed(self.sheet.text(row, SheetColumn::Input));
         let input = input.and_then(parse_chord);
-        if input.is_some() && input != each.form.input {
+        if input.is_some() && input != each.form.input && input != base.input {
             let now = each.form.input.map(|chord| chord.to_string()).unwrap_or_default();
             self.read_only(row, each, SheetColumn::Input, &now);
         }
-        let now = ExportedTiming::of(self.playbook, each);
-        let base = self.passed(self.sheet.exported(row)).unwrap_or(now);
-        let category = self.category(row, each, base.category);
+        let fields = self.fields(row, each, &base);
+        let category = self.category(row, each, &base.category);
         let category = self.passed(category).unwrap_or(each.category);
         let ignored = self.ignored.len();
         let edits = std::array::from_fn(|at| {
             let edit = self.edit(row, each, TimingField::ALL[at], base.values[at]);
             self.passed(edit)
         });
-        let request = MoveRequest { each, now: now.values, row: Some(row.number), category, edits };
+        let request =
+            MoveRequest { each, now: now.values, row: Some(row.number), category, edits, fields };
         // Its timing is now another category's, whatever it was.
         if request.changes_category() {
             self.ignored.truncate(ignored);
@@ -212,9 +233,9 @@ impl<'a> RowMerger<'a> {
         request
     }
 
-    fn read_only(&mut self, row: &GridRow, each: &Move, column: SheetColumn, value: &str) {
-        let (name, what, value) = (Truncated(&each.name), column.name(), Truncated(value));
-        let file = Truncated(&self.playbook[each.moveset]);
+    fn read_only(&mut self, row: &GridRow, each: MoveEntry<'_>, column: SheetColumn, value: &str) {
+        let (name, what, value) = (Truncated(each.name), column.name(), Truncated(value));
+        let file = Truncated(each.moveset);
         let problem =
             Remark::new(format!("a sheet cannot change the {what} of `{name}`")).help(format!(
                 "movesets/{file}.toml has `{value}`: change it there, or put `#` before this heading"
@@ -226,31 +247,66 @@ impl<'a> RowMerger<'a> {
         &mut self,
         ignore: IgnoreReason,
         row: &GridRow,
-        each: &Move,
+        each: MoveEntry<'_>,
         column: SheetColumn,
         now: &str,
     ) {
-        let (name, what) = (Truncated(&each.name), column.name());
+        let (name, what) = (Truncated(each.name), column.name());
         self.ignored.push((ignore, format!("{name}'s {what} of {now} in row {}", row.number)));
+    }
+
+    /// The fields that a row was edited to have, from `then`.
+    fn fields(
+        &mut self,
+        row: &GridRow,
+        each: MoveEntry<'_>,
+        then: &ExportedRow,
+    ) -> Vec<(&'a str, FieldValue)> {
+        let mut edited = Vec::new();
+        for column in self.field_columns {
+            let name = column.field.name.as_str();
+            match column.cell(self.sheet, row, &each, then, self.playbook) {
+                Ok(FieldCell::Unchanged) => {}
+                Ok(FieldCell::Outdated) => {
+                    let cell = format!("{}'s {name} in row {}", Truncated(each.name), row.number);
+                    self.ignored.push((IgnoreReason::Outdated, cell));
+                }
+                Ok(FieldCell::Edited(value)) => edited.push((name, value)),
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        edited
     }
 
     /// The category that a row was edited to.
     fn category(
         &mut self,
         row: &GridRow,
-        each: &Move,
-        then: Category,
-    ) -> Result<Option<Category>, Remark> {
-        let (column, now) = (SheetColumn::Category, each.category);
-        match self.sheet.choice(row, column, &mut self.speller)? {
-            Some(cell) if cell == then && now != then => {
-                self.ignore(IgnoreReason::Outdated, row, each, column, now.name());
-                Ok(None)
-            }
-            Some(cell) if cell != now && now != then => {
-                Err(self.conflict(row, each, column, [then, cell, now].map(|it| format!("`{it}`"))))
-            }
-            cell => Ok(cell),
+        each: MoveEntry<'_>,
+        then: &str,
+    ) -> Result<Option<CategoryId>, Remark> {
+        let (column, playbook) = (SheetColumn::Category, self.playbook);
+        let Some(cell) = self.sheet.text(row, column)?.map(|it| to_word(&unescape_name(it))) else {
+            return Ok(None);
+        };
+        let now = playbook[each.category].name.as_str();
+        let is_same = |a: &str, b: &str| name_key(a) == name_key(b);
+        if !is_same(now, then) && is_same(&cell, then) {
+            self.ignore(IgnoreReason::Outdated, row, each, column, now);
+            return Ok(None);
+        }
+        let found = playbook.find_category(&cell).ok_or_else(|| {
+            let known: Vec<_> = playbook.categories().iter().map(|it| it.name.as_str()).collect();
+            self.sheet.at(row.number, column, no_such(&cell, column, &known, &mut self.speller))
+        })?;
+        match is_same(now, then) || is_same(&cell, now) {
+            true => Ok(Some(found)),
+            false => Err(self.conflict(
+                row,
+                each,
+                column,
+                [then, &cell, now].map(|it| format!("`{it}`")),
+            )),
         }
     }
 
@@ -258,11 +314,11 @@ impl<'a> RowMerger<'a> {
     fn edit(
         &mut self,
         row: &GridRow,
-        each: &Move,
+        each: MoveEntry<'_>,
         field: TimingField,
         then: f64,
     ) -> Result<Option<Amount>, Remark> {
-        let (column, now) = (SheetColumn::Timing(field), field.of_move(self.playbook, each));
+        let (column, now) = (SheetColumn::Timing(field), field.of_move(self.playbook, &each));
         let ignore = match self.sheet.amount(row, field)? {
             None => self.sheet.has(column).then_some(IgnoreReason::Blank),
             Some(cell) if cell.value == then => (now != then).then_some(IgnoreReason::Outdated),
@@ -283,11 +339,11 @@ impl<'a> RowMerger<'a> {
     fn conflict(
         &self,
         row: &GridRow,
-        each: &Move,
+        each: MoveEntry<'_>,
         column: SheetColumn,
         values: [String; 3],
     ) -> Remark {
-        let (name, what, [then, cell, now]) = (Truncated(&each.name), column.name(), values);
+        let (name, what, [then, cell, now]) = (Truncated(each.name), column.name(), values);
         let problem = Remark::new(format!(
             "both have changed the {what} of `{name}`: it was {then} when exported, and is {cell} \
             in the sheet and {now} in the playbook"
@@ -321,10 +377,13 @@ impl<'a> RowMerger<'a> {
     /// padded, as `0.50` is, or several values are rounded. A workbook keeps values whole.
     fn has_fixed_decimals(&self, field: TimingField) -> bool {
         let cell = |row: &GridRow| {
-            let each = &self.playbook.moves()[self.named(self.sheet.move_cell(row).ok()??)?];
+            let each = self.moves[self.named(self.sheet.move_cell(row).ok()??)?];
             let amount = self.sheet.amount(row, field).ok()??;
-            let base =
-                self.sheet.exported(row).ok()?.unwrap_or(ExportedTiming::of(self.playbook, each));
+            let base = self
+                .sheet
+                .exported(row)
+                .ok()?
+                .unwrap_or_else(|| ExportedRow::of(self.playbook, &each));
             (row.width.is_some() && amount.unit.is_none())
                 .then(|| (amount, base.values[field.index()]))
         };

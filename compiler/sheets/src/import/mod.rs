@@ -1,15 +1,16 @@
-//! Applies an edited sheet to `balance.toml`, changing as little as gives the sheet's values.
+//! Applies an edited sheet to a playbook's own files, changing as little as gives the sheet's values.
 
 mod balance_file;
+mod fields;
 mod merge;
 mod targets;
 
 use setpiece_analysis::{
     Diagnostic, FileRole, Severity, Sources, TimingField, Truncated, Written, compile,
 };
-use setpiece_playbook::{Move, Named, Playbook, fold_case};
+use setpiece_playbook::{MoveEntry, Named, Playbook, fold_case};
 
-use self::balance_file::{BalanceEdits, BalanceFile, TimingSlot};
+use self::balance_file::{BalanceEdits, BalanceFile, TimingSlot, refused};
 use self::merge::MoveRequest;
 use self::targets::{TimingTarget, targets};
 use crate::amount::show;
@@ -26,43 +27,58 @@ const MAX_ROUNDS: usize = 8;
 pub struct Import {
     /// The path of `balance.toml` inside the playbook's folder, as it is spelt there.
     pub path: String,
-    /// Its new bytes, which compile; or nothing, if the sheet changes nothing.
+    /// Its new bytes, or nothing if the sheet leaves it as it is.
     pub contents: Option<Vec<u8>>,
+    /// The path and new bytes of every file that changes: that one, and each moveset in which a
+    /// field is edited. Together they compile. A variant's are its own, and may be new.
+    pub files: Vec<(String, Vec<u8>)>,
     /// What was passed over, assumed or replaced.
     pub notes: Vec<Remark>,
 }
 
-/// Works out the edit to `balance.toml` that gives a playbook the timing in `sheet`.
+/// Works out the edit that gives a playbook the timing and the fields in `sheet`.
 pub fn import(sheet: &Sheet, sources: &Sources) -> Result<Import, Refusal> {
-    let (Some(playbook), Some(path)) =
-        (compile(sources).playbook, sources.path_of(&FileRole::Balance))
-    else {
+    let Some(playbook) = compile(sources).playbook else {
         return Err(Remark::new("the playbook has errors").help("run `setpiece check`").into());
     };
+    let mut notes = sheet.notes.clone();
+    let field_columns = fields::columns(sheet, &playbook, &mut notes)?;
     let timing = TimingField::ALL.iter().map(|&field| SheetColumn::Timing(field));
-    if !timing.chain([SheetColumn::Category]).any(|column| sheet.has(column)) {
+    if field_columns.is_empty() && !timing.chain([SheetColumn::Category]).any(|it| sheet.has(it)) {
         let message = "the sheet has no `category`, `cooldown`, `duration` or `frequency` column";
         return Err(Remark::new(message).into());
     }
-    let mut notes = sheet.notes.clone();
-    let balance = BalanceFile::open(sources, path)?;
-    let requests = merge::read(sheet, &playbook, &mut notes)?;
+    let balance = BalanceFile::open(sources, &playbook)?;
+    let requests = merge::read(sheet, &playbook, &field_columns, &mut notes)?;
     let targets = targets(sheet, &playbook, &requests)?;
-    let importer = Importer { sheet, sources, balance: &balance, requests: &requests };
-    let bytes_in =
-        |sources: &Sources| sources.files().find(|file| file.0 == path).map(|it| it.1.to_vec());
-    let contents = match requests.iter().any(|request| request.changes().next().is_some()) {
-        true => bytes_in(&importer.reach_targets(targets, &mut notes)?),
-        false => None,
-    };
-    let contents = contents.filter(|edited| bytes_in(sources).as_ref() != Some(edited));
-    Ok(Import { path: path.to_owned(), contents, notes })
+
+    // The fields go first, as timing may be worked out from them.
+    let mut edited = sources.clone();
+    let change = fields::change(sources, requests.iter().map(|it| (&it.each, &it.fields[..])));
+    change.and_then(|change| edited.apply(&change)).map_err(refused)?;
+    if requests.iter().any(|it| it.changes().next().is_some() || !it.fields.is_empty()) {
+        let importer = Importer {
+            sheet,
+            sources: &edited,
+            playbook: &playbook,
+            balance: &balance,
+            requests: &requests,
+        };
+        edited = importer.reach_targets(targets, &mut notes)?;
+    }
+    let files = edited.changed_since(sources).into_iter();
+    let files: Vec<_> = files.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).collect();
+    let path = sources.own_path(&FileRole::Balance);
+    let contents = files.iter().find(|file| file.0 == path).map(|file| file.1.clone());
+    Ok(Import { path, contents, files, notes })
 }
 
 struct Importer<'a> {
     sheet: &'a Sheet,
     sources: &'a Sources,
-    balance: &'a BalanceFile,
+    /// As it was before any edit.
+    playbook: &'a Playbook,
+    balance: &'a BalanceFile<'a>,
     requests: &'a [MoveRequest<'a>],
 }
 
@@ -74,15 +90,21 @@ impl<'a> Importer<'a> {
         notes: &mut Vec<Remark>,
     ) -> Result<Sources, Refusal> {
         let moved = self.requests.iter().filter(|request| request.changes_category());
-        let moved = moved.map(|request| (request.each.name.as_str(), request.category)).collect();
+        let moved = moved
+            .map(|request| (request.each.name, self.playbook[request.category].name.as_str()))
+            .collect();
         let mut edits = BalanceEdits { moved, ..BalanceEdits::default() };
         let mut written = Vec::new();
         let mut round = 0;
         let (sources, playbook) = loop {
             round += 1;
             let attempt = self.attempt(&edits);
+            let built = attempt.as_ref().ok().filter(|_| round <= MAX_ROUNDS);
+            let built = built.map(|(_, playbook)| (playbook, playbook.entries()));
             let (met, unmet): (Vec<_>, Vec<_>) = open.into_iter().partition(|target| {
-                round <= MAX_ROUNDS && attempt.as_ref().is_ok_and(|(_, it)| is_met(target, it))
+                built
+                    .as_ref()
+                    .is_some_and(|(it, moves)| is_met(target, it, &moves[target.example_move]))
             });
             let ranks = self.ranks(&unmet, round);
             let Some(&first) = ranks.iter().min() else { break attempt? };
@@ -97,27 +119,28 @@ impl<'a> Importer<'a> {
         };
         notes.extend(written.iter().filter_map(|target| self.replaced_formula(target)));
 
-        // A cooldown set to its category's follows the category from now on.
+        // A value set to its category's follows the category from now on.
         edits.values.clear();
         for target in &written {
-            let category = playbook.timing(self.requests[target.example_move].category);
+            let category = &playbook[self.requests[target.example_move].category];
             match target.slot {
-                TimingSlot::Cooldown(name)
-                    if category.cooldown.seconds() == target.amount.value =>
+                TimingSlot::Own(name, field)
+                    if field.of_category(category) == target.amount.value
+                        && !self.balance.is_inherited(target.slot) =>
                 {
-                    edits.dropped.push(name);
+                    edits.dropped.push((name, field));
                 }
                 slot => edits.values.push((slot, target.amount)),
             }
         }
-        // That fails only if the category's own formula needs the cooldown.
+        // That fails only if the category's own formula needs the move's value.
         let (sources, playbook) = self.attempt(&edits).unwrap_or((sources, playbook));
         notes.extend(self.side_effects(&playbook));
         Ok(sources)
     }
 
     /// The order to write targets in: plain numbers, formulas that wait on no other target, formulas
-    /// that may, and last of all new cooldowns.
+    /// that may, and last of all new values of single moves.
     fn ranks(&self, unmet: &[TimingTarget<'_>], round: usize) -> Vec<u8> {
         let owners: Vec<_> = unmet.iter().map(|target| fold_case(target.slot.owner())).collect();
         let rank =
@@ -130,6 +153,7 @@ impl<'a> Importer<'a> {
                         |(other, owner): (usize, &String)| other != at && text.contains(owner);
                     1 + u8::from(owners.iter().enumerate().any(is_named))
                 }
+                Written::Absent if matches!(target.slot, TimingSlot::Shared(..)) => 2,
                 Written::Absent => 3,
             };
         unmet.iter().enumerate().map(rank).collect()
@@ -188,13 +212,13 @@ impl<'a> Importer<'a> {
 
     /// Says so if the sheet now shows values that the playbook no longer has.
     fn side_effects(&self, playbook: &Playbook) -> Option<Remark> {
-        let follows = |(request, new): &(&MoveRequest<'_>, &Move)| {
+        let follows = |(request, new): &(&MoveRequest<'_>, MoveEntry<'_>)| {
             let differs =
                 |field: TimingField| request.now[field.index()] != field.of_move(playbook, new);
             TimingField::ALL.iter().any(|&field| request.edit(field).is_none() && differs(field))
         };
-        let moves: Vec<_> = self.requests.iter().zip(playbook.moves()).filter(follows).collect();
-        let names = some_of(moves.iter().map(|(_, each)| Truncated(&each.name)));
+        let moves: Vec<_> = self.requests.iter().zip(playbook.entries()).filter(follows).collect();
+        let names = some_of(moves.iter().map(|(_, each)| Truncated(each.name)));
         (!moves.is_empty()).then(|| {
             Remark::new(format!("cells that you left alone follow a formula or category: {names}"))
                 .help("export the sheet again to see their new values")
@@ -202,11 +226,11 @@ impl<'a> Importer<'a> {
     }
 }
 
-fn is_met(target: &TimingTarget<'_>, playbook: &Playbook) -> bool {
-    let field = target.slot.field();
+/// `example` is the target's move in `playbook`.
+fn is_met(target: &TimingTarget<'_>, playbook: &Playbook, example: &MoveEntry<'_>) -> bool {
     let value = match target.slot {
-        TimingSlot::Timing(category, _) => field.of_category(playbook, category),
-        TimingSlot::Cooldown(_) => field.of_move(playbook, &playbook.moves()[target.example_move]),
+        TimingSlot::Shared(_, field) => field.of_category(&playbook[example.category]),
+        TimingSlot::Own(_, field) => field.of_move(playbook, example),
     };
     value == target.amount.value
 }

@@ -1,7 +1,7 @@
 //! Decides whether each edited cell means its category's value or its move's own.
 
 use setpiece_analysis::{TimingField, Truncated};
-use setpiece_playbook::{Category, Named, Playbook};
+use setpiece_playbook::{Named, Playbook};
 
 use crate::amount::Amount;
 use crate::columns::SheetColumn;
@@ -22,34 +22,32 @@ pub(crate) struct TimingTarget<'a> {
 
 pub(crate) fn targets<'a>(
     sheet: &Sheet,
-    playbook: &Playbook,
+    playbook: &'a Playbook,
     requests: &'a [MoveRequest<'a>],
 ) -> Result<Vec<TimingTarget<'a>>, Refusal> {
     let (mut targets, mut problems) = (Vec::new(), Vec::new());
-    for &category in Category::ALL {
+    for (index, category) in playbook.categories().iter().enumerate() {
         let members: Vec<_> =
-            (0..requests.len()).filter(|&at| requests[at].category == category).collect();
+            (0..requests.len()).filter(|&at| requests[at].category.index() == index).collect();
         for &field in TimingField::ALL {
             // A move that changes category leaves its untouched timing behind.
             let mut voters = members.clone();
             voters.retain(|&at| {
                 !requests[at].changes_category() || requests[at].edit(field).is_some()
             });
-            let vote = CategoryVote { requests, field, now: field.of_category(playbook, category) };
-            let winner = match field {
-                TimingField::Cooldown => vote.cooldown(&voters, members.len()),
-                TimingField::Duration | TimingField::Frequency | TimingField::SharedCooldown => {
-                    vote.unanimous(sheet, category, &voters, &mut problems)
-                }
+            let vote = CategoryVote { requests, field, now: field.of_category(category) };
+            let winner = match field.own_table() {
+                Some(_) => vote.majority(&voters, members.len()),
+                None => vote.unanimous(sheet, &category.name, &voters, &mut problems),
             };
-            let slot = TimingSlot::Timing(category, field);
+            let slot = TimingSlot::Shared(&category.name, field);
             targets.extend(winner.and_then(|at| target(requests, slot, at)));
         }
     }
-    let own = |(at, request): (usize, &'a MoveRequest<'a>)| {
-        target(requests, TimingSlot::Cooldown(&request.each.name), at)
-    };
-    targets.extend(requests.iter().enumerate().filter_map(own));
+    for (at, request) in requests.iter().enumerate() {
+        let own = |field| target(requests, TimingSlot::Own(request.each.name, field), at);
+        targets.extend(TimingField::OWN.into_iter().filter_map(own));
+    }
     Refusal::if_any(&mut problems).map(|()| targets)
 }
 
@@ -77,10 +75,10 @@ impl CategoryVote<'_> {
         self.requests[at].edit(self.field).is_some()
     }
 
-    /// The row that gives the category its cooldown, if every row that follows it was edited.
-    fn cooldown(&self, voters: &[usize], members: usize) -> Option<usize> {
+    /// The row that gives the category its value, if every row that follows it was edited.
+    fn majority(&self, voters: &[usize], members: usize) -> Option<usize> {
         let mut followers = voters.to_vec();
-        followers.retain(|&at| !self.requests[at].each.overridden);
+        followers.retain(|&at| !self.field.is_in(self.requests[at].each.overrides));
         if followers.is_empty() && members > 1 {
             followers = voters.to_vec();
         }
@@ -95,7 +93,7 @@ impl CategoryVote<'_> {
     fn unanimous(
         &self,
         sheet: &Sheet,
-        category: Category,
+        category: &str,
         voters: &[usize],
         problems: &mut Vec<Remark>,
     ) -> Option<usize> {
@@ -107,10 +105,10 @@ impl CategoryVote<'_> {
         for &at in voters.iter().filter(|&&at| self.value(at) != shared) {
             let request = &self.requests[at];
             let mut problem =
-                not_shared(&request.each.name, category, self.field, [self.value(at), shared]);
+                not_shared(request.each.name, category, self.field, [self.value(at), shared]);
             if !absent.is_empty() {
                 let names =
-                    some_of(absent.iter().map(|&&at| Truncated(&self.requests[at].each.name)));
+                    some_of(absent.iter().map(|&&at| Truncated(self.requests[at].each.name)));
                 problem = problem.help(format!("to change the category, add rows for {names}"));
             }
             problems.extend(

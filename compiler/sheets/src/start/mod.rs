@@ -1,25 +1,23 @@
-//! Writes the source of a new playbook from a team's own sheet.
+//! Makes the source of a new playbook from a team's own list of moves.
 
+mod files;
+pub mod game;
+mod guesses;
 mod move_list;
 
-use std::collections::{BTreeMap, HashSet};
+use setpiece_analysis::{Code, Diagnostic, Severity, Sources, TimingField, Truncated, compile};
+use setpiece_playbook::limits::{MAX_FIELDS, MAX_MOVES, MAX_TEAM_CATEGORIES};
+use setpiece_playbook::{Category, Playbook};
 
-use setpiece_analysis::{
-    Code, Diagnostic, Severity, Sources, TimingField, compile, parse_chord, round, toml_key,
-    toml_string,
-};
-use setpiece_playbook::{Category, Chord, Named, football};
-
-use self::move_list::ListedMove;
+use self::files::FileWriter;
+use self::game::ListedGame;
 use crate::columns::SheetColumn;
-use crate::remark::{Refusal, Remark};
-use crate::shared_timing::{commonest, not_shared};
+use crate::remark::{Refusal, Remark, some_of};
 use crate::table::Sheet;
 use crate::table::captions::CaptionDetector;
 
-/// Keys for moves that have none, nearest to a hand on WASD first.
-const SPARE_KEYS: &str = "MouseLeft MouseRight E Q R F C X Z V G T B H Y N J U M K I L O P";
-const MODIFIERS: [&str; 4] = ["", "Shift+", "Ctrl+", "Alt+"];
+/// A problem, with the row or line that it is in and the column that it is about, if those are known.
+type PlacedProblem = (Remark, Option<(u32, SheetColumn)>);
 
 /// A new playbook.
 #[derive(Clone, Debug)]
@@ -33,114 +31,88 @@ pub struct Start {
 
 /// Makes a playbook of the moves in `sheet`, with the shipped playbook's rules.
 pub fn start(sheet: &Sheet) -> Result<Start, Refusal> {
-    let shipped = compile(&Sources::builtin()).playbook;
-    let shipped = shipped.ok_or_else(|| Remark::new("the shipped playbook does not compile"))?;
-    let captions = CaptionDetector::new(sheet);
-    let sheet = &sheet.visible()?;
-    let mut notes = sheet.notes.clone();
-    let mut moves = move_list::read(sheet, &captions, &shipped, &mut notes)?;
-    if moves.iter().any(|each| each.input.is_none()) {
-        notes.push(Remark::new("moves with no `input` were given spare keys, in `movesets`"));
-        give_inputs(&mut moves);
-    }
+    let (shipped, captions) = (shipped()?, CaptionDetector::new(sheet));
+    let mut sheet = sheet.visible()?;
+    let mut notes = std::mem::take(&mut sheet.notes);
+    let game = move_list::read(&mut sheet, &captions, &shipped, &mut notes)?;
+    write(&game, &shipped, notes, |problem, row, column| sheet.at(row, column, problem))
+}
 
-    let mut files = BTreeMap::from([("balance.toml".to_owned(), balance(sheet, &moves)?)]);
-    let rules = football::FILES.iter().filter(|(path, _)| *path == "rules.toml");
-    files.extend(rules.map(|&(path, text)| (path.to_owned(), text.to_owned())));
-    // Where each move's table starts, by file, to take a compiler's error back to its row.
-    let mut starts = BTreeMap::new();
-    for each in &moves {
-        let path = format!("movesets/{}.toml", each.moveset);
-        let head = "# A move takes its kind's defaults, and its timing from balance.toml.\n";
-        let text = files.entry(path.clone()).or_insert_with(|| head.to_owned());
-        starts.insert((path, text.lines().count()), each.row);
-        *text += &table(each);
-    }
+/// The same for a game that was read from code, whose places are lines.
+pub fn start_from_code(game: &ListedGame, notes: Vec<Remark>) -> Result<Start, Refusal> {
+    write(game, &shipped()?, notes, |problem, line, _| problem.in_line(line))
+}
 
-    let compilation = compile(&files.iter().map(|(path, text)| (path, text.as_str())).collect());
+fn shipped() -> Result<Playbook, Remark> {
+    compile(&Sources::builtin())
+        .playbook
+        .ok_or_else(|| Remark::new("the shipped playbook does not compile"))
+}
+
+fn write(
+    game: &ListedGame,
+    shipped: &Playbook,
+    mut notes: Vec<Remark>,
+    place: impl Fn(Remark, u32, SheetColumn) -> Remark,
+) -> Result<Start, Refusal> {
+    let refuse_any = |problems: Vec<PlacedProblem>| {
+        let placed = |(problem, at): PlacedProblem| match at {
+            Some((at, column)) => place(problem, at, column),
+            None => problem,
+        };
+        Refusal::if_any(&mut problems.into_iter().map(placed).collect())
+    };
+    if let Some(extra) = game.moves.get(MAX_MOVES) {
+        refuse_any(vec![(past_limit("moves", MAX_MOVES), Some((extra.place, SheetColumn::Move)))])?;
+    }
+    let (categories, moves) = guesses::settle(game, shipped, &mut notes);
+    if categories.len() > Category::COUNT + MAX_TEAM_CATEGORIES {
+        return Err(past_limit("classes", MAX_TEAM_CATEGORIES).into());
+    } else if game.fields.len() > MAX_FIELDS {
+        return Err(past_limit("fields", MAX_FIELDS).into());
+    } else if !game.fields.is_empty() {
+        let names = some_of(game.fields.iter().map(|field| Truncated(&field.name)));
+        notes.push(Remark::new(format!("your own values are fields, in `fields.toml`: {names}")));
+    }
+    let misnamed = moves.iter().filter(|each| !is_file_name(&each.moveset)).map(|each| {
+        let message =
+            format!("`{}` cannot be the name of a moveset's file", Truncated(&each.moveset));
+        let problem = Remark::new(message).help("use letters, digits, spaces, `-` and `_`");
+        (problem, Some((each.listed.place, SheetColumn::Moveset)))
+    });
+    let mut problems: Vec<_> = misnamed.collect();
+    let files = FileWriter { game, categories: &categories, moves: &moves }.files(&mut problems);
+    refuse_any(problems)?;
+
+    let compilation =
+        compile(&files.iter().map(|(path, file)| (path, file.text.as_str())).collect());
     let errors = compilation.diagnostics.iter().filter(|it| it.severity() == Severity::Error);
-    let at_cell = |Diagnostic { code, message, at, help, .. }: &Diagnostic| {
-        let problem = Remark { help: help.clone(), ..Remark::new(message) };
-        let start = starts.range(..(at.file.clone(), at.line)).next_back();
+    let at_source = |Diagnostic { code, message, at, help, .. }: &Diagnostic| {
         let column = match code {
             Code::BadInput | Code::InputConflict => SheetColumn::Input,
             Code::EmptyWindow => SheetColumn::Timing(TimingField::Duration),
             _ => SheetColumn::Move,
         };
-        match start.filter(|((file, _), _)| *file == at.file) {
-            Some((_, &row)) => sheet.at(row, column, problem),
-            None => problem,
-        }
+        let place = files.get(&at.file).and_then(|file| *file.places.get(at.line - 1)?);
+        (Remark { help: help.clone(), ..Remark::new(message) }, place.map(|place| (place, column)))
     };
-    Refusal::if_any(&mut errors.map(at_cell).collect())?;
-    Ok(Start { files: files.into_iter().collect(), notes })
+    refuse_any(errors.map(at_source).collect())?;
+    Ok(Start { files: files.into_iter().map(|(path, file)| (path, file.text)).collect(), notes })
 }
 
-fn give_inputs(moves: &mut [ListedMove]) {
-    let keys =
-        MODIFIERS.iter().flat_map(|it| SPARE_KEYS.split(' ').map(move |key| [it, key].concat()));
-    let spare: Vec<Chord> = keys.filter_map(|text| parse_chord(&text)).collect();
-    let stated = |it: &ListedMove| Some((it.moveset.clone(), parse_chord(it.input.as_ref()?)?));
-    let mut taken: HashSet<_> = moves.iter().filter_map(stated).collect();
-    for each in moves.iter_mut().filter(|each| each.input.is_none()) {
-        let free = spare.iter().find(|&&chord| taken.insert((each.moveset.clone(), chord)));
-        each.input = free.map(Chord::to_string);
-    }
+fn past_limit(what: &str, limit: usize) -> Remark {
+    Remark::new(format!("there are more {what} than the limit of {limit}"))
 }
 
-fn table(each: &ListedMove) -> String {
-    let guess = if each.kind_is_guessed { " # a guess: the sheet gave no kind" } else { "" };
-    let input = each.input.as_ref().map(|input| format!("input = {}\n", toml_string(input)));
-    let (name, kind, input) = (toml_key(&each.name), each.kind, input.unwrap_or_default());
-    format!("\n[moves.{name}]\nkind = \"{kind}\"{guess}\n{input}")
-}
-
-/// Each category takes the values that most of its rows have. Other cooldowns are moves' own.
-fn balance(sheet: &Sheet, moves: &[ListedMove]) -> Result<String, Refusal> {
-    let shipped = football::FILES.iter().find(|(path, _)| *path == "balance.toml");
-    let preamble = shipped.and_then(|(_, text)| text.split("\n\n").next());
-    let mut text = format!("{}\n", preamble.unwrap_or_default());
-    let (mut cooldowns, mut problems) = (String::new(), Vec::new());
-    for &category in Category::ALL {
-        let members: Vec<_> = moves.iter().filter(|each| each.category == category).collect();
-        text += &format!("\n# {}\n[categories.{category}]\n", category.about());
-        for &field in TimingField::ALL {
-            let suggested = field.suggested(category);
-            let stated = members.iter().filter_map(|it| Some((it, it.timing[field.index()]?)));
-            let shared = commonest(stated.clone().map(|(_, value)| value), Some(suggested));
-            let shared = shared.map_or(suggested, |(value, _)| value);
-            if field.is_required() || shared > 0.0 {
-                text += &format!("{} = {}\n", field.name(), spell(field, shared));
-            }
-            for (each, own) in stated.filter(|(_, value)| *value != shared) {
-                if field == TimingField::Cooldown {
-                    cooldowns += &format!("{} = {}\n", toml_key(&each.name), spell(field, own));
-                } else {
-                    let problem = not_shared(&each.name, category, field, [own, shared]);
-                    problems.push(sheet.at(each.row, SheetColumn::Timing(field), problem));
-                }
-            }
-        }
-        let names: String =
-            members.iter().map(|it| format!("\n  {},", toml_string(&it.name))).collect();
-        text += &format!("moves = [{names}{}]\n", if names.is_empty() { "" } else { "\n" });
-    }
-    Refusal::if_any(&mut problems)?;
-    Ok(text
-        + "\n# Single moves whose cooldown is not their category's.\n[cooldowns]\n"
-        + &cooldowns)
-}
-
-fn spell(field: TimingField, value: f64) -> String {
-    match field {
-        TimingField::Frequency => format!("\"{value}Hz\""),
-        TimingField::Cooldown | TimingField::Duration | TimingField::SharedCooldown
-            if value >= 1.0 =>
-        {
-            format!("\"{value}s\"")
-        }
-        TimingField::Cooldown | TimingField::Duration | TimingField::SharedCooldown => {
-            format!("\"{}ms\"", round(value * 1e3))
-        }
-    }
+/// Whether Windows, macOS and Linux would all take it, and the compiler would not pass it over.
+fn is_file_name(name: &str) -> bool {
+    const MAX_BYTES: usize = 200;
+    const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+    let lower = name.to_lowercase();
+    let stem = lower.strip_suffix(|c: char| c.is_ascii_digit()).unwrap_or(&lower);
+    (1..=MAX_BYTES).contains(&name.len())
+        && !name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
+        && !name.starts_with(['.', '~'])
+        && !lower.ends_with(".bak")
+        && !DEVICES.contains(&stem)
 }

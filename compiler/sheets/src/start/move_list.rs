@@ -1,43 +1,36 @@
-//! Reads a team's own list of moves, and fills in what it leaves out from the shipped playbook.
+//! Reads a team's own sheet as a list of moves, with a field for each column that is not one of ours.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use setpiece_analysis::{Speller, TimingField, Truncated, name_key};
-use setpiece_playbook::limits::MAX_MOVES;
-use setpiece_playbook::{Category, Kind, Move, Named, Playbook};
+use setpiece_analysis::{Speller, TimingField, Truncated, known_unit, name_key};
+use setpiece_playbook::limits::{MAX_FIELDS, MAX_MOVES};
+use setpiece_playbook::{Category, FieldValue, Named, Playbook, check};
 
-use crate::amount::narrow;
+use super::game::{ListedGame, ListedMove, ListedTime};
+use super::past_limit;
 use crate::columns::SheetColumn;
 use crate::escaping::unescape_name;
+use crate::field_cell;
 use crate::file::grid::GridRow;
-use crate::remark::{Refusal, Remark, some_of};
+use crate::remark::{Refusal, Remark, letters};
 use crate::table::Sheet;
 use crate::table::captions::CaptionDetector;
+use crate::table::others::{OtherColumn, not_read};
 
-const DEFAULT_MOVESET: &str = "Moves";
-
-/// One move of a new playbook.
-pub(crate) struct ListedMove {
-    pub row: u32,
-    pub name: String,
-    pub moveset: String,
-    pub kind: Kind,
-    pub kind_is_guessed: bool,
-    pub category: Category,
-    category_is_guessed: bool,
-    pub input: Option<String>,
-    /// By field, in seconds or hertz.
-    pub timing: [Option<f64>; TimingField::COUNT],
-}
-
-pub(crate) fn read(
-    sheet: &Sheet,
+pub(super) fn read(
+    sheet: &mut Sheet,
     captions: &CaptionDetector,
     shipped: &Playbook,
     notes: &mut Vec<Remark>,
-) -> Result<Vec<ListedMove>, Refusal> {
-    let (mut moves, mut problems, mut speller) = (Vec::new(), Vec::new(), Speller::default());
-    let mut rows = HashMap::new();
+) -> Result<ListedGame, Refusal> {
+    let (mut problems, mut speller) = (Vec::new(), Speller::default());
+    // A column headed `Type` need not hold our kinds.
+    if !sheet.rows.iter().any(|row| matches!(sheet.kind(row, &mut speller), Ok(Some(_)))) {
+        sheet.demote(SheetColumn::Kind);
+    }
+    let (mut game, mut rows) =
+        (ListedGame { source: "sheet", ..ListedGame::default() }, Vec::new());
+    let mut by_name = HashMap::new();
     for row in &sheet.rows {
         let each = match read_row(sheet, captions, row, shipped, &mut speller) {
             Ok(Some(each)) => each,
@@ -50,50 +43,34 @@ pub(crate) fn read(
                 continue;
             }
         };
-        if let Some(first) = rows.insert(name_key(&each.name), row.number) {
+        if let Some(first) = by_name.insert(name_key(&each.name), row.number) {
             let problem = Remark::new(format!("row {first} is `{}` too", Truncated(&each.name)))
                 .help("rename one; a name is unique in a playbook, whatever its letter case");
             problems.push(sheet.at(row.number, SheetColumn::Move, problem));
         }
-        if moves.len() == MAX_MOVES {
-            let message = format!("there are more moves than the limit of {MAX_MOVES}");
-            return Err(Remark::new(message).in_row(row.number).into());
+        if game.moves.len() == MAX_MOVES {
+            return Err(past_limit("moves", MAX_MOVES).in_row(row.number).into());
         }
-        moves.push(each);
+        game.moves.push(each);
+        rows.push(row);
+    }
+    let is_left_out = |it: &&OtherColumn| it.is_hidden || it.heading.starts_with('#');
+    notes.extend(not_read(sheet.others.iter().filter(is_left_out)));
+    for column in sheet.others.iter().filter(|it| !is_left_out(it) && !sheet.gives_units(it)) {
+        if game.fields.len() == MAX_FIELDS {
+            let problem =
+                past_limit("fields", MAX_FIELDS).help("put `#` before a heading to leave it out");
+            return Err(problem.in_column(column.index, &column.heading).into());
+        }
+        let cells =
+            rows.iter().map(|row| column.texts(sheet, row).map_err(|it| problems.push(it)).ok()?);
+        add_field(&mut game, column, &cells.collect::<Vec<_>>());
     }
     Refusal::if_any(&mut problems)?;
-    if moves.is_empty() {
+    if game.moves.is_empty() {
         return Err(Remark::new("the sheet lists no moves under its header").into());
     }
-    unify_movesets(&mut moves);
-    let mut guessed = |what: &str, guess: fn(&ListedMove) -> Option<&'static str>| {
-        let all =
-            moves.iter().filter_map(|it| Some(format!("{} ({})", Truncated(&it.name), guess(it)?)));
-        let all = some_of(all);
-        if !all.is_empty() {
-            notes.push(Remark::new(format!("the sheet gives no {what}, so it is a guess: {all}")));
-        }
-    };
-    guessed("kind", |it| it.kind_is_guessed.then(|| it.kind.name()));
-    guessed("category", |it| it.category_is_guessed.then(|| it.category.name()));
-    Ok(moves)
-}
-
-/// Gives a moveset that was typed in several ways the one that most of its rows have.
-fn unify_movesets(moves: &mut [ListedMove]) {
-    let key =
-        |name: &str| name_key(name.chars().map(narrow).collect::<String>().trim_end_matches('.'));
-    let (mut counts, mut commonest) = (HashMap::new(), HashMap::<_, (usize, String)>::new());
-    for ListedMove { moveset, .. } in &*moves {
-        let count = *counts.entry(moveset).and_modify(|count| *count += 1).or_insert(1);
-        let best = commonest.entry(key(moveset)).or_default();
-        if count > best.0 {
-            *best = (count, moveset.clone());
-        }
-    }
-    for each in moves {
-        each.moveset = commonest[&key(&each.moveset)].1.clone();
-    }
+    Ok(game)
 }
 
 fn read_row(
@@ -104,64 +81,79 @@ fn read_row(
     speller: &mut Speller,
 ) -> Result<Option<ListedMove>, Remark> {
     let Some(name) = sheet.move_cell(row)?.map(unescape_name) else { return Ok(None) };
-    let namesake = shipped.find(&name.replace([' ', '_', '-'], "")).map(|id| &shipped[id]);
-    if namesake.is_none() && !captions.lists_move(sheet, row, &name)? {
+    let is_shipped = shipped.find(&name.replace([' ', '_', '-'], "")).is_some();
+    if !is_shipped && !captions.lists_move(sheet, row, &name)? {
         return Ok(None);
     }
-    let moveset =
-        sheet.text(row, SheetColumn::Moveset)?.map_or(DEFAULT_MOVESET.to_owned(), unescape_name);
-    if !is_file_name(&moveset) {
-        let message = format!("`{}` cannot be the name of a moveset's file", Truncated(&moveset));
-        let problem = Remark::new(message).help("use letters, digits, spaces, `-` and `_`");
-        return Err(sheet.at(row.number, SheetColumn::Moveset, problem));
-    }
-    let stated_kind = sheet.choice::<Kind>(row, SheetColumn::Kind, speller)?;
-    let stated_category = sheet.choice::<Category>(row, SheetColumn::Category, speller)?;
-    let lower = name.to_lowercase();
-    let kind = stated_kind
-        .or(namesake.map(Move::kind))
-        .or_else(|| Kind::ALL.iter().copied().rfind(|kind| lower.contains(kind.name())))
-        .or_else(|| usual(shipped, |it| (Some(it.category) == stated_category).then(|| it.kind())))
-        .unwrap_or(Kind::Knock);
-    let category = stated_category
-        .or(namesake.filter(|it| it.kind() == kind).map(|it| it.category))
-        .or_else(|| usual(shipped, |it| (it.kind() == kind).then_some(it.category)))
-        .unwrap_or(Category::Light);
-    let (mut timing, exported) = ([None; TimingField::COUNT], sheet.exported(row)?);
-    for (value, &field) in timing.iter_mut().zip(TimingField::ALL) {
-        let before = exported.map(|it| it.values[field.index()]);
-        let checked = sheet.amount(row, field)?.map(|it| sheet.checked(row, field, it, before));
-        *value = checked.transpose()?.map(|amount| amount.value);
-    }
-    Ok(Some(ListedMove {
-        row: row.number,
+    let (is_external, kind) = sheet.kind(row, speller)?.unwrap_or_default();
+    let mut each = ListedMove {
+        place: row.number,
         name,
-        moveset,
+        moveset: sheet.text(row, SheetColumn::Moveset)?.map(unescape_name),
         kind,
-        kind_is_guessed: stated_kind.is_none(),
-        category,
-        category_is_guessed: stated_category.is_none(),
+        is_external,
+        class: sheet.text(row, SheetColumn::Category)?.map(unescape_name),
+        base: sheet.choice::<Category>(row, SheetColumn::BaseCategory, speller)?,
         input: sheet.text(row, SheetColumn::Input)?.map(str::to_owned),
-        timing,
-    }))
+        ..ListedMove::default()
+    };
+    let exported = sheet.exported(row)?;
+    for (time, &field) in each.timing.iter_mut().zip(TimingField::ALL) {
+        let Some(amount) = sheet.amount(row, field)? else { continue };
+        let before = exported.as_ref().map(|it| it.values[field.index()]);
+        let amount = sheet.checked(row, field, amount, before)?;
+        let unit = amount.unit.as_ref().or(sheet.scale(field));
+        let radians = unit.filter(|it| it.spelling.contains("rad")).map(|_| amount.number);
+        let is_bare = unit.is_none() && exported.is_none();
+        *time = Some(ListedTime { value: amount.value, radians, is_bare, comment: None });
+    }
+    Ok(Some(each))
 }
 
-/// What `pick` gives most often for the shipped moves.
-fn usual<T: Named>(shipped: &Playbook, pick: impl Fn(&Move) -> Option<T>) -> Option<T> {
-    let picked: Vec<_> = shipped.moves().iter().filter_map(pick).collect();
-    let count = |one: &T| picked.iter().filter(|other| other.index() == one.index()).count();
-    picked.iter().copied().max_by_key(count)
-}
+/// Makes a field of a column, which has one of `cells` for each move. It holds text unless every
+/// cell is a number, a switch or a list, so that nothing in any of them is lost.
+fn add_field(game: &mut ListedGame, column: &OtherColumn, cells: &[Option<[&str; 2]>]) {
+    let Some((first, [_, example])) =
+        cells.iter().zip(&game.moves).find_map(|(it, each)| Some((each.place, (*it)?)))
+    else {
+        return;
+    };
+    let letters = letters(column.index);
+    let (name, unit, description) = match field_cell::name_and_unit(&column.heading) {
+        _ if column.heading.is_empty() => (
+            format!("column_{}", letters.to_lowercase()),
+            "",
+            format!("Column {letters} of the sheet."),
+        ),
+        (name, unit) => {
+            (name, unit, format!("The sheet's column \"{}\".", Truncated(&column.heading)))
+        }
+    };
+    let suffix =
+        example.trim_start_matches(|c: char| c.is_ascii_digit() || "-.,".contains(c)).trim_start();
+    let suffix = if known_unit(suffix).is_some() { suffix } else { "" };
+    let readings: [&dyn Fn([&str; 2]) -> Option<FieldValue>; 4] = [
+        &|[_, it]| field_cell::number(it.strip_suffix(suffix)?.trim_end()).map(FieldValue::Number),
+        &|[it, _]| field_cell::boolean(it).map(FieldValue::Boolean),
+        &|[it, _]| field_cell::list(it).map(|items| FieldValue::List(items.into())),
+        &|[it, _]| Some(FieldValue::Text(unescape_name(it).into())),
+    ];
+    let is_uniform = |values: &Vec<Option<FieldValue>>| {
+        let items = values.iter().flatten().filter_map(FieldValue::as_list).flatten();
+        items.map(std::mem::discriminant).collect::<HashSet<_>>().len() <= 1
+    };
+    let read_all = |read: &dyn Fn([&str; 2]) -> Option<FieldValue>| {
+        cells
+            .iter()
+            .map(|cell| cell.map_or(Some(None), |it| read(it).map(Some)))
+            .collect::<Option<Vec<_>>>()
+    };
+    let values = readings.into_iter().filter_map(read_all).find(is_uniform).unwrap_or_default();
 
-/// Whether Windows, macOS and Linux would all take it, and the compiler would not pass it over.
-fn is_file_name(name: &str) -> bool {
-    const MAX_BYTES: usize = 200;
-    const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
-    let lower = name.to_lowercase();
-    let stem = lower.strip_suffix(|c: char| c.is_ascii_digit()).unwrap_or(&lower);
-    (1..=MAX_BYTES).contains(&name.len())
-        && !name.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c))
-        && !name.starts_with(['.', '~'])
-        && !lower.ends_with(".bak")
-        && !DEVICES.contains(&stem)
+    let at = game.add_field(&name, first, description);
+    let unit = if suffix.is_empty() { unit } else { suffix };
+    game.fields[at].unit = if check::is_unit_spelling(unit) { unit } else { "" }.to_owned();
+    for (each, value) in game.moves.iter_mut().zip(values) {
+        each.fields.extend(value.map(|value| (at, value)));
+    }
 }

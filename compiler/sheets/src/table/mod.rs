@@ -2,17 +2,18 @@
 
 pub(crate) mod captions;
 mod missing_units;
-
-use std::collections::BTreeSet;
+pub(crate) mod others;
 
 use encoding_rs::{Encoding, UTF_8};
 use setpiece_analysis::{Speller, TimingField, Truncated, WrittenUnit, one_of};
 use setpiece_playbook::limits::MAX_SOURCE_BYTES;
-use setpiece_playbook::{Named, fold_case};
+use setpiece_playbook::{Kind, Named, fold_case};
 
 use self::missing_units::ColumnScale;
-use crate::amount::{Amount, ExportedTiming};
+use self::others::OtherColumn;
+use crate::amount::Amount;
 use crate::columns::{ColumnHeading, SheetColumn};
+use crate::exported_row::ExportedRow;
 use crate::file::grid::{self, CellGrid, GridCell, GridRow};
 use crate::file::header::{self, HeadedGrid};
 use crate::file::{delimited, workbook};
@@ -22,6 +23,7 @@ use crate::remark::{Refusal, Remark, letters, some_of};
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
     columns: Vec<HeadedColumn>,
+    pub(crate) others: Vec<OtherColumn>,
     /// The rows under the header, hidden ones too.
     pub(crate) rows: Vec<GridRow>,
     /// How many headings there are, known or not.
@@ -56,11 +58,7 @@ impl Sheet {
     /// The same, where CSV with no byte order mark is in the encoding of that
     /// [label](https://encoding.spec.whatwg.org/#names-and-labels), such as `windows-1252`.
     pub fn read_encoded(bytes: &[u8], tab: Option<&str>, encoding: &str) -> Result<Self, Refusal> {
-        let encoding =
-            Encoding::for_label_no_replacement(encoding.as_bytes()).ok_or_else(|| {
-                Remark::new(format!("there is no encoding `{}`", Truncated(encoding)))
-                    .help("use a label such as `windows-1252`, `gbk`, `shift_jis` or `utf-16le`")
-            })?;
+        let encoding = encoding_named(encoding)?;
         if bytes.len() > MAX_SOURCE_BYTES {
             return Err(grid::past_limit("the sheet").into());
         }
@@ -79,7 +77,7 @@ impl Sheet {
         sheet.rows = grid.rows.drain(..).filter(|row| row.cells != header.cells).collect();
         sheet.take_units_row();
         problems.extend(sheet.rows.iter().filter_map(|row| too_many_cells(row, &header)));
-        problems.extend(sheet.pass_over_others(&header, &grid));
+        problems.extend(sheet.find_others(&header, &grid));
         Refusal::if_any(&mut problems)?;
 
         sheet.column_scales =
@@ -146,31 +144,6 @@ impl Sheet {
         }
     }
 
-    /// Lists the columns that are not read, and refuses those that look meant to be.
-    fn pass_over_others(&mut self, header: &GridRow, grid: &CellGrid) -> Vec<Remark> {
-        let used = self.rows.iter().flat_map(|row| row.cells.keys().copied());
-        let mut unread: BTreeSet<_> = used.collect();
-        unread.retain(|&index| self.columns.iter().all(|found| found.index != index));
-        let heading = |index: &u32| header.cells.get(index).and_then(GridCell::legible);
-        let named = unread.iter().map(|index| match heading(index) {
-            Some(heading) => format!("{} ({})", letters(*index), Truncated(heading)),
-            None => letters(*index),
-        });
-        if !unread.is_empty() {
-            self.notes.push(Remark::new(format!("columns that are not read: {}", some_of(named))));
-        }
-        let near_miss = |index: &u32| {
-            let text = heading(index)?;
-            let name = SheetColumn::nearest(text).filter(|&column| !self.has(column))?.name();
-            let problem =
-                Remark::new(format!("this looks like the {name}, but is not read as that"))
-                    .help(format!("head it `{name}` to use it, or put `#` before its heading"));
-            let is_shown = !grid.hides_column(*index);
-            is_shown.then(|| problem.in_row(header.number).in_column(*index, text))
-        };
-        unread.iter().filter_map(near_miss).collect()
-    }
-
     /// The same table without its hidden rows and columns.
     pub(crate) fn visible(&self) -> Result<Self, Remark> {
         let mut sheet = self.clone();
@@ -224,11 +197,14 @@ impl Sheet {
     }
 
     fn cell<'a>(&self, row: &'a GridRow, column: SheetColumn) -> Option<&'a GridCell> {
-        let seen = |column| row.seen_at(self.index(column)?);
-        let (start, cell) = seen(column)?;
+        self.cell_at(row, self.index(column)?)
+    }
+
+    fn cell_at<'a>(&self, row: &'a GridRow, index: u32) -> Option<&'a GridCell> {
+        let (start, cell) = row.seen_at(index)?;
         // A name that is merged with its neighbours is not their value.
-        (column == SheetColumn::Move || seen(SheetColumn::Move).is_none_or(|name| name.0 != start))
-            .then_some(cell)
+        let name = self.index(SheetColumn::Move).filter(|&name| name != index);
+        name.and_then(|name| row.seen_at(name)).is_none_or(|name| name.0 != start).then_some(cell)
     }
 
     /// A cell's text, unless it is blank or the column is missing.
@@ -253,24 +229,26 @@ impl Sheet {
             _ => self.text(row, column)?,
         };
         let Some(text) = text else { return Ok(None) };
-        let beside = self.unit_beside(row, field);
+        let beside = self.unit_beside(row, field).map(|(_, unit)| unit);
         let amount = Amount::read(text, field, beside.as_ref().or(self.scale(field)));
         let amount = amount.map_err(|problem| self.at(row.number, column, problem))?;
         Ok(Some(Amount { unit: amount.unit.or(beside), ..amount }))
     }
 
-    /// A value's unit, if it is in the next cell or in a column of units.
-    fn unit_beside(&self, row: &GridRow, field: TimingField) -> Option<WrittenUnit> {
+    /// A value's unit and the column that has it, if that is the next one or a column of units.
+    fn unit_beside(&self, row: &GridRow, field: TimingField) -> Option<(u32, WrittenUnit)> {
         let next = self.index(SheetColumn::Timing(field))?.saturating_add(1);
         let places = [next].into_iter().chain(self.units);
         let mut unread = places.filter(|&at| self.columns.iter().all(|found| found.index != at));
-        unread.find_map(|at| WrittenUnit::named(row.cells.get(&at)?.legible()?, field.range().unit))
+        unread.find_map(|at| {
+            Some((at, WrittenUnit::named(row.cells.get(&at)?.legible()?, field.range().unit)?))
+        })
     }
 
     /// What the row held when it was exported, if it was.
-    pub(crate) fn exported(&self, row: &GridRow) -> Result<Option<ExportedTiming>, Remark> {
+    pub(crate) fn exported(&self, row: &GridRow) -> Result<Option<ExportedRow>, Remark> {
         let Some(text) = self.text(row, SheetColumn::AsExported)? else { return Ok(None) };
-        ExportedTiming::read(text).map(Some).ok_or_else(|| {
+        ExportedRow::read(text).map(Some).ok_or_else(|| {
             let problem =
                 Remark::new(format!("`{}` is not what the export wrote", Truncated(text)))
                     .help("put it back, or clear the cell to have this row win over the playbook");
@@ -283,23 +261,57 @@ impl Sheet {
         self.found(SheetColumn::Timing(field))?.scale.as_ref()
     }
 
-    /// A category or a kind, in any letter case.
+    /// Whether a row's move is external, and its kind, unless the cell is blank.
+    pub(crate) fn kind(
+        &self,
+        row: &GridRow,
+        speller: &mut Speller,
+    ) -> Result<Option<(bool, Option<Kind>)>, Remark> {
+        let Some(text) = self.text(row, SheetColumn::Kind)? else { return Ok(None) };
+        let found = match fold_case(text).strip_prefix("external").map(str::trim) {
+            Some("") => Ok((true, None)),
+            Some(kind) => named(kind, SheetColumn::Kind, speller).map(|kind| (true, Some(kind))),
+            None => named(text, SheetColumn::Kind, speller).map(|kind| (false, Some(kind))),
+        };
+        found.map(Some).map_err(|problem| self.at(row.number, SheetColumn::Kind, problem))
+    }
+
+    /// One of a closed list of names, in any letter case.
     pub(crate) fn choice<T: Named>(
         &self,
         row: &GridRow,
         column: SheetColumn,
         speller: &mut Speller,
     ) -> Result<Option<T>, Remark> {
-        let Some(text) = self.text(row, column)? else { return Ok(None) };
-        T::from_name(&fold_case(text)).map(Some).ok_or_else(|| {
-            let help = match speller.closest(text, T::NAMES.iter().copied()) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("use {}", one_of(T::NAMES.iter().copied())),
-            };
-            let message = format!("there is no {} `{}`", column.name(), Truncated(text));
-            self.at(row.number, column, Remark::new(message).help(help))
-        })
+        let found = self.text(row, column)?.map(|text| named(text, column, speller));
+        found.transpose().map_err(|problem| self.at(row.number, column, problem))
     }
+}
+
+fn named<T: Named>(text: &str, column: SheetColumn, speller: &mut Speller) -> Result<T, Remark> {
+    T::from_name(&fold_case(text)).ok_or_else(|| no_such(text, column, T::NAMES, speller))
+}
+
+/// Refuses `text`, which is none of `known`.
+pub(crate) fn no_such(
+    text: &str,
+    column: SheetColumn,
+    known: &[&str],
+    speller: &mut Speller,
+) -> Remark {
+    let help = match speller.closest(text, known.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("use {}", one_of(known.iter().copied())),
+    };
+    Remark::new(format!("there is no {} `{}`", column.name(), Truncated(text))).help(help)
+}
+
+/// The encoding with this [label](https://encoding.spec.whatwg.org/#names-and-labels).
+pub fn encoding_named(label: &str) -> Result<&'static Encoding, Remark> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        Remark::new(format!("there is no encoding `{}`", Truncated(label)))
+            .help("use a label such as `windows-1252`, `gbk`, `shift_jis` or `utf-16le`")
+    })
 }
 
 /// Refuses a line with more fields than the header, whose values may be in the wrong columns.

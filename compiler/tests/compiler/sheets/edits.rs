@@ -105,8 +105,6 @@ fn a_displayed_rounding_is_not_an_edit_but_a_rounder_number_is() {
 #[test]
 fn what_the_model_cannot_hold_is_refused_at_its_cell() {
     let cases = [
-        ("Poke", DURATION, "0.5", "F (duration): `Poke` has a duration of 0.5 s, but its category"),
-        ("Poke", FREQUENCY, "9", "G (frequency): `Poke` has a frequency of 9 Hz"),
         ("Poke", COOLDOWN, "900s", "E (cooldown): 900 s is outside the range"),
         ("Poke", COOLDOWN, "350", "E (cooldown): `350` is ambiguous: it can be 350s or 350ms"),
         ("Poke", DURATION, "350", "F (duration): `350` is ambiguous: it can be 350s or 350ms"),
@@ -134,8 +132,22 @@ fn rows_that_disagree_or_are_missing_cannot_change_a_category() {
     let refusal = import(twice, &shipped()).unwrap_err().to_string();
     assert_eq!(refusal, "row 5, column A (move): row 2 gives `Poke` other values");
 
-    let refusal = import("move,duration\nHeader,0.5\nDivingHeader,0.5\n", &shipped()).unwrap_err();
-    assert!(refusal.problems[0].help.as_ref().unwrap().ends_with("add rows for GlancingHeader"));
+    let after = built_from(imported("move,duration\nHeader,0.5\nDivingHeader,0.5\n", &shipped()));
+    let seconds = |name| named(&after, name).timing.duration.seconds();
+    assert_eq!(["Header", "DivingHeader", "GlancingHeader"].map(seconds), [0.5, 0.5, 0.55]);
+}
+
+#[test]
+fn one_rows_duration_or_frequency_becomes_its_own_until_it_is_the_categorys_again() {
+    for (column, table, own, usual) in [
+        (DURATION, "[durations]\nPoke = \"500ms\"", "0.5", "0.6"),
+        (FREQUENCY, "[frequencies]\nPoke = \"9Hz\"", "9", "4"),
+    ] {
+        let after = imported(sheet().set(&["Poke"], column, own).csv(), &shipped());
+        assert!(after["balance.toml"].contains(table), "{}", after["balance.toml"]);
+        let back = imported(Rows::of(&after).set(&["Poke"], column, usual).csv(), &after);
+        assert_eq!(built_from(back).hash(), built_from(shipped()).hash());
+    }
 }
 
 #[test]

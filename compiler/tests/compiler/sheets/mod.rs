@@ -1,6 +1,7 @@
 //! Exports a playbook, edits the sheet as a designer would, and imports it.
 
 mod edits;
+mod fields;
 mod merging;
 mod saved;
 mod starting;
@@ -70,9 +71,9 @@ pub fn import(sheet: impl AsRef<[u8]>, files: &Files) -> Result<Import, Refusal>
 /// The playbook's files after the import.
 #[track_caller]
 pub fn imported(sheet: impl AsRef<[u8]>, files: &Files) -> Files {
-    let Import { path, contents, .. } = import(sheet, files).unwrap();
+    let changed = import(sheet, files).unwrap().files.into_iter();
     let mut files = files.clone();
-    files.extend(contents.map(|bytes| (path, String::from_utf8(bytes).unwrap())));
+    files.extend(changed.map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap())));
     files
 }
 
@@ -106,10 +107,8 @@ pub fn started(sheet: impl AsRef<[u8]>) -> Result<Playbook, Refusal> {
 /// Each of its moves and their cooldowns, by name.
 pub fn cooldowns(sheet: impl AsRef<[u8]>) -> Result<Vec<(String, f64)>, Refusal> {
     let playbook = started(sheet)?;
-    let moves = playbook.moves().iter().map(|it| (it.name.clone(), it.timing.cooldown.seconds()));
-    let mut moves: Vec<_> = moves.collect();
-    moves.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(moves)
+    let moves = playbook.entries().into_iter();
+    Ok(moves.map(|it| (it.name.to_owned(), it.timing.cooldown.seconds())).collect())
 }
 
 pub fn notes(import: &Import) -> String {

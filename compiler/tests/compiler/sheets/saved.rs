@@ -68,7 +68,7 @@ fn text_is_utf8_unless_a_mark_or_the_caller_says_otherwise() {
     let gbk = b"move,kind\n\xc9\xe4\xc3\xc5,shot\n";
     assert_eq!(names(gbk, "GBK").unwrap(), "射门");
     assert_eq!(names("\u{feff}move,kind\n射门,shot\n".as_bytes(), "gbk").unwrap(), "射门");
-    assert_eq!(names(b"move,kind,notes\nJab,shot,caf\xe9\n# caf\xe9\n", "utf-8").unwrap(), "Jab");
+    assert_eq!(names(b"move,kind,# notes\nJab,shot,caf\xe9\n# caf\xe9\n", "utf-8").unwrap(), "Jab");
     assert!(names(gbk, "gkb").unwrap_err().to_string().contains("no encoding `gkb`"));
     for (bytes, place) in
         [(&gbk[..], "row 2, column A"), (b"move,cd (\xb5s)\nA,9\n", "row 1, column B")]

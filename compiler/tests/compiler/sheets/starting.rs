@@ -47,7 +47,7 @@ fn a_teams_own_headings_are_understood_and_guesses_are_owned_up_to() {
 fn what_cannot_be_a_playbook_is_refused_at_its_cell() {
     for (row, expected) in [
         ("C,M,voley,,", "C (kind): there is no kind `voley`"),
-        ("C,M,shot,0.5,", "D (duration): `C` has a duration of 0.5 s, but its category"),
+        ("C,M,shot,11s,", "D (duration): 11 s is outside the range"),
         ("a,M,shot,,", "A (move): row 2 is `a` too"),
         ("C,../M,shot,,", "B (moveset): `../M` cannot be the name of a moveset's file"),
         ("C,M,shot,,Banana", "E (input): there is no key or button `Banana`"),

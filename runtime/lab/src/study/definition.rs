@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use setpiece_playbook::{MoveId, Named, Playbook, Ticks};
+use setpiece_playbook::{MoveId, Playbook, Ticks};
 use setpiece_sim::{Pitch, Setup, SetupError};
 
 use super::edits::PlaybookEdits;
@@ -37,6 +37,33 @@ pub struct LabelledPlaybook {
     /// The playbook.
     #[serde(with = "playbook_as_base64")]
     pub playbook: Arc<Playbook>,
+    /// The hash that it had, if its moves have been given the names that a later one has for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hash_before_renames: Option<String>,
+}
+
+impl LabelledPlaybook {
+    /// A playbook as it is.
+    pub fn new(label: String, playbook: Arc<Playbook>) -> Self {
+        Self { label, playbook, hash_before_renames: None }
+    }
+
+    /// The same with each move named as in `later`. A move is then compared with itself, and has
+    /// the same number and luck in both.
+    pub fn renamed_as_in(self, later: &Playbook) -> Self {
+        match self.playbook.renamed_as_in(later) {
+            Some(Ok(renamed)) => {
+                Self { hash_before_renames: Some(self.hash()), playbook: renamed.into(), ..self }
+            }
+            // A name that clashes leaves the move as one removed and one added.
+            Some(Err(_)) | None => self,
+        }
+    }
+
+    /// The hash of the playbook that was given.
+    pub fn hash(&self) -> String {
+        self.hash_before_renames.clone().unwrap_or_else(|| self.playbook.hash().to_string())
+    }
 }
 
 /// What a study asks.
@@ -88,7 +115,7 @@ impl WorthSubject {
     pub fn moves(&self, playbook: &Playbook) -> Vec<MoveId> {
         let moves = playbook.iter().filter(|(_, each)| match self {
             Self::Move(name) => each.name == *name,
-            Self::Category(name) => each.category.name() == name,
+            Self::Category(name) => playbook[each.listed_in].name == *name,
         });
         moves.map(|(id, _)| id).collect()
     }

@@ -215,7 +215,7 @@ mod tests {
             ([WorthSubject::Move("A".to_owned())], draft.build().unwrap().into());
         let study = Study {
             question: Question::Worth(subjects.to_vec()),
-            playbooks: vec![LabelledPlaybook { label: String::new(), playbook }],
+            playbooks: vec![LabelledPlaybook::new(String::new(), playbook)],
             conditions: MatchConditions { matches: 120, team_size: 1, ticks: 7200, seed: 1 },
             edits: Vec::new(),
             searches: true,

@@ -1,9 +1,9 @@
 //! What differs between two playbooks, split by whether a match between bots can meet it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use setpiece_playbook::settings::KeyTable;
-use setpiece_playbook::{Move, Playbook, fold_case};
+use setpiece_playbook::{Move, MoveEntry, Playbook, fold_case};
 
 /// Bots ask for a move by its number, and do not hear.
 const UNMET_BY_MOVES: [&str; 2] = ["input", "sound"];
@@ -62,6 +62,7 @@ impl PlaybookEdits {
         }
         let removed = |each: &Move| EditedMove { name: each.name.clone(), edit: MoveEdit::Removed };
         edits.moves.extend(left.into_values().map(removed));
+        edits.unmet.extend(of_the_teams_game(old, new));
         for (before, after) in old.rules().sections().into_iter().zip(new.rules().sections()) {
             for key in keys_of_table(before.2, after.2).map(|key| format!("{}.{key}", after.0)) {
                 let is_met = !UNMET_RULES.contains(&key.as_str());
@@ -72,6 +73,29 @@ impl PlaybookEdits {
     }
 }
 
+/// The fields and the external moves that differ.
+fn of_the_teams_game(old: &Playbook, new: &Playbook) -> BTreeSet<String> {
+    let mut left: BTreeMap<_, _> =
+        old.entries().into_iter().map(|each| (fold_case(each.name), each)).collect();
+    let mut keys = BTreeSet::new();
+    for after in new.entries() {
+        let before = left.remove(&fold_case(after.name));
+        let is_same = |it: MoveEntry<'_>| {
+            (it.id, it.timing, it.form, it.action) == (None, after.timing, after.form, after.action)
+        };
+        if after.is_external() && !before.is_some_and(is_same) {
+            keys.insert(after.name.to_owned());
+        }
+        for (name, _) in before.iter().flat_map(|it| it.fields.iter().chain(after.fields.iter())) {
+            if before.and_then(|it| it.fields.get(name)) != after.fields.get(name) {
+                keys.insert(format!("fields.{name}"));
+            }
+        }
+    }
+    keys.extend(left.values().filter(|it| it.is_external()).map(|it| it.name.to_owned()));
+    keys
+}
+
 fn keys_of_move(
     [old, new]: [&Playbook; 2],
     [a, b]: [&Move; 2],
@@ -79,9 +103,9 @@ fn keys_of_move(
     let given = [
         ("kind", a.kind() != b.kind()),
         ("moveset", old[a.moveset] != new[b.moveset]),
-        ("category", a.category != b.category),
+        ("category", old[a.listed_in].name != new[b.listed_in].name),
         ("cooldown", a.timing.cooldown != b.timing.cooldown),
-        ("shared_cooldown", old.shared_cooldown(a.category) != new.shared_cooldown(b.category)),
+        ("shared_cooldown", old[a.listed_in].shared_cooldown != new[b.listed_in].shared_cooldown),
         ("duration", a.timing.duration != b.timing.duration),
         ("frequency", a.timing.frequency != b.timing.frequency),
     ];
@@ -98,6 +122,10 @@ fn keys_of_table(
     old: &dyn KeyTable,
     new: &dyn KeyTable,
 ) -> impl Iterator<Item = &'static str> + use<> {
-    let pairs = old.entries().into_iter().zip(new.entries());
-    pairs.filter(|(a, b)| format!("{:?}", a.1) != format!("{:?}", b.1)).map(|(a, _)| a.0.name)
+    let (keys, entries) = (old.keys(), [old.entries(), new.entries()]);
+    keys.iter().map(|key| key.name).filter(move |&name| {
+        // An optional key that is unset has no entry.
+        let [a, b] = entries.each_ref().map(|all| all.iter().find(|it| it.0.name == name));
+        format!("{:?}", a.map(|it| &it.1)) != format!("{:?}", b.map(|it| &it.1))
+    })
 }

@@ -24,16 +24,19 @@ pub struct StudyExpectations {
 }
 
 /// The limit on the win rate of the best tactic that a search finds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ExploitLimit {
     millionths: u32,
     /// The line of `expect.toml` that asks for it.
     pub line: usize,
+    /// That file's path from the playbook's folder, if a variant inherits it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inherited_from: Option<String>,
 }
 
 impl ExploitLimit {
     /// The greatest win rate that passes.
-    pub fn max(self) -> f64 {
+    pub fn max(&self) -> f64 {
         f64::from(self.millionths) / 1e6
     }
 
@@ -58,6 +61,9 @@ pub struct ExpectedRange {
     millionths: [Option<u64>; 2],
     /// The line of `expect.toml` that asks for it.
     pub line: usize,
+    /// That file's path from the playbook's folder, if a variant inherits it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inherited_from: Option<String>,
     /// Whether that line asks the same of every move.
     pub of_every_move: bool,
 }
@@ -82,6 +88,7 @@ impl From<&Expectations> for StudyExpectations {
             metric: range.metric.to_string(),
             millionths: [range.min, range.max].map(|end| Some((end? * 1e6).round() as u64)),
             line: range.line,
+            inherited_from: range.inherited_from.clone(),
             of_every_move: range.of_every_move,
         });
         Self {
@@ -90,9 +97,10 @@ impl From<&Expectations> for StudyExpectations {
             team_size: stated.team_size,
             enough_matches: stated.enough_matches,
             loosened: Vec::new(),
-            exploit: stated.exploit.map(|limit| ExploitLimit {
+            exploit: stated.exploit.as_ref().map(|limit| ExploitLimit {
                 millionths: (limit.max_win_rate * 1e6).round() as u32,
                 line: limit.line,
+                inherited_from: limit.inherited_from.clone(),
             }),
         }
     }

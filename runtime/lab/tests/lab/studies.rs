@@ -13,7 +13,7 @@ pub const TWO: NonZero<usize> = NonZero::new(2).unwrap();
 pub fn playbook(change: impl Fn(&mut Draft)) -> LabelledPlaybook {
     let mut draft = Draft::one_of_each_kind();
     change(&mut draft);
-    LabelledPlaybook { label: "club".to_owned(), playbook: draft.build().unwrap().into() }
+    LabelledPlaybook::new("club".to_owned(), draft.build().unwrap().into())
 }
 
 pub fn study(question: Question, playbooks: Vec<LabelledPlaybook>, matches: u32) -> Study {

@@ -16,7 +16,7 @@ pub use late_press::MAX_LATENESS;
 pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 pub use moves::{MovePhase, MoveState, Running};
 pub use rig::Rig;
-pub(crate) use rig::{Angles, REST, Spring, mirror};
+pub(crate) use rig::{Angles, REST, Spring, SpringId, mirror};
 pub(crate) use separation::{MAX_PUSH, push_apart, set_bits};
 pub(crate) use skeleton::{
     BODY_EXTENT, HEAD_HEIGHT, HIP_WIDTH, LEG_RADIUS, Skeleton, Stance, TRUNK_RADIUS,
@@ -246,12 +246,12 @@ impl Player {
     pub(crate) fn pose(&mut self, game: &Game) {
         let targets = match self.moves.current {
             Some(running) => {
-                self.rig.spring = game.playbook()[running.id].category;
+                self.rig.spring = game.timeline(running.id).spring;
                 Some(running.targets(game))
             }
             None => (self.moves.prone > 0).then(|| self.rig.lying()),
         };
-        self.rig.step(&game.springs[self.rig.spring as usize], targets.as_ref());
+        self.rig.step(game.spring(self.rig.spring), targets.as_ref());
     }
 }
 

@@ -205,7 +205,7 @@ impl MoveState {
             .current
             .filter(|now| is_feint(game, id) && !is_feint(game, now.id) && now.can_cancel(game));
         let siblings = self.cooldowns.iter().filter(|each| {
-            playbook[each.id].category == playbook[id].category
+            playbook[each.id].listed_in == playbook[id].listed_in
                 && cancelled.is_none_or(|now| now.id != each.id)
         });
         Ticks(siblings.map(|each| each.shared_left(game)).max().unwrap_or(0).into())

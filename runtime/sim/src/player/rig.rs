@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use setpiece_playbook::{Category, Hertz, Named, Part, TICK_RATE};
+use setpiece_playbook::{Hertz, Named, Part, TICK_RATE};
 
 use crate::quantization::{WireGrid, within};
 
@@ -39,19 +39,23 @@ impl Spring {
     }
 }
 
+/// A position among a game's springs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SpringId(pub u16);
+
 /// How a player's six parts are bent, and how fast that is changing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rig {
     pub(crate) angles: Angles,
     pub(crate) speeds: Angles,
-    /// The category of the last move, whose spring also brings the limbs back.
-    pub(crate) spring: Category,
+    /// The last move's spring, which also brings the limbs back.
+    pub(crate) spring: SpringId,
     pub(crate) moving: bool,
 }
 
 impl Default for Rig {
     fn default() -> Self {
-        Self { angles: REST, speeds: REST, spring: Category::Light, moving: false }
+        Self { angles: REST, speeds: REST, spring: SpringId::default(), moving: false }
     }
 }
 

@@ -14,6 +14,6 @@ impl Runner for Acrobatic {
     }
 
     fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
-        contact.strike(self.speed, self.spread)
+        contact.strike(contact.speed(self.speed), self.spread)
     }
 }

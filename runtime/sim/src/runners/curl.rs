@@ -10,9 +10,8 @@ impl Runner for Curl {
     }
 
     fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
-        let spin =
-            contact.solver.swerve(contact.aim, self.speed, self.bend * contact.running.side());
-        contact
-            .kick(contact.solver.through(contact.aim, self.speed, spin, STRIKE_LIFT), self.spread)
+        let speed = contact.speed(self.speed);
+        let spin = contact.solver.swerve(contact.aim, speed, self.bend * contact.running.side());
+        contact.kick(contact.solver.through(contact.aim, speed, spin, STRIKE_LIFT), self.spread)
     }
 }

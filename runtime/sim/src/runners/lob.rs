@@ -11,7 +11,7 @@ impl Runner for Lob {
 
     fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
         contact.kick(
-            contact.solver.arc(contact.aim, self.lift, self.speed, self.backspin),
+            contact.solver.arc(contact.aim, self.lift, contact.speed(self.speed), self.backspin),
             self.spread,
         )
     }

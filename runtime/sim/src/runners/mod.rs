@@ -23,8 +23,8 @@ mod trap;
 mod volley;
 
 use glam::Vec3;
-use setpiece_playbook::MoveId;
 use setpiece_playbook::kinds::KnownAction;
+use setpiece_playbook::{MoveId, Part};
 
 use crate::ball::launch::{Launch, LaunchSolver};
 use crate::geometry::turn_right;
@@ -181,8 +181,26 @@ impl BallContact<'_> {
         Vec3::X * self.game.place(self.player).team.attack()
     }
 
+    /// Whether the move, on the side that it is played, arms the left leg and not the right.
+    fn is_weak_foot(&self) -> bool {
+        let limbs = self.running.limbs(self.game);
+        limbs.contains(Part::LeftLeg) && !limbs.contains(Part::RightLeg)
+    }
+
+    /// What the foot that is used makes of the move's `speed`.
+    fn speed(&self, speed: f32) -> f32 {
+        let playbook = self.game.playbook();
+        match self.is_weak_foot() {
+            true => speed * playbook.weak_foot_power(&playbook[self.running.id]),
+            false => speed,
+        }
+    }
+
     /// Sends the ball away, straying by up to `spread` degrees. A rolled ball stays on the ground.
     fn kick(&self, (velocity, spin): Launch, spread: f32) -> TouchOutcome {
+        let wilder =
+            if self.is_weak_foot() { self.game.rules().body.weak_foot_spread } else { 0.0 };
+        let spread = spread + wilder;
         // The squares of these shares sum to one, so together they stay within the spread.
         let [wide, high] = [(0, 0.96), (1, 0.28)]
             .map(|(draw, share)| self.rng.signed(draw) * share * spread.to_radians());

@@ -17,8 +17,8 @@ impl Runner for Pass {
     }
 
     fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
-        let solver = &contact.solver;
-        let roll = |target| solver.roll(solver.bearing(target).1, self.arrival_speed, self.speed);
+        let (solver, speed) = (&contact.solver, contact.speed(self.speed));
+        let roll = |target| solver.roll(solver.bearing(target).1, self.arrival_speed, speed);
         let target = receiver(self, contact).map_or(contact.aim, |mate| {
             let start = mate.position + contact.upfield() * self.ahead;
             let after = |seconds: f32| {

@@ -16,7 +16,12 @@ impl Runner for Shot {
         let power = self.tap_power + (1.0 - self.tap_power) * contact.running.power(contact.game);
         let spin = Vec3::Y.cross(contact.solver.bearing(contact.aim).0) * (self.topspin * TAU);
         contact.kick(
-            contact.solver.through(contact.aim, self.speed * power, spin, self.max_lift),
+            contact.solver.through(
+                contact.aim,
+                contact.speed(self.speed) * power,
+                spin,
+                self.max_lift,
+            ),
             self.spread,
         )
     }

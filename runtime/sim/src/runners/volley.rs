@@ -14,6 +14,9 @@ impl Runner for Volley {
     }
 
     fn touch(&self, contact: &BallContact<'_>) -> TouchOutcome {
-        contact.strike(self.speed + self.redirect * contact.ball.velocity.length(), self.spread)
+        contact.strike(
+            contact.speed(self.speed) + self.redirect * contact.ball.velocity.length(),
+            self.spread,
+        )
     }
 }

@@ -73,4 +73,9 @@ impl Coder for StateHasher {
         self.0 = mix(self.0 ^ low_bits((*value).into(), count));
         Ok(())
     }
+
+    /// Zero is left out, so that a stored hash of a state from before the number still holds.
+    fn later_number(&mut self, value: &mut u16, count: u32) -> Coded {
+        if *value == 0 { Ok(()) } else { self.number(value, count) }
+    }
 }

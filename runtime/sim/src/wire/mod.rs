@@ -71,6 +71,14 @@ pub trait Coder: Sized {
         Ok(())
     }
 
+    /// Codes a number that is usually zero, and that is newer than the hashes in input logs.
+    fn later_number(&mut self, value: &mut u16, count: u32) -> Coded {
+        let mut some = Some(*value).filter(|&value| value > 0);
+        self.optional(&mut some, 0, |value, coder| coder.number(value, count))?;
+        *value = some.unwrap_or(0);
+        Ok(())
+    }
+
     /// Codes whether there is a value, then the value. A reader starts it from `blank`.
     fn optional<T>(
         &mut self,

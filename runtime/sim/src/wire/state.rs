@@ -4,7 +4,7 @@
 //! new field does not compile until each has dealt with it.
 
 use arrayvec::ArrayVec;
-use setpiece_playbook::{Category, MoveId, MovesetId, Named};
+use setpiece_playbook::{Category, MoveId, MovesetId};
 
 use super::bits::StateHasher;
 use super::messages::PLAYER_BITS;
@@ -17,6 +17,9 @@ use crate::{
     Running, State,
 };
 
+/// Bits for a spring. Each move can have one of its own, besides the categories'.
+const SPRING_BITS: u32 = 13;
+const _: () = assert!(Category::COUNT + setpiece_playbook::limits::MAX_MOVES <= 1 << SPRING_BITS);
 /// Bits for the ticks of a move, which lasts up to ten seconds.
 const AGE_BITS: u32 = 10;
 /// Bits for the ticks of a pause or a charge. The longest is ten times the longest move, plus
@@ -211,7 +214,10 @@ impl Wire for Rig {
             *self = Self::default();
             return Ok(());
         }
-        coder.choice(spring, Category::ALL, "category")?;
+        let [mut low, mut high] = [spring.0 % 8, spring.0 / 8];
+        coder.number(&mut low, 3)?;
+        coder.later_number(&mut high, SPRING_BITS - 3)?;
+        spring.0 = high * 8 + low;
         angles
             .as_flattened_mut()
             .iter_mut()

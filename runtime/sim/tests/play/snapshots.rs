@@ -249,5 +249,5 @@ fn snapshots_of_one_seed_have_pinned_bytes() {
     }
     let hash =
         bytes.iter().fold(0_u64, |hash, &byte| hash.wrapping_mul(1_000_003) ^ u64::from(byte));
-    assert_eq!((bytes.len(), format!("{hash:016x}").as_str()), (268378, "d1265a19bd316b76"));
+    assert_eq!((bytes.len(), format!("{hash:016x}").as_str()), (268685, "e43fe01e72676055"));
 }

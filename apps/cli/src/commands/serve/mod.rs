@@ -178,7 +178,7 @@ fn banner(
         None => resources.data.path().join(TOKEN_FILE).display().to_string(),
     };
     let open_to = if settings.members_only() { "members only" } else { "anyone who is not banned" };
-    let moves = counted(playbook.moves().len(), "move");
+    let moves = counted(playbook.entries().len(), "move");
     let lines = [
         ("Listening", listening),
         ("Playbook", format!("{moves}, hash {}", playbook.hash())),

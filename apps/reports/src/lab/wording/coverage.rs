@@ -25,7 +25,7 @@ pub fn gaps(coverage: &Coverage, comparison: &Comparison) -> Vec<String> {
         )
     });
     let unmet = named(&coverage.unmet).map(|keys| {
-        format!("Bots never meet {keys}: they press no keys, hear nothing and have no officials.")
+        format!("Bots never meet {keys}: they press no keys, hear nothing, have no officials, and play none of a team's fields or external moves.")
     });
     [alike.filter(|_| comparison.hardly_differs()), seldom, unmet].into_iter().flatten().collect()
 }

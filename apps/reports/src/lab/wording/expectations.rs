@@ -65,7 +65,8 @@ pub fn section(
         ));
     }
     let statuses = range_checks.iter().map(|it| it.status);
-    let statuses: Vec<_> = statuses.chain(exploit.and_then(|it| Some(it.check?.1))).collect();
+    let statuses: Vec<_> =
+        statuses.chain(exploit.and_then(|it| Some(it.check.as_ref()?.1))).collect();
     let count = |wanted: fn(RangeStatus) -> bool| statuses.iter().filter(|&&it| wanted(it)).count();
     let is_unchecked = expected_ranges.exploit.is_some() && exploit.is_none();
     let mut verdict = match (count(RangeStatus::fails), count(|it| it == RangeStatus::Inconclusive))
@@ -92,7 +93,8 @@ pub fn section(
         }
         _ => false,
     };
-    let mut rows = Vec::from_iter(expected_ranges.exploit.map(|it| exploit_row(it, exploit)));
+    let mut rows =
+        Vec::from_iter(expected_ranges.exploit.as_ref().map(|it| exploit_row(it, exploit)));
     for group in range_checks.chunk_by(together) {
         // Of a range for every move, it is enough to see those that break it, or else the nearest.
         let mut group: Vec<_> = group.iter().collect();
@@ -118,6 +120,11 @@ pub fn section(
         )));
     }
     Some((verdict, ReportSection::new(title, blocks)))
+}
+
+/// A range's line, with its file if that is a parent's.
+pub fn line(line: usize, inherited_from: Option<&str>) -> String {
+    inherited_from.map_or(line.to_string(), |file| format!("{line} of {}", user_text(file)))
 }
 
 /// How far inside its range a result is. It is negative outside.
@@ -149,12 +156,13 @@ fn row(check: &RangeCheck<'_>) -> ReportRow {
         let format = NumberFormat::new(metric, found.value);
         [format.value(found.value), format.range(found)]
     });
-    let cells = vec![what, range.line.to_string(), expected, value, interval];
+    let cells =
+        vec![what, line(range.line, range.inherited_from.as_deref()), expected, value, interval];
     ReportRow { cells, plot: None, remark: remark.to_owned(), tone }
 }
 
 /// Without an `exploit`, the search was left out.
-fn exploit_row(limit: ExploitLimit, exploit: Option<&Exploit<'_>>) -> ReportRow {
+fn exploit_row(limit: &ExploitLimit, exploit: Option<&Exploit<'_>>) -> ReportRow {
     let share = |share: f64| format!("{:.1}%", share * 100.0);
     let [value, interval] = match exploit.map(|it| it.win_rate) {
         Some(Estimate { value, low, high }) => {
@@ -162,7 +170,8 @@ fn exploit_row(limit: ExploitLimit, exploit: Option<&Exploit<'_>>) -> ReportRow 
         }
         None => ["–", "–"].map(str::to_owned),
     };
-    let (held_to, status) = exploit.and_then(|it| it.check).unzip();
+    let (held_to, status) =
+        exploit.and_then(|it| it.check.as_ref()).map(|it| (&it.0, it.1)).unzip();
     let (remark, tone) = status.map_or(("not checked", RowTone::Doubtful), remark);
     let held_to = held_to.unwrap_or(limit);
     let scaled = if held_to == limit { "" } else { ", at this length" };
@@ -170,7 +179,8 @@ fn exploit_row(limit: ExploitLimit, exploit: Option<&Exploit<'_>>) -> ReportRow 
         format!("Win rate of the best tactic{scaled}"),
         format!("at most {}", exact_percent(held_to.max())),
     );
-    let cells = vec![what, limit.line.to_string(), expected, value, interval];
+    let cells =
+        vec![what, line(limit.line, limit.inherited_from.as_deref()), expected, value, interval];
     ReportRow { cells, plot: None, remark: remark.to_owned(), tone }
 }
 

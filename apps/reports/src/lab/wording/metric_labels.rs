@@ -1,6 +1,7 @@
 //! What a report calls each metric.
 
 use setpiece_playbook::expect::{KnownFigure, KnownMetric, KnownMoveFigure, Metric, MoveFigure};
+use setpiece_playbook::{Category, Named};
 
 use crate::lab::user_text::user_text;
 
@@ -22,7 +23,10 @@ pub fn metric_label(metric: &Metric) -> String {
             KnownFigure::Possession => "Time in possession",
             KnownFigure::Turnovers => "Turnovers",
         }),
-        KnownMetric::Category(category) => format!("Use of {category} moves"),
+        KnownMetric::Category(category) => match Category::from_name(category) {
+            Some(_) => format!("Use of {category} moves"),
+            None => format!("Use of {} moves", user_text(category)),
+        },
         KnownMetric::Move(figure, name) => move_figure_label(figure, &user_text(name)),
     }
 }

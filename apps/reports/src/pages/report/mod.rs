@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use askama::Template;
 use setpiece_playbook::{
-    Category, Contact, FrameData, Micros, Move, Named, Playbook, Printable, Ticks, Timing,
+    CategoryDefinition, CategoryId, Contact, FieldDefinition, FrameData, Move, MoveEntry, Named,
+    Playbook, Printable, Ticks,
 };
 
 use self::charts::{MoveChart, millis};
@@ -17,15 +18,16 @@ use super::PageError;
 struct PlaybookPage<'a> {
     title: &'a str,
     playbook: &'a Playbook,
-    categories: Vec<CategoryRow>,
+    categories: Vec<CategoryRow<'a>>,
+    /// Every move, external ones too.
+    entries: Vec<MoveEntry<'a>>,
     cards: Vec<MoveCard<'a>>,
 }
 
 /// A row of the category table.
-struct CategoryRow {
-    category: Category,
-    timing: Timing,
-    shared_cooldown: Micros,
+struct CategoryRow<'a> {
+    category: &'a CategoryDefinition,
+    is_teams: bool,
     moves: usize,
     overrides: usize,
 }
@@ -49,13 +51,13 @@ struct TimelinePhase {
 
 /// The page for `playbook`, headed with `title`.
 pub fn render(title: &str, playbook: &Arc<Playbook>) -> Result<String, PageError> {
-    let category_row = |&category: &Category| {
-        let members = || playbook.moves().iter().filter(|each| each.category == category);
-        let overrides = members().filter(|each| each.overridden).count();
+    let entries = playbook.entries();
+    let category_row = |(id, category)| {
+        let members = || entries.iter().filter(|each| each.category == CategoryId(id));
+        let overrides = members().filter(|each| each.overrides != Default::default()).count();
         CategoryRow {
             category,
-            timing: playbook.timing(category),
-            shared_cooldown: playbook.shared_cooldown(category),
+            is_teams: CategoryId(id).is_teams(),
             moves: members().count(),
             overrides,
         }
@@ -67,8 +69,15 @@ pub fn render(title: &str, playbook: &Arc<Playbook>) -> Result<String, PageError
         frames: setpiece_sim::frame_data(playbook, id),
         cooldown: playbook.effective_cooldown(each).ticks().0,
     });
-    let categories = Category::ALL.iter().map(category_row).collect();
-    Ok(PlaybookPage { title, playbook, categories, cards: cards.collect() }.render()?)
+    let categories = (0..).zip(playbook.categories()).map(category_row).collect();
+    Ok(PlaybookPage { title, playbook, categories, entries, cards: cards.collect() }.render()?)
+}
+
+/// A move's value of a field without its unit, or a dash if it has none.
+fn field_cell(each: &MoveEntry<'_>, field: &FieldDefinition) -> String {
+    each.fields
+        .get(&field.name)
+        .map_or("–".to_owned(), |value| Printable(&value.to_string()).to_string())
 }
 
 /// A name that can be seen and clicked, even if it is blank.

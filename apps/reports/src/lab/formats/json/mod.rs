@@ -162,6 +162,8 @@ struct ExpectationJson<'a> {
     name: &'a str,
     /// The line of expect.toml that states the range.
     line: usize,
+    /// That file's path from the playbook's folder if a variant inherits the range, or else null.
+    inherited_from: Option<&'a str>,
     /// The least that the metric may be.
     min: Option<f64>,
     /// The most that it may be.
@@ -296,7 +298,7 @@ fn coverage(result: &StudyResult, comparison: &Comparison) -> CoverageJson {
 }
 
 fn hash(labelled: &LabelledPlaybook) -> String {
-    labelled.playbook.hash().to_string()
+    labelled.hash()
 }
 
 fn metrics(comparison: &Comparison) -> Vec<MetricJson> {
@@ -325,6 +327,7 @@ fn expectation<'a>(check: &RangeCheck<'a>) -> ExpectationJson<'a> {
     ExpectationJson {
         name: &check.range.metric,
         line: check.range.line,
+        inherited_from: check.range.inherited_from.as_deref(),
         min,
         max,
         value: check.found.map(|it| it.value),
