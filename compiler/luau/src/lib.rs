@@ -20,7 +20,7 @@ mod values;
 use full_moon::LuaVersion;
 use setpiece_sheets::{Refusal, Remark, Start, encoding_named, start_from_code};
 
-/// Bytes in a module. Its syntax tree takes about 200 times as many.
+/// Bytes in a module. Reading it can take 400 times as many.
 pub const MAX_MODULE_BYTES: usize = 1 << 20;
 
 /// The parser calls itself for each level of nesting, with frames of many kilobytes.

@@ -110,6 +110,9 @@ fn read_row(
     Ok(Some(each))
 }
 
+/// Takes a cell, alone and with any unit that its format shows, as one type of value.
+type CellReading<'a> = &'a dyn Fn([&str; 2]) -> Option<FieldValue>;
+
 /// Makes a field of a column, which has one of `cells` for each move. It holds text unless every
 /// cell is a number, a switch or a list, so that nothing in any of them is lost.
 fn add_field(game: &mut ListedGame, column: &OtherColumn, cells: &[Option<[&str; 2]>]) {
@@ -132,7 +135,7 @@ fn add_field(game: &mut ListedGame, column: &OtherColumn, cells: &[Option<[&str;
     let suffix =
         example.trim_start_matches(|c: char| c.is_ascii_digit() || "-.,".contains(c)).trim_start();
     let suffix = if known_unit(suffix).is_some() { suffix } else { "" };
-    let readings: [&dyn Fn([&str; 2]) -> Option<FieldValue>; 4] = [
+    let readings: [CellReading; 4] = [
         &|[_, it]| field_cell::number(it.strip_suffix(suffix)?.trim_end()).map(FieldValue::Number),
         &|[it, _]| field_cell::boolean(it).map(FieldValue::Boolean),
         &|[it, _]| field_cell::list(it).map(|items| FieldValue::List(items.into())),
@@ -142,7 +145,7 @@ fn add_field(game: &mut ListedGame, column: &OtherColumn, cells: &[Option<[&str;
         let items = values.iter().flatten().filter_map(FieldValue::as_list).flatten();
         items.map(std::mem::discriminant).collect::<HashSet<_>>().len() <= 1
     };
-    let read_all = |read: &dyn Fn([&str; 2]) -> Option<FieldValue>| {
+    let read_all = |read: CellReading| {
         cells
             .iter()
             .map(|cell| cell.map_or(Some(None), |it| read(it).map(Some)))
