@@ -16,7 +16,7 @@ pub struct TextEdit {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SourceChange {
     /// By the path inside the playbook's folder. A file's edits must not overlap, and insertions
-    /// at one offset keep their order. A file that does not exist is taken to be empty.
+    /// at one offset keep their order, but for new tables, which go last. A file that does not exist is taken to be empty.
     pub files: BTreeMap<String, Vec<TextEdit>>,
 }
 

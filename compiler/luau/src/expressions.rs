@@ -14,6 +14,15 @@ use crate::literals;
 use crate::statements::{Follower, function, line};
 use crate::values::{Doubt, Key, Slot, Table, TableId, Value};
 
+/// Roblox's constructors that are read as tables of their arguments.
+const ENGINE_VALUES: [(&str, &[&str]); 5] = [
+    ("Vector3.new", &["X", "Y", "Z"]),
+    ("Vector2.new", &["X", "Y"]),
+    ("Color3.new", &["R", "G", "B"]),
+    ("Color3.fromRGB", &["red", "green", "blue"]),
+    ("NumberRange.new", &["Min", "Max"]),
+];
+
 impl Follower<'_> {
     pub fn slot(&mut self, expression: &Expression) -> Slot {
         let value = self.value(expression);
@@ -253,6 +262,16 @@ impl Follower<'_> {
                 |slot: &Slot| if let Value::Number(it) = slot.value { Some(it) } else { None };
             return math(function, &slots.iter().map(number).collect::<Option<Vec<_>>>()?)
                 .map(Value::Number);
+        }
+        if let Some((_, parts)) =
+            ENGINE_VALUES.iter().find(|it| it.0 == path && it.1.len() == slots.len())
+        {
+            let mut table = Table::new(at);
+            parts
+                .iter()
+                .zip(slots)
+                .for_each(|(&part, slot)| table.set(Key::Name(part.into()), slot));
+            return Some(Value::Table(self.add_table(table)));
         }
         match (path, slots.first().and_then(Slot::table), &slots[..]) {
             ("table.freeze", Some(id), _) => return Some(Value::Table(id)),

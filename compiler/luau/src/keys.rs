@@ -1,9 +1,7 @@
 //! What a key of a table, or the name of one, says about what it holds.
 
-use std::collections::HashMap;
 use std::f64::consts::TAU;
 
-use full_moon::tokenizer::{Token, TokenKind};
 use setpiece_analysis::TimingField;
 use setpiece_sheets::{ColumnHeading, SheetColumn, words};
 
@@ -61,24 +59,14 @@ impl KeyMeaning {
     }
 }
 
-/// By a table's name, the timing key that code sets straight from it, as `t.cooldown = own[move]` does.
-pub(crate) type Lookups = HashMap<String, KeyMeaning>;
+/// Whether a record's key holds more of that record, as `timing` does in `{ timing = { cooldown = 1 } }`.
+pub(crate) fn is_group(key: &str) -> bool {
+    ["timing", "timings", "stats"].contains(&&*key.to_lowercase())
+}
 
-pub(crate) fn lookups(tokens: &[Token]) -> Lookups {
-    let is = |at: usize, text: &str| {
-        tokens.get(at).is_some_and(|token| {
-            token.token_kind() == TokenKind::Symbol && token.to_string() == text
-        })
-    };
-    let lookup = |equals: usize| {
-        let meaning = KeyMeaning::of_key(&tokens[equals - 1].to_string())
-            .filter(|it| it.timing().is_some())?;
-        let name = (equals + 1..).step_by(2).take(8).find(|&at| !is(at + 1, "."))?;
-        // Any arithmetic after the brackets would make the table's value something else.
-        let is_whole = is(name + 1, "[")
-            && is(name + 3, "]")
-            && !["*", "/", "+", "-", "."].iter().any(|it| is(name + 4, it));
-        is_whole.then(|| (tokens[name].to_string(), meaning))
-    };
-    (1..tokens.len()).filter(|&at| is(at, "=")).filter_map(lookup).collect()
+/// Whether the exported `apply` sets a timing key that is spelt so. It has the same list.
+pub(crate) fn is_applied(key: &str) -> bool {
+    const KEYS: &str = "cooldown cooldownseconds cooldownms cd duration durationseconds durationms \
+        frequency freq angularfrequency sharedcooldown";
+    KEYS.split(' ').any(|it| it == words(key).concat())
 }

@@ -15,6 +15,7 @@ mod literals;
 mod nesting;
 mod shapes;
 mod statements;
+mod uses;
 mod values;
 
 use full_moon::LuaVersion;
@@ -56,14 +57,14 @@ pub fn start_from_luau(bytes: &[u8], encoding: &str) -> Result<Start, Refusal> {
 
 fn read(text: &str) -> Result<Start, Refusal> {
     let tokens = nesting::tokens_within_limit(text)?;
-    let lookups = keys::lookups(&tokens);
+    let uses = uses::Uses::of(&tokens);
     drop(tokens);
     let tree = full_moon::parse_fallible(text, LuaVersion::luau()).into_result();
     // Each error after the first may only be the parser's guess at how to go on.
     let tree =
         tree.map_err(|errors| syntax_error(errors.iter().min_by_key(|it| it.range().0.bytes())))?;
     let module = statements::follow(tree.nodes(), text)?;
-    let (game, notes) = game_reader::read(&module, &lookups)?;
+    let (game, notes) = game_reader::read(&module, &uses)?;
     start_from_code(&game, notes)
 }
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use setpiece_sheets::{SheetColumn, words};
 
-use crate::keys::KeyMeaning;
+use crate::keys::{KeyMeaning, is_group};
 use crate::values::{Key, Module, Slot, Table, TableId, Value};
 
 /// Tables that may be of classes and are held up to the others. Any more are taken to be of moves.
@@ -32,17 +32,25 @@ fn is_most(count: usize, of: usize) -> bool {
     count * 2 > of
 }
 
-/// The list of moves in a class's record.
+/// The moves in a class's record, as a list of names or a table of their own records.
 pub(crate) fn members(module: &Module, record: &Table) -> Option<TableId> {
     let list = record.named().find(|(key, _)| key.eq_ignore_ascii_case("moves"))?.1.table();
-    list.filter(|&id| is_list_of_names(&module[id]))
+    let is_of_records = |table: &Table| {
+        table.data().all(|it| matches!(it.0, Key::Name(_)) && it.1.table().is_some())
+    };
+    list.filter(|&id| is_list_of_names(&module[id]) || is_of_records(&module[id]))
 }
 
 fn is_list_of_names(table: &Table) -> bool {
     table.data().all(|(key, slot)| matches!(key, Key::Index(_)) && slot.table().is_none())
 }
 
-fn is_record(table: &Table) -> bool {
+pub(crate) fn is_record(module: &Module, table: &Table) -> bool {
+    let mut groups = table.named().filter(|it| is_group(it.0)).filter_map(|it| it.1.table());
+    has_own_key(table) || groups.any(|id| has_own_key(&module[id]))
+}
+
+fn has_own_key(table: &Table) -> bool {
     table.named().any(|(key, slot)| {
         match KeyMeaning::of_key(key).filter(|it| it.is_certain).map(|it| it.column) {
             Some(SheetColumn::Timing(_)) => slot.table().is_none() && slot.text().is_none(),
@@ -75,7 +83,7 @@ struct Survey<'a> {
 impl Shapes {
     pub fn of(module: &Module) -> Self {
         let tables = module.reachable();
-        let records = tables.iter().copied().filter(|&id| is_record(&module[id])).collect();
+        let records = tables.iter().copied().filter(|&id| is_record(module, &module[id])).collect();
         let survey = Survey { module, tables, records };
         let mut shapes = Self::default();
         survey.find_classes(&mut shapes);
@@ -103,6 +111,14 @@ impl Survey<'_> {
         !self.records.contains(&id)
             && records > 0
             && is_most(records + unknown, table.data().count())
+    }
+
+    /// Whether a table has several records among other things, and no table of them.
+    fn has_records(&self, id: TableId, taken: &HashSet<TableId>) -> bool {
+        let tables = self.module[id].tables();
+        let is_found = |it: TableId| taken.contains(&it) || self.holds_records(it);
+        tables.clone().filter(|it| self.records.contains(it)).count() > 1
+            && !tables.clone().any(is_found)
     }
 
     fn find_classes(&self, shapes: &mut Shapes) {
@@ -190,10 +206,20 @@ impl Survey<'_> {
     fn find_definitions(&self, shapes: &mut Shapes) {
         const NO_MOVESETS: [&str; 8] =
             ["moves", "definitions", "defs", "abilities", "overrides", "timings", "data", "config"];
-        let taken: HashSet<_> = shapes.classes.iter().chain(&shapes.maps).collect();
-        let tables =
-            self.tables.iter().copied().filter(|id| !taken.contains(id) && self.holds_records(*id));
-        let tables: BTreeSet<_> = tables.collect();
+        let module = self.module;
+        let mut taken: HashSet<_> = shapes.classes.iter().chain(&shapes.maps).copied().collect();
+        let classes = shapes.classes.iter().flat_map(|&id| module[id].tables());
+        taken.extend(classes.flat_map(|id| [Some(id), members(module, &module[id])]).flatten());
+        let free = self.tables.iter().copied().filter(|id| !taken.contains(id));
+        let tables: BTreeSet<_> =
+            free.filter(|&id| self.holds_records(id) || self.has_records(id, &taken)).collect();
+        // A move may have records in it, such as one for each level of charge.
+        let moves: HashSet<_> = tables
+            .iter()
+            .flat_map(|&id| module[id].tables())
+            .filter(|it| self.records.contains(it))
+            .collect();
+        let tables: BTreeSet<_> = tables.into_iter().filter(|id| !moves.contains(id)).collect();
         let mut containers = HashMap::new();
         for &id in &self.tables {
             let is_moveset = |(key, slot): (&str, &Slot)| {

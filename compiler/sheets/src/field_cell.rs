@@ -1,5 +1,7 @@
 //! A field's value as a cell holds it, and the name that a heading gives a field.
 
+use std::collections::HashMap;
+
 use serde_json::Value as Json;
 use setpiece_analysis::{Truncated, could_be_thousands, name_key, one_of, round, toml_string};
 use setpiece_playbook::limits::MAX_FIELD_NUMBER;
@@ -7,7 +9,9 @@ use setpiece_playbook::{FieldDefinition, FieldValue, KnownFieldType, Playbook};
 
 use crate::amount::narrow;
 use crate::escaping::{escape_name, unescape_name};
+use crate::file::grid::GridCell;
 use crate::remark::Remark;
+use crate::table::Sheet;
 
 /// What the export puts before a field's name in its heading.
 pub(crate) const HEADING_START: &str = "fields.";
@@ -112,70 +116,99 @@ pub(crate) fn list(text: &str) -> Option<Vec<FieldValue>> {
     items.into_iter().map(item).collect()
 }
 
-/// The value of `field` that a cell's `text` is.
-pub(crate) fn read(
-    text: &str,
-    field: &FieldDefinition,
-    playbook: &Playbook,
-) -> Result<FieldValue, Remark> {
-    let refused = |help: String| {
-        Remark::new(format!("`{}` is not a value of `{}`", Truncated(text), field.name)).help(help)
-    };
-    if field.is_list {
-        let items = list(text)
-            .ok_or_else(|| refused(r#"write a list such as ["a", "b"] or [1, 2]"#.into()))?;
-        let items = items.into_iter().map(|item| allowed(Some(item), field, playbook));
-        return items.collect::<Result<_, _>>().map(FieldValue::List).map_err(refused);
-    }
-    let value = match field.field_type.known() {
-        KnownFieldType::Number | KnownFieldType::Integer => {
-            number(text.strip_suffix(&field.unit).unwrap_or(text).trim_end())
-                .map(FieldValue::Number)
-        }
-        KnownFieldType::Boolean => boolean(text).map(FieldValue::Boolean),
-        KnownFieldType::Text | KnownFieldType::Choice | KnownFieldType::Move => {
-            Some(FieldValue::Text(unescape_name(text).into()))
-        }
-    };
-    allowed(value, field, playbook).map_err(refused)
+/// As [`number`]. In a sheet that has decimal commas, `1.200` may be over a thousand.
+pub(crate) fn number_among(text: &str, has_decimal_commas: bool) -> Option<f64> {
+    number(text).filter(|_| !(has_decimal_commas && could_be_thousands(&text.replace('.', ","))))
 }
 
-/// One value or item as the playbook would hold it, or what to write instead.
-fn allowed(
-    value: Option<FieldValue>,
-    field: &FieldDefinition,
-    playbook: &Playbook,
-) -> Result<FieldValue, String> {
-    let text = value.as_ref().and_then(FieldValue::as_text);
-    let [min, max] = field.bounds();
-    let number =
-        value.as_ref().and_then(FieldValue::as_number).filter(|it| (min..=max).contains(it));
-    let ends = [
-        field.min.map(|min| format!(", at least {min}")),
-        field.max.map(|max| format!(", at most {max}")),
-    ];
-    let ends: String = ends.into_iter().flatten().collect();
-    let named = |name: &str| FieldValue::Text(name.into());
-    match field.field_type.known() {
-        KnownFieldType::Number => number
-            .map(FieldValue::Number)
-            .ok_or(format!("write a number such as 1250 or 0.5{ends}")),
-        KnownFieldType::Integer => (number.filter(|it| it.fract() == 0.0).map(FieldValue::Number))
-            .ok_or(format!("write a whole number such as 1250{ends}")),
-        KnownFieldType::Boolean => {
-            value.filter(|it| it.as_bool().is_some()).ok_or("write true or false".into())
+/// Whether any cell is a number with a comma in it.
+pub(crate) fn has_decimal_commas(sheet: &Sheet) -> bool {
+    let cells =
+        sheet.rows.iter().filter(|row| row.width.is_some()).flat_map(|row| row.cells.values());
+    cells.filter_map(GridCell::legible).any(|it| it.contains(',') && number(it).is_some())
+}
+
+/// Reads one sheet's cells as values of one playbook's fields.
+pub(crate) struct CellReader<'a> {
+    /// Each move's name, by the [`name_key`] of every name that it has had.
+    moves: HashMap<String, &'a str>,
+    has_decimal_commas: bool,
+}
+
+impl<'a> CellReader<'a> {
+    pub fn new(sheet: &Sheet, playbook: &'a Playbook) -> Self {
+        let names = playbook
+            .entries()
+            .into_iter()
+            .flat_map(|each| each.names().map(move |it| (name_key(it), each.name)));
+        Self { moves: names.collect(), has_decimal_commas: has_decimal_commas(sheet) }
+    }
+
+    /// The value of `field` that a cell's `text` is.
+    pub fn read(&self, text: &str, field: &FieldDefinition) -> Result<FieldValue, Remark> {
+        let refused = |help: String| {
+            Remark::new(format!("`{}` is not a value of `{}`", Truncated(text), field.name))
+                .help(help)
+        };
+        if field.is_list {
+            let items = list(text)
+                .ok_or_else(|| refused(r#"write a list such as ["a", "b"] or [1, 2]"#.into()))?;
+            let items = items.into_iter().map(|item| self.allowed(Some(item), field));
+            return items.collect::<Result<_, _>>().map(FieldValue::List).map_err(refused);
         }
-        KnownFieldType::Text => text.map(named).ok_or("put each item in double quotes".into()),
-        KnownFieldType::Choice => {
-            let choices = || field.choices.iter().map(String::as_str);
-            let exact = choices().find(|&it| Some(it) == text);
-            let found =
-                exact.or_else(|| choices().find(|&it| Some(name_key(it)) == text.map(name_key)));
-            found.map(named).ok_or_else(|| format!("use {}", one_of(choices())))
-        }
-        KnownFieldType::Move => {
-            let found = text.and_then(|name| playbook.entry(name));
-            found.map(|each| named(each.name)).ok_or("name one of the playbook's moves".into())
+        let value = match field.field_type.known() {
+            KnownFieldType::Number | KnownFieldType::Integer => number_among(
+                text.strip_suffix(&field.unit).unwrap_or(text).trim_end(),
+                self.has_decimal_commas,
+            )
+            .map(FieldValue::Number),
+            KnownFieldType::Boolean => boolean(text).map(FieldValue::Boolean),
+            KnownFieldType::Text | KnownFieldType::Choice | KnownFieldType::Move => {
+                Some(FieldValue::Text(unescape_name(text).into()))
+            }
+        };
+        self.allowed(value, field).map_err(refused)
+    }
+
+    /// One value or item as the playbook would hold it, or what to write instead.
+    fn allowed(
+        &self,
+        value: Option<FieldValue>,
+        field: &FieldDefinition,
+    ) -> Result<FieldValue, String> {
+        let text = value.as_ref().and_then(FieldValue::as_text);
+        let [min, max] = field.bounds();
+        let number =
+            value.as_ref().and_then(FieldValue::as_number).filter(|it| (min..=max).contains(it));
+        let ends = [
+            field.min.map(|min| format!(", at least {min}")),
+            field.max.map(|max| format!(", at most {max}")),
+        ];
+        let ends: String = ends.into_iter().flatten().collect();
+        let named = |name: &str| FieldValue::Text(name.into());
+        match field.field_type.known() {
+            KnownFieldType::Number => number
+                .map(FieldValue::Number)
+                .ok_or(format!("write a number such as 1250 or 0.5{ends}")),
+            KnownFieldType::Integer => {
+                (number.filter(|it| it.fract() == 0.0).map(FieldValue::Number))
+                    .ok_or(format!("write a whole number such as 1250{ends}"))
+            }
+            KnownFieldType::Boolean => {
+                value.filter(|it| it.as_bool().is_some()).ok_or("write true or false".into())
+            }
+            KnownFieldType::Text => text.map(named).ok_or("put each item in double quotes".into()),
+            KnownFieldType::Choice => {
+                let choices = || field.choices.iter().map(String::as_str);
+                let exact = choices().find(|&it| Some(it) == text);
+                let found = exact
+                    .or_else(|| choices().find(|&it| Some(name_key(it)) == text.map(name_key)));
+                found.map(named).ok_or_else(|| format!("use {}", one_of(choices())))
+            }
+            KnownFieldType::Move => {
+                let found = text.and_then(|name| self.moves.get(&name_key(name)));
+                found.map(|name| named(name)).ok_or("name one of the playbook's moves".into())
+            }
         }
     }
 }

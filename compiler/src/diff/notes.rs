@@ -217,7 +217,7 @@ fn value(
             _ if is_share => (number * 100.0, "%".to_owned()),
             Some("ms") if line?.ticks.is_some() => (number, " s".to_owned()),
             Some("%") => (number, "%".to_owned()),
-            Some(unit) => (number, format!(" {unit}")),
+            Some(unit) => (number, format!(" {}", unit.replace('_', "\\_"))),
             None => (number, String::new()),
         })
     };
@@ -225,6 +225,10 @@ fn value(
         (Some((number, unit)), _) => format!("{}{unit}", decimals(number, 3)),
         (_, Some(serde_json::Value::Bool(is_on))) => if *is_on { "on" } else { "off" }.to_owned(),
         (_, Some(serde_json::Value::String(text))) => name(text),
+        (_, Some(serde_json::Value::Array(items))) if items.is_empty() => "none".to_owned(),
+        (_, Some(serde_json::Value::Array(items))) if items[0].is_string() => {
+            items.iter().filter_map(|it| it.as_str()).map(name).collect::<Vec<_>>().join(", ")
+        }
         _ => line.map_or("none".to_owned(), |line| name(line.text.trim_matches(['[', ']']))),
     };
     match (number(change.old), number(change.new)) {

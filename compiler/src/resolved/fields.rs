@@ -52,7 +52,8 @@ pub(super) fn line(field: &FieldDefinition, value: &FieldValue) -> ResolvedValue
         field_value(value),
     );
     // Text and long whole numbers are the names and ids of assets.
-    let is_id = value.as_number().is_some_and(|number| number.abs() >= 1e6);
+    let is_id =
+        field.better.is_none() && value.as_number().is_some_and(|number| number.abs() >= 1e6);
     let is_for_players = !is_id && field.field_type != FieldType::Text;
     ResolvedValue { better: field.better, is_for_players, ..line }
 }

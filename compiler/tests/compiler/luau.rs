@@ -138,3 +138,89 @@ fn a_module_up_to_each_limit_is_read_and_one_past_it_is_refused_by_name() {
     assert!(started(padded(1 << 20)).is_ok());
     assert!(started(padded((1 << 20) + 1)).unwrap_err().to_string().contains("limit of 1 MiB"));
 }
+
+#[track_caller]
+fn assert_read(module: &str, expected: &str, note: &str) {
+    assert_eq!(summary(module), expected, "{module}");
+    let notes = start_from_luau(module.as_bytes(), "utf-8").unwrap().notes;
+    assert!(notes.iter().any(|it| it.to_string().contains(note)), "{module}\n{notes:#?}");
+}
+
+#[test]
+fn moves_are_found_inside_classes_and_among_other_values() {
+    for (module, expected, note) in [
+        (
+            "return { Shoot = { Stats = { Cooldown = 2 }, anim = { id = 'a' } }, Pass = { timing = { cooldown = 1 } } }",
+            "Pass signature 1; Shoot signature 2 anim_id=a",
+            "Shoot (duration, frequency)",
+        ),
+        (
+            "return { hard = { cooldown = 1, moves = { Shoot = { power = 8 }, Volley = { cooldown = 2 } } } }",
+            "Shoot hard 1 power=8; Volley hard 2",
+            "hard (",
+        ),
+        (
+            "return { Shoot = { cooldown = 2 }, Pass = { cooldown = 1 }, VERSION = 3, GLOBAL_COOLDOWN = 1 }",
+            "Pass signature 1; Shoot signature 2",
+            "`VERSION` (line 1), `GLOBAL_COOLDOWN`",
+        ),
+        (
+            "return { Boots = { icon = 'a', slot = 1, Shoot = { cooldown = 2 }, Pass = { recharge = 1, duration = 1 } } }",
+            "Pass signature 1; Shoot signature 2",
+            "read `cooldown`, `duration` and `frequency`: recharge",
+        ),
+        (
+            "return { Shoot = { cooldown = 2, tap = { cooldown = 1 }, held = { cooldown = 3 }, box = Vector2.new(1, 2) } }",
+            "Shoot signature 2 box_X=1 box_Y=2 held_cooldown=3 tap_cooldown=1",
+            "fields",
+        ),
+    ] {
+        assert_read(module, expected, note);
+    }
+}
+
+#[test]
+fn what_a_function_may_do_with_a_table_is_owned_up_to() {
+    const CLASSES: &str =
+        "local classes = { hard = { cooldown = 2 } }\nlocal moves = { Shoot = 'hard' }\n";
+    for (rest, expected, note) in [
+        (
+            "local vip = { Shoot = { cooldown = 1 } }",
+            "Shoot hard 1",
+            "line 3: that `vip` always applies is a guess",
+        ),
+        (
+            "local timings = { Shoot = 3 }\nfunction of(t, m) t.cooldown *= timings[m] end",
+            "Shoot hard 2 timings=3",
+            "line 4: your game works",
+        ),
+    ] {
+        assert_read(&format!("{CLASSES}{rest}"), expected, note);
+    }
+}
+
+#[test]
+fn a_modules_default_becomes_the_light_category() {
+    for module in [
+        "local classes = { basic = { cooldown = 7 }, hard = { cooldown = 2 } }\nlocal moves = { Shoot = 'hard' }\n\
+            function of(m) return classes[moves[m]] or classes.basic end",
+        "return { Cooldowns = { Shoot = 2, Default = 7 } }",
+        "return { Shoot = { cooldown = 2 }, DEFAULT = { cooldown = 7 }, Settings = { cooldown = 1 } }",
+        "local Defaults = { cooldown = 7 }\nreturn { Shoot = { cooldown = 2 } }",
+    ] {
+        let playbook = started(module).unwrap();
+        let moves: Vec<_> =
+            playbook.entries().iter().map(|it| (it.name, it.timing.cooldown.seconds())).collect();
+        assert_eq!(
+            (moves, playbook.categories()[0].timing.cooldown.seconds()),
+            (vec![("Shoot", 2.0)], 7.0),
+            "{module}"
+        );
+    }
+}
+
+#[test]
+fn a_digits_key_is_an_input() {
+    let playbook = started("return { Shoot = { cooldown = 1, key = Enum.KeyCode.Two } }").unwrap();
+    assert_eq!(playbook.moves()[0].form.input.unwrap().to_string(), "2");
+}

@@ -84,3 +84,11 @@ fn a_variant_renames_in_its_own_files_and_follows_a_rename_in_its_parent() {
         "cooldowns.Kick = 7\n"
     );
 }
+
+#[test]
+fn a_variant_keeps_its_own_name_for_a_move_that_its_parent_renames_too() {
+    let child = rename(&variant_of(&before(), "", &[]), "Shoot", "Kick").unwrap();
+    let own = [("movesets/Attack.toml", text_of(&child, "movesets/Attack.toml"))];
+    let after = variant_of(&rename(&before(), "Shoot", "Blast").unwrap(), "", &own);
+    assert_eq!(built(&after).hash(), built(&child).hash());
+}

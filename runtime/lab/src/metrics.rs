@@ -69,11 +69,8 @@ impl MetricList {
         }
         let mut all: Vec<_> = Figure::ALL.iter().copied().map(Metric::Match).collect();
         all.extend(Category::ALL.iter().copied().map(Metric::Category));
-        // A category of external moves alone has nothing to count.
-        let listed = playbooks.iter().flat_map(|playbook| {
-            let own = playbook.moves().iter().filter(|each| each.listed_in.is_teams());
-            own.map(|each| &playbook[each.listed_in].name)
-        });
+        let listed =
+            playbooks.iter().flat_map(|it| &it.categories()[Category::COUNT..]).map(|it| &it.name);
         let teams: BTreeMap<_, _> = listed.map(|name| (fold_case(name), name.as_str())).collect();
         all.extend(teams.values().map(|&name| Metric::TeamCategory(name.to_owned())));
         let categories = playbooks.iter().map(|playbook| {

@@ -124,3 +124,21 @@ test("apply gives each move the timing that the league's own module does, throug
   assert.equal(Object.keys(own).length, 10);
   assert.deepEqual([moves, unknown], [own, ["Unlisted"]]);
 });
+
+test("apply sets a game's own spellings, in a table with movesets or without", (t) => {
+  const [folder, module, games] = ["league", "Moves.luau", "games.json"].map((name) => join(scratch(t), name));
+  const shoot = "CooldownMs = 600, Stats = { Duration = 0.4, Freq = 9 }, Power = { min = 10 }, AnimId = 'a'";
+  writeFileSync(module, `return { Shoot = { ${shoot} } }`);
+  setpiece("new", folder, "--from", module);
+  const stale = { CooldownMs: 1, Stats: { Duration: 1, Freq: 1 }, Power: { min: 1, max: 7 }, anim_id: "old" };
+  writeFileSync(games, JSON.stringify([{ Shoot: stale, Other: {} }, { Shoot: { Shoot: stale } }, { Shoot: { Other: {} } }]));
+  const script = join(import.meta.dirname, "apply_given.luau");
+  const [flat, nested, namesake] = JSON.parse(run("luau-run", exported(folder, "luau", "P.luau"), script, games));
+
+  for (const { CooldownMs, Stats, Power, anim_id, cooldown } of [flat.game.Shoot, nested.game.Shoot.Shoot]) {
+    const expected = [600, { Duration: 0.4, Freq: 9 }, { min: 10, max: 7 }, "a", 0.6];
+    assert.deepEqual([CooldownMs, Stats, Power, anim_id, cooldown], expected);
+  }
+  assert.deepEqual([flat.unknown, nested.unknown, namesake.unknown], ["Other", "", "Other"]);
+  assert.deepEqual(Object.keys(namesake.game.Shoot), ["Other"]);
+});

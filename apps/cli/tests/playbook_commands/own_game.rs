@@ -149,3 +149,13 @@ fn the_workflow_gates_every_playbook_in_the_repository() {
     sandbox.write("club/expect.toml", gate("{ min = 50 }"));
     assert!(!workflow_step(&sandbox, "Play"));
 }
+
+#[test]
+fn a_range_holds_for_a_category_with_no_move_that_bots_play() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moves.csv", SHEET);
+    sandbox.succeeds("new league --from moves.csv");
+    sandbox.write("league/expect.toml", "run.enough_matches = 4\ncategories.emote.uses.min = 5\n");
+    let refused = sandbox.exits(1, "", "lab league league --matches 4 --no-exploit").stderr;
+    assert!(refused.contains("outside 1 range"), "{refused}");
+}

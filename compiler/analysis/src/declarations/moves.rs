@@ -185,7 +185,11 @@ impl<'a> DeclaredMoves<'a> {
         }
         let is_inherited = |at: &usize| self.moves[*at].layers[1] < layer;
         let named = self.names.find(entry.name);
-        let mut renamed = formerly.iter().filter_map(|(name, _)| self.names.find_current(name));
+        // The parent may since have renamed the move too.
+        let owner = |name| {
+            self.names.find_current(name).or(self.names.find(name).filter(|_| named.is_none()))
+        };
+        let mut renamed = formerly.iter().filter_map(|(name, _)| owner(name));
         let renamed = renamed.find(|at| is_inherited(at) && named.is_none_or(|it| it == *at));
         if let Some(at) = renamed.filter(|&at| self.names.find_current(entry.name) != Some(at)) {
             self.names.rename(self.moves[at].entry.name, entry.name, at, entry.key);

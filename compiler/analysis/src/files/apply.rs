@@ -75,7 +75,9 @@ fn with_edits(text: &str, edits: &[TextEdit]) -> Option<String> {
     let in_file = |offset: usize| offset.checked_add(crlfs.partition_point(|&at| at < offset));
 
     let mut edits: Vec<_> = edits.iter().collect();
-    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    // A key that came after a new header would be in the wrong table.
+    let opens_table = |edit: &TextEdit| edit.text.starts_with("\n\n[");
+    edits.sort_by_key(|edit| (edit.range.start, edit.range.end, opens_table(edit)));
     let (mut edited, mut copied) = (String::with_capacity(text.len()), 0);
     for edit in edits {
         let (start, end) = (in_file(edit.range.start)?, in_file(edit.range.end)?);

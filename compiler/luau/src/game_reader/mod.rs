@@ -1,9 +1,10 @@
 //! Reads the tables that have been found into a list of moves, classes and fields.
 
+mod fallback;
 mod records;
 mod tables;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use setpiece_analysis::{Truncated, name_key};
 use setpiece_playbook::limits::{MAX_FIELDS, MAX_MOVES};
@@ -11,8 +12,8 @@ use setpiece_playbook::{Category, Named};
 use setpiece_sheets::game::{ListedGame, ListedMove};
 use setpiece_sheets::{Refusal, Remark, some_of, words};
 
-use crate::keys::Lookups;
 use crate::shapes::Shapes;
+use crate::uses::Uses;
 use crate::values::{Doubt, Key, Module, Slot, TableId};
 
 /// A class or a move, by its position.
@@ -35,13 +36,18 @@ struct GameReader<'a> {
     problems: Vec<Remark>,
     doubts: HashSet<Doubt>,
     /// The keys of records that hold functions.
-    functions: Vec<String>,
+    functions: BTreeSet<String>,
+    /// The keys of timing that `apply` does not know.
+    unapplied: BTreeSet<String>,
+    /// The entries in tables of moves that are none.
+    passed_over: Vec<String>,
+    /// The position of the class `light`, if it was made to stand in for the module's default.
+    light: Option<usize>,
+    /// What to say of the timing that is being read, if it is a guess that the game uses it.
+    guess: Option<String>,
 }
 
-pub(crate) fn read(
-    module: &Module,
-    lookups: &Lookups,
-) -> Result<(ListedGame, Vec<Remark>), Refusal> {
+pub(crate) fn read(module: &Module, uses: &Uses) -> Result<(ListedGame, Vec<Remark>), Refusal> {
     let (shapes, game) =
         (Shapes::of(module), ListedGame { source: "module", ..ListedGame::default() });
     let (moves, classes, fields, class_records, notes, problems, doubts, functions) =
@@ -57,6 +63,10 @@ pub(crate) fn read(
         problems,
         doubts,
         functions,
+        unapplied: BTreeSet::new(),
+        passed_over: Vec::new(),
+        light: None,
+        guess: None,
     };
     shapes.classes.iter().for_each(|&id| reader.classes(id));
     shapes.maps.iter().for_each(|&id| reader.map(id));
@@ -67,8 +77,12 @@ pub(crate) fn read(
         (it.1.is_none(), it.1.is_none().then(|| usize::MAX - module[it.0].data().count()))
     });
     definitions.into_iter().for_each(|(id, movesets)| reader.definitions(id, movesets));
-    let unread: Vec<_> =
-        shapes.others.into_iter().filter(|&id| !reader.values(id, lookups)).collect();
+    let unread: Vec<_> = shapes
+        .others
+        .into_iter()
+        .filter(|&id| !reader.defaults(id) && !reader.values(id, uses))
+        .collect();
+    reader.fall_back(&uses.fallbacks);
     reader.finish(&unread)
 }
 
@@ -161,7 +175,7 @@ impl<'a> GameReader<'a> {
             ).into());
         }
         // Such modules give a move that has no class the lightest timing.
-        if self.classes.contains_key(Category::Light.name()) {
+        if self.light.is_some() || self.classes.contains_key(Category::Light.name()) {
             let unclassed = self.game.moves.iter_mut().filter(|each| each.class.is_none());
             unclassed.for_each(|each| each.class = Some(Category::Light.name().to_owned()));
         }
@@ -173,6 +187,11 @@ impl<'a> GameReader<'a> {
         });
         let lists = [
             ("these tables are not of moves or classes, and are not read", some_of(tables)),
+            ("these are not moves, and are not read", some_of(self.passed_over.iter())),
+            (
+                "`apply` does not set these keys, so have your game read `cooldown`, `duration` and `frequency`",
+                some_of(self.unapplied.iter().map(|it| Truncated(it))),
+            ),
             (
                 "functions stay in your game, and `apply` leaves them alone",
                 some_of(self.functions.iter().map(|it| Truncated(it))),

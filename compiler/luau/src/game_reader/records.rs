@@ -7,7 +7,7 @@ use setpiece_sheets::game::{ListedTime, ListedTiming};
 use setpiece_sheets::{Remark, SheetColumn};
 
 use super::{GameReader, Owner};
-use crate::keys::{KeyMeaning, RADIANS};
+use crate::keys::{KeyMeaning, RADIANS, is_applied, is_group};
 use crate::shapes::members;
 use crate::values::{Key, Slot, TableId, Value};
 
@@ -20,16 +20,21 @@ impl GameReader<'_> {
     pub(super) fn record(&mut self, owner: Owner, id: TableId) {
         for (key, slot) in self.module[id].entries() {
             if let (Key::Name(key), Value::Function(_)) = (key, &slot.value) {
-                self.functions.extend(
-                    (!self.functions.iter().any(|it| **it == **key)).then(|| key.to_string()),
-                );
+                self.functions.insert(key.to_string());
             }
         }
-        let mut entries: Vec<_> = self
-            .open_named(id)
-            .into_iter()
-            .map(|(key, it)| (key, it, KeyMeaning::of_key(key)))
-            .collect();
+        let mut entries = Vec::new();
+        for (key, slot) in self.open_named(id) {
+            match slot
+                .table()
+                .filter(|&it| is_group(key) && self.module[it].named().next().is_some())
+            {
+                Some(group) => entries.extend(self.open_named(group)),
+                None => entries.push((key, slot)),
+            }
+        }
+        let mut entries: Vec<_> =
+            entries.into_iter().map(|(key, it)| (key, it, KeyMeaning::of_key(key))).collect();
         entries.sort_by_key(|it| !it.2.is_some_and(|it| it.is_certain));
         let mut taken = Vec::new();
         for (key, slot, meaning) in entries {
@@ -39,7 +44,10 @@ impl GameReader<'_> {
             match meaning.filter(|it| !taken.contains(&it.column)) {
                 _ if is_members => {}
                 Some(meaning) if self.known(owner, meaning, key, slot) => {
-                    taken.push(meaning.column)
+                    self.unapplied.extend(
+                        meaning.timing().filter(|_| !is_applied(key)).map(|_| key.to_owned()),
+                    );
+                    taken.push(meaning.column);
                 }
                 _ => self.field(owner, key, slot, 0),
             }
@@ -76,7 +84,10 @@ impl GameReader<'_> {
             {
                 each.kind = Some(kind)
             }
-            (SheetColumn::Input, Some(input)) if parse_chord(input).is_some() => {
+            (SheetColumn::Input, Some(key))
+                if let input = as_input(key)
+                    && parse_chord(input).is_some() =>
+            {
                 each.input = Some(input.to_owned())
             }
             _ => return false,
@@ -138,7 +149,10 @@ impl GameReader<'_> {
                 .iter()
                 .map(|it| Remark::new(format!("this {} is {it}", field.name())).in_line(slot.line)),
         );
-        let comment = replaced.or(guess).or(slot.formula.as_deref().map(str::to_owned));
+        let comment = replaced
+            .or(guess)
+            .or(self.guess.clone())
+            .or(slot.formula.as_deref().map(str::to_owned));
         let radians = (meaning.unit == Some(RADIANS)).then(|| round(number));
         timing[field.index()] = Some(ListedTime { value, radians, is_bare, comment });
     }
@@ -195,4 +209,11 @@ impl GameReader<'_> {
         );
         None
     }
+}
+
+/// Roblox spells out the keys of the digits.
+fn as_input(key: &str) -> &str {
+    let digit =
+        "Zero One Two Three Four Five Six Seven Eight Nine".split(' ').position(|it| it == key);
+    digit.map_or(key, |at| &"0123456789"[at..=at])
 }

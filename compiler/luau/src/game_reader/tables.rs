@@ -5,8 +5,9 @@ use setpiece_sheets::game::ListedClass;
 use setpiece_sheets::{Remark, SheetColumn, words};
 
 use super::{GameReader, Owner};
-use crate::keys::{KeyMeaning, Lookups};
-use crate::shapes::members;
+use crate::keys::KeyMeaning;
+use crate::shapes::{is_record, members};
+use crate::uses::Uses;
 use crate::values::{Key, Slot, TableId, Value};
 
 impl GameReader<'_> {
@@ -60,13 +61,15 @@ impl GameReader<'_> {
     }
 
     fn list(&mut self, id: TableId, class: &str) {
-        for (_, slot) in self.open(id) {
-            let Some(name) = slot.text() else {
+        for (key, slot) in self.open(id) {
+            let Some(name) = (if let Key::Name(name) = key { Some(&**name) } else { slot.text() })
+            else {
                 self.refuse(slot, "this is not a move's name".to_owned(), "put it in quotes");
                 continue;
             };
             let at = self.find_move(name, slot.line);
             self.class(at, &Slot { value: Value::Text(class.into()), ..slot.clone() });
+            slot.table().inspect(|&record| self.record(Owner::Move(at), record));
         }
     }
 
@@ -110,6 +113,7 @@ impl GameReader<'_> {
 
     pub(super) fn definitions(&mut self, id: TableId, movesets: Option<TableId>) {
         self.doubt(movesets.and_then(|it| self.module[it].doubt.clone()));
+        self.doubt_that_it_applies(id);
         let moveset =
             movesets.and_then(|it| self.module[it].named().find(|it| it.1.table() == Some(id)));
         for (key, slot) in self.open(id) {
@@ -120,11 +124,22 @@ impl GameReader<'_> {
                 self.module[record].named().find(|(key, _)| is_name(key) || *key == "id")?.1.text()
             });
             let name = if let Key::Name(name) = key { Some(&**name) } else { stated };
+            if let Some(name) = name.filter(|_| slot.doubt().is_none())
+                && (slot.table().is_none()
+                    || ["settings", "config"].contains(&&*name.to_lowercase()))
+            {
+                self.passed_over.push(format!("`{}` (line {})", Truncated(name), slot.line));
+                continue;
+            }
             let Some((name, record)) = name.zip(slot.table()) else {
                 let help = "write a move as `Shoot = { cooldown = 1 }`, or give it a `name`";
                 self.refuse(slot, "this is not a move with a name and values".to_owned(), help);
                 continue;
             };
+            if let Some(owner) = self.default_owner(name, slot.line) {
+                self.record(owner, record);
+                continue;
+            }
             let at = self.find_move(name, slot.line);
             if let Some((moveset, _)) = moveset
                 && let Some(first) = self.game.moves[at].moveset.replace(moveset.to_owned())
@@ -133,6 +148,22 @@ impl GameReader<'_> {
                 self.refuse(slot, message, "rename one; a name is unique in a playbook");
             }
             self.class_or_record(at, record, slot);
+        }
+        self.guess = None;
+    }
+
+    /// A table such as `vipOverrides` changes moves that another lists, but perhaps not for everyone.
+    fn doubt_that_it_applies(&mut self, id: TableId) {
+        const USUAL: &str = "move moves override overrides timing timings cooldown cooldowns cd cds duration \
+            durations frequency frequencies exception exceptions custom special per by ms seconds data definitions defs";
+        let table = &self.module[id];
+        let is_usual = words(table.name()).iter().all(|word| USUAL.split(' ').any(|it| it == word));
+        if !is_usual && table.named().any(|it| self.moves.contains_key(&name_key(it.0))) {
+            let name = Truncated(table.name());
+            self.notes.push(
+                Remark::new(format!("that `{name}` always applies is a guess")).in_line(table.line),
+            );
+            self.guess = Some(format!("a guess: `{name}` always applies"));
         }
     }
 
@@ -144,9 +175,9 @@ impl GameReader<'_> {
     }
 
     /// Reads a table of one value for each move or class, and says whether it is one.
-    pub(super) fn values(&mut self, id: TableId, lookups: &Lookups) -> bool {
+    pub(super) fn values(&mut self, id: TableId, uses: &Uses) -> bool {
         let (table, name) = (&self.module[id], self.module[id].name());
-        let count = table.data().count();
+        let (count, lookups) = (table.data().count(), &uses.lookups);
         let is_of_moves =
             table.named().filter(|it| self.moves.contains_key(&name_key(it.0))).count() * 2 > count;
         let is_of_classes =
@@ -160,27 +191,45 @@ impl GameReader<'_> {
         let is_exceptions =
             words(name).iter().any(|it| it.starts_with("override") || it.starts_with("timing"));
         if name.is_empty()
+            || is_record(self.module, table)
             || !(is_of_moves || is_of_classes || (has_numbers && (is_timing || is_exceptions)))
         {
             return false;
         }
-        let guess = (meaning.is_none() && has_numbers && is_exceptions && count > 0).then(|| {
-            let message = format!(
-                "nothing says what `{}` holds, so that it is cooldowns is a guess",
-                Truncated(name)
+        let factor = uses.factors.get(name).filter(|_| !is_timing);
+        if let Some(&line) = factor {
+            let name = Truncated(name);
+            let note = Remark::new(format!(
+                "your game works timing out from `{name}` here, so that is kept as a field"
+            ));
+            self.notes.push(
+                note.help("keep this code, or write the results in balance.toml").in_line(line),
             );
-            self.notes.push(Remark::new(message).in_line(table.line));
-            KeyMeaning {
-                column: SheetColumn::Timing(TimingField::Cooldown),
-                unit: None,
-                is_certain: false,
-            }
-        });
+        } else if is_timing || is_exceptions {
+            self.doubt_that_it_applies(id);
+        }
+        let meaning = meaning.filter(|_| factor.is_none());
+        let guess =
+            (meaning.is_none() && factor.is_none() && has_numbers && is_exceptions && count > 0)
+                .then(|| {
+                    let message = format!(
+                        "nothing says what `{}` holds, so that it is cooldowns is a guess",
+                        Truncated(name)
+                    );
+                    self.notes.push(Remark::new(message).in_line(table.line));
+                    KeyMeaning {
+                        column: SheetColumn::Timing(TimingField::Cooldown),
+                        unit: None,
+                        is_certain: false,
+                    }
+                });
         for (key, slot) in self.open_named(id) {
-            let owner = match self.classes.get(key).filter(|_| is_of_classes && !is_of_moves) {
-                Some(&at) => Owner::Class(at),
-                None => Owner::Move(self.find_move(key, slot.line)),
-            };
+            let owner =
+                match self.classes.get(key).copied().filter(|_| is_of_classes && !is_of_moves) {
+                    Some(at) => Owner::Class(at),
+                    None if let Some(owner) = self.default_owner(key, slot.line) => owner,
+                    None => Owner::Move(self.find_move(key, slot.line)),
+                };
             match (
                 slot.table().filter(|&it| self.module[it].named().next().is_some()),
                 meaning.or(guess),
@@ -190,6 +239,7 @@ impl GameReader<'_> {
                 (None, _) => self.field(owner, name, slot, 0),
             }
         }
+        self.guess = None;
         true
     }
 }

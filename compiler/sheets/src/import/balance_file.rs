@@ -176,12 +176,10 @@ impl<'a> BalanceFile<'a> {
         let mut tables = BTreeMap::<_, Vec<_>>::new();
         for &(slot, amount) in &edits.values {
             let (table, key) = own.place(slot);
-            // A table that exists goes first, as a new one may be added just after its last line.
-            let is_new = own.editor.keys(&table).next().is_none();
-            tables.entry((is_new, table)).or_default().push((key, self.spell(slot, amount)));
+            tables.entry(table).or_default().push((key, self.spell(slot, amount)));
         }
         let mut change = SourceChange::default();
-        for ((_, table), values) in &tables {
+        for (table, values) in &tables {
             change.merge(own.editor.set(table, values)?);
         }
         Ok(change)

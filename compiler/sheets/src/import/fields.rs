@@ -7,8 +7,9 @@ use setpiece_analysis::{
 };
 use setpiece_playbook::{FieldDefinition, FieldValue, MoveEntry, Playbook};
 
+use super::merge::IgnoreReason;
 use crate::exported_row::ExportedRow;
-use crate::field_cell::{self, HEADING_START, fingerprint};
+use crate::field_cell::{self, CellReader, HEADING_START, fingerprint};
 use crate::file::grid::GridRow;
 use crate::remark::{Refusal, Remark};
 use crate::table::Sheet;
@@ -23,8 +24,8 @@ pub(super) struct FieldColumn<'a> {
 /// What became of one cell.
 pub(super) enum FieldCell {
     Unchanged,
-    /// It is as it was exported, and the playbook has changed since.
-    Outdated,
+    /// It differs from the playbook, and is no edit.
+    Ignored(IgnoreReason),
     Edited(FieldValue),
 }
 
@@ -89,21 +90,28 @@ impl FieldColumn<'_> {
         row: &GridRow,
         each: &MoveEntry<'_>,
         then: &ExportedRow,
-        playbook: &Playbook,
+        reader: &CellReader<'_>,
     ) -> Result<FieldCell, Remark> {
         let Some([shown, exact]) = self.column.texts(sheet, row)? else {
-            return Ok(FieldCell::Unchanged);
+            let has_value = each.fields.get(&self.field.name).is_some();
+            return Ok(if has_value {
+                FieldCell::Ignored(IgnoreReason::Blank)
+            } else {
+                FieldCell::Unchanged
+            });
         };
         let (name, place) = (&self.field.name, |problem| self.column.at(row.number, problem));
         let text = if self.field.field_type.is_numeric() { exact } else { shown };
-        let value = field_cell::read(text, self.field, playbook).map_err(place)?;
+        let value = reader.read(text, self.field).map_err(place)?;
         let (cell, now, then) =
             (fingerprint(&value), each.fields.get(name).map(fingerprint), then.field(name));
         if Some(&cell) == now.as_ref() {
             Ok(FieldCell::Unchanged)
-        } else if Some(&*cell) == then || then.is_some_and(|then| is_rounded(text, then)) {
-            Ok(if then == now.as_deref() { FieldCell::Unchanged } else { FieldCell::Outdated })
-        } else if then != now.as_deref() && then.is_some() {
+        } else if Some(&*cell) == then {
+            Ok(FieldCell::Ignored(IgnoreReason::Outdated))
+        } else if row.width.is_some() && then.is_some_and(|then| is_rounded(text, then)) {
+            Ok(FieldCell::Ignored(IgnoreReason::Rounded))
+        } else if then != now.as_deref() {
             let now = each.fields.get(name).map_or("nothing".to_owned(), field_cell::write);
             let (owner, now) = (Truncated(each.name), Truncated(&now));
             let message =

@@ -13,7 +13,7 @@ use crate::columns::SheetColumn;
 use crate::escaping::unescape_name;
 use crate::export::kind_cell;
 use crate::exported_row::ExportedRow;
-use crate::field_cell::to_word;
+use crate::field_cell::{CellReader, to_word};
 use crate::file::grid::GridRow;
 use crate::remark::{Refusal, Remark, some_of};
 use crate::table::{Sheet, no_such};
@@ -61,7 +61,7 @@ impl MoveRequest<'_> {
 
 /// Why a cell that differs from the playbook was taken as it was.
 #[derive(Clone, Copy, PartialEq)]
-enum IgnoreReason {
+pub(super) enum IgnoreReason {
     Blank,
     Rounded,
     Outdated,
@@ -71,7 +71,7 @@ const IGNORE_NOTES: [(IgnoreReason, &str); 3] = [
     (IgnoreReason::Blank, "blank cells change nothing"),
     (
         IgnoreReason::Rounded,
-        "these only show a value rounded, and change nothing (a unit forces one)",
+        "these only show a value rounded, and change nothing (a unit forces one, or in a field more decimals)",
     ),
     (
         IgnoreReason::Outdated,
@@ -86,6 +86,7 @@ struct RowMerger<'a> {
     /// By each name that a move has or has had.
     by_name: HashMap<String, usize>,
     field_columns: &'a [FieldColumn<'a>],
+    cell_reader: CellReader<'a>,
     /// By field, whether the column was saved with a fixed number of decimals.
     fixed: [bool; TimingField::COUNT],
     speller: Speller,
@@ -111,6 +112,7 @@ pub(crate) fn read<'a>(
         moves: moves.clone(),
         by_name: names.collect(),
         field_columns,
+        cell_reader: CellReader::new(sheet, playbook),
         fixed: [false; TimingField::COUNT],
         speller: Speller::default(),
         ignored: Vec::new(),
@@ -265,11 +267,11 @@ impl<'a> RowMerger<'a> {
         let mut edited = Vec::new();
         for column in self.field_columns {
             let name = column.field.name.as_str();
-            match column.cell(self.sheet, row, &each, then, self.playbook) {
+            match column.cell(self.sheet, row, &each, then, &self.cell_reader) {
                 Ok(FieldCell::Unchanged) => {}
-                Ok(FieldCell::Outdated) => {
+                Ok(FieldCell::Ignored(why)) => {
                     let cell = format!("{}'s {name} in row {}", Truncated(each.name), row.number);
-                    self.ignored.push((IgnoreReason::Outdated, cell));
+                    self.ignored.push((why, cell));
                 }
                 Ok(FieldCell::Edited(value)) => edited.push((name, value)),
                 Err(problem) => self.problems.push(problem),

@@ -73,6 +73,13 @@ impl FileWriter<'_> {
         text.extend(side.map(|side| format!("side = \"{side}\" # a guess, from its name\n")));
         let guess = self.guess(each.listed.input.is_none(), "input");
         text.extend(each.input.iter().map(|it| format!("input = {}{guess}\n", toml_string(it))));
+        let when: Vec<_> = each.when.iter().map(|it| format!("\"{it}\"")).collect();
+        if !when.is_empty() {
+            text += &format!(
+                "when = [{}] # a guess: another move has this input too\n",
+                when.join(", ")
+            );
+        }
         text + &self.field_lines(&each.listed.fields)
     }
 
@@ -149,12 +156,17 @@ impl FileWriter<'_> {
                 // A class that has values of its own is not changed by its moves' exceptions.
                 let shared =
                     category.class.map_or(usual, |class| class.timing[field.index()].as_ref());
-                let default = ListedTime { value: suggested, ..ListedTime::default() };
+                let guess = format!("a guess: the {} gave no {}", self.game.source, field.name());
+                let is_used = stated.clone().count() < members.len() && field.is_required();
+                let comment = is_used.then(|| guess.clone());
+                let default = ListedTime { value: suggested, comment, ..ListedTime::default() };
                 let written =
                     shared.or((at < Category::COUNT && field.is_required()).then_some(&default));
                 has_shared |= !field.is_required() && written.is_some_and(|it| it.value > 0.0);
                 if let Some(time) = written.filter(|_| field.is_required() || has_shared) {
                     file.add(place, &self.timing_line(field.name(), field, time));
+                } else if is_used {
+                    file.add(place, &format!("# {guess}, so it is that of `{}`\n", category.base));
                 }
                 for (each, time) in
                     stated.filter(|(_, it)| Some(it.value) != written.map(|it| it.value))

@@ -1,9 +1,11 @@
 //! Fills in what a team's list leaves out: each move's kind, category, moveset and input.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use setpiece_analysis::{Truncated, name_key, parse_chord};
-use setpiece_playbook::{Category, Chord, Kind, Move, Named, Playbook, fold_case};
+use setpiece_analysis::{TimingField, Truncated, name_key, parse_chord};
+use setpiece_playbook::{
+    Category, Chord, Condition, Kind, Move, Named, Playbook, Set, check, fold_case,
+};
 
 use super::game::{ListedClass, ListedGame, ListedMove};
 use crate::amount::narrow;
@@ -44,6 +46,8 @@ pub(super) struct SettledMove<'a> {
     /// Its position among the categories.
     pub category: usize,
     pub input: Option<String>,
+    /// What tells it from another move on that input.
+    pub when: Set<Condition>,
 }
 
 /// One of the eight categories, or of the team's.
@@ -102,7 +106,15 @@ pub(super) fn settle<'a>(
         bases.entry(category).or_default().extend(usual);
         let moveset = listed.moveset.as_deref().unwrap_or(DEFAULT_MOVESET).to_owned();
         let (is_external, input) = (listed.is_external || kind.is_none(), listed.input.clone());
-        moves.push(SettledMove { listed, moveset, kind, is_external, category, input });
+        moves.push(SettledMove {
+            listed,
+            moveset,
+            kind,
+            is_external,
+            category,
+            input,
+            when: Set::EMPTY,
+        });
     }
     let stated: HashMap<_, _> =
         moves.iter().filter_map(|it| Some((it.category, it.listed.base?))).collect();
@@ -114,6 +126,7 @@ pub(super) fn settle<'a>(
         category.base_is_guessed = !stated.contains_key(&at);
     }
     unify_movesets(&mut moves);
+    notes.extend(share_inputs(&mut moves, shipped));
     notes.extend(own_up(game.source, &categories, &moves));
     give_inputs(&mut moves);
     (categories, moves)
@@ -170,6 +183,18 @@ fn own_up(
     let external = guessed().filter(|it| it.is_external).map(|it| Truncated(&it.listed.name));
     let unclassed = moves.iter().filter(|it| it.listed.class.is_none() && it.listed.base.is_none());
     let own = categories.iter().filter(|it| it.base_is_guessed);
+    let lacks = |each: &SettledMove<'_>| {
+        let class = categories[each.category].class;
+        let is_given = |at: usize| {
+            each.listed.timing[at].is_some() || class.is_some_and(|it| it.timing[at].is_some())
+        };
+        let missing: Vec<_> = TimingField::OWN
+            .iter()
+            .filter(|it| !is_given(it.index()))
+            .map(|it| it.name())
+            .collect();
+        (!missing.is_empty()).then(|| named(each, &missing.join(", ")))
+    };
     let keyless = moves.iter().any(|it| it.input.is_none() && !it.is_external);
     let all = [
         (format!("the {source} gives no kind, so it is a guess: "), some_of(kinds)),
@@ -184,6 +209,10 @@ fn own_up(
         (
             "your classes are categories, and what each extends is a guess: ".into(),
             some_of(own.map(|it| format!("{} ({})", Truncated(&it.name), it.base))),
+        ),
+        (
+            format!("timing that the {source} does not give is the category's: "),
+            some_of(moves.iter().filter_map(lacks)),
         ),
         (
             String::new(),
@@ -212,6 +241,42 @@ fn unify_movesets(moves: &mut [SettledMove<'_>]) {
     for each in moves {
         each.moveset = commonest[&key(&each.moveset)].1.clone();
     }
+}
+
+/// Lets moves that were given one input keep it. A volley or a shipped move's namesake gets its usual
+/// conditions, and a move that was given no moveset gets one of its own.
+fn share_inputs(moves: &mut [SettledMove<'_>], shipped: &Playbook) -> Option<Remark> {
+    let conflicts = |moves: &[SettledMove<'_>]| {
+        check::input_conflicts(moves.iter().map(|each| {
+            let input = each.input.as_deref().filter(|_| !each.is_external).and_then(parse_chord);
+            (
+                each.moveset.clone(),
+                input,
+                each.kind.map_or(each.when, |kind| each.when.union(kind.needs())),
+            )
+        }))
+    };
+    let mut changed = BTreeSet::new();
+    for at in conflicts(moves).into_iter().flat_map(<[usize; 2]>::from) {
+        let each = &mut moves[at];
+        let namesake = shipped.find(&each.listed.name).map(|id| &shipped[id]);
+        let usual = namesake.filter(|it| Some(it.kind()) == each.kind).map(|it| it.form.when);
+        let volley = (each.kind == Some(Kind::Volley)).then(|| Set::of(&[Condition::BallHigh]));
+        each.when = usual.or(volley).unwrap_or(Set::EMPTY);
+        changed.extend((each.when != Set::EMPTY).then_some(at));
+    }
+    for (_, later) in conflicts(moves) {
+        let each = &mut moves[later];
+        if each.listed.moveset.is_none() {
+            each.moveset = crate::to_word(&each.listed.name);
+            changed.insert(later);
+        }
+    }
+    let names = some_of(changed.iter().map(|&at| Truncated(&moves[at].listed.name)));
+    let note = format!(
+        "these share an input with another move, so their `when` or their moveset is a guess: {names}"
+    );
+    (!changed.is_empty()).then(|| Remark::new(note))
 }
 
 fn give_inputs(moves: &mut [SettledMove<'_>]) {

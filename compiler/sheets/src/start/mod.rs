@@ -94,7 +94,11 @@ fn write(
             _ => SheetColumn::Move,
         };
         let place = files.get(&at.file).and_then(|file| *file.places.get(at.line - 1)?);
-        (Remark { help: help.clone(), ..Remark::new(message) }, place.map(|place| (place, column)))
+        let help = match code {
+            Code::InputConflict => Some("give one another input or moveset, or none".to_owned()),
+            _ => help.clone(),
+        };
+        (Remark { help, ..Remark::new(message) }, place.map(|place| (place, column)))
     };
     refuse_any(errors.map(at_source).collect())?;
     Ok(Start { files: files.into_iter().map(|(path, file)| (path, file.text)).collect(), notes })

@@ -54,6 +54,7 @@ pub(super) fn read(
         game.moves.push(each);
         rows.push(row);
     }
+    let has_decimal_commas = field_cell::has_decimal_commas(sheet);
     let is_left_out = |it: &&OtherColumn| it.is_hidden || it.heading.starts_with('#');
     notes.extend(not_read(sheet.others.iter().filter(is_left_out)));
     for column in sheet.others.iter().filter(|it| !is_left_out(it) && !sheet.gives_units(it)) {
@@ -64,7 +65,7 @@ pub(super) fn read(
         }
         let cells =
             rows.iter().map(|row| column.texts(sheet, row).map_err(|it| problems.push(it)).ok()?);
-        add_field(&mut game, column, &cells.collect::<Vec<_>>());
+        notes.extend(add_field(&mut game, column, cells.collect(), has_decimal_commas));
     }
     Refusal::if_any(&mut problems)?;
     if game.moves.is_empty() {
@@ -115,12 +116,36 @@ type CellReading<'a> = &'a dyn Fn([&str; 2]) -> Option<FieldValue>;
 
 /// Makes a field of a column, which has one of `cells` for each move. It holds text unless every
 /// cell is a number, a switch or a list, so that nothing in any of them is lost.
-fn add_field(game: &mut ListedGame, column: &OtherColumn, cells: &[Option<[&str; 2]>]) {
-    let Some((first, [_, example])) =
-        cells.iter().zip(&game.moves).find_map(|(it, each)| Some((each.place, (*it)?)))
-    else {
-        return;
+///
+/// It gives a note if a few cells keep it from holding numbers, or are taken as blank so that it can.
+fn add_field(
+    game: &mut ListedGame,
+    column: &OtherColumn,
+    mut cells: Vec<Option<[&str; 2]>>,
+    has_decimal_commas: bool,
+) -> Option<Remark> {
+    let number = |text: &str| field_cell::number_among(text, has_decimal_commas);
+    let is_placeholder = |text: &str| ["-", "–", "—", "n/a"].contains(&&*text.to_lowercase());
+    let filled =
+        cells.iter().zip(&game.moves).filter_map(|(it, each)| Some((each.place, (*it)?[1])));
+    let (numbers, others): (Vec<_>, Vec<_>) = filled.partition(|it| number(it.1).is_some());
+    let odd = others.iter().find(|it| !is_placeholder(it.1));
+    let note = match (odd, others.first()) {
+        _ if numbers.is_empty() => None,
+        (Some(&(row, text)), _) => (numbers.len() >= others.len()).then(|| {
+            let note = Remark::new(format!(
+                "`{}` is not a plain number, so its field holds text",
+                Truncated(text)
+            ));
+            column.at(row, note.help("for a field of numbers, correct the cell and start again"))
+        }),
+        (None, first) => first.map(|&(row, text)| {
+            cells.iter_mut().for_each(|cell| _ = cell.take_if(|it| is_placeholder(it[1])));
+            column.at(row, Remark::new(format!("among numbers, `{text}` is taken as blank")))
+        }),
     };
+    let (first, [_, example]) =
+        cells.iter().zip(&game.moves).find_map(|(it, each)| Some((each.place, (*it)?)))?;
     let letters = letters(column.index);
     let (name, unit, description) = match field_cell::name_and_unit(&column.heading) {
         _ if column.heading.is_empty() => (
@@ -136,7 +161,7 @@ fn add_field(game: &mut ListedGame, column: &OtherColumn, cells: &[Option<[&str;
         example.trim_start_matches(|c: char| c.is_ascii_digit() || "-.,".contains(c)).trim_start();
     let suffix = if known_unit(suffix).is_some() { suffix } else { "" };
     let readings: [CellReading; 4] = [
-        &|[_, it]| field_cell::number(it.strip_suffix(suffix)?.trim_end()).map(FieldValue::Number),
+        &|[_, it]| number(it.strip_suffix(suffix)?.trim_end()).map(FieldValue::Number),
         &|[it, _]| field_cell::boolean(it).map(FieldValue::Boolean),
         &|[it, _]| field_cell::list(it).map(|items| FieldValue::List(items.into())),
         &|[it, _]| Some(FieldValue::Text(unescape_name(it).into())),
@@ -159,4 +184,5 @@ fn add_field(game: &mut ListedGame, column: &OtherColumn, cells: &[Option<[&str;
     for (each, value) in game.moves.iter_mut().zip(values) {
         each.fields.extend(value.map(|value| (at, value)));
     }
+    note
 }

@@ -40,44 +40,107 @@ local function with(target: any, key: any, value: any): any
 	return result
 end
 
+-- A key as it is compared: `AnimationId` is `animation_id`.
+local function squashed(key: string): string
+	return (string.gsub(string.lower(key), "_", ""))
+end
+
+local GROUPS: { [string]: boolean } = { timing = true, timings = true, stats = true }
+
+-- Sets the keys that a definition has in its own spelling, such as `Cooldown` or `Power.min`.
+-- A table inside it may be another move's too, so it is copied before it is changed.
+local function respelt(target: any, values: { [string]: any }, prefix: string, depth: number): any
+	local result: any = target
+	for key, old in pairs(target) do
+		if type(key) ~= "string" then
+			continue
+		end
+		local name = prefix .. squashed(key)
+		local new: any = values[name]
+		if new == nil and type(old) == "table" and depth < 4 and getmetatable(old) == nil then
+			new = respelt(old, values, if GROUPS[name] then "" else name, depth + 1)
+		end
+		if type(new) == type(old) and not rawequal(new, old) then
+			result = with(if depth > 0 and rawequal(result, target) then table.clone(target) else result, key, new)
+		end
+	end
+	return result
+end
+
 local function applied(definition: any, move: Move?): any
 	local timing: any = move or categories.light
+	local values: { [string]: any } = if move then table.clone(move.fields :: any) else {}
 	for _, key in { "cooldown", "duration", "frequency", "angularFrequency" } do
-		definition = with(definition, key, timing[key])
+		values[key] = timing[key]
 	end
-	if setsSharedCooldown then
-		definition = with(definition, "sharedCooldown", timing.sharedCooldown)
+	values.sharedCooldown = if setsSharedCooldown then timing.sharedCooldown else nil
+
+	local spellings: { [string]: any } = { cd = timing.cooldown, freq = timing.frequency }
+	for _, key in { "cooldown", "duration" } do
+		spellings[key .. "seconds"] = timing[key]
+		spellings[key .. "ms"] = math.round(timing[key] * 1e6) / 1e3
 	end
-	if move then
-		for key, value in move.fields :: any do
-			definition = with(definition, key, value)
-		end
+	for key, value in values do
+		spellings[squashed(key)] = value
+	end
+	definition = respelt(definition, spellings, "", 0)
+	for key, value in values do
+		definition = with(definition, key, value)
 	end
 	return definition
 end
 
--- Sets the timing and the fields of every move in a game's own table,
--- { [moveset]: { [move name]: definition } }. Returns that table, or a copy if it is frozen, and the
--- names that the playbook lacks, which get the light category's timing.
-local function apply<T>(playbook: T): (T, { string })
-	local result: any = playbook
-	local unknown: { string } = {}
-	for title, moveset in playbook :: any do
-		if type(moveset) ~= "table" then
-			continue
+local function holdsMoves(candidate: any): boolean
+	for key, definition in candidate do
+		if type(definition) == "table" and find(tostring(key)) then
+			return true
 		end
-		local updated: any = moveset
-		for key, definition in moveset :: any do
-			if type(definition) ~= "table" then
-				continue
-			end
+	end
+	return false
+end
+
+-- A definition has values of its own, where a moveset may have nothing but definitions.
+local function isMoveset(candidate: any): boolean
+	local hasOnlyTables = next(candidate) ~= nil
+	for key, value in candidate do
+		hasOnlyTables = hasOnlyTables and type(value) == "table" and not GROUPS[squashed(tostring(key))]
+	end
+	return hasOnlyTables or holdsMoves(candidate)
+end
+
+local function appliedToMoveset(moveset: any, unknown: { string }): any
+	local result: any = moveset
+	for key, definition in moveset do
+		if type(definition) == "table" then
 			local move = find(tostring(key))
 			if move == nil then
 				table.insert(unknown, tostring(key))
 			end
-			updated = with(updated, key, applied(definition, move))
+			result = with(result, key, applied(definition, move))
 		end
-		result = with(result, title, updated)
+	end
+	return result
+end
+
+-- Sets the timing and the fields of every move in a game's own table, which is
+-- { [move name]: definition } or a table of those by moveset. Returns that table, or a copy if it is
+-- frozen, and the names that the playbook lacks, which get the light category's timing.
+local function apply<T>(playbook: T): (T, { string })
+	local result: any = playbook
+	local unknown: { string } = {}
+	-- A moveset is often named after one of its moves.
+	local isOneMoveset = holdsMoves(playbook)
+	for _, inner in playbook :: any do
+		isOneMoveset = isOneMoveset and not (type(inner) == "table" and isMoveset(inner))
+	end
+	if isOneMoveset then
+		result = appliedToMoveset(playbook, unknown)
+	else
+		for title, moveset in playbook :: any do
+			if type(moveset) == "table" then
+				result = with(result, title, appliedToMoveset(moveset, unknown))
+			end
+		end
 	end
 	table.sort(unknown)
 	return result, unknown

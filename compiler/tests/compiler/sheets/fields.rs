@@ -83,3 +83,74 @@ fn text_in_a_field_stays_text_through_a_sheet() {
         assert_eq!(found.as_ref().and_then(|it| it.as_text()), Some(text));
     }
 }
+
+#[test]
+fn a_new_table_in_a_variants_file_takes_no_other_tables_key() {
+    let own = [
+        ("movesets/Boot.toml", "[moves.Volley.fields]\nsound = \"a\"\n"),
+        ("balance.toml", "[categories.trick]\ncooldown = 1"),
+    ];
+    let mut variant = crate::support::variant_of(&league().into_iter().collect(), "", &own);
+    let sheet = "move,category,fields.stamina\nHeader,light,1\nVolley,trick,2\n";
+    let import = sheet::import(&Sheet::read(sheet.as_bytes(), None).unwrap(), &variant).unwrap();
+    import.files.into_iter().for_each(|(path, bytes)| variant.add(&path, bytes));
+    let playbook = crate::support::built(&variant);
+    let found = ["Header", "Volley"].map(|name| playbook.entry(name).unwrap());
+    let found = found
+        .map(|it| format!("{} {}", playbook[it.category].name, it.fields.get("stamina").unwrap()));
+    assert_eq!(found, ["light 1", "trick 2"]);
+}
+
+#[test]
+fn a_field_cell_that_changes_nothing_gets_a_note_and_one_set_on_both_sides_is_refused() {
+    let edit = |files: &Files, file: &str, old: &str, new: &str| {
+        let mut files = files.clone();
+        files.insert(file.to_owned(), files[file].replacen(old, new, 1));
+        files
+    };
+    let files = edit(&league(), "movesets/Boot.toml", "22.5", "0.0125");
+    let rows = Rows::of(&files);
+    let with =
+        |name, heading, value| rows.clone().set(&[name], column(&rows, heading), value).csv();
+    for (value, note) in [("", "blank cells"), ("0.01", "rounded")] {
+        let import = import(with("Volley", "fields.stamina", value), &files).unwrap();
+        assert!(import.files.is_empty() && notes(&import).contains(note), "{}", notes(&import));
+    }
+    assert_eq!(import(with("Volley", "fields.stamina", "0.0100"), &files).unwrap().files.len(), 1);
+
+    let since = edit(&files, "movesets/Feet.toml", "fields.", "fields.sound = \"a\"\nfields.");
+    let refusal = import(with("Dribble", "fields.sound", "b"), &since).unwrap_err().to_string();
+    assert!(refusal.contains("both the sheet and the playbook"), "{refusal}");
+}
+
+#[test]
+fn a_cell_that_is_no_number_among_numbers_is_pointed_out() {
+    for (cell, expected, note) in [
+        ("-", None, "as blank"),
+        ("lots", Some("lots"), "holds text"),
+        ("1.200", Some("1.200"), "holds text"),
+    ] {
+        let text = format!("move;cooldown;cost\nA;0,5;500\nB;1;{cell}\nC;1;20\n");
+        let start = sheet::start(&Sheet::read(text.as_bytes(), None).unwrap()).unwrap();
+        assert!(
+            start.notes.iter().any(|it| it.row == Some(3) && it.message.contains(note)),
+            "{cell}"
+        );
+        let found =
+            started(&text).unwrap().entry("B").unwrap().fields.get("cost").map(ToString::to_string);
+        assert_eq!(found.as_deref(), expected);
+    }
+}
+
+#[test]
+fn moves_that_share_an_input_keep_it() {
+    let playbook = started("move,key\nShoot,LMB\nPass,LMB\nTackle,LMB\n").unwrap();
+    assert!(playbook.moves().iter().all(|it| it.form.input.unwrap().to_string() == "MouseLeft"));
+    let mut files = crate::support::shipped();
+    files.insert(
+        "fields.toml".to_owned(),
+        "fields.a = { type = \"number\", description = \"A.\", default = 1 }".to_owned(),
+    );
+    let exported = export::csv(&built_from(files));
+    assert_eq!(export::csv(&started(&exported).unwrap()), exported);
+}
