@@ -4,8 +4,14 @@
 use setpiece_compiler::{Sources, export, rename};
 use setpiece_fuzz::{check, small_playbook};
 
-const FILES: [&str; 6] =
-    ["variant.toml", "balance.toml", "movesets/Attack.toml", "fields.toml", "rules.toml", "expect.toml"];
+const FILES: [&str; 6] = [
+    "variant.toml",
+    "balance.toml",
+    "movesets/Attack.toml",
+    "fields.toml",
+    "rules.toml",
+    "expect.toml",
+];
 const FIELDS: &str = "[fields]\n\
     cost = { type = 'number', unit = 's', description = 'A.', default = 1 }\n\
     next = { type = 'move', list = true, description = 'B.', default = ['Pass'] }\n";
