@@ -43,8 +43,6 @@ pub use outruns_sprint::outruns_sprint;
 pub use parameter::{Parameter, ParameterError};
 pub use resolved::Resolved;
 #[doc(hidden)]
-pub use resolved::fields::{describe as describe_field, show as show_field};
-#[doc(hidden)]
 pub use schema::output_schemas;
 pub use schema::{Schema, schemas, schemas_for};
 #[doc(hidden)]

@@ -127,7 +127,7 @@ fn unknown(values: &Resolved, name: &str) -> String {
     let is_number =
         |line: &&ResolvedValue| line.json.is_number() && !line.key.starts_with("fields.");
     let shared = values.categories.iter().chain(&values.rules).filter(is_number);
-    let played = values.moves.values().filter(|each| each.text("external").is_empty());
+    let played = values.moves.values().filter(|each| !each.is_external());
     let own = played.flat_map(|resolved_move| {
         resolved_move
             .values

@@ -304,16 +304,7 @@ impl Follower<'_> {
         {
             match value {
                 &Value::Table(id) => {
-                    let name = Truncated(self.module[id].name());
-                    self.doubt_table(
-                        id,
-                        &Doubt::new(
-                            at,
-                            format!(
-                                "this may change `{name}`, in a way that only running it would show"
-                            ),
-                        ),
-                    );
+                    self.doubt_table(id, &Doubt::may_change(at, self.module[id].name()))
                 }
                 Value::Function(effects) => self.cast_doubt(Rc::clone(effects), at),
                 _ => {}

@@ -7,7 +7,6 @@ use full_moon::ast::punctuated::Punctuated;
 use full_moon::ast::{Block, Expression, FunctionBody, LastStmt, Stmt, Suffix, Var};
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
-use setpiece_analysis::Truncated;
 use setpiece_sheets::Remark;
 
 use crate::effects::{Effects, name};
@@ -191,15 +190,7 @@ impl Follower<'_> {
         let (mut open, mut seen) = (vec![effects.into()], BTreeSet::new());
         while let Some(effects) = open.pop().filter(|it| self.spend(1 + it.mentioned.len())) {
             let Effects { assigned, written, called, declared, mentioned } = &*effects;
-            let doubt = |name: &str| {
-                Doubt::new(
-                    line,
-                    format!(
-                        "this may change `{}`, in a way that only running it would show",
-                        Truncated(name)
-                    ),
-                )
-            };
+            let doubt = |name: &str| Doubt::may_change(line, name);
             let through_local = !written.is_disjoint(declared);
             let reached = if through_local { mentioned } else { written };
             for name in reached.iter().chain(assigned.difference(declared)) {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use setpiece_analysis::Truncated;
 use setpiece_sheets::Remark;
 
 use crate::effects::Effects;
@@ -36,6 +37,15 @@ pub(crate) struct Doubt {
 impl Doubt {
     pub fn new(line: u32, why: impl AsRef<str>) -> Self {
         Self { line, why: why.as_ref().into() }
+    }
+
+    /// About the table or the variable `name`, which the code at `line` could reach.
+    pub fn may_change(line: u32, name: &str) -> Self {
+        let name = Truncated(name);
+        Self::new(
+            line,
+            format!("this may change `{name}`, in a way that only running it would show"),
+        )
     }
 
     pub fn refusal(&self) -> Remark {

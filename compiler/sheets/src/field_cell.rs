@@ -128,20 +128,21 @@ pub(crate) fn has_decimal_commas(sheet: &Sheet) -> bool {
     cells.filter_map(GridCell::legible).any(|it| it.contains(',') && number(it).is_some())
 }
 
+/// Each move's name, by the [`name_key`] of every name that it has had.
+pub(crate) fn current_names(playbook: &Playbook) -> HashMap<String, &str> {
+    let entries = playbook.entries().into_iter();
+    entries.flat_map(|each| each.names().map(move |it| (name_key(it), each.name))).collect()
+}
+
 /// Reads one sheet's cells as values of one playbook's fields.
 pub(crate) struct CellReader<'a> {
-    /// Each move's name, by the [`name_key`] of every name that it has had.
     moves: HashMap<String, &'a str>,
     has_decimal_commas: bool,
 }
 
 impl<'a> CellReader<'a> {
     pub fn new(sheet: &Sheet, playbook: &'a Playbook) -> Self {
-        let names = playbook
-            .entries()
-            .into_iter()
-            .flat_map(|each| each.names().map(move |it| (name_key(it), each.name)));
-        Self { moves: names.collect(), has_decimal_commas: has_decimal_commas(sheet) }
+        Self { moves: current_names(playbook), has_decimal_commas: has_decimal_commas(sheet) }
     }
 
     /// The value of `field` that a cell's `text` is.

@@ -146,7 +146,7 @@ impl MoveChanges<'_> {
         // A player feels only the longer of the two.
         let cooldown = [0, 1].map(|side| own[side].max(shared[side]));
         // An emote or a sprint may be better for lasting longer.
-        let is_played = find(&self.each.values, "external").is_none();
+        let is_played = !self.each.is_external();
         let limbs = (frequency[0] != frequency[1]).then(|| {
             let is_faster = frequency[1] > frequency[0];
             let (share, way) =

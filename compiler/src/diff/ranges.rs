@@ -12,7 +12,7 @@ pub(super) fn changes<'a>(
 ) -> Vec<(ChangeCause, ValueChange<'a>)> {
     let (Some(before), Some(after)) = (&old.ranges, &new.ranges) else { return Vec::new() };
     // A move's ranges go by its new name, and one that is gone or external takes them with it.
-    let played = new.moves.iter().filter(|(_, each)| each.text("external").is_empty());
+    let played = new.moves.iter().filter(|(_, each)| !each.is_external());
     let names: HashMap<_, _> = played
         .filter_map(|(key, each)| Some((spelt(&paired.get(key.as_str())?.name), spelt(&each.name))))
         .collect();

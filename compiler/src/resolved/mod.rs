@@ -2,7 +2,7 @@
 //!
 //! A binary and a snapshot have this form too. What only source can tell comes from its analysis.
 
-pub(crate) mod fields;
+mod fields;
 mod origins;
 pub(crate) mod ranges;
 mod text;
@@ -197,9 +197,13 @@ impl ResolvedMove {
         names
     }
 
+    pub fn is_external(&self) -> bool {
+        find(&self.values, "external").is_some()
+    }
+
     /// Its kind, with a word for an external move.
     pub fn sort(&self) -> String {
-        let words = [find(&self.values, "external").map_or("", |_| "external"), self.text("kind")];
+        let words = [if self.is_external() { "external" } else { "" }, self.text("kind")];
         words.join(" ").trim().to_owned()
     }
 

@@ -1,6 +1,6 @@
 //! `setpiece schema`: writes the JSON Schemas of the source files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use setpiece_compiler::{Sources, schemas, schemas_for};
@@ -18,14 +18,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let dir = args.dir.clone().or_else(|| {
-        let holder = output::destination(&args.output).parent()?.to_owned();
-        let has_own = |it: Sources| it.is_variant() || it.has_fields();
-        Sources::from_folder(&holder).is_ok_and(has_own).then_some(holder)
-    });
-    let schemas = match dir {
-        Some(dir) => {
-            let sources = source::read_folder(&dir)?;
+    let playbook = match &args.dir {
+        Some(dir) => Some((source::read_folder(dir)?, dir.clone())),
+        None => holder(&args.output),
+    };
+    let schemas = match playbook {
+        Some((sources, dir)) => {
             let playbook = source::compiled_quietly(&sources, &source::prefix(&dir))?;
             schemas_for(&playbook, sources.is_variant())
         }
@@ -37,4 +35,11 @@ pub fn run(args: &Args) -> Result<()> {
         output::stdout(&format!("Wrote {}\n", Printable(&path.to_string_lossy())))?;
     }
     Ok(())
+}
+
+/// The playbook that `folder` is in, if its schemas would differ from the usual ones.
+fn holder(folder: &Path) -> Option<(Sources, PathBuf)> {
+    let dir = output::destination(folder).parent()?.to_owned();
+    let sources = Sources::from_folder(&dir).ok()?;
+    (sources.is_variant() || sources.has_fields()).then_some((sources, dir))
 }

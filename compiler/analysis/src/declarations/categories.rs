@@ -187,16 +187,9 @@ impl<'a> DeclaredCategories<'a> {
 }
 
 fn base(entry: TomlEntry<'_>, report: &mut ProblemReport) -> Option<Category> {
-    let name = entry.text(report)?;
-    let base = Category::from_name(name);
-    if base.is_none() {
-        let meant = report.closest(name, Category::NAMES.iter().copied());
-        let message = format!("`{}` is not one of the eight categories", Truncated(name));
-        report
-            .add(Code::UnknownCategory, entry.place, message)
-            .suggest(meant)
-            .remedy(meant.map(|meant| entry.respell_text(meant)))
-            .help(format!("use {}", one_of(Category::NAMES.iter().copied())));
-    }
-    base
+    let at = entry.position_or(Category::NAMES, Code::UnknownCategory, report, |name| {
+        let help = format!("use {}", one_of(Category::NAMES.iter().copied()));
+        (format!("`{name}` is not one of the eight categories"), help)
+    });
+    at.map(|at| Category::ALL[at])
 }

@@ -111,18 +111,10 @@ fn kinds() -> String {
 }
 
 fn kind(entry: TomlEntry<'_>, report: &mut ProblemReport) -> Option<Kind> {
-    let name = entry.text(report)?;
-    let kind = Kind::from_name(name);
-    if kind.is_none() {
-        let meant = report.closest(name, Kind::NAMES.iter().copied());
-        let message = format!("there is no kind `{}`", Truncated(name));
-        report
-            .add(Code::UnknownKind, entry.place, message)
-            .suggest(meant)
-            .remedy(meant.map(|meant| entry.respell_text(meant)))
-            .help(kinds());
-    }
-    kind
+    let at = entry.position_or(Kind::NAMES, Code::UnknownKind, report, |name| {
+        (format!("there is no kind `{name}`"), kinds())
+    });
+    at.map(|at| Kind::ALL[at])
 }
 
 fn own_keys(kind: Kind) -> impl Iterator<Item = &'static str> + Clone {

@@ -129,16 +129,30 @@ impl<'a> TomlEntry<'a> {
 
     /// The position of this text value among `names`.
     pub fn position_in(self, names: &[&str], report: &mut ProblemReport) -> Option<usize> {
+        self.position_or(names, Code::UnknownChoice, report, |text| {
+            let message = format!("`{}` has no choice `{text}`", Truncated(self.name));
+            (message, format!("use {}", one_of(names.iter().copied())))
+        })
+    }
+
+    /// The same. Text that is none of them gets `code`, and the message and help that `words` gives.
+    pub fn position_or(
+        self,
+        names: &[&str],
+        code: Code,
+        report: &mut ProblemReport,
+        words: impl FnOnce(Truncated<'_>) -> (String, String),
+    ) -> Option<usize> {
         let text = self.text(report)?;
         let found = names.iter().position(|name| *name == text);
         if found.is_none() {
             let meant = report.closest(text, names.iter().copied());
-            let message = format!("`{}` has no choice `{}`", Truncated(self.name), Truncated(text));
+            let (message, help) = words(Truncated(text));
             report
-                .add(Code::UnknownChoice, self.place, message)
+                .add(code, self.place, message)
                 .suggest(meant)
                 .remedy(meant.map(|meant| self.respell_text(meant)))
-                .help(format!("use {}", one_of(names.iter().copied())));
+                .help(help);
         }
         found
     }

@@ -9,6 +9,7 @@ use setpiece_analysis::{
 use setpiece_playbook::{Category, Named, Playbook};
 
 use crate::amount::Amount;
+use crate::field_cell::current_names;
 use crate::remark::Remark;
 
 /// A place for a value.
@@ -79,10 +80,7 @@ impl BalanceLayer {
 impl<'a> BalanceFile<'a> {
     /// `playbook` is what `sources` compile to.
     pub fn open(sources: &Sources, playbook: &'a Playbook) -> Result<Self, Remark> {
-        let entries = playbook.entries();
-        let names =
-            entries.iter().flat_map(|each| each.names().map(|it| (name_key(it), each.name)));
-        let mut file = Self { layers: Vec::new(), playbook, names: names.collect() };
+        let mut file = Self { layers: Vec::new(), playbook, names: current_names(playbook) };
         let own = sources.own_path(&FileRole::Balance);
         for path in sources.inherited_paths(&FileRole::Balance).chain([&*own]) {
             file.layers.push(file.layer(sources, path).map_err(refused)?);
