@@ -2,13 +2,14 @@
 
 use setpiece_analysis::{
     FileRole, SourceChange, SourceEditError, Sources, Speller, TIMING, TimingField, TomlEditor,
-    Truncated, name_key, toml_string,
+    Truncated, Written, name_key, toml_string,
 };
+use setpiece_playbook::settings::{KeyTable, Range, Shape, Unit};
 use setpiece_playbook::{Named, Playbook, Printable};
 
 use crate::resolved::{Resolved, ResolvedValue, find};
 
-/// A number that a sweep can vary: a category's timing, a rule, or a move's own timing or key.
+/// A number that a sweep or the tuner can vary: a category's timing, a rule, or a move's own timing or key.
 ///
 /// It is set in the source, so formulas that refer to it follow, and the compiler checks the result.
 ///
@@ -102,14 +103,61 @@ impl Parameter {
     /// The edit that [`Self::set`] makes.
     pub fn change(&self, sources: &Sources, value: &str) -> Result<SourceChange, SourceEditError> {
         let editor = TomlEditor::open(sources, &sources.own_path(&self.file))?;
-        let mut path: Vec<&str> = Vec::new();
+        let mut path = self.path_in(&editor);
+        let key = path.pop().unwrap_or_default();
+        let is_bare =
+            value.parse::<f64>().is_ok_and(|it| it.abs() < 1e15 && it.to_string() == value);
+        editor.set(&path, &[(key, if is_bare { value.to_owned() } else { toml_string(value) })])
+    }
+
+    /// Its name, spelt as the playbook has it.
+    #[doc(hidden)]
+    pub fn name(&self) -> String {
+        self.of_move.as_ref().map_or(self.key.clone(), |name| format!("{name}.{}", self.key))
+    }
+
+    /// What it measures, and the values that it may have.
+    #[doc(hidden)]
+    pub fn range(&self, playbook: &Playbook) -> Option<Range> {
+        let (owner, field) = self.key.split_once('.').unwrap_or(("", &self.key));
+        let tables: Vec<&dyn KeyTable> = match (&self.file, &self.of_move) {
+            (FileRole::Balance, _) => return Some(TimingField::from_name(field)?.range()),
+            (_, Some(name)) => {
+                let each = &playbook[playbook.find(name)?];
+                vec![&each.form, each.action.table()]
+            }
+            (_, None) => {
+                let sections = playbook.rules().sections().into_iter();
+                sections.filter(|it| it.0 == owner).map(|it| it.2).collect()
+            }
+        };
+        let key = tables.iter().flat_map(|table| table.keys()).find(|key| key.name == field)?;
+        if let Shape::Number(range) = key.shape { Some(range) } else { None }
+    }
+
+    /// How its line has it, in the playbook's own file or else in the nearest parent's.
+    #[doc(hidden)]
+    pub fn written(&self, sources: &Sources, unit: Unit) -> Result<Written, SourceEditError> {
+        let own = sources.own_path(&self.file);
+        let paths: Vec<_> = sources.inherited_paths(&self.file).chain([own.as_str()]).collect();
+        for path in paths.into_iter().rev() {
+            let editor = TomlEditor::open(sources, path)?;
+            match editor.written(&self.path_in(&editor), unit) {
+                Written::Absent => {}
+                found @ (Written::Number(_) | Written::Formula(_)) => return Ok(found),
+            }
+        }
+        Ok(Written::Absent)
+    }
+
+    /// A move may be named in another letter case under `[cooldowns]`.
+    fn path_in<'a>(&'a self, editor: &'a TomlEditor) -> Vec<&'a str> {
+        let mut path = Vec::new();
         for name in &self.path {
-            // A move may be named in another letter case under `[cooldowns]`.
             let written = editor.keys(&path).find(|key| name_key(key) == name_key(name));
             path.push(written.unwrap_or(name));
         }
-        let key = path.pop().unwrap_or_default();
-        editor.set(&path, &[(key, toml_string(value))])
+        path
     }
 
     fn line<'a>(&self, values: &'a Resolved) -> Option<&'a ResolvedValue> {

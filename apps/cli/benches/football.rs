@@ -160,7 +160,7 @@ fn realistic(findings: &mut Findings, playbook: &Playbook, totals: &MatchTotals)
 }
 
 fn wins(contest: &Contest, style: &Style, matches: u32) -> f64 {
-    let trial = TacticTrial::play(contest, style, matches, threads(), || {});
+    let trial = TacticTrial::play(contest, style, 0..matches, threads().into());
     100.0 * trial.expect("the trial plays").win_rate().value
 }
 
@@ -190,7 +190,7 @@ fn timid_play_is_beaten(findings: &mut Findings, playbook: &Playbook) {
     let mut contest = Contest::new(batch).expect("5 v 5 is allowed");
     contest.opponents = vec![timid.clone()];
     let search = Search { contest: &contest, start: &timid, suspects: Some(&[]), matches: 2400 };
-    let tactic = search.run(threads(), || {}).expect("the search plays");
+    let tactic = search.run(threads().into()).expect("the search plays");
     let won = wins(&contest, &tactic.apply(&timid, playbook), 600);
     findings.check(won >= 80.0, "% won by a search against timid play", format!("{won:.1}"));
 }

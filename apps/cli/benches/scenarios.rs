@@ -77,7 +77,7 @@ fn play(
     trials: u32,
 ) -> Result<Vec<ScenarioResult>> {
     let threads = available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-    Ok(ScenarioSums::play(playbooks, seeds, trials, threads)?.results())
+    Ok(ScenarioSums::play(playbooks, seeds, trials, threads.into())?.results())
 }
 
 fn main() -> Result<()> {

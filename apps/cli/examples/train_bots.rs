@@ -43,9 +43,9 @@ fn main() -> Result<()> {
         }
         let search =
             Search { contest: &contest, start: &start, suspects: None, matches: MATCHES_A_ROUND };
-        let tactic = search.run(threads, || {})?;
+        let tactic = search.run(threads.into())?;
         let style = tactic.apply(&start, &batch.playbook);
-        let trial = TacticTrial::play(&contest, &style, MATCHES_A_TRIAL, threads, || {})?;
+        let trial = TacticTrial::play(&contest, &style, 0..MATCHES_A_TRIAL, threads.into())?;
         let changes: Vec<_> = tactic.main_changes().map(|it| it.phrase().concat()).collect();
         let won = 100.0 * trial.win_rate().value;
         writeln!(stderr(), "Round {} wins {won:.0}%: {}", round + 1, changes.join(", "))?;

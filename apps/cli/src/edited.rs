@@ -40,16 +40,26 @@ impl<'a> EditedFolder<'a> {
         let old = source::measured(&self.playbook.into()).with_origins(&self.analysis);
         let (_, new) = source::resolved(edited, &prefix, Warnings::Shown)?;
         let changes = diff(&old, &new);
-        let names = files.iter().map(|(path, _)| Printable(&format!("{prefix}{path}")).to_string());
-        let names = names.collect::<Vec<_>>().join(", ");
         if is_dry_run {
+            let names = names(self.dir, &files);
             return output::stdout(&format!("{changes:#}\nA dry run: it would update {names}\n"));
         }
-        output::write_files(files.iter().map(|&(path, bytes)| (self.dir.join(path), bytes)))?;
-        let next = match self.dir.join(SNAPSHOT_FILE).exists() && !changes.is_empty() {
-            true => "; `setpiece snapshot` on its playbook records the change",
-            false => "",
-        };
-        output::stdout(&format!("{changes:#}\nUpdated {names}{next}\n"))
+        output::stdout(&format!("{changes:#}\n{}", write(self.dir, &files, !changes.is_empty())?))
     }
+}
+
+fn names(dir: &Path, files: &[(&str, &[u8])]) -> String {
+    let prefix = source::prefix(dir);
+    let names = files.iter().map(|(path, _)| Printable(&format!("{prefix}{path}")).to_string());
+    names.collect::<Vec<_>>().join(", ")
+}
+
+/// Writes files of the playbook in `dir`, all or none, and gives the line that says so.
+pub fn write(dir: &Path, files: &[(&str, &[u8])], changes_values: bool) -> Result<String> {
+    output::write_files(files.iter().map(|&(path, bytes)| (dir.join(path), bytes)))?;
+    let next = match changes_values && dir.join(SNAPSHOT_FILE).exists() {
+        true => "; `setpiece snapshot` on its playbook records the change",
+        false => "",
+    };
+    Ok(format!("Updated {}{next}\n", names(dir, files)))
 }

@@ -1,7 +1,10 @@
 //! Shows on standard error how far a command has got.
 
+use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
+use anstream::AutoStream;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::State;
@@ -16,28 +19,57 @@ pub struct BatchProgress {
     bar: ProgressBar,
     /// The intervals that had gone by at the last line.
     logged: AtomicU64,
+    /// The millisecond at which the first match ended, from which their pace is measured.
+    first_ended: AtomicU64,
 }
 
 impl BatchProgress {
     pub fn new(matches: u64) -> Self {
-        let style =
-            ProgressStyle::with_template("{bar:40.green/dim} {pos}/{len} matches, {eta} left");
+        let style = ProgressStyle::with_template(
+            "{msg}{prefix}{bar:30.green/dim} {pos}/{len} matches, {eta} left",
+        );
         let bar = ProgressBar::new(matches);
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { bar, logged: AtomicU64::new(0) }
+        Self { bar, logged: AtomicU64::new(0), first_ended: AtomicU64::new(u64::MAX) }
     }
 
     /// Counts one match.
     pub fn advance(&self) {
         self.bar.inc(1);
         let (elapsed, done) = (self.bar.elapsed(), self.bar.position());
+        self.first_ended.fetch_min(elapsed.as_millis() as u64, Ordering::Relaxed);
         let due = elapsed.as_secs() / LOG_INTERVAL;
-        if self.logged.fetch_max(due, Ordering::Relaxed) < due && self.bar.is_hidden() {
-            let all = self.bar.length().unwrap_or(done);
-            let left =
-                HumanDuration(elapsed.mul_f64(all.saturating_sub(done) as f64 / done as f64));
-            output::stderr(&format!("Played {done} of {all} matches, about {left} left\n"));
+        if done > 1 && self.logged.fetch_max(due, Ordering::Relaxed) < due && self.bar.is_hidden() {
+            let (stage, all) = (self.bar.prefix(), self.bar.length().unwrap_or(done));
+            let first = Duration::from_millis(self.first_ended.load(Ordering::Relaxed));
+            let share = all.saturating_sub(done) as f64 / (done - 1) as f64;
+            let left = HumanDuration(elapsed.saturating_sub(first).mul_f64(share));
+            output::stderr(&format!("{stage}Played {done} of {all} matches, about {left} left\n"));
         }
+    }
+
+    /// Prints to standard output, clear of the bar. A failure shows when the rest is printed.
+    pub fn print(&self, text: &str) {
+        let _ = self.bar.suspend(|| output::stdout(text));
+    }
+
+    /// Draws some lines over the bar, in place of the last. A log goes without them.
+    pub fn show_above(&self, lines: impl FnOnce() -> String) {
+        if !self.bar.is_hidden() {
+            let (mut text, choice) = (Vec::new(), AutoStream::choice(&std::io::stderr()));
+            let _ = AutoStream::new(&mut text, choice).write_all(lines().as_bytes());
+            self.bar.set_message(String::from_utf8_lossy(&text).into_owned());
+        }
+    }
+
+    /// Starts again from nothing, on a part of the work that has this name and size.
+    pub fn start(&self, stage: &'static str, matches: u64) {
+        self.bar.set_position(0);
+        self.bar.set_length(matches);
+        self.bar.reset_eta();
+        self.first_ended.store(u64::MAX, Ordering::Relaxed);
+        self.bar.set_message("");
+        self.bar.set_prefix(format!("{stage}: "));
     }
 
     /// Takes matches that turned out not to be needed off the total.

@@ -29,7 +29,7 @@ pub fn change(
     let scenario_trials = scenario_trials(conditions.matches);
     let question = Question::Change { new_seed, expectations, scenario_trials };
     let (playbooks, edits) = (pair(old, new).into(), edit_lines(changes));
-    Study { question, playbooks, conditions, edits, searches }
+    Study { question, playbooks, conditions, edits, searches, stops_early: false }
 }
 
 /// Compares `new` with `old` by the scenarios alone.
@@ -53,7 +53,7 @@ fn scenario_trials(matches: u32) -> u32 {
 }
 
 /// Shortens the text of a diff to a line for each edit.
-fn edit_lines(changes: Diff<'_>) -> Vec<String> {
+pub(crate) fn edit_lines(changes: Diff<'_>) -> Vec<String> {
     let text =
         if changes.is_empty() { String::new() } else { changes.without_stand_ins().to_string() };
     // Each paragraph is one cause. Its first line is used if it states the edit, and otherwise the

@@ -51,7 +51,14 @@ pub fn sweep(
     let curves = metrics.iter().map(|name| find_metric(input, &known, name));
     let question =
         Question::Sweep { key: key.to_owned(), millionths, curves: curves.collect::<Result<_>>()? };
-    Ok(Study { question, playbooks, conditions, edits: Vec::new(), searches: false })
+    Ok(Study {
+        question,
+        playbooks,
+        conditions,
+        edits: Vec::new(),
+        searches: false,
+        stops_early: false,
+    })
 }
 
 /// The exact name of the metric that `name` means, in any case of letters.

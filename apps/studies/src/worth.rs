@@ -45,5 +45,6 @@ pub fn worth(
         conditions,
         edits: Vec::new(),
         searches: adapts,
+        stops_early: false,
     })
 }

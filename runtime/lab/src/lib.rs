@@ -1,7 +1,8 @@
 //! Plays batches of matches between bots, with no network, and says what they show.
 //!
 //! A [`Batch`] adds up what happened on one playbook. A [`Study`] asks a question of several: what
-//! a change does, what a move is worth, how play follows one value, or what beats usual play.
+//! a change does, what a move is worth, how play follows one value, or what beats usual play. A
+//! [`Tuning`] looks for the values that make play meet its expectations.
 //!
 //! A match depends only on the seed and its own number, and all that is kept of it is whole numbers
 //! that add up in any order. So a result is the same on any number of threads or machines, and its
@@ -18,6 +19,8 @@ mod search;
 mod shard;
 mod stats;
 mod study;
+mod tuning;
+mod workers;
 
 pub use findings::{
     Comparison, Coverage, Evidence, Exploit, ExploitOrigin, KeyMove, MetricChange, NEGLIGIBLE,
@@ -33,6 +36,10 @@ pub use stats::Estimate;
 pub use study::{
     Adaptation, DEFAULT_MATCHES, DEFAULT_SURVEY_MATCHES, EditedMove, ExpectedRange, ExploitLimit,
     LabelledPlaybook, MAX_MATCHES, MAX_SWEEP_STEPS, MatchConditions, MoveEdit, PlaybookEdits,
-    Progress, Question, ScenarioStudy, ShardIndex, Study, StudyExpectations, StudyResult,
-    WorthSubject,
+    Question, ScenarioStudy, ShardIndex, Study, StudyExpectations, StudyResult, WorthSubject,
 };
+pub use tuning::{
+    Axis, AxisValue, Contribution, Measure, PlaybookAt, Point, Requirement, Survey, SurveyShard,
+    Tuning, TuningResult, TuningStage, edit_size,
+};
+pub use workers::{Progress, ResultKey, ResultStore, Workers};

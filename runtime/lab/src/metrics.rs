@@ -103,7 +103,7 @@ impl MetricList {
     ) -> Vec<MetricReading> {
         let (both, moves) = (stats.totals.both(), &stats.totals.moves);
         let count = |count| [count, 0];
-        let scored = stats.shots.iter().filter(|shot| shot.scored.is_some()).count();
+        let scored = stats.shots.iter().filter(|shot| shot.scored).count();
         let mut readings = Vec::with_capacity(self.all.len());
         readings.extend(Figure::ALL.iter().map(|figure| match figure.known() {
             KnownFigure::Goals => count(both.goals),

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-/// A temporary folder with a new playbook in `club`.
-pub struct Sandbox(pub TempDir);
+/// A temporary folder with a new playbook in `club`, and another for the lab's cache.
+pub struct Sandbox(pub TempDir, pub TempDir);
 
 pub struct Finished {
     pub status: Option<i32>,
@@ -17,7 +17,7 @@ pub struct Finished {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         sandbox.succeeds("new club");
         sandbox
     }
@@ -57,6 +57,7 @@ impl Sandbox {
             }
         }
         command.args(args.split_whitespace()).current_dir(self.path(folder));
+        command.env("SETPIECE_CACHE", self.1.path());
         command
     }
 

@@ -29,12 +29,16 @@ pub struct ReportSection {
     pub blocks: Vec<ReportBlock>,
     /// Whether it is reference material, which is hidden or collapsed at first.
     pub is_detail: bool,
+    /// Whether a terminal was given it, with the title, before the matches were played.
+    pub is_in_opening: bool,
 }
 
 pub enum ReportBlock {
     Text(String),
     List(Vec<String>),
     Table(ReportTable),
+    /// Lines of source: where, and then each line that goes or comes, after a `-` or a `+`.
+    Patch(Vec<String>),
     /// Only a page draws it. A table beside it has its numbers.
     Curve(SweepCurve),
 }
@@ -83,7 +87,12 @@ pub struct SweepCurve {
 
 impl ReportSection {
     pub fn new(title: impl Into<String>, blocks: impl IntoIterator<Item = ReportBlock>) -> Self {
-        Self { title: title.into(), blocks: blocks.into_iter().collect(), is_detail: false }
+        Self {
+            title: title.into(),
+            blocks: blocks.into_iter().collect(),
+            is_detail: false,
+            is_in_opening: false,
+        }
     }
 
     /// A section of one list, unless that is empty.

@@ -9,5 +9,5 @@ pub(crate) mod user_text;
 pub(crate) mod wording;
 
 pub use document::LabReport;
-pub use formats::{json, scenario_json};
-pub use wording::{failure, report, scenario_report};
+pub use formats::{json, opening, scenario_json, so_far, tuning_json};
+pub use wording::{failure, report, scenario_report, tuning_failure, tuning_report};

@@ -32,7 +32,8 @@ impl Sources {
     }
 
     /// The text that a [`TextEdit`] counts its offsets in.
-    pub(crate) fn decoded_text(&self, path: &str) -> Result<Cow<'_, str>, SourceEditError> {
+    #[doc(hidden)]
+    pub fn decoded_text(&self, path: &str) -> Result<Cow<'_, str>, SourceEditError> {
         Ok(with_line_feeds(self.encoded_text(path)?.text))
     }
 

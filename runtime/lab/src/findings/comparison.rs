@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use setpiece_playbook::expect::Metric;
 
 use crate::metrics::{is_compared, is_of_whole_match, metric_value};
-use crate::stats::{ALPHA, ConfidenceLevel, Estimate, PairedSums};
+use crate::stats::{ALPHA, ConfidenceLevel, Estimate, PairedSums, Sampling};
 use crate::study::{Question, StudyResult};
 
 /// If no more than this share of the seeds play out differently, almost none do.
@@ -113,11 +113,18 @@ impl StudyResult {
             Question::Sweep { curves, .. } => (pairs.len(), &curves[..]),
             Question::Change { .. } | Question::Worth(_) | Question::Exploit { .. } => (1, &[][..]),
         };
-        pairs.into_iter().zip(&self.sums.rows).enumerate().map(move |(row, (pair, sums))| {
+        pairs.into_iter().zip(&self.sums.usual.rows).enumerate().map(move |(row, (pair, sums))| {
             let [one, other] = pair.map(|index| self.study.batch(index).setup.seed);
             Comparison {
-                differing: self.sums.differing.get(row).copied().filter(|_| one == other),
-                ..compare(metrics.all(), sums, count, self.study.are_alike(pair), named)
+                differing: self.sums.usual.differing.get(row).copied().filter(|_| one == other),
+                ..compare(
+                    metrics.all(),
+                    sums,
+                    count,
+                    self.study.are_alike(pair),
+                    named,
+                    self.sampling(),
+                )
             }
         })
     }
@@ -131,7 +138,7 @@ impl StudyResult {
         let metrics = self.study.metrics();
         let kept = metrics.all().iter().zip(row).filter(|it| wanted(it.0));
         let (metrics, sums): (Vec<_>, Vec<_>) = kept.map(|it| (it.0.clone(), *it.1)).unzip();
-        compare(&metrics, &sums, 1, false, &[])
+        compare(&metrics, &sums, 1, false, &[], Sampling::Fixed)
     }
 }
 
@@ -147,6 +154,7 @@ fn compare(
     comparisons: usize,
     identical: bool,
     named: &[String],
+    sampling: Sampling,
 ) -> Comparison {
     let tested = || metrics.iter().zip(sums).filter(|it| is_compared(it.0));
     let named: HashSet<_> = named.iter().collect();
@@ -159,9 +167,9 @@ fn compare(
     let pairs = sums.first().map_or(2, PairedSums::pairs);
     let levels = |alpha: f64| {
         [2 * of_match, 2 * (all - of_match), named]
-            .map(|size| ConfidenceLevel::new(alpha / (size.max(1) * comparisons) as f64, pairs))
+            .map(|size| sampling.level(alpha / (size.max(1) * comparisons) as f64, pairs))
     };
-    let (alone, strict, loose) = (ConfidenceLevel::new(ALPHA, pairs), levels(ALPHA), levels(1.0));
+    let (alone, strict, loose) = (sampling.level(ALPHA, pairs), levels(ALPHA), levels(1.0));
     let changes = tested().filter_map(|(metric, sums)| {
         let level = strict[family(metric)];
         let found = if identical { Estimate::default() } else { difference(sums, metric, level)? };
@@ -200,7 +208,7 @@ mod tests {
                 |side| (PlayerRng::new(run, Ticks(number), PlayerId(side)).share(at) * 9.0) as u64;
             sums[at as usize].record([count(0), 0], [count(1) + if at == 0 { gain } else { 0 }, 0]);
         }
-        compare(&metrics, &sums, 1, false, &[]).changes
+        compare(&metrics, &sums, 1, false, &[], Sampling::Fixed).changes
     }
 
     #[test]
@@ -220,7 +228,8 @@ mod tests {
         for at in 0..300 {
             sums.record([u64::from(at % 100 < 68), 1], [u64::from(at / 3 < 53), 1]);
         }
-        let found = |named: &[String]| compare(&metrics, &[sums; 200], 5, false, named);
+        let found =
+            |named: &[String]| compare(&metrics, &[sums; 200], 5, false, named, Sampling::Fixed);
         let (among_all, named) = (found(&[]), found(&["success.Move0".to_owned()]));
         assert_eq!([among_all.changes[0].old.value, among_all.changes[0].new.value], [0.68, 0.53]);
         assert!(!among_all.changes[0].is_clear() && named.changes[0].is_clear());

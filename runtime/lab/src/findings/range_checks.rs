@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use setpiece_playbook::expect::Metric;
 
 use crate::metrics::metric_value;
-use crate::stats::{ALPHA, ConfidenceLevel, Estimate};
+use crate::stats::{ALPHA, Estimate};
 use crate::study::{ExpectedRange, Question, StudyResult};
 
 /// Whether a result is inside its range.
@@ -33,6 +33,18 @@ impl RangeStatus {
         match self {
             Self::Unmeasured | Self::Met | Self::NarrowlyMet | Self::Inconclusive => false,
             Self::NarrowlyBroken | Self::Broken | Self::Missing => true,
+        }
+    }
+
+    /// Whether the whole interval is on one side.
+    pub fn is_sure(self) -> bool {
+        match self {
+            Self::Met | Self::Broken => true,
+            Self::Unmeasured
+            | Self::NarrowlyMet
+            | Self::Inconclusive
+            | Self::NarrowlyBroken
+            | Self::Missing => false,
         }
     }
 
@@ -73,22 +85,19 @@ impl StudyResult {
             return Vec::new();
         }
         let metrics = self.study.metrics();
-        let sums = metrics.all().iter().zip(&self.sums.rows[0]);
+        let sums = metrics.all().iter().zip(&self.sums.usual.rows[0]);
         let by_name: HashMap<_, _> = sums.map(|it| (it.0.to_string(), it)).collect();
         let scale = f64::from(expectations.ticks.unwrap_or(run.ticks)) / f64::from(run.ticks);
-        let is_enough = run.matches >= expectations.enough_matches;
-        let level = ConfidenceLevel::new(ALPHA, run.matches.into());
+        let is_enough = !self.is_early() && run.matches >= expectations.enough_matches;
         // Widened for the number of ranges, so that chance alone does not fail a short run on one.
-        let strict = ConfidenceLevel::new(
-            ALPHA / expectations.ranges.len().max(1) as f64,
-            run.matches.into(),
-        );
+        let alpha = if is_enough { ALPHA } else { ALPHA / expectations.ranges.len().max(1) as f64 };
+        let level = self.sampling().level(alpha, self.matches().into());
         let range_checks = expectations.ranges.iter().filter_map(|range| {
             let &(metric, sums) = by_name.get(&range.metric)?;
             let scale = if metric.is_share() { 1.0 } else { scale };
-            let found = metric_value(sums, metric, 1, if is_enough { level } else { strict });
+            let found = metric_value(sums, metric, 1, level);
             let found = found.map(|found| found.times(scale));
-            let needs_a_value = is_enough && !range.of_every_move && range.ends()[0] > Some(0.0);
+            let needs_a_value = is_enough && range.needs_a_value();
             let status = match found {
                 Some(found) => RangeStatus::of(found, range.ends(), is_enough),
                 None if needs_a_value => RangeStatus::Missing,

@@ -1,17 +1,16 @@
 //! Finds typical plays among a study's first matches, and records a clip of each by playing
 //! its match again.
 
-use std::num::NonZero;
-
 use rayon::prelude::*;
 use setpiece_bots::Squad;
-use setpiece_playbook::{TICK_RATE, Ticks};
+use setpiece_playbook::TICK_RATE;
 use setpiece_replay::{FrameCapture, Replay, ReplayHeader, RingBuffer};
 use setpiece_sim::{Event, Game, MoveEvent, SetupError, Team};
 
 use crate::matches::{BatchError, MatchStats, ShotMap, Sides, play, thread_pool};
 use crate::search::Contest;
 use crate::study::{Study, StudyResult, tactic_style};
+use crate::workers::Workers;
 
 /// How much play is searched on each playbook: as much as twenty three-minute matches.
 const SEARCHED_TICKS: u32 = 60 * 60 * TICK_RATE;
@@ -33,7 +32,7 @@ pub fn typical_plays(
     study: &Study,
     index: usize,
     plays: &[TypicalPlay],
-    threads: NonZero<usize>,
+    workers: Workers<'_>,
 ) -> Result<Vec<Option<Replay>>, BatchError> {
     let batch = study.batch(index);
     let matches = searched_matches(study, batch.matches.into());
@@ -45,7 +44,7 @@ pub fn typical_plays(
             TypicalPlay::Goal => {
                 let shots =
                     played.flat_map(|(game, it)| it.shots.iter().map(move |shot| (game, shot)));
-                let mut goals: Vec<_> = shots.filter(|(_, shot)| shot.scored.is_some()).collect();
+                let mut goals: Vec<_> = shots.filter(|(_, shot)| shot.scored).collect();
                 goals.sort_by_key(|(_, shot)| shot.square / ShotMap::COLUMNS);
                 goals.get(goals.len() / 2).map(|&(game, shot)| (game, shot.tick))
             }
@@ -55,9 +54,9 @@ pub fn typical_plays(
             }
         }
     };
-    Ok(thread_pool(threads, games.len())?.install(|| {
+    Ok(thread_pool(workers.threads, games.len())?.install(|| {
         let stats: Vec<_> =
-            games.par_iter().map(|it| MatchStats::of(it, sides.squad(it))).collect();
+            games.par_iter().map(|it| MatchStats::of(it, &sides, workers)).collect();
         let clips = plays.par_iter().map(|it| {
             find(it, &stats).and_then(|(game, at)| record_clip(game, sides.squad(game), at))
         });
@@ -82,7 +81,7 @@ pub struct TacticPlay {
 /// If the team does not score in the trial's first matches, it is such a use.
 pub fn tactic_play(
     result: &StudyResult,
-    threads: NonZero<usize>,
+    workers: Workers<'_>,
 ) -> Result<Option<TacticPlay>, BatchError> {
     let (study, Some(exploit)) = (result.study(), result.exploit()) else { return Ok(None) };
     let Some(winner) = exploit.winner else { return Ok(None) };
@@ -91,9 +90,9 @@ pub fn tactic_play(
     let style = tactic_style(winner.tactic, playbook);
     let key_moves: Vec<_> = winner.moves.iter().filter_map(|it| playbook.find(&it.name)).collect();
     let best_moment = |number| {
-        let (game, squad, ours) = contest.trial_match(&style, number)?;
+        let (game, sides, ours) = contest.trial_match(&style, number)?;
         let (mut uses, mut best) = (Vec::new(), None);
-        play(&game, squad, |state, events| {
+        play(&game, sides.squad(&game), |state, events| {
             let now = state.tick().0;
             for event in events {
                 let is_goal = matches!(*event, Event::Goal { team, .. } if team == ours);
@@ -107,13 +106,13 @@ pub fn tactic_play(
         Ok::<_, SetupError>(best)
     };
     let matches = searched_matches(study, exploit.matches[1]);
-    let moments: Vec<_> = thread_pool(threads, matches as usize)?
+    let moments: Vec<_> = thread_pool(workers.threads, matches as usize)?
         .install(|| (0..matches).into_par_iter().map(best_moment).collect::<Result<_, _>>())?;
     let Some((is_goal, _, number, tick)) = moments.into_iter().flatten().max() else {
         return Ok(None);
     };
-    let (game, squad, team) = contest.trial_match(&style, number)?;
-    Ok(record_clip(&game, squad, Ticks(tick)).map(|clip| TacticPlay { clip, team, is_goal }))
+    let (game, sides, team) = contest.trial_match(&style, number)?;
+    Ok(record_clip(&game, sides.squad(&game), tick).map(|clip| TacticPlay { clip, team, is_goal }))
 }
 
 /// How many of the matches that were `played` are looked through.
@@ -121,7 +120,7 @@ fn searched_matches(study: &Study, played: u64) -> u32 {
     SEARCHED_TICKS.div_ceil(study.conditions.ticks).min(played.min(MOST_SEARCHED) as u32)
 }
 
-fn record_clip(game: &Game, squad: Squad, Ticks(moment): Ticks) -> Option<Replay> {
+fn record_clip(game: &Game, squad: Squad, moment: u32) -> Option<Replay> {
     let (mut capture, mut ring) = (FrameCapture::default(), RingBuffer::default());
     let from = moment.saturating_sub(LEAD_IN);
     play(game, squad, |state, events| {

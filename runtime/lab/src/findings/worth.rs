@@ -56,7 +56,7 @@ impl StudyResult {
         let seeds = u64::from(self.study.seeds());
         let level = ConfidenceLevel::new(ALPHA / subjects.len() as f64, seeds);
         let worths =
-            subjects.iter().zip(&self.sums.rows).enumerate().map(|(at, (subject, row))| {
+            subjects.iter().zip(&self.sums.usual.rows).enumerate().map(|(at, (subject, row))| {
                 // A seed has four points to share, and what one team loses of them the other gains.
                 // So a win that turns into a loss moves the difference by four.
                 let change = row[0].mean_difference_in_steps(4.0, level).times(1.0 / 8.0);

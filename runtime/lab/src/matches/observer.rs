@@ -1,5 +1,6 @@
 //! Watches one match for what its tally does not hold: who had the ball, and which moves came off.
 
+use serde::{Deserialize, Serialize};
 use setpiece_bots::Squad;
 use setpiece_playbook::kinds::KindRole;
 use setpiece_playbook::{MoveId, Ticks};
@@ -7,27 +8,27 @@ use setpiece_sim::{Event, Game, MAX_PLAYERS, MoveEvent, Phase, Play, State, Team
 
 use super::batch::play;
 use super::shot_map::ShotMap;
+use super::sides::Sides;
 use super::totals::MatchTotals;
+use crate::workers::Workers;
 
 /// A ball that was played at goal.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct RecordedShot {
-    pub by: Play,
-    pub tick: Ticks,
+    pub tick: u32,
     pub square: usize,
-    /// When it went in.
-    pub scored: Option<Ticks>,
+    pub scored: bool,
 }
 
 /// All that the lab knows of one match.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct MatchStats {
     pub totals: MatchTotals,
     pub shots: Vec<RecordedShot>,
     /// For each move, the uses that came off.
     pub successes: Vec<u64>,
-    /// For each move, when it last came off.
-    pub last_success: Vec<Option<Ticks>>,
+    /// For each move, the tick at which it last came off.
+    pub last_success: Vec<Option<u32>>,
     pub tackles_won: u64,
     pub turnovers: u64,
     /// Ticks of open play, and those of them in which the ball had an owner.
@@ -36,8 +37,12 @@ pub(crate) struct MatchStats {
 }
 
 impl MatchStats {
-    /// Plays a match.
-    pub fn of(game: &Game, squad: Squad) -> Self {
+    /// Plays a match, unless its result is stored.
+    pub fn of(game: &Game, sides: &Sides, workers: Workers<'_>) -> Self {
+        workers.play("stats", game, sides, |squad| Self::observed(game, squad))
+    }
+
+    fn observed(game: &Game, squad: Squad) -> Self {
         let mut observer = MatchObserver::new(game);
         let totals = play(game, squad, |state, events| observer.on_tick(state, events));
         Self { totals, ..observer.stats }
@@ -67,8 +72,8 @@ struct MatchObserver<'a> {
     /// For each player, whether their running move has been counted. A skill touches the ball
     /// several times, and is one use.
     counted: [bool; MAX_PLAYERS],
-    /// Whether the last shot can still be the one that goes in.
-    shot_is_live: bool,
+    /// The last shot, while it can still be the one that goes in.
+    live_shot: Option<Play>,
     last_to_play: Option<Team>,
     last_to_own: Option<Team>,
 }
@@ -82,7 +87,7 @@ impl<'a> MatchObserver<'a> {
             stats: MatchStats { successes, last_success, ..MatchStats::default() },
             unsettled: Vec::new(),
             counted: [false; MAX_PLAYERS],
-            shot_is_live: false,
+            live_shot: None,
             last_to_play: None,
             last_to_own: None,
         }
@@ -116,8 +121,7 @@ impl<'a> MatchObserver<'a> {
                 let is_theirs = self.last_to_play.replace(team) == Some(team.other());
                 let challenges = self.purpose(play.id) == MovePurpose::Challenge;
                 self.stats.tackles_won += u64::from(is_theirs && challenges);
-                self.shot_is_live &=
-                    self.stats.shots.last().is_some_and(|it| it.by.player != play.player);
+                self.live_shot.take_if(|it| it.player == play.player);
                 if !self.counted[play.player.index()] {
                     self.settle(team, false);
                     self.await_outcome(play, now);
@@ -126,30 +130,29 @@ impl<'a> MatchObserver<'a> {
             Event::Shot { by, .. } => {
                 let (team, at) = (self.game.place(by.player).team, state[by.player].body.position);
                 let square = ShotMap::square(self.game.pitch(), team, at);
-                self.stats.shots.push(RecordedShot { by, tick: now, square, scored: None });
+                self.stats.shots.push(RecordedShot { tick: now.0, square, scored: false });
                 if !self.is_pass(by.id) {
                     self.unsettled.retain(|&(play, _)| play != by);
                 }
-                self.shot_is_live = true;
+                self.live_shot = Some(by);
             }
             Event::Goal { team, by } => {
                 self.settle(team, true);
-                let is_live = std::mem::take(&mut self.shot_is_live);
                 if let Some(shot) = self.stats.shots.last_mut()
-                    && is_live
-                    && by == Some(shot.by)
-                    && self.game.place(shot.by.player).team == team
+                    && let Some(live) = self.live_shot.take()
+                    && by == Some(live)
+                    && self.game.place(live.player).team == team
                 {
-                    shot.scored = Some(now);
-                    let (id, tick) = (shot.by.id, shot.tick);
-                    if !self.is_pass(id) {
-                        self.count_success(id, tick);
+                    shot.scored = true;
+                    let tick = Ticks(shot.tick);
+                    if !self.is_pass(live.id) {
+                        self.count_success(live.id, tick);
                     }
                 }
             }
             Event::Restart(_, team) => {
                 self.settle(team, false);
-                (self.shot_is_live, self.last_to_play) = (false, Some(team));
+                (self.live_shot, self.last_to_play) = (None, Some(team));
             }
             _ => {}
         }
@@ -187,7 +190,7 @@ impl<'a> MatchObserver<'a> {
 
     fn count_success(&mut self, id: MoveId, tick: Ticks) {
         self.stats.successes[usize::from(id.0)] += 1;
-        self.stats.last_success[usize::from(id.0)] = Some(tick);
+        self.stats.last_success[usize::from(id.0)] = Some(tick.0);
     }
 }
 
@@ -247,7 +250,7 @@ mod tests {
     #[test]
     fn a_tackle_wins_only_the_other_team_s_ball_and_a_shot_scores_only_untouched() {
         assert_eq!(after("0 knock x, 2 tackle x, 3 slide x, 1 slide x").1.tackles_won, 2);
-        let scored = |script| after(script).1.shots[0].scored.is_some();
+        let scored = |script| after(script).1.shots[0].scored;
         assert!(scored("1 shot x, goal") && !scored("1 shot x, 0 header x, goal"));
     }
 }

@@ -21,12 +21,17 @@ impl Sides {
         Self { catalog: Arc::new(MoveCatalog::new(game)), styles: [Style::usual(), Style::usual()] }
     }
 
+    /// The style that each team draws for one match.
+    pub(crate) fn drawn(&self, game: &Game) -> [&Style; 2] {
+        Team::BOTH.map(|team| {
+            let mix = &self.styles[team.index()];
+            &mix[Style::draw(game.setup().seed, team, mix.len())]
+        })
+    }
+
     /// The bots for one match.
     pub fn squad(&self, game: &Game) -> Squad {
-        let styles = Team::BOTH.map(|team| {
-            let mix = &self.styles[team.index()];
-            mix[Style::draw(game.setup().seed, team, mix.len())].clone()
-        });
+        let styles = self.drawn(game).map(Style::clone);
         Squad::new(game).with_styles(styles).with_catalog(Arc::clone(&self.catalog))
     }
 }

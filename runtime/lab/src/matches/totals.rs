@@ -2,6 +2,7 @@
 
 use std::ops::Add;
 
+use serde::{Deserialize, Serialize};
 use setpiece_playbook::Ticks;
 use setpiece_sim::{MoveTally, State, Tally, Team, TeamTally};
 
@@ -9,7 +10,7 @@ use setpiece_sim::{MoveTally, State, Tally, Team, TeamTally};
 macro_rules! counts {
     ($(#[$meta:meta])* $name:ident from $tally:ident { $($field:ident),+ } $(and { $(#[$doc:meta] $extra:ident),+ })?) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         pub struct $name {
             $(#[doc = concat!("The sum of [`", stringify!($tally), "::", stringify!($field), "`].")] pub $field: u64,)+
             $($(#[$doc] pub $extra: u64,)+)?
@@ -49,8 +50,12 @@ counts! {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Ticks")]
+struct StoredTicks(u32);
+
 /// What happened in some matches on one playbook.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchTotals {
     /// How many matches.
     pub matches: u64,
@@ -59,6 +64,7 @@ pub struct MatchTotals {
     /// The wrapping sum of each match's final [`State::hash`], which no order changes.
     pub state_hash: u64,
     /// The longest that any match went with no move playing the ball.
+    #[serde(with = "StoredTicks")]
     pub longest_lull: Ticks,
     /// The home teams, then the away teams.
     pub teams: [TeamTotals; 2],

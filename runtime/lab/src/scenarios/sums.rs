@@ -1,7 +1,6 @@
 //! Plays every scenario on two playbooks, adds the trials up, and compares the two.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZero;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,6 +14,7 @@ use super::repertoire::{MovesByUse, name_hash};
 use super::trial::TrialSeries;
 use crate::matches::{BatchError, thread_pool};
 use crate::stats::{ALPHA, ConfidenceLevel, Estimate, PairedSums};
+use crate::workers::Workers;
 
 /// How often each scenario is played on each playbook, unless the user asks for another number.
 pub const DEFAULT_SCENARIO_TRIALS: u32 = 1000;
@@ -58,17 +58,18 @@ impl ScenarioSums {
         playbooks: [&Arc<Playbook>; 2],
         seeds: [u64; 2],
         trials: u32,
-        threads: NonZero<usize>,
+        workers: Workers<'_>,
     ) -> Result<Self, BatchError> {
         let moves = playbooks.map(|playbook| MovesByUse::of(playbook));
         let sides =
             [0, 1].map(|at| Side { playbook: playbooks[at], moves: &moves[at], seed: seeds[at] });
         let jobs = trials.div_ceil(TRIALS_PER_JOB);
-        let pool = thread_pool(threads, jobs as usize)?;
+        let pool = thread_pool(workers.threads, jobs as usize)?;
         let sums = SCENARIOS.iter().map(|scenario| {
             let played = (0..jobs).into_par_iter().map(|job| {
                 let first = job * TRIALS_PER_JOB;
-                TrialSums::play(scenario, &sides, first..first + TRIALS_PER_JOB.min(trials - first))
+                let numbers = first..first + TRIALS_PER_JOB.min(trials - first);
+                TrialSums::play(scenario, &sides, numbers, workers)
             });
             let sums = pool.install(|| played.try_reduce(TrialSums::default, |a, b| Ok(a.join(b))));
             Ok((scenario.name.to_owned(), sums?))
@@ -102,18 +103,25 @@ impl TrialSums {
         scenario: &Scenario,
         sides: &[Side<'_>; 2],
         numbers: Range<u32>,
+        workers: Workers<'_>,
     ) -> Result<Self, BatchError> {
         let (mut sums, mut readings) = (Self::default(), [Vec::new(), Vec::new()]);
         for (side, readings) in sides.iter().zip(&mut readings) {
             // The name keeps a scenario's starts the same when others are added.
             let seed = side.seed ^ name_hash(scenario.name);
             let mut series = TrialSeries::new(side.playbook, side.moves, seed, numbers.start)?;
-            let mut started = BTreeSet::<MoveId>::new();
-            readings.extend(numbers.clone().map(|number| {
-                let outcome = scenario.situation.play(&mut series.trial(number, &mut started));
-                [outcome == Some(true), outcome.is_some()].map(u64::from)
-            }));
-            sums.moves.extend(started.iter().map(|&id| side.playbook[id].name.clone()));
+            let inputs = (scenario.name, side.playbook.hash().to_string(), seed, &numbers);
+            let moves: Vec<String>;
+            (*readings, moves) = workers.recall(inputs, || {
+                let mut started = BTreeSet::<MoveId>::new();
+                let readings = numbers.clone().map(|number| {
+                    let outcome = scenario.situation.play(&mut series.trial(number, &mut started));
+                    [outcome == Some(true), outcome.is_some()].map(u64::from)
+                });
+                let readings = readings.collect();
+                (readings, started.iter().map(|&id| side.playbook[id].name.clone()).collect())
+            });
+            sums.moves.extend(moves);
         }
         let [old, new] = readings;
         old.into_iter().zip(new).for_each(|(old, new)| sums.pairs.record(old, new));
@@ -162,6 +170,8 @@ impl TrialSums {
 
 #[cfg(test)]
 mod tests {
+    use std::num::NonZero;
+
     use serde_json::{Value, json};
     use setpiece_playbook::Draft;
 
@@ -170,7 +180,8 @@ mod tests {
     #[test]
     fn damaged_sums_are_inconsistent_and_still_give_results() {
         let playbook = Arc::new(Draft::one_of_each_kind().build().unwrap());
-        let sums = ScenarioSums::play([&playbook; 2], [1, 2], 3, NonZero::<usize>::MIN).unwrap();
+        let sums =
+            ScenarioSums::play([&playbook; 2], [1, 2], 3, NonZero::<usize>::MIN.into()).unwrap();
         assert!(sums.is_consistent());
         let edited = |at: usize, value: u64| {
             let mut stored: Value = serde_json::to_value(&sums).unwrap();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use setpiece_bots::{Squad, Style};
+use setpiece_bots::Style;
 use setpiece_playbook::Ticks;
 use setpiece_sim::internal::PlayerRng;
 use setpiece_sim::{Game, PlayerId, SetupError, Team};
@@ -38,7 +38,7 @@ impl Contest {
         &self,
         style: &Style,
         number: u32,
-    ) -> Result<(Game, Squad, Team), SetupError> {
+    ) -> Result<(Game, Sides, Team), SetupError> {
         self.nth(Purpose::Trial, style, number)
     }
 
@@ -47,7 +47,7 @@ impl Contest {
         purpose: Purpose,
         style: &Style,
         number: u32,
-    ) -> Result<(Game, Squad, Team), SetupError> {
+    ) -> Result<(Game, Sides, Team), SetupError> {
         let (mut setup, team) = (self.batch.setup.clone(), Team::BOTH[number as usize % 2]);
         setup.seed = PlayerRng::new(setup.seed, Ticks(number), PlayerId(purpose as u8)).bits();
         let mut styles = [vec![style.clone()], self.opponents.clone()];
@@ -56,7 +56,6 @@ impl Contest {
             styles.reverse();
         }
         let game = Game::new(Arc::clone(&self.batch.playbook), setup)?;
-        let squad = Sides { styles, catalog: Arc::clone(&self.sides.catalog) }.squad(&game);
-        Ok((game, squad, team))
+        Ok((game, Sides { styles, catalog: Arc::clone(&self.sides.catalog) }, team))
     }
 }

@@ -8,6 +8,7 @@ mod tactic;
 mod trial;
 
 pub use contest::Contest;
+pub(crate) use model::Dice;
 pub use run::Search;
 pub use tactic::{Adjustment, Tactic, average_style};
 pub use trial::TacticTrial;

@@ -22,7 +22,7 @@ pub(super) struct Prior {
 pub(super) type Features = Vec<(usize, f64)>;
 
 /// A seeded stream of random numbers.
-pub(super) struct Dice(PlayerRng, u64);
+pub(crate) struct Dice(PlayerRng, u64);
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
@@ -37,7 +37,7 @@ impl Dice {
 
     /// Bell-shaped, with a standard deviation of 1. It is a sum, since a logarithm may differ
     /// between machines.
-    fn bell(&mut self) -> f64 {
+    pub fn bell(&mut self) -> f64 {
         (0..6).map(|_| self.signed()).sum::<f64>() / std::f64::consts::SQRT_2
     }
 }

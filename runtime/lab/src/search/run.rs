@@ -1,7 +1,5 @@
 //! Plays a search: rounds of candidates, each drawn from what the rounds before it showed.
 
-use std::num::NonZero;
-
 use rayon::prelude::*;
 use setpiece_bots::Style;
 use setpiece_playbook::MoveId;
@@ -12,6 +10,7 @@ use super::contest::{Contest, Purpose};
 use super::model::{Dice, LinearModel};
 use super::tactic::Tactic;
 use crate::matches::{BatchError, thread_pool};
+use crate::workers::Workers;
 
 /// The most rounds, and the fewest matches in one. They do not depend on the threads.
 const ROUNDS: u32 = 30;
@@ -39,17 +38,13 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Plays it on up to `threads` threads, and calls `progress` as each match ends.
-    pub fn run(
-        &self,
-        threads: NonZero<usize>,
-        progress: impl Fn() + Sync,
-    ) -> Result<Tactic, BatchError> {
+    /// Plays it.
+    pub fn run(&self, workers: Workers<'_>) -> Result<Tactic, BatchError> {
         let choices = Choices::new(self.contest, self.start, self.suspects);
         let mut model = LinearModel::new(choices.priors());
         let mut dice = Dice::new(self.contest.batch.setup.seed);
         let size = self.matches.div_ceil(ROUNDS).clamp(LEAST_IN_A_ROUND, MOST_IN_A_ROUND);
-        let pool = thread_pool(threads, size as usize)?;
+        let pool = thread_pool(workers.threads, size as usize)?;
         for first in (0..self.matches).step_by(size as usize) {
             let [means, _] = model.posterior(&mut dice, DRAWS.0);
             let candidates: Vec<_> = (first..self.matches.min(first + size))
@@ -61,7 +56,7 @@ impl Search<'_> {
             let margins = candidates
                 .par_iter()
                 .with_max_len(1)
-                .map(|(number, (style, _))| self.margin(style, *number).inspect(|_| progress()));
+                .map(|(number, (style, _))| self.margin(style, *number, workers));
             let margins: Vec<_> = pool.install(|| margins.collect::<Result<_, _>>())?;
             model.forget(1.0 - (FORGOTTEN * f64::from(size) / f64::from(self.matches)).min(0.5));
             for ((_, (_, features)), margin) in candidates.iter().zip(margins) {
@@ -73,16 +68,18 @@ impl Search<'_> {
     }
 
     /// The challenger's goals in one match, less its opponents'.
-    fn margin(&self, style: &Style, number: u32) -> Result<f64, SetupError> {
-        let (game, mut squad, team) = self.contest.nth(Purpose::Search, style, number)?;
-        let (mut state, mut events) = (game.start(), Events::default());
-        let mut margin = 0f64;
-        while !state.is_over() && margin.abs() < ROUT {
-            let inputs = squad.think(&game, &state);
-            game.step(&mut state, inputs, &mut events);
-            let score = state.score().map(f64::from);
-            margin = score[team.index()] - score[team.other().index()];
-        }
-        Ok(margin)
+    fn margin(&self, style: &Style, number: u32, workers: Workers<'_>) -> Result<f64, SetupError> {
+        let (game, sides, team) = self.contest.nth(Purpose::Search, style, number)?;
+        Ok(workers.play(("margin", team), &game, &sides, |mut squad| {
+            let (mut state, mut events) = (game.start(), Events::default());
+            let mut margin = 0f64;
+            while !state.is_over() && margin.abs() < ROUT {
+                let inputs = squad.think(&game, &state);
+                game.step(&mut state, inputs, &mut events);
+                let score = state.score().map(f64::from);
+                margin = score[team.index()] - score[team.other().index()];
+            }
+            margin
+        }))
     }
 }

@@ -1,18 +1,19 @@
 //! Tries one style on seeds that no search has seen, so that its win rate owes nothing to luck in
 //! the search.
 
-use std::num::NonZero;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use setpiece_bots::{Habit, Style};
+use setpiece_bots::{Habit, Squad, Style};
 use setpiece_playbook::Playbook;
-use setpiece_sim::{Event, MoveEvent, SetupError};
+use setpiece_sim::{Event, Game, MoveEvent, Team};
 
 use super::contest::Contest;
 use super::tactic::{Adjustment, Tactic};
 use crate::matches::{BatchError, play, thread_pool};
 use crate::stats::{ALPHA, ConfidenceLevel, Estimate, PairedSums};
+use crate::workers::Workers;
 
 /// A move is named for its goals if it makes up this share of the challenger's margin.
 const SHARE_OF_THE_MARGIN: f64 = 0.3;
@@ -34,26 +35,25 @@ pub struct TacticTrial {
 }
 
 impl TacticTrial {
-    /// Plays this many matches on up to `threads` threads, and calls `progress` as each one ends.
+    /// Plays the trial's matches that have these numbers.
     pub fn play(
         contest: &Contest,
         style: &Style,
-        matches: u32,
-        threads: NonZero<usize>,
-        progress: impl Fn() + Sync,
+        numbers: Range<u32>,
+        workers: Workers<'_>,
     ) -> Result<Self, BatchError> {
-        let played = (0..matches)
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|number| Ok(Self::of_match(contest, style, number).inspect(|_| progress())?));
-        let pool = thread_pool(threads, matches as usize)?;
+        let pool = thread_pool(workers.threads, numbers.len())?;
+        let played = numbers.into_par_iter().with_max_len(1).map(|number| {
+            let (game, sides, team) = contest.trial_match(style, number)?;
+            let observe = |squad| Self::of_match(&game, squad, team);
+            Ok(workers.play(("trial", team), &game, &sides, observe))
+        });
         pool.install(|| played.try_reduce(Self::default, |sum, each| Ok(sum.plus(&each))))
     }
 
-    fn of_match(contest: &Contest, style: &Style, number: u32) -> Result<Self, SetupError> {
-        let (game, squad, team) = contest.trial_match(style, number)?;
+    fn of_match(game: &Game, squad: Squad, team: Team) -> Self {
         let [mut uses, mut scored] = [(); 2].map(|()| vec![[0; 2]; game.playbook().moves().len()]);
-        let totals = play(&game, squad, |_, events| {
+        let totals = play(game, squad, |_, events| {
             for event in events {
                 let (counts, by) = match *event {
                     Event::Move(by, MoveEvent::Started) => (&mut uses, by),
@@ -67,7 +67,7 @@ impl TacticTrial {
         });
         let goals = [team, team.other()].map(|side| totals.teams[side.index()].goals);
         let results = [goals[0] > goals[1], goals[0] == goals[1], goals[0] < goals[1]];
-        Ok(Self { results: results.map(u32::from), goals, uses, scored })
+        Self { results: results.map(u32::from), goals, uses, scored }
     }
 
     fn plus(mut self, other: &Self) -> Self {
@@ -86,15 +86,20 @@ impl TacticTrial {
         self.results.iter().copied().map(u64::from).sum()
     }
 
-    /// The challenger's share of the matches, with a draw as half a win, and its 95% interval.
-    pub fn win_rate(&self) -> Estimate {
+    /// The challenger's points, out of two a match, as the first side of some sums.
+    pub(crate) fn points(&self) -> PairedSums {
         let mut sums = PairedSums::default();
         for (points, count) in [2, 1, 0].into_iter().zip(self.results) {
             (0..count).for_each(|_| sums.record([points, 2], [0, 0]));
         }
+        sums
+    }
+
+    /// The challenger's share of the matches, with a draw as half a win, and its 95% interval.
+    pub fn win_rate(&self) -> Estimate {
         let level = (self.matches() > 1).then(|| ConfidenceLevel::new(ALPHA, self.matches()));
         let unknown = Estimate { value: 0.5, low: 0.0, high: 1.0 };
-        level.and_then(|level| sums.share(0, level)).unwrap_or(unknown)
+        level.and_then(|level| self.points().share(0, level)).unwrap_or(unknown)
     }
 
     /// The moves that a tactic rests on: those of its main habits, then those that scored its

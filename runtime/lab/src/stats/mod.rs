@@ -46,6 +46,40 @@ impl Estimate {
     }
 }
 
+/// The share of a false alarm's chance that is spent on the looks before a run's end.
+const SPENT_EARLY: f64 = 0.2;
+/// Robbins's mixing constant, in pairs. It makes an early interval tightest at a few hundred.
+const MIXTURE: f64 = 20.0;
+
+/// How the number of pairs came to be what it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sampling {
+    /// It was chosen beforehand.
+    Fixed,
+    /// It is one look of any number, at which the run may stop because of what it sees.
+    Early,
+    /// The run could have stopped early, and did not.
+    AfterLooks,
+}
+
+impl Sampling {
+    /// The level at which, over all of a run's looks, an interval is wrong with a chance of `alpha`.
+    pub fn level(self, alpha: f64, pairs: u64) -> ConfidenceLevel {
+        let alpha = match self {
+            Self::Fixed => alpha,
+            Self::AfterLooks => alpha * (1.0 - SPENT_EARLY),
+            // The normal mixture's confidence sequence (Robbins, 1970), which a mean stays inside
+            // at every number of pairs at once.
+            Self::Early => {
+                let (grown, alpha) = (1.0 + pairs as f64 / MIXTURE, alpha * SPENT_EARLY);
+                let errors = (grown / (grown - 1.0) * (grown / alpha / alpha).ln()).sqrt();
+                2.0 * Normal::cdf(-errors, 0.0, 1.0)
+            }
+        };
+        ConfidenceLevel::new(alpha, pairs)
+    }
+}
+
 /// How sure an interval is, for a number of pairs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ConfidenceLevel {
@@ -90,6 +124,17 @@ pub(crate) struct PairedSums([u64; 15]);
 const fn product(a: usize, b: usize) -> usize {
     let (low, high) = if a < b { (a, b) } else { (b, a) };
     high * (high + 1) / 2 + low
+}
+
+/// One metric over some matches.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub matches: f64,
+    /// The total count, and what it is out of: the tries for a share, and otherwise the matches.
+    pub part: f64,
+    pub tries: f64,
+    /// An estimate of the variance of `part`.
+    pub scatter: f64,
 }
 
 /// Weights for `[part, whole, other part, other whole]`.
@@ -170,6 +215,21 @@ impl PairedSums {
         let (share, mut weights) = ((part / whole).min(1.0), Weights::default());
         (weights[2 * side], weights[2 * side + 1]) = (1.0 / whole, -share / whole);
         (whole > 0.0).then_some((share, weights))
+    }
+
+    /// One side's totals.
+    pub fn sample(&self, side: usize, is_share: bool) -> Sample {
+        let ([part, whole], matches) = (self.total(side).map(|it| it as f64), self.pairs() as f64);
+        let mut weights = Weights::default();
+        weights[2 * side] = 1.0;
+        weights[2 * side + 1] = if is_share { -part / whole.max(1.0) } else { 0.0 };
+        let scatter = self.scatter(weights, weights) * matches / (matches - 1.0).max(1.0);
+        Sample {
+            matches,
+            part,
+            tries: if is_share { whole } else { matches },
+            scatter: scatter.max(0.0),
+        }
     }
 
     /// One side's share over all of its matches, unless it is out of zero tries.

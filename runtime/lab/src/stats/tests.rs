@@ -114,3 +114,33 @@ fn the_interval_for_a_share_covers_the_truth_where_one_for_independent_tries_doe
     };
     assert!(misses(naive, 60.0, 0.0) > 200);
 }
+
+/// Of 400 runs of noise that are looked at after every ten pairs, those that ever show a change.
+fn false_alarms(early: Sampling, last: Sampling) -> usize {
+    use setpiece_playbook::Ticks;
+    use setpiece_sim::PlayerId;
+    use setpiece_sim::internal::PlayerRng;
+
+    let is_raised = |&run: &u64| {
+        let mut sums = PairedSums::default();
+        (1..=1000).any(|pairs| {
+            let dice = PlayerRng::new(run, Ticks(pairs), PlayerId(0));
+            // Skewed, as goals are.
+            let [old, new] = [0, 1].map(|side| [(dice.share(side).powi(3) * 7.0) as u64, 0]);
+            sums.record(old, new);
+            let sampling = if pairs < 1000 { early } else { last };
+            pairs % 10 == 0
+                && sums.mean_difference(sampling.level(ALPHA, pairs.into())).excludes_zero()
+        })
+    };
+    (0..400).filter(is_raised).count()
+}
+
+#[test]
+fn a_hundred_looks_raise_one_run_in_twenty_where_fixed_intervals_would_raise_a_third() {
+    let (valid, naive) = (
+        false_alarms(Sampling::Early, Sampling::AfterLooks),
+        false_alarms(Sampling::Fixed, Sampling::Fixed),
+    );
+    assert!((8..=28).contains(&valid) && naive > 120, "{valid} {naive}");
+}

@@ -22,6 +22,18 @@ pub(crate) const FIRST_SEARCH: Share =
 pub(crate) const ADAPTING: Share = Share(100);
 /// Each of the two trials of what that found.
 pub(crate) const ADAPTING_TRIAL: Share = Share(50);
+/// A tuning's first look at the playbook as it is, and what any point needs to be well known.
+pub(crate) const TODAY: Share = Share(20);
+/// Its survey, for each value that may move.
+pub(crate) const SURVEY: Share = Share(6);
+/// One of its rounds; those over which it grows less bold; and all of them.
+pub(crate) const ROUND: Share = Share(2);
+pub(crate) const BOLD_ROUNDS: Share = Share(50);
+pub(crate) const ALL_ROUNDS: Share = Share(300);
+/// A point that has been played this much will not be known much better.
+pub(crate) const AT_LENGTH: Share = Share(50);
+/// The answer without each of its edits.
+pub(crate) const CONTRIBUTION: Share = Share(30);
 
 impl Share {
     /// It is at least two, which is the least that gives an interval.

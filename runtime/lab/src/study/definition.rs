@@ -29,6 +29,15 @@ pub struct MatchConditions {
     pub seed: u64,
 }
 
+impl MatchConditions {
+    /// These matches on one playbook, drawn from `seed`.
+    pub(crate) fn batch(self, playbook: &Arc<Playbook>, seed: u64) -> Batch {
+        let mut setup = Setup::even(self.team_size);
+        (setup.length, setup.seed) = (Ticks(self.ticks), seed);
+        Batch { playbook: Arc::clone(playbook), setup, matches: self.matches }
+    }
+}
+
 /// A playbook in a study.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LabelledPlaybook {
@@ -137,6 +146,9 @@ pub struct Study {
     /// without a subject.
     #[serde(default, skip_serializing_if = "is_default")]
     pub searches: bool,
+    /// Whether a change's usual play stops as soon as its verdict is sure.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stops_early: bool,
 }
 
 /// Version 1 of the shard lacked some fields, and its check is of its text.
@@ -205,17 +217,14 @@ impl Study {
 
     /// The matches of the playbook at `index`.
     pub(crate) fn batch(&self, index: usize) -> Batch {
-        let MatchConditions { matches, team_size, ticks, seed } = self.conditions;
-        let mut setup = Setup::even(team_size);
-        setup.length = Ticks(ticks);
-        setup.seed = match self.question {
+        let seed = match self.question {
             Question::Change { new_seed, .. } if index > 0 => new_seed,
             Question::Change { .. }
             | Question::Sweep { .. }
             | Question::Worth(_)
-            | Question::Exploit { .. } => seed,
+            | Question::Exploit { .. } => self.conditions.seed,
         };
-        Batch { playbook: Arc::clone(&self.playbooks[index].playbook), setup, matches }
+        self.conditions.batch(&self.playbooks[index].playbook, seed)
     }
 
     /// Whether two playbooks play the very same matches.

@@ -10,12 +10,12 @@ use setpiece_sim::{SetupError, Team};
 use super::budget::{ADAPTING, ADAPTING_TRIAL};
 use super::definition::{Study, WorthSubject};
 use super::exploit::{TriedTactic, clearly_wins, tactic_style};
-use super::progress::Workers;
 use super::shard_index::ShardIndex;
 use super::sums::{StudySums, WORTH_COLUMNS};
-use crate::matches::{BatchError, MatchTotals, Sides, play, thread_pool};
+use crate::matches::{BatchError, MatchStats, MatchTotals, Sides, thread_pool};
 use crate::search::{Contest, Search, Tactic, TacticTrial, average_style};
 use crate::stats::PairedSums;
+use crate::workers::Workers;
 
 /// A team that uses a subject fewer times a match than this has nothing to adapt to.
 const LEAST_USES: f64 = 0.1;
@@ -94,7 +94,7 @@ impl Study {
                 }
                 sums.adaptations[row] = Some(adaptation);
             }
-            sums.rows[row] = self.measure(&sides, &moves, seeds, workers)?.into();
+            sums.usual.rows[row] = self.measure(&sides, &moves, seeds, workers)?.into();
         }
         Ok(())
     }
@@ -107,15 +107,15 @@ impl Study {
         workers: Workers<'_>,
     ) -> Result<Adaptation, BatchError> {
         let (playbook, start) = (&even.batch.playbook, &average_style(&even.opponents));
-        let (mut deprived, played) = (even.clone(), || workers.played());
+        let mut deprived = even.clone();
         deprived.batch.setup.denied[Team::Home.index()] = moves.to_vec();
         let (kin, matches) = (kin(playbook, moves), ADAPTING.of(self.conditions.matches));
         let search = Search { contest: &deprived, start, suspects: Some(&kin), matches };
-        let tactic = search.run(workers.threads, played)?;
+        let tactic = search.run(workers)?;
 
         let (style, matches) =
             (tactic.apply(start, playbook), ADAPTING_TRIAL.of(self.conditions.matches));
-        let trial = |contest| TacticTrial::play(contest, &style, matches, workers.threads, played);
+        let trial = |contest| TacticTrial::play(contest, &style, 0..matches, workers);
         // Against a team that is also without the moves, and has not adapted.
         deprived.batch.setup.denied[Team::Away.index()] = moves.to_vec();
         if !clearly_wins(&trial(&deprived)?) {
@@ -144,9 +144,7 @@ impl Study {
         let rows = (0..count).into_par_iter().with_max_len(1).map(|at| {
             let [home, away] = ends.each_ref().map(|(batch, sides)| {
                 let game = batch.game(seeds.nth_seed(at))?;
-                let totals = play(&game, sides.squad(&game), |_, _| {});
-                workers.played();
-                Ok::<_, SetupError>(totals)
+                Ok::<_, SetupError>(MatchStats::of(&game, sides, workers).totals)
             });
             Ok(sums_of_seed(moves, [home?, away?]))
         });
@@ -219,15 +217,16 @@ mod tests {
             conditions: MatchConditions { matches: 120, team_size: 1, ticks: 7200, seed: 1 },
             edits: Vec::new(),
             searches: true,
+            stops_early: false,
         };
         let (results, uses) = ([if adopted.is_some() { 50 } else { 0 }, 2, 0], vec![[99; 2]; 99]);
         let trial = TacticTrial { results, uses, ..TacticTrial::default() };
         let search =
             Some(TriedTactic { tactic: Tactic(Vec::from_iter(adopted.zip(Some(1)))), trial });
         let mut sums = StudySums { search, ..StudySums::empty(&study) };
-        let workers = Workers { threads: NonZero::new(2).unwrap(), progress: &|_| {} };
+        let workers = NonZero::new(2).unwrap().into();
         study.play_denials(&subjects, ShardIndex::WHOLE, workers, &mut sums).unwrap();
-        (sums.adaptations.remove(0).unwrap(), sums.rows[0][0].total(1)[0] as f64 / 240.0)
+        (sums.adaptations.remove(0).unwrap(), sums.usual.rows[0][0].total(1)[0] as f64 / 240.0)
     }
 
     #[test]

@@ -69,6 +69,11 @@ pub struct ExpectedRange {
 }
 
 impl ExpectedRange {
+    /// Whether a share with nothing to measure breaks it.
+    pub(crate) fn needs_a_value(&self) -> bool {
+        !self.of_every_move && self.ends()[0] > Some(0.0)
+    }
+
     /// The least and the most that the metric may be.
     pub fn ends(&self) -> [Option<f64>; 2] {
         self.millionths.map(|end| Some(end? as f64 / 1e6))

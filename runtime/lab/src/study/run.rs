@@ -1,6 +1,5 @@
 //! Plays a study, or one part of it, and adds its matches up into sums.
 
-use std::num::NonZero;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -10,14 +9,14 @@ use setpiece_sim::SetupError;
 use super::budget::{FOLLOW_UP, search_and_trial};
 use super::definition::{Question, Study};
 use super::exploit::{clearly_wins, tactic_style};
-use super::progress::{Progress, Workers};
 use super::shard_index::ShardIndex;
-use super::sums::StudySums;
+use super::sums::{SeedSums, StudySums};
 use crate::matches::{BatchError, MatchStats, ShotMap, Sides, thread_pool};
 use crate::scenarios::{ScenarioResult, ScenarioSums};
 use crate::stats::{MetricReading, PairedSums};
+use crate::workers::{Progress, Workers};
 
-/// A study whose matches have all been played.
+/// A study, and what its matches showed.
 #[derive(Clone, Debug)]
 pub struct StudyResult {
     pub(crate) study: Study,
@@ -32,7 +31,7 @@ impl StudyResult {
 
     /// Where the shots came from, on each playbook.
     pub fn shots(&self) -> &[ShotMap] {
-        &self.sums.shots
+        &self.sums.usual.shots
     }
 
     /// How each scenario went, if they were played.
@@ -44,25 +43,20 @@ impl StudyResult {
     pub fn matches(&self) -> u32 {
         match self.study.question {
             Question::Worth(_) => 2 * self.study.seeds(),
-            Question::Change { .. } | Question::Sweep { .. } | Question::Exploit { .. } => {
-                self.study.conditions.matches
-            }
+            Question::Change { .. } => self.sums.usual.rows[0][0].pairs() as u32,
+            Question::Sweep { .. } | Question::Exploit { .. } => self.study.conditions.matches,
         }
     }
 }
 
 impl Study {
-    /// Plays every match on up to `threads` threads, and tells `progress` of each.
-    pub fn run(
-        self,
-        threads: NonZero<usize>,
-        progress: impl Fn(Progress) + Sync,
-    ) -> Result<StudyResult, BatchError> {
-        let sums = self.play(ShardIndex::WHOLE, Workers { threads, progress: &progress })?;
-        Ok(StudyResult { sums, study: self })
+    /// Plays all of it.
+    pub fn run(self, workers: Workers<'_>) -> Result<StudyResult, BatchError> {
+        Ok(StudyResult { sums: self.play(None, workers)?, study: self })
     }
 
-    /// The most matches that a part of it plays. Each is later told of as played or as skipped.
+    /// The most matches that a part of it plays. Each is later told of as played, recalled or
+    /// skipped.
     pub fn size(&self, part: ShardIndex) -> u64 {
         let seeds = |part: ShardIndex| u64::from(part.seed_count(self.seeds()));
         let search = self.is_searched_by(part).then(|| search_and_trial(self.effort()));
@@ -73,7 +67,7 @@ impl Study {
                 dealt.map(|it| 2 * seeds(it) + adapting).sum()
             }
             Question::Change { .. } => {
-                2 * seeds(part) + search.map_or(0, |_| self.follow_up_size(part))
+                2 * seeds(part) + search.map_or(0, |_| self.follow_up_size())
             }
             Question::Sweep { .. } => seeds(part) * self.playbooks.len() as u64,
             Question::Exploit { .. } => 0,
@@ -93,79 +87,54 @@ impl Study {
     }
 
     /// The matches that follow a tactic's win. Those in which both teams use it are paired with
-    /// usual play, which a shard must play again for the seeds of other shards.
-    fn follow_up_size(&self, part: ShardIndex) -> u64 {
-        let each = FOLLOW_UP.of(self.effort());
-        let on_old = if self.has_one_playbook() { 0 } else { each };
-        u64::from(on_old) + u64::from(each) + u64::from(each - part.seed_count(each))
+    /// usual play.
+    fn follow_up_size(&self) -> u64 {
+        u64::from(FOLLOW_UP.of(self.effort())) * if self.has_one_playbook() { 2 } else { 3 }
     }
 
+    /// Plays one shard of it, or else the whole. What is quickest to give an answer comes first.
     pub(crate) fn play(
         &self,
-        part: ShardIndex,
+        shard: Option<ShardIndex>,
         workers: Workers<'_>,
     ) -> Result<StudySums, BatchError> {
-        let mut sums = StudySums::empty(self);
-        sums.search = self.is_searched_by(part).then(|| self.search(workers)).transpose()?;
+        let (mut sums, part) = (StudySums::empty(self), shard.unwrap_or(ShardIndex::WHOLE));
+        let search = || self.is_searched_by(part).then(|| self.search(workers)).transpose();
         match &self.question {
-            Question::Change { new_seed, .. } => {
-                let [old, new] = [0, 1].map(|at| &self.playbooks[at].playbook);
-                let winner = sums.search.as_ref().filter(|it| clearly_wins(&it.trial));
-                let style = winner.map(|it| tactic_style(&it.tactic, new));
-                match winner {
-                    Some(_) if self.has_one_playbook() => {}
-                    Some(winner) => sums.on_old = Some(self.try_on_old(&winner.tactic, workers)?),
-                    None if sums.search.is_some() => workers.skip(self.follow_up_size(part)),
-                    None => {}
+            Question::Change { new_seed, scenario_trials, .. } => {
+                if *scenario_trials > 0 && part.has(0) {
+                    let playbooks = [0, 1].map(|at| &self.playbooks[at].playbook);
+                    let seeds = [self.conditions.seed, *new_seed];
+                    let played = ScenarioSums::play(playbooks, seeds, *scenario_trials, workers)?;
+                    (workers.progress)(Progress::Scenarios(&played.results()));
+                    sums.scenarios = Some(played);
                 }
-                self.play_pairs(part, style, workers, &mut sums)?;
-                let (trials, seeds) = (self.scenario_trials(), [self.conditions.seed, *new_seed]);
-                let scenarios = || ScenarioSums::play([old, new], seeds, trials, workers.threads);
-                sums.scenarios = (trials > 0 && part.has(0)).then(scenarios).transpose()?;
+                self.play_pairs(shard, workers, &mut sums)?;
+                sums.search = search()?;
+                self.follow_up(workers, &mut sums)?;
             }
-            Question::Sweep { .. } => self.play_pairs(part, None, workers, &mut sums)?,
-            Question::Worth(subjects) => self.play_denials(subjects, part, workers, &mut sums)?,
-            Question::Exploit { .. } => {}
+            Question::Sweep { .. } => self.play_pairs(shard, workers, &mut sums)?,
+            Question::Worth(subjects) => {
+                sums.search = search()?;
+                self.play_denials(subjects, part, workers, &mut sums)?;
+            }
+            Question::Exploit { .. } => sums.search = search()?,
         }
         Ok(sums)
     }
 
-    /// Plays this part's seeds on every playbook. With a style that is `adopted`, the study's first
-    /// seeds are also played on the last playbook with both teams in it.
+    /// Plays the seeds on every playbook, look by look.
     fn play_pairs(
         &self,
-        part: ShardIndex,
-        adopted: Option<Style>,
+        shard: Option<ShardIndex>,
         workers: Workers<'_>,
         sums: &mut StudySums,
     ) -> Result<(), BatchError> {
-        let (metrics, pairs, last) = (self.metrics(), self.pairs(), self.searched());
+        let (metrics, pairs) = (self.metrics(), self.pairs());
         let usual = |index| Ok(Sides::usual(&self.batch(index).game(0)?));
-        let usual = (0..=last).map(usual).collect::<Result<Vec<_>, SetupError>>()?;
-        let adapted =
-            adopted.map(|it| Sides { styles: [vec![it.clone()], vec![it]], ..usual[last].clone() });
-        let adapted_seeds = adapted.as_ref().map_or(0, |_| FOLLOW_UP.of(self.effort()));
-        sums.adapted = adapted.as_ref().map(|_| vec![PairedSums::default(); metrics.all().len()]);
-
-        let sums = Mutex::new(sums);
-        let lock = || sums.lock().unwrap_or_else(PoisonError::into_inner);
-        let observe = |index: usize, sides: &Sides, number| {
-            let game = self.batch(index).game(number)?;
-            let stats = MatchStats::of(&game, sides.squad(&game));
-            workers.played();
-            Ok::<_, SetupError>(stats)
-        };
-        let read =
-            |index: usize, stats: &_| metrics.read(index, &self.playbooks[index].playbook, stats);
-        let adapt = |number, in_usual_play: &[MetricReading]| {
-            let Some(sides) = adapted.as_ref().filter(|_| number < adapted_seeds) else {
-                return Ok(());
-            };
-            let readings = read(last, &observe(last, sides, number)?);
-            lock().adapted.iter_mut().for_each(|row| record(row, in_usual_play, &readings));
-            Ok::<_, SetupError>(())
-        };
-        let compare = |number| {
+        let usual = (0..self.playbooks.len()).map(usual).collect::<Result<Vec<_>, SetupError>>()?;
+        let compare = |number, sums: &Mutex<&mut SeedSums>| {
+            let lock = || sums.lock().unwrap_or_else(PoisonError::into_inner);
             let (mut first, mut readings) = (None, Vec::new());
             for (index, sides) in usual.iter().enumerate() {
                 let played = match &first {
@@ -173,11 +142,11 @@ impl Study {
                         workers.skip(1u32);
                         MatchStats::clone(played)
                     }
-                    _ => observe(index, sides, number)?,
+                    _ => MatchStats::of(&self.batch(index).game(number)?, sides, workers),
                 };
-                readings.push(read(index, &played));
+                readings.push(metrics.read(index, &self.playbooks[index].playbook, &played));
                 let shots = &mut lock().shots[index];
-                played.shots.iter().for_each(|it| shots.record(it.square, it.scored.is_some()));
+                played.shots.iter().for_each(|it| shots.record(it.square, it.scored));
                 first.get_or_insert(played);
             }
             for (row, &[old, new]) in pairs.iter().enumerate() {
@@ -187,19 +156,70 @@ impl Study {
                 // cooldowns, which can differ when play does not.
                 sums.differing[row] += u32::from(readings[old] != readings[new]);
             }
-            adapt(number, &readings[last])
+            Ok::<_, SetupError>(())
         };
 
-        let own = part.seed_count(self.seeds());
-        thread_pool(workers.threads, (own + adapted_seeds) as usize)?.install(|| {
-            let seeds = (0..own).into_par_iter().with_max_len(1);
-            seeds.try_for_each(|at| compare(part.nth_seed(at)))?;
-            let seeds = (0..adapted_seeds).into_par_iter().with_max_len(1);
-            seeds.filter(|&number| !part.has(number)).try_for_each(|number| {
-                adapt(number, &read(last, &observe(last, &usual[last], number)?))
+        let part = shard.unwrap_or(ShardIndex::WHOLE);
+        let pool = thread_pool(workers.threads, part.seed_count(self.seeds()) as usize)?;
+        let mut played = 0;
+        for look in self.looks() {
+            let (seeds, usual) = (played..part.seed_count(look), Mutex::new(&mut sums.usual));
+            played = seeds.end;
+            let seeds = seeds.into_par_iter().with_max_len(1);
+            pool.install(|| seeds.try_for_each(|at| compare(part.nth_seed(at), &usual)))?;
+            if shard.is_some() {
+                let is_kept = self.stops_early && look < self.seeds();
+                sums.looks.extend(is_kept.then(|| sums.usual.clone()));
+            } else if matches!(self.question, Question::Change { .. }) {
+                let so_far = StudyResult { study: self.clone(), sums: sums.clone() };
+                (workers.progress)(Progress::SoFar(&so_far));
+                if so_far.may_stop() {
+                    workers.skip(2 * (self.seeds() - look));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// If the search found a tactic that clearly wins, tries that on the old playbook, and with both
+    /// teams using it on the new.
+    fn follow_up(&self, workers: Workers<'_>, sums: &mut StudySums) -> Result<(), BatchError> {
+        let Some(found) = &sums.search else { return Ok(()) };
+        if !clearly_wins(&found.trial) {
+            workers.skip(self.follow_up_size());
+            return Ok(());
+        }
+        if !self.has_one_playbook() {
+            sums.on_old = Some(self.try_on_old(&found.tactic, workers)?);
+        }
+        let style = tactic_style(&found.tactic, &self.playbooks[self.searched()].playbook);
+        sums.adapted = Some(self.play_adapted(style, workers)?);
+        Ok(())
+    }
+
+    /// The first seeds of usual play on the new playbook, paired with both teams in this `style`.
+    fn play_adapted(
+        &self,
+        style: Style,
+        workers: Workers<'_>,
+    ) -> Result<Vec<PairedSums>, BatchError> {
+        let (metrics, last) = (self.metrics(), self.searched());
+        let (batch, seeds) = (self.batch(last), FOLLOW_UP.of(self.effort()));
+        let usual = Sides::usual(&batch.game(0)?);
+        let adapted = Sides { styles: [vec![style.clone()], vec![style]], ..usual.clone() };
+        let row = Mutex::new(vec![PairedSums::default(); metrics.all().len()]);
+        thread_pool(workers.threads, seeds as usize)?.install(|| {
+            (0..seeds).into_par_iter().with_max_len(1).try_for_each(|number| {
+                let game = batch.game(number)?;
+                let [before, after] = [&usual, &adapted].map(|sides| {
+                    metrics.read(last, &batch.playbook, &MatchStats::of(&game, sides, workers))
+                });
+                record(&mut row.lock().unwrap_or_else(PoisonError::into_inner), &before, &after);
+                Ok::<_, SetupError>(())
             })
         })?;
-        Ok(())
+        Ok(row.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 }
 

@@ -1,10 +1,9 @@
 //! A study of a change by its scenarios alone, with no matches.
 
-use std::num::NonZero;
-
 use super::definition::LabelledPlaybook;
 use crate::matches::BatchError;
 use crate::scenarios::{ScenarioResult, ScenarioSums};
+use crate::workers::Workers;
 
 /// Two playbooks, and the trials that each scenario is given on both.
 #[derive(Clone, Debug)]
@@ -20,9 +19,9 @@ pub struct ScenarioStudy {
 }
 
 impl ScenarioStudy {
-    /// Plays every trial on up to `threads` threads.
-    pub fn run(&self, threads: NonZero<usize>) -> Result<Vec<ScenarioResult>, BatchError> {
+    /// Plays every trial.
+    pub fn run(&self, workers: Workers<'_>) -> Result<Vec<ScenarioResult>, BatchError> {
         let playbooks = self.playbooks.each_ref().map(|it| &it.playbook);
-        Ok(ScenarioSums::play(playbooks, [self.seed; 2], self.trials, threads)?.results())
+        Ok(ScenarioSums::play(playbooks, [self.seed; 2], self.trials, workers)?.results())
     }
 }

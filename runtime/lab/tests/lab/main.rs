@@ -4,4 +4,5 @@ mod extremes;
 mod scenarios;
 mod searches;
 mod settings;
+mod stopping;
 mod studies;

@@ -13,7 +13,7 @@ use crate::settings::{Setting, SettingTable};
 
 fn sums(drafts: [&Draft; 2], seeds: [u64; 2], trials: u32, threads: usize) -> ScenarioSums {
     let [old, new] = drafts.map(|draft| Arc::new(draft.build().unwrap()));
-    ScenarioSums::play([&old, &new], seeds, trials, NonZero::new(threads).unwrap()).unwrap()
+    ScenarioSums::play([&old, &new], seeds, trials, NonZero::new(threads).unwrap().into()).unwrap()
 }
 
 /// `old` against an edit of it, on the same starts.

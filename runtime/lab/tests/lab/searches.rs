@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde_json::{Value as Json, json};
 use setpiece_lab::{
     Adaptation, ExploitOrigin, LabelledPlaybook, MoveEdit, Progress, Question, Shard, ShardError,
-    ShardIndex, Study, StudyExpectations, StudyResult, WorthSubject, WorthVerdict,
+    ShardIndex, Study, StudyExpectations, StudyResult, Workers, WorthSubject, WorthVerdict,
 };
 use setpiece_playbook::settings::Value;
 use setpiece_playbook::{Category, Draft, Kind, Micros, MoveDraft, Sound};
@@ -53,10 +53,12 @@ fn worth(matches: u32) -> Study {
 /// Plays a part, and checks that its progress adds up to its size. Gives the matches played too.
 fn counted_shard(study: &Study, part: &str) -> (Shard, u64) {
     let (part, counts) = (part.parse::<ShardIndex>().unwrap(), [0, 0].map(AtomicU64::new));
-    let shard = Shard::play(study.clone(), part, TWO, |step| match step {
+    let progress = |step: Progress<'_>| match step {
         Progress::Played => _ = counts[0].fetch_add(1, Ordering::Relaxed),
         Progress::Skipped(matches) => _ = counts[1].fetch_add(matches, Ordering::Relaxed),
-    });
+        Progress::Recalled | Progress::Scenarios(_) | Progress::SoFar(_) | Progress::Stage(..) => {}
+    };
+    let shard = Shard::play(study.clone(), part, Workers { progress: &progress, ..TWO.into() });
     let [played, skipped] = counts.map(AtomicU64::into_inner);
     assert_eq!(played + skipped, study.size(part));
     (Shard::from_bytes(shard.unwrap().to_json().as_bytes()).unwrap(), played)
@@ -64,7 +66,7 @@ fn counted_shard(study: &Study, part: &str) -> (Shard, u64) {
 
 /// The whole on one thread, which shards on two must equal.
 fn whole_and_in_shards(study: &Study) -> StudyResult {
-    let whole = study.clone().run(NonZero::<usize>::MIN, |_| {}).unwrap();
+    let whole = study.clone().run(NonZero::<usize>::MIN.into()).unwrap();
     let shards = ["2/2", "1/2"].map(|part| counted_shard(study, part).0);
     assert_eq!(format!("{:?}", merged(&shards).unwrap()), format!("{whole:?}"));
     whole
@@ -82,7 +84,7 @@ fn a_change_that_opens_an_exploit_is_blamed_for_it_whole_or_in_shards() {
     let uses = adapted.changes.iter().find(|it| it.metric.to_string() == "uses.feint").unwrap();
     assert!(uses.is_clear() && uses.difference.value > 0.0 && adapted.pairs == 48);
     assert!(!result.scenarios().is_empty());
-    assert_eq!(result.study().size(ShardIndex::WHOLE), 120 * 58 / 10);
+    assert_eq!(result.study().size(ShardIndex::WHOLE), 120 * 62 / 10);
 }
 
 #[test]
@@ -91,7 +93,7 @@ fn an_exploit_that_the_change_did_not_touch_was_there_already() {
         dash(draft);
         draft.moves[0].form.sound = Sound::None;
     });
-    let result = change([playbook(dash), louder], 120).run(TWO, |_| {}).unwrap();
+    let result = change([playbook(dash), louder], 120).run(TWO.into()).unwrap();
     let winner = result.exploit().unwrap().winner.unwrap();
     assert_eq!(winner.on_old.unwrap().origin, ExploitOrigin::AlreadyThere);
 }
@@ -119,10 +121,10 @@ fn a_move_that_wins_by_being_spammed_is_worth_something_only_once_teams_adapt() 
         let worth = result.worths().into_iter().find(|it| *it.subject == subject).unwrap();
         (worth.verdict, worth.adaptation.cloned())
     };
-    let adapted = worth(60).run(TWO, |_| {}).unwrap();
+    let adapted = worth(60).run(TWO.into()).unwrap();
     assert_eq!(of(&adapted, "feint").0, WorthVerdict::Dominates);
     assert_eq!(of(&adapted, "dive").1, Some(Adaptation::NotNeeded));
-    let usual = Study { searches: false, ..worth(60) }.run(TWO, |_| {}).unwrap();
+    let usual = Study { searches: false, ..worth(60) }.run(TWO.into()).unwrap();
     assert!(matches!(of(&usual, "feint"), (verdict, None) if verdict != WorthVerdict::Dominates));
 }
 
@@ -136,7 +138,7 @@ fn subjects_are_dealt_out_to_shards_and_a_shard_with_none_plays_nothing() {
 fn matches_that_play_out_alike_and_edits_that_bots_never_meet_are_counted() {
     let found = |edit: fn(&mut Draft)| {
         let study = Study { searches: false, ..change([playbook(|_| {}), playbook(edit)], 6) };
-        let result = study.run(TWO, |_| {}).unwrap();
+        let result = study.run(TWO.into()).unwrap();
         let comparison = result.comparisons().remove(0);
         (comparison.differing, result.coverage(&comparison))
     };

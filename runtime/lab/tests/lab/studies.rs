@@ -18,7 +18,14 @@ pub fn playbook(change: impl Fn(&mut Draft)) -> LabelledPlaybook {
 
 pub fn study(question: Question, playbooks: Vec<LabelledPlaybook>, matches: u32) -> Study {
     let conditions = MatchConditions { matches, team_size: 2, ticks: 1200, seed: 7 };
-    Study { question, playbooks, conditions, edits: Vec::new(), searches: false }
+    Study {
+        question,
+        playbooks,
+        conditions,
+        edits: Vec::new(),
+        searches: false,
+        stops_early: false,
+    }
 }
 
 /// The new playbook has slower dribbles, and a move that sorts first and so shifts every id.
@@ -39,7 +46,7 @@ fn change() -> Study {
 }
 
 fn shard(study: Study, part: &str) -> Shard {
-    let played = Shard::play(study, part.parse().unwrap(), TWO, |_| {}).unwrap();
+    let played = Shard::play(study, part.parse().unwrap(), TWO.into()).unwrap();
     Shard::from_bytes(played.to_json().as_bytes()).unwrap()
 }
 
@@ -56,7 +63,7 @@ fn shards_in_any_order_equal_the_whole_on_one_thread_even_if_some_are_empty() {
         WorthSubject::Category("dribble".into()),
     ]);
     for study in [change(), study(worth, vec![playbook(|_| {})], 4)] {
-        let whole = study.clone().run(NonZero::<usize>::MIN, |_| {}).unwrap();
+        let whole = study.clone().run(NonZero::<usize>::MIN.into()).unwrap();
         let shards = ["3/3", "1/3", "2/3"].map(|part| shard(study.clone(), part));
         assert_eq!(format!("{:?}", merged(&shards).unwrap()), format!("{whole:?}"));
     }
@@ -75,13 +82,13 @@ fn a_sweep_sets_its_last_value_against_its_first_as_a_run_of_those_two_would() {
     let (key, millionths, curves) = (String::new(), vec![0; 4], Vec::new());
     let playbooks = [0.4, 0.2, 1.0, 4.0].map(slow).into();
     let swept =
-        study(Question::Sweep { key, millionths, curves }, playbooks, 4).run(TWO, |_| {}).unwrap();
+        study(Question::Sweep { key, millionths, curves }, playbooks, 4).run(TWO.into()).unwrap();
     let question = Question::Change {
         new_seed: 7,
         expectations: StudyExpectations::default(),
         scenario_trials: 0,
     };
-    let direct = study(question, [0.2, 4.0].map(slow).into(), 4).run(TWO, |_| {}).unwrap();
+    let direct = study(question, [0.2, 4.0].map(slow).into(), 4).run(TWO.into()).unwrap();
     let expected = values(&direct.comparisons()[0].changes);
     assert_eq!(values(&swept.last_against_first().unwrap().changes), expected);
     assert_ne!(values(&swept.comparisons()[2].changes), expected);
@@ -90,7 +97,7 @@ fn a_sweep_sets_its_last_value_against_its_first_as_a_run_of_those_two_would() {
 
 #[test]
 fn moves_are_matched_by_name() {
-    let comparison = change().run(TWO, |_| {}).unwrap().comparisons().remove(0);
+    let comparison = change().run(TWO.into()).unwrap().comparisons().remove(0);
     let of = |name: &str| comparison.changes.iter().find(|it| it.metric.to_string() == name);
     let values = |name| of(name).map(|it| [it.old.value, it.new.value]).unwrap();
     assert!(values("uses.A")[0] == 0.0 && of("success.A").is_none());
@@ -145,7 +152,7 @@ fn a_version_1_shard_is_read_however_it_was_saved_and_a_damaged_one_is_not() {
     assert_eq!(refusal("{\"version\": 1}"), ShardError::NotAShard);
     assert_eq!(
         refusal(&VERSION_1.replace("\"version\":1", "\"version\":3")),
-        ShardError::Version(3)
+        ShardError::Version(3, 2)
     );
     assert_eq!(refusal(&VERSION_1.replace("\"seed\":7", "\"seed\":8")), ShardError::Damaged);
 }
@@ -195,13 +202,13 @@ fn a_team_loses_without_its_kicks_and_a_move_that_never_starts_is_worth_exactly_
         vec![WorthSubject::Move("dive".into()), WorthSubject::Category("signature".into())];
     let mut study = study(Question::Worth(subjects), vec![playbook], 60);
     study.conditions.team_size = 1;
-    let result = study.clone().run(TWO, |_| {}).unwrap();
+    let result = study.clone().run(TWO.into()).unwrap();
     let [kicks, dive] = &result.worths()[..] else { panic!("two subjects") };
     assert!(kicks.verdict == WorthVerdict::Essential && kicks.goal_difference < 0.0, "{kicks:?}");
     assert_eq!((dive.verdict, dive.change.value, dive.uses), (WorthVerdict::Unused, 0.0, 0.0));
 
     study.conditions.matches = 20;
-    let short = study.run(TWO, |_| {}).unwrap();
+    let short = study.run(TWO.into()).unwrap();
     assert!(matches!(short.worths()[1].verdict, WorthVerdict::Unclear { .. }));
 }
 
@@ -211,5 +218,5 @@ fn the_only_move_that_plays_the_ball_dominates() {
     let mut study =
         study(Question::Worth(vec![WorthSubject::Move("shot".into())]), vec![playbook], 100);
     (study.conditions.team_size, study.conditions.ticks) = (1, 3600);
-    assert_eq!(study.run(TWO, |_| {}).unwrap().worths()[0].verdict, WorthVerdict::Dominates);
+    assert_eq!(study.run(TWO.into()).unwrap().worths()[0].verdict, WorthVerdict::Dominates);
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 const PREFIX: &str = "SETPIECE_";
 /// Read by the workflow that `setpiece new` writes, and by this project's own checks.
-const OTHERS: [&str; 5] = ["GIT", "REV", "VERSION", "PLAY", "SOAK"];
+const OTHERS: [&str; 6] = ["CACHE", "GIT", "REV", "VERSION", "PLAY", "SOAK"];
 const TESTS_PREFIX: &str = "TEST_";
 
 /// Fails on the first variable of this process that no flag of `program` reads.

@@ -1,7 +1,7 @@
 //! Lays a report out for a pull request, in GitHub's Markdown.
 
 use crate::lab::document::{LabReport, ReportBlock, ReportRow, ReportTable, RowTone};
-use crate::lab::user_text::spans;
+use crate::lab::user_text::{plain, spans};
 
 /// Rows of one table. With the rest, a report then stays inside the 65,536 characters of a comment.
 const MAX_ROWS: usize = 250;
@@ -19,6 +19,11 @@ impl LabReport {
                     .iter()
                     .fold("\n".to_owned(), |list, it| format!("{list}- {}\n", inline(it))),
                 ReportBlock::Table(it) => table(it),
+                ReportBlock::Patch(lines) => {
+                    let text = plain(&lines.join("\n"));
+                    let fence = "`".repeat(longest_ticks(&text).max(2) + 1);
+                    format!("\n{fence}diff\n{text}\n{fence}\n")
+                }
                 ReportBlock::Curve(_) => String::new(),
             });
             let (title, body) = (inline(&section.title), blocks.collect::<String>());
@@ -31,10 +36,14 @@ impl LabReport {
     }
 }
 
+fn longest_ticks(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
 /// Only a code span keeps a designer's text from becoming a link, a mention or an emoji.
 fn inline(text: &str) -> String {
     let span = |(text, is_theirs): (&str, bool)| {
-        let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let longest = longest_ticks(text);
         let fence = "`".repeat(if is_theirs { longest + 1 } else { 0 });
         let pad = if is_theirs && longest > 0 { " " } else { "" };
         [&fence, pad, text, pad, &fence].concat()

@@ -4,4 +4,5 @@ mod json;
 mod markdown;
 mod terminal;
 
-pub use json::{json, scenario_json};
+pub use json::{json, scenario_json, tuning_json};
+pub use terminal::{opening, so_far};

@@ -1,11 +1,12 @@
 //! Lays a report out for a terminal.
 
 use anstyle::{AnsiColor, Style};
-use setpiece_lab::Estimate;
+use setpiece_lab::{Estimate, ScenarioResult, Study, StudyResult};
 use unicode_width::UnicodeWidthStr;
 
-use crate::lab::document::{LabReport, PlotAxis, ReportBlock, ReportTable, RowTone};
+use crate::lab::document::{LabReport, PlotAxis, ReportBlock, ReportSection, ReportTable, RowTone};
 use crate::lab::user_text::plain;
+use crate::lab::wording;
 
 const BOLD: Style = Style::new().bold();
 const QUIET: Style = Style::new().dimmed();
@@ -14,24 +15,49 @@ const WIDTH: usize = 100;
 /// Columns in a plot. It is odd, so that one is in the middle.
 const PLOT: usize = 21;
 
-impl LabReport {
-    /// With ANSI styles. Sections of detail are left out, unless `all` is asked for.
-    pub fn terminal(&self, all: bool) -> String {
-        let (title, setting) = (plain(&self.title), wrap(&self.setting, ""));
-        let mut text = format!("{title}\n{setting}\n{BOLD}{}{BOLD:#}", wrap(&self.headline, ""));
-        for section in self.sections.iter().filter(|section| all || !section.is_detail) {
-            text += &format!("\n{BOLD}{}{BOLD:#}\n", plain(&section.title));
-            for block in &section.blocks {
-                match block {
-                    ReportBlock::Text(line) => text += &wrap(line, "  "),
-                    ReportBlock::List(items) => {
-                        text.extend(items.iter().map(|item| wrap(item, "  ")))
-                    }
-                    ReportBlock::Table(it) => text += &table(it),
-                    ReportBlock::Curve(_) => {}
-                }
-            }
+/// How a report on a change starts, which is printed as soon as the `scenarios` have been played.
+pub fn opening(study: &Study, scenarios: &[ScenarioResult]) -> String {
+    let (title, sections) = wording::opening(study, scenarios);
+    format!("{}\n{}", plain(&title), sections.iter().flatten().map(section).collect::<String>())
+}
+
+/// A few lines on a change whose matches are still being played.
+pub fn so_far(result: &StudyResult) -> String {
+    section(&wording::so_far(result)) + "\n"
+}
+
+fn section(section: &ReportSection) -> String {
+    let mut text = format!("\n{BOLD}{}{BOLD:#}\n", plain(&section.title));
+    for block in &section.blocks {
+        match block {
+            ReportBlock::Text(line) => text += &wrap(line, "  "),
+            ReportBlock::List(items) => text.extend(items.iter().map(|item| wrap(item, "  "))),
+            ReportBlock::Table(it) => text += &table(it),
+            ReportBlock::Patch(lines) => text.extend(lines.iter().map(|line| {
+                let line = plain(line);
+                let style = match line.get(..2) {
+                    Some("- ") => AnsiColor::Red.on_default(),
+                    Some("+ ") => AnsiColor::Green.on_default(),
+                    _ => QUIET,
+                };
+                format!("  {style}{line}{style:#}\n")
+            })),
+            ReportBlock::Curve(_) => {}
         }
+    }
+    text
+}
+
+impl LabReport {
+    /// With ANSI styles. It follows the [`opening`], if there is one. Sections of detail are left
+    /// out, unless `all` is asked for.
+    pub fn terminal(&self, all: bool) -> String {
+        let is_opened = self.sections.iter().any(|it| it.is_in_opening);
+        let title = if is_opened { String::new() } else { plain(&self.title) };
+        let (setting, headline) = (wrap(&self.setting, ""), wrap(&self.headline, ""));
+        let mut text = format!("{title}\n{setting}\n{BOLD}{headline}{BOLD:#}");
+        let shown = self.sections.iter().filter(|it| !it.is_in_opening && (all || !it.is_detail));
+        text.extend(shown.map(section));
         if !all && self.sections.iter().any(|section| section.is_detail) {
             text += "\nAdd --all for the tables that are left out.\n";
         }

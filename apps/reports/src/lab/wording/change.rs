@@ -1,6 +1,8 @@
 //! The report on a change: what moved, what may have, and then every number.
 
-use setpiece_lab::{Comparison, Evidence, MetricChange, StudyExpectations, StudyResult};
+use setpiece_lab::{
+    Comparison, Evidence, MetricChange, ScenarioResult, Study, StudyExpectations, StudyResult,
+};
 use setpiece_playbook::expect::{Figure, KnownMetric, Metric};
 
 use super::metric_labels::metric_label;
@@ -18,6 +20,8 @@ const MAX_POSSIBLE_CHANGES: usize = 4;
 const MOST_PERCENT: f64 = 1000.0;
 /// The change in goals for which a report that finds none says how many matches it would take.
 const SMALL_CHANGE: f64 = 0.05;
+const ROWS_SO_FAR: usize = 5;
+const GOALS: Metric = Metric::Match(Figure::Goals);
 
 /// The changes that `keep` wants: those of the whole match first, and each group from the surest.
 pub fn ranked(comparison: &Comparison, keep: impl Fn(&MetricChange) -> bool) -> Vec<&MetricChange> {
@@ -38,6 +42,35 @@ pub fn most_changed_moves(comparison: &Comparison) -> Vec<&str> {
         }
     }
     names
+}
+
+/// The title, and the sections that need no match: the ranges that were loosened, the edits and the
+/// scenarios. If there were no scenarios, nothing comes sooner than the rest.
+pub fn opening(study: &Study, trials: &[ScenarioResult]) -> (String, [Option<ReportSection>; 3]) {
+    let (edits, mut moved) =
+        (study.edits.iter().map(|edit| user_text(edit)), scenarios::findings(trials));
+    if moved.is_empty() && !trials.is_empty() {
+        moved.push(scenarios::none_moved(&study.playbooks, trials));
+    }
+    let sections = [
+        study.expectations().and_then(expectations::loosened).map(|it| it.1),
+        ReportSection::listing("What was changed", edits.collect()),
+        ReportSection::listing("What moved in the scenarios", moved),
+    ];
+    let is_in_opening = !trials.is_empty();
+    let [old, new] = [0, 1].map(|at| user_text(&study.playbooks[at].label));
+    let sections = sections.map(|it| Some(ReportSection { is_in_opening, ..it? }));
+    (format!("{old} → {new}"), sections)
+}
+
+/// Goals, what has moved most and the ranges, while matches are still being played.
+pub fn so_far(result: &StudyResult) -> ReportSection {
+    let comparison = &result.comparisons()[0];
+    let others = ranked(comparison, |it| it.is_of_match() && it.metric != GOALS);
+    let shown = goals(comparison).into_iter().chain(others).take(ROWS_SO_FAR);
+    let ranges = expectations::so_far(&result.range_checks());
+    let title = format!("So far, after {} matches", grouped(result.matches().into()));
+    ReportSection::new(title, [table(shown)].into_iter().chain(ranges.map(ReportBlock::Text)))
 }
 
 pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations) -> LabReport {
@@ -61,12 +94,12 @@ pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations)
     let searched = search.iter().flat_map(|it| exploit::sections(result, it)).map(Some);
     let (leading, trailing): (Vec<_>, Vec<_>) = searched.partition(|_| is_main);
 
-    let edits = study.edits.iter().map(|edit| user_text(edit));
+    let (title, [loosened, edits, in_scenarios]) = opening(study, &trials);
     let (verdict, ranges) = expectations::section(result, search.as_ref()).unzip();
     let rows = |of: bool| comparison.changes.iter().filter(move |it| it.is_of_match() == of);
     let every_move = rows(false).filter(|it| it.old.value > 0.0 || it.new.value > 0.0);
-    let (warning, loosened) = expectations::loosened(expected).unzip();
-    let first = [loosened, ReportSection::listing("What was changed", edits.collect())];
+    let warning = expectations::loosened(expected).map(|it| it.0);
+    let first = [loosened, edits];
     let findings = [
         ReportSection::listing(
             "What the matches could not test",
@@ -77,7 +110,7 @@ pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations)
             of_match.iter().map(|it| finding(it)).collect(),
         ),
         ReportSection::listing("What moved among the moves", findings),
-        ReportSection::listing("What moved in the scenarios", scenarios::findings(&trials)),
+        in_scenarios,
         ReportSection::listing("What more matches would tell", unsettled)
             .filter(|_| !tested.is_untested),
     ];
@@ -102,15 +135,15 @@ pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations)
     let unsearched = if search.is_some() { "" } else { " There was no search for an exploit." };
     let seeds = if new_seed == study.conditions.seed { "the same" } else { "different" };
     LabReport {
-        title: format!(
-            "{} → {}",
-            user_text(&study.playbooks[0].label),
-            user_text(&study.playbooks[1].label)
-        ),
+        title,
         headline: warning.unwrap_or_default()
             + &sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
             + &verdict.unwrap_or_default(),
-        setting: format!("Each played {}, on {seeds} seeds.{unsearched}", matches_played(result)),
+        setting: format!(
+            "Each played {}, on {seeds} seeds.{}{unsearched}",
+            matches_played(result),
+            stopped(result)
+        ),
         sections: sections.flatten().collect(),
         method: format!(
             "The 95% intervals of the changes are widened for the {} metrics tested, so chance \
@@ -118,6 +151,17 @@ pub fn report(result: &StudyResult, new_seed: u64, expected: &StudyExpectations)
             grouped(comparison.tested as u64)
         ),
         caveat: CAVEAT,
+    }
+}
+
+/// A sentence to follow another, if usual play stopped early.
+fn stopped(result: &StudyResult) -> String {
+    match result.is_early() {
+        true => format!(
+            " It stopped there as the verdict was sure; --matches {} measures more finely.",
+            result.study().conditions.matches
+        ),
+        false => String::new(),
     }
 }
 
@@ -132,7 +176,7 @@ fn headline(
     };
     // Goals come first even if other changes are surer, since designers care most about them.
     let mut first = of_match.to_vec();
-    first.sort_by_key(|change| change.metric != Metric::Match(Figure::Goals));
+    first.sort_by_key(|change| change.metric != GOALS);
     let mut phrases: Vec<_> = first.iter().take(3).map(phrase).collect();
     if let Some(more @ 1..) = first.len().checked_sub(3) {
         phrases.push(format!("{more} more"));
@@ -151,7 +195,7 @@ fn headline(
 }
 
 fn goals(comparison: &Comparison) -> Option<&MetricChange> {
-    comparison.changes.iter().find(|it| it.metric == Metric::Match(Figure::Goals))
+    comparison.changes.iter().find(|it| it.metric == GOALS)
 }
 
 /// The end of a sentence that reports no finding: how large a change the run would have seen.

@@ -9,7 +9,7 @@ use setpiece_playbook::expect::Metric;
 
 use super::exploit::breach;
 use super::metric_labels::{metric_label, move_figure_label};
-use super::numbers::{NumberFormat, grouped, minutes};
+use super::numbers::{NumberFormat, grouped, listed_up_to, minutes};
 use crate::lab::document::{ReportBlock, ReportRow, ReportSection, ReportTable, RowTone};
 use crate::lab::user_text::{plain, user_text};
 
@@ -18,6 +18,7 @@ const MAX_BREAKING_MOVES: usize = 10;
 
 /// Ranges that are listed as dropped or widened.
 const MAX_LOOSENED: usize = 20;
+const MAX_NAMED_SO_FAR: usize = 3;
 
 /// A sentence to start the headline, and the section, if the old playbook's ranges asked more.
 pub fn loosened(expected_ranges: &StudyExpectations) -> Option<(String, ReportSection)> {
@@ -122,6 +123,20 @@ pub fn section(
     Some((verdict, ReportSection::new(title, blocks)))
 }
 
+/// How the ranges stand while matches are still being played, if there are any.
+pub fn so_far(checks: &[RangeCheck<'_>]) -> Option<String> {
+    let labels = |wanted: fn(RangeStatus) -> bool| {
+        let found = checks.iter().filter(|it| wanted(it.status));
+        let labels: Vec<_> = found.map(|it| metric_label(&it.metric)).collect();
+        (!labels.is_empty()).then(|| listed_up_to(labels, MAX_NAMED_SO_FAR))
+    };
+    let broken = labels(RangeStatus::fails).map(|it| format!("Outside expect.toml: {it}."));
+    let unsure = labels(|it| !it.fails() && !it.is_sure()).map(|it| format!("Not yet sure: {it}."));
+    let sentences: Vec<_> = broken.into_iter().chain(unsure).collect();
+    let met = || (!checks.is_empty()).then(|| "Every range is met.".to_owned());
+    if sentences.is_empty() { met() } else { Some(sentences.join(" ")) }
+}
+
 /// A range's line, with its file if that is a parent's.
 pub fn line(line: usize, inherited_from: Option<&str>) -> String {
     inherited_from.map_or(line.to_string(), |file| format!("{line} of {}", user_text(file)))
@@ -134,17 +149,19 @@ fn slack(check: &RangeCheck<'_>) -> f64 {
     room.into_iter().flatten().fold(f64::MAX, f64::min)
 }
 
-fn row(check: &RangeCheck<'_>) -> ReportRow {
-    let RangeCheck { range, metric, found, status } = check;
-    let end = |end: f64| match metric.is_share() {
-        true => exact_percent(end),
-        false => end.to_string(),
-    };
-    let expected = match range.ends().map(|it| it.map(end)) {
+/// `1.4 to 2.5`, or `at most 40%`.
+pub fn expected(ends: [Option<f64>; 2], is_share: bool) -> String {
+    let end = |end: f64| if is_share { exact_percent(end) } else { end.to_string() };
+    match ends.map(|it| it.map(end)) {
         [Some(min), Some(max)] => format!("{min} to {max}"),
         [Some(min), None] => format!("at least {min}"),
         [None, max] => format!("at most {}", max.unwrap_or_default()),
-    };
+    }
+}
+
+fn row(check: &RangeCheck<'_>) -> ReportRow {
+    let RangeCheck { range, metric, found, status } = check;
+    let expected = expected(range.ends(), metric.is_share());
     let what = match metric {
         Metric::Move(figure, of) if range.of_every_move && !status.fails() => {
             move_figure_label(*figure, &format!("any move ({})", user_text(of)))

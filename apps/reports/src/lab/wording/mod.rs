@@ -8,13 +8,15 @@ mod metric_labels;
 pub mod numbers;
 mod scenarios;
 mod sweep;
+mod tuning;
 mod worth;
 
 use setpiece_lab::{Question, StudyResult};
 
-pub use self::change::most_changed_moves;
+pub use self::change::{most_changed_moves, opening, so_far};
 pub use self::expectations::failure;
 pub use self::scenarios::scenario_report;
+pub use self::tuning::{tuning_failure, tuning_report};
 pub use self::worth::verdict_name;
 use super::document::LabReport;
 

@@ -55,12 +55,16 @@ pub struct NumberFormat {
 impl NumberFormat {
     /// For numbers of about this size.
     pub fn new(metric: &Metric, size: f64) -> Self {
+        Self::sized(metric.is_share(), size)
+    }
+
+    pub fn sized(is_share: bool, size: f64) -> Self {
         let decimals = match size {
-            _ if metric.is_share() || size >= 10.0 => 1,
+            _ if is_share || size >= 10.0 => 1,
             _ if size >= 0.1 || size == 0.0 => 2,
             _ => 3,
         };
-        Self { is_share: metric.is_share(), decimals }
+        Self { is_share, decimals }
     }
 
     pub fn of(change: &MetricChange) -> Self {

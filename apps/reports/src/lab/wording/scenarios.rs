@@ -1,6 +1,6 @@
 //! The report on the scenarios, and that part of the report on a change.
 
-use setpiece_lab::{ScenarioResult, ScenarioStudy};
+use setpiece_lab::{LabelledPlaybook, ScenarioResult, ScenarioStudy};
 use setpiece_playbook::counted;
 
 use super::numbers::{grouped, percent, signed, span};
@@ -43,6 +43,19 @@ pub fn headline(results: &[ScenarioResult]) -> Option<String> {
     (moved > 0).then(|| format!("{moved} of {} moved.", counted(results.len(), "scenario")))
 }
 
+/// What to say if none moved.
+pub fn none_moved(playbooks: &[LabelledPlaybook], results: &[ScenarioResult]) -> String {
+    let widest = results.iter().filter_map(|it| it.difference).map(|it| it.high.max(-it.low));
+    if playbooks[0].playbook.hash() == playbooks[1].playbook.hash() {
+        "No scenario moved: the two playbooks are the same.".to_owned()
+    } else if results.iter().all(|it| it.old == it.new) {
+        "The scenarios do not test this change: each came off just as often.".to_owned()
+    } else {
+        let points = (100.0 * widest.fold(0.0, f64::max)).ceil();
+        format!("No scenario clearly moved, though one may have by up to {points} points.")
+    }
+}
+
 pub fn table(results: &[ScenarioResult]) -> ReportSection {
     let row = |result: &ScenarioResult| {
         let [old, new] = [result.old, result.new]
@@ -72,17 +85,7 @@ pub fn table(results: &[ScenarioResult]) -> ReportSection {
 /// The report of `lab scenarios`.
 pub fn scenario_report(study: &ScenarioStudy, results: &[ScenarioResult]) -> LabReport {
     let [old, new] = &study.playbooks;
-    let widest = results.iter().filter_map(|it| it.difference).map(|it| it.high.max(-it.low));
-    let headline = headline(results).unwrap_or_else(|| {
-        if old.playbook.hash() == new.playbook.hash() {
-            "No change: the two playbooks are the same.".to_owned()
-        } else if results.iter().all(|it| it.old == it.new) {
-            "The scenarios do not test this change: each came off just as often.".to_owned()
-        } else {
-            let points = (100.0 * widest.fold(0.0, f64::max)).ceil();
-            format!("No scenario clearly moved, though one may have by up to {points} points.")
-        }
-    });
+    let headline = headline(results).unwrap_or_else(|| none_moved(&study.playbooks, results));
     let edits = study.edits.iter().map(|edit| user_text(edit));
     let sections = [
         ReportSection::listing("What was changed", edits.collect()),

@@ -2,10 +2,10 @@
 
 mod charts;
 
-use std::num::NonZero;
-
 use askama::Template;
-use setpiece_lab::{Question, StudyResult, TypicalPlay, WorthSubject, tactic_play, typical_plays};
+use setpiece_lab::{
+    Question, StudyResult, TypicalPlay, Workers, WorthSubject, tactic_play, typical_plays,
+};
 
 use self::charts::{CurveChart, ShotMapChart};
 use super::PageError;
@@ -33,11 +33,11 @@ struct EmbeddedClip {
     page: String,
 }
 
-/// The page for `report`. With no `threads` to play them on, there are no replays.
+/// The page for `report`. With no `workers` to play them on, there are no replays.
 pub fn render(
     report: &LabReport,
     result: &StudyResult,
-    threads: Option<NonZero<usize>>,
+    workers: Option<Workers<'_>>,
 ) -> Result<String, PageError> {
     let study = result.study();
     let shown = match study.question {
@@ -67,8 +67,8 @@ pub fn render(
 
     let mut plays = Vec::new();
     for (index, label) in &shown {
-        let Some(threads) = threads else { break };
-        for (play, clip) in wanted.iter().zip(typical_plays(study, *index, &wanted, threads)?) {
+        let Some(workers) = workers else { break };
+        for (play, clip) in wanted.iter().zip(typical_plays(study, *index, &wanted, workers)?) {
             let Some(clip) = clip else { continue };
             let caption = match play {
                 TypicalPlay::Goal => format!("{label}: a goal"),
@@ -77,16 +77,16 @@ pub fn render(
             plays.push(EmbeddedClip { caption, page: super::replay::render(&clip)? });
         }
     }
-    let threads = threads.filter(|_| report.sections.iter().any(|it| it.title == EXPLOIT_TITLE));
-    let tactic = threads.map(|threads| tactic_clip(result, threads)).transpose()?.flatten();
+    let workers = workers.filter(|_| report.sections.iter().any(|it| it.title == EXPLOIT_TITLE));
+    let tactic = workers.map(|workers| tactic_clip(result, workers)).transpose()?.flatten();
     Ok(LabPage { report, maps: charts::maps(result, &shown)?, tactic, plays }.render()?)
 }
 
 fn tactic_clip(
     result: &StudyResult,
-    threads: NonZero<usize>,
+    workers: Workers<'_>,
 ) -> Result<Option<EmbeddedClip>, PageError> {
-    let Some(play) = tactic_play(result, threads)? else { return Ok(None) };
+    let Some(play) = tactic_play(result, workers)? else { return Ok(None) };
     let team = &play.clip.header().clubs[play.team.index()].name;
     let what = if play.is_goal { "The goal" } else { "One of its key moves" };
     let caption = format!("From the trial: {team} plays the tactic. {what} comes five seconds in.");

@@ -3,6 +3,7 @@
 
 mod exploit;
 mod scenarios;
+mod tuning;
 
 use serde::Serialize;
 use setpiece_lab::{
@@ -14,6 +15,8 @@ use setpiece_playbook::Ticks;
 use self::exploit::{AdaptationJson, ExploitJson};
 pub use self::scenarios::scenario_json;
 use self::scenarios::{ScenarioJson, ScenarioReportJson};
+use self::tuning::TuningJson;
+pub use self::tuning::tuning_json;
 use crate::lab::document::CAVEAT;
 use crate::lab::user_text::plain;
 use crate::lab::wording::coverage::gaps;
@@ -61,6 +64,8 @@ enum AnswerJson<'a> {
         new_playbook_hash: String,
         /// Whether NEW met its expect.toml. It is null if that is for another size of team.
         passed: Option<bool>,
+        /// Whether usual play stopped before its most matches, as its verdict was sure.
+        stopped_early: bool,
         /// A line for each of OLD's ranges that NEW dropped or widened.
         loosened: &'a [String],
         /// NEW against OLD.
@@ -88,6 +93,8 @@ enum AnswerJson<'a> {
         /// The last value against the first.
         across: Vec<MetricJson>,
     },
+    /// From `lab tune`.
+    Tuning(TuningJson<'a>),
     /// From `lab worth`.
     Worth {
         /// Each move or category that was denied, from the most valuable.
@@ -224,8 +231,12 @@ struct WorthJson<'a> {
 
 /// What `setpiece lab --json` prints.
 pub fn json(result: &StudyResult) -> String {
-    let (study, exploit, scenarios) = (result.study(), result.exploit(), result.scenarios());
-    let answer = answer(result, exploit.as_ref(), &scenarios);
+    let (exploit, scenarios) = (result.exploit(), result.scenarios());
+    lab_json(result, answer(result, exploit.as_ref(), &scenarios))
+}
+
+fn lab_json(result: &StudyResult, answer: AnswerJson<'_>) -> String {
+    let study = result.study();
     crate::json::pretty(&OutputJson::Matches(Box::new(LabJson {
         note: CAVEAT,
         matches: result.matches(),
@@ -252,6 +263,7 @@ fn answer<'a>(
                 new_seed: *new_seed,
                 new_playbook_hash: hash(&study.playbooks[1]),
                 passed: applies.then(|| failure(result).is_none()),
+                stopped_early: result.is_early(),
                 loosened: &expectations.loosened,
                 metrics: metrics(&comparisons[0]),
                 expectations: all.iter().map(expectation).collect(),

@@ -1,24 +1,27 @@
-//! `setpiece lab`: what a change does to play, what beats usual play, what a move is worth, and how
-//! play follows a value.
+//! `setpiece lab`: what a change does to play, what beats usual play, what a move is worth, how
+//! play follows a value, and which values meet its expectations.
+
+mod playing;
+mod tune;
 
 use std::fs::File;
 use std::io::Read;
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use setpiece_lab::{
     DEFAULT_MATCHES, DEFAULT_SCENARIO_TRIALS, DEFAULT_SURVEY_MATCHES, MAX_MATCHES, MAX_SHARD_BYTES,
-    MAX_SWEEP_STEPS, MatchConditions, Progress, Shard, ShardIndex, Study, StudyResult,
+    MAX_SWEEP_STEPS, MatchConditions, Shard, ShardError, ShardIndex, Study, StudyResult, Workers,
 };
 use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{Printable, Ticks};
+use setpiece_reports::lab::LabReport;
 use setpiece_reports::{lab, pages};
 use setpiece_studies::{self as studies, StudyInput};
 
+use self::playing::{CacheFlags, Machine};
 use crate::flags::matches::{BatchFlags, PlayFlags, cores};
 use crate::output;
-use crate::progress::BatchProgress;
 use crate::source::{self, OpenedPlaybook};
 
 #[derive(clap::Args)]
@@ -39,6 +42,10 @@ pub struct Args {
     /// Leave out the search for an exploit, for a quick look. Its limit is then not checked
     #[arg(long)]
     no_exploit: bool,
+    /// As --matches, but usual play stops as soon as its verdict is sure [default: 1000]
+    #[arg(long, value_name = "N", conflicts_with = "matches")]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_MATCHES)))]
+    max_matches: Option<u32>,
     #[command(flatten)]
     run: RunFlags,
 }
@@ -95,6 +102,8 @@ enum LabCommand {
         #[command(flatten)]
         run: RunFlags,
     },
+    /// Find the smallest edit that makes play meet expect.toml
+    Tune(tune::Args),
     /// Join every shard of a run, and report as the whole run would have
     Merge {
         /// The files that --shard wrote, in any order
@@ -102,6 +111,8 @@ enum LabCommand {
         shards: Vec<PathBuf>,
         #[command(flatten)]
         report: ReportFlags,
+        #[command(flatten)]
+        cache: CacheFlags,
     },
 }
 
@@ -117,6 +128,8 @@ struct ScenarioArgs {
     trials: u32,
     #[command(flatten)]
     batch: BatchFlags,
+    #[command(flatten)]
+    cache: CacheFlags,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -131,6 +144,8 @@ struct RunFlags {
     matches: Option<u32>,
     #[command(flatten)]
     play: PlayFlags,
+    #[command(flatten)]
+    cache: CacheFlags,
     #[command(flatten)]
     report: ReportFlags,
     /// Play only part I of N, counted from 1, and write it for `lab merge`
@@ -172,13 +187,20 @@ impl RunFlags {
     fn survey(&self) -> MatchConditions {
         self.conditions(DEFAULT_SURVEY_MATCHES, &Expectations::default())
     }
+
+    fn write_shard(&self, part: ShardIndex, text: &str) -> Result<()> {
+        let Some(path) = &self.output else { return output::stdout(text) };
+        output::write_file(path, text.as_bytes())?;
+        output::stdout(&format!("Wrote {}: shard {part}\n", Printable(&path.to_string_lossy())))
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let (inputs, report, shard): (Vec<_>, _, _) = match &args.command {
         None => (args.old.iter().chain(&args.new).collect(), &args.run.report, &args.run.output),
-        Some(LabCommand::Merge { shards, report }) => (shards.iter().collect(), report, &None),
+        Some(LabCommand::Merge { shards, report, .. }) => (shards.iter().collect(), report, &None),
         Some(LabCommand::Scenarios(args)) => return scenarios(args),
+        Some(LabCommand::Tune(args)) => return tune::run(args),
         Some(
             LabCommand::Exploit { source, run }
             | LabCommand::Worth { source, run, .. }
@@ -187,7 +209,9 @@ pub fn run(args: &Args) -> Result<()> {
     };
     output::keep_apart(inputs, [&report.markdown, &report.html, shard].into_iter().flatten())?;
     let (study, flags) = match (&args.command, &args.old, &args.new) {
-        (Some(LabCommand::Merge { shards, report }), ..) => return merge(shards, report),
+        (Some(LabCommand::Merge { shards, report, cache }), ..) => {
+            return merge(shards, report, cache);
+        }
         (Some(LabCommand::Exploit { source, run }), ..) => {
             let opened = source::open(source)?;
             let conditions = run.conditions(DEFAULT_MATCHES, opened.expectations());
@@ -209,8 +233,10 @@ pub fn run(args: &Args) -> Result<()> {
                 output::note("binary playbooks have no `expect.toml`, so nothing gates this run");
             }
             let (old, new) = (input(old, &opened[0]), input(new, &opened[1]));
-            let conditions = |expectations: &_| args.run.conditions(DEFAULT_MATCHES, expectations);
-            (studies::change(&old, &new, args.new_seed, !args.no_exploit, conditions), &args.run)
+            let matches = args.max_matches.unwrap_or(DEFAULT_MATCHES);
+            let conditions = |expectations: &_| args.run.conditions(matches, expectations);
+            let study = studies::change(&old, &new, args.new_seed, !args.no_exploit, conditions);
+            (Study { stops_early: args.run.matches.is_none(), ..study }, &args.run)
         }
         _ => bail!("name the playbook before and the playbook after"),
     };
@@ -231,7 +257,7 @@ fn scenarios(args: &ScenarioArgs) -> Result<()> {
     let opened = [source::open(&args.old)?, source::open(&args.new)?];
     let (old, new) = (input(&args.old, &opened[0]), input(&args.new, &opened[1]));
     let study = studies::scenarios(&old, &new, args.trials, args.batch.seed);
-    let results = study.run(args.batch.threads())?;
+    let results = study.run(Machine::new(args.batch.threads(), &args.cache).workers())?;
     output::stdout(&match args.json {
         true => lab::scenario_json(&study, &results),
         false => lab::scenario_report(&study, &results).terminal(true),
@@ -239,68 +265,73 @@ fn scenarios(args: &ScenarioArgs) -> Result<()> {
 }
 
 fn play(study: Study, flags: &RunFlags) -> Result<()> {
-    let bar = BatchProgress::new(study.size(flags.shard.unwrap_or(ShardIndex::WHOLE)));
-    // It owns the bar, so that the bar is gone before anything is printed.
-    let progress = move |step| match step {
-        Progress::Played => bar.advance(),
-        Progress::Skipped(matches) => bar.skip(matches),
-    };
-    let threads = flags.play.batch.threads();
+    let machine = Machine::new(flags.play.batch.threads(), &flags.cache);
+    let size = study.size(flags.shard.unwrap_or(ShardIndex::WHOLE));
     let Some(part) = flags.shard else {
-        let result = study.run(threads, progress)?;
-        return report(&result, &flags.report, Some(threads));
+        let opening =
+            |scenarios: &[_]| (!flags.report.json).then(|| lab::opening(&study, scenarios));
+        let result = machine.show(size, opening, |workers| Ok(study.clone().run(workers)?))?;
+        return report(&result, &flags.report, Some(machine.workers()));
     };
-    let text = Shard::play(study, part, threads, progress)?.to_json();
-    let Some(path) = &flags.output else { return output::stdout(&text) };
-    output::write_file(path, text.as_bytes())?;
-    output::stdout(&format!("Wrote {}: shard {part}\n", Printable(&path.to_string_lossy())))
+    let shard = machine.show(size, |_| None, |workers| Ok(Shard::play(study, part, workers)?))?;
+    flags.write_shard(part, &shard.to_json())
 }
 
-fn merge(paths: &[PathBuf], flags: &ReportFlags) -> Result<()> {
-    let mut merged = read_shard(&paths[0])?;
+fn merge(paths: &[PathBuf], flags: &ReportFlags, cache: &CacheFlags) -> Result<()> {
+    let mut merged = read_shard(&paths[0], Shard::from_bytes)?;
     for path in &paths[1..] {
         let both = || format!("cannot merge `{}` with `{}`", path.display(), paths[0].display());
-        merged.merge(&read_shard(path)?).with_context(both)?;
+        merged.merge(&read_shard(path, Shard::from_bytes)?).with_context(both)?;
     }
     let can_replay = flags.html.is_none() || merged.is_of_this_build();
     let result = merged.finish().context("cannot merge")?;
     if !can_replay {
         output::note("another build of Setpiece played these shards, so the page has no replays");
     }
-    report(&result, flags, can_replay.then(cores))
+    if !flags.json && result.study().scenario_trials() > 0 {
+        output::stdout(&lab::opening(result.study(), &result.scenarios()))?;
+    }
+    let machine = (can_replay && flags.html.is_some()).then(|| Machine::new(cores(), cache));
+    report(&result, flags, machine.as_ref().map(Machine::workers))
 }
 
-fn read_shard(path: &Path) -> Result<Shard> {
+fn read_shard<S>(path: &Path, decode: fn(&[u8]) -> Result<S, ShardError>) -> Result<S> {
     let mut bytes = Vec::new();
     let context = || format!("cannot read `{}`", path.display());
     // One byte past the limit is enough for the decoder to report that the file is too large.
     let file = File::open(path).with_context(context)?;
     file.take(MAX_SHARD_BYTES as u64 + 1).read_to_end(&mut bytes).with_context(context)?;
-    Shard::from_bytes(&bytes).with_context(context)
+    decode(&bytes).with_context(context)
 }
 
-/// With no `threads` to play them on, the page goes without its replays.
-fn report(
-    result: &StudyResult,
-    flags: &ReportFlags,
-    threads: Option<NonZero<usize>>,
-) -> Result<()> {
-    let report = lab::report(result);
-    // Printed first, so that the results are not lost if a file cannot be written.
-    output::stdout(&match flags.json {
-        true => lab::json(result),
-        false => report.terminal(flags.all),
-    })?;
-    let write = |path: &PathBuf, text: String| {
-        output::write_file(path, text.as_bytes())?;
-        output::stderr(&format!("Wrote {}\n", Printable(&path.to_string_lossy())));
-        anyhow::Ok(())
-    };
-    if let Some(path) = &flags.markdown {
-        write(path, report.markdown())?;
-    }
-    if let Some(path) = &flags.html {
-        write(path, pages::lab::render(&report, result, threads)?)?;
-    }
+fn report(result: &StudyResult, flags: &ReportFlags, workers: Option<Workers<'_>>) -> Result<()> {
+    flags.deliver(&lab::report(result), || lab::json(result), result, workers)?;
     lab::failure(result).map_or(Ok(()), |reason| Err(anyhow!(reason)))
+}
+
+impl ReportFlags {
+    /// Prints a report and writes its files. With no `workers` to play them on, the page goes without
+    /// the replays of `result`.
+    fn deliver(
+        &self,
+        report: &LabReport,
+        json: impl FnOnce() -> String,
+        result: &StudyResult,
+        workers: Option<Workers<'_>>,
+    ) -> Result<()> {
+        // Printed first, so that the results are not lost if a file cannot be written.
+        output::stdout(&if self.json { json() } else { report.terminal(self.all) })?;
+        let write = |path: &PathBuf, text: String| {
+            output::write_file(path, text.as_bytes())?;
+            output::stderr(&format!("Wrote {}\n", Printable(&path.to_string_lossy())));
+            anyhow::Ok(())
+        };
+        if let Some(path) = &self.markdown {
+            write(path, report.markdown())?;
+        }
+        if let Some(path) = &self.html {
+            write(path, pages::lab::render(report, result, workers)?)?;
+        }
+        Ok(())
+    }
 }

@@ -1,0 +1,83 @@
+//! Gives a run of the lab its threads and its cache, and shows its results as they come.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use setpiece_lab::{Progress, ScenarioResult, TuningStage, Workers};
+use setpiece_playbook::Printable;
+use setpiece_reports::lab;
+use setpiece_studies::ResultCache;
+
+use crate::output;
+use crate::progress::BatchProgress;
+
+#[derive(clap::Args)]
+pub struct CacheFlags {
+    /// The folder that keeps results, so that no match is played twice [default: setpiece, in your
+    /// cache folder]
+    #[arg(long, value_name = "DIR", env = "SETPIECE_CACHE")]
+    cache: Option<PathBuf>,
+    /// Use no results of earlier runs, and keep none
+    #[arg(long)]
+    no_cache: bool,
+}
+
+/// The means to play one command's matches.
+pub struct Machine {
+    threads: NonZero<usize>,
+    cache: Option<ResultCache>,
+}
+
+impl Machine {
+    pub fn new(threads: NonZero<usize>, flags: &CacheFlags) -> Self {
+        let folder = flags.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("setpiece")));
+        let kept = folder.filter(|_| !flags.no_cache).and_then(|folder| {
+            let opened = ResultCache::open(&folder);
+            if let Err(error) = &opened {
+                let folder = Printable(&folder.to_string_lossy()).to_string();
+                output::note(&format!(
+                    "results are not kept, as `{folder}` cannot be used: {error}"
+                ));
+            }
+            opened.ok()
+        });
+        Self { threads, cache: kept.or_else(|| ResultCache::for_one_run().ok()) }
+    }
+
+    /// Workers that show no progress.
+    pub fn workers(&self) -> Workers<'_> {
+        Workers { store: self.cache.as_ref().map(|it| it as _), ..self.threads.into() }
+    }
+
+    /// Calls `play` with workers that show the progress of up to `size` matches, and give `opening`
+    /// a change's scenarios to print. The bar is gone when it returns.
+    pub fn show<T>(
+        &self,
+        size: u64,
+        opening: impl Fn(&[ScenarioResult]) -> Option<String> + Sync,
+        play: impl FnOnce(Workers<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let bar = BatchProgress::new(size);
+        let progress = |step: Progress<'_>| match step {
+            Progress::Played => bar.advance(),
+            Progress::Recalled => bar.skip(1),
+            Progress::Skipped(matches) => bar.skip(matches),
+            Progress::Scenarios(results) => opening(results).iter().for_each(|it| bar.print(it)),
+            Progress::SoFar(result) => bar.show_above(|| lab::so_far(result)),
+            Progress::Stage(stage, matches) => bar.start(stage_name(stage), matches),
+        };
+        play(Workers { progress: &progress, ..self.workers() })
+    }
+}
+
+fn stage_name(stage: TuningStage) -> &'static str {
+    match stage {
+        TuningStage::Today => "Playing it as it is",
+        TuningStage::Survey => "Trying the ranges",
+        TuningStage::Search => "Narrowing down",
+        TuningStage::Confirming => "Confirming on fresh seeds",
+        TuningStage::Exploits => "Searching for an exploit",
+        TuningStage::Contributions => "Measuring each edit",
+    }
+}

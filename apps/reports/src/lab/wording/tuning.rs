@@ -1,0 +1,148 @@
+//! The report on a tuning: the edit, what each of its lines does, and how fresh seeds bore it out.
+
+use setpiece_lab::{Axis, Contribution, Measure, MetricChange, Requirement, TuningResult};
+use setpiece_playbook::counted;
+
+use super::change::{finding, ranked};
+use super::expectations::{self, expected};
+use super::exploit::{self, tactic_words};
+use super::metric_labels::metric_label;
+use super::numbers::{NumberFormat, grouped, listed, listed_up_to, match_size};
+use crate::lab::document::{
+    CAVEAT, LabReport, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone,
+};
+use crate::lab::user_text::{plain, user_text};
+
+/// The most edits or ranges that a sentence names.
+const MAX_NAMED: usize = 6;
+
+fn label(requirement: &Requirement) -> String {
+    match &requirement.measure {
+        Measure::Metric(metric) => metric_label(metric),
+        Measure::WinRate(_) => "Win rate of the tactic".to_owned(),
+    }
+}
+
+/// `goals (1.4 to 2.5)`.
+fn with_range(requirement: &Requirement) -> String {
+    let name = match &requirement.measure {
+        Measure::Metric(metric) => {
+            let mut label = metric_label(metric);
+            label[..1].make_ascii_lowercase();
+            label
+        }
+        Measure::WinRate(tactic) => format!("the win rate of a team that {}", tactic_words(tactic)),
+    };
+    format!("{name} ({})", expected(requirement.ends, requirement.is_share()))
+}
+
+/// Why no values were confirmed, as a clause.
+fn obstacle(result: &TuningResult) -> String {
+    let ranges = listed_up_to(result.conflict.iter().map(with_range).collect(), MAX_NAMED);
+    match result.conflict.len() {
+        0 => "no values that it found held on fresh seeds, though some may exist".to_owned(),
+        1 => format!("no values in these ranges meet the expectation of {ranges}"),
+        _ => format!(
+            "the expectations of {ranges} conflict, as no values in these ranges meet them together"
+        ),
+    }
+}
+
+/// Why the run fails, if it does.
+pub fn tuning_failure(result: &TuningResult) -> Option<String> {
+    (!result.passed).then(|| plain(&obstacle(result)))
+}
+
+fn headline(result: &TuningResult) -> String {
+    let edits = result.edits().map(|(axis, new)| {
+        let [key, old, new] =
+            [&axis.key, &axis.values[axis.today].text, &new.text].map(|it| user_text(it));
+        format!("{key} from {old} to {new}")
+    });
+    let edits = listed_up_to(edits.collect(), MAX_NAMED);
+    let met = match result.confirmation.exploit() {
+        Some(_) => "meets expect.toml, and the search found no exploit",
+        None => "meets every range. There was no search for an exploit",
+    };
+    match (result.passed, edits.is_empty()) {
+        (true, true) => format!("Nothing needs to change: play {met}."),
+        (true, false) => format!("Change {edits}. Play then {met}."),
+        (false, true) => format!("It cannot be tuned: {}. No edit comes nearer.", obstacle(result)),
+        (false, false) => {
+            format!("It cannot be tuned: {}. The nearest changes {edits}.", obstacle(result))
+        }
+    }
+}
+
+fn varied(result: &TuningResult) -> Option<ReportSection> {
+    let line = |axis: &Axis| {
+        let [first, last] = [0, axis.values.len() - 1].map(|at| user_text(&axis.values[at].text));
+        format!("{}, from {first} to {last}", user_text(&axis.key))
+    };
+    let lines: Vec<_> = result.varied.iter().map(|&at| line(&result.axes[at])).collect();
+    let chosen = (result.varied.len() < result.axes.len()).then(|| {
+        let all = counted(result.axes.len(), "category value");
+        ReportBlock::Text(format!("Of {all}, it chose those that bear most on what was broken:"))
+    });
+    let blocks = chosen.into_iter().chain([ReportBlock::List(lines)]);
+    (!result.varied.is_empty()).then(|| ReportSection::new("What could move", blocks))
+}
+
+fn contribution(result: &TuningResult, each: &Contribution) -> ReportRow {
+    let Contribution { axis, requirement, without, with, difference } = each;
+    let format = NumberFormat::sized(requirement.is_share(), without.max(*with));
+    let (remark, tone) = match [without, with].map(|it| requirement.holds(*it)) {
+        [false, true] => ("outside without it", RowTone::Clear),
+        _ if difference.excludes_zero() => ("moves it", RowTone::Quiet),
+        _ => ("no clear effect", RowTone::Quiet),
+    };
+    let [by, interval] = format.difference(*difference);
+    let what = format!("{}: {}", user_text(&result.axes[*axis].key), label(requirement));
+    let cells = vec![what, format.value(*without), format.value(*with), by, interval];
+    ReportRow { cells, plot: None, remark: remark.to_owned(), tone }
+}
+
+/// The report of `lab tune`.
+pub fn tuning_report(result: &TuningResult) -> LabReport {
+    let confirmation = &result.confirmation;
+    let (study, search) = (confirmation.study(), confirmation.exploit());
+    let patch = result.patch.iter().map(|line| user_text(line));
+    let effects = result.effects.iter().map(|line| user_text(line));
+    let edit = [ReportBlock::Patch(patch.collect()), ReportBlock::List(effects.collect())];
+    let rows: Vec<_> = result.contributions.iter().map(|it| contribution(result, it)).collect();
+    let head = ["Edit and measure", "Without it", "With it", "Change", "95% interval"];
+    let comparisons = confirmation.comparisons();
+    let moved = ranked(&comparisons[0], |it| MetricChange::is_clear(it) && it.is_of_match());
+    let sections = [
+        (!result.patch.is_empty()).then(|| {
+            ReportSection::new(if result.passed { "The edit" } else { "The nearest edit" }, edit)
+        }),
+        varied(result),
+        (!rows.is_empty()).then(|| {
+            let table = ReportBlock::Table(ReportTable::new(&head, rows, None));
+            ReportSection::new("What each edit contributes", [table])
+        }),
+        expectations::section(confirmation, search.as_ref()).map(|it| it.1),
+        ReportSection::listing("What moves in the match", moved.into_iter().map(finding).collect()),
+    ];
+    let searched = search.iter().flat_map(|it| exploit::sections(confirmation, it));
+    let tries = (result.proposals > 1).then(|| format!("were try number {}", result.proposals));
+    let played = format!(
+        "played {} fresh ones, on seed {}",
+        grouped(confirmation.matches().into()),
+        study.conditions.seed
+    );
+    LabReport {
+        title: format!("Tuning {}", user_text(&study.playbooks[0].label)),
+        headline: headline(result),
+        setting: format!(
+            "The tuner played {} matches of {}. These values {}.",
+            grouped(result.search_matches),
+            match_size(study.conditions),
+            listed(&tries.into_iter().chain([played]).collect::<Vec<_>>()),
+        ),
+        sections: sections.into_iter().flatten().chain(searched).collect(),
+        method: "Every figure here is from seeds that the values were not chosen on.".to_owned(),
+        caveat: CAVEAT,
+    }
+}
