@@ -186,8 +186,12 @@ fn unknown(values: &Resolved, name: &str) -> String {
     let known: Vec<_> = shared.map(|line| line.key.clone()).chain(own).collect();
     // Among equals the speller takes the first by name, which would put `Dribble` before `dribble`.
     let mut speller = Speller::default();
-    let same_owner = known.iter().filter(|it| it.split('.').next() == name.split('.').next());
+    let owners: fn(&str) -> (Option<&str>, bool) =
+        |name| (name.split('.').next(), name.starts_with(char::is_lowercase));
+    let same_owner = known.iter().filter(|it| owners(it).0 == owners(name).0);
+    let same_case = known.iter().filter(|it| owners(it).1 == owners(name).1);
     let meant = (speller.closest(name, same_owner.map(String::as_str)))
+        .or_else(|| speller.closest(name, same_case.map(String::as_str)))
         .or_else(|| speller.closest(name, known.iter().map(String::as_str)));
     let help = match meant {
         Some(meant) => format!("did you mean `{}`?", Truncated(meant)),

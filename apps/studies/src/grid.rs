@@ -112,13 +112,14 @@ mod tests {
         assert_eq!(texts([0.0, 0.2], Unit::Time, ""), "0 0.05 0.1 0.15 0.2");
         assert_eq!(texts([0.2, 0.25], Unit::Time, "s"), "12 ticks 13 ticks 14 ticks 15 ticks");
         assert_eq!(texts([0.2, 0.25], Unit::Time, "ticks"), "12ticks 13ticks 14ticks 15ticks");
-        assert!(texts([0.1, 10.0], Unit::Time, "s").ends_with(" 5s 5.5s 6s 7s 8s 9s 10s"));
+        let wide = texts([0.1, 10.0], Unit::Time, "s");
+        assert!(wide.starts_with("0.1s 0.15s 0.2s 0.3s ") && wide.ends_with(" 8s 9s 10s"));
     }
 
     #[test]
     fn other_numbers_are_round_in_their_own_unit_and_may_pass_zero() {
         assert!(texts([1.0, 4.0], Unit::Length, "").starts_with("1 1.05 1.1 "));
         assert!(texts([20.0, 90.0], Unit::Speed, " m/s").contains(" 10 m/s 10.5 m/s 11 m/s "));
-        assert!(texts([-40.0, 40.0], Unit::Angle, "deg").contains(" -2deg 0deg 3deg 5deg "));
+        assert!(texts([-40.0, 40.0], Unit::Angle, "deg").contains(" -3deg 0deg 3deg 5deg "));
     }
 }

@@ -129,8 +129,11 @@ impl<'a> Tuner<'a> {
         let unit = match parameter.written(self.sources, range.unit)? {
             Written::Number(unit) => unit,
             Written::Absent | Written::Formula(_) => {
-                let usual = if range.unit == Unit::Frequency { "Hz" } else { "ms" };
-                WrittenUnit::named(usual, range.unit)
+                let time = if today < 1.0 { "ms" } else { "s" };
+                [time, "Hz"]
+                    .into_iter()
+                    .find_map(|it| WrittenUnit::named(it, range.unit))
+                    .filter(|_| matches!(range.unit, Unit::Time | Unit::Frequency))
             }
         };
         let mut values = round_values(ends, range.unit, unit.as_ref());

@@ -176,6 +176,7 @@ fn the_json_of_every_question_fits_the_published_schema_with_room_for_new_fields
         ("builtin club --team-size 2", &["", "/exploit", "/scenarios/0", "/coverage"]),
         ("builtin club --no-exploit", &["/coverage/edited_moves/0"]),
         ("exploit club", &[""]),
+        ("tune club --vary dribble.cooldown=1s..2s", &["", "/expectations/0"]),
         ("scenarios builtin club", &["", "/scenarios/0"]),
         (sweep, &["", "/points/0", "/points/0/metrics/0", "/across/0"]),
         ("worth club --move Pass --category flair", &["", "/worth/0", "/worth/0/adaptation"]),

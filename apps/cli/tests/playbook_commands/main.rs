@@ -5,6 +5,7 @@ mod child;
 mod gate;
 mod lab;
 mod lab_searches;
+mod lab_tuning;
 mod outruns_sprint;
 mod own_game;
 mod review;

@@ -6,3 +6,4 @@ mod searches;
 mod settings;
 mod stopping;
 mod studies;
+mod tuning;

@@ -19,7 +19,7 @@ fn slow(draft: &mut Draft) {
 }
 
 /// Makes the feint a way to run at four times that speed.
-fn dash(draft: &mut Draft) {
+pub fn dash(draft: &mut Draft) {
     slow(draft);
     let feint = draft.moves.iter_mut().find(|it| it.action.kind() == Kind::Feint).unwrap();
     (feint.form.mobility, feint.form.lunge, feint.form.windup) = (2.0, 45.0, 0.0);

@@ -126,7 +126,8 @@ pub fn tuning_report(result: &TuningResult) -> LabReport {
         ReportSection::listing("What moves in the match", moved.into_iter().map(finding).collect()),
     ];
     let searched = search.iter().flat_map(|it| exploit::sections(confirmation, it));
-    let tries = (result.proposals > 1).then(|| format!("were try number {}", result.proposals));
+    let tries =
+        (result.proposals > 1).then(|| format!("are its proposal number {}", result.proposals));
     let played = format!(
         "played {} fresh ones, on seed {}",
         grouped(confirmation.matches().into()),
