@@ -5,10 +5,17 @@
 use std::io::{Write, stdout};
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::available_parallelism;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use setpiece_compiler::{Sources, compile};
+use setpiece_lab::{
+    Evidence, LabelledPlaybook, MatchConditions, MetricChange, Progress, Question, Study,
+    StudyExpectations, StudyResult, Workers,
+};
 
 const RUNS: u64 = 100;
 /// At one false alarm in twenty, more than this many in 100 happens less than once in 200 times.
@@ -63,7 +70,7 @@ fn lab(new: &Path, flags: &[&str]) -> Result<Value> {
     let output = setpiece()
         .args(["lab", "builtin"])
         .arg(new)
-        .args(["--json", "--no-exploit"])
+        .args(["--json", "--no-exploit", "--no-cache"])
         .args(flags)
         .output()?;
     serde_json::from_slice(&output.stdout)
@@ -76,6 +83,40 @@ fn list(report: &Value, key: &str) -> Result<Vec<Value>> {
 
 fn number(metric: &Value, key: &str) -> f64 {
     metric[key].as_f64().unwrap_or(f64::NAN)
+}
+
+/// Of the runs of the shipped playbook against itself that may stop early: those that show a change,
+/// those that stop, and those that show a "maybe" at any look.
+fn with_early_stopping() -> Result<[usize; 3]> {
+    let playbook = compile(&Sources::builtin()).playbook.context("it does not compile")?;
+    let (playbook, mut counts) = (LabelledPlaybook::new(String::new(), playbook.into()), [0; 3]);
+    for run in 0..RUNS {
+        let (seed, expectations) = (1000 + 2 * run, StudyExpectations::default());
+        let study = Study {
+            question: Question::Change { new_seed: seed + 1, expectations, scenario_trials: 0 },
+            playbooks: vec![playbook.clone(); 2],
+            conditions: MatchConditions { matches: 300, team_size: 2, ticks: 900, seed },
+            edits: Vec::new(),
+            searches: false,
+            stops_early: true,
+        };
+        let shows = |result: &StudyResult, by: fn(&MetricChange) -> bool| {
+            result.comparisons()[0].changes.iter().any(by)
+        };
+        let has_lead = AtomicBool::new(false);
+        let progress = |step: Progress<'_>| {
+            if let Progress::SoFar(result) = step {
+                has_lead
+                    .fetch_or(shows(result, |it| it.evidence != Evidence::None), Ordering::Relaxed);
+            }
+        };
+        let result =
+            study.run(Workers { progress: &progress, ..available_parallelism()?.into() })?;
+        let found =
+            [shows(&result, MetricChange::is_clear), result.is_early(), has_lead.into_inner()];
+        counts.iter_mut().zip(found).for_each(|(count, it)| *count += usize::from(it));
+    }
+    Ok(counts)
 }
 
 fn main() -> Result<()> {
@@ -125,6 +166,11 @@ fn main() -> Result<()> {
     )?;
     // The control: the same count, with the looser intervals that only suggest more matches.
     check(leads > MAX_ALARMS, format!("counting leads as changes would fail, with {leads}"))?;
+    let [alarms, stopped, peeking] = with_early_stopping()?;
+    let line =
+        format!("stopping early: a change in {alarms} of {RUNS} runs, of which {stopped} stopped");
+    check(alarms <= MAX_ALARMS && stopped <= alarms, line)?;
+    check(peeking > MAX_ALARMS, format!("taking a lead at any look would fail, with {peeking}"))?;
     ensure!(passed, "a check failed");
     Ok(())
 }
