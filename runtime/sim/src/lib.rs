@@ -25,8 +25,8 @@
 //! # What is stable
 //!
 //! What these pages show keeps compiling in later releases. Items that are hidden from them, such as
-//! the `internal`, `training` and `wire` modules, are for Setpiece's own crates and can change in
-//! any release. How a match plays out is fixed only within one [`VERSION`].
+//! the `internal`, `lanes`, `training` and `wire` modules, are for Setpiece's own crates and can
+//! change in any release. How a match plays out is fixed only within one [`VERSION`].
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod ball;
@@ -38,6 +38,8 @@ mod geometry;
 mod heading;
 mod input;
 mod known;
+#[doc(hidden)]
+pub mod lanes;
 mod move_timeline;
 mod phase;
 mod pitch;

@@ -1,6 +1,7 @@
 //! One tick, which the server and prediction share: the players, then the ball, then the referee.
 
 use crate::contact::{self, BallTouches, Motions};
+use crate::lanes::set_bits;
 use crate::player::{self, PlayerContext};
 use crate::referee::RefereeStep;
 use crate::{Ball, Events, Game, Input, Phase, Play, PlayerId, Ruling, State, training};
@@ -84,9 +85,7 @@ impl Game {
         let mut motions = Motions::default();
         motions.note(self, state, |id| input_of(id).is_some());
         let everyone = (1 << state.players.len()) - 1;
-        for at in
-            player::set_bits(everyone ^ player::step_in_batch(self, &mut state.players, inputs))
-        {
+        for at in set_bits(everyone ^ player::step_in_batch(self, &mut state.players, inputs)) {
             let (id, player, balls) = (PlayerId(at as u8), &mut state.players[at], &state.balls);
             match input_of(id) {
                 _ if !player.is_playing() => {}

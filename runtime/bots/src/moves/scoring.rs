@@ -133,8 +133,7 @@ impl<'a> ScoringContext<'a> {
         let rolling = seconds.min(speed / slowing);
         let distance = (speed - slowing * rolling / 2.0) * rolling;
         let next_touch = flat(view.ball().position) + self.way * distance;
-        let rivals = view.theirs().players.iter().map(|it| it.at.distance_squared(next_touch));
-        let spare = rivals.fold(1e6, f32::min).sqrt() / sprint - seconds;
+        let spare = view.theirs().places.clearance(next_touch) / sprint - seconds;
         let out = view.game.pitch().inside(next_touch, 2.0).distance(next_touch);
         view.style[CarryPace] * (distance / seconds / sprint - 0.8) + EXPOSURE * spare.min(0.0)
             - out

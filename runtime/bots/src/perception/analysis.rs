@@ -6,10 +6,12 @@
 use arrayvec::ArrayVec;
 use setpiece_playbook::Ticks;
 use setpiece_sim::internal::flat;
+use setpiece_sim::lanes::{at_least, at_most};
 use setpiece_sim::{Game, MAX_PLAYERS, MAX_TEAM_SIZE, Phase, Play, PlayerId, State, Team, Vec3};
 
 use super::interception::{BallForecast, Interception};
 use super::marking;
+use super::team_lanes::TeamLanes;
 use crate::BotSkill;
 
 /// Ticks between two analyses.
@@ -32,6 +34,11 @@ pub(crate) struct PlayerPosition {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TeamAnalysis {
     pub players: ArrayVec<PlayerPosition, MAX_TEAM_SIZE>,
+    /// The places and velocities of `players`, in the same order.
+    pub places: TeamLanes,
+    pub velocities: TeamLanes,
+    /// `places`, with the keepers' lanes empty.
+    pub outfield: TeamLanes,
     /// Its first outfielder to the ball, or to the opponent who has it.
     pub interception: Option<Interception>,
     /// Its keeper, if they can get to a loose ball in their area.
@@ -71,6 +78,21 @@ pub(crate) struct PitchAnalysis {
 impl TeamAnalysis {
     pub fn outfielders(&self) -> impl Iterator<Item = &PlayerPosition> {
         self.players.iter().filter(|player| !player.keeper)
+    }
+
+    fn clear(&mut self) {
+        self.players.clear();
+        (self.places, self.outfield) = Default::default();
+    }
+
+    fn add(&mut self, player: PlayerPosition) {
+        let lane = self.players.len();
+        self.players.push(player);
+        self.places.set(lane, player.at);
+        self.velocities.set(lane, player.velocity);
+        if !player.keeper {
+            self.outfield.set(lane, player.at);
+        }
     }
 
     pub fn has_reacted(&self, now: Ticks) -> bool {
@@ -127,13 +149,13 @@ impl PitchAnalysis {
     }
 
     fn analyse(&mut self, game: &Game, state: &State) {
-        self.teams.iter_mut().for_each(|side| side.players.clear());
+        self.teams.iter_mut().for_each(TeamAnalysis::clear);
         for ((id, place), player) in
             game.setup().players().zip(state.players()).filter(|each| each.1.is_playing())
         {
             let (at, velocity) = (flat(player.body.position), flat(player.body.velocity));
             let position = PlayerPosition { id, at, velocity, keeper: player.is_keeper() };
-            self.teams[place.team.index()].players.push(position);
+            self.teams[place.team.index()].add(position);
         }
         let ball = state.ball();
         self.focus =
@@ -168,7 +190,8 @@ impl PitchAnalysis {
         let (mut last, mut second_last) = (0f32, 0f32);
         for player in &self.teams[team.other().index()].players {
             let depth = player.at.x * team.attack();
-            (last, second_last) = (last.max(depth), second_last.max(last.min(depth)));
+            second_last = at_least(at_most(depth, last), second_last);
+            last = at_least(depth, last);
         }
         second_last.max(self.focus.x * team.attack())
     }

@@ -4,7 +4,8 @@ use setpiece_playbook::TICK_RATE;
 use setpiece_sim::internal::flat;
 use setpiece_sim::{Ball, Game, Phase, PlayerId, State, Team, Vec3};
 
-use super::analysis::{ANALYSIS_INTERVAL, PlayerPosition, TeamAnalysis};
+use super::analysis::{ANALYSIS_INTERVAL, TeamAnalysis};
+use super::team_lanes::TeamLanes;
 
 /// How far ahead the ball is followed, in intervals between analyses.
 const LOOKAHEAD_STEPS: u32 = 25;
@@ -52,7 +53,7 @@ impl BallForecast {
             if !side.has_reacted(state.tick()) {
                 continue;
             }
-            let race = Race { game, state, side };
+            let race = Race::new(game, state, side);
             (side.interception, side.keeper_interception) = match ball.owner {
                 Some(owner) => (race.to_owner(team, owner), None),
                 None => race.to_loose_ball(team, self),
@@ -86,25 +87,33 @@ struct Race<'a> {
     game: &'a Game,
     state: &'a State,
     side: &'a TeamAnalysis,
+    /// Where momentum takes the outfielders, and the keepers, who may play the ball.
+    runners: [TeamLanes; 2],
 }
 
-impl Race<'_> {
-    /// Of the keepers or of the outfielders, who is nearest to a spot, and the ticks that they need.
-    fn first_to(&self, spot: Vec3, keeper: bool) -> Option<(PlayerId, u32)> {
-        let may_play = |it: &PlayerPosition| {
-            self.state[it.id].moves.prone == 0 && self.state.referee().taker != Some(it.id)
-        };
-        let mut nearest = (f32::MAX, None);
-        for player in &self.side.players {
-            let distance = (player.at + player.velocity * MOMENTUM_SECONDS).distance_squared(spot);
-            if distance < nearest.0 && player.keeper == keeper && may_play(player) {
-                nearest = (distance, Some(player.id));
+impl<'a> Race<'a> {
+    fn new(game: &'a Game, state: &'a State, side: &'a TeamAnalysis) -> Self {
+        let mut outfielders = side.places.after(&side.velocities, MOMENTUM_SECONDS);
+        let mut keepers = TeamLanes::default();
+        for (lane, player) in side.players.iter().enumerate() {
+            if state[player.id].moves.prone > 0 || state.referee().taker == Some(player.id) {
+                outfielders.clear(lane);
+            } else if player.keeper {
+                keepers.set(lane, outfielders.get(lane));
+                outfielders.clear(lane);
             }
         }
+        Self { game, state, side, runners: [outfielders, keepers] }
+    }
+
+    /// Of the keepers or of the outfielders, who is nearest to a spot, and the ticks that they need.
+    #[inline]
+    fn first_to(&self, spot: Vec3, keeper: bool) -> Option<(PlayerId, u32)> {
+        let (lane, squared) = self.runners[usize::from(keeper)].nearest(spot, f32::MAX)?;
         let sprint = self.side.top_speed.max(1.0);
-        let seconds = (nearest.0.sqrt() - PLAYING_DISTANCE).max(0.0) / sprint;
+        let seconds = (squared.sqrt() - PLAYING_DISTANCE).max(0.0) / sprint;
         let seconds = seconds + (2.0 * seconds).min(MOMENTUM_SECONDS);
-        Some((nearest.1?, (seconds * TICK_RATE as f32).min(1e4) as u32))
+        Some((self.side.players[lane].id, (seconds * TICK_RATE as f32).min(1e4) as u32))
     }
 
     fn to_owner(&self, team: Team, owner: PlayerId) -> Option<Interception> {

@@ -3,8 +3,10 @@
 mod analysis;
 mod interception;
 mod marking;
+mod team_lanes;
 mod view;
 
 pub(crate) use analysis::{ANALYSIS_INTERVAL, PitchAnalysis, PlayerPosition};
 pub(crate) use interception::Interception;
+pub(crate) use team_lanes::TEAM_LANES;
 pub(crate) use view::PlayerView;

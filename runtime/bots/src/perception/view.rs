@@ -6,6 +6,7 @@ use setpiece_sim::{Ball, Foot, Game, Player, PlayerId, State, Team, Vec3};
 
 use super::analysis::{ANALYSIS_INTERVAL, PitchAnalysis, PlayerPosition, TeamAnalysis};
 use super::interception::Interception;
+use super::team_lanes::FAR;
 use crate::moves::MoveCatalog;
 use crate::{BotSkill, Style};
 
@@ -73,20 +74,15 @@ impl<'a> PlayerView<'a> {
     }
 
     /// The outfield opponent who is nearest to a spot, and how far from it they are.
-    pub fn nearest_opponent(&self, spot: Vec3) -> (Option<&'a PlayerPosition>, f32) {
-        let mut nearest = (None, 1e6);
-        for player in &self.theirs().players {
-            let distance = player.at.distance_squared(spot);
-            if distance < nearest.1 && !player.keeper {
-                nearest = (Some(player), distance);
-            }
-        }
-        (nearest.0, nearest.1.sqrt())
+    pub fn nearest_opponent(&self, spot: Vec3) -> Option<(&'a PlayerPosition, f32)> {
+        let theirs = self.theirs();
+        let nearest = theirs.outfield.nearest(spot, FAR * FAR);
+        nearest.map(|(lane, squared)| (&theirs.players[lane], squared.sqrt()))
     }
 
     /// How far the nearest outfield opponent is from a spot.
     pub fn space(&self, spot: Vec3) -> f32 {
-        self.nearest_opponent(spot).1
+        self.theirs().outfield.clearance(spot)
     }
 
     /// From 0 with nobody near a spot, to 1 with an opponent on it.

@@ -2,13 +2,13 @@
 
 use setpiece_playbook::Ticks;
 use setpiece_sim::internal::flat;
-use setpiece_sim::{Restart, Vec3};
+use setpiece_sim::{Restart, Vec3, lanes};
 
 use crate::Tendency::{
     AttackDepth, AttackHeight, AttackWidth, DefenceDepth, DefenceHeight, DefenceWidth, LaneCutting,
     Marking, MarkingGap, Runs, Support, Unmarking,
 };
-use crate::perception::PlayerView;
+use crate::perception::{PlayerView, TEAM_LANES};
 use crate::skill::error;
 
 /// The share of the ball's way up the pitch that a line follows, and of its way across.
@@ -61,22 +61,22 @@ fn place(view: &PlayerView<'_>, [back, front]: [f32; 2], width: f32) -> Vec3 {
 }
 
 fn away_from_marker(view: &PlayerView<'_>, spot: Vec3) -> Vec3 {
-    let (nearest, distance) = view.nearest_opponent(spot);
+    let Some((marker, distance)) = view.nearest_opponent(spot) else { return spot };
     let short = (view.style[Unmarking] - distance).max(0.0);
-    nearest.map_or(spot, |marker| spot + (spot - marker.at) * (short / distance.max(1.0)))
+    spot + (spot - marker.at) * (short / distance.max(1.0))
 }
 
 /// Steps aside from the opponent who is most in the way of a pass to a spot.
 fn in_sight_of_the_ball(view: &PlayerView<'_>, spot: Vec3) -> Vec3 {
     let (ball, wanted) = (view.analysis.focus, view.style[Support]);
     let (way, length) = (spot - ball).normalize_and_length();
-    let (right, mut nearest) = (way.cross(Vec3::Y), wanted);
-    for opponent in view.theirs().outfielders() {
-        let (along, aside) = ((opponent.at - ball).dot(way), (opponent.at - ball).dot(right));
-        if (length / 4.0..length).contains(&along) && aside.abs() < nearest.abs() {
-            nearest = aside;
-        }
-    }
+    let (right, opponents) = (way.cross(Vec3::Y), &view.theirs().outfield);
+    let aside = |lane| (opponents.get(lane) - ball).dot(right);
+    let gaps = lanes::each::<TEAM_LANES>(|lane| {
+        let (along, gap) = ((opponents.get(lane) - ball).dot(way), aside(lane).abs());
+        if (along >= length / 4.0) & (along < length) { gap } else { f32::INFINITY }
+    });
+    let nearest = lanes::first_least(&gaps, wanted.abs()).map_or(wanted, |(lane, _)| aside(lane));
     spot - right * (1.5 * (wanted - nearest.abs())).copysign(nearest)
 }
 

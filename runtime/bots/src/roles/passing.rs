@@ -2,11 +2,13 @@
 
 use setpiece_playbook::TICK_RATE;
 use setpiece_sim::Vec3;
+use setpiece_sim::lanes::{self, at_least, at_most};
 
 use super::prospects::{AMPLE_ROOM, Prospects};
 use crate::Tendency::{Crosses, LongBalls, PassCaution, Passing, Room, ThroughBalls};
 use crate::intent::{BallAction, Intent};
 use crate::moves::GroundPass;
+use crate::perception::TEAM_LANES;
 use crate::skill::error;
 
 /// The height at which a cross should arrive.
@@ -135,23 +137,24 @@ fn along_the_ground(
     let needed = mate.distance(to) / sprint;
     let spare = (length / speed - needed - GETTING_GOING).max(0.0);
     let met = length - spare * sprint * speed / (sprint + speed);
-    let mut kept = if length > pass.range { 0.0 } else { 1.0 };
-    for opponent in &view.theirs().players {
-        let offset = opponent.at + opponent.velocity * WIND_UP - from;
+    let (theirs, reaction, farthest) = (view.theirs(), reaction(prospects), met.max(0.0));
+    let opponents = theirs.places.after(&theirs.velocities, WIND_UP);
+    let chances = lanes::each::<TEAM_LANES>(|lane| {
+        let offset = opponents.get(lane) - from;
         let (along, aside) = (offset.dot(way), (offset.x * way.z - offset.z * way.x).abs());
         // An opponent gains by running for a point farther down the ball's way.
-        let cut = (along + aside / 2.0).clamp(0.0, met.max(0.0));
-        let seconds = if cut < met { cut / speed } else { (cut / speed).max(needed) };
-        let running = seconds - reaction(prospects);
-        kept *= if running > -GETTING_GOING {
-            let reach = OPPONENT_REACH.1 + running.max(0.0) * sprint;
-            (0.5 + (offset.distance(way * cut) - reach) / DOUBT).clamp(0.05, 1.0)
-        } else if along > 0.0 {
-            (aside / OPPONENT_REACH.0 / 2.0).clamp(0.1, 1.0)
-        } else {
-            1.0
-        };
-    }
+        let cut = at_most(at_least(along + aside / 2.0, 0.0), farthest);
+        let seconds = if cut < met { cut / speed } else { at_least(cut / speed, needed) };
+        let running = seconds - reaction;
+        let reach = OPPONENT_REACH.1 + at_least(running, 0.0) * sprint;
+        let gap = offset.distance_squared(way * cut).sqrt();
+        let past_a_move = at_least(0.5 + (gap - reach) / DOUBT, 0.05);
+        let past_the_body = at_least(aside / OPPONENT_REACH.0 / 2.0, 0.1);
+        let unseen = if along > 0.0 { past_the_body } else { 1.0 };
+        at_most(if running > -GETTING_GOING { past_a_move } else { unseen }, 1.0)
+    });
+    let in_range = if length > pass.range { 0.0 } else { 1.0 };
+    let kept = chances[..theirs.players.len()].iter().fold(in_range, |kept, chance| kept * chance);
     (kept, (met / speed).max(needed))
 }
 
@@ -161,18 +164,15 @@ fn through_the_air(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32
     let gravity = view.game.playbook().rules().ball.gravity;
     let seconds = (8.0 * view.catalog.passes.loft * from.distance(to) / gravity).sqrt();
     let (way, sprint) = ((to - from).normalize_or_zero(), view.sprint_speed());
-    let (mut nearest, mut clears) = (1e6f32, 1.0);
-    for opponent in &view.theirs().players {
-        let at = opponent.at + opponent.velocity * WIND_UP;
-        let (offset, along) = (at - from, (at - from).dot(way));
-        let aside = (offset.x * way.z - offset.z * way.x).abs();
-        if (0.0..RISING).contains(&along) && aside < 1.5 * OPPONENT_REACH.0 {
-            clears = EVEN_CONTEST;
-        }
-        nearest = nearest.min(at.distance_squared(to));
-    }
+    let opponents = view.theirs().places.after(&view.theirs().velocities, WIND_UP);
+    let in_the_way = lanes::bits_where::<TEAM_LANES>(|lane| {
+        let offset = opponents.get(lane) - from;
+        let (along, aside) = (offset.dot(way), (offset.x * way.z - offset.z * way.x).abs());
+        (0.0..RISING).contains(&along) & (aside < 1.5 * OPPONENT_REACH.0)
+    });
+    let clears = if in_the_way == 0 { 1.0 } else { EVEN_CONTEST };
     let (ours, theirs) =
-        (mate.distance(to) / sprint, reaction(prospects) + nearest.sqrt() / sprint);
+        (mate.distance(to) / sprint, reaction(prospects) + opponents.clearance(to) / sprint);
     let lead = (theirs.max(seconds) - ours.max(seconds)) * sprint;
     let won = (EVEN_CONTEST + lead / (2.0 * DOUBT)).clamp(0.05, 1.0);
     (AERIAL_CONTROL * clears * won, seconds)

@@ -1,6 +1,6 @@
 //! What it is worth to send the ball somewhere, so that passes and carries can be compared.
 
-use setpiece_sim::Vec3;
+use setpiece_sim::{Vec3, lanes};
 
 use crate::Tendency::{CautionAtTheBack, Room, Threat};
 use crate::perception::PlayerView;
@@ -38,9 +38,24 @@ impl<'a> Prospects<'a> {
 
     /// The worth of the room at a spot, after opponents have run `closed` studs toward it.
     pub fn room(&self, to: Vec3, closed: f32) -> f32 {
-        let ahead = to + (self.view.their_goal() - to).clamp_length_max(ROOM_AHEAD);
-        let room = (self.view.space(ahead) - closed).clamp(0.0, AMPLE_ROOM);
-        self.view.style[Room] * room
+        self.worth_of_room(self.view.space(self.ahead_of(to)), closed)
+    }
+
+    /// [`Self::gain`] and [`Self::room`] together, for several spots at a time.
+    pub fn arrivals<const N: usize>(&self, spots: &[Vec3; N], closed: f32) -> [f32; N] {
+        let ahead = spots.map(|to| self.ahead_of(to));
+        let spaces: [f32; N] = lanes::each(|lane| self.view.space(ahead[lane]));
+        lanes::each(|lane| self.gain(spots[lane]) + self.worth_of_room(spaces[lane], closed))
+    }
+
+    #[inline(always)]
+    fn ahead_of(&self, to: Vec3) -> Vec3 {
+        to + (self.view.their_goal() - to).clamp_length_max(ROOM_AHEAD)
+    }
+
+    #[inline(always)]
+    fn worth_of_room(&self, space: f32, closed: f32) -> f32 {
+        self.view.style[Room] * (space - closed).clamp(0.0, AMPLE_ROOM)
     }
 
     /// The worth of a try that comes off with the chance `kept`, and otherwise costs `caution`.
@@ -49,11 +64,12 @@ impl<'a> Prospects<'a> {
     }
 }
 
+#[inline(always)]
 fn ground(view: &PlayerView<'_>, at: Vec3) -> f32 {
     // Width counts for more near the goal line, where it closes the angle for a shot.
     let (goal, pitch) = (view.their_goal(), view.game.pitch());
     let narrowing = (at.z.abs() - (goal.x - at.x).abs()).max(0.0) * 0.5;
-    let distance = at.distance(goal) + narrowing;
+    let distance = at.distance_squared(goal).sqrt() + narrowing;
     let threat = view.style[Threat] * (THREAT_RANGE * pitch.area_length - distance).max(0.0);
     (threat - distance) * (USUAL_HALF_LENGTH / pitch.half_length)
 }

@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 use glam::Vec3Swizzles;
 use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_BODY_SPEED};
 
-use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS, set_bits};
+use crate::lanes::set_bits;
+use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS};
 use crate::{DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId, State, runners};
 
 /// How a player who is near a ball began the tick.

@@ -17,7 +17,7 @@ pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 pub use moves::{MovePhase, MoveState, Running};
 pub use rig::Rig;
 pub(crate) use rig::{Angles, REST, Spring, SpringId, mirror};
-pub(crate) use separation::{MAX_PUSH, push_apart, set_bits};
+pub(crate) use separation::{MAX_PUSH, push_apart};
 pub(crate) use skeleton::{
     BODY_EXTENT, HEAD_HEIGHT, HIP_WIDTH, LEG_RADIUS, Skeleton, Stance, TRUNK_RADIUS,
 };

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::skeleton::HEAD_HEIGHT;
+use crate::lanes::set_bits;
 use crate::referee::keep_distance;
 use crate::{DT, Game, Heading, MAX_PLAYERS, Player, PlayerId, State, Team, flat};
 
@@ -82,15 +83,6 @@ fn maybe_overlapping(players: &[Player], apart: f32) -> u32 {
     set_bits(firsts as u32 & ((1 << count) - 1)).fold(0, |bits, a| {
         let others = (a + 1..=a + count / 2).filter(|&b| is_near(a, b));
         others.fold(bits | 1 << a, |bits, b| bits | 1 << (b % count))
-    })
-}
-
-/// The positions of a number's set bits.
-pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
     })
 }
 
