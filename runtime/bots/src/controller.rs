@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use setpiece_playbook::{Hash, Ticks};
 use setpiece_sim::internal::PlayerRng;
-use setpiece_sim::{Foot, Game, Input, PlayerId, State};
+use setpiece_sim::{Foot, Game, Input, MAX_PLAYERS, PlayerId, State, lanes};
 
 use crate::intent::MoveTarget;
 use crate::moves::{self, MoveCatalog, PlannedMove, Shortlist};
 use crate::perception::{PitchAnalysis, PlayerView};
 use crate::{BotSkill, Habit, Style, roles};
 
-/// A player who is away from the ball plans once in this many analyses: in attack, and in defence,
-/// where they also have to watch the ball.
-const IDLE_PLAN_INTERVALS: [u32; 2] = [4, 7];
 /// The share of bots who prefer their left foot.
 const LEFT_FOOTED: f32 = 0.25;
 
@@ -51,6 +48,34 @@ impl SharedKnowledge {
             side.top_speed = catalog.top_speed(game, style);
         }
         (self.catalog, self.studied) = (Some(catalog), Some(game.playbook().hash()));
+    }
+}
+
+/// When each of a squad's controllers has reason to think, so that a tick visits only those.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Schedule {
+    input_valid_until: [Ticks; Self::LANES],
+    involved: u32,
+}
+
+impl Schedule {
+    const LANES: usize = MAX_PLAYERS.next_multiple_of(lanes::WIDTH);
+
+    /// Takes note of a controller that may have changed.
+    pub fn note(&mut self, controller: &BotController) {
+        let id = controller.id;
+        self.input_valid_until[id.index()] = controller.input_valid_until;
+        self.involved = self.involved & !(1 << id.0) | u32::from(controller.involved) << id.0;
+    }
+
+    /// A bit for each controller that [`BotController::think`] would not pass over, and for each
+    /// place that has none.
+    #[inline(never)]
+    pub fn due(&self, tick: Ticks, shared: &SharedKnowledge) -> u32 {
+        let expired =
+            lanes::bits_where::<{ Self::LANES }>(|at| tick.0 >= self.input_valid_until[at].0);
+        expired
+            | if shared.analysis.is_fresh { self.involved | shared.analysis.planners } else { 0 }
     }
 }
 
@@ -103,15 +128,14 @@ impl BotController {
         input: &mut Input,
     ) {
         let analysis = &shared.analysis;
-        if state.tick() >= self.input_valid_until
-            || analysis.is_fresh && self.must_plan(game, analysis)
-        {
+        if state.tick() >= self.input_valid_until || analysis.is_fresh && self.must_plan(analysis) {
             *input = self.next_input(game, state, shared);
         }
     }
 
+    /// Its next input, when it has reason to think.
     #[inline(never)]
-    fn next_input(&mut self, game: &Game, state: &State, shared: &SharedKnowledge) -> Input {
+    pub fn next_input(&mut self, game: &Game, state: &State, shared: &SharedKnowledge) -> Input {
         let SharedKnowledge { analysis, catalog, styles, skill, studied: _ } = shared;
         let &mut Self { id, foot, seed, .. } = self;
         let foot = if game.has_weak_foot() { Foot::Right } else { foot };
@@ -136,18 +160,8 @@ impl BotController {
         self.last_input
     }
 
-    fn must_plan(&self, game: &Game, analysis: &PitchAnalysis) -> bool {
-        let team = game.place(self.id).team;
-        let (side, is_defending) = (&analysis.teams[team.index()], analysis.attacking != team);
-        let is_first = [side.interception, side.keeper_interception]
-            .iter()
-            .any(|it| it.is_some_and(|interception| interception.player == self.id));
-        // Players plan after different analyses, which spreads the work and stops a line moving as one.
-        self.involved
-            || is_first
-            || side.cover == Some(self.id)
-            || (analysis.count + u32::from(self.id.0))
-                .is_multiple_of(IDLE_PLAN_INTERVALS[usize::from(is_defending)])
+    fn must_plan(&self, analysis: &PitchAnalysis) -> bool {
+        self.involved || analysis.planners >> self.id.0 & 1 == 1
     }
 
     fn decide(&mut self, view: &PlayerView<'_>) -> Input {
@@ -158,7 +172,7 @@ impl BotController {
         }
         let is_due = || {
             // Someone who has not seen the last kick yet carries on as they were.
-            view.analysis.is_fresh && view.has_reacted() && self.must_plan(view.game, view.analysis)
+            view.analysis.is_fresh && view.has_reacted() && self.must_plan(view.analysis)
         };
         let target = match self.target {
             Some(target) if !is_due() => target,

@@ -27,9 +27,10 @@ mod style;
 use std::sync::Arc;
 
 use setpiece_playbook::Ticks;
+use setpiece_sim::lanes::set_bits;
 use setpiece_sim::{Game, Input, PlayerId, State};
 
-use crate::controller::{BotController, SharedKnowledge};
+use crate::controller::{BotController, Schedule, SharedKnowledge};
 pub use crate::moves::MoveCatalog;
 pub use crate::skill::BotSkill;
 pub use crate::style::{Habit, Style, Tendency, TendencyRow};
@@ -83,6 +84,7 @@ impl Bot {
 pub struct Squad {
     shared: SharedKnowledge,
     controllers: Vec<BotController>,
+    schedule: Schedule,
     inputs: Vec<Input>,
     /// The tick that [`Self::think_for`] last read the pitch on.
     seen: Option<Ticks>,
@@ -97,7 +99,8 @@ impl Squad {
             .map(|(id, _)| BotController::new(id, game.setup().seed))
             .collect();
         let inputs = vec![Input::default(); controllers.len()];
-        Self { shared: SharedKnowledge::new(game.setup().seed), inputs, controllers, seen: None }
+        let shared = SharedKnowledge::new(game.setup().seed);
+        Self { shared, controllers, schedule: Schedule::default(), inputs, seen: None }
     }
 
     /// The same bots at another level than the normal one.
@@ -124,8 +127,10 @@ impl Squad {
     /// Everyone's input for the tick after `state`.
     pub fn think(&mut self, game: &Game, state: &State) -> &[Input] {
         self.shared.update(game, state);
-        for (controller, input) in self.controllers.iter_mut().zip(&mut self.inputs) {
-            controller.think(game, state, &self.shared, input);
+        let everyone = (1 << self.controllers.len()) - 1;
+        for at in set_bits(self.schedule.due(state.tick(), &self.shared) & everyone) {
+            self.inputs[at] = self.controllers[at].next_input(game, state, &self.shared);
+            self.schedule.note(&self.controllers[at]);
         }
         &self.inputs
     }
@@ -137,12 +142,14 @@ impl Squad {
         }
         let input = &mut self.inputs[player.index()];
         self.controllers[player.index()].think(game, state, &self.shared, input);
+        self.schedule.note(&self.controllers[player.index()]);
         *input
     }
 
     /// Puts a new bot in one place.
     pub fn replace(&mut self, player: PlayerId, game: &Game) {
         self.controllers[player.index()] = BotController::new(player, game.setup().seed);
+        self.schedule.note(&self.controllers[player.index()]);
         self.inputs[player.index()] = Input::default();
     }
 }

@@ -1,15 +1,18 @@
 //! Directions along the ground, in 256ths of a turn.
 
 use std::f32::consts::TAU;
+use std::hint::select_unpredictable;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+
+use crate::lanes::at_most;
 
 /// A direction along the ground. 0 is +X, and counting up turns to the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Heading(pub u8);
 
 /// One quadrant from its Taylor series, reflected, so that opposite headings are exact opposites.
-static SINES: [f32; 256] = {
+const SINES: [f32; 256] = {
     let mut table = [0.0; 256];
     let mut step = 1;
     while step <= 64 {
@@ -29,6 +32,16 @@ static SINES: [f32; 256] = {
     table
 };
 
+/// Each heading's unit vector, as seen from above.
+static WAYS: [Vec2; 256] = {
+    let (mut table, mut step) = ([Vec2::ZERO; 256], 0);
+    while step < 256 {
+        table[step] = Vec2::new(SINES[(step + 64) % 256], SINES[step]);
+        step += 1;
+    }
+    table
+};
+
 impl Heading {
     /// Toward +X.
     pub const FORWARD: Self = Self(0);
@@ -40,20 +53,27 @@ impl Heading {
     #[inline]
     pub fn of(direction: Vec3) -> Self {
         let (x, z) = (direction.x.abs(), direction.z.abs());
-        let ratio = if x > z { z / x } else { x / (z + f32::MIN_POSITIVE) };
+        let ratio = at_most(z, x) / select_unpredictable(x > z, x, z + f32::MIN_POSITIVE);
         // An arctangent on 0 to 1 that is good to a fortieth of a step, and far quicker than libm's.
         let squared = ratio * ratio;
         let radians = ratio * (0.995_354 + squared * (-0.288_679 + squared * 0.079_331));
         let steps = ((radians / Self::RADIANS_PER_STEP + 0.5) as u8).min(32);
-        let steps = if x < z { 64 - steps } else { steps };
-        let steps = if direction.x < 0.0 { 128 - steps } else { steps };
-        Self(if direction.z < 0.0 { steps.wrapping_neg() } else { steps })
+        let steps = select_unpredictable(x < z, 64 - steps, steps);
+        let steps = select_unpredictable(direction.x < 0.0, 128 - steps, steps);
+        Self(select_unpredictable(direction.z < 0.0, steps.wrapping_neg(), steps))
     }
 
     /// The unit vector along this heading.
     #[inline]
     pub fn forward(self) -> Vec3 {
-        Vec3::new(SINES[usize::from(self.0.wrapping_add(64))], 0.0, SINES[usize::from(self.0)])
+        let way = self.along_ground();
+        Vec3::new(way.x, 0.0, way.y)
+    }
+
+    /// [`Self::forward`], as seen from above.
+    #[inline]
+    pub(crate) fn along_ground(self) -> Vec2 {
+        WAYS[usize::from(self.0)]
     }
 
     /// The unit vector to the right of this heading.

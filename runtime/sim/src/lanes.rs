@@ -66,7 +66,12 @@ pub fn least<const N: usize>(values: &[f32; N], bound: f32) -> f32 {
 /// The first lane with the least value, and that value, if it is below `bound`. See [`least`].
 #[inline(always)]
 pub fn first_least<const N: usize>(values: &[f32; N], bound: f32) -> Option<(usize, f32)> {
-    let low = least(values, bound);
-    let lane = bits_where::<N>(|lane| values[lane] == low).trailing_zeros() as usize;
-    (low < bound).then_some((lane, low))
+    /// Inlined, its search would be moved behind the test of `bound` and not be vectorised.
+    #[inline(never)]
+    fn lanes_of_least<const N: usize>(values: &[f32; N], bound: f32) -> (u32, f32) {
+        let low = least(values, bound);
+        (bits_where::<N>(|lane| values[lane] == low), low)
+    }
+    let (lanes, low) = lanes_of_least(values, bound);
+    (low < bound).then_some((lanes.trailing_zeros() as usize, low))
 }

@@ -2,7 +2,7 @@
 
 use crate::contact::{self, BallTouches, Motions};
 use crate::lanes::set_bits;
-use crate::player::{self, PlayerContext};
+use crate::player::{self, Places, PlayerContext};
 use crate::referee::RefereeStep;
 use crate::{Ball, Events, Game, Input, Phase, Play, PlayerId, Ruling, State, training};
 
@@ -83,9 +83,11 @@ impl Game {
             return;
         }
         let mut motions = Motions::default();
-        motions.note(self, state, |id| input_of(id).is_some());
-        let everyone = (1 << state.players.len()) - 1;
-        for at in set_bits(everyone ^ player::step_in_batch(self, &mut state.players, inputs)) {
+        let mut places = Places::default();
+        places.fill(&state.players);
+        motions.note(self, state, &places, |id| input_of(id).is_some());
+        let stepped = player::step_in_batch(self, &mut state.players, inputs, &mut places);
+        for at in set_bits(places.everyone() ^ stepped) {
             let (id, player, balls) = (PlayerId(at as u8), &mut state.players[at], &state.balls);
             match input_of(id) {
                 _ if !player.is_playing() => {}
@@ -96,8 +98,9 @@ impl Game {
                 }
                 None => player.body.coast(self),
             }
+            places.update(at, player);
         }
-        player::push_apart(self, state);
+        player::push_apart(self, state, &places);
         for ruling in rulings {
             if let Ruling::Deny(id) = ruling
                 && let Some(player) = state.players.get_mut(id.index())

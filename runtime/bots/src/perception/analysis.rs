@@ -18,6 +18,9 @@ use crate::BotSkill;
 pub(crate) const ANALYSIS_INTERVAL: u32 = 6;
 /// Analyses between two changes of who marks whom, while one team keeps the ball.
 const MARKING_INTERVAL: u32 = 8;
+/// A player who is away from the ball plans once in this many analyses: in attack, and in defence,
+/// where they also have to watch the ball.
+const IDLE_PLAN_INTERVALS: [u32; 2] = [4, 7];
 /// An owner's touch is a turn if it changes the ball's velocity by more than this, across its way.
 const TURN_SPEED: f32 = 9.0;
 
@@ -61,6 +64,8 @@ pub(crate) struct PitchAnalysis {
     pub count: u32,
     /// Whether it was worked out from the latest state.
     pub is_fresh: bool,
+    /// A bit for each player whom it calls on to plan again, even if they were away from the ball.
+    pub planners: u32,
     pub teams: [TeamAnalysis; 2],
     /// The team that has the ball, or is about to.
     pub attacking: Team,
@@ -150,9 +155,12 @@ impl PitchAnalysis {
 
     fn analyse(&mut self, game: &Game, state: &State) {
         self.teams.iter_mut().for_each(TeamAnalysis::clear);
-        for ((id, place), player) in
-            game.setup().players().zip(state.players()).filter(|each| each.1.is_playing())
-        {
+        let mut members = [0; 2];
+        for ((id, place), player) in game.setup().players().zip(state.players()) {
+            members[place.team.index()] |= 1 << id.0;
+            if !player.is_playing() {
+                continue;
+            }
             let (at, velocity) = (flat(player.body.position), flat(player.body.velocity));
             let position = PlayerPosition { id, at, velocity, keeper: player.is_keeper() };
             self.teams[place.team.index()].add(position);
@@ -181,6 +189,24 @@ impl PitchAnalysis {
         {
             self.marks = marking::assign(defenders, attackers, goal);
         }
+        self.planners = Team::BOTH
+            .into_iter()
+            .fold(0, |bits, team| bits | self.planners_for(team) & members[team.index()]);
+    }
+
+    /// A bit for each player who must plan again if they are in this team.
+    fn planners_for(&self, team: Team) -> u32 {
+        // Players plan after different analyses, which spreads the work and stops a line moving as one.
+        let in_turn = |interval: u32| {
+            let multiples =
+                (0..u32::BITS).step_by(interval as usize).map(|id| 1 << id).sum::<u32>();
+            multiples >> (self.count % interval)
+        };
+        let [in_attack, in_defence] = IDLE_PLAN_INTERVALS;
+        let idle = if team == self.attacking { in_turn(in_attack) } else { in_turn(in_defence) };
+        let side = &self.teams[team.index()];
+        let firsts = [side.interception, side.keeper_interception].map(|it| Some(it?.player));
+        firsts.into_iter().chain([side.cover]).flatten().fold(idle, |bits, id| bits | 1 << id.0)
     }
 
     fn offside_line(&self, game: &Game, team: Team) -> f32 {

@@ -48,7 +48,7 @@ impl TeamLanes {
     }
 
     /// The first lane that is nearest to a spot and the square of its distance, if that is below `bound`.
-    #[inline(never)]
+    #[inline]
     pub fn nearest(&self, spot: Vec3, bound: f32) -> Option<(usize, f32)> {
         lanes::first_least(&self.distances_squared(spot), bound)
     }

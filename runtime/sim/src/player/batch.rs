@@ -1,62 +1,77 @@
 //! Steps, side by side, the players who are only running. On most ticks that is nearly everyone.
 //!
-//! It does what `Player::step` would with nothing pressed, through the same `BodyPhysics::stride`.
+//! It does what `Player::step` would with nothing pressed, through the same `BodyPhysics`.
 
-use glam::Vec2;
+use std::hint::cold_path;
 
-use super::{Drive, Player};
+use glam::{Vec2, Vec3Swizzles};
+
+use super::body::{cap_speed, may_be_too_fast, steer};
+use super::places::{GroundVectors, LANES};
+use super::{Places, Player};
+use crate::lanes::{WIDTH, set_bits};
 use crate::{Game, Input, MAX_PLAYERS};
 
-/// A whole number of vector registers.
-const LANES: usize = MAX_PLAYERS.next_multiple_of(4);
-
-/// A vector for each player, with an array to each axis, so that several are stepped at a time.
-#[derive(Default)]
-struct Lanes([[f32; LANES]; 2]);
-
-impl Lanes {
-    fn get(&self, lane: usize) -> Vec2 {
-        Vec2::new(self.0[0][lane], self.0[1][lane])
-    }
-
-    fn set(&mut self, lane: usize, value: Vec2) {
-        [self.0[0][lane], self.0[1][lane]] = value.to_array();
-    }
-}
-
 /// Steps each player who has an input, is on the ground and is only running. Gives a bit for each.
+///
+/// The others' lanes of `places` are left meaningless, for the caller to update after their steps.
 #[inline(never)]
-pub(crate) fn step_in_batch(game: &Game, players: &mut [Player], inputs: &[Input]) -> u32 {
+pub(crate) fn step_in_batch(
+    game: &Game,
+    players: &mut [Player],
+    inputs: &[Input],
+    places: &mut Places,
+) -> u32 {
     let count = players.len().min(inputs.len()).min(MAX_PLAYERS);
-    let (players, inputs, body_physics) =
-        (&mut players[..count], &inputs[..count], &game.body_physics);
-    let [mut at, mut velocity, mut wanted] = <[Lanes; 3]>::default();
-    let (rules, mut stepped) = (&game.rules().body, 0);
+    let (players, inputs, physics) = (&mut players[..count], &inputs[..count], &game.body_physics);
+    let mut velocity = GroundVectors::default();
+    let (mut ways, mut speeds) = ([Vec2::ZERO; LANES], [0.0; LANES]);
+    let (mut others, mut recovering) = (0, 0);
     for lane in 0..count {
         let (player, input) = (&mut players[lane], &inputs[lane]);
         if !(only_runs(player) && input.only_steers()) {
+            cold_path();
+            others |= 1 << lane;
             continue;
         }
-        stepped |= 1 << lane;
         if player.moves.is_cooling() | !player.rig.is_at_rest() {
-            step_cooldowns_and_limbs(game, player);
+            cold_path();
+            recovering |= 1 << lane;
         }
-        let ([here, pace], drive) = (player.body.along_ground(), Drive::steering(rules, input));
-        let toward = drive.wanted.unwrap_or_default();
-        at.set(lane, here);
-        velocity.set(lane, pace);
-        wanted.set(lane, Vec2::new(toward.x, toward.z));
-        player.body.turn(body_physics, drive.face);
+        // Who runs and who stands follows no pattern, so nothing here branches on it.
+        let heading = input.run.unwrap_or(player.body.facing);
+        speeds[lane] = physics.speeds[usize::from(input.run.is_some())][usize::from(input.sprint)];
+        ways[lane] = heading.along_ground();
+        velocity.set(lane, player.body.velocity.xz());
+        player.body.turn(physics, heading);
     }
-    for lane in 0..count.next_multiple_of(4).min(LANES) {
-        let now = [at.get(lane), velocity.get(lane)];
-        let [there, pace] = body_physics.stride(now, wanted.get(lane), body_physics.grip);
-        at.set(lane, there);
+
+    let lanes = count.next_multiple_of(WIDTH).min(LANES);
+    let mut any_fast = false;
+    for lane in 0..lanes {
+        let pace = steer(velocity.get(lane), ways[lane] * speeds[lane], physics.grip);
+        velocity.set(lane, pace);
+        any_fast |= may_be_too_fast(pace);
+    }
+    if any_fast {
+        (0..lanes).for_each(|lane| velocity.set(lane, cap_speed(velocity.get(lane))));
+    }
+    for lane in 0..lanes {
+        let [there, pace] = physics.advance(places.at.get(lane), velocity.get(lane));
+        places.at.set(lane, there);
         velocity.set(lane, pace);
     }
-    for (lane, player) in players.iter_mut().enumerate() {
+
+    let stepped = ((1 << count) - 1) ^ others;
+    for (lane, player) in (0..LANES).zip(players.iter_mut()) {
         if stepped >> lane & 1 == 1 {
-            player.body.set_along_ground([at.get(lane), velocity.get(lane)]);
+            player.body.set_along_ground([places.at.get(lane), velocity.get(lane)]);
+        }
+    }
+    for lane in set_bits(recovering) {
+        players[lane].moves.cool_down();
+        if !players[lane].rig.is_at_rest() {
+            players[lane].pose(game);
         }
     }
     stepped
@@ -69,12 +84,4 @@ fn only_runs(player: &Player) -> bool {
         & moves.held.is_none()
         & (moves.prone == 0);
     idle & player.is_playing() & ((body.position.y.to_bits() | body.velocity.y.to_bits()) == 0)
-}
-
-/// Counts down cooldowns and springs the limbs back. It is a separate function so that the loop
-/// above keeps its registers.
-#[cold]
-fn step_cooldowns_and_limbs(game: &Game, player: &mut Player) {
-    player.moves.cool_down();
-    player.pose(game);
 }

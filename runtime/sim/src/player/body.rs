@@ -48,26 +48,29 @@ pub(crate) struct BodyPhysics {
     /// The most that a tick changes the velocity, on the ground and in the air.
     pub(super) grip: f32,
     air_grip: f32,
-    /// The most steps of heading that a body turns in a tick.
-    turn: i32,
+    /// The speed to work toward, by whether an input has a way to run, and then whether it sprints.
+    pub(super) speeds: [[f32; 2]; 2],
+    /// The steps of heading that a body turns in a tick, for each number that it has to go.
+    turns: [u8; 256],
     /// How far a body can go from the centre spot, along the pitch and across it.
     field: Vec2,
 }
 
 impl BodyPhysics {
     pub fn new(rules: &BodyRules, pitch: &Pitch) -> Self {
+        let turn = (rules.turn_rate.to_radians() * DT / Heading::RADIANS_PER_STEP + 0.5) as i32;
         Self {
             grip: rules.acceleration * DT,
             air_grip: rules.acceleration * rules.air_control * DT,
-            turn: (rules.turn_rate.to_radians() * DT / Heading::RADIANS_PER_STEP + 0.5) as i32,
+            speeds: [[0.0; 2], [rules.run_speed, rules.sprint_speed]],
+            turns: std::array::from_fn(|steps| i32::from(steps as i8).max(-turn).min(turn) as u8),
             field: Vec2::new(pitch.half_length, pitch.half_width) + Pitch::RUN_OFF,
         }
     }
 
-    /// A position and a velocity after a tick of working toward `wanted`. Nothing in it branches.
+    /// The position after a tick at a velocity, and that velocity, both on their grids.
     #[inline(always)]
-    pub(super) fn stride(&self, [at, velocity]: [Vec2; 2], wanted: Vec2, grip: f32) -> [Vec2; 2] {
-        let velocity = shorten(velocity + shorten(wanted - velocity, grip), MAX_BODY_SPEED);
+    pub(super) fn advance(&self, at: Vec2, velocity: Vec2) -> [Vec2; 2] {
         let velocity = velocity.map(|speed| WireGrid::BODY_VELOCITY.snap(speed));
         [self.on_field(at + velocity * DT), velocity]
     }
@@ -125,17 +128,18 @@ impl Body {
         let (body_physics, grounded) = (&game.body_physics, self.is_grounded());
         let [at, velocity] = self.along_ground();
         let wanted = drive.wanted.map_or(velocity, |wanted| Vec2::new(wanted.x, wanted.z));
-        self.set_along_ground(body_physics.stride(
-            [at, velocity],
-            wanted,
-            if grounded { body_physics.grip } else { body_physics.air_grip },
-        ));
+        let grip = if grounded { body_physics.grip } else { body_physics.air_grip };
+        let mut velocity = steer(velocity, wanted, grip);
+        if may_be_too_fast(velocity) {
+            velocity = cap_speed(velocity);
+        }
+        self.set_along_ground(body_physics.advance(at, velocity));
         if grounded {
             self.velocity.y = 0.0;
         } else {
             self.fall(game.rules().body.gravity);
         }
-        self.turn(body_physics, drive.face);
+        self.turn(body_physics, drive.face.unwrap_or(self.facing));
     }
 
     /// The position and the velocity, as seen from above.
@@ -151,12 +155,9 @@ impl Body {
     }
 
     #[inline(always)]
-    pub(super) fn turn(&mut self, body_physics: &BodyPhysics, face: Option<Heading>) {
-        if let Some(face) = face.filter(|&face| face != self.facing) {
-            self.facing = self
-                .facing
-                .stepped(self.facing.steps_to(face).max(-body_physics.turn).min(body_physics.turn));
-        }
+    pub(super) fn turn(&mut self, body_physics: &BodyPhysics, face: Heading) {
+        let steps = body_physics.turns[usize::from(self.facing.steps_to(face) as u8)];
+        self.facing = self.facing.stepped(steps.into());
     }
 
     fn fall(&mut self, gravity: f32) {
@@ -173,6 +174,23 @@ impl Body {
         (self.position.x, self.position.z) =
             game.body_physics.on_field(Vec2::new(to.x, to.z)).into();
     }
+}
+
+/// A velocity after a tick of working toward `wanted`, before its speed is capped.
+#[inline(always)]
+pub(super) fn steer(velocity: Vec2, wanted: Vec2, grip: f32) -> Vec2 {
+    velocity + shorten(wanted - velocity, grip)
+}
+
+/// Whether [`cap_speed`] could change a velocity. The margin is far more than any rounding.
+#[inline(always)]
+pub(super) fn may_be_too_fast(velocity: Vec2) -> bool {
+    velocity.length_squared() > 0.99 * MAX_BODY_SPEED * MAX_BODY_SPEED
+}
+
+#[cold]
+pub(super) fn cap_speed(velocity: Vec2) -> Vec2 {
+    shorten(velocity, MAX_BODY_SPEED)
 }
 
 #[inline(always)]

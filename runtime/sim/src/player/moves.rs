@@ -225,14 +225,19 @@ impl MoveState {
 
     #[inline]
     pub(crate) fn cool_down(&mut self) {
-        let mut ended = false;
-        for each in &mut self.cooldowns {
-            each.left = each.left.saturating_sub(1);
-            ended |= each.left == 0;
+        // Most players have one or two, and a loop that can stop early is not padded out for more.
+        let running = self.cooldowns.iter_mut().take_while(|each| each.left > 1);
+        let counted = running.map(|each| each.left -= 1).count();
+        if counted < self.cooldowns.len() {
+            self.end_cooldowns(counted);
         }
-        if ended {
-            self.cooldowns.retain(|each| each.left > 0);
-        }
+    }
+
+    /// Counts down the cooldowns from `first` on, and drops those that end.
+    #[cold]
+    fn end_cooldowns(&mut self, first: usize) {
+        self.cooldowns[first..].iter_mut().for_each(|each| each.left = each.left.saturating_sub(1));
+        self.cooldowns.retain(|each| each.left > 0);
     }
 
     pub(crate) fn begin(&mut self, running: Running, game: &Game) {

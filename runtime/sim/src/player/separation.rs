@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use super::Places;
+use super::places::LANES;
 use super::skeleton::HEAD_HEIGHT;
 use crate::lanes::set_bits;
 use crate::referee::keep_distance;
@@ -12,9 +14,9 @@ pub(crate) const MAX_PUSH: f32 = 2.0;
 
 /// Every push is worked out from the same positions, so no place in the line-up is favoured.
 #[inline(never)]
-pub(crate) fn push_apart(game: &Game, state: &mut State) {
+pub(crate) fn push_apart(game: &Game, state: &mut State, places: &Places) {
     let apart = 2.0 * game.rules().body.radius;
-    let maybe_overlapping = maybe_overlapping(&state.players, apart);
+    let maybe_overlapping = maybe_overlapping(places, apart);
     if maybe_overlapping == 0 && state.phase.set_piece().is_none() {
         return;
     }
@@ -54,36 +56,68 @@ pub(crate) fn push_apart(game: &Game, state: &mut State) {
     }
 }
 
-/// A bit for each body that may overlap another: one in the same square of a grid, or the next.
+/// The bytes in a vector register.
+const BYTES: usize = 16;
+/// Room for the line-up twice, in whole registers.
+const ROOM: usize = 2 * MAX_PLAYERS.next_multiple_of(BYTES);
+
+/// A bit for each body that overlaps another as seen from above, or just touches one.
+fn maybe_overlapping(places: &Places, apart: f32) -> u32 {
+    set_bits(close_on_grid(places, apart)).fold(0, |bits, lane| {
+        let at = places.at.get(lane);
+        let close = places.within(Vec3::new(at.x, 0.0, at.y), apart);
+        bits | if close == 1 << lane { 0 } else { close }
+    })
+}
+
+/// A bit for at least one of each two bodies that are within two squares of each other on a grid.
 ///
 /// A square is a byte each way, so one instruction compares sixteen pairs. The grid repeats, which
 /// only adds a few bodies to look at.
-fn maybe_overlapping(players: &[Player], apart: f32) -> u32 {
-    /// Whole vector registers, with room for the line-up to slide along by half its length.
-    const LANES: usize = MAX_PLAYERS.next_multiple_of(16);
-    let (count, per_stud) = (players.len().min(MAX_PLAYERS), 0.99 / apart);
-    // The low bits of a large float are the nearest whole number, plus a constant.
-    let square = |studs: f32| (studs * per_stud + (3 << 22) as f32).to_bits() as u8;
-    let [mut x, mut z] = [[0; 2 * LANES]; 2];
-    for (at, player) in players[..count].iter().enumerate() {
-        let [here_x, here_z] = [player.body.position.x, player.body.position.z].map(square);
-        (x[at], x[at + count], z[at], z[at + count]) = (here_x, here_x, here_z, here_z);
+#[inline(never)]
+fn close_on_grid(places: &Places, apart: f32) -> u32 {
+    let (count, per_stud) = (places.count.min(MAX_PLAYERS), 1.98 / apart);
+    let [mut x, mut z] = [[0; ROOM]; 2];
+    for (squares, studs) in [(&mut x, &places.at.x), (&mut z, &places.at.z)] {
+        let mut once = [0; LANES];
+        for (square, studs) in once.iter_mut().zip(studs) {
+            // The low bits of a large float are the nearest whole number, plus a constant.
+            *square = (studs * per_stud + (3 << 22) as f32).to_bits() as u8;
+        }
+        squares[..LANES].copy_from_slice(&once);
+        squares[count..count + LANES].copy_from_slice(&once);
     }
-    let gap = |of: &[u8], a: usize, b: usize| of[a].wrapping_add(1).wrapping_sub(of[b]);
-    let is_near = |a: usize, b: usize| gap(&x, a, b).max(gap(&z, a, b)) <= 2;
-    // Round the line-up, everyone is within half its length after, or before, everyone else.
-    let mut hits = [0u8; LANES];
-    for step in 1..(count / 2 + 1).min(LANES) {
-        (0..LANES).for_each(|at| hits[at] |= u8::from(is_near(at, at + step)));
+    let mut bits = 0;
+    for first in (0..count).step_by(BYTES) {
+        // Round the line-up, everyone is within half its length after, or before, everyone else.
+        let lanes = first..first + count / 2 + BYTES;
+        let hits = close_to_a_later_one(&x[lanes.clone()], &z[lanes]);
+        let eights = hits.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
+        // The product gathers the low bit of each of eight bytes into its top byte.
+        let gathered =
+            eights.rfold(0, |bits, it| bits << 8 | it.wrapping_mul(0x0102_0408_1020_4080) >> 56);
+        bits |= (gathered as u32) << first;
     }
-    let eights = hits.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
-    // The product gathers the low bit of each of eight bytes into its top byte.
-    let firsts =
-        eights.rfold(0, |bits, it| bits << 8 | it.wrapping_mul(0x0102_0408_1020_4080) >> 56);
-    set_bits(firsts as u32 & ((1 << count) - 1)).fold(0, |bits, a| {
-        let others = (a + 1..=a + count / 2).filter(|&b| is_near(a, b));
-        others.fold(bits | 1 << a, |bits, b| bits | 1 << (b % count))
-    })
+    bits & places.everyone()
+}
+
+/// For each of the first squares, 1 if it is close to one that follows it in the same lane of a
+/// later window. Inlined, it would not be vectorised.
+#[inline(never)]
+fn close_to_a_later_one(x: &[u8], z: &[u8]) -> [u8; BYTES] {
+    let mut windows = x.array_windows::<BYTES>().zip(z.array_windows::<BYTES>());
+    let mut closeness = [0u8; BYTES];
+    if let Some((x, z)) = windows.next() {
+        let gap = |a: u8, b: u8| a.wrapping_add(2).wrapping_sub(b);
+        for (later_x, later_z) in windows {
+            // With a plain minimum, the outer loop would be the one that is vectorised.
+            for (at, total) in closeness.iter_mut().enumerate() {
+                let gap = gap(x[at], later_x[at]).max(gap(z[at], later_z[at]));
+                *total = total.saturating_add(5u8.saturating_sub(gap));
+            }
+        }
+    }
+    closeness.map(|total| total.min(1))
 }
 
 /// How far body `a` is pushed by body `b`, which overlaps it as seen from above.
@@ -127,15 +161,17 @@ mod tests {
                 let rng = PlayerRng::new(1, Ticks(case), PlayerId(id));
                 player.body.position = Vec3::new(rng.signed(0), 0.0, rng.signed(1)) * 30.0;
             }
+            let mut places = Places::default();
+            places.fill(&players);
             let (found, at) =
-                (maybe_overlapping(&players, 2.0), |id: usize| players[id].body.position);
+                (maybe_overlapping(&places, 2.0), |id: usize| players[id].body.position);
             for a in 0..players.len() {
                 let overlaps = (0..players.len()).any(|b| a != b && at(a).distance(at(b)) < 2.0);
                 assert!(!overlaps || found >> a & 1 == 1, "case {case}");
                 overlapping += u32::from(overlaps);
             }
-            flagged += found.count_ones();
+            flagged += close_on_grid(&places, 2.0).count_ones();
         }
-        assert!(overlapping > 500 && flagged < 4 * overlapping, "{flagged} for {overlapping}");
+        assert!(overlapping > 500 && flagged < 2 * overlapping, "{flagged} for {overlapping}");
     }
 }

@@ -4,6 +4,7 @@ use setpiece_playbook::Part;
 
 use super::{Call, Decision, RefereeStep};
 use crate::contact::BallTouch;
+use crate::lanes::set_bits;
 use crate::player::HIP_WIDTH;
 use crate::{Aim, Player, PlayerId, Restart, Team, flat};
 
@@ -49,10 +50,8 @@ impl RefereeStep<'_> {
             return None;
         }
         let (ball, reach) = (self.state.ball().position, self.game.rules().possession.reach);
-        let challenger = self.game.setup().players().map(|each| each.0).find(|&id| {
-            if !self.state.referee.is_offside(id) {
-                return false;
-            }
+        let flagged = set_bits(self.state.referee.offside & ((1 << self.state.players.len()) - 1));
+        let challenger = flagged.map(|at| PlayerId(at as u8)).find(|&id| {
             let player = &self.state[id];
             let goes_for_it = player.moves.current.is_some_and(|running| {
                 running.phase(self.game) == crate::MovePhase::Active

@@ -208,6 +208,7 @@ impl RefereeStep<'_> {
 }
 
 /// The way from a player to the nearest place where a restart lets them stand.
+#[inline(always)]
 pub(crate) fn keep_distance(
     game: &Game,
     piece: SetPiece,
@@ -225,14 +226,16 @@ pub(crate) fn keep_distance(
                 0.0
             }
     };
-    let back_off = |distance: f32| {
-        (at - spot).normalize_or(Vec3::X * -team.attack()) * (distance - at.distance(spot)).max(0.0)
+    let back_off = |distance: f32| match distance - at.distance(spot) {
+        short if short > 0.0 => (at - spot).normalize_or(Vec3::X * -team.attack()) * short,
+        _ => Vec3::ZERO,
     };
-    let own_half = Vec3::X * (-team.attack() * (at.x * team.attack()).max(0.0));
-    let guards_goal = team != piece.team
-        && player.is_keeper()
-        && pitch.depth(team, at) <= GOAL_MOUTH
-        && at.z.abs() <= pitch.goal_half_width;
+    let own_half = || Vec3::X * (-team.attack() * (at.x * team.attack()).max(0.0));
+    let guards_goal = || {
+        player.is_keeper()
+            && pitch.depth(team, at) <= GOAL_MOUTH
+            && at.z.abs() <= pitch.goal_half_width
+    };
     match piece.kind {
         Restart::ThrowIn if id == piece.taker => spot - at,
         _ if id == piece.taker => Vec3::ZERO,
@@ -240,9 +243,9 @@ pub(crate) fn keep_distance(
             Vec3::X * (-team.attack() * (pitch.depth(team, at) - game.rules().body.radius).max(0.0))
         }
         Restart::Penalty => out_of_area(piece.team.other()),
-        Restart::KickOff if team == piece.team => own_half,
-        Restart::KickOff => own_half + back_off(pitch.circle),
-        _ if team == piece.team || guards_goal => Vec3::ZERO,
+        Restart::KickOff if team == piece.team => own_half(),
+        Restart::KickOff => own_half() + back_off(pitch.circle),
+        _ if team == piece.team || guards_goal() => Vec3::ZERO,
         Restart::GoalKick => out_of_area(piece.team),
         Restart::ThrowIn | Restart::DropBall => back_off(pitch.circle / 3.0),
         Restart::Corner | Restart::FreeKick => back_off(pitch.circle),
