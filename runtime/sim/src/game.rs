@@ -229,6 +229,16 @@ impl Game {
         })
     }
 
+    /// Adds the next `ticks` of [`Self::flight`] to a path, from its last ball.
+    #[doc(hidden)]
+    pub fn extend_flight(&self, path: &mut Vec<Ball>, ticks: usize) {
+        let Some(mut ball) = path.last().copied() else { return };
+        for _ in 0..ticks {
+            self.physics.fly(&mut ball);
+            path.push(ball);
+        }
+    }
+
     pub(crate) fn rules(&self) -> &Rules {
         self.playbook.rules()
     }

@@ -118,6 +118,9 @@ impl PitchAnalysis {
             self.note_touch(game, state, skill);
         }
         self.last_velocity = ball.velocity;
+        if forced {
+            self.forecast.forget();
+        }
         // A client's clock can step back, so the age of an analysis may be negative.
         self.is_fresh = self
             .analysed_at

@@ -53,10 +53,21 @@ impl TeamLanes {
         lanes::first_least(&self.distances_squared(spot), bound)
     }
 
-    /// The distance from a spot to the nearest, or [`FAR`] if that is less.
+    /// Whether anyone is less than `range` from a spot.
+    #[inline]
+    pub fn is_any_within(&self, spot: Vec3, range: f32) -> bool {
+        self.least_squared(spot, range * range) < range * range
+    }
+
     #[inline(never)]
+    fn least_squared(&self, spot: Vec3, bound: f32) -> f32 {
+        lanes::least(&self.distances_squared(spot), bound)
+    }
+
+    /// The distance from a spot to the nearest, or [`FAR`] if that is less.
+    #[inline]
     pub fn clearance(&self, spot: Vec3) -> f32 {
-        lanes::least(&self.distances_squared(spot), FAR * FAR).sqrt()
+        self.least_squared(spot, FAR * FAR).sqrt()
     }
 }
 

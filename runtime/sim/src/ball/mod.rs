@@ -90,6 +90,7 @@ impl Ball {
         self.position.is_finite() && self.velocity.is_finite() && self.spin.is_finite()
     }
 
+    #[inline(always)]
     pub(crate) fn round(&mut self) {
         self.position = WireGrid::BALL_POSITION.round3(self.position);
         self.velocity = WireGrid::BALL_VELOCITY.round3(self.velocity);

@@ -26,6 +26,7 @@ impl BallPhysics {
     }
 
     /// Applies a tick's forces. The ball then travels in straight lines until the next tick.
+    #[inline(always)]
     pub fn accelerate(&self, ball: &mut Ball) {
         ball.position.y = ball.position.y.max(self.radius);
         if ball.position.y > self.radius || ball.velocity.y != 0.0 {
@@ -38,6 +39,7 @@ impl BallPhysics {
     }
 
     /// A tick of Magnus lift, drag and gravity.
+    #[inline(always)]
     pub fn through_air(&self, ball: &mut Ball) {
         let speed = ball.velocity.length();
         if ball.spin != Vec3::ZERO {
@@ -58,6 +60,7 @@ impl BallPhysics {
     }
 
     /// Bounces a ball that has reached the ground. A bounce too small to last a few ticks ends.
+    #[inline(always)]
     pub fn bounce(&self, ball: &mut Ball) {
         /// Friction can do no more than set a hollow ball rolling, which takes 2/5 of its speed.
         const MOST_LOST: f32 = 0.4;
@@ -71,6 +74,7 @@ impl BallPhysics {
     }
 
     /// A whole tick for a ball that meets nothing but the ground.
+    #[inline(always)]
     pub fn fly(&self, ball: &mut Ball) {
         self.accelerate(ball);
         let mut left = 1.0;
