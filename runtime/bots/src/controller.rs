@@ -84,7 +84,6 @@ impl Schedule {
 pub(crate) struct BotController {
     /// The last input stays valid until this tick, unless a new analysis calls for a plan.
     input_valid_until: Ticks,
-    last_input: Input,
     id: PlayerId,
     foot: Foot,
     seed: u64,
@@ -98,24 +97,17 @@ pub(crate) struct BotController {
 
 impl BotController {
     pub fn new(id: PlayerId, seed: u64) -> Self {
-        let (last_input, shortlist) = Default::default();
         let is_left_footed = PlayerRng::new(seed, Ticks(u32::MAX), id).share(0) < LEFT_FOOTED;
         Self {
             input_valid_until: Ticks(0),
-            last_input,
             id,
             foot: if is_left_footed { Foot::Left } else { Foot::Right },
             seed,
             target: None,
             involved: true,
-            shortlist,
+            shortlist: Shortlist::default(),
             chosen: None,
         }
-    }
-
-    /// The input that it gave last.
-    pub fn last_input(&self) -> Input {
-        self.last_input
     }
 
     /// Changes `input`, which is the one that it gave last, if it has reason to.
@@ -129,13 +121,19 @@ impl BotController {
     ) {
         let analysis = &shared.analysis;
         if state.tick() >= self.input_valid_until || analysis.is_fresh && self.must_plan(analysis) {
-            *input = self.next_input(game, state, shared);
+            self.next_input(game, state, shared, input);
         }
     }
 
-    /// Its next input, when it has reason to think.
+    /// The same when it is known to have reason. Returning an input would stall on copying it.
     #[inline(never)]
-    pub fn next_input(&mut self, game: &Game, state: &State, shared: &SharedKnowledge) -> Input {
+    pub fn next_input(
+        &mut self,
+        game: &Game,
+        state: &State,
+        shared: &SharedKnowledge,
+        input: &mut Input,
+    ) {
         let SharedKnowledge { analysis, catalog, styles, skill, studied: _ } = shared;
         let &mut Self { id, foot, seed, .. } = self;
         let foot = if game.has_weak_foot() { Foot::Right } else { foot };
@@ -155,20 +153,19 @@ impl BotController {
                 foot,
                 seed,
             };
-            self.last_input = self.decide(&view);
+            self.decide(&view, input);
         }
-        self.last_input
     }
 
     fn must_plan(&self, analysis: &PitchAnalysis) -> bool {
         self.involved || analysis.planners >> self.id.0 & 1 == 1
     }
 
-    fn decide(&mut self, view: &PlayerView<'_>) -> Input {
+    fn decide(&mut self, view: &PlayerView<'_>, input: &mut Input) {
         let tick = view.state.tick();
         self.input_valid_until = Ticks(0);
-        if let Some(input) = self.play_chosen(view) {
-            return input;
+        if self.play_chosen(view, input) {
+            return;
         }
         let is_due = || {
             // Someone who has not seen the last kick yet carries on as they were.
@@ -185,42 +182,46 @@ impl BotController {
                 let (planned, late) = planned.with_errors(view);
                 self.chosen = Some((planned, Ticks(tick.0.saturating_add(late))));
                 if late == 0 {
-                    return planned.input(view.game, view.me, view.ball(), 0);
+                    *input = planned.input(view.game, view.me, view.ball(), 0);
+                    return;
                 }
             }
         }
-        let (mut input, mut ticks) = target.input(view);
+        let was_holding = input.held.is_some();
+        let mut ticks = target.steer(view, input);
         if has_habits && view.style.moves_with(Habit::Travel).next().is_some() {
             // A move that was held on the last tick would not count as pressed again.
-            if self.chosen.is_none() && self.last_input.held.is_none() {
-                moves::travel(view, target, &mut input);
+            if self.chosen.is_none() && !was_holding {
+                moves::travel(view, target, input);
             }
             ticks = if input.run.is_some() { 1 } else { ticks };
         }
         if self.shortlist.is_empty() && self.chosen.is_none() {
             self.input_valid_until = Ticks(tick.0.saturating_add(ticks));
         }
-        input
     }
 
-    /// The input for the move that it has settled on, from its first tick until it is done with.
-    fn play_chosen(&mut self, view: &PlayerView<'_>) -> Option<Input> {
-        let (planned, since) = self.chosen?;
-        let age = view.state.tick().0.checked_sub(since.0)?;
-        let carry_on = || planned.input(view.game, view.me, view.ball(), age);
-        if age <= u32::from(planned.jumps) {
-            return Some(carry_on());
-        }
+    /// Plays the move that it has settled on, from its first tick until it is done with. Says
+    /// whether it did.
+    fn play_chosen(&mut self, view: &PlayerView<'_>, input: &mut Input) -> bool {
+        let Some((planned, since)) = &self.chosen else { return false };
+        let Some(age) = view.state.tick().0.checked_sub(since.0) else { return false };
+        let is_starting = age <= u32::from(planned.jumps);
         // The id is checked against the state because a playbook swap renumbers the moves.
         let is_running = view.me.moves.current.is_some_and(|now| now.id == planned.id);
-        let has_sent_it = view.analysis.played > since
+        let has_sent_it = view.analysis.played > *since
             && view.ball().toucher == Some(view.id)
             && view.ball().owner.is_none();
-        if is_running && !has_sent_it {
-            return Some(planned.abandon(view, since).unwrap_or_else(carry_on));
+        if !is_starting && (!is_running || has_sent_it) {
+            (self.chosen, self.target) = (None, None);
+            return false;
         }
-        (self.chosen, self.target) = (None, None);
-        None
+        if !is_starting && let Some(ending) = planned.abandon(view, *since) {
+            *input = ending;
+        } else {
+            *input = planned.input(view.game, view.me, view.ball(), age);
+        }
+        true
     }
 
     #[inline(never)]

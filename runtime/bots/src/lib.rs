@@ -40,12 +40,14 @@ pub use crate::style::{Habit, Style, Tendency, TendencyRow};
 pub struct Bot {
     shared: SharedKnowledge,
     controller: BotController,
+    input: Input,
 }
 
 impl Bot {
     /// A bot for one place in the line-up.
     pub fn new(id: PlayerId, seed: u64) -> Self {
-        Self { shared: SharedKnowledge::new(seed), controller: BotController::new(id, seed) }
+        let controller = BotController::new(id, seed);
+        Self { shared: SharedKnowledge::new(seed), controller, input: Input::default() }
     }
 
     /// The same bot at another level than the normal one.
@@ -71,10 +73,9 @@ impl Bot {
 
     /// The input for the tick after `state`.
     pub fn think(&mut self, game: &Game, state: &State) -> Input {
-        let mut input = self.controller.last_input();
         self.shared.update(game, state);
-        self.controller.think(game, state, &self.shared, &mut input);
-        input
+        self.controller.think(game, state, &self.shared, &mut self.input);
+        self.input
     }
 }
 
@@ -129,7 +130,7 @@ impl Squad {
         self.shared.update(game, state);
         let everyone = (1 << self.controllers.len()) - 1;
         for at in set_bits(self.schedule.due(state.tick(), &self.shared) & everyone) {
-            self.inputs[at] = self.controllers[at].next_input(game, state, &self.shared);
+            self.controllers[at].next_input(game, state, &self.shared, &mut self.inputs[at]);
             self.schedule.note(&self.controllers[at]);
         }
         &self.inputs

@@ -11,10 +11,10 @@ use crate::perception::PlayerView;
 const CLOSE: f32 = 9.0;
 
 impl MoveTarget {
-    /// The input that runs to this target, and the ticks for which it stays valid.
-    pub fn input(self, view: &PlayerView<'_>) -> (Input, u32) {
+    /// Sets the input that runs to this target, and gives the ticks for which it stays valid.
+    pub fn steer(self, view: &PlayerView<'_>, input: &mut Input) -> u32 {
         let (game, body, ball) = (view.game, &view.me.body, view.ball());
-        let mut input = Input::default();
+        *input = Input::default();
         input.sprint = true;
         match self {
             Self::Chase(_)
@@ -23,22 +23,23 @@ impl MoveTarget {
                     && flat(ball.position - body.position).length() < CLOSE =>
             {
                 input.run = close_in(game, body, ball);
-                (input, 2)
+                2
             }
             Self::Chase(spot) | Self::Cover(spot) => {
                 input.run = toward(game, body, spot, 0.8);
-                (input, 3)
+                3
             }
             Self::Stand(spot) => {
                 const NEAR_ENOUGH: f32 = 3.0;
                 let (rules, offset) = (&game.playbook().rules().body, flat(spot - body.position));
                 let distance = offset.length();
                 if distance < NEAR_ENOUGH {
-                    return (Input::default(), u32::MAX);
+                    input.sprint = false;
+                    return u32::MAX;
                 }
                 (input.run, input.sprint) = (Some(Heading::of(offset)), distance > 2.0 * CLOSE);
                 let speed = if input.sprint { rules.sprint_speed } else { rules.run_speed };
-                (input, ((distance - NEAR_ENOUGH / 2.0) / speed * TICK_RATE as f32) as u32)
+                ((distance - NEAR_ENOUGH / 2.0) / speed * TICK_RATE as f32) as u32
             }
         }
     }

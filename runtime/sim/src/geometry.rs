@@ -48,6 +48,7 @@ impl Segment {
     }
 
     /// How far `point` is from this segment.
+    #[inline(always)]
     pub fn distance(self, point: Vec3) -> f32 {
         self.nearest(point).distance(point)
     }

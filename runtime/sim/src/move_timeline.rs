@@ -20,8 +20,8 @@ pub(crate) struct MoveTimeline {
     pub conditions: Set<Condition>,
     /// The tick from which each touch can be made.
     touches: Vec<u16>,
-    /// Each pose key's tick, with every joint's target from then on.
-    keys: Vec<(u16, Angles)>,
+    /// Each pose key's tick, with every joint's target from then on: as written, and mirrored.
+    keys: Vec<(u16, [Angles; 2])>,
 }
 
 impl MoveTimeline {
@@ -36,7 +36,7 @@ impl MoveTimeline {
                     targets[part.index()] = degrees.map(f32::to_radians);
                 }
             }
-            (tick(key.at), targets)
+            (tick(key.at), [targets, mirror(targets)])
         });
         Self {
             cooldown: playbook.effective_cooldown(of).ticks().0 as u16,
@@ -57,8 +57,8 @@ impl MoveTimeline {
     }
 
     /// Where the springs pull on a tick of the move.
-    pub fn targets(&self, age: u16, mirrored: bool) -> Angles {
-        let targets = self.keys.iter().rfind(|key| key.0 <= age).map_or(REST, |key| key.1);
-        if mirrored { mirror(targets) } else { targets }
+    pub fn targets(&self, age: u16, mirrored: bool) -> &Angles {
+        let key = self.keys.iter().rfind(|key| key.0 <= age);
+        key.map_or(&REST, |key| &key.1[usize::from(mirrored)])
     }
 }

@@ -73,6 +73,7 @@ impl PlannedMove {
     }
 
     /// The input for a tick of this move, counted from its first.
+    #[inline(always)]
     pub fn input(&self, game: &Game, me: &Player, ball: &Ball, tick: u32) -> Input {
         let mut input = Input::default();
         let since_press = tick.checked_sub(self.jumps.into());

@@ -5,7 +5,7 @@ use setpiece_sim::internal::flat;
 use setpiece_sim::{MovePhase, Vec3};
 
 use super::on_ball::{self, clearance_target};
-use super::passing::{PassOption, best_pass};
+use super::passing::best_pass_above;
 use super::prospects::Prospects;
 use super::shooting::{shoots_from_range, shot_target};
 use crate::Tendency::{KeeperDepth, KeeperRush, RestartWait};
@@ -89,10 +89,9 @@ fn give_out(view: &PlayerView<'_>, at: Vec3) -> Intent {
 }
 
 fn outlet(view: &PlayerView<'_>, at: Vec3) -> Intent {
-    let pass = best_pass(&Prospects::new(view, at), f32::MAX, true);
-    let is_safe = |pass: &PassOption| pass.worth > 0.0;
+    let pass = best_pass_above(&Prospects::new(view, at), f32::MAX, true, 0.0);
     let punt = || Intent::new(BallAction::LongBall, clearance_target(view, at));
-    pass.filter(is_safe).map_or_else(punt, |pass| pass.intent)
+    pass.map_or_else(punt, |pass| pass.intent)
 }
 
 /// The spot between the ball and the middle of the goal.

@@ -3,7 +3,7 @@
 use setpiece_sim::Vec3;
 
 use super::carrying::best_carry;
-use super::passing::best_pass;
+use super::passing::{best_pass, best_pass_above};
 use super::prospects::Prospects;
 use super::shooting::{is_in_shooting_range, long_shot_worth, shoots_from_range, shot_target};
 use crate::Tendency::{Acrobatics, Clearing, ControlSpeed, Feints, FlickOns, TakeOns};
@@ -70,7 +70,7 @@ fn choose_intent(view: &PlayerView<'_>, interception: Interception) -> Intent {
     if !is_mine && (is_high || is_fast) {
         return Intent::new(BallAction::Control, carry.to);
     }
-    let pass = best_pass(&prospects, f32::MAX, true).filter(|it| it.worth > carry.worth);
+    let pass = best_pass_above(&prospects, f32::MAX, true, carry.worth);
     if long_shot_worth(view, at) > Some(pass.map_or(carry.worth, |pass| pass.worth)) {
         return Intent::new(BallAction::Shoot, shot_target(view));
     }

@@ -49,6 +49,16 @@ pub(super) fn best_pass(
     range: f32,
     offside: bool,
 ) -> Option<PassOption> {
+    best_pass_above(prospects, range, offside, f32::NEG_INFINITY)
+}
+
+/// The same if it is worth more than `floor`, which spares a closer look at those that cannot be.
+pub(super) fn best_pass_above(
+    prospects: &Prospects<'_>,
+    range: f32,
+    offside: bool,
+    mut floor: f32,
+) -> Option<PassOption> {
     let (view, from) = (prospects.view, kicked_from(prospects));
     let (style, pitch, rng) = (view.style, view.game.pitch(), view.rng());
     let line = if offside { view.ours().offside_line + 1.0 } else { f32::MAX };
@@ -62,22 +72,27 @@ pub(super) fn best_pass(
         }
         let noise = error(rng, u64::from(mate.id.0) << 40) * view.skill.judgement_error;
         let liking = style[Passing] + noise * MISJUDGEMENT;
-        let mut weigh = |intent: Intent, bias: f32, chance: &dyn Fn(Vec3) -> (f32, f32)| {
+        let mut weigh = |intent: &Intent, bias: f32, chance: &dyn Fn(Vec3) -> (f32, f32)| {
             let to = pitch.inside(intent.aim.with_y(0.0), 2.0);
             // Most options could not win even if they were safe, and need no closer look.
             let gain = prospects.gain(to);
-            let most = (gain + style[Room] * AMPLE_ROOM).max(0.0) + liking + bias;
-            if best.is_some_and(|best| most <= best.worth) {
+            let most = gain + style[Room] * AMPLE_ROOM;
+            if most.max(0.0) + liking + bias <= floor {
                 return;
             }
             let (kept, seconds) = chance(to);
+            let worth =
+                |arrival| prospects.gamble(arrival, kept, style[PassCaution]) + liking + bias;
+            // Most of the rest are too risky to win, however much room they find.
+            if worth(most) <= floor {
+                return;
+            }
             let closed = (seconds - reaction(prospects)).max(0.0) * view.sprint_speed() / 2.0;
-            let arrival = gain + prospects.room(to, closed);
-            let worth = prospects.gamble(arrival, kept, style[PassCaution]) + liking + bias;
-            if best.is_none_or(|best| worth > best.worth) {
+            let worth = worth(gain + prospects.room(to, closed));
+            if worth > floor {
                 let intent =
-                    Intent { aim: to.with_y(intent.aim.y), receiver: Some(mate.at), ..intent };
-                best = Some(PassOption { intent, worth });
+                    Intent { aim: to.with_y(intent.aim.y), receiver: Some(mate.at), ..*intent };
+                (best, floor) = (Some(PassOption { intent, worth }), worth);
             }
         };
         let led_by = |pass: &GroundPass| {
@@ -88,11 +103,11 @@ pub(super) fn best_pass(
         };
         let led = led_by(&passes.to_feet);
         let rolled = |to| along_the_ground(prospects, &passes.to_feet, mate.at, to);
-        weigh(Intent::new(BallAction::GroundPass, led), 0.0, &rolled);
+        weigh(&Intent::new(BallAction::GroundPass, led), 0.0, &rolled);
         if let Some(pass) = passes.through.filter(|_| (mate.at - from).dot(view.upfield()) > 0.0) {
             let intent = Intent::new(BallAction::GroundPass, led_by(&pass));
             let rolled = |to| along_the_ground(prospects, &pass, mate.at, to);
-            weigh(Intent { into_space: true, ..intent }, style[ThroughBalls], &rolled);
+            weigh(&Intent { into_space: true, ..intent }, style[ThroughBalls], &rolled);
         }
         if (SHORTEST_IN_THE_AIR..passes.air_range).contains(&length) {
             let (intent, bias) = if pitch.in_area(view.team.other(), led) {
@@ -101,11 +116,11 @@ pub(super) fn best_pass(
                 (Intent::new(BallAction::LongBall, led), 0.0)
             };
             let lofted = |to| through_the_air(prospects, mate.at, to);
-            weigh(intent, style[LongBalls] + bias, &lofted);
+            weigh(&intent, style[LongBalls] + bias, &lofted);
             if depth > line - OVER_THE_TOP {
                 let behind = mate.at + (view.their_goal() - mate.at).clamp_length_max(OVER_THE_TOP);
                 let bias = style[LongBalls] + style[ThroughBalls];
-                weigh(Intent::new(BallAction::LongBall, behind), bias, &lofted);
+                weigh(&Intent::new(BallAction::LongBall, behind), bias, &lofted);
             }
         }
     }

@@ -49,6 +49,13 @@ pub(crate) fn is_lodged(pitch: &Pitch, ball: &Ball) -> bool {
     at.x >= pitch.half_length && at.y > pitch.goal_height && ball.velocity.length_squared() < 1.0
 }
 
+/// Whether a ball that goes between two points stays too far from both goal lines to meet a goal.
+#[inline(always)]
+pub(crate) fn is_short_of_both(pitch: &Pitch, radius: f32, from: Vec3, to: Vec3) -> bool {
+    let limit = pitch.half_length - radius - Pitch::POST_RADIUS;
+    from.x.abs() < limit && to.x.abs() < limit
+}
+
 /// The first part of a goal that the ball meets within `ticks`, going straight.
 pub(crate) fn first_hit(pitch: &Pitch, radius: f32, ball: &Ball, ticks: f32) -> Option<GoalHit> {
     // Work at the +X end, and mirror the answer back.

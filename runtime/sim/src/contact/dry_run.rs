@@ -35,24 +35,29 @@ impl Game {
                 }
                 return false;
             };
-            let (after, path) = (player.stance(), BallPath::new(0.0, from, 1.0, ball.position));
-            let (offset, parting) =
-                (flat(ball.position - after.position), flat(ball.velocity - player.body.velocity));
+            let is_armed = running.is_armed(self);
+            let can_bump = ball.owner != Some(id) && ball.velocity.length() >= SLOW_BALL_SPEED;
+            if !is_armed && !can_bump {
+                continue;
+            }
+            let (offset, parting) = (
+                flat(ball.position - player.body.position),
+                flat(ball.velocity - player.body.velocity),
+            );
             let far = reach
                 + BODY_EXTENT
                 + (ball.velocity.abs() + player.body.velocity.abs()).element_sum() * DT;
             if offset.length_squared() > far * far {
-                if running.is_armed(self) && offset.dot(parting) > 0.0 {
+                if is_armed && offset.dot(parting) > 0.0 {
                     return false;
                 }
                 continue;
             }
+            let (after, path) = (player.stance(), BallPath::new(0.0, from, 1.0, ball.position));
             let gap = path.clearance([&before, &after]);
-            let armed = (gap <= reach && running.is_armed(self))
+            let armed = (gap <= reach && is_armed)
                 .then(|| sweep_limbs(self, [&before, &after], running, &path, ball.velocity));
-            let solid = gap <= TRUNK_RADIUS + self.physics.radius
-                && ball.owner != Some(id)
-                && ball.velocity.length() >= SLOW_BALL_SPEED;
+            let solid = can_bump && gap <= TRUNK_RADIUS + self.physics.radius;
             let bump = solid.then(|| {
                 sweep_trunk(self, [&before, &after], &path, ball.velocity - player.body.velocity)
             });

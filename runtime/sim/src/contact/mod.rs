@@ -77,7 +77,7 @@ pub(crate) fn step_balls<'a>(
     foul::find_meetings(game, state, motions);
     for (at, ball) in state.balls.iter_mut().enumerate() {
         let (phase, touches) =
-            if at == 0 { (state.phase, Some(&mut *touches)) } else { (Phase::Playing, None) };
+            if at == 0 { (&state.phase, Some(&mut *touches)) } else { (&Phase::Playing, None) };
         let (tick, players, routine_state) =
             (state.tick, &mut state.players[..], &mut state.routine_state);
         BallStep {
@@ -101,7 +101,7 @@ pub(crate) fn step_balls<'a>(
 struct BallStep<'a> {
     game: &'a Game,
     tick: Ticks,
-    phase: Phase,
+    phase: &'a Phase,
     players: &'a mut [Player],
     motions: &'a Motions,
     events: &'a mut Events,
@@ -123,6 +123,40 @@ struct ContactCandidate {
 impl BallStep<'_> {
     fn run(&mut self) {
         self.ball.clearing = self.ball.clearing.saturating_sub(1);
+        if !self.fly_freely() {
+            self.run_legs();
+        }
+    }
+
+    /// Plays the tick if the ball is sure to meet nothing in it, as on most, and says whether it was.
+    ///
+    /// It does what [`Self::run_legs`] would, without storing the ball between its parts.
+    #[inline(always)]
+    fn fly_freely(&mut self) -> bool {
+        let (game, physics) = (self.game, &self.game.physics);
+        if self.ball.held || game.routine().is_some() {
+            return false;
+        }
+        let mut ball = *self.ball;
+        physics.accelerate(&mut ball);
+        let (from, to) = (ball.position, ball.position + ball.velocity * DT);
+        if physics.landing(&ball).is_some_and(|after| after <= 1.0)
+            || !goal::is_short_of_both(game.pitch(), physics.radius, from, to)
+            || self.motions.near().iter().any(|motion| self.may_meet(motion, from, to))
+        {
+            return false;
+        }
+        ball.position = to;
+        debug_assert!(ball.is_finite(), "{ball:?}");
+        ball.round();
+        (self.ball.position, self.ball.velocity, self.ball.spin) =
+            (ball.position, ball.velocity, ball.spin);
+        self.age_ownership(to);
+        true
+    }
+
+    #[inline(never)]
+    fn run_legs(&mut self) {
         if self.ball.held {
             self.carry();
         } else {
@@ -133,7 +167,7 @@ impl BallStep<'_> {
                 break;
             }
         }
-        self.age_ownership();
+        self.age_ownership(self.ball.position);
         debug_assert!(self.ball.is_finite(), "{:?}", self.ball);
         self.ball.round();
     }

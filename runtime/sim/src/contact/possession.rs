@@ -31,7 +31,7 @@ impl BallStep<'_> {
             .is_some_and(|running| runners::of(game, running.id).releases_held_ball());
         let left_behind =
             hands.distance(self.ball.position) > game.rules().possession.reach + radius;
-        if (overdue || outside || left_behind) && self.phase == Phase::Playing {
+        if (overdue || outside || left_behind) && *self.phase == Phase::Playing {
             (self.ball.held, self.ball.timer) = (false, 0);
             self.ball.velocity = flat(self.ball.velocity);
         } else if throws && self.may_play(owner) {
@@ -48,16 +48,16 @@ impl BallStep<'_> {
     }
 
     /// Counts the ticks that a ball is held or out of reach, and frees it after too many of those.
-    pub(super) fn age_ownership(&mut self) {
+    /// `at` is where it ends the tick, before rounding.
+    #[inline(always)]
+    pub(super) fn age_ownership(&mut self, at: Vec3) {
         let Some(owner) = self.ball.owner else { return };
         let rules = &self.game.rules().possession;
-        if !self.ball.held
-            && self.players[owner.index()].stance().reaches(self.ball.position, rules.reach)
-        {
+        if !self.ball.held && self.players[owner.index()].stance().reaches(at, rules.reach) {
             self.ball.timer = 0;
             return;
         }
-        self.ball.timer += u16::from(self.phase == Phase::Playing);
+        self.ball.timer += u16::from(*self.phase == Phase::Playing);
         if !self.ball.held && u32::from(self.ball.timer) >= Ticks::from_seconds(rules.loose_after).0
         {
             (self.ball.owner, self.ball.timer) = (None, 0);

@@ -170,29 +170,38 @@ pub(super) fn sweep_trunk(
 }
 
 impl BallStep<'_> {
-    /// The first way in which a player meets the ball along `path`.
-    pub(super) fn candidate(&self, motion: &Motion, path: &BallPath) -> Option<ContactCandidate> {
-        let (player, before, after) =
-            (motion.player, &motion.before, &self.players[motion.player.index()]);
-        // A cheap bound with no square root, which rules out most nearby players.
-        let (offset, sweep) =
-            (flat(path.line.from - after.body.position), path.line.to - path.line.from);
+    /// A cheap test with no square root, which rules out most of the players who are near a ball
+    /// that goes straight between two points.
+    #[inline(always)]
+    pub(super) fn may_meet(&self, motion: &Motion, from: Vec3, to: Vec3) -> bool {
+        let (before, after) = (&motion.before, &self.players[motion.player.index()]);
+        let is_armed = after.moves.current.as_ref().is_some_and(|it| it.is_armed(self.game));
+        if !is_armed && (self.passes_through(motion.player) || *self.phase != Phase::Playing) {
+            return false;
+        }
         let span =
             if after.moves.current.is_some() { self.game.rules().possession.reach } else { 0.0 };
         let extent = if after.rig.is_at_rest() { before.extent() } else { BODY_EXTENT };
         let moved = (before.position - after.body.position).abs().element_sum();
         let bound = span.max(TRUNK_RADIUS + self.game.physics.radius)
             + extent
-            + sweep.abs().element_sum()
+            + (to - from).abs().element_sum()
             + moved;
-        if offset.length_squared() > bound * bound {
+        flat(from - after.body.position).length_squared() <= bound * bound
+    }
+
+    /// The first way in which a player meets the ball along `path`.
+    pub(super) fn candidate(&self, motion: &Motion, path: &BallPath) -> Option<ContactCandidate> {
+        if !self.may_meet(motion, path.line.from, path.line.to) {
             return None;
         }
+        let (player, before, after) =
+            (motion.player, &motion.before, &self.players[motion.player.index()]);
         let stances = [before, &after.stance()];
         let gap = path.clearance(stances);
         let armed = self.armed(player).filter(|_| gap <= self.game.rules().possession.reach);
         let solid = gap <= TRUNK_RADIUS + self.game.physics.radius
-            && self.phase == Phase::Playing
+            && *self.phase == Phase::Playing
             && self.is_solid(player);
         if armed.is_none() && !solid || self.ball.in_goal || !self.may_play(player) {
             return None;
@@ -238,9 +247,12 @@ impl BallStep<'_> {
                 && running.phase(self.game) != MovePhase::Recovery
                 && !running.limbs(self.game).is_empty()
         });
-        let clearing = ball.clearing > 0 && ball.toucher == Some(player);
-        !(ball.owner == Some(player)
-            || clearing
-            || about_to_play && ball.velocity.length() < SLOW_BALL_SPEED)
+        !(self.passes_through(player) || about_to_play && ball.velocity.length() < SLOW_BALL_SPEED)
+    }
+
+    /// Whether the ball is a player's own, or has only just left them.
+    fn passes_through(&self, player: PlayerId) -> bool {
+        let ball = &*self.ball;
+        ball.owner == Some(player) || ball.clearing > 0 && ball.toucher == Some(player)
     }
 }

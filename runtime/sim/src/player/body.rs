@@ -120,10 +120,10 @@ impl Body {
 
     /// A tick for a body whose input is unknown.
     pub(crate) fn coast(&mut self, game: &Game) {
-        self.step(game, Drive { wanted: None, ..Drive::default() });
+        self.step(game, &Drive { wanted: None, ..Drive::default() });
     }
 
-    pub(crate) fn step(&mut self, game: &Game, drive: Drive) {
+    pub(crate) fn step(&mut self, game: &Game, drive: &Drive) {
         debug_assert!(self.velocity.is_finite() && drive.wanted.is_none_or(Vec3::is_finite));
         let (body_physics, grounded) = (&game.body_physics, self.is_grounded());
         let [at, velocity] = self.along_ground();

@@ -33,7 +33,7 @@ impl Player {
         };
         for _ in 0..skipped {
             pressing.step(&context, &mut Events::default());
-            running_on.step(game, Drive::steering(&game.rules().body, &context.input));
+            running_on.step(game, &Drive::steering(&game.rules().body, &context.input));
         }
         let Some(running) = pressing.moves.current.filter(|running| running.id == id) else {
             return;

@@ -119,8 +119,9 @@ impl Player {
         self.advance_move(context);
         self.read_input(context, events);
         self.start_pressed(context, events);
-        let drive = self.drive(context, events);
-        self.body.step(context.game, drive);
+        let mut drive = Drive::steering(&context.game.rules().body, &context.input);
+        self.drive(context, events, &mut drive);
+        self.body.step(context.game, &drive);
         self.pose(context.game);
     }
 
@@ -207,19 +208,19 @@ impl Player {
             && conditions::are_met(game.timeline(id).conditions, self, context)
     }
 
-    /// How the body moves on this tick: as the player steers, unless their move takes over.
-    fn drive(&mut self, context: &PlayerContext<'_>, events: &mut Events) -> Drive {
-        let (game, input) = (context.game, context.input);
+    /// Changes the way that the player steers, if they are down or their move takes over.
+    fn drive(&mut self, context: &PlayerContext<'_>, events: &mut Events, drive: &mut Drive) {
+        let (game, input) = (context.game, &context.input);
         if self.moves.prone > 0 {
-            return Drive::default();
+            *drive = Drive::default();
+            return;
         }
-        let mut drive = Drive::steering(&game.rules().body, &input);
         let aim = self.moves.aim;
         let Some(running) = &mut self.moves.current else {
             if input.jump {
                 self.body.jump(game.rules().body.jump_speed);
             }
-            return drive;
+            return;
         };
         let (form, timeline) = (&game.playbook()[running.id].form, game.timeline(running.id));
         // Extra pace waits for the end of the wind-up, which could be cancelled for free.
@@ -238,10 +239,10 @@ impl Player {
             events.push(context.event(running.id, MoveEvent::Braked));
             self.moves.current = None;
             self.body.brake();
-            return Drive::steering(&game.rules().body, &input);
+            *drive = Drive::steering(&game.rules().body, input);
+            return;
         }
-        runner.drive(&mut tick, &mut drive);
-        drive
+        runner.drive(&mut tick, drive);
     }
 
     /// Pulls the joints toward the running move's pose, or else to the ground or to rest.
@@ -253,7 +254,7 @@ impl Player {
             }
             None => (self.moves.prone > 0).then(|| self.rig.lying()),
         };
-        self.rig.step(game.spring(self.rig.spring), targets.as_ref());
+        self.rig.step(game.spring(self.rig.spring), targets);
     }
 }
 

@@ -111,7 +111,7 @@ impl Running {
         self.spent = game.timeline(self.id).touches_due(self.age);
     }
 
-    pub(crate) fn targets(&self, game: &Game) -> Angles {
+    pub(crate) fn targets<'a>(&self, game: &'a Game) -> &'a Angles {
         game.timeline(self.id).targets(self.age.saturating_sub(self.charging.into()), self.mirrored)
     }
 

@@ -79,11 +79,17 @@ impl Rig {
     }
 
     /// The pose of lying down, on whichever side the body is already leaning to.
-    pub(crate) fn lying(&self) -> Angles {
-        let mut targets = REST;
-        targets[Part::Torso.index()][0] =
-            if self.angles(Part::Torso)[0] < 0.0 { -1.5 } else { 1.5 };
-        targets
+    pub(crate) fn lying(&self) -> &'static Angles {
+        const fn leaning(lean: f32) -> Angles {
+            let mut targets = REST;
+            targets[Part::Torso as usize][0] = lean;
+            targets
+        }
+        if self.angles(Part::Torso)[0] < 0.0 {
+            &const { leaning(-1.5) }
+        } else {
+            &const { leaning(1.5) }
+        }
     }
 
     /// Pulls the joints toward `targets`, or to rest if there are none.

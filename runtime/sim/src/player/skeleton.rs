@@ -58,6 +58,7 @@ impl Stance {
     }
 
     /// Whether a point is within `reach` of the body's axis.
+    #[inline(always)]
     pub fn reaches(&self, point: Vec3, reach: f32) -> bool {
         let upright = Segment::new(self.position, self.position + Vec3::Y * HEAD_HEIGHT);
         let axis = if self.angles[Part::Torso.index()] == [0.0; 2] {
