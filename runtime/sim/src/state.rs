@@ -6,8 +6,9 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use setpiece_playbook::Ticks;
 
+use crate::player::Roster;
 use crate::training::{MAX_LAUNCHED, RoutineState};
-use crate::{Ball, Body, Heading, MAX_PLAYERS, Phase, Player, PlayerId, Referee};
+use crate::{Ball, Body, Heading, Phase, Player, PlayerId, Referee};
 
 /// Balls in play at once: the match ball, and those that training's launchers fire.
 pub const MAX_BALLS: usize = 1 + MAX_LAUNCHED;
@@ -19,7 +20,7 @@ pub struct State {
     pub(crate) score: [u16; 2],
     pub(crate) phase: Phase,
     pub(crate) referee: Referee,
-    pub(crate) players: ArrayVec<Player, MAX_PLAYERS>,
+    pub(crate) players: Roster,
     /// Never empty. The first is the match ball.
     pub(crate) balls: ArrayVec<Ball, MAX_BALLS>,
     pub(crate) routine_state: RoutineState,

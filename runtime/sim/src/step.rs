@@ -2,7 +2,7 @@
 
 use crate::contact::{self, BallTouches, Motions};
 use crate::lanes::set_bits;
-use crate::player::{self, Places, PlayerContext};
+use crate::player::{self, PlayerContext};
 use crate::referee::RefereeStep;
 use crate::{Ball, Events, Game, Input, Phase, Play, PlayerId, Ruling, State, training};
 
@@ -83,11 +83,8 @@ impl Game {
             return;
         }
         let mut motions = Motions::default();
-        let mut places = Places::default();
-        places.fill(&state.players);
-        motions.note(self, state, &places, |id| input_of(id).is_some());
-        let stepped = player::step_in_batch(self, &mut state.players, inputs, &mut places);
-        for at in set_bits(places.everyone() ^ stepped) {
+        motions.note(self, state, |id| input_of(id).is_some());
+        for at in set_bits(state.players.step_runners(self, inputs)) {
             let (id, player, balls) = (PlayerId(at as u8), &mut state.players[at], &state.balls);
             match input_of(id) {
                 _ if !player.is_playing() => {}
@@ -98,9 +95,8 @@ impl Game {
                 }
                 None => player.body.coast(self),
             }
-            places.update(at, player);
         }
-        player::push_apart(self, state, &places);
+        player::push_apart(self, state);
         for ruling in rulings {
             if let Ruling::Deny(id) = ruling
                 && let Some(player) = state.players.get_mut(id.index())

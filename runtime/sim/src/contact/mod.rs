@@ -22,12 +22,11 @@ use setpiece_playbook::Ticks;
 use sweep::{BallPath, PlayerHit};
 
 use crate::ball::goal;
-use crate::player::Stance;
+use crate::player::{Roster, Stance};
 use crate::runners::BallControl;
 use crate::training::RoutineState;
 use crate::{
-    Ball, DT, Event, Events, Game, MAX_PLAYERS, MoveEvent, Phase, Play, Player, PlayerId,
-    PlayerRng, State,
+    Ball, DT, Event, Events, Game, MAX_PLAYERS, MoveEvent, Phase, Play, PlayerId, PlayerRng, State,
 };
 
 /// The straight stretches that a ball can travel in one tick. In a tick that needs more, the ball
@@ -79,7 +78,7 @@ pub(crate) fn step_balls<'a>(
         let (phase, touches) =
             if at == 0 { (&state.phase, Some(&mut *touches)) } else { (&Phase::Playing, None) };
         let (tick, players, routine_state) =
-            (state.tick, &mut state.players[..], &mut state.routine_state);
+            (state.tick, &mut state.players, &mut state.routine_state);
         BallStep {
             game,
             tick,
@@ -102,7 +101,7 @@ struct BallStep<'a> {
     game: &'a Game,
     tick: Ticks,
     phase: &'a Phase,
-    players: &'a mut [Player],
+    players: &'a mut Roster,
     motions: &'a Motions,
     events: &'a mut Events,
     ball: &'a mut Ball,

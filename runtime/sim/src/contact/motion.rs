@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use setpiece_playbook::limits::{MAX_BALL_SPEED, MAX_BODY_SPEED};
 
 use crate::lanes::set_bits;
-use crate::player::{BODY_EXTENT, MAX_PUSH, Places, Stance, TRUNK_RADIUS};
+use crate::player::{BODY_EXTENT, MAX_PUSH, Stance, TRUNK_RADIUS};
 use crate::{DT, Game, MAX_PLAYERS, MovePhase, Player, PlayerId, State, runners};
 
 /// How a player who is near a ball began the tick.
@@ -40,16 +40,10 @@ fn contact_range(game: &Game) -> f32 {
 impl Motions {
     /// Remembers how each player stands before their step, if they own a ball or are near one.
     #[inline(never)]
-    pub fn note(
-        &mut self,
-        game: &Game,
-        state: &State,
-        places: &Places,
-        is_known: impl Fn(PlayerId) -> bool,
-    ) {
+    pub fn note(&mut self, game: &Game, state: &mut State, is_known: impl Fn(PlayerId) -> bool) {
         let (contact_range, mut near) = (contact_range(game), 0u32);
         for ball in &state.balls {
-            near |= places.within(ball.position, contact_range);
+            near |= state.players.within(ball.position, contact_range);
             near |= ball.owner.map_or(0, |owner| 1 << owner.0);
         }
         for player in set_bits(near).map(|at| PlayerId(at as u8)) {

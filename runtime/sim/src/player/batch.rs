@@ -6,75 +6,147 @@ use std::hint::cold_path;
 
 use glam::{Vec2, Vec3Swizzles};
 
+use super::Player;
 use super::body::{cap_speed, may_be_too_fast, steer};
-use super::places::{GroundVectors, LANES};
-use super::{Places, Player};
-use crate::lanes::{WIDTH, set_bits};
-use crate::{Game, Input, MAX_PLAYERS};
+use super::ground_vectors::{GroundVectors, LANES, whole_registers};
+use crate::lanes::set_bits;
+use crate::{Game, Heading, Input, MAX_PLAYERS};
 
-/// Steps each player who has an input, is on the ground and is only running. Gives a bit for each.
-///
-/// The others' lanes of `places` are left meaningless, for the caller to update after their steps.
-#[inline(never)]
-pub(crate) fn step_in_batch(
-    game: &Game,
-    players: &mut [Player],
-    inputs: &[Input],
-    places: &mut Places,
-) -> u32 {
-    let count = players.len().min(inputs.len()).min(MAX_PLAYERS);
-    let (players, inputs, physics) = (&mut players[..count], &inputs[..count], &game.body_physics);
-    let mut velocity = GroundVectors::default();
-    let (mut ways, mut speeds) = ([Vec2::ZERO; LANES], [0.0; LANES]);
-    let (mut others, mut recovering) = (0, 0);
-    for lane in 0..count {
-        let (player, input) = (&mut players[lane], &inputs[lane]);
-        if !(only_runs(player) && input.only_steers()) {
+/// A copy of what running needs of each player. It is kept from tick to tick, so that a player who
+/// runs on as they were is not read at all.
+#[derive(Clone, Default)]
+pub(super) struct Batch {
+    places: GroundVectors,
+    velocities: GroundVectors,
+    /// The velocity that each one's last `steering` asks for, at these `speeds`.
+    wanted: GroundVectors,
+    steering: [Steering; MAX_PLAYERS],
+    speeds: [f32; 2],
+    /// A bit for each player who is doing more than run, whatever their input.
+    busy: u32,
+    /// A bit for each who has a cooldown, or limbs that are not at rest.
+    recovering: u32,
+    /// A bit for each who may not face the way that they run.
+    turning: u32,
+}
+
+/// An input's way to run and whether it sprints, in a form that is quick to compare.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Steering(u32);
+
+impl Steering {
+    #[inline(always)]
+    fn of(input: &Input) -> Self {
+        Self(input.run.map_or(0, |Heading(way)| u32::from(way) * 4 + 2 + u32::from(input.sprint)))
+    }
+}
+
+impl Batch {
+    pub fn places(&self) -> &GroundVectors {
+        &self.places
+    }
+
+    /// Copies a player who may have changed.
+    #[inline]
+    pub fn load(&mut self, lane: usize, player: &Player) {
+        let with = |bits: u32, is_set: bool| bits & !(1 << lane) | u32::from(is_set) << lane;
+        self.load_body(lane, player);
+        self.busy = with(self.busy, !only_runs(player));
+        self.recovering = with(self.recovering, is_recovering(player));
+        self.turning |= 1 << lane;
+    }
+
+    #[inline(always)]
+    fn load_body(&mut self, lane: usize, player: &Player) {
+        self.places.set(lane, player.body.position.xz());
+        self.velocities.set(lane, player.body.velocity.xz());
+    }
+
+    /// Steps each player who has an input and is only running. Gives a bit for each of the others.
+    #[inline(never)]
+    pub fn step(&mut self, game: &Game, players: &mut [Player], inputs: &[Input]) -> u32 {
+        let count = players.len().min(MAX_PLAYERS);
+        let (players, everyone) = (&mut players[..count], (1 << count) - 1);
+        let runners = self.read_inputs(game, &inputs[..inputs.len().min(count)]) & !self.busy;
+        if runners == 0 {
+            return everyone;
+        }
+        self.stride(game, count);
+        // Putting the few others back is quicker than asking about each player in turn.
+        for lane in set_bits(everyone ^ runners) {
+            self.load_body(lane, &players[lane]);
+        }
+        for (lane, player) in (0..LANES).zip(players.iter_mut()) {
+            player.body.set_along_ground([self.places.get(lane), self.velocities.get(lane)]);
+        }
+        for lane in set_bits(self.turning & runners) {
+            let body = &mut players[lane].body;
+            let way = inputs[lane].run.unwrap_or(body.facing);
+            body.turn(&game.body_physics, way);
+            self.turning ^= u32::from(body.facing == way) << lane;
+        }
+        for lane in set_bits(self.recovering & runners) {
+            let player = &mut players[lane];
+            player.moves.cool_down();
+            if !player.rig.is_at_rest() {
+                player.pose(game);
+            }
+            self.recovering ^= u32::from(!is_recovering(player)) << lane;
+        }
+        everyone ^ runners
+    }
+
+    /// Notes where each input steers. Gives a bit for each that does nothing else.
+    #[inline(never)]
+    fn read_inputs(&mut self, game: &Game, inputs: &[Input]) -> u32 {
+        let speeds = [game.rules().body.run_speed, game.rules().body.sprint_speed];
+        if self.speeds != speeds {
             cold_path();
-            others |= 1 << lane;
-            continue;
+            (self.speeds, self.steering, self.wanted) =
+                (speeds, Default::default(), Default::default());
         }
-        if player.moves.is_cooling() | !player.rig.is_at_rest() {
-            cold_path();
-            recovering |= 1 << lane;
+        let mut only_steer = (1 << inputs.len()) - 1;
+        for (lane, input) in (0..MAX_PLAYERS).zip(inputs) {
+            if !input.only_steers() {
+                cold_path();
+                only_steer ^= 1 << lane;
+            }
+            if Steering::of(input) != self.steering[lane] {
+                cold_path();
+                let speed = self.speeds[usize::from(input.sprint)];
+                self.wanted
+                    .set(lane, input.run.map_or(Vec2::ZERO, |way| way.along_ground() * speed));
+                self.steering[lane] = Steering::of(input);
+                self.turning |= 1 << lane;
+            }
         }
-        // Who runs and who stands follows no pattern, so nothing here branches on it.
-        let heading = input.run.unwrap_or(player.body.facing);
-        speeds[lane] = physics.speeds[usize::from(input.run.is_some())][usize::from(input.sprint)];
-        ways[lane] = heading.along_ground();
-        velocity.set(lane, player.body.velocity.xz());
-        player.body.turn(physics, heading);
+        only_steer
     }
 
-    let lanes = count.next_multiple_of(WIDTH).min(LANES);
-    let mut any_fast = false;
-    for lane in 0..lanes {
-        let pace = steer(velocity.get(lane), ways[lane] * speeds[lane], physics.grip);
-        velocity.set(lane, pace);
-        any_fast |= may_be_too_fast(pace);
+    /// Moves every lane on by a tick. Nothing in these loops branches.
+    #[inline(never)]
+    fn stride(&mut self, game: &Game, count: usize) {
+        let Self { places, velocities, wanted, .. } = self;
+        let (physics, lanes) = (&game.body_physics, 0..whole_registers(count));
+        let mut any_fast = false;
+        for lane in lanes.clone() {
+            let velocity = steer(velocities.get(lane), wanted.get(lane), physics.grip);
+            velocities.set(lane, velocity);
+            any_fast |= may_be_too_fast(velocity);
+        }
+        if any_fast {
+            lanes.clone().for_each(|lane| velocities.set(lane, cap_speed(velocities.get(lane))));
+        }
+        for lane in lanes {
+            let [place, velocity] = physics.advance(places.get(lane), velocities.get(lane));
+            places.set(lane, place);
+            velocities.set(lane, velocity);
+        }
     }
-    if any_fast {
-        (0..lanes).for_each(|lane| velocity.set(lane, cap_speed(velocity.get(lane))));
-    }
-    for lane in 0..lanes {
-        let [there, pace] = physics.advance(places.at.get(lane), velocity.get(lane));
-        places.at.set(lane, there);
-        velocity.set(lane, pace);
-    }
+}
 
-    let stepped = ((1 << count) - 1) ^ others;
-    for (lane, player) in (0..LANES).zip(players.iter_mut()) {
-        if stepped >> lane & 1 == 1 {
-            player.body.set_along_ground([places.at.get(lane), velocity.get(lane)]);
-        }
-    }
-    for lane in set_bits(recovering) {
-        players[lane].moves.cool_down();
-        if !players[lane].rig.is_at_rest() {
-            players[lane].pose(game);
-        }
-    }
-    stepped
+fn is_recovering(player: &Player) -> bool {
+    player.moves.is_cooling() | !player.rig.is_at_rest()
 }
 
 fn only_runs(player: &Player) -> bool {

@@ -48,8 +48,6 @@ pub(crate) struct BodyPhysics {
     /// The most that a tick changes the velocity, on the ground and in the air.
     pub(super) grip: f32,
     air_grip: f32,
-    /// The speed to work toward, by whether an input has a way to run, and then whether it sprints.
-    pub(super) speeds: [[f32; 2]; 2],
     /// The steps of heading that a body turns in a tick, for each number that it has to go.
     turns: [u8; 256],
     /// How far a body can go from the centre spot, along the pitch and across it.
@@ -62,7 +60,6 @@ impl BodyPhysics {
         Self {
             grip: rules.acceleration * DT,
             air_grip: rules.acceleration * rules.air_control * DT,
-            speeds: [[0.0; 2], [rules.run_speed, rules.sprint_speed]],
             turns: std::array::from_fn(|steps| i32::from(steps as i8).max(-turn).min(turn) as u8),
             field: Vec2::new(pitch.half_length, pitch.half_width) + Pitch::RUN_OFF,
         }

@@ -3,22 +3,23 @@
 mod batch;
 mod body;
 mod conditions;
+mod ground_vectors;
 mod late_press;
 mod moves;
-mod places;
+mod neighbours;
 mod rig;
+mod roster;
 mod separation;
 mod skeleton;
 
-pub(crate) use batch::step_in_batch;
 pub use body::Body;
 pub(crate) use body::{BodyPhysics, Drive};
 pub use late_press::MAX_LATENESS;
 pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 pub use moves::{MovePhase, MoveState, Running};
-pub(crate) use places::Places;
 pub use rig::Rig;
 pub(crate) use rig::{Angles, REST, Spring, SpringId, mirror};
+pub(crate) use roster::Roster;
 pub(crate) use separation::{MAX_PUSH, push_apart};
 pub(crate) use skeleton::{
     BODY_EXTENT, HEAD_HEIGHT, HIP_WIDTH, LEG_RADIUS, Skeleton, Stance, TRUNK_RADIUS,

@@ -4,6 +4,7 @@ use super::{Decision, Mode, RefereeStep, Verdict};
 use crate::{Event, Phase, Restart};
 
 impl RefereeStep<'_> {
+    #[inline]
     pub(super) fn keep_time(&mut self) {
         let (setup, referee) = (self.game.setup(), &mut self.state.referee);
         // So that every match ends, the clock runs while no official is at the desk, and its stops
@@ -19,6 +20,16 @@ impl RefereeStep<'_> {
         referee.overtime = referee.overtime.saturating_sub(1);
 
         let first_half = setup.halves && !referee.second_half;
+        let end = if first_half { setup.length.0 / 2 } else { setup.length.0 };
+        if self.state.clock().0 >= end {
+            self.end_half(end, first_half, stands_still);
+        }
+    }
+
+    /// Ends a half whose time is up, unless something in it is unfinished.
+    #[cold]
+    fn end_half(&mut self, end: u32, first_half: bool, stands_still: bool) {
+        let (setup, referee) = (self.game.setup(), &self.state.referee);
         let unfinished = match self.state.phase {
             Phase::Playing => {
                 let advised = referee.call.is_some_and(|(call, verdict)| {
@@ -35,10 +46,7 @@ impl RefereeStep<'_> {
             | Phase::Review { .. }
             | Phase::FullTime => true,
         };
-        let end = if first_half { setup.length.0 / 2 } else { setup.length.0 };
-        if self.state.clock().0 < end
-            || unfinished && self.state.clock().0 < end.saturating_add(MAX_OVERRUN)
-        {
+        if unfinished && self.state.clock().0 < end.saturating_add(MAX_OVERRUN) {
             return;
         }
         if first_half && self.state.clock() < setup.length {

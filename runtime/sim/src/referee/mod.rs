@@ -14,7 +14,7 @@ mod shots_and_passes;
 pub use call::{Call, Card, Decision, Mode, Panel, Ruling, Verdict};
 pub(crate) use discipline::BookingUndo;
 pub use discipline::Record;
-pub(crate) use restart::keep_distance;
+pub(crate) use restart::{cleared_radius, keep_distance};
 pub use review::{Ballot, MAX_SEATS};
 pub use shots_and_passes::GoalLineCrossing;
 pub(crate) use shots_and_passes::KickPurpose;
@@ -79,7 +79,29 @@ pub(crate) struct RefereeStep<'a> {
 
 impl RefereeStep<'_> {
     /// Judges the tick that has just been played.
+    #[inline]
     pub fn judge_tick(&mut self, incidents: &Incidents<'_>) {
+        if self.is_quiet(incidents) {
+            self.age_advice();
+        } else {
+            self.judge_phase(incidents);
+        }
+        self.keep_time();
+    }
+
+    /// Whether play goes on with nothing to judge, as it does on most ticks.
+    #[inline]
+    fn is_quiet(&self, incidents: &Incidents<'_>) -> bool {
+        self.state.phase == Phase::Playing
+            && incidents.touches.is_empty()
+            && incidents.fouls.is_empty()
+            && self.state.referee.advantage.is_none()
+            && self.flagged().all(|id| self.state[id].moves.current.is_none())
+            && !self.is_ball_out()
+    }
+
+    #[inline(never)]
+    fn judge_phase(&mut self, incidents: &Incidents<'_>) {
         match self.state.phase {
             Phase::Restart(piece) if !incidents.touches.is_empty() => {
                 self.resume(piece, incidents.touches[0].player);
@@ -93,16 +115,10 @@ impl RefereeStep<'_> {
             Phase::Review { left } => self.await_votes(left),
             Phase::FullTime => {}
         }
-        self.keep_time();
     }
 
     fn judge_play(&mut self, incidents: &Incidents<'_>, mut restart: Option<Restart>) {
         self.age_advice();
-        let referee = &self.state.referee;
-        let is_quiet = incidents.touches.is_empty() && incidents.fouls.is_empty();
-        if is_quiet && referee.offside == 0 && referee.advantage.is_none() {
-            return self.judge_lines().into_iter().for_each(|call| self.raise(call));
-        }
         let mut offence = None;
         for touch in incidents.touches {
             let restart = restart.take();

@@ -44,14 +44,16 @@ impl RefereeStep<'_> {
         None
     }
 
+    /// The players who were in an offside position at their team's last touch.
+    pub(super) fn flagged(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        set_bits(self.state.referee.offside & self.state.players.everyone())
+            .map(|at| PlayerId(at as u8))
+    }
+
     /// Calls a player who was offside and has now gone for a ball within their reach.
     pub(super) fn judge_challenges(&mut self) -> Option<Call> {
-        if self.state.referee.offside == 0 {
-            return None;
-        }
         let (ball, reach) = (self.state.ball().position, self.game.rules().possession.reach);
-        let flagged = set_bits(self.state.referee.offside & ((1 << self.state.players.len()) - 1));
-        let challenger = flagged.map(|at| PlayerId(at as u8)).find(|&id| {
+        let challenger = self.flagged().find(|&id| {
             let player = &self.state[id];
             let goes_for_it = player.moves.current.is_some_and(|running| {
                 running.phase(self.game) == crate::MovePhase::Active

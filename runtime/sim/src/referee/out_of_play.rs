@@ -5,14 +5,27 @@ use crate::ball::goal;
 use crate::{Aim, Team, flat};
 
 impl RefereeStep<'_> {
+    #[inline]
+    pub(super) fn is_ball_out(&self) -> bool {
+        let (ball, side) = (self.state.ball(), self.game.pitch().half_width);
+        ball.in_goal
+            || self.is_over_end()
+            || ball.position.z.abs() > side + self.game.physics.radius
+    }
+
+    #[inline]
+    fn is_over_end(&self) -> bool {
+        let (pitch, ball) = (self.game.pitch(), self.state.ball());
+        ball.position.x.abs() > pitch.half_length + self.game.physics.radius
+            || goal::is_lodged(pitch, ball)
+    }
+
     pub(super) fn judge_lines(&self) -> Option<Call> {
-        let (pitch, ball, radius) =
-            (self.game.pitch(), self.state.ball(), self.game.physics.radius);
-        let at = ball.position;
-        let over_end = at.x.abs() > pitch.half_length + radius || goal::is_lodged(pitch, ball);
-        if !(ball.in_goal || over_end || at.z.abs() > pitch.half_width + radius) {
+        if !self.is_ball_out() {
             return None;
         }
+        let ball = self.state.ball();
+        let (at, over_end) = (ball.position, self.is_over_end());
         let attackers = if at.x > 0.0 { Team::Home } else { Team::Away };
         let awarded = ball.toucher.map_or(attackers, |player| self.team(player)).other();
         let (decision, team) = match (ball.in_goal, over_end) {

@@ -207,6 +207,15 @@ impl RefereeStep<'_> {
     }
 }
 
+/// How far opponents must stay from a restart's spot, if it moves nobody else but its taker.
+pub(crate) fn cleared_radius(game: &Game, kind: Restart) -> Option<f32> {
+    match kind {
+        Restart::ThrowIn | Restart::DropBall => Some(game.pitch().circle / 3.0),
+        Restart::Corner | Restart::FreeKick => Some(game.pitch().circle),
+        Restart::KickOff | Restart::GoalKick | Restart::Penalty => None,
+    }
+}
+
 /// The way from a player to the nearest place where a restart lets them stand.
 #[inline(always)]
 pub(crate) fn keep_distance(
@@ -247,7 +256,8 @@ pub(crate) fn keep_distance(
         Restart::KickOff => own_half() + back_off(pitch.circle),
         _ if team == piece.team || guards_goal() => Vec3::ZERO,
         Restart::GoalKick => out_of_area(piece.team),
-        Restart::ThrowIn | Restart::DropBall => back_off(pitch.circle / 3.0),
-        Restart::Corner | Restart::FreeKick => back_off(pitch.circle),
+        Restart::ThrowIn | Restart::DropBall | Restart::Corner | Restart::FreeKick => {
+            cleared_radius(game, piece.kind).map_or(Vec3::ZERO, back_off)
+        }
     }
 }

@@ -138,7 +138,7 @@ pub(super) fn shared(state: &mut State, base: &State, coder: &mut impl Coder) ->
     for (at, each) in balls.iter_mut().enumerate() {
         ball(each, base.balls.get(at).unwrap_or(&Ball::default()), ticks, coder)?;
     }
-    players.iter_mut().zip(&base.players).try_for_each(|(each, was)| {
+    players.iter_mut().zip(base.players.iter()).try_for_each(|(each, was)| {
         let Player { body: now, rig: _, moves, duty, record } = each;
         let MoveState {
             current,
