@@ -229,7 +229,7 @@ impl BotController {
         let (target, intent) = roles::plan(view);
         debug_assert!(target.spot().is_finite(), "{target:?}");
         self.involved = intent.is_some() || !matches!(target, MoveTarget::Stand(_));
-        self.shortlist.rebuild(view, intent);
+        self.shortlist.rebuild(view, &intent);
         *self.target.insert(target)
     }
 }

@@ -6,6 +6,7 @@ use glam::Vec3;
 use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 
 use crate::ball::BallPhysics;
+use crate::lanes::set_bits;
 use crate::move_timeline::MoveTimeline;
 use crate::player::{BodyPhysics, PlayerContext, Spring, SpringId};
 use crate::referee::RefereeStep;
@@ -29,6 +30,7 @@ pub struct Game {
     pub(crate) physics: BallPhysics,
     pub(crate) body_physics: BodyPhysics,
     formation_spots: Vec<Vec3>,
+    members: [u32; 2],
     routine: Option<Routine>,
 }
 
@@ -79,6 +81,9 @@ impl Game {
                 .players()
                 .map(|(id, _)| pitch.formation_spot(&setup, id))
                 .collect(),
+            members: Team::BOTH.map(|team| {
+                setup.players().filter(|each| each.1.team == team).map(|each| 1 << each.0.0).sum()
+            }),
             timelines: timelines.collect(),
             springs: frequencies.into_iter().map(Spring::new).collect(),
             has_weak_foot: playbook.rules().body.weak_foot_spread > 0.0
@@ -141,12 +146,17 @@ impl Game {
         self.formation_spots[player.index()]
     }
 
+    /// A bit for each of a team's places in the line-up.
+    #[inline]
+    #[doc(hidden)]
+    pub fn members(&self, team: Team) -> u32 {
+        self.members[team.index()]
+    }
+
     /// The players of a team who have not been sent off.
     pub fn side(&self, state: &State, team: Team) -> impl Iterator<Item = PlayerId> + Clone {
-        let players = self.setup.players().zip(state.players());
-        players
-            .filter(move |((_, place), player)| place.team == team && player.is_playing())
-            .map(|each| each.0.0)
+        let players = set_bits(self.members(team) & state.players.everyone());
+        players.filter(|&at| state.players[at].is_playing()).map(|at| PlayerId(at as u8))
     }
 
     /// The state before the first tick: lined up for the kick-off.

@@ -30,7 +30,7 @@ pub fn bits_where<const N: usize>(holds: impl Fn(usize) -> bool) -> u32 {
 
 /// The positions of a number's set bits.
 #[inline]
-pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

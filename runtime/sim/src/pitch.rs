@@ -3,6 +3,7 @@
 use glam::Vec3;
 use setpiece_playbook::rules::PitchRules;
 
+use crate::lanes::{at_least, at_most};
 use crate::{MAX_TEAM_SIZE, PlayerId, Setup, Team};
 
 /// The pitch's measurements for a team size. The centre spot is the origin.
@@ -69,7 +70,10 @@ impl Pitch {
     #[inline]
     pub fn inside(&self, point: Vec3, margin: f32) -> Vec3 {
         let [x, z] = [self.half_length, self.half_width].map(|half| (half - margin).max(0.0));
-        Vec3::new(point.x.clamp(-x, x), point.y, point.z.clamp(-z, z))
+        // As `clamp`, without its check that the bounds are in order.
+        let [x, z] =
+            [(point.x, x), (point.z, z)].map(|(at, most)| at_most(most, at_least(-most, at)));
+        Vec3::new(x, point.y, z)
     }
 
     /// Where a player stands in their own half for a kick-off. The last outfielder is foremost.

@@ -56,11 +56,12 @@ impl PlannedMove {
     }
 
     /// The same move as a person would really aim it, and the ticks by which they would be late.
+    #[cold]
     pub fn with_errors(self, view: &PlayerView<'_>) -> (Self, u32) {
         let (rng, offset) = (view.rng_for_period(1), flat(self.aim - view.ball().position));
         let ball_speed = (view.ball().velocity - view.me.body.velocity).length();
-        let near = |it: &PlayerPosition| (1.0 - it.at.distance(view.at()) / CROWDING).max(0.0);
-        let crowd = view.theirs().players.iter().map(near).sum::<f32>().min(MOST_CROWDED);
+        let near = |it: PlayerPosition| (1.0 - it.at.distance(view.at()) / CROWDING).max(0.0);
+        let crowd = view.theirs().players().map(near).sum::<f32>().min(MOST_CROWDED);
         let hurry = crowd + (ball_speed / AWKWARD_SPEED).min(1.0);
         let spread =
             view.skill.aim_error * (1.0 + hurry) * if self.is_shot { 1.0 } else { PLACING };

@@ -66,6 +66,7 @@ impl MoveCatalog {
 }
 
 /// Adds to a running input the press of a move that the team travels with, or the jump after one.
+#[inline(never)]
 pub(crate) fn travel(view: &PlayerView<'_>, target: MoveTarget, input: &mut Input) {
     let Some(heading) = input.run.filter(|_| view.me.moves.current.is_none()) else { return };
     let (ball, sprint, forward) = (view.ball(), view.sprint_speed(), heading.forward());
@@ -120,6 +121,7 @@ pub(crate) fn travel(view: &PlayerView<'_>, target: MoveTarget, input: &mut Inpu
 }
 
 /// A move that the team spams, if a ball that it does not have is about to be within its reach.
+#[inline(never)]
 pub(crate) fn spam(view: &PlayerView<'_>) -> Option<PlannedMove> {
     let (ball, body) = (view.ball(), &view.me.body);
     let is_theirs = ball.toucher.is_some_and(|last| view.game.place(last).team != view.team);

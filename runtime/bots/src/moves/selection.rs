@@ -43,9 +43,16 @@ impl Shortlist {
     }
 
     /// Scores the moves for a new intent. Without one, the list is left empty.
-    pub fn rebuild(&mut self, view: &PlayerView<'_>, intent: Option<Intent>) {
+    #[inline]
+    pub fn rebuild(&mut self, view: &PlayerView<'_>, intent: &Option<Intent>) {
         self.moves.clear();
-        let Some(intent) = intent else { return };
+        if let Some(intent) = intent {
+            self.fill(view, *intent);
+        }
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, view: &PlayerView<'_>, intent: Intent) {
         debug_assert!(intent.aim.is_finite(), "{intent:?}");
         let is_challenge = matches!(intent.action, BallAction::Tackle | BallAction::SlideTackle);
         (self.in_hope, self.is_save) = (intent.in_hope, intent.action == BallAction::Save);
@@ -100,6 +107,7 @@ impl Shortlist {
     }
 
     /// The best move that can start now and would meet the ball.
+    #[inline]
     pub fn ready(&self, view: &PlayerView<'_>) -> Option<PlannedMove> {
         // A keeper has little time, so tries every move on every second tick. An outfielder tries
         // the best two on every third.
@@ -111,6 +119,12 @@ impl Shortlist {
         {
             return None;
         }
+        self.try_in_turn(view)
+    }
+
+    #[inline(never)]
+    fn try_in_turn(&self, view: &PlayerView<'_>) -> Option<PlannedMove> {
+        let is_keeper = view.me.is_keeper();
         let (mut min_score, mut dry_runs) = (f32::MIN, if is_keeper { MAX_CANDIDATES } else { 2 });
         let mut hope = None;
         for &(score, mut planned) in &self.moves {

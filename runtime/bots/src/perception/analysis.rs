@@ -3,10 +3,12 @@
 //! It is worked out ten times a second. A team learns of an opponent's kick or turn only after its
 //! reaction time.
 
+use std::hint::cold_path;
+
 use arrayvec::ArrayVec;
 use setpiece_playbook::Ticks;
 use setpiece_sim::internal::flat;
-use setpiece_sim::lanes::{at_least, at_most};
+use setpiece_sim::lanes::{at_least, at_most, set_bits};
 use setpiece_sim::{Game, MAX_PLAYERS, MAX_TEAM_SIZE, Phase, Play, PlayerId, State, Team, Vec3};
 
 use super::interception::{BallForecast, Interception};
@@ -36,8 +38,12 @@ pub(crate) struct PlayerPosition {
 /// One team's part of the analysis.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TeamAnalysis {
-    pub players: ArrayVec<PlayerPosition, MAX_TEAM_SIZE>,
-    /// The places and velocities of `players`, in the same order.
+    /// Its players on the pitch, in the order of their lanes.
+    pub ids: ArrayVec<PlayerId, MAX_TEAM_SIZE>,
+    /// A bit for each lane that has a keeper.
+    pub keepers: u32,
+    /// A bit for each lane whose player is down, or may not play the ball again yet.
+    pub barred: u32,
     pub places: TeamLanes,
     pub velocities: TeamLanes,
     /// `places`, with the keepers' lanes empty.
@@ -81,23 +87,44 @@ pub(crate) struct PitchAnalysis {
 }
 
 impl TeamAnalysis {
-    pub fn outfielders(&self) -> impl Iterator<Item = &PlayerPosition> {
-        self.players.iter().filter(|player| !player.keeper)
+    #[inline]
+    pub fn player(&self, lane: usize) -> PlayerPosition {
+        let (at, velocity) = (self.places.get(lane), self.velocities.get(lane));
+        PlayerPosition { id: self.ids[lane], at, velocity, keeper: self.keepers >> lane & 1 == 1 }
     }
 
-    fn clear(&mut self) {
-        self.players.clear();
-        (self.places, self.outfield) = Default::default();
+    pub fn players(&self) -> impl Iterator<Item = PlayerPosition> {
+        (0..self.ids.len().min(MAX_TEAM_SIZE)).map(|lane| self.player(lane))
     }
 
-    fn add(&mut self, player: PlayerPosition) {
-        let lane = self.players.len();
-        self.players.push(player);
-        self.places.set(lane, player.at);
-        self.velocities.set(lane, player.velocity);
-        if !player.keeper {
-            self.outfield.set(lane, player.at);
+    pub fn outfielders(&self) -> impl Iterator<Item = PlayerPosition> {
+        self.players().filter(|player| !player.keeper)
+    }
+
+    /// Notes where the players are who have a bit in `members`.
+    fn locate(&mut self, state: &State, members: u32) {
+        let (mut keepers, mut barred, taker) = (0, 0, state.referee().taker);
+        self.ids.clear();
+        self.places = TeamLanes::default();
+        for at in set_bits(members) {
+            let (id, player, lane) = (PlayerId(at as u8), &state.players()[at], self.ids.len());
+            if !player.is_playing() || self.ids.try_push(id).is_err() {
+                cold_path();
+                continue;
+            }
+            self.places.set(lane, player.body.position);
+            self.velocities.set(lane, player.body.velocity);
+            if player.is_keeper() {
+                cold_path();
+                keepers |= 1 << lane;
+            }
+            if player.moves.prone > 0 || taker == Some(id) {
+                cold_path();
+                barred |= 1 << lane;
+            }
         }
+        (self.keepers, self.barred, self.outfield) = (keepers, barred, self.places);
+        set_bits(keepers).for_each(|lane| self.outfield.clear(lane));
     }
 
     pub fn has_reacted(&self, now: Ticks) -> bool {
@@ -138,6 +165,7 @@ impl PitchAnalysis {
         }
     }
 
+    #[cold]
     fn note_touch(&mut self, game: &Game, state: &State, skill: &BotSkill) {
         let (ball, tick) = (state.ball(), state.tick());
         (self.last_play, self.played) = ((ball.owner, ball.toucher, ball.played), tick);
@@ -156,17 +184,12 @@ impl PitchAnalysis {
         }
     }
 
+    #[inline(never)]
     fn analyse(&mut self, game: &Game, state: &State) {
-        self.teams.iter_mut().for_each(TeamAnalysis::clear);
-        let mut members = [0; 2];
-        for ((id, place), player) in game.setup().players().zip(state.players()) {
-            members[place.team.index()] |= 1 << id.0;
-            if !player.is_playing() {
-                continue;
-            }
-            let (at, velocity) = (flat(player.body.position), flat(player.body.velocity));
-            let position = PlayerPosition { id, at, velocity, keeper: player.is_keeper() };
-            self.teams[place.team.index()].add(position);
+        let present = (1 << state.players().len()) - 1;
+        let members = Team::BOTH.map(|team| game.members(team) & present);
+        for (side, members) in self.teams.iter_mut().zip(members) {
+            side.locate(state, members);
         }
         let ball = state.ball();
         self.focus =
@@ -217,7 +240,7 @@ impl PitchAnalysis {
             return f32::MAX;
         }
         let (mut last, mut second_last) = (0f32, 0f32);
-        for player in &self.teams[team.other().index()].players {
+        for player in self.teams[team.other().index()].players() {
             let depth = player.at.x * team.attack();
             second_last = at_least(at_most(depth, last), second_last);
             last = at_least(depth, last);

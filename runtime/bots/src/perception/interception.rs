@@ -2,6 +2,7 @@
 
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::internal::flat;
+use setpiece_sim::lanes::set_bits;
 use setpiece_sim::{Ball, Game, Phase, PlayerId, State, Team, Vec3};
 
 use super::analysis::{ANALYSIS_INTERVAL, TeamAnalysis};
@@ -13,6 +14,8 @@ const LOOKAHEAD_STEPS: u32 = 25;
 const LEEWAY: u32 = ANALYSIS_INTERVAL / 2;
 /// The height under which a player can get to the ball.
 const PLAYABLE_HEIGHT: f32 = 7.0;
+/// The ticks of lateness that a ball above that counts as.
+const TOO_HIGH: u32 = 60;
 /// How near a player must be to play the ball.
 const PLAYING_DISTANCE: f32 = 2.5;
 /// The seconds for which a player's momentum carries them on before they can change course.
@@ -104,25 +107,31 @@ struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
+    #[inline(always)]
     fn new(game: &'a Game, state: &'a State, side: &'a TeamAnalysis) -> Self {
         let mut outfielders = side.places.after(&side.velocities, MOMENTUM_SECONDS);
         let mut keepers = TeamLanes::default();
-        for (lane, player) in side.players.iter().enumerate() {
-            if state[player.id].moves.prone > 0 || state.referee().taker == Some(player.id) {
-                outfielders.clear(lane);
-            } else if player.keeper {
-                keepers.set(lane, outfielders.get(lane));
-                outfielders.clear(lane);
-            }
+        for lane in set_bits(side.keepers & !side.barred) {
+            keepers.set(lane, outfielders.get(lane));
         }
+        set_bits(side.keepers | side.barred).for_each(|lane| outfielders.clear(lane));
         Self { game, state, side, runners: [outfielders, keepers] }
     }
 
-    /// Of the keepers or of the outfielders, who is nearest to a spot, and the ticks that they need.
+    /// Of the keepers or of the outfielders, who is nearest to a spot.
+    fn first_to(&self, spot: Vec3, keeper: bool) -> Option<PlayerId> {
+        let (lane, _) = self.runners[usize::from(keeper)].nearest(spot, f32::MAX)?;
+        Some(self.side.ids[lane])
+    }
+
+    /// The ticks that they need to get there.
     #[inline]
-    fn first_to(&self, spot: Vec3, keeper: bool) -> Option<(PlayerId, u32)> {
-        let (lane, squared) = self.runners[usize::from(keeper)].nearest(spot, f32::MAX)?;
-        Some((self.side.players[lane].id, ticks_for(squared.sqrt(), self.side.top_speed)))
+    fn ticks_to(&self, spot: Vec3, keeper: bool) -> Option<u32> {
+        let squared = self.runners[usize::from(keeper)].least_squared(spot, f32::MAX);
+        let sprint = self.side.top_speed.max(1.0);
+        let seconds = (squared.sqrt() - PLAYING_DISTANCE).max(0.0) / sprint;
+        let seconds = seconds + (2.0 * seconds).min(MOMENTUM_SECONDS);
+        (squared < f32::MAX).then_some((seconds * TICK_RATE as f32).min(1e4) as u32)
     }
 
     fn to_owner(&self, team: Team, owner: PlayerId) -> Option<Interception> {
@@ -133,8 +142,8 @@ impl<'a> Race<'a> {
             return Some(Interception { player: owner, spot, height, ticks: 0 });
         }
         let goal_side = (self.game.pitch().goal_of(team) - at).normalize_or_zero();
-        let (player, ticks) =
-            self.first_to(at + velocity * CUT_OFF.0 + goal_side * CUT_OFF.1, false)?;
+        let cut_off = at + velocity * CUT_OFF.0 + goal_side * CUT_OFF.1;
+        let (player, ticks) = (self.first_to(cut_off, false)?, self.ticks_to(cut_off, false)?);
         Some(Interception { player, spot, height, ticks })
     }
 
@@ -145,69 +154,33 @@ impl<'a> Race<'a> {
         forecast: &mut BallForecast,
     ) -> (Option<Interception>, Option<Interception>) {
         let (pitch, is_alone) = (self.game.pitch(), self.side.outfielders().next().is_none());
-        let has_runners = self.runners[usize::from(is_alone)].is_any_within(Vec3::ZERO, f32::MAX);
-        let (mut keeper, mut last) = (None, 0);
-        for step in 0..=if has_runners { LOOKAHEAD_STEPS } else { 0 } {
-            let at = forecast.at(self.game, step);
+        let (mut outfielder, mut keeper, mut least_late) = (None, None, u32::MAX);
+        for step in 0..LOOKAHEAD_STEPS + 1 {
+            let (at, due) = (forecast.at(self.game, step), step * ANALYSIS_INTERVAL);
             let spot = pitch.inside(flat(at), 0.0);
-            if at.y < PLAYABLE_HEIGHT {
-                let range = range_in(step * ANALYSIS_INTERVAL + LEEWAY, self.side.top_speed);
-                let in_time = |keeper: bool| {
-                    let may_be = self.runners[usize::from(keeper)].is_any_within(spot, range);
-                    may_be.then(|| self.arrival(at, step, keeper))?.filter(|it| it.1 == 0)
-                };
-                if keeper.is_none() && pitch.in_area(team, spot) {
-                    keeper = in_time(true).map(|it| it.0);
-                }
-                if let Some((first, _)) = in_time(is_alone) {
-                    return (Some(first), keeper);
+            let penalty = if at.y >= PLAYABLE_HEIGHT { TOO_HIGH } else { 0 };
+            let lateness = |ticks: u32| ticks.saturating_sub(due + LEEWAY) + penalty;
+            if keeper.is_none() && penalty == 0 && pitch.in_area(team, spot) {
+                let in_time = self.ticks_to(spot, true).filter(|&ticks| lateness(ticks) == 0);
+                keeper = in_time.map(|ticks| (step, ticks));
+            }
+            // If nobody can be in time, whoever comes closest tries.
+            if penalty < least_late {
+                let Some(ticks) = self.ticks_to(spot, is_alone) else { break };
+                if lateness(ticks) < least_late {
+                    (outfielder, least_late) = (Some((step, ticks)), lateness(ticks));
                 }
             }
-            last = step;
-            if spot != flat(at) {
+            if least_late == 0 || spot != flat(at) {
                 break;
             }
         }
-        // If nobody can be in time, whoever comes closest tries.
-        let arrivals = (0..=last)
-            .filter_map(|step| self.arrival(forecast.at(self.game, step), step, is_alone));
-        (arrivals.min_by_key(|it| it.1).map(|it| it.0), keeper)
-    }
-
-    /// The first to a ball that is at `at` after `step` intervals, and how late for it they are.
-    fn arrival(&self, at: Vec3, step: u32, keeper: bool) -> Option<(Interception, u32)> {
-        let (spot, due) = (self.game.pitch().inside(flat(at), 0.0), step * ANALYSIS_INTERVAL);
-        let (player, ticks) = self.first_to(spot, keeper)?;
-        let lateness = ticks.saturating_sub(due + LEEWAY) + u32::from(at.y >= PLAYABLE_HEIGHT) * 60;
-        Some((Interception { player, spot, height: at.y, ticks: ticks.max(due) }, lateness))
-    }
-}
-
-/// The ticks that a player needs to play a ball that is this far away.
-fn ticks_for(distance: f32, top_speed: f32) -> u32 {
-    let seconds = (distance - PLAYING_DISTANCE).max(0.0) / top_speed.max(1.0);
-    let seconds = seconds + (2.0 * seconds).min(MOMENTUM_SECONDS);
-    (seconds * TICK_RATE as f32).min(1e4) as u32
-}
-
-/// A distance from which [`ticks_for`] gives more than `ticks`. It is a little over the least such.
-fn range_in(ticks: u32, top_speed: f32) -> f32 {
-    let seconds = (ticks + 1) as f32 * (1.001 / TICK_RATE as f32);
-    PLAYING_DISTANCE + (seconds * 0.334).max(seconds - MOMENTUM_SECONDS) * top_speed.max(1.0)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nobody_out_of_range_is_in_time_and_the_range_is_close() {
-        for top_speed in [0.0, 1.0, 7.3, 26.0, 31.7, 100.0] {
-            for ticks in 1..=LOOKAHEAD_STEPS * ANALYSIS_INTERVAL + LEEWAY {
-                let range = range_in(ticks, top_speed);
-                assert!(ticks_for(range, top_speed) > ticks, "{ticks} at {top_speed}");
-                assert!(ticks_for(range * 0.99, top_speed) <= ticks, "{ticks} at {top_speed}");
-            }
-        }
+        // Who it is matters only at the step that was settled on.
+        let mut arrival = |(step, ticks): (u32, u32), keeper: bool| {
+            let at = forecast.at(self.game, step);
+            let (spot, ticks) = (pitch.inside(flat(at), 0.0), ticks.max(step * ANALYSIS_INTERVAL));
+            Some(Interception { player: self.first_to(spot, keeper)?, spot, height: at.y, ticks })
+        };
+        (outfielder.and_then(|it| arrival(it, is_alone)), keeper.and_then(|it| arrival(it, true)))
     }
 }

@@ -10,7 +10,7 @@ use super::team_lanes::TeamLanes;
 const BEHIND: f32 = 22.0;
 
 /// The outfielders who are not their team's first to the ball.
-fn free(side: &TeamAnalysis) -> impl Iterator<Item = &PlayerPosition> {
+fn free(side: &TeamAnalysis) -> impl Iterator<Item = PlayerPosition> {
     let first = side.interception.map(|it| it.player);
     side.outfielders().filter(move |player| Some(player.id) != first)
 }
@@ -18,10 +18,10 @@ fn free(side: &TeamAnalysis) -> impl Iterator<Item = &PlayerPosition> {
 pub(super) fn cover(defenders: &TeamAnalysis, ball: Vec3, goal: Vec3) -> Option<PlayerId> {
     let spot = ball + ((goal - ball) * 0.6).clamp_length_max(BEHIND);
     let (mut places, first) = (defenders.outfield, defenders.interception.map(|it| it.player));
-    if let Some(lane) = defenders.players.iter().position(|player| Some(player.id) == first) {
+    if let Some(lane) = defenders.ids.iter().position(|&id| Some(id) == first) {
         places.clear(lane);
     }
-    places.nearest(spot, f32::INFINITY).map(|(lane, _)| defenders.players[lane].id)
+    places.nearest(spot, f32::INFINITY).map(|(lane, _)| defenders.ids[lane])
 }
 
 /// Gives each attacker the nearest defender who is left, starting with the one nearest the goal.

@@ -48,20 +48,21 @@ impl TeamLanes {
     }
 
     /// The first lane that is nearest to a spot and the square of its distance, if that is below `bound`.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, spot: Vec3, bound: f32) -> Option<(usize, f32)> {
         lanes::first_least(&self.distances_squared(spot), bound)
     }
 
-    /// Whether anyone is less than `range` from a spot.
-    #[inline]
-    pub fn is_any_within(&self, spot: Vec3, range: f32) -> bool {
-        self.least_squared(spot, range * range) < range * range
+    /// The square of the distance from a spot to the nearest, or `bound` if that is less.
+    #[inline(always)]
+    pub fn least_squared(&self, spot: Vec3, bound: f32) -> f32 {
+        self.least_squared_from(spot.x, spot.y, spot.z, bound)
     }
 
+    /// A `Vec3` would be passed through memory.
     #[inline(never)]
-    fn least_squared(&self, spot: Vec3, bound: f32) -> f32 {
-        lanes::least(&self.distances_squared(spot), bound)
+    fn least_squared_from(&self, x: f32, y: f32, z: f32, bound: f32) -> f32 {
+        lanes::least(&self.distances_squared(Vec3::new(x, y, z)), bound)
     }
 
     /// The distance from a spot to the nearest, or [`FAR`] if that is less.

@@ -4,7 +4,7 @@ use setpiece_playbook::Ticks;
 use setpiece_sim::internal::{PlayerRng, flat};
 use setpiece_sim::{Ball, Foot, Game, Player, PlayerId, State, Team, Vec3};
 
-use super::analysis::{ANALYSIS_INTERVAL, PitchAnalysis, PlayerPosition, TeamAnalysis};
+use super::analysis::{ANALYSIS_INTERVAL, PitchAnalysis, TeamAnalysis};
 use super::interception::Interception;
 use super::team_lanes::FAR;
 use crate::moves::MoveCatalog;
@@ -73,11 +73,12 @@ impl<'a> PlayerView<'a> {
         &self.analysis.teams[self.team.other().index()]
     }
 
-    /// The outfield opponent who is nearest to a spot, and how far from it they are.
-    pub fn nearest_opponent(&self, spot: Vec3) -> Option<(&'a PlayerPosition, f32)> {
+    /// Where the outfield opponent is who is nearest to a spot, and how far from it they are.
+    #[inline(always)]
+    pub fn nearest_opponent(&self, spot: Vec3) -> Option<(Vec3, f32)> {
         let theirs = self.theirs();
         let nearest = theirs.outfield.nearest(spot, FAR * FAR);
-        nearest.map(|(lane, squared)| (&theirs.players[lane], squared.sqrt()))
+        nearest.map(|(lane, squared)| (theirs.places.get(lane), squared.sqrt()))
     }
 
     /// How far the nearest outfield opponent is from a spot.

@@ -46,6 +46,7 @@ pub(super) fn formation_position(view: &PlayerView<'_>) -> Vec3 {
     view.game.pitch().inside(spot, MARGIN)
 }
 
+#[inline(always)]
 fn place(view: &PlayerView<'_>, [back, front]: [f32; 2], width: f32) -> Vec3 {
     let (pitch, attack) = (view.game.pitch(), view.team.attack());
     let (home, ball) = (view.game.formation_spot(view.id), view.analysis.focus);
@@ -63,7 +64,7 @@ fn place(view: &PlayerView<'_>, [back, front]: [f32; 2], width: f32) -> Vec3 {
 fn away_from_marker(view: &PlayerView<'_>, spot: Vec3) -> Vec3 {
     let Some((marker, distance)) = view.nearest_opponent(spot) else { return spot };
     let short = (view.style[Unmarking] - distance).max(0.0);
-    spot + (spot - marker.at) * (short / distance.max(1.0))
+    spot + (spot - marker) * (short / distance.max(1.0))
 }
 
 /// Steps aside from the opponent who is most in the way of a pass to a spot.

@@ -88,6 +88,7 @@ fn give_out(view: &PlayerView<'_>, at: Vec3) -> Intent {
     outlet(view, at).by(BallAction::Throw)
 }
 
+#[inline(never)]
 fn outlet(view: &PlayerView<'_>, at: Vec3) -> Intent {
     let pass = best_pass_above(&Prospects::new(view, at), f32::MAX, true, 0.0);
     let punt = || Intent::new(BallAction::LongBall, clearance_target(view, at));

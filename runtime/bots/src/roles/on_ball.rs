@@ -23,6 +23,7 @@ const CLEARANCE: f32 = 80.0;
 /// The ticks for which a player keeps to a choice of trick.
 const TRICK_PERIOD: u32 = 40;
 
+#[inline(never)]
 pub(super) fn plan(view: &PlayerView<'_>, interception: Interception) -> RolePlan {
     let is_close = view.at().distance(interception.spot) < 2.0 * CHALLENGED;
     let is_due = interception.ticks <= PLAN_AHEAD_TICKS && is_close && !view.is_busy();

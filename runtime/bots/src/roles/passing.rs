@@ -169,7 +169,7 @@ fn along_the_ground(
         at_most(if running > -GETTING_GOING { past_a_move } else { unseen }, 1.0)
     });
     let in_range = if length > pass.range { 0.0 } else { 1.0 };
-    let kept = chances[..theirs.players.len()].iter().fold(in_range, |kept, chance| kept * chance);
+    let kept = chances[..theirs.ids.len()].iter().fold(in_range, |kept, chance| kept * chance);
     (kept, (met / speed).max(needed))
 }
 

@@ -54,6 +54,7 @@ pub(super) fn plan(view: &PlayerView<'_>, piece: SetPiece) -> RolePlan {
     (target, ready.then(|| taker_intent(view, piece).or_any_move()))
 }
 
+#[inline(never)]
 fn taker_intent(view: &PlayerView<'_>, piece: SetPiece) -> Intent {
     let (spot, goal) = (piece.spot.point(), view.their_goal());
     let pass = |range, offside| {
@@ -69,10 +70,9 @@ fn taker_intent(view: &PlayerView<'_>, piece: SetPiece) -> Intent {
         KnownRestart::ThrowIn => pass(THROW_RANGE, false)
             .unwrap_or(Intent::new(BallAction::LongBall, spot.lerp(goal, 0.2)))
             .by(BallAction::Throw),
-        KnownRestart::Corner if view.ours().players.len() > 3 => {
+        KnownRestart::Corner if view.ours().ids.len() > 3 => {
             let danger = goal - view.upfield() * view.game.pitch().area_length / 2.0;
-            let mates =
-                view.ours().players.iter().filter(|mate| mate.id != view.id).map(|mate| mate.at);
+            let mates = view.ours().players().filter(|mate| mate.id != view.id).map(|mate| mate.at);
             let target = mates.min_by(|a, b| a.distance(danger).total_cmp(&b.distance(danger)));
             Intent::new(BallAction::Cross, target.unwrap_or(danger).with_y(HEAD_HIGH))
         }

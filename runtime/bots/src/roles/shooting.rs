@@ -83,7 +83,7 @@ pub(super) fn shoots_from_range(view: &PlayerView<'_>, at: Vec3) -> bool {
 /// A spot inside the post that is farther from the keeper.
 pub(super) fn shot_target(view: &PlayerView<'_>) -> Vec3 {
     let (pitch, rng, ball) = (view.game.pitch(), view.rng(), view.ball().position);
-    let keeper = view.theirs().players.iter().find(|player| player.keeper);
+    let keeper = view.theirs().players().find(|player| player.keeper);
     // Where the keeper is, as seen from the ball against the goal line.
     let covered = keeper.map(|keeper| {
         ball.z

@@ -11,6 +11,7 @@ impl Game {
     ///
     /// `input` is given each tick's number, from 0, with the player and the ball before it.
     #[doc(hidden)]
+    #[inline(never)]
     pub fn dry_run_move(
         &self,
         state: &State,

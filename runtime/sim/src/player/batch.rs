@@ -5,12 +5,17 @@
 use std::hint::cold_path;
 
 use glam::{Vec2, Vec3Swizzles};
+use setpiece_playbook::limits::MAX_BODY_SPEED;
 
 use super::Player;
-use super::body::{cap_speed, may_be_too_fast, steer};
+use super::body::steer;
 use super::ground_vectors::{GroundVectors, LANES, whole_registers};
 use crate::lanes::set_bits;
 use crate::{Game, Heading, Input, MAX_PLAYERS};
+
+/// The most speed along either axis that the batch takes. On each axis a runner's speed stays
+/// between what it was and what they want, so under this they never need the cap on a body's speed.
+const FASTEST: f32 = 0.7 * MAX_BODY_SPEED;
 
 /// A copy of what running needs of each player. It is kept from tick to tick, so that a player who
 /// runs on as they were is not read at all.
@@ -68,7 +73,7 @@ impl Batch {
         let count = players.len().min(MAX_PLAYERS);
         let (players, everyone) = (&mut players[..count], (1 << count) - 1);
         let runners = self.read_inputs(game, &inputs[..inputs.len().min(count)]) & !self.busy;
-        if runners == 0 {
+        if runners == 0 || self.speeds.iter().any(|&speed| speed > FASTEST) {
             return everyone;
         }
         self.stride(game, count);
@@ -123,22 +128,14 @@ impl Batch {
         only_steer
     }
 
-    /// Moves every lane on by a tick. Nothing in these loops branches.
+    /// Moves every lane on by a tick. Nothing in the loop branches.
     #[inline(never)]
     fn stride(&mut self, game: &Game, count: usize) {
         let Self { places, velocities, wanted, .. } = self;
-        let (physics, lanes) = (&game.body_physics, 0..whole_registers(count));
-        let mut any_fast = false;
-        for lane in lanes.clone() {
+        let physics = &game.body_physics;
+        for lane in 0..whole_registers(count) {
             let velocity = steer(velocities.get(lane), wanted.get(lane), physics.grip);
-            velocities.set(lane, velocity);
-            any_fast |= may_be_too_fast(velocity);
-        }
-        if any_fast {
-            lanes.clone().for_each(|lane| velocities.set(lane, cap_speed(velocities.get(lane))));
-        }
-        for lane in lanes {
-            let [place, velocity] = physics.advance(places.get(lane), velocities.get(lane));
+            let [place, velocity] = physics.advance(places.get(lane), velocity);
             places.set(lane, place);
             velocities.set(lane, velocity);
         }
@@ -155,5 +152,7 @@ fn only_runs(player: &Player) -> bool {
         & moves.pressed.is_none()
         & moves.held.is_none()
         & (moves.prone == 0);
-    idle & player.is_playing() & ((body.position.y.to_bits() | body.velocity.y.to_bits()) == 0)
+    let is_on_ground = (body.position.y.to_bits() | body.velocity.y.to_bits()) == 0;
+    let is_slow = (body.velocity.x.abs() <= FASTEST) & (body.velocity.z.abs() <= FASTEST);
+    idle & player.is_playing() & is_on_ground & is_slow
 }

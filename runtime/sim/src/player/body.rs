@@ -127,8 +127,10 @@ impl Body {
         let wanted = drive.wanted.map_or(velocity, |wanted| Vec2::new(wanted.x, wanted.z));
         let grip = if grounded { body_physics.grip } else { body_physics.air_grip };
         let mut velocity = steer(velocity, wanted, grip);
-        if may_be_too_fast(velocity) {
-            velocity = cap_speed(velocity);
+        // A slower one would be left as it is. The margin is far more than any rounding.
+        if velocity.length_squared() > 0.99 * MAX_BODY_SPEED * MAX_BODY_SPEED {
+            std::hint::cold_path();
+            velocity = shorten(velocity, MAX_BODY_SPEED);
         }
         self.set_along_ground(body_physics.advance(at, velocity));
         if grounded {
@@ -177,17 +179,6 @@ impl Body {
 #[inline(always)]
 pub(super) fn steer(velocity: Vec2, wanted: Vec2, grip: f32) -> Vec2 {
     velocity + shorten(wanted - velocity, grip)
-}
-
-/// Whether [`cap_speed`] could change a velocity. The margin is far more than any rounding.
-#[inline(always)]
-pub(super) fn may_be_too_fast(velocity: Vec2) -> bool {
-    velocity.length_squared() > 0.99 * MAX_BODY_SPEED * MAX_BODY_SPEED
-}
-
-#[cold]
-pub(super) fn cap_speed(velocity: Vec2) -> Vec2 {
-    shorten(velocity, MAX_BODY_SPEED)
 }
 
 #[inline(always)]

@@ -3,6 +3,8 @@
 //! This is a neighbour list (Verlet, 1967): the pairs are listed with room to spare, and the list
 //! holds until someone has moved far enough to use up their half of that room.
 
+use arrayvec::ArrayVec;
+
 use super::ground_vectors::GroundVectors;
 use crate::MAX_PLAYERS;
 use crate::lanes::set_bits;
@@ -19,10 +21,8 @@ pub(super) struct Neighbours {
     places: GroundVectors,
     count: usize,
     apart: f32,
-    /// For each player, a bit for each neighbour who is earlier in the line-up.
-    earlier: [u32; MAX_PLAYERS],
-    /// A bit for each player who has any of those.
-    crowded: u32,
+    /// Each pair, the later in the line-up first, in rising order of both.
+    pairs: ArrayVec<[u8; 2], { MAX_PLAYERS * (MAX_PLAYERS - 1) / 2 }>,
 }
 
 impl Neighbours {
@@ -39,11 +39,10 @@ impl Neighbours {
         {
             self.list(places, count, apart);
         }
-        for a in set_bits(self.crowded) {
-            for b in set_bits(self.earlier[a]) {
-                if places.get(a).distance_squared(places.get(b)) < apart * apart {
-                    each(a, b);
-                }
+        for pair in &self.pairs {
+            let [a, b] = pair.map(usize::from);
+            if places.get(a).distance_squared(places.get(b)) < apart * apart {
+                each(a, b);
             }
         }
     }
@@ -51,10 +50,12 @@ impl Neighbours {
     #[inline(never)]
     fn list(&mut self, places: &GroundVectors, count: usize, apart: f32) {
         self.places.clone_from(places);
-        (self.count, self.apart, self.crowded) = (count, apart, 0);
+        (self.count, self.apart) = (count, apart);
+        self.pairs.clear();
         for a in 1..count {
-            self.earlier[a] = places.within(a, places.get(a), apart + 2.0 * DRIFT + SLACK);
-            self.crowded |= u32::from(self.earlier[a] != 0) << a;
+            for b in set_bits(places.within(a, places.get(a), apart + 2.0 * DRIFT + SLACK)) {
+                self.pairs.push([a as u8, b as u8]);
+            }
         }
     }
 }

@@ -95,17 +95,23 @@ impl Rig {
     /// Pulls the joints toward `targets`, or to rest if there are none.
     #[inline]
     pub(crate) fn step(&mut self, spring: &Spring, targets: Option<&Angles>) {
-        if self.moving || targets.is_some() {
-            self.pull(spring, targets);
+        match targets {
+            Some(targets) => _ = self.pull(spring, targets),
+            None => {
+                if self.moving && self.pull(spring, &REST) {
+                    *self = Self::default();
+                }
+            }
         }
     }
 
-    fn pull(&mut self, &spring: &Spring, targets: Option<&Angles>) {
+    /// Says whether the joints have come to rest. Inlined, that costs nothing where it is not asked.
+    #[inline(always)]
+    fn pull(&mut self, &spring: &Spring, &pulls: &Angles) -> bool {
         const SETTLED_ANGLE: f32 = 0.004;
         const SETTLED_SPEED: f32 = 0.1;
         // Nothing in this loop branches, so it runs several joints at a time.
-        let mut unsettled = u32::from(targets.is_some());
-        let pulls = *targets.unwrap_or(&REST);
+        let mut unsettled = 0;
         let joints = self.angles.as_flattened_mut().iter_mut().zip(self.speeds.as_flattened_mut());
         for ((angle, speed), &target) in joints.zip(pulls.as_flattened()) {
             let [offset, rate] = spring.step(*angle - target, *speed);
@@ -120,9 +126,7 @@ impl Rig {
             (*angle, *speed) = (bent, rate);
         }
         self.moving = true;
-        if unsettled == 0 {
-            *self = Self::default();
-        }
+        unsettled == 0
     }
 }
 

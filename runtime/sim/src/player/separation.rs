@@ -69,6 +69,7 @@ fn push_from_restart(game: &Game, state: &mut State, piece: SetPiece, pushes: &m
 }
 
 /// How far body `a` is pushed by body `b`, which overlaps it as seen from above.
+#[inline(never)]
 fn pair_push(game: &Game, players: &[Player], tick: Ticks, a: usize, b: usize) -> Vec3 {
     let offset = players[a].body.position - players[b].body.position;
     if offset.y.abs() >= HEAD_HEIGHT {
