@@ -130,8 +130,9 @@ impl Squad {
         self.shared.update(game, state);
         let everyone = (1 << self.controllers.len()) - 1;
         for at in set_bits(self.schedule.due(state.tick(), &self.shared) & everyone) {
-            self.controllers[at].next_input(game, state, &self.shared, &mut self.inputs[at]);
-            self.schedule.note(&self.controllers[at]);
+            let controller = &mut self.controllers[at];
+            controller.next_input(game, state, &self.shared, &mut self.inputs[at]);
+            self.schedule.note(controller);
         }
         &self.inputs
     }

@@ -42,6 +42,7 @@ impl Segment {
     }
 
     /// The point of this segment that is nearest to `point`.
+    #[inline(always)]
     pub fn nearest(self, point: Vec3) -> Vec3 {
         let along = self.to - self.from;
         self.at(((point - self.from).dot(along) / along.length_squared().max(1e-12)).clamp(0.0, 1.0))

@@ -175,10 +175,6 @@ impl BallStep<'_> {
     #[inline(always)]
     pub(super) fn may_meet(&self, motion: &Motion, from: Vec3, to: Vec3) -> bool {
         let (before, after) = (&motion.before, &self.players[motion.player.index()]);
-        let is_armed = after.moves.current.as_ref().is_some_and(|it| it.is_armed(self.game));
-        if !is_armed && (self.passes_through(motion.player) || *self.phase != Phase::Playing) {
-            return false;
-        }
         let span =
             if after.moves.current.is_some() { self.game.rules().possession.reach } else { 0.0 };
         let extent = if after.rig.is_at_rest() { before.extent() } else { BODY_EXTENT };
@@ -187,7 +183,9 @@ impl BallStep<'_> {
             + extent
             + (to - from).abs().element_sum()
             + moved;
+        let is_armed = || after.moves.current.as_ref().is_some_and(|it| it.is_armed(self.game));
         flat(from - after.body.position).length_squared() <= bound * bound
+            && (*self.phase == Phase::Playing && !self.passes_through(motion.player) || is_armed())
     }
 
     /// The first way in which a player meets the ball along `path`.

@@ -10,7 +10,7 @@ use crate::MAX_PLAYERS;
 use crate::lanes::set_bits;
 
 /// How far a player can move before the pairs are listed again.
-const DRIFT: f32 = 3.0;
+const DRIFT: f32 = 4.0;
 /// Far more than the rounding of any distance on a pitch.
 const SLACK: f32 = 0.1;
 

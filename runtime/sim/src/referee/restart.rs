@@ -91,8 +91,8 @@ impl RefereeStep<'_> {
     /// Puts the ball and the taker in place halfway to the whistle, so that everyone first sees the
     /// ball go out or the player go down.
     fn place_when_due(&mut self, piece: SetPiece) {
-        let due = piece.wait <= pause_ticks(self.rules().restart_pause) / 2;
-        self.state.phase = Phase::Restart(SetPiece { placed: piece.placed || due, ..piece });
+        let due = piece.placed || piece.wait <= pause_ticks(self.rules().restart_pause) / 2;
+        self.state.phase = Phase::Restart(SetPiece { placed: due, ..piece });
         if piece.placed || !due {
             return;
         }
