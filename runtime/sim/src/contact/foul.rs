@@ -2,7 +2,7 @@
 
 use setpiece_playbook::Ticks;
 
-use super::sweep::slices;
+use super::sweep::find_in_slices;
 use super::{Fouls, Motions};
 use crate::geometry::first_touch;
 use crate::player::{BODY_EXTENT, LEG_RADIUS, TRUNK_RADIUS};
@@ -35,23 +35,19 @@ fn meeting(
     let limbs = state[slider].moves.current?.limbs(game);
     let [before, after] = [motions.before(other, &state[other]), state[other].stance()]
         .map(|stance| stance.skeleton().trunk());
-    slices(&motions.before(slider, &state[slider]), &state[slider].stance(), 0.0, 1.0).find_map(
-        |slice| {
-            let trunk = [slice.start, slice.end].map(|time| before.toward(after, time));
-            let met = limbs.iter().filter_map(|part| {
-                let limb = [slice.first.limb(part), slice.last.limb(part)];
-                let travel = [limb, trunk]
-                    .iter()
-                    .map(|ends| ends[0].travel(ends[1], glam::Vec3::ZERO))
-                    .sum();
-                let apart = |share| {
-                    limb[0].toward(limb[1], share).separation(trunk[0].toward(trunk[1], share))
-                };
-                first_touch(travel, |share| apart(share) - LEG_RADIUS - TRUNK_RADIUS)
-            });
-            met.reduce(f32::min).map(|share| slice.time(share))
-        },
-    )
+    let stances = [&motions.before(slider, &state[slider]), &state[slider].stance()];
+    find_in_slices(stances, [0.0, 1.0], |slice| {
+        let trunk = [slice.start, slice.end].map(|time| before.toward(after, time));
+        let met = limbs.iter().filter_map(|part| {
+            let limb = [slice.first.limb(part), slice.last.limb(part)];
+            let travel =
+                [limb, trunk].iter().map(|ends| ends[0].travel(ends[1], glam::Vec3::ZERO)).sum();
+            let apart =
+                |share| limb[0].toward(limb[1], share).separation(trunk[0].toward(trunk[1], share));
+            first_touch(travel, |share| apart(share) - LEG_RADIUS - TRUNK_RADIUS)
+        });
+        met.reduce(f32::min).map(|share| slice.time(share))
+    })
 }
 
 /// Brings down whoever was met by a slide that had not reached the ball, and lists the fouls.

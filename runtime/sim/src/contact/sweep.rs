@@ -54,39 +54,44 @@ pub(super) struct PlayerHit {
 }
 
 /// A part of a tick over which every part of a body moves nearly straight.
-pub(super) struct TickSlice {
+pub(super) struct TickSlice<'a> {
     pub start: f32,
     pub end: f32,
-    pub first: Skeleton,
-    pub last: Skeleton,
+    pub first: &'a Skeleton,
+    pub last: &'a Skeleton,
 }
 
-impl TickSlice {
+impl TickSlice<'_> {
     pub fn time(&self, share: f32) -> f32 {
         self.start + (self.end - self.start) * share
     }
 }
 
-/// Cuts the times from `start` to `end` into slices, so that a fast limb follows its arc.
-pub(super) fn slices(
-    before: &Stance,
-    after: &Stance,
-    start: f32,
-    end: f32,
-) -> impl Iterator<Item = TickSlice> {
+/// Cuts the times from `start` to `end` into slices, so that a fast limb follows its arc, and gives
+/// the first thing that `find` finds in one.
+#[inline(always)]
+pub(super) fn find_in_slices<T>(
+    [before, after]: [&Stance; 2],
+    [start, end]: [f32; 2],
+    mut find: impl FnMut(&TickSlice<'_>) -> Option<T>,
+) -> Option<T> {
     let count = ((before.swing(after) * (end - start) / SLICE_RADIANS) as u32 + 1).min(MAX_SLICES);
     // A tick's two ends are its stances as they stand, and each slice starts where the last ended.
-    let skeleton = move |time: f32| match time {
+    let skeleton = |time: f32| match time {
         ..=0.0 => before.skeleton(),
         1.0.. => after.skeleton(),
         _ => before.toward(after, time).skeleton(),
     };
-    (1..=count).scan((start, skeleton(start)), move |previous, slice| {
-        let end = start + (end - start) * (slice as f32 / count as f32);
-        let last = skeleton(end);
-        let (start, first) = std::mem::replace(previous, (end, last));
-        Some(TickSlice { start, end, first, last })
-    })
+    let (mut from, mut first) = (start, skeleton(start));
+    for slice in 1..count + 1 {
+        let to = start + (end - start) * (slice as f32 / count as f32);
+        let last = skeleton(to);
+        if let Some(found) = find(&TickSlice { start: from, end: to, first: &first, last: &last }) {
+            return Some(found);
+        }
+        (from, first) = (to, last);
+    }
+    None
 }
 
 /// A volume that the ball's centre touches by entering it.
@@ -99,15 +104,49 @@ struct SweptVolume {
 }
 
 impl SweptVolume {
+    /// Where the ball first enters the volume round any of `cores`, each at a slice's two ends.
+    #[inline(always)]
     fn sweep(
         &self,
-        slice: &TickSlice,
-        core: impl Fn(&Skeleton) -> Segment,
+        slice: &TickSlice<'_>,
+        cores: impl Iterator<Item = [Segment; 2]>,
         path: &BallPath,
     ) -> Option<PlayerHit> {
+        /// Far more than the rounding of any distance on a pitch.
+        const SLACK: f32 = 0.01;
         let ball = Segment::new(path.at(slice.start), path.at(slice.end));
-        let (cores, axes) =
-            ([core(&slice.first), core(&slice.last)], [slice.first.axis(), slice.last.axis()]);
+        let (axes, shift) = ([slice.first.axis(), slice.last.axis()], ball.to - ball.from);
+        let axis_travel = axes[0].travel(axes[1], shift);
+        // Over the slice, a distance can dip below the mean of its two ends by only half its travel.
+        let stays_out = |distances: [f32; 2], travel: f32, limit: f32| {
+            (distances[0] + distances[1] - travel) / 2.0 > limit + SLACK
+        };
+        let distances =
+            |ends: [Segment; 2]| [ends[0].distance(ball.from), ends[1].distance(ball.to)];
+        if stays_out(distances(axes), axis_travel, self.reach) {
+            return None;
+        }
+        let mut first: Option<PlayerHit> = None;
+        for cores in cores {
+            let travel = cores[0].travel(cores[1], shift);
+            if !stays_out(distances(cores), travel, self.radius + self.width)
+                && let Some(hit) = self.search(slice, ball, [cores, axes], travel.max(axis_travel))
+                && first.as_ref().is_none_or(|first| hit.time.total_cmp(&first.time).is_lt())
+            {
+                first = Some(hit);
+            }
+        }
+        first
+    }
+
+    #[inline(never)]
+    fn search(
+        &self,
+        slice: &TickSlice<'_>,
+        ball: Segment,
+        [cores, axes]: [[Segment; 2]; 2],
+        travel: f32,
+    ) -> Option<PlayerHit> {
         let outward = |share: f32| {
             let (at, core) = (ball.at(share), cores[0].toward(cores[1], share));
             if self.width == 0.0 {
@@ -118,8 +157,6 @@ impl SweptVolume {
             at - core.nearest(at)
         };
         let distance = |share: f32| axes[0].toward(axes[1], share).distance(ball.at(share));
-        let shift = ball.to - ball.from;
-        let travel = cores[0].travel(cores[1], shift).max(axes[0].travel(axes[1], shift));
         let gap = |share| (outward(share).length() - self.radius).max(distance(share) - self.reach);
         first_touch(travel, gap).map(|share| PlayerHit {
             time: slice.time(share),
@@ -144,10 +181,9 @@ pub(super) fn sweep_limbs(
         width: runner.width(),
         reach: game.rules().possession.reach,
     };
-    let hit = slices(before, after, path.start, path.end).find_map(|slice| {
-        let hits =
-            limbs.iter().filter_map(|part| hitbox.sweep(&slice, |body| body.limb(part), path));
-        hits.min_by(|a, b| a.time.total_cmp(&b.time))
+    let hit = find_in_slices([before, after], [path.start, path.end], |slice| {
+        let cores = limbs.iter().map(|part| [slice.first.limb(part), slice.last.limb(part)]);
+        hitbox.sweep(slice, cores, path)
     })?;
     runner.accepts(hit.at.y - game.physics.radius, velocity.dot(hit.normal) < 0.0).then_some(hit)
 }
@@ -164,8 +200,9 @@ pub(super) fn sweep_trunk(
         width: 0.0,
         reach: f32::INFINITY,
     };
-    let hit = slices(before, after, path.start, path.end)
-        .find_map(|slice| hitbox.sweep(&slice, Skeleton::trunk, path))?;
+    let hit = find_in_slices([before, after], [path.start, path.end], |slice| {
+        hitbox.sweep(slice, std::iter::once([slice.first.trunk(), slice.last.trunk()]), path)
+    })?;
     (closing.dot(hit.normal) < 0.0).then_some(hit)
 }
 
