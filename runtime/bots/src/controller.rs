@@ -171,10 +171,10 @@ impl BotController {
             // Someone who has not seen the last kick yet carries on as they were.
             view.analysis.is_fresh && view.has_reacted() && self.must_plan(view.analysis)
         };
-        let target = match self.target {
-            Some(target) if !is_due() => target,
-            _ => self.plan(view),
-        };
+        if self.target.is_none() || is_due() {
+            self.plan(view);
+        }
+        let Some(target) = self.target else { return };
         let has_habits = !view.style.habits.is_empty();
         if self.chosen.is_none() {
             let spammed = || has_habits.then(|| moves::spam(view)).flatten();
@@ -225,11 +225,11 @@ impl BotController {
     }
 
     #[inline(never)]
-    fn plan(&mut self, view: &PlayerView<'_>) -> MoveTarget {
-        let (target, intent) = roles::plan(view);
+    fn plan(&mut self, view: &PlayerView<'_>) {
+        let (target, intent) = &roles::plan(view);
         debug_assert!(target.spot().is_finite(), "{target:?}");
         self.involved = intent.is_some() || !matches!(target, MoveTarget::Stand(_));
-        self.shortlist.rebuild(view, &intent);
-        *self.target.insert(target)
+        self.shortlist.rebuild(view, intent);
+        self.target = Some(*target);
     }
 }

@@ -1,6 +1,6 @@
 //! One tick, which the server and prediction share: the players, then the ball, then the referee.
 
-use crate::contact::{self, BallTouches, Motions};
+use crate::contact::{self, Incidents, Motions};
 use crate::lanes::set_bits;
 use crate::player::{self, PlayerContext};
 use crate::referee::RefereeStep;
@@ -108,8 +108,8 @@ impl Game {
         if let Some(routine) = self.routine() {
             training::step_pieces(self, routine, state, events);
         }
-        let mut touches = BallTouches::new();
-        let incidents = contact::step_balls(self, state, &mut motions, events, &mut touches);
+        let mut incidents = Incidents::default();
+        contact::step_balls(self, state, &mut motions, events, &mut incidents);
         state.tick.0 = state.tick.0.saturating_add(1);
         match self.routine() {
             None => RefereeStep { game: self, state, events }.judge_tick(&incidents),

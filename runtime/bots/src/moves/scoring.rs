@@ -35,26 +35,26 @@ pub(super) struct ScoringContext<'a> {
     way: Vec3,
     range: f32,
     pressure: f32,
+    /// The share of a full charge that there is time for. A ball that is passing by gives none.
+    pub charge: f32,
+    ball_speed: f32,
 }
 
 impl<'a> ScoringContext<'a> {
     pub fn new(view: &'a PlayerView<'a>, intent: Intent) -> Self {
         let at = flat(view.ball().position);
         let (way, range) = (flat(intent.aim) - at).normalize_and_length();
-        Self { view, intent, way, range, pressure: view.pressure(at) }
-    }
-
-    /// The share of a full charge that there is time for. A ball that is passing by gives none.
-    pub fn charge(&self) -> f32 {
-        let closing = (self.view.ball().velocity - self.view.me.body.velocity).length();
-        let leisure = (1.0 - self.pressure * self.pressure) * (1.5 - closing / SERVE_SPEED);
-        self.view.style[Charge] * leisure.clamp(0.0, 1.0)
+        let (pressure, ball_speed) = (view.pressure(at), view.ball().velocity.length());
+        let closing = (view.ball().velocity - view.me.body.velocity).length();
+        let leisure = (1.0 - pressure * pressure) * (1.5 - closing / SERVE_SPEED);
+        let charge = view.style[Charge] * leisure.clamp(0.0, 1.0);
+        Self { view, intent, way, range, pressure, charge, ball_speed }
     }
 
     /// A move's score: that of its effect on the ball, with its reach and its timing.
     pub fn score(&self, profile: &MoveProfile) -> f32 {
         let style = self.view.style;
-        let delay = (profile.window.start as f32 + profile.full_charge as f32 * self.charge())
+        let delay = (profile.window.start as f32 + profile.full_charge as f32 * self.charge)
             / TICK_RATE as f32;
         self.effect(profile) + profile.reach.min(REACH.1) * REACH.0
             - delay * style[Haste] * (HASTE_AT_LEISURE + self.pressure)
@@ -63,8 +63,7 @@ impl<'a> ScoringContext<'a> {
     }
 
     fn effect(&self, profile: &MoveProfile) -> f32 {
-        let (view, style) = (self.view, self.view.style);
-        let ball_speed = view.ball().velocity.length();
+        let (view, style, ball_speed) = (self.view, self.view.style, self.ball_speed);
         let is_challenge =
             matches!(self.intent.action, BallAction::Tackle | BallAction::SlideTackle);
         let keeping = |keeps: bool| style[Keeping] * f32::from(u8::from(keeps));
@@ -79,7 +78,7 @@ impl<'a> ScoringContext<'a> {
                 self.arc(profile)
             }
             BallEffect::Strike { tap, redirect } => {
-                let speed = profile.speed * (tap + (1.0 - tap) * self.charge())
+                let speed = profile.speed * (tap + (1.0 - tap) * self.charge)
                     + redirect * (ball_speed - SERVE_SPEED);
                 2.0 - style[Power] * self.range / speed.max(1.0)
             }

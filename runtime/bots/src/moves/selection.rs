@@ -65,6 +65,7 @@ impl Shortlist {
                 | BallAction::ShootAcrobatically
                 | BallAction::ShootFromRange
         );
+        let mut best = ArrayVec::<(f32, &MoveProfile), MAX_CANDIDATES>::new();
         let mut consider = |id: MoveId, handicap: f32| {
             let is_cooling = view.game.cooldown(view.state, view.id, id).0 > 2 * ANALYSIS_INTERVAL;
             let Some(profile) = view.catalog.get(id).filter(|_| !is_cooling) else { return };
@@ -73,15 +74,15 @@ impl Shortlist {
                 + favour
                 + view.style[Variety] * rng.share(profile.draw);
             debug_assert!(score.is_finite(), "{score} for {intent:?}");
-            let at = self.moves.partition_point(|other| other.0 >= score);
-            if at < MAX_CANDIDATES {
-                let receiver = intent.receiver.filter(|_| profile.traits.finds_receiver);
-                let mut planned = PlannedMove::new(view, profile, receiver.unwrap_or(intent.aim));
-                let charge = (profile.full_charge as f32 * context.charge()) as u32;
-                planned.hold = if charge > 0 { profile.window.start + charge } else { 0 };
-                planned.is_shot = is_shot;
-                self.moves.truncate(MAX_CANDIDATES - 1);
-                self.moves.insert(at, (score, planned));
+            if best.is_full() && best[MAX_CANDIDATES - 1].0 >= score {
+                return;
+            }
+            best.truncate(MAX_CANDIDATES - 1);
+            let mut at = best.len();
+            best.push((score, profile));
+            while at > 0 && best[at - 1].0 < score {
+                best.swap(at - 1, at);
+                at -= 1;
             }
         };
         let is_allowed = |id: MoveId| view.game.allows(view.team, id);
@@ -103,6 +104,14 @@ impl Shortlist {
             for (id, rank) in ranked(view, FALLBACK_KINDS).filter(|it| is_allowed(it.0)) {
                 consider(id, rank * LESS_SUITABLE + if is_liked(id) { 0.0 } else { FAVOUR });
             }
+        }
+        for &(score, profile) in &best {
+            let receiver = intent.receiver.filter(|_| profile.traits.finds_receiver);
+            let mut planned = PlannedMove::new(view, profile, receiver.unwrap_or(intent.aim));
+            let charge = (profile.full_charge as f32 * context.charge) as u32;
+            planned.hold = if charge > 0 { profile.window.start + charge } else { 0 };
+            planned.is_shot = is_shot;
+            self.moves.push((score, planned));
         }
     }
 

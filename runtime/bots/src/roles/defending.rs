@@ -62,10 +62,11 @@ pub(super) fn opportunity(view: &PlayerView<'_>, is_theirs: bool) -> Option<Inte
 
 fn challenge(view: &PlayerView<'_>) -> Option<Intent> {
     let (style, at) = (view.style, flat(view.ball().position));
-    let (rng, distance) = (view.rng_for_period(CHALLENGE_PERIOD), view.at().distance(at));
+    let distance = view.at().distance(at);
     if distance > view.catalog.challenge_range || view.is_busy() {
         return None;
     }
+    let rng = view.rng_for_period(CHALLENGE_PERIOD);
     if rng.share(2) < style[Blocks] && BLOCK_RANGE.contains(&distance) && faces_a_kick(view) {
         return Some(Intent { in_hope: true, ..Intent::new(BallAction::Block, at) });
     }

@@ -17,17 +17,17 @@ use crate::intent::{MoveTarget, RolePlan};
 use crate::perception::{ANALYSIS_INTERVAL, PlayerView};
 
 pub(crate) fn plan(view: &PlayerView<'_>) -> RolePlan {
-    let (phase, stand_still) = (view.state.phase(), (MoveTarget::Stand(view.at()), None));
+    let (phase, stand_still) = (view.state.phase(), || (MoveTarget::Stand(view.at()), None));
     if !view.me.is_playing() {
-        return stand_still;
+        return stand_still();
     }
     match phase.known() {
         KnownPhase::Playing => plan_open_play(view),
         KnownPhase::Restart => {
-            phase.set_piece().map_or(stand_still, |piece| set_pieces::plan(view, piece))
+            phase.set_piece().map_or_else(stand_still, |piece| set_pieces::plan(view, piece))
         }
         KnownPhase::Goal | KnownPhase::Deciding | KnownPhase::Review | KnownPhase::FullTime => {
-            stand_still
+            stand_still()
         }
     }
 }

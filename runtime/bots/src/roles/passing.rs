@@ -57,13 +57,13 @@ pub(super) fn best_pass_above(
     prospects: &Prospects<'_>,
     range: f32,
     offside: bool,
-    mut floor: f32,
+    floor: f32,
 ) -> Option<PassOption> {
     let (view, from) = (prospects.view, kicked_from(prospects));
     let (style, pitch, rng) = (view.style, view.game.pitch(), view.rng());
     let line = if offside { view.ours().offside_line + 1.0 } else { f32::MAX };
     let passes = &view.catalog.passes;
-    let mut best: Option<PassOption> = None;
+    let mut search = PassSearch { prospects, best: None, floor };
     for mate in view.ours().outfielders().filter(|mate| mate.id != view.id) {
         let length = mate.at.distance(from);
         let depth = (mate.at.x + mate.velocity.x * WIND_UP) * view.team.attack();
@@ -72,29 +72,7 @@ pub(super) fn best_pass_above(
         }
         let noise = error(rng, u64::from(mate.id.0) << 40) * view.skill.judgement_error;
         let liking = style[Passing] + noise * MISJUDGEMENT;
-        let mut weigh = |intent: &Intent, bias: f32, chance: &dyn Fn(Vec3) -> (f32, f32)| {
-            let to = pitch.inside(intent.aim.with_y(0.0), 2.0);
-            // Most options could not win even if they were safe, and need no closer look.
-            let gain = prospects.gain(to);
-            let most = gain + style[Room] * AMPLE_ROOM;
-            if most.max(0.0) + liking + bias <= floor {
-                return;
-            }
-            let (kept, seconds) = chance(to);
-            let worth =
-                |arrival| prospects.gamble(arrival, kept, style[PassCaution]) + liking + bias;
-            // Most of the rest are too risky to win, however much room they find.
-            if worth(most) <= floor {
-                return;
-            }
-            let closed = (seconds - reaction(prospects)).max(0.0) * view.sprint_speed() / 2.0;
-            let worth = worth(gain + prospects.room(to, closed));
-            if worth > floor {
-                let intent =
-                    Intent { aim: to.with_y(intent.aim.y), receiver: Some(mate.at), ..*intent };
-                (best, floor) = (Some(PassOption { intent, worth }), worth);
-            }
-        };
+        let receiver = Receiver { at: mate.at, liking };
         let led_by = |pass: &GroundPass| {
             let start = mate.at + view.upfield() * pass.ahead;
             let after =
@@ -102,29 +80,81 @@ pub(super) fn best_pass_above(
             after(after(start))
         };
         let led = led_by(&passes.to_feet);
-        let rolled = |to| along_the_ground(prospects, &passes.to_feet, mate.at, to);
-        weigh(&Intent::new(BallAction::GroundPass, led), 0.0, &rolled);
-        if let Some(pass) = passes.through.filter(|_| (mate.at - from).dot(view.upfield()) > 0.0) {
-            let intent = Intent::new(BallAction::GroundPass, led_by(&pass));
-            let rolled = |to| along_the_ground(prospects, &pass, mate.at, to);
-            weigh(&Intent { into_space: true, ..intent }, style[ThroughBalls], &rolled);
+        search.weigh(&receiver, BallAction::GroundPass, led, 0.0, Some(&passes.to_feet), false);
+        let is_ahead = (mate.at - from).dot(view.upfield()) > 0.0;
+        if let Some(pass) = passes.through.as_ref().filter(|_| is_ahead) {
+            let (aim, bias) = (led_by(pass), style[ThroughBalls]);
+            search.weigh(&receiver, BallAction::GroundPass, aim, bias, Some(pass), true);
         }
         if (SHORTEST_IN_THE_AIR..passes.air_range).contains(&length) {
-            let (intent, bias) = if pitch.in_area(view.team.other(), led) {
-                (Intent::new(BallAction::Cross, led.with_y(HEAD_HIGH)), style[Crosses])
+            let (action, aim, bias) = if pitch.in_area(view.team.other(), led) {
+                (BallAction::Cross, led.with_y(HEAD_HIGH), style[Crosses])
             } else {
-                (Intent::new(BallAction::LongBall, led), 0.0)
+                (BallAction::LongBall, led, 0.0)
             };
-            let lofted = |to| through_the_air(prospects, mate.at, to);
-            weigh(&intent, style[LongBalls] + bias, &lofted);
+            search.weigh(&receiver, action, aim, style[LongBalls] + bias, None, false);
             if depth > line - OVER_THE_TOP {
                 let behind = mate.at + (view.their_goal() - mate.at).clamp_length_max(OVER_THE_TOP);
                 let bias = style[LongBalls] + style[ThroughBalls];
-                weigh(&Intent::new(BallAction::LongBall, behind), bias, &lofted);
+                search.weigh(&receiver, BallAction::LongBall, behind, bias, None, false);
             }
         }
     }
-    best
+    search.best
+}
+
+/// A team-mate's place, and what the passer adds to the worth of any pass to them.
+struct Receiver {
+    at: Vec3,
+    liking: f32,
+}
+
+/// The best of the passes that have been weighed.
+struct PassSearch<'a> {
+    prospects: &'a Prospects<'a>,
+    best: Option<PassOption>,
+    /// The worth that a pass must beat.
+    floor: f32,
+}
+
+impl PassSearch<'_> {
+    /// Weighs a pass that is `rolled`, or else goes through the air.
+    #[inline(always)]
+    fn weigh(
+        &mut self,
+        mate: &Receiver,
+        action: BallAction,
+        aim: Vec3,
+        bias: f32,
+        rolled: Option<&GroundPass>,
+        into_space: bool,
+    ) {
+        let (prospects, view) = (self.prospects, self.prospects.view);
+        let to = view.game.pitch().inside(aim.with_y(0.0), 2.0);
+        // Most options could not win even if they were safe, and need no closer look.
+        let gain = prospects.gain(to);
+        let most = gain + view.style[Room] * AMPLE_ROOM;
+        if most.max(0.0) + mate.liking + bias <= self.floor {
+            return;
+        }
+        let (kept, seconds) = match rolled {
+            Some(pass) => along_the_ground(prospects, pass, mate.at, to),
+            None => through_the_air(prospects, mate.at, to),
+        };
+        let worth =
+            |arrival| prospects.gamble(arrival, kept, view.style[PassCaution]) + mate.liking + bias;
+        // Most of the rest are too risky to win, however much room they find.
+        if worth(most) <= self.floor {
+            return;
+        }
+        let closed = (seconds - reaction(prospects)).max(0.0) * view.sprint_speed() / 2.0;
+        let worth = worth(gain + prospects.room(to, closed));
+        if worth > self.floor {
+            let intent = Intent::new(action, to.with_y(aim.y));
+            let intent = Intent { receiver: Some(mate.at), into_space, ..intent };
+            (self.best, self.floor) = (Some(PassOption { intent, worth }), worth);
+        }
+    }
 }
 
 /// Where the ball will be when it is kicked. One that is being carried moves on in the wind-up.
@@ -139,6 +169,7 @@ fn reaction(prospects: &Prospects<'_>) -> f32 {
 }
 
 /// The chance that a rolled ball gets to a team-mate who starts from `mate`, and its seconds.
+#[inline(never)]
 fn along_the_ground(
     prospects: &Prospects<'_>,
     pass: &GroundPass,
@@ -174,6 +205,7 @@ fn along_the_ground(
 }
 
 /// The same for a ball that goes over everyone, and is contested where it comes down.
+#[inline(never)]
 fn through_the_air(prospects: &Prospects<'_>, mate: Vec3, to: Vec3) -> (f32, f32) {
     let (view, from) = (prospects.view, kicked_from(prospects));
     let gravity = view.game.playbook().rules().ball.gravity;

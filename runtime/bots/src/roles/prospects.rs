@@ -19,6 +19,7 @@ const USUAL_HALF_LENGTH: f32 = 110.0;
 pub(super) struct Prospects<'a> {
     pub view: &'a PlayerView<'a>,
     pub from: Vec3,
+    ground: Ground,
     ground_here: f32,
     /// What the cost of losing the ball is multiplied by here.
     stakes: f32,
@@ -28,12 +29,13 @@ impl<'a> Prospects<'a> {
     pub fn new(view: &'a PlayerView<'a>, from: Vec3) -> Self {
         let nearness = 1.0 - from.distance(view.own_goal()) / view.game.pitch().half_length;
         let stakes = 1.0 + view.style[CautionAtTheBack] * nearness.max(0.0);
-        Self { view, from, ground_here: ground(view, from), stakes }
+        let ground = Ground::new(view);
+        Self { view, from, ground_here: ground.worth(from), ground, stakes }
     }
 
     /// The worth of the ground between here and a spot.
     pub fn gain(&self, to: Vec3) -> f32 {
-        ground(self.view, to) - self.ground_here
+        self.ground.worth(to) - self.ground_here
     }
 
     /// The worth of the room at a spot, after opponents have run `closed` studs toward it.
@@ -50,7 +52,7 @@ impl<'a> Prospects<'a> {
 
     #[inline(always)]
     fn ahead_of(&self, to: Vec3) -> Vec3 {
-        to + (self.view.their_goal() - to).clamp_length_max(ROOM_AHEAD)
+        to + (self.ground.goal - to).clamp_length_max(ROOM_AHEAD)
     }
 
     #[inline(always)]
@@ -64,12 +66,30 @@ impl<'a> Prospects<'a> {
     }
 }
 
-#[inline(always)]
-fn ground(view: &PlayerView<'_>, at: Vec3) -> f32 {
-    // Width counts for more near the goal line, where it closes the angle for a shot.
-    let (goal, pitch) = (view.their_goal(), view.game.pitch());
-    let narrowing = (at.z.abs() - (goal.x - at.x).abs()).max(0.0) * 0.5;
-    let distance = at.distance_squared(goal).sqrt() + narrowing;
-    let threat = view.style[Threat] * (THREAT_RANGE * pitch.area_length - distance).max(0.0);
-    (threat - distance) * (USUAL_HALF_LENGTH / pitch.half_length)
+/// What it is worth to a team to have the ball at a spot.
+struct Ground {
+    goal: Vec3,
+    threat: f32,
+    threat_range: f32,
+    scale: f32,
+}
+
+impl Ground {
+    fn new(view: &PlayerView<'_>) -> Self {
+        let pitch = view.game.pitch();
+        Self {
+            goal: view.their_goal(),
+            threat: view.style[Threat],
+            threat_range: THREAT_RANGE * pitch.area_length,
+            scale: USUAL_HALF_LENGTH / pitch.half_length,
+        }
+    }
+
+    #[inline(always)]
+    fn worth(&self, at: Vec3) -> f32 {
+        // Width counts for more near the goal line, where it closes the angle for a shot.
+        let narrowing = (at.z.abs() - (self.goal.x - at.x).abs()).max(0.0) * 0.5;
+        let distance = at.distance_squared(self.goal).sqrt() + narrowing;
+        (self.threat * (self.threat_range - distance).max(0.0) - distance) * self.scale
+    }
 }

@@ -9,7 +9,7 @@ use crate::player::{BODY_EXTENT, LEG_RADIUS, TRUNK_RADIUS};
 use crate::{Event, Events, Game, Phase, Play, PlayerId, State};
 
 /// Finds when each slide would meet an opponent. It has until then to reach the ball.
-#[inline]
+#[cold]
 pub(super) fn find_meetings(game: &Game, state: &State, motions: &mut Motions) {
     for at in (0..motions.slides.len()).filter(|_| state.phase == Phase::Playing) {
         let slider = motions.slides[at].player;
@@ -51,16 +51,13 @@ fn meeting(
 }
 
 /// Brings down whoever was met by a slide that had not reached the ball, and lists the fouls.
-#[inline]
+#[cold]
 pub(super) fn apply(
     game: &Game,
     state: &mut State,
     motions: &mut Motions,
     events: &mut Events,
 ) -> Fouls {
-    if motions.slides.is_empty() {
-        return Fouls::new();
-    }
     // Every foul is called before anyone falls, so that two slides into each other are both fouls.
     for slide in &mut motions.slides {
         let running = state.players[slide.player.index()].moves.current.as_mut();

@@ -52,31 +52,37 @@ impl BallTouch {
 }
 
 /// One for each leg of the ball's tick, and one for a throw.
-pub(crate) type BallTouches = ArrayVec<BallTouch, { MAX_LEGS + 1 }>;
+type BallTouches = ArrayVec<BallTouch, { MAX_LEGS + 1 }>;
 
 type Fouls = ArrayVec<(PlayerId, PlayerId), MAX_PLAYERS>;
 
 /// What the referee needs to know of a tick's contacts.
-pub(crate) struct Incidents<'a> {
-    pub touches: &'a [BallTouch],
+#[derive(Default)]
+pub(crate) struct Incidents {
+    pub touches: BallTouches,
     /// Each foul's offender and victim, the earliest first.
     pub fouls: Fouls,
 }
 
 /// Moves every ball through the tick, and resolves each contact on the way.
 ///
-/// `touches` is the caller's, since it is large to copy and nearly always stays empty.
-pub(crate) fn step_balls<'a>(
+/// `incidents` is the caller's, since it is large to copy and nearly always stays empty.
+pub(crate) fn step_balls(
     game: &Game,
     state: &mut State,
     motions: &mut Motions,
     events: &mut Events,
-    touches: &'a mut BallTouches,
-) -> Incidents<'a> {
-    foul::find_meetings(game, state, motions);
+    incidents: &mut Incidents,
+) {
+    if !motions.slides.is_empty() {
+        foul::find_meetings(game, state, motions);
+    }
     for (at, ball) in state.balls.iter_mut().enumerate() {
-        let (phase, touches) =
-            if at == 0 { (&state.phase, Some(&mut *touches)) } else { (&Phase::Playing, None) };
+        let (phase, touches) = if at == 0 {
+            (&state.phase, Some(&mut incidents.touches))
+        } else {
+            (&Phase::Playing, None)
+        };
         let (tick, players, routine_state) =
             (state.tick, &mut state.players, &mut state.routine_state);
         BallStep {
@@ -93,7 +99,9 @@ pub(crate) fn step_balls<'a>(
         }
         .run();
     }
-    Incidents { touches, fouls: foul::apply(game, state, motions, events) }
+    if !motions.slides.is_empty() {
+        incidents.fouls = foul::apply(game, state, motions, events);
+    }
 }
 
 /// What one ball's step through a tick reads and changes.

@@ -9,7 +9,7 @@ use setpiece_playbook::limits::MAX_BODY_SPEED;
 
 use super::Player;
 use super::body::steer;
-use super::ground_vectors::{GroundVectors, LANES, whole_registers};
+use super::ground_vectors::{GroundVectors, whole_registers};
 use crate::lanes::set_bits;
 use crate::{Game, Heading, Input, MAX_PLAYERS};
 
@@ -81,7 +81,7 @@ impl Batch {
         for lane in set_bits(everyone ^ runners) {
             self.load_body(lane, &players[lane]);
         }
-        for (lane, player) in (0..LANES).zip(players.iter_mut()) {
+        for (lane, player) in (0..MAX_PLAYERS).zip(players.iter_mut()) {
             player.body.set_along_ground([self.places.get(lane), self.velocities.get(lane)]);
         }
         for lane in set_bits(self.turning & runners) {

@@ -80,7 +80,7 @@ pub(crate) struct RefereeStep<'a> {
 impl RefereeStep<'_> {
     /// Judges the tick that has just been played.
     #[inline]
-    pub fn judge_tick(&mut self, incidents: &Incidents<'_>) {
+    pub fn judge_tick(&mut self, incidents: &Incidents) {
         if self.is_quiet(incidents) {
             self.age_advice();
         } else {
@@ -91,7 +91,7 @@ impl RefereeStep<'_> {
 
     /// Whether play goes on with nothing to judge, as it does on most ticks.
     #[inline]
-    fn is_quiet(&self, incidents: &Incidents<'_>) -> bool {
+    fn is_quiet(&self, incidents: &Incidents) -> bool {
         self.state.phase == Phase::Playing
             && incidents.touches.is_empty()
             && incidents.fouls.is_empty()
@@ -101,7 +101,7 @@ impl RefereeStep<'_> {
     }
 
     #[inline(never)]
-    fn judge_phase(&mut self, incidents: &Incidents<'_>) {
+    fn judge_phase(&mut self, incidents: &Incidents) {
         match self.state.phase {
             Phase::Restart(piece) if !incidents.touches.is_empty() => {
                 self.resume(piece, incidents.touches[0].player);
@@ -117,10 +117,10 @@ impl RefereeStep<'_> {
         }
     }
 
-    fn judge_play(&mut self, incidents: &Incidents<'_>, mut restart: Option<Restart>) {
+    fn judge_play(&mut self, incidents: &Incidents, mut restart: Option<Restart>) {
         self.age_advice();
         let mut offence = None;
-        for touch in incidents.touches {
+        for touch in &incidents.touches {
             let restart = restart.take();
             let again = if restart.is_none() { self.judge_second_touch(touch) } else { None };
             offence = offence.or(self.judge_touch(touch, restart)).or(again);
