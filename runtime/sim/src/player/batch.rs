@@ -9,7 +9,7 @@ use setpiece_playbook::limits::MAX_BODY_SPEED;
 
 use super::Player;
 use super::body::steer;
-use super::ground_vectors::{GroundVectors, whole_registers};
+use super::ground_vectors::{GroundVectors, LANES, whole_registers};
 use crate::lanes::set_bits;
 use crate::{Game, Heading, Input, MAX_PLAYERS};
 
@@ -23,27 +23,14 @@ const FASTEST: f32 = 0.7 * MAX_BODY_SPEED;
 pub(super) struct Batch {
     places: GroundVectors,
     velocities: GroundVectors,
-    /// The velocity that each one's last `steering` asks for, at these `speeds`.
-    wanted: GroundVectors,
-    steering: [Steering; MAX_PLAYERS],
-    speeds: [f32; 2],
+    facings: [Heading; LANES],
+    /// The way and the speed that each one's input asks for on this tick.
+    ways: [Vec2; LANES],
+    speeds: [f32; LANES],
     /// A bit for each player who is doing more than run, whatever their input.
     busy: u32,
     /// A bit for each who has a cooldown, or limbs that are not at rest.
     recovering: u32,
-    /// A bit for each who may not face the way that they run.
-    turning: u32,
-}
-
-/// An input's way to run and whether it sprints, in a form that is quick to compare.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Steering(u32);
-
-impl Steering {
-    #[inline(always)]
-    fn of(input: &Input) -> Self {
-        Self(input.run.map_or(0, |Heading(way)| u32::from(way) * 4 + 2 + u32::from(input.sprint)))
-    }
 }
 
 impl Batch {
@@ -58,13 +45,13 @@ impl Batch {
         self.load_body(lane, player);
         self.busy = with(self.busy, !only_runs(player));
         self.recovering = with(self.recovering, is_recovering(player));
-        self.turning |= 1 << lane;
     }
 
     #[inline(always)]
     fn load_body(&mut self, lane: usize, player: &Player) {
         self.places.set(lane, player.body.position.xz());
         self.velocities.set(lane, player.body.velocity.xz());
+        self.facings[lane] = player.body.facing;
     }
 
     /// Steps each player who has an input and is only running. Gives a bit for each of the others.
@@ -72,10 +59,11 @@ impl Batch {
     pub fn step(&mut self, game: &Game, players: &mut [Player], inputs: &[Input]) -> u32 {
         let count = players.len().min(MAX_PLAYERS);
         let (players, everyone) = (&mut players[..count], (1 << count) - 1);
-        let runners = self.read_inputs(game, &inputs[..inputs.len().min(count)]) & !self.busy;
-        if runners == 0 || self.speeds.iter().any(|&speed| speed > FASTEST) {
+        let rules = &game.rules().body;
+        if rules.run_speed > FASTEST || rules.sprint_speed > FASTEST || inputs.is_empty() {
             return everyone;
         }
+        let runners = self.read_inputs(game, &inputs[..inputs.len().min(count)]) & !self.busy;
         self.stride(game, count);
         // Putting the few others back is quicker than asking about each player in turn.
         for lane in set_bits(everyone ^ runners) {
@@ -83,12 +71,7 @@ impl Batch {
         }
         for (lane, player) in (0..MAX_PLAYERS).zip(players.iter_mut()) {
             player.body.set_along_ground([self.places.get(lane), self.velocities.get(lane)]);
-        }
-        for lane in set_bits(self.turning & runners) {
-            let body = &mut players[lane].body;
-            let way = inputs[lane].run.unwrap_or(body.facing);
-            body.turn(&game.body_physics, way);
-            self.turning ^= u32::from(body.facing == way) << lane;
+            player.body.facing = self.facings[lane];
         }
         for lane in set_bits(self.recovering & runners) {
             let player = &mut players[lane];
@@ -104,26 +87,18 @@ impl Batch {
     /// Notes where each input steers. Gives a bit for each that does nothing else.
     #[inline(never)]
     fn read_inputs(&mut self, game: &Game, inputs: &[Input]) -> u32 {
-        let speeds = [game.rules().body.run_speed, game.rules().body.sprint_speed];
-        if self.speeds != speeds {
-            cold_path();
-            (self.speeds, self.steering, self.wanted) =
-                (speeds, Default::default(), Default::default());
-        }
+        let speeds = [[0.0; 2], [game.rules().body.run_speed, game.rules().body.sprint_speed]];
         let mut only_steer = (1 << inputs.len()) - 1;
         for (lane, input) in (0..MAX_PLAYERS).zip(inputs) {
             if !input.only_steers() {
                 cold_path();
                 only_steer ^= 1 << lane;
             }
-            if Steering::of(input) != self.steering[lane] {
-                cold_path();
-                let speed = self.speeds[usize::from(input.sprint)];
-                self.wanted
-                    .set(lane, input.run.map_or(Vec2::ZERO, |way| way.along_ground() * speed));
-                self.steering[lane] = Steering::of(input);
-                self.turning |= 1 << lane;
-            }
+            // Who runs and who stands follows no pattern, so nothing here branches on it.
+            let way = input.run.unwrap_or(self.facings[lane]);
+            self.ways[lane] = way.along_ground();
+            self.speeds[lane] = speeds[usize::from(input.run.is_some())][usize::from(input.sprint)];
+            self.facings[lane] = game.body_physics.turned(self.facings[lane], way);
         }
         only_steer
     }
@@ -131,10 +106,10 @@ impl Batch {
     /// Moves every lane on by a tick. Nothing in the loop branches.
     #[inline(never)]
     fn stride(&mut self, game: &Game, count: usize) {
-        let Self { places, velocities, wanted, .. } = self;
+        let Self { places, velocities, ways, speeds, .. } = self;
         let physics = &game.body_physics;
         for lane in 0..whole_registers(count) {
-            let velocity = steer(velocities.get(lane), wanted.get(lane), physics.grip);
+            let velocity = steer(velocities.get(lane), ways[lane] * speeds[lane], physics.grip);
             let [place, velocity] = physics.advance(places.get(lane), velocity);
             places.set(lane, place);
             velocities.set(lane, velocity);

@@ -72,6 +72,12 @@ impl BodyPhysics {
         [self.on_field(at + velocity * DT), velocity]
     }
 
+    /// A facing after a tick of turning toward `way`.
+    #[inline(always)]
+    pub(super) fn turned(&self, facing: Heading, way: Heading) -> Heading {
+        facing.stepped(self.turns[usize::from(facing.steps_to(way) as u8)].into())
+    }
+
     /// The nearest place that a body can be.
     #[inline(always)]
     fn on_field(&self, at: Vec2) -> Vec2 {
@@ -138,7 +144,7 @@ impl Body {
         } else {
             self.fall(game.rules().body.gravity);
         }
-        self.turn(body_physics, drive.face.unwrap_or(self.facing));
+        self.facing = body_physics.turned(self.facing, drive.face.unwrap_or(self.facing));
     }
 
     /// The position and the velocity, as seen from above.
@@ -151,12 +157,6 @@ impl Body {
     pub(super) fn set_along_ground(&mut self, [at, velocity]: [Vec2; 2]) {
         (self.position.x, self.position.z) = at.into();
         (self.velocity.x, self.velocity.z) = velocity.into();
-    }
-
-    #[inline(always)]
-    pub(super) fn turn(&mut self, body_physics: &BodyPhysics, face: Heading) {
-        let steps = body_physics.turns[usize::from(self.facing.steps_to(face) as u8)];
-        self.facing = self.facing.stepped(steps.into());
     }
 
     fn fall(&mut self, gravity: f32) {
