@@ -93,6 +93,10 @@ impl TeamAnalysis {
         PlayerPosition { id: self.ids[lane], at, velocity, keeper: self.keepers >> lane & 1 == 1 }
     }
 
+    pub fn lane_of(&self, player: Option<PlayerId>) -> Option<usize> {
+        player.and_then(|player| self.ids.iter().position(|&id| id == player))
+    }
+
     pub fn players(&self) -> impl Iterator<Item = PlayerPosition> {
         (0..self.ids.len().min(MAX_TEAM_SIZE)).map(|lane| self.player(lane))
     }

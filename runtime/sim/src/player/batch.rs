@@ -103,14 +103,18 @@ impl Batch {
         only_steer
     }
 
-    /// Moves every lane on by a tick. Nothing in the loop branches.
+    /// Moves every lane on by a tick. Nothing in these loops branches.
     #[inline(never)]
     fn stride(&mut self, game: &Game, count: usize) {
         let Self { places, velocities, ways, speeds, .. } = self;
         let physics = &game.body_physics;
+        // As one loop, each lane's chain is too long for the processor to overlap it with the next.
         for lane in 0..whole_registers(count) {
-            let velocity = steer(velocities.get(lane), ways[lane] * speeds[lane], physics.grip);
-            let [place, velocity] = physics.advance(places.get(lane), velocity);
+            velocities
+                .set(lane, steer(velocities.get(lane), ways[lane] * speeds[lane], physics.grip));
+        }
+        for lane in 0..whole_registers(count) {
+            let [place, velocity] = physics.advance(places.get(lane), velocities.get(lane));
             places.set(lane, place);
             velocities.set(lane, velocity);
         }
