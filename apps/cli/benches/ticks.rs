@@ -1,7 +1,7 @@
 //! Ticks of 11 v 11 for each second of one thread's CPU time, beside a baseline and a peer.
 //!
 //! Any arguments are a command that prints a peer's ticks per CPU second. It is run between the
-//! rounds, so that both see the same load, and the benchmark fails below twice its median.
+//! rounds, so that both see the same load, and the benchmark fails below three times its median.
 
 use std::io::Write;
 use std::process::{Command, ExitCode};
@@ -70,6 +70,6 @@ fn main() -> ExitCode {
     let ours = show("With bots and referee", played);
     show("Baseline: everyone stands still", baseline);
     let Some((ours, theirs)) = ours.zip(show("Peer", peers)) else { return ExitCode::SUCCESS };
-    let _ = writeln!(std::io::stdout(), "{:.2} times the peer (wanted 2)", ours / theirs);
-    if ours >= 2.0 * theirs { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let _ = writeln!(std::io::stdout(), "{:.2} times the peer (wanted 3)", ours / theirs);
+    if ours >= 3.0 * theirs { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

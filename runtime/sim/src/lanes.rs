@@ -75,3 +75,24 @@ pub fn first_least<const N: usize>(values: &[f32; N], bound: f32) -> Option<(usi
     let (lanes, low) = lanes_of_least(values, bound);
     (low < bound).then_some((lanes.trailing_zeros() as usize, low))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_lane_has_its_own_bit() {
+        for bits in [0, 1, 0x15a5_a5a5, (1 << 30) - 1] {
+            assert_eq!(bits_where::<30>(|lane| bits >> lane & 1 == 1), bits);
+            assert_eq!(set_bits(bits).map(|lane| 1 << lane).sum::<u32>(), bits);
+        }
+    }
+
+    #[test]
+    fn the_first_of_equals_wins_and_only_below_the_bound() {
+        let values = [f32::NAN, 9.0, f32::INFINITY, 2.0, 2.0, 7.0, 3.0, f32::NAN];
+        assert_eq!(first_least(&values, f32::INFINITY), Some((3, 2.0)));
+        assert_eq!(first_least(&values, 2.0), None);
+        assert_eq!(least(&values, 1.0), 1.0);
+    }
+}

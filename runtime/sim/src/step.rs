@@ -117,3 +117,54 @@ impl Game {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+    use setpiece_playbook::{Draft, MoveId, Ticks};
+
+    use super::*;
+    use crate::{Heading, PlayerRng, Setup};
+
+    /// Mostly running and standing, with the odd press and jump.
+    fn input(game: &Game, state: &State, id: PlayerId) -> Input {
+        let rng = PlayerRng::new(1, Ticks((state.tick.0 + 5 * u32::from(id.0)) / 20), id);
+        let to_ball = Heading::of(state.ball().position - state[id].body.position);
+        let pressed = MoveId((rng.share(0) * 150.0) as u16);
+        let equip = game.playbook().get(pressed).map(|each| each.moveset);
+        Input {
+            run: (rng.share(1) < 0.8).then(|| to_ball.turned(rng.signed(2) * 120.0)),
+            sprint: rng.share(3) < 0.5,
+            jump: rng.share(4) < 0.02,
+            held: equip.map(|_| pressed),
+            equip,
+            ..Input::default()
+        }
+    }
+
+    #[test]
+    fn the_batch_and_what_the_roster_keeps_change_no_result() {
+        for (team_size, sprint_speed) in [(11, 26.0), (5, 69.0), (2, 100.0)] {
+            let mut draft = Draft::one_of_each_kind();
+            draft.rules.body.sprint_speed = sprint_speed;
+            let game = Game::new(draft.build().unwrap().into(), Setup::even(team_size)).unwrap();
+            let (mut quick, mut events) = (game.start(), Events::default());
+            for tick in 0..6000 {
+                if tick % 50 == 0 {
+                    let rng = PlayerRng::new(2, Ticks(tick), PlayerId(0));
+                    let way = Vec3::new(rng.signed(0), 0.0, rng.signed(1));
+                    let id = PlayerId((rng.share(2) * quick.players.len() as f32) as u8);
+                    quick.place_player(id, way * 200.0, way * -120.0, Heading::FORWARD);
+                }
+                let players = game.setup().players();
+                let inputs: Vec<_> = players.map(|(id, _)| input(&game, &quick, id)).collect();
+                let mut plain = quick.clone();
+                plain.players = quick.players.iter().cloned().collect();
+                let mut plain_events = Events::default();
+                game.advance(&mut plain, &[], &mut plain_events, &[], |id| inputs.get(id.index()));
+                game.step(&mut quick, &inputs, &mut events);
+                assert_eq!((&quick, &events), (&plain, &plain_events), "tick {tick}");
+            }
+        }
+    }
+}

@@ -227,6 +227,7 @@ impl PitchAnalysis {
     /// A bit for each player who must plan again if they are in this team.
     fn planners_for(&self, team: Team) -> u32 {
         // Players plan after different analyses, which spreads the work and stops a line moving as one.
+        // It is the turn of each whose id, added to the count, is a multiple of the interval.
         let in_turn = |interval: u32| {
             let multiples =
                 (0..u32::BITS).step_by(interval as usize).map(|id| 1 << id).sum::<u32>();

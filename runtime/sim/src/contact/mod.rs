@@ -284,3 +284,53 @@ impl BallStep<'_> {
         self.motions.of(player).map_or(after, |motion| motion.before.toward(&after, time))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use setpiece_playbook::Draft;
+
+    use super::*;
+    use crate::{Heading, Setup};
+
+    /// The ball after `step`, and what that gave.
+    fn stepped<T>(game: &Game, state: &State, step: impl Fn(&mut BallStep<'_>) -> T) -> (Ball, T) {
+        let (mut state, mut motions) = (state.clone(), Motions::default());
+        motions.note(game, &mut state, |_| true);
+        let result = step(&mut BallStep {
+            game,
+            tick: state.tick,
+            phase: &state.phase,
+            players: &mut state.players,
+            motions: &motions,
+            events: &mut Events::default(),
+            ball: &mut state.balls[0],
+            touches: None,
+            routine_state: &mut state.routine_state,
+            now: 0.0,
+        });
+        (state.balls[0], result)
+    }
+
+    #[test]
+    fn a_ball_that_flies_freely_ends_as_it_would_leg_by_leg() {
+        let playbook = Draft::one_of_each_kind().build().unwrap();
+        let game = Game::new(playbook.into(), Setup::even(1)).unwrap();
+        let (mut state, mut free) = (game.start(), 0);
+        for case in 0..10_000 {
+            let rng = PlayerRng::new(1, Ticks(case), PlayerId(0));
+            let any = |n: u64| Vec3::new(rng.signed(n), rng.signed(n + 1), rng.signed(n + 2));
+            let near_goal = Vec3::X * (game.pitch().half_length - 5.0).copysign(rng.signed(20));
+            let (at, mut velocity) = (near_goal + any(0) * 8.0, any(3) * 150.0);
+            velocity.y *= (case % 2) as f32;
+            state.place_ball(Ball::spinning(at, velocity, any(6) * 30.0));
+            state.balls[0].owner = (case % 3 == 0).then_some(PlayerId(0));
+            let place = crate::flat(at + any(9) * 5.0);
+            state.place_player(PlayerId(0), place, Vec3::ZERO, Heading::FORWARD);
+            let (quick, is_free) = stepped(&game, &state, |step| step.fly_freely());
+            let (plain, ()) = stepped(&game, &state, |step| step.run_legs());
+            assert_eq!(quick, if is_free { plain } else { state.balls[0] }, "case {case}");
+            free += u32::from(is_free);
+        }
+        assert!((1000..9000).contains(&free), "{free}");
+    }
+}

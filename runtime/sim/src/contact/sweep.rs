@@ -291,3 +291,40 @@ impl BallStep<'_> {
         ball.owner == Some(player) || ball.clearing > 0 && ball.toucher == Some(player)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use setpiece_playbook::{Named, Part, Ticks};
+
+    use super::*;
+    use crate::{Heading, PlayerRng};
+
+    #[test]
+    fn ruling_a_limb_out_loses_no_hit() {
+        let mut hits = 0;
+        for case in 0..20_000 {
+            let rng = PlayerRng::new(1, Ticks(case), PlayerId(0));
+            let any = |n: u64| Vec3::new(rng.signed(n), rng.share(n + 1), rng.signed(n + 2));
+            let [first, last] = [0.0, 0.3].map(|swing| {
+                let angle =
+                    |n: usize| rng.signed(20 + n as u64) + swing * rng.signed(40 + n as u64);
+                let angles = std::array::from_fn(|part| [angle(2 * part), angle(2 * part + 1)]);
+                Stance { position: any(0) * swing, facing: Heading(case as u8), angles }.skeleton()
+            });
+            let slice = TickSlice { start: 0.0, end: 1.0, first: &first, last: &last };
+            let path = BallPath::new(0.0, any(3) * 6.0, 1.0, any(3) * 6.0 + any(6) * 3.0);
+            let volume = SweptVolume { radius: 1.5, width: (case % 2) as f32, reach: 3.0 };
+            let part = Part::ALL[case as usize / 2 % Part::COUNT];
+            let (cores, axes) = ([first.limb(part), last.limb(part)], [first.axis(), last.axis()]);
+
+            let ball = Segment::new(path.at(0.0), path.at(1.0));
+            let travel = |ends: [Segment; 2]| ends[0].travel(ends[1], ball.to - ball.from);
+            let searched =
+                volume.search(&slice, ball, [cores, axes], travel(cores).max(travel(axes)));
+            let swept = volume.sweep(&slice, std::iter::once(cores), &path);
+            hits += u32::from(swept.is_some());
+            assert_eq!(swept.map(|hit| hit.time), searched.map(|hit| hit.time), "case {case}");
+        }
+        assert!((1000..15_000).contains(&hits), "{hits}");
+    }
+}

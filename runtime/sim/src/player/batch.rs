@@ -18,7 +18,7 @@ use crate::{Game, Heading, Input, MAX_PLAYERS};
 const FASTEST: f32 = 0.7 * MAX_BODY_SPEED;
 
 /// A copy of what running needs of each player. It is kept from tick to tick, so that a player who
-/// runs on as they were is not read at all.
+/// only runs is written to and never read.
 #[derive(Clone, Default)]
 pub(super) struct Batch {
     places: GroundVectors,
