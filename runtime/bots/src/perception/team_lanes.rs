@@ -65,6 +65,17 @@ impl TeamLanes {
         lanes::least(&self.distances_squared(Vec3::new(x, y, z)), bound)
     }
 
+    /// [`Self::clearance`] from the first `count`, for each of several spots on the ground.
+    #[inline]
+    pub fn clearances<const N: usize>(&self, count: usize, x: &[f32; N], z: &[f32; N]) -> [f32; N] {
+        let mut least = [FAR * FAR; N];
+        for place in (0..count).map(|lane| self.get(lane)) {
+            let squared = |spot: usize| place.distance_squared(Vec3::new(x[spot], 0.0, z[spot]));
+            least = lanes::each(|spot| lanes::at_most(squared(spot), least[spot]));
+        }
+        least.map(f32::sqrt)
+    }
+
     /// The distance from a spot to the nearest, or [`FAR`] if that is less.
     #[inline]
     pub fn clearance(&self, spot: Vec3) -> f32 {

@@ -43,16 +43,22 @@ impl<'a> Prospects<'a> {
         self.worth_of_room(self.view.space(self.ahead_of(to)), closed)
     }
 
-    /// [`Self::gain`] and [`Self::room`] together, for several spots at a time.
+    /// [`Self::gain`] and [`Self::room`] together, for several spots on the ground at a time.
     pub fn arrivals<const N: usize>(&self, spots: &[Vec3; N], closed: f32) -> [f32; N] {
-        let ahead = spots.map(|to| self.ahead_of(to));
-        let spaces: [f32; N] = lanes::each(|lane| self.view.space(ahead[lane]));
+        let x = lanes::each(|lane| self.ahead_of(spots[lane]).x);
+        let z = lanes::each(|lane| self.ahead_of(spots[lane]).z);
+        let theirs = self.view.theirs();
+        let spaces: [f32; N] = theirs.outfield.clearances(theirs.ids.len(), &x, &z);
         lanes::each(|lane| self.gain(spots[lane]) + self.worth_of_room(spaces[lane], closed))
     }
 
     #[inline(always)]
     fn ahead_of(&self, to: Vec3) -> Vec3 {
-        to + (self.ground.goal - to).clamp_length_max(ROOM_AHEAD)
+        // As `clamp_length_max`, whose branch and root cannot be vectorised.
+        let way = self.ground.goal - to;
+        let squared = way.length_squared();
+        let is_far = squared > ROOM_AHEAD * ROOM_AHEAD;
+        to + way.map(|part| if is_far { ROOM_AHEAD * (part / squared.sqrt()) } else { part })
     }
 
     #[inline(always)]
