@@ -44,6 +44,7 @@ pub(crate) struct TeamAnalysis {
     pub keepers: u32,
     /// A bit for each lane whose player is down, or may not play the ball again yet.
     pub barred: u32,
+    /// Where each of them is, and how they are moving.
     pub places: TeamLanes,
     pub velocities: TeamLanes,
     /// `places`, with the keepers' lanes empty.
