@@ -1,7 +1,8 @@
 //! Checks that the tuner mends planted cases, in fewer matches than other searches, and says when
 //! no values will do.
 //!
-//! Arguments name the parts to run, in place of all of them: `planted`, `peers` and `impossible`. The
+//! Arguments name the parts to run, in place of all of them: `impossible`, `planted`, `random` and
+//! `cma-es`. The
 //! seeds are fixed, so a run either always passes or always fails.
 
 mod cases;
@@ -135,11 +136,13 @@ fn main() -> Result<()> {
         let mended = planted("the default run", tuner, true, workers)?.0;
         check(mended >= LEAST_MENDED, format!("it mends {mended} of {PLANTED}, with no exploit"))?;
     }
-    if runs("peers") {
-        // The peers look for no exploit, so the tuner does not either.
-        let ours = planted("the tuner", tuner, false, workers)?.1;
+    if runs("cma-es") {
         planted("CMA-ES", cma_es, false, workers)?;
+    }
+    if runs("random") {
+        // The peers look for no exploit, so the tuner does not either.
         let random = planted("random search", random_search, false, workers)?.1;
+        let ours = planted("the tuner", tuner, false, workers)?.1;
         let share = (ours[0] + ours[1]) as f64 / (random[0] + random[1]) as f64;
         check(share <= MOST_OF_RANDOM, format!("it needs {share:.2} of random search's matches"))?;
     }
