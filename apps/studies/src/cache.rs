@@ -18,7 +18,7 @@ const MAX_BYTES: u64 = 256 << 20;
 const CHECKS: u64 = 64;
 const FILE: &str = "lab.sqlite";
 /// How long another run may hold the file before a result goes unkept.
-const PATIENCE: Duration = Duration::from_millis(250);
+const BUSY_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// A lost write costs only a match, so none is synced. `age` rises with each write or late use.
 const SET_UP: &str = "
@@ -26,12 +26,12 @@ const SET_UP: &str = "
     PRAGMA synchronous = OFF;
     PRAGMA cache_size = -256;
     CREATE TABLE IF NOT EXISTS results (
-        age INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, seal BLOB NOT NULL, result BLOB NOT NULL
+        age INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, hash BLOB NOT NULL, result BLOB NOT NULL
     );";
 const GET: &str = "
-    SELECT seal, result, 2 * age < (SELECT min(age) FROM results) + (SELECT max(age) FROM results)
+    SELECT hash, result, 2 * age < (SELECT min(age) FROM results) + (SELECT max(age) FROM results)
     FROM results WHERE key = ?";
-const PUT: &str = "REPLACE INTO results (key, seal, result) VALUES (?, ?, ?)";
+const PUT: &str = "REPLACE INTO results (key, hash, result) VALUES (?, ?, ?)";
 const SIZE: &str = "
     SELECT (page_count - freelist_count) * page_size
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
@@ -64,7 +64,7 @@ impl ResultCache {
 
     fn new(path: &Path, build: [u8; 32], max_bytes: u64) -> Result<Self> {
         let database = Connection::open(path)?;
-        database.busy_timeout(PATIENCE)?;
+        database.busy_timeout(BUSY_TIMEOUT)?;
         database.execute_batch(SET_UP).or_else(|error| empty_if_damaged(&database, error))?;
         Ok(Self { build, max_bytes, database: Mutex::new((database, 0)) })
     }
@@ -86,11 +86,11 @@ impl ResultCache {
 impl ResultStore for ResultCache {
     fn get(&self, key: &ResultKey) -> Option<Vec<u8>> {
         let own = self.own_key(key);
-        let (seal, result, is_old): ([u8; 32], Vec<u8>, bool) =
+        let (hash, result, is_old): ([u8; 32], Vec<u8>, bool) =
             self.attempt(|database, _| {
                 database.prepare_cached(GET)?.query_row([own], |row| row.try_into()).optional()
             })??;
-        if blake3::keyed_hash(&own, &result) != seal {
+        if blake3::keyed_hash(&own, &result) != hash {
             return None;
         }
         // A playbook that is compared with again and again must outlast the edits that were tried.
@@ -102,7 +102,7 @@ impl ResultStore for ResultCache {
 
     fn put(&self, key: &ResultKey, result: &[u8]) {
         let own = self.own_key(key);
-        let seal: [u8; 32] = blake3::keyed_hash(&own, result).into();
+        let hash: [u8; 32] = blake3::keyed_hash(&own, result).into();
         self.attempt(|database, unchecked| {
             if *unchecked == 0 {
                 *unchecked = self.max_bytes / CHECKS;
@@ -112,7 +112,7 @@ impl ResultStore for ResultCache {
                 {}
             }
             *unchecked = unchecked.saturating_sub((result.len() + 3 * own.len()) as u64);
-            database.prepare_cached(PUT)?.execute(params![own, seal, result])
+            database.prepare_cached(PUT)?.execute(params![own, hash, result])
         });
     }
 }

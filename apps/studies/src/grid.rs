@@ -12,6 +12,10 @@ const SMALL: f64 = 1.0 / 16.0;
 const ROUND_TIME: f64 = 3.0 / TICK_RATE as f64;
 /// With fewer round times than this in a range, it is stepped through in ticks.
 const FEW: usize = 4;
+const SLACK: f64 = 1e-5;
+
+/// The unit of a bare number.
+pub(crate) const BARE: WrittenUnit = WrittenUnit { spelling: String::new(), size: 1.0 };
 
 /// Measures values so that equal steps are about equal relative changes.
 pub(crate) struct Scale {
@@ -43,15 +47,13 @@ impl Scale {
     }
 }
 
-/// Round values from `low` to `high`, each with its text in the unit that is `written`, if any.
+/// Round values from `low` to `high`, each with its text in the unit that is `written`.
 /// A time is a whole number of ticks.
 pub(crate) fn round_values(
     [low, high]: [f64; 2],
     unit: Unit,
-    written: Option<&WrittenUnit>,
+    written: &WrittenUnit,
 ) -> Vec<(f64, String)> {
-    let bare = WrittenUnit { spelling: String::new(), size: 1.0 };
-    let written = written.unwrap_or(&bare);
     let in_unit = |written: &WrittenUnit, counted_in: f64, least_step: f64| {
         let scale = Scale::new(low, high);
         let (first, step) =
@@ -60,8 +62,7 @@ pub(crate) fn round_values(
             let at = |cell: f64| scale.value(first + step * cell).clamp(low, high) / counted_in;
             let number =
                 roundest([-0.5, 0.0, 0.5].map(|off| at(f64::from(cell) + off)), least_step)?;
-            let value = round(number * counted_in);
-            Some((value, written.spell(value)?))
+            Some((round(number * counted_in), spelt(number * counted_in, written)))
         });
         let mut values: Vec<_> = cells.collect();
         values.dedup();
@@ -83,10 +84,18 @@ pub(crate) fn round_values(
     }
 }
 
+/// A value in a unit, to five significant figures.
+pub(crate) fn spelt(value: f64, unit: &WrittenUnit) -> String {
+    let number: f64 = format!("{:.4e}", value / unit.size).parse().unwrap_or(value);
+    format!("{number}{}", unit.spelling)
+}
+
 /// The multiple of the largest step of 1 or 5 times a power of ten that is from `low` to `high`.
 fn roundest([low, middle, high]: [f64; 3], least_step: f64) -> Option<f64> {
     let steps = (-4..6).rev().flat_map(|power| [5.0, 1.0].map(|it| it * libm::exp10(power.into())));
-    let holds = |number: &f64| (round(low)..=round(high)).contains(&round(*number));
+    // An end has been rounded in studs, so in its own unit it may be a little off.
+    let slack = SLACK * low.abs().max(high.abs());
+    let holds = |number: &f64| (low - slack..=high + slack).contains(number);
     steps.take_while(|&step| step > least_step * 0.99).find_map(|step| {
         // Adding zero turns a negative zero into one that is written with no sign.
         [f64::round, f64::floor, f64::ceil]
@@ -101,7 +110,7 @@ mod tests {
     use super::*;
 
     fn texts(ends: [f64; 2], unit: Unit, spelling: &str) -> String {
-        let values = round_values(ends, unit, WrittenUnit::named(spelling, unit).as_ref());
+        let values = round_values(ends, unit, &WrittenUnit::named(spelling, unit).unwrap_or(BARE));
         assert!(values.is_sorted_by(|a, b| a.0 < b.0));
         values.into_iter().map(|it| it.1).collect::<Vec<_>>().join(" ")
     }
@@ -120,6 +129,8 @@ mod tests {
     fn other_numbers_are_round_in_their_own_unit_and_may_pass_zero() {
         assert!(texts([1.0, 4.0], Unit::Length, "").starts_with("1 1.05 1.1 "));
         assert!(texts([20.0, 90.0], Unit::Speed, " m/s").contains(" 10 m/s 10.5 m/s 11 m/s "));
+        let radii = texts([0.357143, 1.071429], Unit::Length, "cm");
+        assert!(radii.starts_with("10cm 10.5cm ") && radii.ends_with(" 29cm 30cm"), "{radii}");
         assert!(texts([-40.0, 40.0], Unit::Angle, "deg").contains(" -3deg 0deg 3deg 5deg "));
     }
 }

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use setpiece_compiler::analysis::{TIMING, Written, WrittenUnit};
 use setpiece_compiler::{Parameter, Resolved, Sources, compile, diff};
 use setpiece_lab::{Axis, AxisValue, MatchConditions, StudyExpectations, Tuning, TuningResult};
+use setpiece_playbook::Printable;
 use setpiece_playbook::settings::Unit;
-use setpiece_playbook::{Playbook, Printable};
 use setpiece_source::compiled_quietly;
 
 use crate::change::edit_lines;
-use crate::grid::{Scale, round_values};
+use crate::grid::{BARE, Scale, round_values, spelt};
 use crate::input::StudyInput;
 
 /// The most values that can be named.
@@ -125,7 +125,7 @@ impl<'a> Tuner<'a> {
     fn add(&mut self, parameter: Parameter, ends: [f64; 2]) -> Result<bool> {
         let playbook = self.input.playbook;
         let found = parameter.read(playbook).zip(parameter.range(playbook));
-        let ((today, shown), range) = found.context("the value cannot be read")?;
+        let ((today, _), range) = found.context("the value cannot be read")?;
         let unit = match parameter.written(self.sources, range.unit)? {
             Written::Number(unit) => unit,
             Written::Absent | Written::Formula(_) => {
@@ -136,21 +136,22 @@ impl<'a> Tuner<'a> {
                     .filter(|_| matches!(range.unit, Unit::Time | Unit::Frequency))
             }
         };
-        let mut values = round_values(ends, range.unit, unit.as_ref());
+        let unit = unit.unwrap_or(BARE);
+        let mut values = round_values(ends, range.unit, &unit);
         values.retain(|it| (it.0 - today).abs() > 1e-5);
         if values.is_empty() {
             return Ok(false);
         }
-        let (at, bare) = (values.partition_point(|it| it.0 < today), || today.to_string());
-        let text = unit.map_or_else(|| Some(bare()), |unit| unit.spell(today));
-        values.insert(at, (today, text.unwrap_or(shown)));
+        let at = values.partition_point(|it| it.0 < today);
+        let ends = [usize::from(today < ends[0]), values.len() - usize::from(today > ends[1])];
+        values.insert(at, (today, spelt(today, &unit)));
         let scale = Scale::new(values[0].0, values[values.len() - 1].0);
         let values = values.into_iter().map(|(number, text)| AxisValue {
             place: scale.place(number),
             number,
             text,
         });
-        self.axes.push(Axis { key: parameter.name(), values: values.collect(), today: at });
+        self.axes.push(Axis { key: parameter.name(), values: values.collect(), today: at, ends });
         self.parameters.push(parameter);
         Ok(true)
     }
@@ -174,7 +175,9 @@ impl<'a> Tuner<'a> {
             "there is nothing to tune toward; say in `expect.toml` what play must look like, such as \
              `goals = {{ min = 2, max = 3 }}` under `[match]`"
         );
-        let playbook_at = |point: &[usize]| self.playbook(&self.edited(self.sources, point).ok()?);
+        let playbook_at = |point: &[usize]| {
+            compile(&self.edited(self.sources, point).ok()?).playbook.map(Arc::new)
+        };
         Ok(Tuning {
             today: self.input.labelled(),
             axes: self.axes.clone(),
@@ -185,10 +188,6 @@ impl<'a> Tuner<'a> {
             survey_matches,
             searches,
         })
-    }
-
-    fn playbook(&self, sources: &Sources) -> Option<Arc<Playbook>> {
-        compile(sources).playbook.map(Arc::new)
     }
 
     fn edits<'p>(
@@ -220,9 +219,11 @@ impl<'a> Tuner<'a> {
             for hunk in lines.grouped_ops(0) {
                 result.patch.push(format!("{prefix}{path}:{}", hunk[0].new_range().start + 1));
                 let changes = hunk.iter().flat_map(|it| lines.iter_changes(it));
-                result
-                    .patch
-                    .extend(changes.map(|it| format!("{} {}", it.tag(), it.value().trim())));
+                result.patch.extend(
+                    changes.map(|it| {
+                        format!("{} {}", it.tag(), it.value().trim()).trim_end().to_owned()
+                    }),
+                );
             }
         }
         let (tuned, analysis) =

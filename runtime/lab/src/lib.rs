@@ -34,7 +34,7 @@ pub use search::{Adjustment, Contest, Search, Tactic, TacticTrial, average_style
 pub use shard::{MAX_SHARD_BYTES, Shard, ShardError};
 pub use stats::Estimate;
 pub use study::{
-    Adaptation, DEFAULT_MATCHES, DEFAULT_SURVEY_MATCHES, EditedMove, ExpectedRange, ExploitLimit,
+    Adaptation, DEFAULT_MATCHES, DEFAULT_MATCHES_EACH, EditedMove, ExpectedRange, ExploitLimit,
     LabelledPlaybook, MAX_MATCHES, MAX_SWEEP_STEPS, MatchConditions, MoveEdit, PlaybookEdits,
     Question, ScenarioStudy, ShardIndex, Study, StudyExpectations, StudyResult, WorthSubject,
 };

@@ -5,6 +5,8 @@ use setpiece_compiler::{Parameter, Sources, compile};
 use setpiece_studies::VariedValue;
 
 pub const PLANTED: usize = 20;
+/// Cases in which only categories' values are wrong, so that the tuner can choose its own.
+pub const CATEGORIES_ALONE: [usize; 3] = [0, 1, 13];
 /// A designer does not know which values are wrong, so each case varies this many.
 const VARIED: usize = 5;
 

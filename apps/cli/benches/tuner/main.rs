@@ -1,9 +1,8 @@
 //! Checks that the tuner mends planted cases, in fewer matches than other searches, and says when
 //! no values will do.
 //!
-//! Arguments name the parts to run, in place of all of them: `impossible`, `planted`, `random` and
-//! `cma-es`. The
-//! seeds are fixed, so a run either always passes or always fails.
+//! Arguments name the [`PARTS`] to run, in place of all of them. The seeds are fixed, so a run either
+//! always passes or always fails.
 
 mod cases;
 mod peers;
@@ -19,7 +18,7 @@ use setpiece_lab::{DEFAULT_MATCHES, MatchConditions, Measure, Tuning, Workers, e
 use setpiece_playbook::TICK_RATE;
 use setpiece_studies::{ResultCache, StudyInput, Tuner};
 
-use self::cases::{Case, IMPOSSIBLE, PLANTED};
+use self::cases::{CATEGORIES_ALONE, Case, IMPOSSIBLE, PLANTED};
 use self::peers::{Outcome, cma_es, is_met, play, random_search};
 
 /// The first case's seed.
@@ -29,7 +28,16 @@ const PROOF: (u32, u64) = (2000, 99);
 const LEAST_MENDED: usize = 18;
 const MOST_OF_RANDOM: f64 = 0.2;
 
-type Search = fn(&Tuning<'_>, Workers<'_>) -> Result<Outcome>;
+const PARTS: [&str; 5] = ["impossible", "chosen", "planted", "cma-es", "random"];
+
+struct Method {
+    name: &'static str,
+    search: fn(&Tuning<'_>, Workers<'_>) -> Result<Outcome>,
+    /// Whether it looks for an exploit. The peers do not, so nor does the tuner beside them.
+    searches: bool,
+    /// A peer is taken at its word, which can only flatter it.
+    is_proved: bool,
+}
 
 fn tuner(tuning: &Tuning<'_>, workers: Workers<'_>) -> Result<Outcome> {
     let result = tuning.run(None, workers)?;
@@ -60,12 +68,8 @@ fn tuning_of<T>(
 }
 
 /// Gives the cases that a search mends, and its matches before and in its last confirmations.
-fn planted(
-    name: &str,
-    search: Search,
-    searches: bool,
-    workers: Workers<'_>,
-) -> Result<(usize, [u64; 2])> {
+fn planted(method: &Method, workers: Workers<'_>) -> Result<(usize, [u64; 2])> {
+    let &Method { name, search, searches, .. } = method;
     let (mut mended, mut matches, mut lines, mut size) = (0, [0; 2], 0, 0.0);
     for number in 0..PLANTED {
         tuning_of(&Case::planted(number)?, SEED + number as u64, searches, |tuning| {
@@ -77,8 +81,8 @@ fn planted(
             matches = [matches[0] + before, matches[1] + last];
             let mut found = "no answer".to_owned();
             if let Some(point) = answer {
-                // A peer is taken at its word, which can only flatter it.
-                let holds = !searches || is_met(&play(tuning, &point, PROOF, false, workers)?);
+                let holds =
+                    !method.is_proved || is_met(&play(tuning, &point, PROOF, false, workers)?);
                 let edits = tuning.axes.iter().zip(&point).filter(|(axis, at)| axis.today != **at);
                 let edits: Vec<_> =
                     edits.map(|(it, &at)| format!("{}={}", it.key, it.values[at].text)).collect();
@@ -111,6 +115,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let parts: Vec<_> = env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    ensure!(parts.iter().all(|it| PARTS.contains(&it.as_str())), "the parts are {PARTS:?}");
     let runs = |part: &str| parts.is_empty() || parts.iter().any(|it| it == part);
     let cache = ResultCache::for_one_run()?;
     let workers = Workers { store: Some(&cache), ..std::thread::available_parallelism()?.into() };
@@ -132,19 +137,40 @@ fn main() -> Result<()> {
         let line = format!("impossible, for {conflict:?}, after {} matches", result.search_matches);
         check(!result.passed && conflict == blamed, line)?;
     }
+    for number in CATEGORIES_ALONE.into_iter().filter(|_| runs("chosen")) {
+        let case = Case { varied: Vec::new(), ..Case::planted(number)? };
+        let (holds, line) = tuning_of(&case, SEED + number as u64, true, |tuning| {
+            let result = tuning.run(None, workers)?;
+            let holds =
+                result.passed && is_met(&play(tuning, &result.point, PROOF, false, workers)?);
+            let edits: Vec<_> =
+                result.edits().map(|(it, new)| format!("{}={}", it.key, new.text)).collect();
+            Ok((
+                holds,
+                format!(
+                    "with no --vary, case {number}: {} matches, {edits:?}",
+                    result.search_matches
+                ),
+            ))
+        })?;
+        check(holds, line)?;
+    }
+    let ours = Method { name: "the tuner", search: tuner, searches: false, is_proved: true };
+    let peer = |name, search| Method { name, search, searches: false, is_proved: false };
     if runs("planted") {
-        let mended = planted("the default run", tuner, true, workers)?.0;
+        let mended =
+            planted(&Method { name: "the default run", searches: true, ..ours }, workers)?.0;
         check(mended >= LEAST_MENDED, format!("it mends {mended} of {PLANTED}, with no exploit"))?;
     }
     if runs("cma-es") {
-        planted("CMA-ES", cma_es, false, workers)?;
+        planted(&peer("CMA-ES", cma_es), workers)?;
     }
     if runs("random") {
-        // The peers look for no exploit, so the tuner does not either.
-        let random = planted("random search", random_search, false, workers)?.1;
-        let ours = planted("the tuner", tuner, false, workers)?.1;
+        let (mended, ours) = planted(&ours, workers)?;
+        let random = planted(&peer("random search", random_search), workers)?.1;
         let share = (ours[0] + ours[1]) as f64 / (random[0] + random[1]) as f64;
-        check(share <= MOST_OF_RANDOM, format!("it needs {share:.2} of random search's matches"))?;
+        let line = format!("it mends {mended} in {share:.3} of random search's matches");
+        check(mended >= LEAST_MENDED && share <= MOST_OF_RANDOM, line)?;
     }
     ensure!(passed, "a check failed");
     Ok(())

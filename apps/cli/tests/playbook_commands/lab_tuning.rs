@@ -13,7 +13,7 @@ const VARY: &str = "--vary dribble.cooldown=0.2..30s --vary referee.desk_wait=2.
 fn slow_dribbles() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.edit(BALANCE, "cooldown = \"400ms\"", "cooldown   = \"15 s\" # far too long");
-    sandbox.write("club/expect.toml", "moves.Dribble.uses.min = 4.5");
+    sandbox.write("club/expect.toml", "run.enough_matches = 60\nmoves.Dribble.uses.min = 4.5");
     sandbox
 }
 
@@ -46,6 +46,32 @@ fn it_shows_an_edit_and_writes_it_only_when_asked_keeping_the_rest_of_the_file()
 }
 
 #[test]
+#[cfg(unix)]
+fn a_save_during_the_run_is_never_overwritten() {
+    use std::io::Read;
+    use std::process::Stdio;
+
+    use crate::child::Owned;
+
+    for (old, new, is_written) in
+        [("# Headers.", "# Heads.", true), ("\"550ms\"", "\"0.6s\"", false)]
+    {
+        let sandbox = slow_dribbles();
+        assert!(sandbox.command("mkfifo", "", "pipe").status().unwrap().success());
+        let mut run =
+            sandbox.setpiece("", &format!("lab tune club {VARY} {SMALL} --write --markdown pipe"));
+        let mut run = Owned(run.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        // It has printed its report, and waits for the pipe to be read.
+        run.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        sandbox.edit(BALANCE, old, new);
+        sandbox.read("pipe");
+        assert_eq!(run.wait().unwrap().success(), is_written);
+        let text = sandbox.text(BALANCE);
+        assert!(text.contains(new) && text.contains("\"15 s\"") != is_written);
+    }
+}
+
+#[test]
 fn with_nothing_named_it_chooses_and_a_variant_gets_the_edit_in_its_own_file() {
     let sandbox = slow_dribbles();
     sandbox.succeeds("new cup --extends club");
@@ -61,7 +87,10 @@ fn with_nothing_named_it_chooses_and_a_variant_gets_the_edit_in_its_own_file() {
 #[test]
 fn if_no_values_will_do_it_writes_nothing_and_names_the_range() {
     let sandbox = slow_dribbles();
-    sandbox.write("club/expect.toml", "match.goals.min = 30\nmatch.fouls.max = 9");
+    sandbox.write(
+        "club/expect.toml",
+        "run.enough_matches = 80\nmatch.goals.min = 30\nmatch.fouls.max = 9",
+    );
     let (before, run) = (sandbox.read(BALANCE), format!("lab tune club {VARY} {SMALL} --write"));
     let told = sandbox.exits(1, "", &run);
     assert!(
@@ -70,6 +99,7 @@ fn if_no_values_will_do_it_writes_nothing_and_names_the_range() {
     assert!(told.stderr.contains("goals (at least 30)"), "{}", told.stderr);
     let found = json(&sandbox.exits(1, "", &format!("{run} --json")).stdout);
     assert!(found["passed"] == false && found["conflict"] == serde_json::json!(["goals"]));
+    assert_eq!(found["matches"], 80);
     assert_eq!(sandbox.read(BALANCE), before);
 }
 
@@ -103,13 +133,8 @@ fn what_cannot_be_tuned_is_refused_before_a_match_is_played() {
         ("club --team-size 3", "is for 5 v 5"),
         ("club.pbk", "needs a playbook's folder"),
         ("builtin --write", "--write needs a playbook's folder"),
-        ("club --html club/expect.toml", ""),
     ] {
-        let status = if reason.is_empty() { 2 } else { 1 };
-        assert!(
-            sandbox.exits(status, "", &format!("lab tune {args}")).stderr.contains(reason),
-            "{args}"
-        );
+        sandbox.refuses(&format!("lab tune {args}"), reason);
     }
     for vary in ["dribble.cooldown", "dribble.cooldown=1s", "dribble.cooldown=1...5", "=1..2"] {
         assert!(

@@ -65,18 +65,19 @@ pub(crate) enum Sampling {
 impl Sampling {
     /// The level at which, over all of a run's looks, an interval is wrong with a chance of `alpha`.
     pub fn level(self, alpha: f64, pairs: u64) -> ConfidenceLevel {
-        let alpha = match self {
+        let at_this_look = match self {
             Self::Fixed => alpha,
             Self::AfterLooks => alpha * (1.0 - SPENT_EARLY),
             // The normal mixture's confidence sequence (Robbins, 1970), which a mean stays inside
             // at every number of pairs at once.
             Self::Early => {
                 let (grown, alpha) = (1.0 + pairs as f64 / MIXTURE, alpha * SPENT_EARLY);
-                let errors = (grown / (grown - 1.0) * (grown / alpha / alpha).ln()).sqrt();
+                let errors = (grown / (grown - 1.0) * libm::log(grown / alpha / alpha)).sqrt();
                 2.0 * Normal::cdf(-errors, 0.0, 1.0)
             }
         };
-        ConfidenceLevel::new(alpha, pairs)
+        // Advice on how many matches to play is for a run of a set length.
+        ConfidenceLevel { alpha, ..ConfidenceLevel::new(at_this_look, pairs) }
     }
 }
 

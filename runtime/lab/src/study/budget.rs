@@ -3,7 +3,7 @@
 /// The matches for each playbook of a change, and the effort of a search for an exploit.
 pub const DEFAULT_MATCHES: u32 = 1000;
 /// The matches for each of many subjects or values.
-pub const DEFAULT_SURVEY_MATCHES: u32 = 400;
+pub const DEFAULT_MATCHES_EACH: u32 = 400;
 
 /// A number of matches, in hundredths of the number that was asked for.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(crate) const TRIAL: Share = Share(60);
 pub(crate) const FOLLOW_UP: Share = Share(40);
 /// The effort of the search that `worth` starts with. By default it is that of any other.
 pub(crate) const FIRST_SEARCH: Share =
-    Share(100 * DEFAULT_MATCHES as u64 / DEFAULT_SURVEY_MATCHES as u64);
+    Share(100 * DEFAULT_MATCHES as u64 / DEFAULT_MATCHES_EACH as u64);
 /// The search by a team that is denied a subject.
 pub(crate) const ADAPTING: Share = Share(100);
 /// Each of the two trials of what that found.
@@ -32,8 +32,6 @@ pub(crate) const BOLD_ROUNDS: Share = Share(50);
 pub(crate) const ALL_ROUNDS: Share = Share(300);
 /// A point that has been played this much will not be known much better.
 pub(crate) const AT_LENGTH: Share = Share(50);
-/// The answer without each of its edits.
-pub(crate) const CONTRIBUTION: Share = Share(30);
 
 impl Share {
     /// It is at least two, which is the least that gives an interval.

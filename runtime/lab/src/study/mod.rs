@@ -12,7 +12,7 @@ mod scenario_study;
 mod shard_index;
 mod sums;
 
-pub use budget::{DEFAULT_MATCHES, DEFAULT_SURVEY_MATCHES};
+pub use budget::{DEFAULT_MATCHES, DEFAULT_MATCHES_EACH};
 pub use definition::{
     LabelledPlaybook, MAX_MATCHES, MAX_SWEEP_STEPS, MatchConditions, Question, Study, WorthSubject,
 };

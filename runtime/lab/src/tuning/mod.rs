@@ -39,7 +39,8 @@ pub struct Tuning<'a> {
     pub chooses: bool,
     /// What the answer must meet. They must be for the size of team that is played.
     pub expectations: StudyExpectations,
-    /// The matches of a confirmation. Those of the search are shares of them.
+    /// The search's matches are shares of these. A confirmation plays them all, or more if the
+    /// expectations ask for more.
     pub conditions: MatchConditions,
     /// The matches of the survey, in place of its usual share.
     pub survey_matches: Option<u32>,

@@ -12,9 +12,12 @@ use crate::stats::Sample;
 const BEND: f64 = 0.8;
 /// How fast the joint term changes along the axes that matter.
 const JOINT_RATE: f64 = 3.0;
-/// The correlation between two points' matches on one seed. They have the same styles, and the same
-/// play until the first touch that differs.
-const SAME_SEED: f64 = 0.15;
+/// The share of a match's noise that is its own, and not shared with other points' matches on that
+/// seed: at first, and at the least and most. Those have the same styles, and the same play until the
+/// first touch that differs, which for a value that is seldom in play may be the whole match.
+const OWN_NOISE: [f64; 3] = [0.85, 0.1, 0.95];
+/// The observations that the first of those counts for.
+const OWN_NOISE_WEIGHT: f64 = 3.0;
 /// What each term's deviation is taken to be before any match, as a share of the measure's root: an
 /// axis's curve, the joint term, and a point's own.
 const PRIOR: [f64; 3] = [0.05, 0.03, 0.005];
@@ -77,7 +80,7 @@ impl<'a> Curves<'a> {
 pub(super) struct Model<'a> {
     curves: &'a Curves<'a>,
     points: Vec<Point>,
-    /// The variance of each term.
+    /// The variance of each term, and last, the share of the noise that is a match's own.
     pub sizes: Vec<f64>,
     /// The average root. It is also the deviation of the level that all points share.
     pub level: f64,
@@ -107,24 +110,24 @@ impl<'a> Model<'a> {
         let mut model = Self {
             curves,
             points: seen.iter().map(|it| it.point.clone()).collect(),
-            sizes: sizes.map_or_else(|| priors.clone(), <[f64]>::to_vec),
+            sizes: sizes.map_or_else(|| [&priors[..], &OWN_NOISE[..1]].concat(), <[f64]>::to_vec),
             level,
             noise: dispersion / 4.0 * total(|it| it.matches) / total(|it| it.tries),
             whitening: Vec::new(),
             whitened: Vec::new(),
         };
-        let noise = |row: usize, column: usize| {
+        let noise = |row: usize, column: usize, own: f64| {
             let [one, other] = [row, column].map(|at| &seen[at]);
             let [fewer, more] =
                 [f64::min, f64::max].map(|of| of(one.sample.matches, other.sample.matches));
-            let shared = f64::from(one.on_common_seeds && other.on_common_seeds) * SAME_SEED;
+            let shared = f64::from(one.on_common_seeds && other.on_common_seeds) * (1.0 - own);
             let correlation = if row == column { 1.0 } else { shared * (fewer / more).sqrt() };
             correlation * (noises[row] * noises[column]).sqrt()
         };
         let departures: Vec<_> = roots.iter().map(|root| root - level).collect();
         for _ in 0..UPDATES[usize::from(sizes.is_some())] {
             model.condition(&noise, &departures);
-            model.update_sizes(&priors);
+            model.update_sizes(&priors, &noises);
         }
         model.condition(&noise, &departures);
         model
@@ -135,10 +138,12 @@ impl<'a> Model<'a> {
     }
 
     /// Takes in the observations one at a time, each for what the earlier ones leave unexplained.
-    fn condition(&mut self, noise: &impl Fn(usize, usize) -> f64, departures: &[f64]) {
+    fn condition(&mut self, noise: &impl Fn(usize, usize, f64) -> f64, departures: &[f64]) {
+        let own = self.sizes[self.sizes.len() - 1];
         self.whitening.clear();
         for (row, point) in self.points.iter().enumerate() {
-            let with = |column| self.covariance([point, &self.points[column]]) + noise(row, column);
+            let with =
+                |column| self.covariance([point, &self.points[column]]) + noise(row, column, own);
             let explained = self.whiten(&(0..row).map(with).collect::<Vec<_>>());
             let left = (with(row) - dot(&explained, &explained)).max(f64::EPSILON).sqrt();
             let mut new = vec![0.0; row + 1];
@@ -156,7 +161,7 @@ impl<'a> Model<'a> {
     }
 
     /// MacKay's (1992) update toward the likeliest sizes, with each prior counting as one observation.
-    fn update_sizes(&mut self, priors: &[f64]) {
+    fn update_sizes(&mut self, priors: &[f64], noises: &[f64]) {
         let count = self.points.len();
         let (mut weights, mut inverse) = (vec![0.0; count], vec![vec![0.0; count]; count]);
         for (row, whitened) in self.whitening.iter().zip(&self.whitened) {
@@ -177,6 +182,12 @@ impl<'a> Model<'a> {
         for ((size, prior), (fitted, determined)) in self.sizes.iter_mut().zip(priors).zip(sums) {
             *size = (*size * *size * fitted.max(0.0) + prior) / (*size * determined.max(0.0) + 1.0);
         }
+        let fitted: f64 = (0..count).map(|at| noises[at] * weights[at] * weights[at]).sum();
+        let determined: f64 = (0..count).map(|at| noises[at] * inverse[at][at]).sum();
+        let ([first, least, most], own) = (OWN_NOISE, &mut self.sizes[priors.len()]);
+        let updated = (*own * *own * fitted + OWN_NOISE_WEIGHT * first)
+            / (*own * determined + OWN_NOISE_WEIGHT);
+        *own = updated.clamp(least, most);
     }
 
     /// The mean and the variance of the root at a point.
@@ -221,5 +232,16 @@ mod tests {
         });
         let calibration = errors.sum::<f64>();
         assert!((0.2..2.0).contains(&calibration), "{calibration}");
+    }
+
+    #[test]
+    fn points_that_all_play_the_same_few_seeds_out_alike_count_as_little_more_than_one() {
+        let (axes, sample) =
+            (axes(1), Sample { matches: 12.0, tries: 12.0, part: 24.0, scatter: 24.0 });
+        let (points, curves) = (survey(&axes, 20, 1), Curves::new(&axes));
+        let seen = points.iter().map(|point| Observation { point, sample, on_common_seeds: true });
+        let model = Model::fit(&curves, &seen.collect::<Vec<_>>(), None);
+        let of_one_point = model.noise / sample.matches;
+        assert!(model.at(&points[0]).1 > 0.5 * of_one_point);
     }
 }

@@ -72,6 +72,11 @@ impl Outlook<'_> {
         libm::exp(self.forecasts.iter().map(|it| it.log_chance(point)).sum())
     }
 
+    /// Whether all of the matches together put a point inside every range.
+    pub fn is_inside(&self, point: &Point) -> bool {
+        self.forecasts.iter().all(|it| it.gap(point) == 0.0)
+    }
+
     /// The smallest edit with this chance, or else about the likeliest.
     pub fn smallest_with(&self, chance: f64) -> Point {
         self.smallest_for(&self.forecasts.iter().collect::<Vec<_>>(), chance)

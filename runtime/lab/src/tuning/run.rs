@@ -14,13 +14,10 @@ use super::survey::Survey;
 use super::{Contribution, Tuning, TuningResult, TuningStage};
 use crate::matches::BatchError;
 use crate::stats::{ALPHA, ConfidenceLevel, PairedSums};
-use crate::study::{
-    LabelledPlaybook, MatchConditions, Question, ShardIndex, Study, StudyExpectations, StudyResult,
-    budget,
-};
+use crate::study::{LabelledPlaybook, MatchConditions, Question, ShardIndex, Study, StudyResult};
 use crate::workers::{Progress, Workers};
 
-/// The most proposals that are tried on fresh seeds. With no limit, one would pass by luck.
+/// The most proposals that are tried on fresh seeds.
 const MAX_PROPOSALS: u32 = 4;
 /// Where `expect.toml` sets no limit, an edit may not bring a tactic to win more than this.
 const USUAL_LIMIT: f64 = 0.6;
@@ -49,7 +46,7 @@ impl Tuning<'_> {
             if proposal.is_none() {
                 if !std::mem::replace(&mut is_surveyed, true) {
                     survey.take().into_iter().for_each(|it| search.take_survey(it.0));
-                    search.survey()?;
+                    search.play_survey()?;
                 }
                 proposal = search.narrow()?;
             }
@@ -66,7 +63,11 @@ impl Tuning<'_> {
             let (confirmation, objection) = self.confirm(&playbook, proposals, workers)?;
             confirming_matches += u64::from(confirmation.matches());
             search.learn(&point, &confirmation.sums.usual.rows[0]);
-            let passed = objection.is_none();
+            // One run in several may land inside by luck. So a later proposal, or one that the search
+            // had no faith in, must also be inside by all of the matches together.
+            let is_first = proposals == 1 && !is_last;
+            let passed =
+                objection.is_none() && (is_first || search.look(|it| it.is_inside(&point))?);
             if let Some(Objection::Exploit(requirement, points)) = objection {
                 search.require(requirement, &point, &points);
                 is_surveyed = false;
@@ -99,6 +100,11 @@ impl Tuning<'_> {
         }
     }
 
+    /// However short the search, a confirmation has the matches that make a range count.
+    pub(super) fn confirming_matches(&self) -> u32 {
+        self.conditions.matches.max(self.expectations.enough_matches)
+    }
+
     /// Runs the lab on a proposal, on seeds of its own. Only one that meets the ranges is searched.
     fn confirm(
         &self,
@@ -109,13 +115,12 @@ impl Tuning<'_> {
         // It is short enough to type after `--seed`, and for any reader of JSON.
         let seed =
             PlayerRng::new(self.conditions.seed, Ticks(number), PlayerId(u8::MAX)).bits() >> 32;
-        // A result outside its range is no answer, however few the matches.
-        let expectations = StudyExpectations { enough_matches: 0, ..self.expectations.clone() };
+        let (expectations, matches) = (self.expectations.clone(), self.confirming_matches());
         let tuned = LabelledPlaybook::new("tuned".to_owned(), Arc::clone(playbook));
         let usual_play = Study {
             question: Question::Change { new_seed: seed, expectations, scenario_trials: 0 },
             playbooks: vec![self.today.clone(), tuned],
-            conditions: MatchConditions { seed, ..self.conditions },
+            conditions: MatchConditions { matches, seed, ..self.conditions },
             edits: Vec::new(),
             searches: false,
             stops_early: true,
@@ -149,7 +154,7 @@ impl Tuning<'_> {
         if edited.is_empty() {
             return Ok(Vec::new());
         }
-        let matches = budget::CONTRIBUTION.of(self.conditions.matches);
+        let matches = confirmation.matches();
         let size = u64::from(matches) * ((edited.len() + 2) * search.matches_a_seed()) as u64;
         (workers.progress)(Progress::Stage(TuningStage::Contributions, size));
         let level = ConfidenceLevel::new(ALPHA, matches.into());

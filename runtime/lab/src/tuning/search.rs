@@ -10,6 +10,7 @@ use super::model::{Curves, Model, Observation};
 use super::outlook::{Forecast, Outlook};
 use super::requirements::{Requirement, Requirements};
 use super::space::{Point, today};
+use super::survey::MATCHES_A_POINT;
 use super::{Tuning, TuningStage};
 use crate::matches::{BatchError, thread_pool};
 use crate::stats::{PairedSums, Sample};
@@ -27,6 +28,8 @@ const EVEN: f64 = 0.5;
 const HOPELESS: f64 = 0.01;
 /// A requirement is modelled once some point is within this many standard errors of breaking it.
 const IN_DOUBT: f64 = 1.0;
+/// The points that may be played at length once the rounds' matches are spent.
+const LAST_TRIES: u32 = 2;
 const MAX_MODELS: usize = 24;
 /// The most points that are chosen in one go, which also bounds the models.
 const MAX_ROUNDS: usize = 120;
@@ -129,8 +132,12 @@ impl<'a> TuningSearch<'a> {
 
     /// Plays the survey for each requirement that it has not been played for, and frees the axes
     /// that may move.
-    pub fn survey(&mut self) -> Result<(), BatchError> {
-        let (points, each) = self.tuning.survey();
+    pub fn play_survey(&mut self) -> Result<(), BatchError> {
+        let (points, mut each) = self.tuning.survey();
+        if !self.requirements.all[self.requirements.columns.len()..].is_empty() {
+            // No shard can have played a tactic, so a long survey is not repeated for one.
+            each = each.min(MATCHES_A_POINT);
+        }
         self.start(TuningStage::Survey, each * points.len() as u32, self.matches_a_seed());
         self.play(&today(&self.tuning.axes), self.share(budget::TODAY))?;
         points.iter().try_for_each(|point| self.play(point, each))?;
@@ -158,6 +165,9 @@ impl<'a> TuningSearch<'a> {
 
     /// Adds what fresh seeds showed of the ranges, from the second side of a row of every metric.
     pub fn learn(&mut self, point: &Point, row: &[PairedSums]) {
+        // The next proposal needs matches of its own.
+        let left = self.share(budget::ALL_ROUNDS).saturating_sub(self.share(budget::AT_LENGTH));
+        self.in_rounds = self.in_rounds.min(left);
         let ranges = self.requirements.all.iter().zip(&self.requirements.columns);
         self.fresh.push((point.clone(), ranges.map(|(it, &at)| it.sample(&row[at], 1)).collect()));
     }
@@ -177,15 +187,21 @@ impl<'a> TuningSearch<'a> {
                 (point, chance)
             })?;
             let (played, is_spent) = (self.played_at(&point), self.in_rounds >= most);
-            let is_settled = played >= at_length || is_spent;
+            let is_settled = played >= at_length;
             if along >= 1.0 && played >= 2 * round && chance >= if is_settled { EVEN } else { SURE }
             {
                 return Ok(Some(point));
             }
-            if is_spent || along >= 1.0 && played >= known && chance < HOPELESS {
+            // It gives up only on a best point that it has played at length.
+            let is_ending = is_spent || along >= 1.0 && played >= known && chance < HOPELESS;
+            if is_ending && is_settled || self.in_rounds >= most + LAST_TRIES * at_length {
                 break;
             }
-            let more = if along < 1.0 { round } else { played.clamp(round, known.max(round)) };
+            let more = match (is_ending, along < 1.0) {
+                (true, _) => at_length - played,
+                (false, true) => round,
+                (false, false) => played.clamp(round, known.max(round)),
+            };
             self.play(&point, played + more)?;
             self.in_rounds += more;
         }
@@ -209,15 +225,18 @@ impl<'a> TuningSearch<'a> {
         &mut self,
         ask: impl FnOnce(&Outlook<'_>) -> T + Send,
     ) -> Result<T, BatchError> {
-        let all = &self.requirements.all;
+        let (all, today) = (&self.requirements.all, today(&self.tuning.axes));
         let doubts = all.iter().enumerate().filter_map(|(index, requirement)| {
             let seen = self.observations(index);
-            let worst =
-                seen.iter().map(|it| requirement.breach(it.sample)).max_by(f64::total_cmp)?;
-            (worst > -IN_DOUBT).then_some((worst, index, seen))
+            let breach = |it: &Observation<'_>| requirement.breach(it.sample);
+            let worst = seen.iter().map(breach).max_by(f64::total_cmp)?;
+            let is_tried = |it: &Observation<'_>| !it.on_common_seeds || *it.point == today;
+            let is_broken = seen.iter().any(|it| is_tried(it) && breach(it) > 0.0);
+            (worst > -IN_DOUBT).then_some(((is_broken, worst), index, seen))
         });
         let mut doubts: Vec<_> = doubts.collect();
-        doubts.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // What today's values or a proposal break comes before what only a far corner does.
+        doubts.sort_by(|(a, ..), (b, ..)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
         doubts.truncate(MAX_MODELS);
         let (answer, sizes) = thread_pool(self.workers.threads, MAX_MODELS)?.install(|| {
             let forecasts = doubts.par_iter().map(|(_, index, seen)| {
@@ -226,7 +245,7 @@ impl<'a> TuningSearch<'a> {
                     *index,
                     model,
                     all[*index].played_ends(),
-                    self.tuning.conditions.matches,
+                    self.tuning.confirming_matches(),
                 )
             });
             let outlook = Outlook {

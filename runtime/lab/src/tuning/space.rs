@@ -21,6 +21,8 @@ pub struct Axis {
     pub values: Vec<AxisValue>,
     /// Which of them the playbook has.
     pub today: usize,
+    /// The least and the most that it may move to. Today's value may be outside those.
+    pub ends: [usize; 2],
 }
 
 /// One value of an [`Axis`].
@@ -123,7 +125,7 @@ pub(super) mod tests {
     pub fn axes(count: usize) -> Vec<Axis> {
         let places = (0..21).map(|at| f64::from(at) / 10.0);
         let values = places.map(|place| AxisValue { number: place, text: String::new(), place });
-        vec![Axis { key: String::new(), values: values.collect(), today: 10 }; count]
+        vec![Axis { key: String::new(), values: values.collect(), today: 10, ends: [0, 20] }; count]
     }
 
     #[test]

@@ -15,7 +15,7 @@ use crate::workers::{Progress, Workers};
 pub(crate) const FORMAT: ShardFormat = ShardFormat { name: "setpiece-tune-shard", version: 1 };
 /// The fewest and the most points, and the matches that each has between those.
 const POINTS: [u32; 2] = [8, 128];
-const MATCHES_A_POINT: u32 = 12;
+pub(super) const MATCHES_A_POINT: u32 = 12;
 
 /// The sums of each range, at each point of a survey.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -34,7 +34,12 @@ fn tuning(knobs: &'static [Knob], expectations: StudyExpectations) -> Tuning<'st
     };
     let axes = knobs.iter().map(|&(key, numbers, today, _)| {
         let value = |&number: &f64| AxisValue { number, text: String::new(), place: number.ln() };
-        Axis { key: key.to_owned(), values: numbers.iter().map(value).collect(), today }
+        Axis {
+            key: key.to_owned(),
+            values: numbers.iter().map(value).collect(),
+            today,
+            ends: [0, numbers.len() - 1],
+        }
     });
     Tuning {
         today: at(&Vec::from_iter(knobs.iter().map(|it| it.2))),

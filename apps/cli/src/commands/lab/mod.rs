@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use setpiece_lab::{
-    DEFAULT_MATCHES, DEFAULT_SCENARIO_TRIALS, DEFAULT_SURVEY_MATCHES, MAX_MATCHES, MAX_SHARD_BYTES,
+    DEFAULT_MATCHES, DEFAULT_MATCHES_EACH, DEFAULT_SCENARIO_TRIALS, MAX_MATCHES, MAX_SHARD_BYTES,
     MAX_SWEEP_STEPS, MatchConditions, Shard, ShardError, ShardIndex, Study, StudyResult, Workers,
 };
 use setpiece_playbook::expect::Expectations;
@@ -19,7 +19,7 @@ use setpiece_reports::lab::LabReport;
 use setpiece_reports::{lab, pages};
 use setpiece_studies::{self as studies, StudyInput};
 
-use self::playing::{CacheFlags, Machine};
+use self::playing::{CacheFlags, LabRunner};
 use crate::flags::matches::{BatchFlags, PlayFlags, cores};
 use crate::output;
 use crate::source::{self, OpenedPlaybook};
@@ -184,8 +184,8 @@ impl RunFlags {
     }
 
     /// For `worth` and `sweep`, which check no expectations.
-    fn survey(&self) -> MatchConditions {
-        self.conditions(DEFAULT_SURVEY_MATCHES, &Expectations::default())
+    fn ungated(&self) -> MatchConditions {
+        self.conditions(DEFAULT_MATCHES_EACH, &Expectations::default())
     }
 
     fn write_shard(&self, part: ShardIndex, text: &str) -> Result<()> {
@@ -220,12 +220,12 @@ pub fn run(args: &Args) -> Result<()> {
         (Some(LabCommand::Worth { source, moves, categories, no_adapt, run }), ..) => {
             let opened = source::open(source)?;
             let input = input(source, &opened);
-            (studies::worth(&input, moves, categories, !no_adapt, run.survey())?, run)
+            (studies::worth(&input, moves, categories, !no_adapt, run.ungated())?, run)
         }
         (Some(LabCommand::Sweep { key, source, from, to, steps, metrics, run }), ..) => {
             let opened = source::open(source)?;
             let input = input(source, &opened);
-            (studies::sweep(&input, key, [from, to], *steps, metrics, run.survey())?, run)
+            (studies::sweep(&input, key, [from, to], *steps, metrics, run.ungated())?, run)
         }
         (None, Some(old), Some(new)) => {
             let opened = [source::open(old)?, source::open(new)?];
@@ -257,7 +257,7 @@ fn scenarios(args: &ScenarioArgs) -> Result<()> {
     let opened = [source::open(&args.old)?, source::open(&args.new)?];
     let (old, new) = (input(&args.old, &opened[0]), input(&args.new, &opened[1]));
     let study = studies::scenarios(&old, &new, args.trials, args.batch.seed);
-    let results = study.run(Machine::new(args.batch.threads(), &args.cache).workers())?;
+    let results = study.run(LabRunner::new(args.batch.threads(), &args.cache).workers())?;
     output::stdout(&match args.json {
         true => lab::scenario_json(&study, &results),
         false => lab::scenario_report(&study, &results).terminal(true),
@@ -265,15 +265,15 @@ fn scenarios(args: &ScenarioArgs) -> Result<()> {
 }
 
 fn play(study: Study, flags: &RunFlags) -> Result<()> {
-    let machine = Machine::new(flags.play.batch.threads(), &flags.cache);
+    let runner = LabRunner::new(flags.play.batch.threads(), &flags.cache);
     let size = study.size(flags.shard.unwrap_or(ShardIndex::WHOLE));
     let Some(part) = flags.shard else {
         let opening =
             |scenarios: &[_]| (!flags.report.json).then(|| lab::opening(&study, scenarios));
-        let result = machine.show(size, opening, |workers| Ok(study.clone().run(workers)?))?;
-        return report(&result, &flags.report, Some(machine.workers()));
+        let result = runner.show(size, opening, |workers| Ok(study.clone().run(workers)?))?;
+        return report(&result, &flags.report, Some(runner.workers()));
     };
-    let shard = machine.show(size, |_| None, |workers| Ok(Shard::play(study, part, workers)?))?;
+    let shard = runner.show(size, |_| None, |workers| Ok(Shard::play(study, part, workers)?))?;
     flags.write_shard(part, &shard.to_json())
 }
 
@@ -291,8 +291,8 @@ fn merge(paths: &[PathBuf], flags: &ReportFlags, cache: &CacheFlags) -> Result<(
     if !flags.json && result.study().scenario_trials() > 0 {
         output::stdout(&lab::opening(result.study(), &result.scenarios()))?;
     }
-    let machine = (can_replay && flags.html.is_some()).then(|| Machine::new(cores(), cache));
-    report(&result, flags, machine.as_ref().map(Machine::workers))
+    let runner = (can_replay && flags.html.is_some()).then(|| LabRunner::new(cores(), cache));
+    report(&result, flags, runner.as_ref().map(LabRunner::workers))
 }
 
 fn read_shard<S>(path: &Path, decode: fn(&[u8]) -> Result<S, ShardError>) -> Result<S> {

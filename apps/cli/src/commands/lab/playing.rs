@@ -1,5 +1,6 @@
 //! Gives a run of the lab its threads and its cache, and shows its results as they come.
 
+use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 
@@ -17,21 +18,22 @@ pub struct CacheFlags {
     /// The folder that keeps results, so that no match is played twice [default: setpiece, in your
     /// cache folder]
     #[arg(long, value_name = "DIR", env = "SETPIECE_CACHE")]
-    cache: Option<PathBuf>,
+    cache: Option<OsString>,
     /// Use no results of earlier runs, and keep none
     #[arg(long)]
     no_cache: bool,
 }
 
 /// The means to play one command's matches.
-pub struct Machine {
+pub struct LabRunner {
     threads: NonZero<usize>,
     cache: Option<ResultCache>,
 }
 
-impl Machine {
+impl LabRunner {
     pub fn new(threads: NonZero<usize>, flags: &CacheFlags) -> Self {
-        let folder = flags.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("setpiece")));
+        let named = flags.cache.as_ref().filter(|it| !it.is_empty()).map(PathBuf::from);
+        let folder = named.or_else(|| Some(dirs::cache_dir()?.join("setpiece")));
         let kept = folder.filter(|_| !flags.no_cache).and_then(|folder| {
             let opened = ResultCache::open(&folder);
             if let Err(error) = &opened {

@@ -8,7 +8,7 @@ use setpiece_lab::{DEFAULT_MATCHES, MAX_MATCHES, SurveyShard, TuningResult};
 use setpiece_reports::lab;
 use setpiece_studies::{Tuner, VariedValue};
 
-use super::playing::Machine;
+use super::playing::LabRunner;
 use super::{RunFlags, input, read_shard};
 use crate::source::{self, OpenedPlaybook};
 use crate::{edited, output};
@@ -52,20 +52,24 @@ pub fn run(args: &Args) -> Result<()> {
     let tuner = Tuner::new(&input, &args.vary)?;
     let conditions = flags.conditions(DEFAULT_MATCHES, opened.expectations());
     let tuning = tuner.tuning(conditions, args.survey, !args.no_exploit)?;
-    let machine = Machine::new(flags.play.batch.threads(), &flags.cache);
+    let runner = LabRunner::new(flags.play.batch.threads(), &flags.cache);
     if let Some(part) = flags.shard {
-        let shard = machine.show(0, |_| None, |workers| Ok(tuning.shard(part, workers)?))?;
+        ensure!(
+            !opened.expectations().ranges.is_empty(),
+            "shards share out usual play, and `expect.toml` has no range for that"
+        );
+        let shard = runner.show(0, |_| None, |workers| Ok(tuning.shard(part, workers)?))?;
         return flags.write_shard(part, &shard.to_json());
     }
     let shards = args.merge.iter().map(|path| read_shard(path, SurveyShard::from_bytes));
     let shards = shards.collect::<Result<Vec<_>>>()?;
     let survey = (!shards.is_empty()).then(|| tuning.merge(&shards)).transpose();
     let survey = survey.context("cannot merge the shards into this run")?;
-    let mut result = machine.show(0, |_| None, |workers| Ok(tuning.run(survey, workers)?))?;
+    let mut result = runner.show(0, |_| None, |workers| Ok(tuning.run(survey, workers)?))?;
     tuner.describe(&mut result)?;
 
     let (report, json) = (lab::tuning_report(&result), || lab::tuning_json(&result));
-    flags.report.deliver(&report, json, &result.confirmation, Some(machine.workers()))?;
+    flags.report.deliver(&report, json, &result.confirmation, Some(runner.workers()))?;
     if let Some(reason) = lab::tuning_failure(&result) {
         return Err(anyhow!("{}{reason}", if args.write { "nothing was written: " } else { "" }));
     }

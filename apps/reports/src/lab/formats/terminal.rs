@@ -35,9 +35,9 @@ fn section(section: &ReportSection) -> String {
             ReportBlock::Table(it) => text += &table(it),
             ReportBlock::Patch(lines) => text.extend(lines.iter().map(|line| {
                 let line = plain(line);
-                let style = match line.get(..2) {
-                    Some("- ") => AnsiColor::Red.on_default(),
-                    Some("+ ") => AnsiColor::Green.on_default(),
+                let style = match line.split(' ').next() {
+                    Some("-") => AnsiColor::Red.on_default(),
+                    Some("+") => AnsiColor::Green.on_default(),
                     _ => QUIET,
                 };
                 format!("  {style}{line}{style:#}\n")

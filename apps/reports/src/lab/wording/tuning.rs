@@ -1,13 +1,13 @@
 //! The report on a tuning: the edit, what each of its lines does, and how fresh seeds bore it out.
 
-use setpiece_lab::{Axis, Contribution, Measure, MetricChange, Requirement, TuningResult};
+use setpiece_lab::{Axis, Contribution, Exploit, Measure, MetricChange, Requirement, TuningResult};
 use setpiece_playbook::counted;
 
 use super::change::{finding, ranked};
 use super::expectations::{self, expected};
 use super::exploit::{self, tactic_words};
 use super::metric_labels::metric_label;
-use super::numbers::{NumberFormat, grouped, listed, listed_up_to, match_size};
+use super::numbers::{NumberFormat, grouped, listed, listed_up_to, match_size, percent};
 use crate::lab::document::{
     CAVEAT, LabReport, ReportBlock, ReportRow, ReportSection, ReportTable, RowTone,
 };
@@ -40,7 +40,9 @@ fn with_range(requirement: &Requirement) -> String {
 fn obstacle(result: &TuningResult) -> String {
     let ranges = listed_up_to(result.conflict.iter().map(with_range).collect(), MAX_NAMED);
     match result.conflict.len() {
-        0 => "no values that it found held on fresh seeds, though some may exist".to_owned(),
+        0 => {
+            "it could not be sure of any values, though a larger --matches may find some".to_owned()
+        }
         1 => format!("no values in these ranges meet the expectation of {ranges}"),
         _ => format!(
             "the expectations of {ranges} conflict, as no values in these ranges meet them together"
@@ -61,8 +63,19 @@ fn headline(result: &TuningResult) -> String {
     });
     let edits = listed_up_to(edits.collect(), MAX_NAMED);
     let met = match result.confirmation.exploit() {
-        Some(_) => "meets expect.toml, and the search found no exploit",
-        None => "meets every range. There was no search for an exploit",
+        Some(Exploit { winner: Some(_), win_rate, check, .. }) => format!(
+            "meets expect.toml. A tactic wins {} against usual play, {}",
+            percent(win_rate.value),
+            if check.is_some() {
+                "which is inside the limit"
+            } else {
+                "and expect.toml sets no limit"
+            }
+        ),
+        Some(Exploit { winner: None, .. }) => {
+            "meets expect.toml, and the search found no exploit".to_owned()
+        }
+        None => "meets every range. There was no search for an exploit".to_owned(),
     };
     match (result.passed, edits.is_empty()) {
         (true, true) => format!("Nothing needs to change: play {met}."),
@@ -76,7 +89,7 @@ fn headline(result: &TuningResult) -> String {
 
 fn varied(result: &TuningResult) -> Option<ReportSection> {
     let line = |axis: &Axis| {
-        let [first, last] = [0, axis.values.len() - 1].map(|at| user_text(&axis.values[at].text));
+        let [first, last] = axis.ends.map(|at| user_text(&axis.values[at].text));
         format!("{}, from {first} to {last}", user_text(&axis.key))
     };
     let lines: Vec<_> = result.varied.iter().map(|&at| line(&result.axes[at])).collect();
