@@ -190,7 +190,11 @@ pub fn input_conflicts<M: Ord>(bindings: impl Iterator<Item = Binding<M>>) -> Ve
         .enumerate()
         .filter_map(|(at, (moveset, input, when))| Some(((moveset, input?), at, when)))
         .collect();
-    bound.sort_by(|a, b| a.0.cmp(&b.0));
+    // In two steps, as the first finds nothing to do when each moveset's moves come together.
+    bound.sort_by(|a, b| a.0.0.cmp(&b.0.0));
+    for moveset in bound.chunk_by_mut(|a, b| a.0.0 == b.0.0) {
+        moveset.sort_by_key(|each| each.0.1);
+    }
     let mut conflicts = Vec::new();
     for group in bound.chunk_by(|a, b| a.0 == b.0) {
         for (count, &(_, later, b)) in group.iter().enumerate() {

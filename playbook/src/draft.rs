@@ -1,5 +1,6 @@
 //! A playbook before its timing is injected and its values are checked.
 
+use crate::binary::{EncodedPlaybook, EncodedValues, MoveRecord};
 use crate::{
     Action, Category, CategoryDefinition, FieldDefinition, Fields, Form, Hertz, Kind, LoadError,
     Micros, Named, Playbook, Rules, Timing,
@@ -178,6 +179,19 @@ impl Draft {
     ///
     /// Going through the loader means that nothing can be built that a server would refuse.
     pub fn build(&self) -> Result<Playbook, LoadError> {
-        Playbook::from_bytes(&crate::binary::write(self)?)
+        let played = self.moves.iter().map(|it| EncodedValues::new(&it.form, Some(&it.action)));
+        let external =
+            self.external_moves.iter().map(|it| EncodedValues::new(&it.form, it.action.as_ref()));
+        let (played, external): (Vec<_>, Vec<_>) = (played.collect(), external.collect());
+        let played = self.moves.iter().zip(&played).map(|it| MoveRecord::of(it.0, it.1, false));
+        let external =
+            self.external_moves.iter().zip(&external).map(|it| MoveRecord::of(it.0, it.1, true));
+        self.encode(&played.chain(external).collect::<Vec<_>>())?.load(None)
+    }
+
+    /// The first half of [`Self::build`], with `moves` in place of the draft's own.
+    #[doc(hidden)]
+    pub fn encode(&self, moves: &[MoveRecord<'_>]) -> Result<EncodedPlaybook, LoadError> {
+        crate::binary::write(self, moves)
     }
 }

@@ -42,6 +42,8 @@ pub mod rules;
 mod text;
 mod units;
 
+#[doc(hidden)]
+pub use binary::{EncodedPlaybook, EncodedValues, MoveRecord};
 pub use binary::{FORMAT_VERSION, LoadError};
 pub use category::{Category, CategoryDefinition, CategoryId, Overrides, Timing};
 pub use chord::Chord;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Index;
 
+use crate::binary::MoveOffsets;
 use crate::entry::ExternalMove;
 use crate::{
     Action, Category, CategoryDefinition, CategoryId, Condition, FieldDefinition, Fields, Form,
@@ -81,6 +82,8 @@ pub struct Playbook {
     pub(crate) external_moves: Vec<ExternalMove>,
     pub(crate) movesets: Vec<String>,
     pub(crate) moves: Vec<Move>,
+    /// Where each of `moves` is in `bytes`.
+    pub(crate) move_offsets: Vec<MoveOffsets>,
     pub(crate) rules: Rules,
     pub(crate) hash: Hash,
     pub(crate) bytes: Vec<u8>,

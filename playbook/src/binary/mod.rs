@@ -1,11 +1,15 @@
 //! The `.pbk` format: its envelope and its errors. `docs/pbk.md` describes every byte.
 
 mod fields;
+mod move_queue;
 mod read;
+mod record;
 mod values;
 mod write;
 mod writer;
 
+pub(crate) use move_queue::MoveOffsets;
+pub use record::{EncodedValues, MoveRecord};
 pub(crate) use write::write;
 
 use crate::limits::MAX_BINARY_BYTES;
@@ -116,6 +120,24 @@ fn verify(file: &[u8]) -> Result<Hash, LoadError> {
 impl Playbook {
     /// Loads the contents of a `.pbk` file, checking everything that the compiler does.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        read::playbook(bytes, verify(bytes)?)
+        let hash = verify(bytes)?;
+        read::playbook(bytes.to_vec(), hash, None)
+    }
+}
+
+/// A file that has just been written and hashed, and whose contents are not yet checked.
+#[derive(Debug)]
+pub struct EncodedPlaybook {
+    file: Vec<u8>,
+    hash: Hash,
+}
+
+impl EncodedPlaybook {
+    /// What [`Playbook::from_bytes`] gives. Values that `earlier` has too are not decoded again.
+    pub fn load(self, earlier: Option<Playbook>) -> Result<Playbook, LoadError> {
+        if self.file.len() > MAX_BINARY_BYTES {
+            return Err(LoadError::TooLarge);
+        }
+        read::playbook(self.file, self.hash, earlier)
     }
 }

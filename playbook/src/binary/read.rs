@@ -1,12 +1,14 @@
 //! Decodes a verified file's sections, and checks them as the compiler checks source.
 
-use nom::Parser;
 use nom::bytes::complete::take;
 use nom::multi::length_data;
 use nom::number::complete::{le_u16, le_u32, u8};
+use nom::{Offset, Parser};
 
+use super::move_queue::{MoveOffsets, MoveQueue};
 use super::values::{
-    Parsed, in_context, index, into_load_error, invalid, name, out_of_range, table, too_new,
+    Parsed, in_context, index, into_load_error, invalid, name, out_of_range, table, text, too_new,
+    words,
 };
 use super::{
     CATEGORIES, EXTERNAL_MOVES, FIELDS, FORMER_NAMES, HEADER_BYTES, LoadError, MOVES, MOVESETS,
@@ -14,7 +16,7 @@ use super::{
 };
 use crate::entry::ExternalMove;
 use crate::limits::{
-    COOLDOWN, DURATION, FREQUENCY, MAX_FORMER_NAMES, MAX_MOVES, MAX_TEAM_CATEGORIES,
+    COOLDOWN, DURATION, FREQUENCY, MAX_FORMER_NAMES, MAX_MOVES, MAX_NAME_CHARS, MAX_TEAM_CATEGORIES,
 };
 use crate::{
     Category, CategoryDefinition, CategoryId, Fields, Form, Hash, Hertz, Kind, Micros, Move,
@@ -24,7 +26,11 @@ use crate::{
 const REQUIRED: [Tag; 4] = [CATEGORIES, MOVESETS, MOVES, RULES];
 const OPTIONAL: [Tag; 5] = [SHARED_COOLDOWNS, TEAM_TIMING, EXTERNAL_MOVES, FIELDS, FORMER_NAMES];
 
-pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
+pub(super) fn playbook(
+    file: Vec<u8>,
+    hash: Hash,
+    earlier: Option<Playbook>,
+) -> Result<Playbook, LoadError> {
     let ([categories, movesets, moves, rules], [shared, team, external, fields, former]) =
         sections(&file[HEADER_BYTES..])?;
     let mut categories = parse_fully(self::categories(categories))?;
@@ -35,11 +41,15 @@ pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
         categories.extend(parse_fully(team_categories(body))?);
     }
     let movesets = parse_fully(list(movesets, name))?;
-    let moves = parse_fully(list(moves, |input| {
-        let (input, name) = name(input)?;
-        played_move(input, &name, &categories, movesets.len())
-            .map_err(|error| in_context(&name, error))
-    }))?;
+    let mut played = PlayedMoves {
+        file: &file,
+        categories: &categories,
+        movesets: movesets.len(),
+        moves: earlier.map(|it| MoveQueue::of(it, &categories)).unwrap_or_default(),
+        offsets: Vec::new(),
+    };
+    parse_fully(played.read_all(moves))?;
+    let ((moves, has_earlier_names), move_offsets) = (played.moves.finish(), played.offsets);
     let external_moves = external.map(|body| {
         parse_fully(list(body, |input| {
             let (input, name) = name(input)?;
@@ -53,8 +63,9 @@ pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
         categories,
         movesets,
         moves,
+        move_offsets,
         hash,
-        bytes: file.to_vec(),
+        bytes: Vec::new(),
     };
     if playbook.moves.len() + playbook.external_moves.len() > MAX_MOVES {
         return Err(LoadError::Invalid(format!("it must have from 1 to {MAX_MOVES} moves")));
@@ -70,7 +81,9 @@ pub(super) fn playbook(file: &[u8], hash: Hash) -> Result<Playbook, LoadError> {
         let names = parse_fully(nom::multi::count(former_names, count).parse(body))?;
         later_parts(&mut playbook).zip(names).for_each(|(each, names)| *each.1 = names);
     }
-    check_whole(&playbook).map(|()| playbook)
+    let are_names_checked = has_earlier_names && external.is_none() && former.is_none();
+    playbook.bytes = file;
+    check_whole(&playbook, are_names_checked).map(|()| playbook)
 }
 
 /// What other sections give each move: its fields and its former names.
@@ -80,7 +93,8 @@ fn later_parts(playbook: &mut Playbook) -> impl Iterator<Item = (&mut Fields, &m
         .chain(playbook.external_moves.iter_mut().map(|it| (&mut it.fields, &mut it.former_names)))
 }
 
-fn check_whole(playbook: &Playbook) -> Result<(), LoadError> {
+/// If `are_names_checked`, the moves' names are known to be sorted and different.
+fn check_whole(playbook: &Playbook, are_names_checked: bool) -> Result<(), LoadError> {
     let Playbook { categories, movesets, moves, external_moves, fields, .. } = playbook;
     check_sorted("moveset", movesets.iter())?;
     check_unique("moveset", movesets.iter().map(String::as_str))?;
@@ -90,9 +104,14 @@ fn check_whole(playbook: &Playbook) -> Result<(), LoadError> {
         let name = Printable(&movesets[at]);
         return Err(LoadError::Invalid(format!("the moveset `{name}` has no moves")));
     }
-    check_sorted("move", moves.iter().map(|each| &each.name))?;
-    check_sorted("move", external_moves.iter().map(|each| &each.name))?;
-    check_unique("move", playbook.stored_entries().flat_map(|each| each.names()))?;
+    if !are_names_checked {
+        check_sorted("move", moves.iter().map(|each| &each.name))?;
+        check_sorted("move", external_moves.iter().map(|each| &each.name))?;
+        let played = moves.iter().map(|each| (&each.name, &each.former_names));
+        let all = played.chain(external_moves.iter().map(|each| (&each.name, &each.former_names)));
+        let names = all.clone().map(|each| each.0).chain(all.flat_map(|each| each.1));
+        check_unique("move", names.map(String::as_str))?;
+    }
     check_sorted("category name", categories[Category::COUNT..].iter().map(|each| &each.name))?;
     check_unique("category", categories.iter().map(|each| each.name.as_str()))?;
     check_sorted("field", fields.iter().map(|each| &each.name))?;
@@ -142,13 +161,18 @@ fn parse_fully<T>(parsed: Parsed<'_, T>) -> Result<T, LoadError> {
     }
 }
 
-/// The moves or the movesets. No moveset is empty, so both have the same limit.
-fn list<'a, T>(input: &'a [u8], item: impl Fn(&'a [u8]) -> Parsed<'a, T>) -> Parsed<'a, Vec<T>> {
+/// How many moves or movesets follow. No moveset is empty, so both have the same limit.
+fn count(input: &[u8]) -> Parsed<'_, usize> {
     let (input, count) = le_u16(input)?;
     if !(1..=MAX_MOVES).contains(&count.into()) {
         return Err(invalid(format!("it must have from 1 to {MAX_MOVES} moves")));
     }
-    nom::multi::count(item, count.into()).parse(input)
+    Ok((input, count.into()))
+}
+
+fn list<'a, T>(input: &'a [u8], item: impl Fn(&'a [u8]) -> Parsed<'a, T>) -> Parsed<'a, Vec<T>> {
+    let (input, count) = count(input)?;
+    nom::multi::count(item, count).parse(input)
 }
 
 fn check_sorted<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Result<(), LoadError> {
@@ -158,7 +182,16 @@ fn check_sorted<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Resu
     }
 }
 
-fn check_unique<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<(), LoadError> {
+fn check_unique<'a>(
+    what: &str,
+    names: impl Iterator<Item = &'a str> + Clone,
+) -> Result<(), LoadError> {
+    // Names with different fingerprints are different, which spares folding and sorting them.
+    let mut fingerprints: Vec<_> = names.clone().map(fingerprint).collect();
+    fingerprints.sort_unstable();
+    if fingerprints.is_sorted_by(|a, b| a < b) {
+        return Ok(());
+    }
     let mut folded: Vec<_> = names.map(fold_case).collect();
     folded.sort_unstable();
     match folded.windows(2).find(|pair| pair[0] == pair[1]) {
@@ -170,9 +203,17 @@ fn check_unique<'a>(what: &str, names: impl Iterator<Item = &'a str>) -> Result<
     }
 }
 
+/// The FNV-1a hash of a name without its letter case.
+fn fingerprint(name: &str) -> u64 {
+    let step = |hash: u64, byte: u8| {
+        (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3)
+    };
+    let hash = |text: &str| text.bytes().fold(0xcbf2_9ce4_8422_2325, step);
+    if name.is_ascii() { hash(name) } else { hash(&fold_case(name)) }
+}
+
 fn timing(input: &[u8]) -> Parsed<'_, Timing> {
-    let (input, (cooldown, cooldown_ticks, duration, duration_ticks, frequency)) =
-        (le_u32, le_u32, le_u32, le_u32, le_u32).parse(input)?;
+    let (input, [cooldown, cooldown_ticks, duration, duration_ticks, frequency]) = words(input)?;
     let (cooldown, duration, frequency) = (Micros(cooldown), Micros(duration), Hertz(frequency));
     for (name, value, range) in [
         ("cooldown", cooldown.seconds(), COOLDOWN),
@@ -256,38 +297,83 @@ fn injected<'a>(
     }
 }
 
-fn played_move<'a>(
-    input: &'a [u8],
-    name: &str,
-    categories: &[CategoryDefinition],
+/// Reads the section of the moves that Setpiece plays.
+struct PlayedMoves<'a> {
+    file: &'a [u8],
+    categories: &'a [CategoryDefinition],
     movesets: usize,
-) -> Parsed<'a, Move> {
-    let (input, moveset) = le_u16(input)?;
-    if usize::from(moveset) >= movesets {
-        return Err(invalid(format!("there is no moveset number {moveset}")));
+    moves: MoveQueue,
+    offsets: Vec<MoveOffsets>,
+}
+
+impl PlayedMoves<'_> {
+    fn read_all<'a>(&mut self, input: &'a [u8]) -> Parsed<'a, ()> {
+        let (mut input, count) = count(input)?;
+        self.moves.reserve(count);
+        self.offsets.reserve_exact(count);
+        for _ in 0..count {
+            let start = self.file.offset(input);
+            let (values, end) = match self.moves.keep(input, self.movesets) {
+                Some(old) => {
+                    let moved = |offset: u32| start + (offset - old.start) as usize;
+                    (moved(old.values), moved(old.end))
+                }
+                None => {
+                    let (rest, name) = text(input, MAX_NAME_CHARS)?;
+                    let (rest, values) =
+                        self.read(rest, name).map_err(|error| in_context(name, error))?;
+                    (values, self.file.offset(rest))
+                }
+            };
+            input = &input[end - start..];
+            self.offsets.push(MoveOffsets {
+                start: start as u32,
+                values: values as u32,
+                end: end as u32,
+            });
+        }
+        Ok((input, ()))
     }
-    let (input, kind) = index(input, "kind", Kind::ALL.len())?;
-    let (input, (listed_in, overrides, timing)) = injected(input, categories)?;
-    let (mut form, mut action) = (Kind::ALL[kind].form(), Kind::ALL[kind].action());
-    let (input, ()) = table(input, &mut form)?;
-    let (input, ()) = table(input, action.table_mut())?;
-    if let Some(fault) = check::move_faults(&form, &action, Some(timing.duration.ticks())).pop() {
-        return Err(invalid(fault.message));
+
+    /// Reads what follows a move's name, and gives the offset of its values.
+    fn read<'a>(&mut self, input: &'a [u8], name: &str) -> Parsed<'a, usize> {
+        let (input, moveset) = le_u16(input)?;
+        if usize::from(moveset) >= self.movesets {
+            return Err(invalid(format!("there is no moveset number {moveset}")));
+        }
+        let (input, kind) = index(input, "kind", Kind::ALL.len())?;
+        let (values, (listed_in, overrides, timing)) = injected(input, self.categories)?;
+        let (kind, duration) = (Kind::ALL[kind], timing.duration.ticks());
+        let (rest, name, form, action, is_checked) = match self.moves.take(name, kind, values) {
+            Some((Move { name, form, action, timing, .. }, length)) => {
+                (&values[length..], name, form, action, timing.duration.ticks() == duration)
+            }
+            None => {
+                let (mut form, mut action) = (kind.form(), kind.action());
+                let (rest, ()) = table(values, &mut form)?;
+                let (rest, ()) = table(rest, action.table_mut())?;
+                (rest, name.to_owned(), form, action, false)
+            }
+        };
+        if !is_checked && let Some(fault) = check::move_faults(&form, &action, Some(duration)).pop()
+        {
+            return Err(invalid(fault.message));
+        }
+        self.moves.push(Move {
+            name,
+            moveset: MovesetId(moveset),
+            category: self.categories[listed_in.index()].base,
+            listed_in,
+            timing,
+            overridden: overrides.cooldown,
+            overrides,
+            form,
+            action,
+            fields: Fields::default(),
+            former_names: Vec::new(),
+        });
+        Ok((rest, self.file.offset(values)))
     }
-    let each = Move {
-        name: name.to_owned(),
-        moveset: MovesetId(moveset),
-        category: categories[listed_in.index()].base,
-        listed_in,
-        timing,
-        overridden: overrides.cooldown,
-        overrides,
-        form,
-        action,
-        fields: Fields::default(),
-        former_names: Vec::new(),
-    };
-    Ok((input, each))
 }
 
 fn external_move<'a>(

@@ -3,7 +3,7 @@
 use nom::Parser;
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::length_data;
-use nom::number::complete::{le_f32, le_u16, u8};
+use nom::number::complete::{le_u16, u8};
 
 use super::LoadError;
 use crate::limits::{MAX_NAME_CHARS, MAX_ROWS};
@@ -54,12 +54,19 @@ pub(super) fn out_of_range(name: &str, value: f64, range: Range) -> nom::Err<Loa
 }
 
 /// A byte that is a position in a list of `count` things.
+#[inline]
 pub(super) fn index<'a>(input: &'a [u8], name: &str, count: usize) -> Parsed<'a, usize> {
     let (input, index) = u8(input)?;
     if usize::from(index) >= count {
         return Err(invalid(format!("`{name}` has no choice number {index}")));
     }
     Ok((input, index.into()))
+}
+
+/// Several 32-bit numbers at once, which is far quicker than one parser for each.
+pub(super) fn words<const COUNT: usize>(input: &[u8]) -> Parsed<'_, [u32; COUNT]> {
+    let words = input.as_chunks().0.first_chunk().ok_or_else(|| nom::Err::Error(ends_early()))?;
+    Ok((&input[size_of_val(words)..], words.map(u32::from_le_bytes)))
 }
 
 pub(super) fn name(input: &[u8]) -> Parsed<'_, String> {
@@ -70,7 +77,7 @@ pub(super) fn name(input: &[u8]) -> Parsed<'_, String> {
 pub(super) fn text(input: &[u8], limit: usize) -> Parsed<'_, &str> {
     let (input, bytes) = length_data(le_u16).parse(input)?;
     match str::from_utf8(bytes) {
-        Ok(text) if text.chars().count() <= limit => Ok((input, text)),
+        Ok(text) if text.len() <= limit || text.chars().count() <= limit => Ok((input, text)),
         _ => Err(invalid(format!("a name is not UTF-8 within the limit of {limit} characters"))),
     }
 }
@@ -107,7 +114,8 @@ fn entries<'a>(
 
 #[inline(always)]
 fn number<'a>(input: &'a [u8], key: &KeySpec, range: Range) -> Parsed<'a, f32> {
-    let (input, number) = le_f32(input)?;
+    let (input, [bits]) = words(input)?;
+    let number = f32::from_bits(bits);
     if !range.holds_stored(number) {
         return Err(out_of_range(key.name, number.into(), range));
     }

@@ -29,7 +29,7 @@ impl PbkWriter {
     }
 
     pub fn bytes<const COUNT: usize>(&mut self, bytes: [u8; COUNT]) {
-        self.0.extend(bytes);
+        self.0.extend_from_slice(&bytes);
     }
 
     pub fn u32(&mut self, value: u32) {
@@ -79,9 +79,8 @@ impl PbkWriter {
     }
 
     pub fn timing(&mut self, Timing { cooldown, duration, frequency }: Timing) {
-        self.time(cooldown);
-        self.time(duration);
-        self.u32(frequency.0);
+        let words = [cooldown.0, cooldown.ticks().0, duration.0, duration.ticks().0, frequency.0];
+        self.0.extend_from_slice(words.map(u32::to_le_bytes).as_flattened());
     }
 
     pub fn entries(&mut self, entries: &Entries) {
