@@ -6,7 +6,7 @@
 use std::f64::consts::TAU;
 
 use setpiece_playbook::check::{self, Fault, FaultKind};
-use setpiece_playbook::{Form, Named, Part, Rules, Ticks};
+use setpiece_playbook::{Form, Hertz, Named, Part, Rules, Ticks};
 
 use crate::declarations::StatedRules;
 use crate::diagnostic::{Code, ProblemReport, Remedy, SourcePlace};
@@ -22,21 +22,52 @@ const ARRIVED: f64 = 0.9;
 /// The ωt at which a critically damped spring has covered [`ARRIVED`] of its way.
 const ARRIVAL: f64 = 3.889_720_169_867_429;
 
+/// The duration and the frequency of each category, worked out once for all of its moves.
+pub(crate) struct MoveTimings(Vec<(Option<Ticks>, Option<Hertz>)>);
+
+impl MoveTimings {
+    pub fn of(scope: &FormulaScope<'_>) -> Self {
+        let of_category = |at| Self::values(|field| scope.category_timing(at, field), scope);
+        Self((0..scope.balance.categories.all.len()).map(of_category).collect())
+    }
+
+    fn of_move(&self, at: usize, scope: &FormulaScope<'_>) -> (Option<Ticks>, Option<Hertz>) {
+        let follows = |field| scope.balance.own(at, field).is_none();
+        match scope.balance.category(at) {
+            Some(category) if follows(TimingField::Duration) && follows(TimingField::Frequency) => {
+                self.0[category]
+            }
+            Some(_) | None => Self::values(|field| scope.move_timing(at, field), scope),
+        }
+    }
+
+    fn values(
+        variable: impl Fn(TimingField) -> Option<Variable>,
+        scope: &FormulaScope<'_>,
+    ) -> (Option<Ticks>, Option<Hertz>) {
+        (
+            variable(TimingField::Duration).and_then(|it| scope.time(it)).map(|it| it.ticks()),
+            variable(TimingField::Frequency).and_then(|it| scope.frequency(it)),
+        )
+    }
+}
+
 /// Checks the move at position `move_index` among the declared moves.
 pub(crate) fn check_move(
     move_index: usize,
     stated: &StatedMove<'_>,
+    timings: &MoveTimings,
     scope: &FormulaScope<'_>,
     report: &mut ProblemReport,
 ) {
     let (entry, table) = (stated.declared.entry, &stated.declared.table);
     let (name, header, duplicate) = (Truncated(entry.name), entry.key, stated.declared.duplicate);
-    if stated.form.input.is_none() && !stated.is_external && stated.trusts(&["input"]) {
+    if stated.input.is_none() && !stated.is_external && stated.trusts(&["input"]) {
         report
             .add(Code::NoInput, header, format!("`{name}` has no input, so only bots can use it"))
             .help("add a line such as `input = \"E\"`");
     }
-    let is_a_slip = stated.declared.layers[0] > 0 && stated.action.is_none() && !stated.is_external;
+    let is_a_slip = stated.declared.layers[0] > 0 && stated.kind.is_none() && !stated.is_external;
     if scope.balance.is_unlisted(move_index) && !duplicate && !is_a_slip {
         let message = format!("no category lists `{name}`, so it gets the timing of `light`");
         let remedy = Remedy::ListMove { name: entry.name.to_owned() };
@@ -45,11 +76,18 @@ pub(crate) fn check_move(
         ));
     }
 
+    let (ticks, hertz) = timings.of_move(move_index, scope);
+    let ticks = ticks.filter(|_| !duplicate);
+    let timing = ticks.zip(hertz).filter(|_| stated.is_cached());
+    if timing.is_some_and(|(ticks, frequency)| stated.passed.is(ticks, frequency)) {
+        return;
+    }
+    let before = report.count();
     let duration = scope.move_timing(move_index, TimingField::Duration).filter(|_| !duplicate);
-    let ticks = duration.and_then(|it| scope.time(it)).map(|duration| duration.ticks());
-    let faults = match &stated.action {
-        action if stated.is_external => check::external_faults(&stated.form, action.as_ref()),
-        Some(action) => check::move_faults(&stated.form, action, ticks),
+    let frequency = scope.move_timing(move_index, TimingField::Frequency);
+    let faults = match stated.action() {
+        action if stated.is_external => check::external_faults(stated.form(), action),
+        Some(action) => check::move_faults(stated.form(), action, ticks),
         None => return,
     };
     for fault in faults.iter().filter(|fault| stated.trusts(fault.keys)) {
@@ -63,13 +101,15 @@ pub(crate) fn check_move(
         }
         report_fault(fault, format!("in `{name}`, {}", fault.message), places, report);
     }
-    if let Some((frequency, ticks)) =
-        scope.move_timing(move_index, TimingField::Frequency).zip(ticks)
+    if let Some((frequency, ticks)) = frequency.zip(ticks)
         && faults.is_empty()
         && !stated.is_external
         && stated.trusts(&["pose", "limbs", "windup", "active"])
     {
         spring(stated, frequency, ticks, scope, report);
+    }
+    if let Some((ticks, frequency)) = timing.filter(|_| report.count() == before) {
+        stated.passed.set(ticks, frequency);
     }
 }
 
@@ -121,7 +161,7 @@ fn spring(
     report: &mut ProblemReport,
 ) {
     let Some(frequency) = scope.frequency(variable) else { return };
-    let Some((part, ticks)) = shortest_swing(&stated.form, duration) else { return };
+    let Some((part, ticks)) = shortest_swing(stated.form(), duration) else { return };
     let seconds = f64::from(ticks.seconds());
     let phase = frequency.angular() * seconds;
     let covered = 1.0 - (1.0 + phase) * (-phase).exp();
@@ -168,13 +208,8 @@ fn shortest_swing(form: &Form, duration: Ticks) -> Option<(Part, Ticks)> {
 /// Reports the moves that one press could not choose between.
 pub(crate) fn inputs(moves: &[&StatedMove<'_>], report: &mut ProblemReport) {
     let bindings = moves.iter().map(|stated| {
-        let needs = stated.action.as_ref().map(|action| action.kind().needs());
-        let input = stated.form.input.filter(|_| needs.is_some() && stated.trusts(&["when"]));
-        (
-            stated.declared.moveset,
-            input,
-            needs.map_or(stated.form.when, |needs| needs.union(stated.form.when)),
-        )
+        let input = stated.input.filter(|_| stated.kind.is_some() && stated.trusts(&["when"]));
+        (stated.declared.moveset_id, input, stated.conditions)
     });
     for pair in check::input_conflicts(bindings) {
         let [first, second] = [pair.0, pair.1].map(|at| moves[at]);
@@ -182,7 +217,7 @@ pub(crate) fn inputs(moves: &[&StatedMove<'_>], report: &mut ProblemReport) {
         let place = |it: &StatedMove<'_>| {
             it.declared.table.get("input").map_or(it.declared.entry.key, |input| input.place)
         };
-        let chord = second.form.input.map(|chord| chord.to_string()).unwrap_or_default();
+        let chord = second.input.map(|chord| chord.to_string()).unwrap_or_default();
         let message =
             format!("`{a}` and `{b}` are both on `{chord}`, and one press could mean either");
         report

@@ -65,6 +65,9 @@ pub(crate) fn parse(text: &str, speller: &mut Speller) -> Result<Chord, ValueErr
 }
 
 fn code(word: &str) -> Option<u8> {
+    if let Some(at) = Chord::KEYS.iter().position(|name| *name == word) {
+        return Some(at as u8);
+    }
     let word = word.replace([' ', '_'], "").to_ascii_lowercase();
     let alias = ALIASES.iter().find(|(_, others)| others.contains(&word.as_str()));
     let word = alias.map_or(word.as_str(), |(name, _)| name);

@@ -8,6 +8,7 @@
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 mod analysis;
+mod cache;
 mod checks;
 mod chord;
 mod declarations;

@@ -26,18 +26,24 @@ impl Speller {
         let word = squash(word);
         let length = word.chars().count();
         let max_typos = (length / 3).clamp(usize::from(length > 1), 3);
-        let mut best = None;
+        let (letters, mut squashed, mut best) = (letter_bits(&word), String::new(), None);
         for candidate in candidates {
             self.work += OVERHEAD + candidate.len();
             if self.work > MAX_WORK {
                 break;
             }
-            let squashed = squash(candidate);
+            squash_into(candidate, &mut squashed);
             let other = squashed.chars().count();
             let mut score = usize::MAX;
             if length.abs_diff(other) <= max_typos {
                 self.work += length * other;
-                score = strsim::osa_distance(&word, &squashed);
+                // Each letter that only one of them has takes a typo.
+                let others = letter_bits(&squashed);
+                let unshared =
+                    (letters & !others).count_ones().max((others & !letters).count_ones());
+                if unshared as usize <= max_typos {
+                    score = strsim::osa_distance(&word, &squashed);
+                }
             }
             if score > max_typos {
                 // Half of a name, such as `sprint` for `sprint_speed`, ranks after any slip.
@@ -65,11 +71,25 @@ pub(crate) fn is_same_word(a: &str, b: &str) -> bool {
 
 /// Without letter case or word breaks, so that `LeftLeg` and `left leg` both match `left_leg`.
 fn squash(name: &str) -> String {
-    // An input method may have typed it in full-width letters.
-    let mut name =
-        if name.is_ascii() { fold_case(name) } else { fold_case(&name.nfkc().collect::<String>()) };
-    name.retain(|c| !matches!(c, '_' | '-' | ' '));
-    name
+    let mut squashed = String::new();
+    squash_into(name, &mut squashed);
+    squashed
+}
+
+fn squash_into(name: &str, squashed: &mut String) {
+    let is_kept = |c: &char| !matches!(c, '_' | '-' | ' ');
+    squashed.clear();
+    if name.is_ascii() {
+        squashed.extend(name.chars().filter(is_kept).map(|c| c.to_ascii_lowercase()));
+    } else {
+        // An input method may have typed it in full-width letters.
+        squashed.extend(fold_case(&name.nfkc().collect::<String>()).chars().filter(is_kept));
+    }
+}
+
+/// A bit for each character that `word` has. Characters outside ASCII share bits with others.
+fn letter_bits(word: &str) -> u128 {
+    word.chars().fold(0, |bits, c| bits | 1 << (u32::from(c) % u128::BITS))
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! Turns the remedies that the passes recorded into edits.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use setpiece_playbook::{Named, Printable};
 
-use super::index::SourceIndex;
-use super::symbol::{Symbol, TypedValue, ValueOrigin};
+use super::passes::FixContext;
 use crate::diagnostic::{Fix, Remedy, SourcePlace};
 use crate::edit::TomlEditor;
 use crate::files::{FileRole, SourceFile, Sources, name_key};
@@ -21,16 +21,16 @@ const MAX_REMEDIES: usize = 500;
 pub(super) struct FixBuilder<'a> {
     sources: &'a Sources,
     files: &'a [SourceFile<'a>],
-    index: &'a SourceIndex,
+    context: &'a FixContext,
     /// By path. A file with a syntax error has no editor, and so gets only respellings.
-    editors: HashMap<String, Option<TomlEditor>>,
+    editors: HashMap<String, Option<Arc<TomlEditor>>>,
     keys: HashMap<usize, Vec<KeyUse<'a>>>,
     remedies: usize,
 }
 
 impl<'a> FixBuilder<'a> {
-    pub fn new(sources: &'a Sources, files: &'a [SourceFile<'a>], index: &'a SourceIndex) -> Self {
-        Self { sources, files, index, editors: HashMap::new(), keys: HashMap::new(), remedies: 0 }
+    pub fn new(sources: &'a Sources, files: &'a [SourceFile<'a>], context: &'a FixContext) -> Self {
+        Self { sources, files, context, editors: HashMap::new(), keys: HashMap::new(), remedies: 0 }
     }
 
     pub fn fixes(&mut self, remedy: Remedy) -> Vec<Fix> {
@@ -52,10 +52,13 @@ impl<'a> FixBuilder<'a> {
                 vec![respelling(&meant, change, is_certain)]
             }
             Remedy::ListMove { name } => {
-                self.index.categories.iter().filter_map(|it| self.list_move(&name, it)).collect()
+                self.context.categories.iter().filter_map(|it| self.list_move(&name, it)).collect()
             }
-            Remedy::MoveTiming { name, key, field, value, is_literal } => {
-                self.move_timing(&name, &key, field, value, is_literal).unwrap_or_default()
+            Remedy::MoveTiming { name, key, field, value, is_literal, category, is_inherited } => {
+                // A formula could refer to the value that it would become.
+                let is_certain = is_literal && is_inherited && key == field.name();
+                self.move_timing(&name, &key, field, value, category.as_deref(), is_certain)
+                    .unwrap_or_default()
             }
         }
     }
@@ -82,20 +85,21 @@ impl<'a> FixBuilder<'a> {
         Some(fix(format!("List `{}` in `{category}`", Truncated(name)), change, false))
     }
 
-    /// The value goes to the move alone or to its category, or else is dropped.
+    /// The value goes to the move alone or to its category, or else is dropped. Only the first can
+    /// be certain.
     fn move_timing(
         &mut self,
         name: &str,
         key: &str,
         field: TimingField,
         value: SourcePlace,
-        is_literal: bool,
+        category: Option<&str>,
+        is_certain: bool,
     ) -> Option<Vec<Fix>> {
-        let (files, index) = (self.files, self.index);
+        let files = self.files;
         let removal =
             self.editor(&files[value.file].path)?.remove_keys(&["moves", name], |it| it == key);
         let written = &files[value.file].text[value.range()];
-        let of_move = |key| index.values.get(&Symbol::MoveKey(name.into(), key));
         let mut fixes = Vec::new();
         let mut offer = |title, table: &[&str], key: &str, is_certain| {
             let balance = self.balance();
@@ -110,15 +114,10 @@ impl<'a> FixBuilder<'a> {
             }));
         };
         if let Some(table) = field.own_table() {
-            // A formula could refer to the value that it would become.
-            let follows = of_move(field.name())
-                .is_some_and(|it| matches!(it.origin, ValueOrigin::Inherited(_)));
             let title = format!("Give `{}` this {} in balance.toml", Truncated(name), field.name());
-            offer(title, &[table], name, is_literal && follows && key == field.name());
+            offer(title, &[table], name, is_certain);
         }
-        if let Some(TypedValue::Category(category)) =
-            of_move("category").and_then(|it| it.value.as_ref())
-        {
+        if let Some(category) = category {
             let title = format!("Give every `{category}` move this {}", field.name());
             offer(title, &["categories", category], field.name(), false);
         }
@@ -131,13 +130,14 @@ impl<'a> FixBuilder<'a> {
     }
 
     fn editor(&mut self, path: &str) -> Option<&TomlEditor> {
-        // Parsing a file that the passes refused could exhaust the stack or memory.
-        let open = || {
-            let at = self.files.iter().position(|file| file.path == path);
-            let is_safe = at.is_none_or(|at| self.index.sound_files.contains(&at));
-            is_safe.then(|| TomlEditor::open(self.sources, path).ok()).flatten()
+        let open = || TomlEditor::open(self.sources, path).ok().map(Arc::new);
+        let find = || match self.files.iter().position(|file| file.path == path) {
+            None => open(),
+            // Parsing a file that the passes refused could exhaust the stack or memory.
+            Some(at) if !self.context.sound_files.contains(&at) => None,
+            Some(at) => self.files[at].cache.editor.get_or_init(open).clone(),
         };
-        self.editors.entry(path.to_owned()).or_insert_with(open).as_ref()
+        self.editors.entry(path.to_owned()).or_insert_with(find).as_deref()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Copies names and values out of the passes' borrowed trees, before those are freed.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use setpiece_playbook::settings::KeyTable;
 use setpiece_playbook::{Named, Rules};
 
@@ -29,8 +29,6 @@ pub(super) struct SourceIndex {
     pub values: HashMap<Symbol, TracedValue>,
     /// The eight categories, and then the team's.
     pub categories: Vec<Arc<str>>,
-    /// The files that parsed with no error.
-    pub sound_files: Vec<usize>,
 }
 
 impl SourceIndex {
@@ -86,6 +84,9 @@ impl SourceIndex {
     }
 
     pub fn add_moves(&mut self, scope: &FormulaScope<'_>, moves: &[StatedMove<'_>]) {
+        // About what the shipped moves need, which spares the tables from growing.
+        self.definitions.reserve(moves.len() * 7);
+        self.values.reserve(moves.len() * 12);
         for (at, stated) in moves.iter().enumerate().filter(|it| !it.1.declared.duplicate) {
             let (header, name) = (stated.declared.entry, Arc::from(stated.declared.entry.name));
             self.definitions.insert(Symbol::Move(Arc::clone(&name)), header.key.to_span());
@@ -119,16 +120,16 @@ impl SourceIndex {
     fn add_move_keys(&mut self, stated: &StatedMove<'_>, name: &Arc<str>) {
         let (symbol, written) =
             (|key| Symbol::MoveKey(Arc::clone(name), key), &stated.declared.table);
-        let kind = stated.action.as_ref().map(|action| TypedValue::Kind(action.kind()));
+        let kind = stated.kind.map(TypedValue::Kind);
         for (key, value) in [("kind", kind), ("external", None), ("formerly", None)] {
             written.get(key).inspect(|&entry| self.assign(symbol(key), entry, value));
         }
-        let tables =
-            [Some(&stated.form as &dyn KeyTable), stated.action.as_ref().map(|it| it.table())];
+        let tables = [Some(stated.form() as &dyn KeyTable), stated.action().map(|it| it.table())];
         for table in tables.into_iter().flatten() {
-            let mut values = table.entries();
+            let mut values = None;
             for key in table.keys() {
                 let Some(entry) = written.get(key.name) else { continue };
+                let values = values.get_or_insert_with(|| table.entries());
                 let at = values.iter().position(|(other, _)| other.name == key.name);
                 let at = at.filter(|_| stated.trusts(&[key.name]));
                 let value = at.map(|at| TypedValue::of(key, values.swap_remove(at).1));

@@ -1,21 +1,22 @@
 //! The passes in order: decode, parse, gather names, work out values, check, and build.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use setpiece_playbook::expect::Expectations;
-use setpiece_playbook::{
-    Category, CategoryDefinition, Draft, Form, LoadError, MoveDraft, Named, Playbook,
-};
+use setpiece_playbook::limits::MAX_MOVES;
+use setpiece_playbook::{EncodedPlaybook, LoadError, Playbook};
 
+use super::encode::encode;
 use super::index::SourceIndex;
+use crate::cache::parse_ahead;
 use crate::checks;
 use crate::declarations::{Balance, DeclaredFields, DeclaredMoves, StatedRules, read_variant};
 use crate::diagnostic::{Code, Diagnostic, ProblemReport, Severity, SourcePlace};
-use crate::files::{self, FileRole, SourceFile, Sources};
+use crate::files::{self, BrokenChain, FileRole, SourceFile, Sources};
 use crate::read::{StatedFields, StatedMove, read_expectations, read_move, read_rules};
-use crate::scope::{FieldOwner, FormulaScope, Variable};
+use crate::scope::FormulaScope;
 use crate::syntax::{SyntaxErrorCount, TomlDocument, within_bounds};
-use crate::timing::TimingField;
 
 /// What came of compiling.
 #[derive(Clone, Debug)]
@@ -39,32 +40,51 @@ impl Compilation {
 /// Checks a playbook's source and injects its timing.
 pub fn compile(sources: &Sources) -> Compilation {
     let mut report = ProblemReport::default();
-    let files = files::open(sources, &mut report);
-    let (playbook, expectations) = run(sources, &files, &mut report, None);
+    let mut files = files::open(sources, Vec::new(), &mut report);
+    let output = run(&files, sources.broken_chain.as_ref(), &mut report, None);
+    // The trees are freed before the binary is loaded, which keeps the peak of memory down.
+    files.iter_mut().for_each(|file| file.cache = Arc::default());
+    let (playbook, expectations) = load(output.and_then(|it| it.binary), &mut None, &mut report);
     let diagnostics = report.finish(files::locator(&files), |_| Vec::new());
     Compilation { playbook, expectations, diagnostics }
 }
 
-/// Runs every pass over the `files` of `sources`. With an `index`, it also records each name and
-/// value there.
-pub(super) fn run(
-    sources: &Sources,
-    files: &[SourceFile<'_>],
+/// What the passes give, besides their diagnostics.
+#[derive(Default)]
+pub(super) struct PassOutput {
+    /// Nothing if there is an error.
+    pub binary: Option<Binary>,
+    pub fix_context: FixContext,
+}
+
+/// A playbook that is yet to be loaded, with its expectations.
+pub(super) type Binary = (Result<EncodedPlaybook, LoadError>, Expectations);
+
+/// What a fix needs to know of the whole playbook.
+#[derive(Default)]
+pub(super) struct FixContext {
+    /// The eight categories, and then the team's.
+    pub categories: Vec<String>,
+    /// The files that parsed with no error.
+    pub sound_files: Vec<usize>,
+}
+
+/// Loads the binary, if there is one. That uses up any `earlier` playbook, for its unchanged moves.
+pub(super) fn load(
+    binary: Option<Binary>,
+    earlier: &mut Option<Playbook>,
     report: &mut ProblemReport,
-    index: Option<&mut SourceIndex>,
 ) -> (Option<Playbook>, Expectations) {
-    // The trees are freed before the binary is built, which keeps the peak of memory down.
-    let draft = draft(sources, files, report, index).filter(|_| !report.has_errors());
-    match draft.map(|(draft, expectations)| (draft.build(), expectations)) {
-        Some((Ok(playbook), expectations)) => return (Some(playbook), expectations),
-        Some((Err(error), _)) => {
+    let Some((encoded, expectations)) = binary else { return Default::default() };
+    match encoded.and_then(|it| it.load(earlier.take())) {
+        Ok(playbook) => (Some(playbook), expectations),
+        Err(error) => {
             let is_limit = error == LoadError::TooLarge;
             let code = if is_limit { Code::LimitExceeded } else { Code::Inconsistent };
             report.add(code, SourcePlace::whole(0), error.to_string());
+            Default::default()
         }
-        None => {}
     }
-    (None, Expectations::default())
 }
 
 /// The parsed files that a playbook has one of, each from the farthest parent down.
@@ -76,24 +96,32 @@ struct SingleFiles<'a> {
     fields: Vec<&'a TomlDocument<'a>>,
 }
 
-fn draft(
-    sources: &Sources,
+/// Runs the passes, unless the source is refused before its values are read. With an `index`, it
+/// records each name and value there, and gives nothing.
+pub(super) fn run(
     files: &[SourceFile<'_>],
+    broken_chain: Option<&BrokenChain>,
     report: &mut ProblemReport,
     index: Option<&mut SourceIndex>,
-) -> Option<(Draft, Expectations)> {
+) -> Option<PassOutput> {
     if !within_bounds(files, report) {
         return None;
     }
-    let repaired_texts: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
+    let repaired: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
     let documents: Vec<_> = files.iter().map(|_| OnceCell::new()).collect();
-    let mut declared = DeclaredMoves::new(files.iter().map(|file| file.layer).collect());
+    // A move takes at least a header, a kind and an input, and so four marks.
+    let expected = (files.iter().map(|file| file.cache.marks).sum::<usize>() / 4).min(MAX_MOVES);
+    let mut declared = DeclaredMoves::new(files.iter().map(|file| file.layer).collect(), expected);
     let (mut single, mut error_count) = (SingleFiles::default(), SyntaxErrorCount::default());
-    // Each file is parsed as its turn comes, so that a playbook past its limit is refused early.
-    let mut order: Vec<_> = (0..files.len()).collect();
+    // Files are parsed only a little ahead, so that a playbook past its limit is refused early.
+    let (mut order, mut ahead): (Vec<_>, _) = ((0..files.len()).collect(), 0);
     order.sort_by_key(|&at| (files[at].layer, files[at].role != FileRole::Variant));
-    for (at, file) in order.into_iter().map(|at| (at, &files[at])) {
-        let read = || TomlDocument::parse(at, file, &repaired_texts[at], &mut error_count, report);
+    for (turn, &at) in order.iter().enumerate() {
+        if turn == ahead {
+            ahead += parse_ahead(&order[turn..], files);
+        }
+        let file = &files[at];
+        let read = || TomlDocument::parse(at, file, &repaired[at], &mut error_count, report);
         let parse = || documents[at].get_or_init(read);
         let list = match &file.role {
             FileRole::Balance => &mut single.balance,
@@ -103,15 +131,12 @@ fn draft(
             FileRole::Variant => {
                 // Without the parent, all that the variant names would be reported as well.
                 let document = parse();
-                declared.remove(
-                    &read_variant(document, sources.broken_chain.as_ref(), report)?,
-                    report,
-                );
+                declared.remove(&read_variant(document, broken_chain, report)?, report);
                 continue;
             }
             FileRole::Moveset(name) => {
                 let document = parse();
-                declared.add(name, document, report).then_some(())?;
+                declared.add(name, document, &file.cache, report).then_some(())?;
                 continue;
             }
             FileRole::Stray(_) => continue,
@@ -124,26 +149,29 @@ fn draft(
     check_for_moves(&mut declared, single.balance.first()?, files, report);
 
     let balance = Balance::read(&single.balance, &declared, report);
-    let rules = StatedRules::read(&single.rules, report);
+    let stated_rules = StatedRules::read(&single.rules, report);
     let fields = DeclaredFields::read(&single.fields, report);
-    let scope = FormulaScope::resolve(&declared, &balance, &rules, &fields, report);
-
-    let mut draft = Draft::default();
-    let failed;
-    (draft.rules, failed) = read_rules(&scope, report);
-    checks::rules(&draft.rules, &rules, &failed, report);
+    let scope = FormulaScope::resolve(&declared, &balance, &stated_rules, &fields, report);
+    let (rules, failed) = read_rules(&scope, report);
+    checks::rules(&rules, &stated_rules, &failed, report);
     let moves = read_moves(&scope, report);
     let fields = StatedFields::read(&scope, report);
     let expectations = read_expectations(&single.expect, &scope, files, report);
+    let documents = documents.iter().filter_map(OnceCell::get);
     if let Some(index) = index {
         index.add_categories(&scope, &single.balance);
-        index.add_rules(&scope, &draft.rules, &failed);
+        index.add_rules(&scope, &rules, &failed);
         index.add_moves(&scope, &moves);
         index.add_fields(&scope, &fields);
-        index.add_references(&scope, files, documents.iter().filter_map(OnceCell::get));
+        index.add_references(&scope, files, documents);
+        return None;
     }
-    fill(&mut draft, &scope, moves, &fields)?;
-    Some((draft, expectations))
+    let encoded = (!report.has_errors()).then(|| encode(&scope, rules, &moves, &fields));
+    let fix_context = FixContext {
+        categories: balance.categories.names().map(str::to_owned).collect(),
+        sound_files: documents.filter(|it| it.is_sound).map(|it| it.place().file).collect(),
+    };
+    Some(PassOutput { binary: encoded.flatten().map(|it| (it, expectations)), fix_context })
 }
 
 fn check_for_moves(
@@ -171,62 +199,11 @@ fn check_for_moves(
 fn read_moves<'a>(scope: &FormulaScope<'a>, report: &mut ProblemReport) -> Vec<StatedMove<'a>> {
     let declared = &scope.declared.moves;
     let moves: Vec<_> = (0..declared.len()).map(|at| read_move(at, scope, report)).collect();
+    let timings = checks::MoveTimings::of(scope);
     for (at, stated) in moves.iter().enumerate() {
-        checks::check_move(at, stated, scope, report);
+        checks::check_move(at, stated, &timings, scope, report);
     }
-    let bound = moves.iter().filter(|it| !it.declared.duplicate && !it.is_external);
+    let bound = moves.iter().filter(|it| !it.is_external && !it.declared.duplicate);
     checks::inputs(&bound.collect::<Vec<_>>(), report);
     moves
-}
-
-/// Gives the draft its categories, fields and moves, unless one has an error.
-fn fill(
-    draft: &mut Draft,
-    scope: &FormulaScope<'_>,
-    moves: Vec<StatedMove<'_>>,
-    fields: &StatedFields,
-) -> Option<()> {
-    let categories = &scope.balance.categories.all;
-    for (at, declared) in categories.iter().enumerate() {
-        let (timing, shared) = scope.timing(at)?;
-        if let Some(&category) = Category::ALL.get(at) {
-            (*draft.timing_mut(category), *draft.shared_cooldown_mut(category)) = (timing, shared);
-        } else {
-            let category = CategoryDefinition::new(declared.name, declared.base?, timing);
-            draft.team_categories.push_mut(category).shared_cooldown = shared;
-        }
-    }
-    for (at, declared) in scope.fields.all.iter().enumerate() {
-        draft.fields.push_mut(declared.definition.clone()?).default =
-            fields.own(FieldOwner::Default, at).cloned();
-    }
-    draft.moves.reserve_exact(moves.len());
-    for (at, StatedMove { form, action, is_external, .. }) in moves.into_iter().enumerate() {
-        match is_external {
-            true => draft.external_moves.push(move_draft(at, form, action, scope, fields)?),
-            false => draft.moves.push(move_draft(at, form, action?, scope, fields)?),
-        }
-    }
-    Some(())
-}
-
-fn move_draft<A>(
-    at: usize,
-    form: Form,
-    action: A,
-    scope: &FormulaScope<'_>,
-    fields: &StatedFields,
-) -> Option<MoveDraft<A>> {
-    let (declared, listed_in) = (&scope.declared.moves[at], scope.balance.category(at)?);
-    let category = &scope.balance.categories.all[listed_in];
-    let mut each =
-        MoveDraft::with_values(declared.entry.name, declared.moveset, category.base?, form, action);
-    each.team_category = (listed_in >= Category::COUNT).then(|| category.name.to_owned());
-    let own = |field| scope.balance.own(at, field).map(|_| Variable::Own(at, field));
-    each.cooldown = own(TimingField::Cooldown).and_then(|it| scope.time(it));
-    each.duration = own(TimingField::Duration).and_then(|it| scope.time(it));
-    each.frequency = own(TimingField::Frequency).and_then(|it| scope.frequency(it));
-    each.fields = fields.of_move(at, scope);
-    each.former_names = declared.former_names.iter().map(|&name| name.to_owned()).collect();
-    Some(each)
 }

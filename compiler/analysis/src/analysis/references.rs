@@ -1,7 +1,8 @@
 //! Finds the names that are used in keys and in formulas.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::index::{SourceIndex, move_symbol, symbol_of};
 use super::symbol::{Notation, Reference, Symbol, ValueOrigin};
@@ -32,9 +33,6 @@ impl SourceIndex {
     ) {
         for document in documents {
             let at = document.place().file;
-            if files[at].readable && document.parsed_text == files[at].text {
-                self.sound_files.push(at);
-            }
             self.add_key_references(scope, document, &files[at].role);
         }
         let mut inputs = HashMap::<Span, Vec<Symbol>>::new();

@@ -114,7 +114,7 @@ impl Analysis {
         let mut formulas = BTreeMap::new();
         let is_own = |span: Span| !sources.is_inherited(self.path(span.file));
         let mentions =
-            self.index.formula_names.iter().filter(|it| it.symbol == symbol && is_own(it.string));
+            self.index().formula_names.iter().filter(|it| it.symbol == symbol && is_own(it.string));
         for mention in mentions.rev() {
             let formula = formulas.entry(mention.string).or_insert_with(|| mention.formula.clone());
             formula.replace_range(mention.part.clone(), &self.in_formula(new)?);
@@ -130,7 +130,7 @@ impl Analysis {
     }
 
     fn in_formula(&self, name: &str) -> Result<String, RenameError> {
-        if is_word(name) && self.index.categories.iter().all(|category| **category != *name) {
+        if is_word(name) && self.index().categories.iter().all(|category| **category != *name) {
             return Ok(name.to_owned());
         }
         let quote = ['\'', '"'].into_iter().find(|&quote| !name.contains(quote));

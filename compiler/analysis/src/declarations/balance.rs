@@ -9,7 +9,7 @@ use crate::text::Truncated;
 use crate::timing::TimingField;
 
 /// What `balance.toml` says about one move.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct MoveListing<'a> {
     /// The category's position, and the item in its list.
     listed: Option<(usize, SourcePlace)>,
@@ -17,8 +17,8 @@ struct MoveListing<'a> {
     in_doubt: bool,
     /// Whether its list has repeated it, which is said only once.
     repeated: bool,
-    /// By field.
-    own: [Option<TomlEntry<'a>>; TimingField::OWN.len()],
+    /// By field. Few moves have any.
+    own: Option<Box<[Option<TomlEntry<'a>>; TimingField::OWN.len()]>>,
 }
 
 /// `balance.toml`, with its names looked up and its values not yet worked out.
@@ -79,7 +79,7 @@ impl<'a> Balance<'a> {
 
     /// A move's entry in `[cooldowns]`, `[durations]` or `[frequencies]`.
     pub fn own(&self, move_index: usize, field: TimingField) -> Option<TomlEntry<'a>> {
-        *self.listings[move_index].own.get(field.index())?
+        *self.listings[move_index].own.as_ref()?.get(field.index())?
     }
 
     /// The position of a move's category, unless an error leaves it in doubt.
@@ -194,7 +194,7 @@ impl<'a> Balance<'a> {
                 self.unclaimed.push((entry, field));
                 continue;
             };
-            let own = &mut self.listings[move_index].own[field.index()];
+            let own = &mut self.listings[move_index].own.get_or_insert_default()[field.index()];
             own.take_if(|earlier| earlier.key.file != entry.key.file);
             let first = *own.get_or_insert(entry);
             if first.key != entry.key {

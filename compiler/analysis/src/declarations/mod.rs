@@ -5,6 +5,7 @@ mod categories;
 mod fields;
 mod move_names;
 mod moves;
+mod name_key;
 mod rules;
 mod variant;
 

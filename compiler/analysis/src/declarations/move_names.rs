@@ -1,11 +1,12 @@
 //! Finds the move that a name means: its own, one that it has had, or one that a variant removed.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
+use foldhash::HashMap;
+
 use super::DeclaredMoves;
+use super::name_key::NameKey;
 use crate::diagnostic::{Code, ProblemReport, Remedy, SourcePlace};
-use crate::files::name_key;
 use crate::syntax::TomlEntry;
 use crate::text::Truncated;
 
@@ -19,32 +20,41 @@ pub(super) struct NameOwner {
     pub is_former: bool,
 }
 
-/// Every name, by [`name_key`].
+/// Every name.
 #[derive(Default)]
-pub(super) struct MoveNames {
-    owners: HashMap<String, NameOwner>,
+pub(super) struct MoveNames<'a> {
+    owners: HashMap<NameKey<'a>, NameOwner>,
     /// The item of `remove` that took out the move of each name.
-    removed: HashMap<String, SourcePlace>,
+    removed: HashMap<NameKey<'a>, SourcePlace>,
 }
 
-impl MoveNames {
+impl<'a> MoveNames<'a> {
+    pub fn reserve(&mut self, count: usize) {
+        self.owners.reserve(count);
+    }
+
+    fn owner(&self, name: &str) -> Option<NameOwner> {
+        let owners: &HashMap<NameKey<'_>, _> = &self.owners;
+        owners.get(&NameKey::new(name)).copied()
+    }
+
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.owners.get(&name_key(name)).map(|owner| owner.at)
+        self.owner(name).map(|owner| owner.at)
     }
 
     pub fn find_current(&self, name: &str) -> Option<usize> {
-        self.owners.get(&name_key(name)).filter(|owner| !owner.is_former).map(|owner| owner.at)
+        self.owner(name).filter(|owner| !owner.is_former).map(|owner| owner.at)
     }
 
     /// Fails with whoever has the name. A variant may repeat a former name of the same move.
     pub fn claim(
         &mut self,
-        name: &str,
+        name: &'a str,
         at: usize,
         place: SourcePlace,
         is_former: bool,
     ) -> Result<(), NameOwner> {
-        match self.owners.entry(name_key(name)) {
+        match self.owners.entry(NameKey::new(name)) {
             Entry::Vacant(free) => _ = free.insert(NameOwner { at, place, is_former }),
             Entry::Occupied(it) if is_former && it.get().is_former && it.get().at == at => {}
             Entry::Occupied(it) => return Err(*it.get()),
@@ -52,9 +62,9 @@ impl MoveNames {
         Ok(())
     }
 
-    pub fn rename(&mut self, old: &str, new: &str, at: usize, place: SourcePlace) {
-        self.owners.insert(name_key(old), NameOwner { at, place, is_former: true });
-        self.owners.insert(name_key(new), NameOwner { at, place, is_former: false });
+    pub fn rename(&mut self, old: &'a str, new: &'a str, at: usize, place: SourcePlace) {
+        self.owners.insert(NameKey::new(old), NameOwner { at, place, is_former: true });
+        self.owners.insert(NameKey::new(new), NameOwner { at, place, is_former: false });
     }
 
     /// Forgets each move that has a place in `removals`, and closes the gaps in the positions.
@@ -90,7 +100,7 @@ impl<'a> DeclaredMoves<'a> {
 
     /// Where a variant removed the move of this name.
     pub fn removal(&self, name: &str) -> Option<SourcePlace> {
-        self.names.removed.get(&name_key(name)).copied()
+        self.names.removed.get(&NameKey::new(name)).copied()
     }
 
     /// Whether what `place` says of this name is a parent's word on a move that is since removed.
@@ -131,7 +141,7 @@ impl<'a> DeclaredMoves<'a> {
         respell: impl FnOnce(&str) -> Remedy,
         report: &mut ProblemReport,
     ) {
-        let owner = self.names.owners.get(&name_key(name)).filter(|it| it.is_former);
+        let owner = self.names.owner(name).filter(|it| it.is_former);
         let Some(owner) = owner.filter(|it| !self.is_later(it.place, place)) else {
             return;
         };
@@ -151,8 +161,10 @@ impl<'a> DeclaredMoves<'a> {
         respell: impl FnOnce(&str) -> Remedy,
         report: &mut ProblemReport,
     ) -> Result<usize, NoSuchMove> {
-        if let Some(at) = self.find(name) {
-            self.warn_if_former(name, place, respell, report);
+        if let Some(NameOwner { at, is_former, .. }) = self.names.owner(name) {
+            if is_former {
+                self.warn_if_former(name, place, respell, report);
+            }
             return Ok(at);
         }
         if self.partial {

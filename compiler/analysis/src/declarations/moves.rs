@@ -3,13 +3,14 @@
 //! Playbooks are added from the farthest parent down. A variant's table for a move that it inherits
 //! is laid over the parent's.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use setpiece_playbook::limits::{MAX_FORMER_NAMES, MAX_MOVES, MAX_NAME_CHARS};
 use setpiece_playbook::settings::{KeySpec, KeyTable, Range, Shape};
 use setpiece_playbook::{Form, Kind, Named};
 
 use super::move_names::MoveNames;
+use super::name_key::NameKey;
+use crate::cache::{FileCache, MoveSlot};
 use crate::diagnostic::{Code, ProblemReport};
 use crate::files::name_key;
 use crate::syntax::{LayeredTable, TomlDocument, TomlEntry, TomlValue, duplicate_move};
@@ -20,6 +21,8 @@ pub(crate) struct DeclaredMove<'a> {
     /// The header that gives it its name.
     pub entry: TomlEntry<'a>,
     pub moveset: &'a str,
+    /// The same for each move of the moveset, and for no other.
+    pub moveset_id: usize,
     pub table: LayeredTable<'a>,
     /// Whether an earlier move has its name. Its keys are still checked.
     pub duplicate: bool,
@@ -28,9 +31,16 @@ pub(crate) struct DeclaredMove<'a> {
     pub former_names: Vec<&'a str>,
     /// The layers of its first table and of its last.
     pub layers: [usize; 2],
+    /// Where its values are kept, if it has only one table and that is in a sound file.
+    pub slot: Option<&'a MoveSlot>,
 }
 
 impl DeclaredMove<'_> {
+    /// Whether its table is known to have no formula, `fields` or `formerly`.
+    pub fn is_plain(&self) -> bool {
+        is_plain(self.slot)
+    }
+
     pub fn kind(&self) -> Option<Kind> {
         Kind::from_name(self.table.get("kind")?.as_text()?)
     }
@@ -53,9 +63,9 @@ impl DeclaredMove<'_> {
 #[derive(Default)]
 pub(crate) struct DeclaredMoves<'a> {
     pub moves: Vec<DeclaredMove<'a>>,
-    pub(super) names: MoveNames,
-    /// Each moveset as it was first spelt, by [`name_key`].
-    movesets: HashMap<String, &'a str>,
+    pub(super) names: MoveNames<'a>,
+    /// Each moveset as it was first spelt, with its id.
+    movesets: HashMap<NameKey<'a>, (&'a str, usize)>,
     /// The layer of each file.
     pub(super) layers: Vec<usize>,
     /// Whether an error may have hidden a move, so that an unknown name is not reported.
@@ -63,8 +73,11 @@ pub(crate) struct DeclaredMoves<'a> {
 }
 
 impl<'a> DeclaredMoves<'a> {
-    pub fn new(layers: Vec<usize>) -> Self {
-        Self { layers, ..Self::default() }
+    /// It makes room for `expected` moves.
+    pub fn new(layers: Vec<usize>, expected: usize) -> Self {
+        let mut declared = Self { layers, moves: Vec::with_capacity(expected), ..Self::default() };
+        declared.names.reserve(expected);
+        declared
     }
 
     /// Takes out the moves that `items` name. Call it before the variant's own moves are added.
@@ -86,9 +99,11 @@ impl<'a> DeclaredMoves<'a> {
         &mut self,
         moveset: &'a str,
         document: &'a TomlDocument<'a>,
+        cache: &'a FileCache,
         report: &mut ProblemReport,
     ) -> bool {
-        let moveset = *self.movesets.entry(name_key(moveset)).or_insert(moveset);
+        let new = (moveset, self.movesets.len());
+        let moveset = *self.movesets.entry(NameKey::new(moveset)).or_insert(new);
         let (mut is_empty, mut partial) = (true, document.partial);
         for entry in document.root().iter() {
             let moves = match entry.name {
@@ -100,9 +115,11 @@ impl<'a> DeclaredMoves<'a> {
             };
             // A stray table may be a move, but a stray value cannot.
             partial |= moves.is_none() && (entry.name == "moves" || entry.as_table().is_some());
-            for entry in moves.unwrap_or_default().iter() {
+            let Some(moves) = moves else { continue };
+            let slots = if document.is_sound { cache.move_slots(moves.count()) } else { &[] };
+            for (at, entry) in moves.iter().enumerate() {
                 is_empty = false;
-                if !self.add_move(entry, moveset, document, report) {
+                if !self.add_move(entry, moveset, document, slots.get(at), report) {
                     return false;
                 }
             }
@@ -110,7 +127,7 @@ impl<'a> DeclaredMoves<'a> {
         let is_blank = document.root().iter().all(|entry| entry.name == "moves");
         if is_empty && !partial && is_blank && document.layer == 0 {
             let message =
-                format!("the moveset `{}` has no moves, and is left out", Truncated(moveset));
+                format!("the moveset `{}` has no moves, and is left out", Truncated(moveset.0));
             report
                 .add(Code::EmptyMoveset, document.place(), message)
                 .help("add a `[moves.Name]` with its `kind`, or delete the file");
@@ -122,19 +139,24 @@ impl<'a> DeclaredMoves<'a> {
     fn add_move(
         &mut self,
         entry: TomlEntry<'a>,
-        moveset: &'a str,
+        (moveset, moveset_id): (&'a str, usize),
         document: &TomlDocument<'a>,
+        slot: Option<&'a MoveSlot>,
         report: &mut ProblemReport,
     ) -> bool {
-        if entry.name.chars().nth(MAX_NAME_CHARS).is_some() {
+        if entry.name.len() > MAX_NAME_CHARS && entry.name.chars().nth(MAX_NAME_CHARS).is_some() {
             let message = format!("this name is over the limit of {MAX_NAME_CHARS} characters");
             report.add(Code::LimitExceeded, entry.key, message);
         }
         let (table, layer) = (entry.table(report), document.layer);
-        let formerly = table.and_then(|it| it.get("formerly")).map(|it| former_names(it, report));
+        let formerly = table.filter(|_| !is_plain(slot)).and_then(|it| it.get("formerly"));
+        let formerly = formerly.map(|it| former_names(it, report));
         let at = match self.inherited(entry, formerly.as_deref().unwrap_or_default(), layer, report)
         {
-            Some(at) => at,
+            Some(at) => {
+                self.moves[at].slot = None;
+                at
+            }
             None if self.moves.len() == MAX_MOVES => {
                 let message = format!("there are more moves than the limit of {MAX_MOVES}");
                 report.add(Code::LimitExceeded, entry.key, message).note("the first too many");
@@ -142,23 +164,23 @@ impl<'a> DeclaredMoves<'a> {
             }
             None => {
                 let duplicate = !self.claim(entry.name, entry, self.moves.len(), report);
-                let (table, former_names, lost_key) = Default::default();
-                let layers = [layer; 2];
-                let declared = DeclaredMove {
+                // Made once there is room for it, so that it is written in its place.
+                self.moves.extend(std::iter::once_with(|| DeclaredMove {
                     entry,
                     moveset,
-                    table,
+                    moveset_id,
+                    table: LayeredTable::default(),
                     duplicate,
-                    lost_key,
-                    former_names,
-                    layers,
-                };
-                self.moves.push(declared);
+                    lost_key: false,
+                    former_names: Vec::new(),
+                    layers: [layer; 2],
+                    slot,
+                }));
                 self.moves.len() - 1
             }
         };
         let declared = &mut self.moves[at];
-        if declared.moveset != moveset {
+        if declared.moveset_id != moveset_id {
             in_other_moveset(entry, declared, report);
         }
         declared.layers[1] = layer;
@@ -204,7 +226,7 @@ impl<'a> DeclaredMoves<'a> {
     /// `entry` is the header, or the item of `formerly`.
     fn claim(
         &mut self,
-        name: &str,
+        name: &'a str,
         entry: TomlEntry<'a>,
         at: usize,
         report: &mut ProblemReport,
@@ -241,6 +263,10 @@ impl<'a> DeclaredMoves<'a> {
             self.moves[at].former_names.push(name);
         }
     }
+}
+
+fn is_plain(slot: Option<&MoveSlot>) -> bool {
+    slot.and_then(MoveSlot::get).is_some_and(|values| values.is_plain)
 }
 
 fn former_names<'a>(

@@ -31,6 +31,10 @@ pub(crate) enum Remedy {
         field: TimingField,
         value: SourcePlace,
         is_literal: bool,
+        /// The move's category, unless an error hides it.
+        category: Option<String>,
+        /// Whether the move now takes `field` from that category.
+        is_inherited: bool,
     },
 }
 

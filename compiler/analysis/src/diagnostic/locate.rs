@@ -57,7 +57,10 @@ impl<'a> Locator<'a> {
 
     pub(crate) fn label(&mut self, place: SourcePlace, note: String) -> Label {
         let (path, text) = self.files[place.file];
-        let Some((start, end)) = place.span else { return Label { note, ..Label::line(path, 1) } };
+        if place.is_whole() {
+            return Label { note, ..Label::line(path, 1) };
+        }
+        let std::ops::Range { start, end } = place.range();
         let (start, end) = (text.floor_char_boundary(start), text.ceil_char_boundary(end));
         let marks = self.marks.entry(place.file).or_insert_with(|| marks(text));
         let first = marks[start / STRIDE].advance(text, start);

@@ -17,21 +17,28 @@ const MAX_ERRORS: usize = 20_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SourcePlace {
     pub file: usize,
-    pub span: Option<(usize, usize)>,
+    /// One more than the first byte's offset, or 0 for the whole file, which so sorts first. There
+    /// are several places for each move, so they are kept small.
+    after_start: u32,
+    end: u32,
 }
 
 impl SourcePlace {
+    /// The limit on a file's size keeps `span` within 32 bits.
     pub fn new(file: usize, span: Range<usize>) -> Self {
-        Self { file, span: Some((span.start, span.end)) }
+        Self { file, after_start: span.start as u32 + 1, end: span.end as u32 }
     }
 
     pub fn whole(file: usize) -> Self {
-        Self { file, span: None }
+        Self { file, after_start: 0, end: 0 }
     }
 
     pub fn range(self) -> Range<usize> {
-        let (start, end) = self.span.unwrap_or_default();
-        start..end
+        self.after_start.saturating_sub(1) as usize..self.end as usize
+    }
+
+    pub fn is_whole(self) -> bool {
+        self.after_start == 0
     }
 
     /// A whole file becomes the empty span at its start.
@@ -123,6 +130,11 @@ impl ProblemReport {
 
     pub fn error_count(&self) -> usize {
         self.errors
+    }
+
+    /// How many problems have been added, warnings too.
+    pub fn count(&self) -> usize {
+        self.problems.len() + self.errors.saturating_sub(MAX_ERRORS)
     }
 
     pub fn speller(&mut self) -> &mut Speller {

@@ -8,17 +8,19 @@ mod parents;
 mod sources;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::sync::Arc;
 
 pub use folder::FolderError;
+use foldhash::{HashMap, HashMapExt};
 pub use layout::{FileRole, name_key};
 pub(crate) use parents::{BrokenChain, relative_folder};
 use setpiece_playbook::limits::{
     MAX_MOVES, MAX_NAME_CHARS, MAX_SOURCE_BYTES, MAX_TOTAL_SOURCE_BYTES,
 };
 pub use sources::Sources;
-use sources::{FileContents, KeptFile};
+use sources::{FileContents, KeptFile, SharedBytes};
 
+use crate::cache::FileCache;
 use crate::diagnostic::{Code, Locator, ProblemReport, SourcePlace};
 use crate::text::Truncated;
 
@@ -33,17 +35,28 @@ pub(crate) struct SourceFile<'a> {
     pub text: Cow<'a, str>,
     /// Whether `text` is what the file says. If not, the reason has been reported.
     pub readable: bool,
+    /// What a readable `text` was decoded from.
+    bytes: Option<SharedBytes>,
+    pub cache: Arc<FileCache>,
 }
 
-impl SourceFile<'_> {
+impl<'a> SourceFile<'a> {
+    fn unread(path: Cow<'a, str>, role: FileRole, layer: usize) -> Self {
+        let (text, bytes, cache) = Default::default();
+        Self { path, role, layer, text, readable: false, bytes, cache }
+    }
+
+    fn decode(&mut self, bytes: &'a SharedBytes, at: usize, report: &mut ProblemReport) {
+        (self.text, self.readable) = decode::text(bytes, at, report);
+        self.bytes = self.readable.then(|| Arc::clone(bytes));
+        self.cache = Arc::new(FileCache::new(&self.text));
+    }
+
     pub fn into_owned(self) -> SourceFile<'static> {
-        let Self { path, role, layer, text, readable } = self;
         SourceFile {
-            path: path.into_owned().into(),
-            role,
-            layer,
-            text: text.into_owned().into(),
-            readable,
+            path: self.path.into_owned().into(),
+            text: self.text.into_owned().into(),
+            ..self
         }
     }
 }
@@ -54,9 +67,17 @@ pub(crate) fn locator<'a>(files: &'a [SourceFile<'_>]) -> Locator<'a> {
 
 /// Decodes the files that count, by layer and then by path. `balance.toml` is among them, unless
 /// a variant is without its parent.
-pub(crate) fn open<'a>(sources: &'a Sources, report: &mut ProblemReport) -> Vec<SourceFile<'a>> {
-    let mut files = Vec::<SourceFile>::new();
-    let mut names = HashMap::new();
+///
+/// A file takes over the text and the cache of the `earlier` one with its path and its bytes.
+pub(crate) fn open<'a>(
+    sources: &'a Sources,
+    earlier: Vec<SourceFile<'a>>,
+    report: &mut ProblemReport,
+) -> Vec<SourceFile<'a>> {
+    let mut files = Vec::<SourceFile>::with_capacity(earlier.len());
+    let mut names = HashMap::with_capacity(earlier.len());
+    let mut earlier: HashMap<_, _> =
+        earlier.into_iter().map(|it| (it.path, (it.bytes, it.text, it.cache))).collect();
     let mut farthest = sources.iter().take_while(|file| file.layer == 0);
     if !farthest.any(|file| matches!(file.role, FileRole::Balance | FileRole::Variant)) {
         let message = "there is no `balance.toml`, so this is not a playbook";
@@ -64,21 +85,15 @@ pub(crate) fn open<'a>(sources: &'a Sources, report: &mut ProblemReport) -> Vec<
             .add(Code::MissingFile, SourcePlace::whole(0), message)
             .help("name a playbook's folder, or start one with `setpiece new`");
         let folder = sources.parent_folders().last().unwrap_or_default();
-        let (path, text) = (format!("{folder}{}", layout::BALANCE).into(), Cow::Borrowed(""));
-        files.push(SourceFile { path, role: FileRole::Balance, layer: 0, text, readable: false });
+        let path = format!("{folder}{}", layout::BALANCE);
+        files.push(SourceFile::unread(path.into(), FileRole::Balance, 0));
     }
     let mut total = 0;
     let mut movesets = 0;
     for KeptFile { path, role, contents, layer } in sources.iter() {
         movesets += usize::from(matches!(role, FileRole::Moveset(_)));
         let place = SourcePlace::whole(files.len());
-        let mut file = SourceFile {
-            path: path.into(),
-            role: role.clone(),
-            layer,
-            text: Cow::Borrowed(""),
-            readable: false,
-        };
+        let mut file = SourceFile::unread(path.into(), role.clone(), layer);
         if let FileRole::Stray(help) = role {
             let message = format!("`{}` is not read as part of the playbook", Truncated(path));
             report.add(Code::StrayFile, place, message).help(help);
@@ -98,7 +113,13 @@ pub(crate) fn open<'a>(sources: &'a Sources, report: &mut ProblemReport) -> Vec<
         } else if let FileContents::Unreadable(reason) = contents {
             report.add(Code::UnreadableFile, place, format!("the file cannot be read: {reason}"));
         } else if let FileContents::Bytes(bytes) = contents {
-            (file.text, file.readable) = decode::text(bytes, place.file, report);
+            match earlier.remove(path) {
+                Some((Some(same), text, cache)) if same == *bytes => {
+                    let bytes = Some(Arc::clone(bytes));
+                    file = SourceFile { text, readable: true, bytes, cache, ..file };
+                }
+                Some(_) | None => file.decode(bytes, place.file, report),
+            }
         }
         files.push(file);
     }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use setpiece_playbook::limits::MAX_PARENTS;
 
 use super::sources::{FileContents, FilesByPath, Sources};
-use super::{FileRole, SourceFile, decode};
+use super::{FileRole, SourceFile};
 use crate::diagnostic::ProblemReport;
 use crate::syntax::{SyntaxErrorCount, TomlDocument, TomlEntry, within_bounds};
 use crate::text::path_from;
@@ -99,17 +99,11 @@ impl Sources {
         let found = farthest.find(|file| *file.role == FileRole::Variant)?;
         let FileContents::Bytes(bytes) = found.contents else { return None };
         let report = &mut ProblemReport::default();
-        let (text, readable) = decode::text(bytes, 0, report);
-        let file = [SourceFile {
-            path: found.path.into(),
-            role: FileRole::Variant,
-            layer: 0,
-            text,
-            readable,
-        }];
-        within_bounds(&file, report).then_some(())?;
+        let mut file = SourceFile::unread(found.path.into(), FileRole::Variant, 0);
+        file.decode(bytes, 0, report);
+        within_bounds(std::slice::from_ref(&file), report).then_some(())?;
         let (repaired, errors) = (OnceCell::new(), &mut SyntaxErrorCount::default());
-        let document = TomlDocument::parse(0, &file[0], &repaired, errors, report);
+        let document = TomlDocument::parse(0, &file, &repaired, errors, report);
         document.root().get("extends").and_then(TomlEntry::as_text).and_then(relative_folder)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::sync::Arc;
 
 use setpiece_playbook::football;
 use setpiece_playbook::limits::{MAX_SOURCE_BYTES, MAX_TOTAL_SOURCE_BYTES};
@@ -27,11 +28,14 @@ pub(super) type FilesByPath = BTreeMap<String, (FileRole, FileContents)>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum FileContents {
-    Bytes(Vec<u8>),
+    Bytes(SharedBytes),
     /// Only its size is known: it is a stray, or past a limit.
     Unread(usize),
     Unreadable(String),
 }
+
+/// Shared with clones and with an analysis, which then knows an untouched file without reading it.
+pub(crate) type SharedBytes = Arc<Vec<u8>>;
 
 /// A file that counts.
 pub(super) struct KeptFile<'a> {
@@ -60,7 +64,7 @@ impl Sources {
 
     /// Adds a file, or replaces the one at that path.
     pub fn add(&mut self, path: &str, bytes: impl Into<Vec<u8>>) {
-        let bytes = bytes.into();
+        let bytes = Arc::new(bytes.into());
         if let Some(file) = self.parents.iter_mut().find_map(|it| it.files.get_mut(path)) {
             file.1 = FileContents::Bytes(bytes);
             return;
@@ -92,7 +96,7 @@ impl Sources {
             self.fetched = self.fetched.saturating_add(size);
             if self.fetched <= MAX_TOTAL_SOURCE_BYTES {
                 let unreadable = |error: E| FileContents::Unreadable(error.to_string());
-                contents = fetch().map_or_else(unreadable, FileContents::Bytes);
+                contents = fetch().map(Arc::new).map_or_else(unreadable, FileContents::Bytes);
             }
         }
         self.files.insert(path.to_owned(), (role, contents));

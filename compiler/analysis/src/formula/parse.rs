@@ -93,10 +93,13 @@ impl<'a> FormulaParser<'a> {
     fn product(&mut self, depth: usize) -> Result<(), ValueError> {
         let start = self.offset();
         self.factor(depth)?;
-        while let Some(operator) = self.take(one_of("*×/÷")) {
+        while let Some(operator) = self.take(satisfy(|c| matches!(c, '*' | '×' | '/' | '÷'))) {
             self.factor(depth)?;
-            let step =
-                if "*×".contains(operator) { FormulaStep::Multiply } else { FormulaStep::Divide };
+            let step = if matches!(operator, '*' | '×') {
+                FormulaStep::Multiply
+            } else {
+                FormulaStep::Divide
+            };
             self.steps.push((step, start..self.end));
         }
         Ok(())
@@ -170,7 +173,7 @@ impl<'a> FormulaParser<'a> {
 
 /// Word processors turn a hyphen into a minus sign or a dash.
 fn sign(input: &str) -> Parsed<'_, char> {
-    one_of("+-−–").parse(input)
+    satisfy(|c| matches!(c, '+' | '-' | '−' | '–')).parse(input)
 }
 
 /// Digits with any points and commas among them, which [`number`] then makes sense of.

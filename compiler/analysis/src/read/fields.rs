@@ -1,8 +1,8 @@
 //! Reads the values of a team's fields, and gives each move the nearest one that is set.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use setpiece_playbook::limits::{MAX_LIST_ITEMS, MAX_TEXT_CHARS};
 use setpiece_playbook::{FieldDefinition, FieldValue, Fields, KnownFieldType};
 
@@ -37,6 +37,7 @@ impl StatedFields {
                     continue;
                 }
                 FieldOwner::Category(at) => &scope.balance.categories.all[at].table,
+                FieldOwner::Move(at) if scope.declared.moves[at].is_plain() => continue,
                 FieldOwner::Move(at) => &scope.declared.moves[at].table,
             };
             let Some(header) = table.get("fields") else { continue };

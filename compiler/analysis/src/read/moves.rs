@@ -1,9 +1,12 @@
 //! Reads one `[moves.Name]` table over its kind's defaults.
 
+use std::ops::Deref;
+
 use setpiece_playbook::settings::{KeySpec, KeyTable as _, Shape, Value};
 use setpiece_playbook::{Action, Form, Kind, Named};
 
 use super::values::read_value;
+use crate::cache::MoveValues;
 use crate::declarations::DeclaredMove;
 use crate::diagnostic::{Code, ProblemReport, Remedy};
 use crate::formula::Formula;
@@ -20,29 +23,81 @@ const OWN_KEY: &str = "a key of your own is declared in fields.toml";
 /// A move as its table states it.
 pub(crate) struct StatedMove<'a> {
     pub declared: &'a DeclaredMove<'a>,
-    pub form: Form,
-    /// Its kind's own values, if it has a kind that could be read.
-    pub action: Option<Action>,
-    pub is_external: bool,
+    values: ValuesOwner<'a>,
     /// Keys that were meant to be set, but hold their defaults because of an error.
     failed: Vec<&'static str>,
 }
 
-impl StatedMove<'_> {
-    /// Whether these keys hold what the designer meant, and not a default left by an earlier error.
-    pub fn trusts(&self, keys: &[&str]) -> bool {
-        let DeclaredMove { lost_key, table, .. } = self.declared;
-        !keys.iter().any(|key| self.failed.contains(key) || (*lost_key && table.get(key).is_none()))
+enum ValuesOwner<'a> {
+    Cache(&'a MoveValues),
+    ThisRun(Box<MoveValues>),
+}
+
+impl Deref for StatedMove<'_> {
+    type Target = MoveValues;
+
+    fn deref(&self) -> &MoveValues {
+        match &self.values {
+            ValuesOwner::Cache(values) => values,
+            ValuesOwner::ThisRun(values) => values,
+        }
     }
 }
 
+impl StatedMove<'_> {
+    /// Whether its values are cached, which they are only if it trusts them all.
+    pub fn is_cached(&self) -> bool {
+        matches!(self.values, ValuesOwner::Cache(_))
+    }
+
+    /// Whether these keys hold what the designer meant, and not a default left by an earlier error.
+    pub fn trusts(&self, keys: &[&str]) -> bool {
+        let DeclaredMove { lost_key, table, .. } = self.declared;
+        self.is_cached()
+            || !keys
+                .iter()
+                .any(|key| self.failed.contains(key) || (*lost_key && table.get(key).is_none()))
+    }
+}
+
+/// Reads the move at position `move_index`, unless its cache has the values.
 pub(crate) fn read_move<'a>(
     move_index: usize,
     scope: &FormulaScope<'a>,
     report: &mut ProblemReport,
 ) -> StatedMove<'a> {
     let declared = &scope.declared.moves[move_index];
-    let (table, mut failed) = (&declared.table, Vec::new());
+    let Some(slot) = declared.slot else { return read_table(move_index, scope, report) };
+    let cached =
+        |values| StatedMove { declared, values: ValuesOwner::Cache(values), failed: Vec::new() };
+    if let Some(values) = slot.get() {
+        let holds = |&(key, was)| scope.rounded(Variable::MoveKey(move_index, key)) == Some(was);
+        return match values.formulas.iter().all(holds) {
+            true => cached(values),
+            false => read_table(move_index, scope, report),
+        };
+    }
+    // A mention is a reference in a row, whose value `formulas` does not follow.
+    let before = (report.count(), scope.mentions.borrow().len());
+    let stated = read_table(move_index, scope, report);
+    let after = (report.count(), scope.mentions.borrow().len());
+    match stated.values {
+        ValuesOwner::ThisRun(values)
+            if before == after && stated.failed.is_empty() && !declared.lost_key =>
+        {
+            cached(slot.get_or_init(|| *values))
+        }
+        ValuesOwner::ThisRun(_) | ValuesOwner::Cache(_) => stated,
+    }
+}
+
+fn read_table<'a>(
+    move_index: usize,
+    scope: &FormulaScope<'a>,
+    report: &mut ProblemReport,
+) -> StatedMove<'a> {
+    let declared = &scope.declared.moves[move_index];
+    let (table, mut failed, mut formulas) = (&declared.table, Vec::new(), Vec::new());
     let kind = table.get("kind").and_then(|entry| kind(entry, report));
     let external = table.get("external").map(|entry| entry.switch(report));
     failed.extend((external == Some(None)).then_some("external"));
@@ -61,6 +116,7 @@ pub(crate) fn read_move<'a>(
         };
         let value = match (key.shape, entry.as_text()) {
             (Shape::Number(_), Some(_)) => (scope.rounded(Variable::MoveKey(move_index, key.name)))
+                .inspect(|&number| formulas.push((key.name, number)))
                 .map(|number| Value::Number(number as f32)),
             _ => read_value(entry, key, scope, report),
         };
@@ -70,7 +126,11 @@ pub(crate) fn read_move<'a>(
         }
     }
 
-    let mut stated = StatedMove { declared, form, action, is_external, failed };
+    let mut values = Box::new(MoveValues::new(form, action, is_external));
+    values.is_plain =
+        formulas.is_empty() && ["fields", "formerly"].iter().all(|it| table.get(it).is_none());
+    values.formulas = formulas.into();
+    let mut stated = StatedMove { declared, values: ValuesOwner::ThisRun(values), failed };
     if table.get("kind").is_none() && !is_external && stated.trusts(&["kind", "external"]) {
         report_no_kind(declared, scope, report);
         // It is probably a slip for an inherited move, which has an input.
@@ -177,7 +237,7 @@ fn foreign_key(
         report.closest(entry.name, known.clone().chain(TimingField::NAMES.iter().copied()))
     });
     if let Some(field) = meant.and_then(TimingField::from_name) {
-        timing_in_move(entry, header, field, report);
+        timing_in_move(entry, header, field, scope, report);
         return None;
     }
     let problem = match kind {
@@ -195,6 +255,7 @@ fn timing_in_move(
     entry: TomlEntry<'_>,
     header: TomlEntry<'_>,
     field: TimingField,
+    scope: &FormulaScope<'_>,
     report: &mut ProblemReport,
 ) {
     let (name, field_name) = (Truncated(header.name), field.name());
@@ -210,6 +271,10 @@ fn timing_in_move(
     };
     let message =
         format!("`{name}` states its own {field_name}, but timing belongs in balance.toml");
+    // A second move of the same name has no timing of its own, and the fix goes by the name.
+    let named = scope.declared.find(header.name);
+    let named = named.filter(|&at| scope.declared.moves[at].entry.name == header.name);
+    let category = named.and_then(|at| scope.balance.category(at));
     let remedy =
         Formula::read(entry, &mut ProblemReport::default()).map(|formula| Remedy::MoveTiming {
             name: header.name.to_owned(),
@@ -217,6 +282,10 @@ fn timing_in_move(
             field,
             value: entry.place,
             is_literal: formula.references().next().is_none(),
+            category: category.map(|at| scope.balance.categories.all[at].name.to_owned()),
+            is_inherited: category
+                .and(named)
+                .is_some_and(|at| scope.balance.own(at, field).is_none()),
         });
     report
         .add(Code::TimingInMove, entry.key, message)

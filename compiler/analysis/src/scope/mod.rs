@@ -5,8 +5,8 @@ mod order;
 mod variable;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 pub(crate) use lookup::{Mention, Mentioned, formula_spelling};
 use setpiece_playbook::settings::Range;
 use setpiece_playbook::{Category, Hertz, Micros, Named, Timing};
@@ -113,7 +113,7 @@ impl<'a> FormulaScope<'a> {
     /// The keys that are written in quotes, and each field that holds one number.
     fn stated_by_moves(&self) -> Vec<StatedVariable<'a>> {
         let mut stated = Vec::new();
-        for (at, declared) in self.declared.moves.iter().enumerate() {
+        for (at, declared) in self.declared.moves.iter().enumerate().filter(|it| !it.1.is_plain()) {
             let texts = declared.table.iter().filter(|entry| entry.as_text().is_some());
             for entry in texts.filter(|entry| !["kind", "input"].contains(&entry.name)) {
                 let key = declared.number_keys().find(|(key, _)| key.name == entry.name);

@@ -1,6 +1,6 @@
 //! Orders formulas so that each follows its inputs, and shows any cycle among them.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{BoundFormula, FormulaScope, Variable};
 use crate::diagnostic::{Code, ProblemReport, SourcePlace};

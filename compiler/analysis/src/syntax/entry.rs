@@ -17,32 +17,40 @@ pub(crate) struct TomlEntry<'a> {
     pub key: SourcePlace,
     /// Where the value is; for a table, its header.
     pub place: SourcePlace,
-    pub value: &'a TomlValue<'a>,
+    pub value: &'a TomlValue,
 }
 
 /// A table's entries, in the order they were written.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TomlTable<'a> {
     file: usize,
-    children: &'a [TomlChild<'a>],
+    children: &'a [TomlChild],
 }
 
 impl<'a> TomlTable<'a> {
-    pub(super) fn new(file: usize, children: &'a [TomlChild<'a>]) -> Self {
+    pub(super) fn new(file: usize, children: &'a [TomlChild]) -> Self {
         Self { file, children }
     }
 
     pub fn iter(self) -> impl Iterator<Item = TomlEntry<'a>> + Clone {
-        self.children.iter().map(move |child| TomlEntry {
+        self.children.iter().map(move |child| self.entry(child))
+    }
+
+    pub fn count(self) -> usize {
+        self.children.len()
+    }
+
+    fn entry(self, child: &'a TomlChild) -> TomlEntry<'a> {
+        TomlEntry {
             name: &child.name,
             key: SourcePlace::new(self.file, child.key.range()),
             place: SourcePlace::new(self.file, child.span.range()),
             value: &child.node,
-        })
+        }
     }
 
     pub fn get(self, name: &str) -> Option<TomlEntry<'a>> {
-        self.iter().find(|entry| entry.name == name)
+        self.children.iter().find(|child| child.name == name).map(|child| self.entry(child))
     }
 }
 

@@ -4,9 +4,9 @@
 //! repeats its name. Renaming it must change them all.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
 
+use foldhash::{HashMap, HashMapExt};
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 

@@ -14,20 +14,23 @@ mod size_limits;
 mod statements;
 mod strings;
 mod tree;
+mod usual;
 mod windows;
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub(crate) use duplicates::duplicate_move;
 pub(crate) use entry::{TomlEntry, TomlTable};
 pub(crate) use keys::{KeyUse, ROOT_TABLE, key_uses};
 pub(crate) use layered::LayeredTable;
 use setpiece_playbook::limits::MAX_NESTING;
-pub(crate) use size_limits::within_bounds;
+pub(crate) use size_limits::{count_marks, within_bounds};
 use size_limits::{has_short_keys, too_deep};
 pub(crate) use strings::written_range;
 use toml::de::DeTable;
+use tree::TomlTree;
 pub(crate) use tree::TomlValue;
 use windows::{SyntaxError, WINDOW, syntax_errors};
 
@@ -47,6 +50,29 @@ pub(crate) struct SyntaxErrorCount {
     is_past_limit: bool,
 }
 
+/// The tree of a text that has no syntax error, once it has been parsed.
+#[derive(Default)]
+pub(crate) struct SoundTree {
+    /// Nothing inside if the parser of usual TOML declined the text.
+    usual: OnceLock<Option<TomlTree>>,
+    unusual: OnceLock<TomlTree>,
+}
+
+impl SoundTree {
+    /// Whether [`Self::usual`] has been called.
+    pub fn is_tried(&self) -> bool {
+        self.usual.get().is_some()
+    }
+
+    /// The tree, if `text` is TOML of the usual sort.
+    pub fn usual(&self, text: &str) -> Option<&TomlTree> {
+        self.usual.get_or_init(|| usual::parse(text)).as_ref()
+    }
+}
+
+/// A broken file without its broken statements, and the tree of that.
+pub(crate) struct RepairedText(String, TomlTree);
+
 /// A parsed file, and what is known to be missing from it.
 #[derive(Default)]
 pub(crate) struct TomlDocument<'a> {
@@ -55,7 +81,9 @@ pub(crate) struct TomlDocument<'a> {
     pub layer: usize,
     /// The text that `root` was parsed from, in which broken statements are blank.
     pub parsed_text: &'a str,
-    root: Box<[tree::TomlChild<'a>]>,
+    root: &'a [tree::TomlChild],
+    /// Whether `root` is all that the file says.
+    pub is_sound: bool,
     /// The offsets of the headers whose tables lost a key, rising.
     gaps: Vec<usize>,
     /// Whether whole tables may be missing, so that a missing name is not reported.
@@ -63,22 +91,25 @@ pub(crate) struct TomlDocument<'a> {
 }
 
 impl<'a> TomlDocument<'a> {
-    /// Parses file number `at`. If it has errors, the text without them is kept in `repaired_text`.
+    /// Parses file number `at`. Its tree is kept in its cache, which may have it already, or in
+    /// `repaired` if it has errors.
     pub fn parse(
         at: usize,
         file: &'a SourceFile<'a>,
-        repaired_text: &'a OnceCell<String>,
+        repaired: &'a OnceCell<RepairedText>,
         error_count: &mut SyntaxErrorCount,
         report: &mut ProblemReport,
     ) -> Self {
         let mut document = Self { file: at, layer: file.layer, ..Self::default() };
-        let text = &*file.text;
+        let (text, sound) = (&*file.text, &file.cache.tree);
         if !file.readable || error_count.is_past_limit {
             document.partial = true;
             return document;
         }
-        let whole =
-            || DeTable::parse(text).ok().filter(|it| tree::malformed(it.get_ref()).is_none());
+        if let Some(root) = sound.usual(text).or(sound.unusual.get()) {
+            return Self { parsed_text: text, root, is_sound: true, ..document };
+        }
+        let whole = || tree::parse(text);
         // Measuring the depth is a second pass of the lexer, which most files can do without.
         let early = (text.len() <= WINDOW && has_short_keys(text)).then(whole);
         let is_sound = || syntax_errors(text).next().is_none();
@@ -91,10 +122,13 @@ impl<'a> TomlDocument<'a> {
                 .help("check that each `[` and `{` before it is closed");
             document.partial = true;
         } else if let Some(root) = early.unwrap_or_else(|| is_sound().then(whole).flatten()) {
-            (document.parsed_text, document.root) = (text, tree::compact(root));
-        } else if let Some(repaired) = document.recover(text, error_count, report) {
-            document.parsed_text = repaired_text.get_or_init(|| repaired);
-            document.root = tree::compact(DeTable::parse_recoverable(document.parsed_text).0);
+            let root = sound.unusual.get_or_init(|| root);
+            return Self { parsed_text: text, root, is_sound: true, ..document };
+        } else if let Some(text) = document.recover(text, error_count, report) {
+            let root = usual::parse(&text)
+                .unwrap_or_else(|| tree::compact(DeTable::parse_recoverable(&text).0));
+            let RepairedText(text, root) = repaired.get_or_init(|| RepairedText(text, root));
+            (document.parsed_text, document.root) = (text, root);
         } else {
             let (count, size) = (MAX_SYNTAX_ERRORS, MAX_BROKEN_BYTES >> 10);
             let message = format!(
@@ -108,7 +142,7 @@ impl<'a> TomlDocument<'a> {
 
     /// The keys at the top of the file.
     pub fn root(&self) -> TomlTable<'_> {
-        TomlTable::new(self.file, &self.root)
+        TomlTable::new(self.file, self.root)
     }
 
     /// The file as a whole.
@@ -137,9 +171,7 @@ impl<'a> TomlDocument<'a> {
         let (mut headers, mut lost) = (Vec::new(), Vec::<Range<usize>>::new());
         let (mut owner, mut orphaned) = (None, false);
         // Repeated keys are left for `duplicates` to show.
-        let mut repeats =
-            syntax_errors(text).take(MAX_SYNTAX_ERRORS + 1).filter(SyntaxError::is_repeat);
-        if repeats.nth(MAX_SYNTAX_ERRORS).is_some() {
+        if syntax_errors(text).take_while(SyntaxError::is_repeat).nth(MAX_SYNTAX_ERRORS).is_some() {
             return None;
         }
         for statement in statements::split(text) {

@@ -17,13 +17,20 @@ const MAX_VALUES: usize = 1_500_000;
 const _: () = assert!(MAX_MOVES * (3 * MAX_ROWS + 8) < MAX_TABLES);
 const _: () = assert!(MAX_MOVES * (MAX_ROWS * (20 + 2 * 8) + 64) < MAX_VALUES);
 
+/// How many bytes of `text` are of those that each table or value needs one of.
+pub(crate) fn count_marks(text: &str) -> usize {
+    // Sums that fit in a byte let the processor add many at once.
+    let is_mark = |byte: u8| b"{[.,=".iter().fold(false, |found, &mark| found | (byte == mark));
+    let in_part = |part: &[u8]| part.iter().map(|&byte| u8::from(is_mark(byte))).sum::<u8>();
+    text.as_bytes().chunks(128).map(|part| usize::from(in_part(part))).sum()
+}
+
 /// Whether the files together are within the limits on tables and values. If not, it is reported.
 pub(crate) fn within_bounds(files: &[SourceFile<'_>], report: &mut ProblemReport) -> bool {
-    // Each table or value needs one of these bytes. A valid playbook is never past either limit, so
-    // one that is cheap to parse, a file at a time, need not be counted.
-    let is_mark = |byte: &u8| matches!(byte, b'{' | b'[' | b'.' | b',' | b'=');
-    let marks: Vec<_> = files.iter().map(|it| it.text.bytes().filter(is_mark).count()).collect();
-    if marks.iter().all(|&count| count <= MAX_TABLES) && marks.iter().sum::<usize>() <= MAX_VALUES {
+    // A valid playbook is never past either limit, so one that is cheap to parse, a file at a time,
+    // need not be counted.
+    let marks = files.iter().map(|file| file.cache.marks);
+    if marks.clone().all(|count| count <= MAX_TABLES) && marks.sum::<usize>() <= MAX_VALUES {
         return true;
     }
     let mut counter = SizeCounter::default();
@@ -135,6 +142,8 @@ pub(super) fn has_short_keys(text: &str) -> bool {
 /// Where brackets or a dotted key go past the limit. The parser bounds each of them, but not their
 /// product, and a tree thousands deep overflows the stack when it is dropped.
 pub(super) fn too_deep(text: &str) -> Option<Range<usize>> {
+    // Nothing after the last of these can go deeper.
+    let text = &text[..=text.bytes().rposition(|byte| matches!(byte, b'[' | b'{' | b'.'))?];
     let (mut depth, mut dots) = (0usize, 0);
     let found = toml_parser::Source::new(text).lex().find(|token| {
         match token.kind() {

@@ -3,42 +3,49 @@
 //! Every file stays in memory until all names are known, and the parser spends a kilobyte on the
 //! smallest table. Each of its trees is moved into this form and freed before the next is made.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
+use smol_str::SmolStr;
 use toml::Spanned;
 use toml::de::{DeInteger, DeTable, DeValue};
 
 /// Levels that are kept. The readers look at five: moves, a move, its pose, a row and two angles.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
 
-pub(crate) enum TomlValue<'a> {
-    Text(Cow<'a, str>),
+/// A table's children. It borrows nothing, so it can be kept from one analysis to the next.
+pub(super) type TomlTree = Box<[TomlChild]>;
+
+#[derive(Debug)]
+pub(crate) enum TomlValue {
+    Text(SmolStr),
     Number(f64),
     Switch(bool),
     Date,
-    List(Box<[TomlChild<'a>]>),
+    List(Box<[TomlChild]>),
     /// In the order written.
-    Table(Box<[TomlChild<'a>]>),
+    Table(Box<[TomlChild]>),
 }
 
 /// A table's key and value, or a list's item, which has no name.
-pub(crate) struct TomlChild<'a> {
-    pub(super) name: Cow<'a, str>,
+#[derive(Debug)]
+pub(crate) struct TomlChild {
+    pub(super) name: SmolStr,
     pub(super) key: ByteRange,
     pub(super) span: ByteRange,
-    pub(super) node: TomlValue<'a>,
+    pub(super) node: TomlValue,
 }
 
 /// Offsets in a file, which its limit on size keeps within 32 bits.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct ByteRange(u32, u32);
 
 const _: () = assert!(setpiece_playbook::limits::MAX_SOURCE_BYTES < u32::MAX as usize / 2);
 
 impl ByteRange {
-    fn of<T>(spanned: &Spanned<T>) -> Self {
-        Self(spanned.span().start as u32, spanned.span().end as u32)
+    pub const EMPTY: Self = Self(0, 0);
+
+    pub fn new(range: Range<usize>) -> Self {
+        Self(range.start as u32, range.end as u32)
     }
 
     pub fn range(self) -> Range<usize> {
@@ -64,17 +71,22 @@ fn whole(number: &DeInteger<'_>) -> Option<i64> {
     i64::from_str_radix(number.as_str(), number.radix()).ok()
 }
 
+/// The tree of `text` by the full parser, if it is valid.
+pub(super) fn parse(text: &str) -> Option<TomlTree> {
+    DeTable::parse(text).ok().filter(|it| malformed(it.get_ref()).is_none()).map(compact)
+}
+
 /// `root` must have no [`malformed`] number.
-pub(super) fn compact(root: Spanned<DeTable<'_>>) -> Box<[TomlChild<'_>]> {
+pub(super) fn compact(root: Spanned<DeTable<'_>>) -> TomlTree {
     table(root.into_inner(), 0)
 }
 
-fn table(table: DeTable<'_>, depth: usize) -> Box<[TomlChild<'_>]> {
+fn table(table: DeTable<'_>, depth: usize) -> TomlTree {
     let mut children = Vec::with_capacity(table.len());
     for (key, value) in table {
         children.push(TomlChild {
-            key: ByteRange::of(&key),
-            name: key.into_inner(),
+            key: ByteRange::new(key.span()),
+            name: key.into_inner().into(),
             ..child(value, depth)
         });
     }
@@ -82,10 +94,10 @@ fn table(table: DeTable<'_>, depth: usize) -> Box<[TomlChild<'_>]> {
     children.into()
 }
 
-fn child(value: Spanned<DeValue<'_>>, depth: usize) -> TomlChild<'_> {
-    let span = ByteRange::of(&value);
+fn child(value: Spanned<DeValue<'_>>, depth: usize) -> TomlChild {
+    let span = ByteRange::new(value.span());
     let node = match value.into_inner() {
-        DeValue::String(text) => TomlValue::Text(text),
+        DeValue::String(text) => TomlValue::Text(text.into()),
         DeValue::Float(number) => TomlValue::Number(number.as_str().parse().unwrap_or(f64::NAN)),
         DeValue::Integer(number) => {
             TomlValue::Number(whole(&number).map_or(f64::NAN, |it| it as f64))
@@ -100,5 +112,5 @@ fn child(value: Spanned<DeValue<'_>>, depth: usize) -> TomlChild<'_> {
         }
         DeValue::Table(inner) => TomlValue::Table(table(inner, depth + 1)),
     };
-    TomlChild { name: Cow::Borrowed(""), key: ByteRange::default(), span, node }
+    TomlChild { name: SmolStr::default(), key: ByteRange::EMPTY, span, node }
 }
