@@ -110,8 +110,3 @@ fn opened(found: FoundSource) -> Result<OpenedPlaybook> {
     };
     Ok(OpenedPlaybook { playbook: playbook.into(), source, expectations, prefix })
 }
-
-/// The playbook whose source is in `path`.
-pub fn folder(path: &Path) -> Result<Playbook> {
-    compiled(&read_folder(path)?, &prefix(path))
-}

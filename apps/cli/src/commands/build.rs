@@ -19,8 +19,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    output::keep_apart([&args.dir], [&args.output])?;
-    let playbook = source::folder(&args.dir)?;
+    let sources = source::read_folder(&args.dir)?;
+    // Only a source file of the output's size can be that file, so no other is opened again.
+    let size = output::destination(&args.output).metadata().map(|found| found.len()).ok();
+    let alike = sources.files().filter(|(_, bytes)| size == Some(bytes.len() as u64));
+    output::keep_apart(alike.map(|(path, _)| args.dir.join(path)), [&args.output])?;
+    let playbook = source::compiled(&sources, &source::prefix(&args.dir))?;
     output::write_file(&args.output, playbook.as_bytes())?;
     output::stdout(&format!(
         "Built {}: {}, {} bytes, hash {}\n",
