@@ -1,9 +1,11 @@
-//! Times compiling 4,000 moves and loading the shipped binary, each beside a baseline, and refusing
-//! a file that is built to be costly.
+//! Times compiling 4,000 moves and loading the shipped binary, each beside a baseline, analysing again
+//! after an edit, and refusing a file that is built to be costly.
 //!
 //! `cargo bench -p setpiece --bench compile`. Each time is the best of many runs, as other work on
 //! a machine only ever adds to it.
 
+mod editing;
+mod flatc;
 #[path = "../../tests/support/memory.rs"]
 mod memory;
 mod playbooks;
@@ -25,6 +27,8 @@ use setpiece_playbook::{Playbook, football};
 use crate::playbooks::{Files, generate, setpiece, written};
 
 const MOVES: usize = 4000;
+/// A whole number of copies of the shipped moves.
+const WHOLE_COPIES: usize = 4020;
 const RUNS: usize = 30;
 const MAX_COMPILE: Duration = Duration::from_millis(100);
 const MAX_MEGABYTES: f64 = 100.0;
@@ -48,6 +52,9 @@ fn main() -> Result<()> {
     compiling("the shipped moves, repeated", &repeated)?;
     let skills = generate(&shipped, MOVES, |text| text.contains("path ="));
     compiling("only skills, the longest moves", &skills)?;
+    let copies = generate(&shipped, WHOLE_COPIES, |_| true);
+    flatc::compare(&copies)?;
+    editing::compare(&copies)?;
     refusing(&repeated)?;
     let own = football::FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect();
     tombi::compare("the shipped playbook", &own, 5)?;
