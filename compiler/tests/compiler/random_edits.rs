@@ -143,7 +143,10 @@ impl Workspace {
                 let end = text.floor_char_boundary(start + rng.usize(..3));
                 format!("{}{}{}", &text[..start], pick(rng, NOISE), &text[end..])
             }
-            13 => text.replace(pick(rng, &NAMES), pick(rng, &NAMES)),
+            13 => {
+                let (old, new) = (pick(rng, &NAMES), pick(rng, &NAMES));
+                text.replace(old, new)
+            }
             14 => {
                 let (old, new) = (pick(rng, &NAMES), pick(rng, &NAMES));
                 for bytes in folder.values_mut() {
