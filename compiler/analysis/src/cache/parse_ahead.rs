@@ -3,9 +3,9 @@
 //! It only fills caches and reports nothing, so no result depends on the number of threads.
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use crate::files::SourceFile;
 
@@ -16,11 +16,11 @@ const MIN_BATCH_BYTES: usize = 128 * 1024;
 /// A batch is a few milliseconds of work, so more would only be started to sit idle.
 const MAX_THREADS: usize = 8;
 
-/// Nothing where threads cannot be started, as in a browser. Rayon's global pool would panic if a
-/// system that has threads refused one.
+/// The caller's helpers, or nothing where threads cannot be started, as in a browser. Rayon's global
+/// pool would panic if a system that has threads refused one.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let threads = std::thread::available_parallelism().ok().filter(|it| it.get() > 1)?;
-    ThreadPoolBuilder::new().num_threads(threads.get().min(MAX_THREADS)).build().ok()
+    ThreadPoolBuilder::new().num_threads(threads.get().min(MAX_THREADS) - 1).build().ok()
 });
 
 /// Deals with the first few of the files at the positions `next`, and says how many: at least one.
@@ -32,19 +32,33 @@ pub(crate) fn parse_ahead(next: &[usize], files: &[SourceFile<'_>]) -> usize {
                 break;
             }
             bytes += files[at].text.len();
-            batch.push(at);
+            batch.push(&files[at]);
         }
         count += 1;
     }
     if batch.len() > 1 && bytes >= MIN_BATCH_BYTES {
-        let parse =
-            || batch.par_iter().for_each(|&at| _ = files[at].cache.tree.usual(&files[at].text));
-        if rayon::current_thread_index().is_some() {
-            // A caller that is in a pool has chosen how many threads there are.
-            parse();
-        } else if let Some(pool) = &*POOL {
-            pool.install(parse);
-        }
+        parse_side_by_side(&batch);
     }
     count.max(1)
+}
+
+/// The caller parses too, so it loses little if the other cores are busy.
+fn parse_side_by_side(files: &[&SourceFile<'_>]) {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        while let Some(file) = files.get(next.fetch_add(1, Ordering::Relaxed)) {
+            file.cache.tree.usual(&file.text);
+        }
+    };
+    if rayon::current_thread_index().is_some() {
+        // A caller that is in a pool has chosen how many threads there are.
+        rayon::in_place_scope(|scope| share(&work, rayon::current_num_threads() - 1, scope));
+    } else if let Some(pool) = &*POOL {
+        pool.in_place_scope(|scope| share(&work, pool.current_num_threads(), scope));
+    }
+}
+
+fn share<'a>(work: &'a (impl Fn() + Sync), helpers: usize, scope: &Scope<'a>) {
+    (0..helpers).for_each(|_| scope.spawn(|_| work()));
+    work();
 }

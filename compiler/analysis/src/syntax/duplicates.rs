@@ -38,9 +38,6 @@ pub(super) fn report(
     headers: &[TomlStatement],
     report: &mut ProblemReport,
 ) -> Option<Vec<RepeatedSection>> {
-    if super::usual::parse(text).is_some() {
-        return Some(Vec::new());
-    }
     if syntax_errors(text).nth(super::MAX_SYNTAX_ERRORS).is_some() {
         return None;
     }

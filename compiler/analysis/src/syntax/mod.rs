@@ -17,7 +17,7 @@ mod tree;
 mod usual;
 mod windows;
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -112,7 +112,7 @@ impl<'a> TomlDocument<'a> {
         let whole = || tree::parse(text);
         // Measuring the depth is a second pass of the lexer, which most files can do without.
         let early = (text.len() <= WINDOW && has_short_keys(text)).then(whole);
-        let is_sound = || syntax_errors(text).next().is_none();
+        let first_error = LazyCell::new(|| syntax_errors(text).next());
         if !matches!(early, Some(Some(_)))
             && let Some(span) = too_deep(text)
         {
@@ -121,13 +121,15 @@ impl<'a> TomlDocument<'a> {
                 .add(Code::LimitExceeded, SourcePlace::new(at, span), message)
                 .help("check that each `[` and `{` before it is closed");
             document.partial = true;
-        } else if let Some(root) = early.unwrap_or_else(|| is_sound().then(whole).flatten()) {
+        } else if let Some(root) =
+            early.unwrap_or_else(|| first_error.is_none().then(whole).flatten())
+        {
             let root = sound.unusual.get_or_init(|| root);
             return Self { parsed_text: text, root, is_sound: true, ..document };
-        } else if let Some(text) = document.recover(text, error_count, report) {
-            let root = usual::parse(&text)
-                .unwrap_or_else(|| tree::compact(DeTable::parse_recoverable(&text).0));
-            let RepairedText(text, root) = repaired.get_or_init(|| RepairedText(text, root));
+        } else if let Some(found) =
+            document.recover(text, first_error.as_ref(), error_count, report)
+        {
+            let RepairedText(text, root) = repaired.get_or_init(|| found);
             (document.parsed_text, document.root) = (text, root);
         } else {
             let (count, size) = (MAX_SYNTAX_ERRORS, MAX_BROKEN_BYTES >> 10);
@@ -165,18 +167,25 @@ impl<'a> TomlDocument<'a> {
     fn recover(
         &mut self,
         text: &str,
+        first_error: Option<&SyntaxError>,
         error_count: &mut SyntaxErrorCount,
         report: &mut ProblemReport,
-    ) -> Option<String> {
+    ) -> Option<RepairedText> {
         let (mut headers, mut lost) = (Vec::new(), Vec::<Range<usize>>::new());
         let (mut owner, mut orphaned) = (None, false);
         // Repeated keys are left for `duplicates` to show.
-        if syntax_errors(text).take_while(SyntaxError::is_repeat).nth(MAX_SYNTAX_ERRORS).is_some() {
+        if first_error.is_some_and(SyntaxError::is_repeat)
+            && syntax_errors(text)
+                .take_while(SyntaxError::is_repeat)
+                .nth(MAX_SYNTAX_ERRORS)
+                .is_some()
+        {
             return None;
         }
         for statement in statements::split(text) {
             let (span, was_orphaned) = (statement.span.clone(), orphaned);
-            let error = syntax_errors(&text[span.clone()]).find(|error| !error.is_repeat());
+            let unusual = Some(&text[span.clone()]).filter(|it| usual::parse(it).is_none());
+            let error = unusual.and_then(|it| syntax_errors(it).find(|error| !error.is_repeat()));
             if let Some(depth) = statement.header {
                 orphaned = error.is_some();
                 self.partial |= orphaned;
@@ -205,11 +214,15 @@ impl<'a> TomlDocument<'a> {
         }
         let mut repaired = text.to_owned();
         lost.into_iter().for_each(|span| blank(&mut repaired, span));
+        if let Some(root) = usual::parse(&repaired) {
+            return Some(RepairedText(repaired, root));
+        }
         for section in duplicates::report(self.file, &repaired, &headers, report)? {
             blank(&mut repaired, section.span);
             self.partial |= !section.is_move;
         }
-        Some(repaired)
+        let root = tree::compact(DeTable::parse_recoverable(&repaired).0);
+        Some(RepairedText(repaired, root))
     }
 }
 
