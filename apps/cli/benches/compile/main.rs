@@ -53,8 +53,8 @@ fn main() -> Result<()> {
     let skills = generate(&shipped, MOVES, |text| text.contains("path ="));
     compiling("only skills, the longest moves", &skills)?;
     let copies = generate(&shipped, WHOLE_COPIES, |_| true);
-    flatc::compare(&copies)?;
-    editing::compare(&copies)?;
+    // A miss is told at the end, so that it hides no later figure.
+    let compared = flatc::compare(&copies).and(editing::compare(&copies));
     refusing(&repeated)?;
     let own = football::FILES.iter().map(|&(path, text)| (path.into(), text.into())).collect();
     tombi::compare("the shipped playbook", &own, 5)?;
@@ -71,7 +71,7 @@ fn main() -> Result<()> {
     say(&format!("  load and check     {load:>9.1?}   (target {MAX_LOAD:?})"))?;
     say(&format!("  hash and copy only {copy:>9.1?}"))?;
     ensure!(load < MAX_LOAD, "loading is too slow");
-    growing(&generate(&shipped, MOVES / 10, |_| true), &repeated)
+    growing(&generate(&shipped, MOVES / 10, |_| true), &repeated).and(compared)
 }
 
 fn growing(tenth: &Files, whole: &Files) -> Result<()> {

@@ -1,5 +1,6 @@
 //! `setpiece build`: compiles a playbook into a `.pbk` file.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -24,7 +25,8 @@ pub fn run(args: &Args) -> Result<()> {
     let size = output::destination(&args.output).metadata().map(|found| found.len()).ok();
     let alike = sources.files().filter(|(_, bytes)| size == Some(bytes.len() as u64));
     output::keep_apart(alike.map(|(path, _)| args.dir.join(path)), [&args.output])?;
-    let playbook = source::compiled(&sources, &source::prefix(&args.dir))?;
+    // The process is about to end, so freeing thousands of moves one by one is wasted.
+    let playbook = ManuallyDrop::new(source::compiled(&sources, &source::prefix(&args.dir))?);
     output::write_file(&args.output, playbook.as_bytes())?;
     output::stdout(&format!(
         "Built {}: {}, {} bytes, hash {}\n",
