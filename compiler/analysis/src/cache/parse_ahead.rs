@@ -47,7 +47,7 @@ fn parse_side_by_side(files: &[&SourceFile<'_>]) {
     let next = AtomicUsize::new(0);
     let work = || {
         while let Some(file) = files.get(next.fetch_add(1, Ordering::Relaxed)) {
-            file.cache.tree.usual(&file.text);
+            file.cache.tree.if_small(&file.text);
         }
     };
     if rayon::current_thread_index().is_some() {

@@ -14,7 +14,6 @@ mod size_limits;
 mod statements;
 mod strings;
 mod tree;
-mod usual;
 mod windows;
 
 use std::cell::{LazyCell, OnceCell};
@@ -53,21 +52,26 @@ pub(crate) struct SyntaxErrorCount {
 /// The tree of a text that has no syntax error, once it has been parsed.
 #[derive(Default)]
 pub(crate) struct SoundTree {
-    /// Nothing inside if the parser of usual TOML declined the text.
-    usual: OnceLock<Option<TomlTree>>,
-    unusual: OnceLock<TomlTree>,
+    /// Nothing inside if the text has an error, or must be measured first.
+    unmeasured: OnceLock<Option<TomlTree>>,
+    measured: OnceLock<TomlTree>,
 }
 
 impl SoundTree {
-    /// Whether [`Self::usual`] has been called.
+    /// Whether [`Self::if_small`] has been called.
     pub fn is_tried(&self) -> bool {
-        self.usual.get().is_some()
+        self.unmeasured.get().is_some()
     }
 
-    /// The tree, if `text` is TOML of the usual sort.
-    pub fn usual(&self, text: &str) -> Option<&TomlTree> {
-        self.usual.get_or_init(|| usual::parse(text)).as_ref()
+    /// The tree, if `text` is valid and safe to parse at once. Measuring its depth is a second pass
+    /// of the lexer, which most files can do without.
+    pub fn if_small(&self, text: &str) -> Option<&TomlTree> {
+        self.unmeasured.get_or_init(|| is_small(text).then(|| tree::parse(text))?).as_ref()
     }
+}
+
+fn is_small(text: &str) -> bool {
+    text.len() <= WINDOW && has_short_keys(text)
 }
 
 /// A broken file without its broken statements, and the tree of that.
@@ -106,25 +110,21 @@ impl<'a> TomlDocument<'a> {
             document.partial = true;
             return document;
         }
-        if let Some(root) = sound.usual(text).or(sound.unusual.get()) {
+        if let Some(root) = sound.if_small(text).or(sound.measured.get()) {
             return Self { parsed_text: text, root, is_sound: true, ..document };
         }
-        let whole = || tree::parse(text);
-        // Measuring the depth is a second pass of the lexer, which most files can do without.
-        let early = (text.len() <= WINDOW && has_short_keys(text)).then(whole);
         let first_error = LazyCell::new(|| syntax_errors(text).next());
-        if !matches!(early, Some(Some(_)))
-            && let Some(span) = too_deep(text)
-        {
+        if let Some(span) = too_deep(text) {
             let message = format!("this is nested deeper than the limit of {MAX_NESTING}");
             report
                 .add(Code::LimitExceeded, SourcePlace::new(at, span), message)
                 .help("check that each `[` and `{` before it is closed");
             document.partial = true;
-        } else if let Some(root) =
-            early.unwrap_or_else(|| first_error.is_none().then(whole).flatten())
+        } else if !is_small(text)
+            && first_error.is_none()
+            && let Some(root) = tree::parse(text)
         {
-            let root = sound.unusual.get_or_init(|| root);
+            let root = sound.measured.get_or_init(|| root);
             return Self { parsed_text: text, root, is_sound: true, ..document };
         } else if let Some(found) =
             document.recover(text, first_error.as_ref(), error_count, report)
@@ -184,8 +184,7 @@ impl<'a> TomlDocument<'a> {
         }
         for statement in statements::split(text) {
             let (span, was_orphaned) = (statement.span.clone(), orphaned);
-            let unusual = Some(&text[span.clone()]).filter(|it| usual::parse(it).is_none());
-            let error = unusual.and_then(|it| syntax_errors(it).find(|error| !error.is_repeat()));
+            let error = syntax_errors(&text[span.clone()]).find(|error| !error.is_repeat());
             if let Some(depth) = statement.header {
                 orphaned = error.is_some();
                 self.partial |= orphaned;
@@ -214,7 +213,9 @@ impl<'a> TomlDocument<'a> {
         }
         let mut repaired = text.to_owned();
         lost.into_iter().for_each(|span| blank(&mut repaired, span));
-        if let Some(root) = usual::parse(&repaired) {
+        if is_small(&repaired)
+            && let Some(root) = tree::parse(&repaired)
+        {
             return Some(RepairedText(repaired, root));
         }
         for section in duplicates::report(self.file, &repaired, &headers, report)? {

@@ -71,7 +71,7 @@ fn whole(number: &DeInteger<'_>) -> Option<i64> {
     i64::from_str_radix(number.as_str(), number.radix()).ok()
 }
 
-/// The tree of `text` by the full parser, if it is valid.
+/// The tree of `text`, if it is valid.
 pub(super) fn parse(text: &str) -> Option<TomlTree> {
     DeTable::parse(text).ok().filter(|it| malformed(it.get_ref()).is_none()).map(compact)
 }

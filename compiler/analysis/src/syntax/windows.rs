@@ -8,7 +8,7 @@ use std::ops::Range;
 use toml::de::DeTable;
 use toml_parser::lexer::TokenKind;
 
-use super::{tree, usual};
+use super::tree;
 
 /// The most text that is given to the parser unseen.
 pub(super) const WINDOW: usize = 32 * 1024;
@@ -30,9 +30,6 @@ impl SyntaxError {
 pub(super) fn syntax_errors(text: &str) -> impl Iterator<Item = SyntaxError> {
     windows(text).flat_map(|TextWindow { span, before, after }| {
         let window = format!("{before}{}{after}", &text[span.clone()]);
-        if usual::parse(&window).is_some() {
-            return Vec::new();
-        }
         let (root, errors) = DeTable::parse_recoverable(&window);
         let place = |at: usize| (span.start + at.saturating_sub(before.len())).min(span.end);
         let found = errors.iter().map(|error| (error.span(), error.message()));
