@@ -7,9 +7,8 @@ use std::io::Write;
 use std::process::{Command, ExitCode};
 
 use cpu_time::ThreadTime;
-use setpiece_bots::Squad;
 use setpiece_compiler::{Sources, compile};
-use setpiece_lab::Batch;
+use setpiece_lab::{Batch, Sides};
 use setpiece_sim::{Events, Game, Input, MAX_PLAYERS, Setup};
 
 const ROUNDS: u32 = 7;
@@ -59,10 +58,12 @@ fn main() -> ExitCode {
         setup: Setup::even(11),
         matches: ROUNDS * MATCHES_A_ROUND,
     };
+    // The moves are measured once for a playbook, as in the lab and on a server.
+    let sides = Sides::usual(&batch.game(0).expect("11 v 11 is allowed"));
     let (mut played, mut baseline, mut peers) = (Vec::new(), Vec::new(), Vec::new());
     for round in 0..ROUNDS {
         played.push(rate(&batch, round, |game| {
-            setpiece_lab::play(game, Squad::new(game), |_, _| {}).ticks
+            setpiece_lab::play(game, sides.squad(game), |_, _| {}).ticks
         }));
         baseline.push(rate(&batch, round, idle));
         peers.extend(peer_rate(&peer));
