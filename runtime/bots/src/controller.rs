@@ -8,7 +8,7 @@ use setpiece_sim::{Foot, Game, Input, MAX_PLAYERS, PlayerId, State, lanes};
 
 use crate::intent::MoveTarget;
 use crate::moves::{self, MoveCatalog, PlannedMove, Shortlist};
-use crate::perception::{PitchAnalysis, PlayerView};
+use crate::perception::{PitchAnalysis, PlayerView, TRY_INTERVAL};
 use crate::{BotSkill, Habit, Style, roles};
 
 /// The share of bots who prefer their left foot.
@@ -189,16 +189,29 @@ impl BotController {
         }
         let was_holding = input.held.is_some();
         let mut ticks = target.steer(view, input);
-        if has_habits && view.style.moves_with(Habit::Travel).next().is_some() {
+        let travels = has_habits && view.style.moves_with(Habit::Travel).next().is_some();
+        if travels {
             // A move that was held on the last tick would not count as pressed again.
             if self.chosen.is_none() && !was_holding {
                 moves::travel(view, target, input);
             }
             ticks = if input.run.is_some() { 1 } else { ticks };
         }
-        if self.shortlist.is_empty() && self.chosen.is_none() {
-            self.input_valid_until = Ticks(tick.0.saturating_add(ticks));
+        if self.chosen.is_some() {
+            return;
         }
+        // In a large match outfielders all steer on the ticks on which they try moves, so that the
+        // ticks between have little to do.
+        let keeps_in_step = view.analysis.is_large && !travels;
+        let in_step = |ticks: u32| {
+            tick.0.saturating_add(ticks).checked_next_multiple_of(TRY_INTERVAL).unwrap_or(u32::MAX)
+        };
+        self.input_valid_until = Ticks(match (self.shortlist.is_empty(), keeps_in_step) {
+            (true, true) => in_step(ticks),
+            (true, false) => tick.0.saturating_add(ticks),
+            (false, true) if !view.me.is_keeper() => in_step(1),
+            (false, _) => 0,
+        });
     }
 
     /// Plays the move that it has settled on, from its first tick until it is done with. Says

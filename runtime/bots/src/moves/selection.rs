@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use setpiece_playbook::{Kind, MoveId, TICK_RATE};
+use setpiece_playbook::{Kind, MoveId, TICK_RATE, Ticks};
 use setpiece_sim::internal::flat;
-use setpiece_sim::{Ball, Player};
+use setpiece_sim::{Ball, Player, Vec3};
 
 use super::catalog::MoveProfile;
 use super::execution::PlannedMove;
@@ -14,7 +14,7 @@ use super::scoring::ScoringContext;
 use crate::Habit;
 use crate::Tendency::{Impatience, TackleRange, Variety};
 use crate::intent::{BallAction, Intent};
-use crate::perception::{ANALYSIS_INTERVAL, PlayerView};
+use crate::perception::{ANALYSIS_INTERVAL, PlayerView, TRY_INTERVAL};
 
 /// Moves on a shortlist. A keeper needs a dive for each side and height.
 const MAX_CANDIDATES: usize = 9;
@@ -26,6 +26,31 @@ const FAVOUR: f32 = 2.5;
 const MAX_DRY_RUN_TICKS: u32 = 60;
 /// The height that a jump adds to what a move can reach.
 const JUMP_HEIGHT: f32 = 2.4;
+/// A dry run that missed is taken to hold until the ball is this many studs from where it was
+/// relative to the player, or for this many ticks.
+const MISS_HOLDS: (f32, u32) = (2.5, 12);
+
+/// A dry run that did not meet the ball.
+#[derive(Clone, Copy, Debug)]
+struct Miss {
+    tick: Ticks,
+    /// From the player to the ball.
+    offset: Vec3,
+}
+
+impl Miss {
+    fn now(view: &PlayerView<'_>) -> Self {
+        Self { tick: view.state.tick(), offset: view.ball().position - view.me.body.position }
+    }
+
+    /// Whether so little has changed that another would very likely miss too.
+    fn holds(self, view: &PlayerView<'_>) -> bool {
+        let now = Self::now(view);
+        view.analysis.played <= self.tick
+            && now.tick.0.abs_diff(self.tick.0) < MISS_HOLDS.1
+            && now.offset.distance_squared(self.offset) < MISS_HOLDS.0 * MISS_HOLDS.0
+    }
+}
 
 /// The moves that suit a bot's intent with their scores, the best first.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +60,10 @@ pub(crate) struct Shortlist {
     is_save: bool,
     /// The share of a move's window in which it must meet the ball.
     window_share: f32,
+    /// The most dry runs in one try.
+    dry_runs: usize,
+    /// An outfielder's last miss in a large match. It outlasts the list.
+    miss: Option<Miss>,
 }
 
 impl Shortlist {
@@ -57,6 +86,13 @@ impl Shortlist {
         let is_challenge = matches!(intent.action, BallAction::Tackle | BallAction::SlideTackle);
         (self.in_hope, self.is_save) = (intent.in_hope, intent.action == BallAction::Save);
         self.window_share = if is_challenge { view.style[TackleRange] } else { 1.0 };
+        // A second standing tackle or block seldom gets to a ball that the best one missed.
+        let best_only = matches!(intent.action, BallAction::Tackle | BallAction::Block);
+        self.dry_runs = match view.me.is_keeper() {
+            true => MAX_CANDIDATES,
+            false if best_only && view.analysis.is_large => 1,
+            false => 2,
+        };
         let (context, rng) = (ScoringContext::new(view, intent), view.rng());
         let is_shot = matches!(
             intent.action,
@@ -117,14 +153,15 @@ impl Shortlist {
 
     /// The best move that can start now and would meet the ball.
     #[inline]
-    pub fn ready(&self, view: &PlayerView<'_>) -> Option<PlannedMove> {
+    pub fn ready(&mut self, view: &PlayerView<'_>) -> Option<PlannedMove> {
         // A keeper has little time, so tries every move on every second tick. An outfielder tries
         // the best two on every third.
         let is_keeper = view.me.is_keeper();
         if self.is_empty()
             || view.me.moves.current.is_some()
-            || !view.state.tick().0.is_multiple_of(if is_keeper { 2 } else { 3 })
+            || !view.state.tick().0.is_multiple_of(if is_keeper { 2 } else { TRY_INTERVAL })
             || !view.has_reacted()
+            || !self.in_hope && self.miss.is_some_and(|miss| miss.holds(view))
         {
             return None;
         }
@@ -132,9 +169,9 @@ impl Shortlist {
     }
 
     #[inline(never)]
-    fn try_in_turn(&self, view: &PlayerView<'_>) -> Option<PlannedMove> {
+    fn try_in_turn(&mut self, view: &PlayerView<'_>) -> Option<PlannedMove> {
         let is_keeper = view.me.is_keeper();
-        let (mut min_score, mut dry_runs) = (f32::MIN, if is_keeper { MAX_CANDIDATES } else { 2 });
+        let (mut min_score, mut dry_runs) = (f32::MIN, self.dry_runs);
         let mut hope = None;
         for &(score, mut planned) in &self.moves {
             if score < min_score || dry_runs == 0 {
@@ -173,6 +210,7 @@ impl Shortlist {
                 if view.game.dry_run_move(view.state, view.id, ticks, input) {
                     return Some(planned);
                 }
+                self.miss = (view.analysis.is_large && !is_keeper).then(|| Miss::now(view));
             }
         }
         hope

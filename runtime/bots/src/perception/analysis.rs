@@ -1,7 +1,7 @@
 //! What anyone watching the match would know: where everyone is, and who will get to the ball.
 //!
-//! It is worked out ten times a second. A team learns of an opponent's kick or turn only after its
-//! reaction time.
+//! It is worked out ten times a second, or in a large match as often as `cadence` says. A team
+//! learns of an opponent's kick or turn only after its reaction time.
 
 use std::hint::cold_path;
 
@@ -11,12 +11,15 @@ use setpiece_sim::internal::flat;
 use setpiece_sim::lanes::{at_least, at_most, set_bits};
 use setpiece_sim::{Game, MAX_PLAYERS, MAX_TEAM_SIZE, Phase, Play, PlayerId, State, Team, Vec3};
 
+use super::cadence::Cadence;
 use super::interception::{BallForecast, Interception};
 use super::marking;
 use super::team_lanes::TeamLanes;
 use crate::BotSkill;
 
-/// Ticks between two analyses.
+/// The most players in a small match. With more, bots look and rehearse less where little is at stake.
+const SMALL_MATCH: usize = 10;
+/// The usual ticks between two analyses.
 pub(crate) const ANALYSIS_INTERVAL: u32 = 6;
 /// Analyses between two changes of who marks whom, while one team keeps the ball.
 const MARKING_INTERVAL: u32 = 8;
@@ -65,10 +68,11 @@ pub(crate) struct TeamAnalysis {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PitchAnalysis {
-    /// The tick that it was last worked out on.
-    analysed_at: Option<Ticks>,
-    /// How many times it has been.
-    pub count: u32,
+    cadence: Cadence,
+    /// How many times it has been worked out, counting those that a slower cadence left out.
+    count: u32,
+    /// Whether the match has more than [`SMALL_MATCH`] players.
+    pub is_large: bool,
     /// Whether it was worked out from the latest state.
     pub is_fresh: bool,
     /// A bit for each player whom it calls on to plan again, even if they were away from the ball.
@@ -153,19 +157,15 @@ impl PitchAnalysis {
         if forced {
             self.forecast.forget();
         }
-        // A client's clock can step back, so the age of an analysis may be negative.
-        self.is_fresh = self
-            .analysed_at
-            .is_none_or(|analysed_at| tick.0.abs_diff(analysed_at.0) >= ANALYSIS_INTERVAL)
-            | self
-                .teams
-                .iter()
-                .any(|side| side.reacts_at.0 == tick.0 + skill.keeper_s_head_start())
+        let keeper_reacts =
+            |side: &TeamAnalysis| side.reacts_at.0 == tick.0 + skill.keeper_s_head_start();
+        self.is_fresh = self.cadence.is_due(tick)
+            | (self.teams.iter().any(keeper_reacts) && !self.cadence.is_relaxed())
             | self.teams.iter().any(|side| side.reacts_at == tick)
             | (is_touched && ball.owner.is_none())
+            | (self.is_large && self.cadence.carrier_is_ready(state, &self.teams))
             | forced;
         if self.is_fresh {
-            (self.analysed_at, self.count) = (Some(tick), self.count % (1 << 20) + 1);
             self.analyse(game, state);
         }
     }
@@ -191,6 +191,9 @@ impl PitchAnalysis {
 
     #[inline(never)]
     fn analyse(&mut self, game: &Game, state: &State) {
+        let turns = self.cadence.restart(state.tick());
+        self.count = self.count % (1 << 20) + turns;
+        self.is_large = state.players().len() > SMALL_MATCH;
         let present = (1 << state.players().len()) - 1;
         let members = Team::BOTH.map(|team| game.members(team) & present);
         for (side, members) in self.teams.iter_mut().zip(members) {
@@ -216,23 +219,27 @@ impl PitchAnalysis {
         (attackers.cover, defenders.cover) = (None, marking::cover(defenders, self.focus, goal));
         if was_attacking != self.attacking
             || old_cover != defenders.cover
-            || self.count.is_multiple_of(MARKING_INTERVAL)
+            || self.count % MARKING_INTERVAL < turns
         {
             self.marks = marking::assign(defenders, attackers, goal);
         }
         self.planners = Team::BOTH
             .into_iter()
-            .fold(0, |bits, team| bits | self.planners_for(team) & members[team.index()]);
+            .fold(0, |bits, team| bits | self.planners_for(team, turns) & members[team.index()]);
+        if self.is_large {
+            self.cadence.relax(game, state, &self.teams);
+        }
     }
 
-    /// A bit for each player who must plan again if they are in this team.
-    fn planners_for(&self, team: Team) -> u32 {
+    /// A bit for each player who must plan again if they are in this team, after the last
+    /// `turns` of the count.
+    fn planners_for(&self, team: Team, turns: u32) -> u32 {
         // Players plan after different analyses, which spreads the work and stops a line moving as one.
         // It is the turn of each whose id, added to the count, is a multiple of the interval.
         let in_turn = |interval: u32| {
             let multiples =
                 (0..u32::BITS).step_by(interval as usize).map(|id| 1 << id).sum::<u32>();
-            multiples >> (self.count % interval)
+            (multiples * ((1 << turns) - 1)) >> (self.count % interval)
         };
         let [in_attack, in_defence] = IDLE_PLAN_INTERVALS;
         let idle = if team == self.attacking { in_turn(in_attack) } else { in_turn(in_defence) };
