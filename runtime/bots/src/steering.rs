@@ -9,6 +9,8 @@ use crate::perception::PlayerView;
 
 /// Within this distance, a chaser steers at the ball itself and not at its predicted spot.
 const CLOSE: f32 = 9.0;
+/// In a large match, a player who is farther than this from a spot steers to it less often.
+const LONG_RUN: f32 = 12.0;
 
 impl MoveTarget {
     /// Sets the input that runs to this target, and gives the ticks for which it stays valid.
@@ -27,7 +29,9 @@ impl MoveTarget {
             }
             Self::Chase(spot) | Self::Cover(spot) => {
                 input.run = toward(game, body, spot, 0.8);
-                3
+                let is_settled = input.run.is_none() && body.velocity == Vec3::ZERO;
+                let is_far = flat(spot - body.position).length_squared() > LONG_RUN * LONG_RUN;
+                if view.analysis.is_large && (is_settled || is_far) { 9 } else { 3 }
             }
             Self::Stand(spot) => {
                 const NEAR_ENOUGH: f32 = 3.0;

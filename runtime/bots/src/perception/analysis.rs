@@ -205,7 +205,7 @@ impl PitchAnalysis {
         for team in Team::BOTH {
             self.teams[team.index()].offside_line = self.offside_line(game, team);
         }
-        self.forecast.find_interceptions(game, state, &mut self.teams);
+        self.forecast.find_interceptions(game, state, &mut self.teams, self.is_large);
         let was_attacking = self.attacking;
         self.attacking = self.team_on_top(game, state).unwrap_or(was_attacking);
         if let Some(interception) = self.teams[self.attacking.index()].interception {
@@ -223,9 +223,9 @@ impl PitchAnalysis {
         {
             self.marks = marking::assign(defenders, attackers, goal);
         }
-        self.planners = Team::BOTH
-            .into_iter()
-            .fold(0, |bits, team| bits | self.planners_for(team, turns) & members[team.index()]);
+        self.planners = Team::BOTH.into_iter().fold(0, |bits, team| {
+            bits | self.planners_for(team, state.tick(), turns) & members[team.index()]
+        });
         if self.is_large {
             self.cadence.relax(game, state, &self.teams);
         }
@@ -233,7 +233,7 @@ impl PitchAnalysis {
 
     /// A bit for each player who must plan again if they are in this team, after the last
     /// `turns` of the count.
-    fn planners_for(&self, team: Team, turns: u32) -> u32 {
+    fn planners_for(&self, team: Team, now: Ticks, turns: u32) -> u32 {
         // Players plan after different analyses, which spreads the work and stops a line moving as one.
         // It is the turn of each whose id, added to the count, is a multiple of the interval.
         let in_turn = |interval: u32| {
@@ -244,6 +244,8 @@ impl PitchAnalysis {
         let [in_attack, in_defence] = IDLE_PLAN_INTERVALS;
         let idle = if team == self.attacking { in_turn(in_attack) } else { in_turn(in_defence) };
         let side = &self.teams[team.index()];
+        // Someone who has not seen the last kick would only steer again to the same spot.
+        let idle = if self.is_large && !side.has_reacted(now) { 0 } else { idle };
         let firsts = [side.interception, side.keeper_interception].map(|it| Some(it?.player));
         firsts.into_iter().chain([side.cover]).flatten().fold(idle, |bits, id| bits | 1 << id.0)
     }

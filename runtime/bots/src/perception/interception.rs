@@ -10,6 +10,8 @@ use super::team_lanes::TeamLanes;
 
 /// How far ahead the ball is followed, in intervals between analyses.
 const LOOKAHEAD_STEPS: u32 = 25;
+/// In a large match, how many of those it is followed beyond where its last toucher's team gets it.
+const LOST_RACE_STEPS: u32 = 4;
 /// The ball passes each spot within half a step of being due there.
 const LEEWAY: u32 = ANALYSIS_INTERVAL / 2;
 /// The height under which a player can get to the ball.
@@ -47,6 +49,7 @@ impl BallForecast {
         game: &Game,
         state: &State,
         teams: &mut [TeamAnalysis; 2],
+        is_large: bool,
     ) {
         let ball = state.ball();
         if state.phase() != Phase::Playing || ball.held {
@@ -58,15 +61,21 @@ impl BallForecast {
         if ball.owner.is_none() {
             self.start_from(ball, state.tick());
         }
-        for (team, side) in Team::BOTH.into_iter().zip(teams) {
+        let touched_by = ball.toucher.map(|player| game.place(player).team);
+        let (first, mut last_step) = (touched_by.unwrap_or(Team::Home), LOOKAHEAD_STEPS);
+        for team in [first, first.other()] {
+            let side = &mut teams[team.index()];
             if !side.has_reacted(state.tick()) {
                 continue;
             }
             let race = Race::new(game, state, side);
             (side.interception, side.keeper_interception) = match ball.owner {
                 Some(owner) => (race.to_owner(team, owner), None),
-                None => race.to_loose_ball(team, self),
+                None => race.to_loose_ball(team, self, last_step),
             };
+            if let Some(won) = side.interception.filter(|_| is_large && touched_by.is_some()) {
+                last_step = last_step.min(won.ticks / ANALYSIS_INTERVAL + LOST_RACE_STEPS);
+            }
         }
     }
 
@@ -152,10 +161,11 @@ impl<'a> Race<'a> {
         &self,
         team: Team,
         forecast: &mut BallForecast,
+        last_step: u32,
     ) -> (Option<Interception>, Option<Interception>) {
         let (pitch, is_alone) = (self.game.pitch(), self.side.outfielders().next().is_none());
         let (mut outfielder, mut keeper, mut least_late) = (None, None, u32::MAX);
-        for step in 0..LOOKAHEAD_STEPS + 1 {
+        for step in 0..last_step + 1 {
             let (at, due) = (forecast.at(self.game, step), step * ANALYSIS_INTERVAL);
             let spot = pitch.inside(flat(at), 0.0);
             let penalty = if at.y >= PLAYABLE_HEIGHT { TOO_HIGH } else { 0 };
