@@ -78,8 +78,17 @@ fn bots_play_with_whatever_moves_there_are() {
 
 #[test]
 fn a_squad_plays_as_separate_bots_would() {
-    let game =
-        Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::even(4)).unwrap();
+    compare_a_squad_with_separate_bots(4);
+}
+
+#[test]
+fn a_squad_plays_as_separate_bots_would_in_a_large_match() {
+    compare_a_squad_with_separate_bots(11);
+}
+
+fn compare_a_squad_with_separate_bots(team_size: u8) {
+    let playbook = Draft::one_of_each_kind().build().unwrap();
+    let game = Game::new(playbook.into(), Setup::even(team_size)).unwrap();
     let mut bots: Vec<_> =
         game.setup().players().map(|(id, _)| Bot::new(id, game.setup().seed)).collect();
     let (mut squad, mut state, mut events) = (Squad::new(&game), game.start(), Events::default());

@@ -280,3 +280,48 @@ impl PitchAnalysis {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use setpiece_playbook::Draft;
+    use setpiece_sim::{Events, Setup};
+
+    use super::*;
+    use crate::Squad;
+    use crate::perception::cadence::LULL_INTERVAL;
+
+    /// The ticks from each analysis of a match to the next, and whether the first of the two saw a
+    /// ball in play about to be in a penalty area.
+    fn gaps(team_size: u8) -> Vec<(u32, bool)> {
+        let playbook = Draft::one_of_each_kind().build().unwrap();
+        let game = Game::new(playbook.into(), Setup::even(team_size)).unwrap();
+        let (mut squad, mut state) = (Squad::new(&game), game.start());
+        let (mut analysis, mut events) = (PitchAnalysis::default(), Events::default());
+        let (mut gaps, mut last) = (Vec::new(), (0, false));
+        while !state.is_over() {
+            analysis.teams.iter_mut().for_each(|side| side.top_speed = 26.0);
+            analysis.update(&game, &state, &BotSkill::NORMAL, false);
+            if analysis.is_fresh {
+                let (ball, pitch, tick) = (state.ball(), game.pitch(), state.tick().0);
+                let ahead = flat(ball.position + ball.velocity);
+                let is_near_goal = state.phase() == Phase::Playing
+                    && !ball.held
+                    && Team::BOTH.into_iter().any(|it| pitch.in_area(it, pitch.inside(ahead, 0.0)));
+                gaps.push((tick - last.0, last.1));
+                last = (tick, is_near_goal);
+            }
+            let inputs = squad.think(&game, &state);
+            game.step(&mut state, inputs, &mut events);
+        }
+        gaps
+    }
+
+    #[test]
+    fn only_a_large_match_is_analysed_less_often_and_never_near_a_goal() {
+        let longest = |gaps: &[(u32, bool)]| gaps.iter().map(|gap| gap.0).max();
+        assert_eq!(longest(&gaps(5)), Some(ANALYSIS_INTERVAL));
+        let (near_goal, elsewhere): (Vec<_>, Vec<_>) = gaps(6).into_iter().partition(|gap| gap.1);
+        assert_eq!(longest(&near_goal), Some(ANALYSIS_INTERVAL));
+        assert_eq!(longest(&elsewhere), Some(LULL_INTERVAL));
+    }
+}

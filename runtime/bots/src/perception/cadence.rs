@@ -10,7 +10,7 @@ use super::analysis::{ANALYSIS_INTERVAL, TeamAnalysis};
 pub(crate) const TRY_INTERVAL: u32 = 3;
 /// The most ticks between two analyses of a large match, away from the goals and in a lull.
 const MIDFIELD_INTERVAL: u32 = 12;
-const LULL_INTERVAL: u32 = 15;
+pub(super) const LULL_INTERVAL: u32 = 15;
 /// Play is in a lull while nobody can get to the ball within this many ticks.
 const LULL_TICKS: u32 = 36;
 
