@@ -8,13 +8,13 @@ use std::hint::cold_path;
 use arrayvec::ArrayVec;
 use setpiece_playbook::Ticks;
 use setpiece_sim::internal::flat;
-use setpiece_sim::lanes::{at_least, at_most, set_bits};
+use setpiece_sim::lanes::{at_least, at_most, bits_where, set_bits};
 use setpiece_sim::{Game, MAX_PLAYERS, MAX_TEAM_SIZE, Phase, Play, PlayerId, State, Team, Vec3};
 
 use super::cadence::Cadence;
 use super::interception::{BallForecast, Interception};
 use super::marking;
-use super::team_lanes::TeamLanes;
+use super::team_lanes::{TEAM_LANES, TeamLanes};
 use crate::BotSkill;
 
 /// The most players in a small match. With more, bots look and rehearse less where little is at stake.
@@ -26,6 +26,9 @@ const MARKING_INTERVAL: u32 = 8;
 /// A player who is away from the ball plans once in this many analyses: in attack, and in defence,
 /// where they also have to watch the ball.
 const IDLE_PLAN_INTERVALS: [u32; 2] = [4, 7];
+/// In a large match, a defender within this distance of the play plans as often as an attacker,
+/// which makes up for the slower cadence.
+const NEAR_THE_PLAY: f32 = 50.0;
 /// An owner's touch is a turn if it changes the ball's velocity by more than this, across its way.
 const TURN_SPEED: f32 = 9.0;
 
@@ -136,6 +139,13 @@ impl TeamAnalysis {
         set_bits(keepers).for_each(|lane| self.outfield.clear(lane));
     }
 
+    /// A bit for the id of each outfielder who is within `range` of a spot.
+    fn within(&self, spot: Vec3, range: f32) -> u32 {
+        let distances = self.outfield.distances_squared(spot);
+        let lanes = bits_where::<TEAM_LANES>(|lane| distances[lane] < range * range);
+        set_bits(lanes).map(|lane| 1 << self.ids[lane].0).sum()
+    }
+
     pub fn has_reacted(&self, now: Ticks) -> bool {
         now >= self.reacts_at
     }
@@ -242,8 +252,15 @@ impl PitchAnalysis {
             (multiples * ((1 << turns) - 1)) >> (self.count % interval)
         };
         let [in_attack, in_defence] = IDLE_PLAN_INTERVALS;
-        let idle = if team == self.attacking { in_turn(in_attack) } else { in_turn(in_defence) };
         let side = &self.teams[team.index()];
+        let idle = match team == self.attacking {
+            true => in_turn(in_attack),
+            false if self.is_large => {
+                let near = side.within(self.focus, NEAR_THE_PLAY);
+                in_turn(in_attack) & near | in_turn(in_defence) & !near
+            }
+            false => in_turn(in_defence),
+        };
         // Someone who has not seen the last kick would only steer again to the same spot.
         let idle = if self.is_large && !side.has_reacted(now) { 0 } else { idle };
         let firsts = [side.interception, side.keeper_interception].map(|it| Some(it?.player));
