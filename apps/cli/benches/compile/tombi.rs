@@ -11,6 +11,8 @@ use crate::{RUNS, best, say};
 pub fn compare(title: &str, files: &Files, runs: usize) -> Result<()> {
     let folder = written(files)?;
     let mut check = setpiece(&folder, "check");
+    // The repeated moves lose their own cooldowns, and so draw warnings.
+    check.stderr(std::process::Stdio::null());
     ensure!(check.status()?.success());
     let ours = best(RUNS, || check.status());
     say(&format!("Checking {title}\n  `setpiece check`   {ours:>9.1?}"))?;

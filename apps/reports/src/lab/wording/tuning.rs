@@ -16,10 +16,20 @@ use crate::lab::user_text::{plain, user_text};
 /// The most edits or ranges that a sentence names.
 const MAX_NAMED: usize = 6;
 
-fn label(requirement: &Requirement) -> String {
-    match &requirement.measure {
-        Measure::Metric(metric) => metric_label(metric),
-        Measure::WinRate(_) => "Win rate of the tactic".to_owned(),
+/// Tactics are numbered if there are several, since their words can be the same.
+fn label(result: &TuningResult, requirement: &Requirement) -> String {
+    if let Measure::Metric(metric) = &requirement.measure {
+        return metric_label(metric);
+    }
+    let mut tactics = Vec::new();
+    for Contribution { requirement, .. } in &result.contributions {
+        if matches!(requirement.measure, Measure::WinRate(_)) && !tactics.contains(&requirement) {
+            tactics.push(requirement);
+        }
+    }
+    match tactics.iter().position(|it| *it == requirement).filter(|_| tactics.len() > 1) {
+        Some(at) => format!("Win rate of exploit {}", at + 1),
+        None => "Win rate of the exploit".to_owned(),
     }
 }
 
@@ -110,7 +120,7 @@ fn contribution(result: &TuningResult, each: &Contribution) -> ReportRow {
         _ => ("no clear effect", RowTone::Quiet),
     };
     let [by, interval] = format.difference(*difference);
-    let what = format!("{}: {}", user_text(&result.axes[*axis].key), label(requirement));
+    let what = format!("{}: {}", user_text(&result.axes[*axis].key), label(result, requirement));
     let cells = vec![what, format.value(*without), format.value(*with), by, interval];
     ReportRow { cells, plot: None, remark: remark.to_owned(), tone }
 }
@@ -140,7 +150,7 @@ pub fn tuning_report(result: &TuningResult) -> LabReport {
     ];
     let searched = search.iter().flat_map(|it| exploit::sections(confirmation, it));
     let tries =
-        (result.proposals > 1).then(|| format!("are its proposal number {}", result.proposals));
+        (result.proposals > 1).then(|| format!("were the last of {} proposals", result.proposals));
     let played = format!(
         "played {} fresh ones, on seed {}",
         grouped(confirmation.matches().into()),
