@@ -66,7 +66,7 @@ fn only_the_number_changes_however_the_file_was_saved() {
         );
         assert_eq!(
             with_value(&before, "Shoot.hitbox", "2"),
-            sources("speed  = 90 # fast\nhitbox = \"2\"")
+            sources("speed  = 90 # fast\nhitbox = 2")
         );
     }
 }

@@ -72,6 +72,10 @@ fn headline(result: &TuningResult) -> String {
         format!("{key} from {old} to {new}")
     });
     let edits = listed_up_to(edits.collect(), MAX_NAMED);
+    let closed = result
+        .contributions
+        .iter()
+        .filter(|it| matches!(it.requirement.measure, Measure::WinRate(_)));
     let met = match result.confirmation.exploit() {
         Some(Exploit { winner: Some(_), win_rate, check, .. }) => format!(
             "meets expect.toml. A tactic wins {} against usual play, {}",
@@ -82,9 +86,14 @@ fn headline(result: &TuningResult) -> String {
                 "and expect.toml sets no limit"
             }
         ),
-        Some(Exploit { winner: None, .. }) => {
-            "meets expect.toml, and the search found no exploit".to_owned()
-        }
+        // The last search may miss a tactic that an earlier one found.
+        Some(Exploit { winner: None, .. }) => match closed.map(|it| it.with).max_by(f64::total_cmp)
+        {
+            Some(rate) => {
+                format!("meets expect.toml. What was an exploit now wins {}", percent(rate))
+            }
+            None => "meets expect.toml, and the search found no exploit".to_owned(),
+        },
         None => "meets every range. There was no search for an exploit".to_owned(),
     };
     match (result.passed, edits.is_empty()) {
