@@ -1,9 +1,11 @@
 //! When a study of a change looks at its matches so far, and whether it may stop there.
 
+use setpiece_playbook::expect::{Figure, Metric};
+
 use super::definition::{Question, Study};
 use super::run::StudyResult;
 use super::sums::StudySums;
-use crate::findings::Comparison;
+use crate::findings::{Comparison, Evidence};
 use crate::stats::Sampling;
 
 /// The seeds between two looks are a multiple of this.
@@ -54,15 +56,20 @@ impl StudyResult {
     }
 
     /// Whether more usual play could not change the verdict: each range is surely met or surely broken,
-    /// and the match has surely changed. If it has not, it takes every match to say how small a change
-    /// could have been missed.
+    /// the match has surely changed, and goals are not left as a "maybe". If nothing has changed, it
+    /// takes every match to say how small a change could have been missed.
     pub(crate) fn may_stop(&self) -> bool {
         if !self.study.stops_early || !self.is_early() || self.matches() < LEAST_TO_STOP {
             return false;
         }
         let is_known = |comparison: &Comparison| {
+            let figures = || comparison.changes.iter().filter(|it| it.is_of_match());
             comparison.identical
-                || comparison.changes.iter().any(|it| it.is_clear() && it.is_of_match())
+                || figures().any(|it| it.is_clear())
+                    && !figures().any(|it| {
+                        it.metric == Metric::Match(Figure::Goals)
+                            && matches!(it.evidence, Evidence::Possible { .. })
+                    })
         };
         self.range_checks().iter().all(|it| it.status.is_sure())
             && self.comparisons().iter().all(is_known)
