@@ -12,7 +12,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
 use setpiece_lab::{ResultKey, ResultStore};
 
-/// The size past which the oldest results go. It holds about 300,000 matches of the shipped playbook.
+/// The size past which the oldest results go.
 const MAX_BYTES: u64 = 256 << 20;
 /// The size is checked each time that this share of the limit has been written.
 const CHECKS: u64 = 64;

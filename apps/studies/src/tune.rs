@@ -190,20 +190,13 @@ impl<'a> Tuner<'a> {
         })
     }
 
-    fn edits<'p>(
-        &self,
-        point: &'p [usize],
-    ) -> impl Iterator<Item = (&Parameter, &str)> + use<'_, 'p, 'a> {
-        let all = self.parameters.iter().zip(&self.axes).zip(point);
-        let moved = all.filter(|((_, axis), at)| axis.today != **at);
-        moved.map(|((parameter, axis), &at)| (parameter, axis.values[at].text.as_str()))
-    }
-
     /// `sources` with the values of a point.
     pub fn edited(&self, sources: &Sources, point: &[usize]) -> Result<Sources> {
         let mut edited = sources.clone();
-        for (parameter, text) in self.edits(point) {
-            edited.apply(&parameter.change(&edited, text)?)?;
+        for ((parameter, axis), &at) in self.parameters.iter().zip(&self.axes).zip(point) {
+            if at != axis.today {
+                edited.apply(&parameter.change(&edited, &axis.values[at].text)?)?;
+            }
         }
         Ok(edited)
     }

@@ -8,7 +8,7 @@ use setpiece_playbook::expect::{
 use setpiece_playbook::{Category, CategoryId, Named, Playbook, fold_case};
 
 use crate::matches::MatchStats;
-use crate::stats::{ConfidenceLevel, Estimate, MetricReading, PairedSums};
+use crate::stats::MetricReading;
 
 /// Whether a metric is about the whole match, and not a move or a category.
 pub fn is_of_whole_match(metric: &Metric) -> bool {
@@ -33,16 +33,6 @@ pub fn is_compared_for_each_move(figure: MoveFigure) -> bool {
         // A move's share of all uses would only repeat what its uses show.
         KnownMoveFigure::Share => false,
     }
-}
-
-/// A metric on one side of its sums. A share that is out of zero tries has no value.
-pub(crate) fn metric_value(
-    sums: &PairedSums,
-    metric: &Metric,
-    side: usize,
-    level: ConfidenceLevel,
-) -> Option<Estimate> {
-    if metric.is_share() { sums.share(side, level) } else { Some(sums.mean(side, level)) }
 }
 
 /// Every metric of some playbooks: the match's, each category's, and then each move's.

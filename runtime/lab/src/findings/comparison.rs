@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use setpiece_playbook::expect::Metric;
 
-use crate::metrics::{is_compared, is_of_whole_match, metric_value};
+use crate::metrics::{is_compared, is_of_whole_match};
 use crate::stats::{ALPHA, ConfidenceLevel, Estimate, PairedSums, Sampling};
 use crate::study::{Question, StudyResult};
 
@@ -182,7 +182,7 @@ fn compare(
             Evidence::None
         };
         let (old, new) =
-            (metric_value(sums, metric, 0, alone)?, metric_value(sums, metric, 1, alone)?);
+            (sums.value(0, metric.is_share(), alone)?, sums.value(1, metric.is_share(), alone)?);
         Some(MetricChange { metric: metric.clone(), old, new, difference: found, evidence, level })
     });
     let tested = if named > 0 { named } else { all };

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use setpiece_playbook::expect::Metric;
 
-use crate::metrics::metric_value;
 use crate::stats::{ALPHA, Estimate};
 use crate::study::{ExpectedRange, Question, StudyResult};
 
@@ -87,15 +86,14 @@ impl StudyResult {
         let metrics = self.study.metrics();
         let sums = metrics.all().iter().zip(&self.sums.usual.rows[0]);
         let by_name: HashMap<_, _> = sums.map(|it| (it.0.to_string(), it)).collect();
-        let scale = f64::from(expectations.ticks.unwrap_or(run.ticks)) / f64::from(run.ticks);
         let is_enough = !self.is_early() && run.matches >= expectations.enough_matches;
         // Widened for the number of ranges, so that chance alone does not fail a short run on one.
         let alpha = if is_enough { ALPHA } else { ALPHA / expectations.ranges.len().max(1) as f64 };
         let level = self.sampling().level(alpha, self.matches().into());
         let range_checks = expectations.ranges.iter().filter_map(|range| {
             let &(metric, sums) = by_name.get(&range.metric)?;
-            let scale = if metric.is_share() { 1.0 } else { scale };
-            let found = metric_value(sums, metric, 1, level);
+            let scale = expectations.scale(metric, run.ticks);
+            let found = sums.value(1, metric.is_share(), level);
             let found = found.map(|found| found.times(scale));
             let needs_a_value = is_enough && range.needs_a_value();
             let status = match found {

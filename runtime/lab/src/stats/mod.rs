@@ -218,6 +218,11 @@ impl PairedSums {
         (whole > 0.0).then_some((share, weights))
     }
 
+    /// One side's share, or its count a match. A share that is out of zero tries has no value.
+    pub fn value(&self, side: usize, is_share: bool, level: ConfidenceLevel) -> Option<Estimate> {
+        if is_share { self.share(side, level) } else { Some(self.mean(side, level)) }
+    }
+
     /// One side's totals.
     pub fn sample(&self, side: usize, is_share: bool) -> Sample {
         let ([part, whole], matches) = (self.total(side).map(|it| it as f64), self.pairs() as f64);

@@ -1,7 +1,7 @@
 //! The ranges of `expect.toml`, in the form that a study stores.
 
 use serde::{Deserialize, Serialize};
-use setpiece_playbook::expect::Expectations;
+use setpiece_playbook::expect::{Expectations, Metric};
 
 /// [`Expectations`] as a study stores them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -81,6 +81,15 @@ impl ExpectedRange {
 }
 
 impl StudyExpectations {
+    /// What a metric from matches of `ticks` is multiplied by, to be held to its range.
+    pub(crate) fn scale(&self, metric: &Metric, ticks: u32) -> f64 {
+        if metric.is_share() {
+            1.0
+        } else {
+            f64::from(self.ticks.unwrap_or(ticks)) / f64::from(ticks)
+        }
+    }
+
     /// Whether matches between teams of this size are held to it.
     pub fn is_for(&self, team_size: u8) -> bool {
         self.team_size.is_none_or(|size| size == team_size)

@@ -100,13 +100,12 @@ impl Requirements {
         let by_name: HashMap<_, _> =
             metrics.all().iter().enumerate().map(|(at, it)| (it.to_string(), at)).collect();
         let (expected, ticks) = (&tuning.expectations, tuning.conditions.ticks);
-        let scale = f64::from(expected.ticks.unwrap_or(ticks)) / f64::from(ticks);
         let ranges = expected.ranges.iter().filter_map(|range| {
             let &column = by_name.get(&range.metric)?;
             let metric = metrics.all()[column].clone();
             let requirement = Requirement {
                 ends: range.ends(),
-                scale: if metric.is_share() { 1.0 } else { scale },
+                scale: expected.scale(&metric, ticks),
                 needs_a_value: range.needs_a_value(),
                 measure: Measure::Metric(metric),
             };

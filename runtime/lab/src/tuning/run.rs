@@ -163,8 +163,7 @@ impl Tuning<'_> {
             let (mut sums, all) = (Vec::new(), &search.requirements);
             all.top_up(self, (&playbook, seed), matches, &mut sums, workers)?;
             let found = all.all.iter().zip(sums).map(|(it, sums)| {
-                let found =
-                    if it.is_share() { sums.share(0, level) } else { Some(sums.mean(0, level)) };
+                let found = sums.value(0, it.is_share(), level);
                 (it.clone(), found.map(|found| found.times(it.scale)))
             });
             Ok::<Vec<_>, BatchError>(found.collect())
