@@ -64,17 +64,17 @@ impl ScenarioSums {
         let sides =
             [0, 1].map(|at| Side { playbook: playbooks[at], moves: &moves[at], seed: seeds[at] });
         let jobs = trials.div_ceil(TRIALS_PER_JOB);
-        let pool = thread_pool(workers.threads, jobs as usize)?;
-        let sums = SCENARIOS.iter().map(|scenario| {
-            let played = (0..jobs).into_par_iter().map(|job| {
+        let pool = thread_pool(workers.threads, jobs as usize * SCENARIOS.len())?;
+        let sums = SCENARIOS.par_iter().with_max_len(1).map(|scenario| {
+            let played = (0..jobs).into_par_iter().with_max_len(1).map(|job| {
                 let first = job * TRIALS_PER_JOB;
                 let numbers = first..first + TRIALS_PER_JOB.min(trials - first);
                 TrialSums::play(scenario, &sides, numbers, workers)
             });
-            let sums = pool.install(|| played.try_reduce(TrialSums::default, |a, b| Ok(a.join(b))));
-            Ok((scenario.name.to_owned(), sums?))
+            let sums = played.try_reduce(TrialSums::default, |a, b| Ok(a.join(b)))?;
+            Ok((scenario.name.to_owned(), sums))
         });
-        sums.collect::<Result<_, _>>().map(Self)
+        pool.install(|| sums.collect::<Result<_, _>>()).map(Self)
     }
 
     /// Each scenario that was played and that this release knows.

@@ -92,7 +92,7 @@ impl LinearModel {
         for at in (0..SWEEPS).flat_map(|_| 0..count) {
             let (row, prior) = (&self.gram[at * count..][..count], self.priors[at]);
             let off = std::mem::take(&mut self.weights[at]) - prior.mean;
-            let explained: f64 = row.iter().zip(&self.weights).map(|(sum, it)| sum * it).sum();
+            let explained = dot(row, &self.weights);
             let spread = FREEDOM * prior.deviation * prior.deviation + off * off;
             let prior_precision = (FREEDOM + 1.0) / spread;
             let precision = prior_precision + row[at] / noise;
@@ -118,9 +118,28 @@ impl LinearModel {
     }
 }
 
+/// Eight sums run side by side, since in one each addition would wait for the last. No match is
+/// played while the model draws, so all threads wait for this.
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (left, right) in left.iter().zip(right) {
+        sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
+    }
+    sums.into_iter().chain(left_rest.iter().zip(right_rest).map(|(a, b)| a * b)).sum()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_dot_product_counts_every_term_at_any_length() {
+        for length in 0..20 {
+            let terms: Vec<_> = (1..=length).map(f64::from).collect();
+            assert_eq!(dot(&terms, &vec![2.0; terms.len()]), f64::from(length * (length + 1)));
+        }
+    }
 
     #[test]
     fn noisy_results_give_back_the_weights_that_made_them_and_how_sure_they_are() {
