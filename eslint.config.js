@@ -1,10 +1,11 @@
-// One set of rules for the pages' scripts, which run in a browser, and for their tests.
+// One set of rules for the pages' scripts, which run in a browser, their tests and the VS Code extension.
 import js from "@eslint/js";
 import globals from "globals";
 
 const asMarkup = "A name from a playbook must stay text: build nodes and set textContent.";
 
 export default [
+  { ignores: ["editors/vscode/dist"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
@@ -23,4 +24,5 @@ export default [
   },
   // Tests also pass functions to the browser to run.
   { files: ["apps/cli/tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["editors/vscode/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
 ];
