@@ -1,4 +1,5 @@
-# Pushing a tag such as v0.1.0 publishes `setpiece` and `setpiece-play`, with checksums.
+# Pushing a tag such as v0.1.0 publishes `setpiece`, `setpiece-play` and the VS Code extension,
+# with checksums.
 name: Release
 
 on:
@@ -72,8 +73,32 @@ jobs:
           path: dist/*
           if-no-files-found: error
 
+  extension:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - name: Package the VS Code extension
+        working-directory: editors/vscode
+        run: |
+          if [[ $(node -p 'require("./package.json").version') != "${GITHUB_REF_NAME#v}" ]]; then
+            echo "::error::The tag $GITHUB_REF_NAME is not the version in editors/vscode/package.json."
+            exit 1
+          fi
+          npm ci --ignore-scripts --no-audit --no-fund
+          npm run package -- --out "setpiece-$GITHUB_REF_NAME.vsix"
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: vscode
+          path: editors/vscode/*.vsix
+          if-no-files-found: error
+
   publish:
-    needs: build
+    needs: [build, extension]
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
