@@ -36,6 +36,16 @@ need_node() {
 
 tools=$(realpath -m "${CARGO_TARGET_DIR:-target}/tools")
 
+# Puts conda-forge's package NAME, at VERSION, on PATH.
+conda_forge() {
+  local prefix=$tools/$1-$2
+  if [[ ! -x $prefix/bin/$1 ]]; then
+    have micromamba || { echo "install micromamba, or $1 $2 or later, then run this again" >&2; exit 1; }
+    step micromamba create -qy -p "$prefix" --override-channels -c conda-forge "$1=$2"
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
 # Puts the programs of requirements.txt on PATH.
 need_python() {
   python3 -c 'import ensurepip' 2>/dev/null || debian python3-venv
