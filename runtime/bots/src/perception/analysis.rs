@@ -308,7 +308,7 @@ mod tests {
     use crate::perception::cadence::LULL_INTERVAL;
 
     /// The ticks from each analysis of a match to the next, and whether the first of the two saw a
-    /// ball in play about to be in a penalty area.
+    /// ball in play whose next second takes it through a penalty area.
     fn gaps(team_size: u8) -> Vec<(u32, bool)> {
         let playbook = Draft::one_of_each_kind().build().unwrap();
         let game = Game::new(playbook.into(), Setup::even(team_size)).unwrap();
@@ -320,10 +320,11 @@ mod tests {
             analysis.update(&game, &state, &BotSkill::NORMAL, false);
             if analysis.is_fresh {
                 let (ball, pitch, tick) = (state.ball(), game.pitch(), state.tick().0);
-                let ahead = flat(ball.position + ball.velocity);
+                let path = (0..=60).map(|at| ball.position + ball.velocity * Ticks(at).seconds());
+                let is_in_area = |at| Team::BOTH.iter().any(|&it| pitch.in_area(it, at));
                 let is_near_goal = state.phase() == Phase::Playing
                     && !ball.held
-                    && Team::BOTH.into_iter().any(|it| pitch.in_area(it, pitch.inside(ahead, 0.0)));
+                    && path.into_iter().any(is_in_area);
                 gaps.push((tick - last.0, last.1));
                 last = (tick, is_near_goal);
             }

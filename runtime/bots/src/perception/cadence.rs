@@ -51,7 +51,10 @@ impl Cadence {
     /// falls on a tick on which moves are tried, so that they are tried with a new plan.
     pub fn relax(&mut self, game: &Game, state: &State, teams: &[TeamAnalysis; 2]) {
         let (ball, pitch, now) = (state.ball(), game.pitch(), state.tick());
-        let ahead = pitch.inside(flat(ball.position + ball.velocity), 0.0);
+        // All of the next second's path counts, since an angled shot ends it wide of the area.
+        let (from, to) = (flat(ball.position), flat(ball.position + ball.velocity));
+        let z = 0f32.clamp(from.z.min(to.z), from.z.max(to.z));
+        let meets_area = |team| [from, to].iter().any(|end| pitch.in_area(team, end.with_z(z)));
         let is_far_off = |side: &TeamAnalysis| {
             let firsts = [&side.interception, &side.keeper_interception];
             !side.has_reacted(now)
@@ -59,7 +62,7 @@ impl Cadence {
         };
         let interval = if state.phase() != Phase::Playing || ball.held {
             LULL_INTERVAL
-        } else if Team::BOTH.into_iter().any(|team| pitch.in_area(team, ahead)) {
+        } else if Team::BOTH.into_iter().any(meets_area) {
             return;
         } else if ball.owner.is_none() && teams.iter().all(is_far_off) {
             LULL_INTERVAL

@@ -287,10 +287,10 @@ impl BallStep<'_> {
 
 #[cfg(test)]
 mod tests {
-    use setpiece_playbook::Draft;
+    use setpiece_playbook::{Draft, MoveId};
 
     use super::*;
-    use crate::{Heading, Setup};
+    use crate::{Heading, Input, Setup};
 
     /// The ball after `step`, and what that gave.
     fn stepped<T>(game: &Game, state: &State, step: impl Fn(&mut BallStep<'_>) -> T) -> (Ball, T) {
@@ -309,6 +309,35 @@ mod tests {
             now: 0.0,
         });
         (state.balls[0], result)
+    }
+
+    #[test]
+    fn a_player_who_is_ruled_out_would_not_have_met_the_ball() {
+        let game =
+            Game::new(Draft::one_of_each_kind().build().unwrap().into(), Setup::even(1)).unwrap();
+        let (mut state, mut counts) = (game.start(), [0; 2]);
+        for case in 0..20_000 {
+            let rng = PlayerRng::new(2, Ticks(case), PlayerId(0));
+            let any = |n: u64| Vec3::new(rng.signed(n), rng.share(n + 1), rng.signed(n + 2));
+            // The player goes through the moves, and play through its stoppages.
+            let held = Some(MoveId((case / 90 % game.playbook().moves().len() as u32) as u16));
+            let input = Input { held: held.filter(|_| case % 45 < 5), ..Input::default() };
+            game.step(&mut state, &[input, Input::default()], &mut Events::default());
+            let mut staged = state.clone();
+            let from = staged[PlayerId(0)].body.position + any(0) * 9.0;
+            staged.place_ball(Ball::new(from, any(3) * 150.0));
+            staged.phase = if case % 4 == 0 { state.phase } else { Phase::Playing };
+            staged.balls[0].toucher = Some(PlayerId(0));
+            staged.balls[0].clearing = u8::from(case % 5 == 0);
+            let (_, found) = stepped(&game, &staged, |step| {
+                let (motion, to) = (step.motions.of(PlayerId(0))?, from + step.ball.velocity * DT);
+                let meets = step.swept(motion, &BallPath::new(0.0, from, 1.0, to)).is_some();
+                Some([meets, !step.may_meet(motion, from, to)])
+            });
+            assert_ne!(found, Some([true, true]), "case {case}");
+            counts = [0, 1].map(|at| counts[at] + u32::from(found.is_some_and(|it| it[at])));
+        }
+        assert!(counts[0] > 100 && counts[1] > 1000, "{counts:?}");
     }
 
     #[test]

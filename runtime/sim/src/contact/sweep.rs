@@ -227,9 +227,12 @@ impl BallStep<'_> {
 
     /// The first way in which a player meets the ball along `path`.
     pub(super) fn candidate(&self, motion: &Motion, path: &BallPath) -> Option<ContactCandidate> {
-        if !self.may_meet(motion, path.line.from, path.line.to) {
-            return None;
-        }
+        self.may_meet(motion, path.line.from, path.line.to).then(|| self.swept(motion, path))?
+    }
+
+    /// The same, for a player who has not been ruled out.
+    #[inline]
+    pub(super) fn swept(&self, motion: &Motion, path: &BallPath) -> Option<ContactCandidate> {
         let (player, before, after) =
             (motion.player, &motion.before, &self.players[motion.player.index()]);
         let stances = [before, &after.stance()];
