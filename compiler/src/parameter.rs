@@ -79,7 +79,10 @@ impl Parameter {
                 format!("`{name}` takes its {field} from its category; use `{category}.{field}`")
             }
             (Some(parameter), _) => return Ok(parameter),
-            (None, _) => unknown(&values, name),
+            (None, _) => match as_in_formula(name).map(|it| Self::find(playbook, &it)) {
+                Some(Ok(parameter)) => return Ok(parameter),
+                Some(Err(_)) | None => unknown(&values, name),
+            },
         };
         Err(ParameterError(Printable(&message).to_string()))
     }
@@ -198,4 +201,14 @@ fn unknown(values: &Resolved, name: &str) -> String {
         None => "name one such as `dribble.cooldown`, `ball.gravity` or `Tackle.hitbox`".to_owned(),
     };
     format!("the playbook has no number `{}`; {help}", Truncated(name))
+}
+
+/// `dribble.cooldown` for `categories.dribble.cooldown`, and so for any key as its file spells it.
+fn as_in_formula(name: &str) -> Option<String> {
+    let (table, rest) = name.split_once('.')?;
+    match TimingField::OWN.into_iter().find(|field| field.own_table() == Some(table)) {
+        Some(field) => (!rest.contains('.')).then(|| format!("{rest}.{}", field.name())),
+        None => (["categories", "moves"].contains(&table) && rest.matches('.').count() == 1)
+            .then(|| rest.to_owned()),
+    }
 }

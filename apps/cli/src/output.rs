@@ -22,6 +22,11 @@ pub fn stdout(text: &str) -> Result<()> {
     }
 }
 
+/// The columns of the terminal. Output that goes elsewhere has no limit.
+pub fn width() -> usize {
+    terminal_size::terminal_size_of(io::stdout()).map_or(usize::MAX, |(width, _)| width.0.into())
+}
+
 /// Replaces a file in one step, so that a reader or a crash sees the old one or the new one.
 ///
 /// It keeps the old file's permissions, writes through symbolic links, and makes missing folders.

@@ -53,6 +53,11 @@ impl BatchProgress {
         let _ = self.bar.suspend(|| output::stdout(text));
     }
 
+    /// Writes a line to standard error, clear of the bar.
+    pub fn tell(&self, line: &str) {
+        self.bar.suspend(|| output::stderr(&format!("{line}\n")));
+    }
+
     /// Draws some lines over the bar, in place of the last. A log goes without them.
     pub fn show_above(&self, lines: impl FnOnce() -> String) {
         if !self.bar.is_hidden() {

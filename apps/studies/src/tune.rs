@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use setpiece_compiler::analysis::{TIMING, Written, WrittenUnit};
-use setpiece_compiler::{Parameter, Resolved, Sources, compile, diff};
+use setpiece_compiler::{Diagnostic, Parameter, Resolved, Sources, compile, diff};
 use setpiece_lab::{Axis, AxisValue, MatchConditions, StudyExpectations, Tuning, TuningResult};
 use setpiece_playbook::Printable;
 use setpiece_playbook::settings::Unit;
@@ -221,6 +221,13 @@ impl<'a> Tuner<'a> {
         }
         let (tuned, analysis) =
             setpiece_source::analysed(&edited, prefix, setpiece_source::Warnings::Hidden)?;
+        // A warning's words have figures in them, which any edit may move.
+        let known = compile(self.sources).diagnostics;
+        let place = |it: &Diagnostic| (it.code, it.at.file.clone(), it.at.line);
+        let known: BTreeSet<_> = known.iter().map(place).collect();
+        let new =
+            analysis.compilation().diagnostics.iter().filter(|it| !known.contains(&place(it)));
+        result.warnings = new.map(|it| format!("{}: {}", it.code, it.message)).collect();
         result.effects =
             edit_lines(diff(&self.input.values, &Resolved::of(&tuned).with_origins(&analysis)));
         Ok(())

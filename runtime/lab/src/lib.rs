@@ -11,6 +11,7 @@
 //! This crate is internal to Setpiece and is not a stable interface.
 #![cfg_attr(not(test), warn(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
+mod dot_product;
 mod findings;
 mod matches;
 mod metrics;

@@ -51,6 +51,9 @@ pub enum ShardError {
     /// This differs between two shards.
     #[error("they differ in {0}, so they are not parts of one run")]
     Mismatch(&'static str),
+    /// This differs between a tuning's shard and the run that is to go on from it.
+    #[error("a shard differs from this run in {0}")]
+    OtherRun(&'static str),
     /// A part was given twice.
     #[error("shard {0} is given twice")]
     Repeated(ShardIndex),

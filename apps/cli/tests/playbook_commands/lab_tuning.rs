@@ -72,6 +72,16 @@ fn a_save_during_the_run_is_never_overwritten() {
 }
 
 #[test]
+fn the_report_has_the_warnings_that_the_edit_brings() {
+    let sandbox = slow_dribbles();
+    sandbox.write("club/expect.toml", "run.enough_matches = 60\nmatch.passes.min = 2.5");
+    sandbox.edit(BALANCE, "duration = \"350ms\"", "duration = \"9s\"");
+    let text =
+        sandbox.succeeds(&format!("lab tune club --vary signature.duration=100ms..150ms {SMALL}"));
+    assert!(text.contains("The edit brings") && text.contains("slow-spring: in `"), "{text}");
+}
+
+#[test]
 fn with_nothing_named_it_chooses_and_a_variant_gets_the_edit_in_its_own_file() {
     let sandbox = slow_dribbles();
     sandbox.succeeds("new cup --extends club");
@@ -129,6 +139,14 @@ fn what_cannot_be_tuned_is_refused_before_a_match_is_played() {
         (
             "club --vary Tackle.hitbox=1..2 --vary tackle.HITBOX=2..3",
             "`Tackle.hitbox` is varied twice",
+        ),
+        (
+            "club --vary cooldowns.Poke=1..2 --vary Poke.cooldown=2..3",
+            "`Poke.cooldown` is varied twice",
+        ),
+        (
+            "club --vary categories.flair.duration=1..2 --vary flair.duration=2..3",
+            "is varied twice",
         ),
         ("club --team-size 3", "is for 5 v 5"),
         ("club.pbk", "needs a playbook's folder"),

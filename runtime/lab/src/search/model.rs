@@ -7,6 +7,8 @@ use setpiece_playbook::Ticks;
 use setpiece_sim::PlayerId;
 use setpiece_sim::internal::PlayerRng;
 
+use crate::dot_product::dot;
+
 /// The degrees of freedom of each prior. It has Student's heavy tails, since most choices hardly
 /// matter and a few decide matches: a weight that looks large is held back less.
 const FREEDOM: f64 = 2.0;
@@ -118,28 +120,9 @@ impl LinearModel {
     }
 }
 
-/// Eight sums run side by side, since in one each addition would wait for the last. No match is
-/// played while the model draws, so all threads wait for this.
-fn dot(left: &[f64], right: &[f64]) -> f64 {
-    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (left, right) in left.iter().zip(right) {
-        sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
-    }
-    sums.into_iter().chain(left_rest.iter().zip(right_rest).map(|(a, b)| a * b)).sum()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_dot_product_counts_every_term_at_any_length() {
-        for length in 0..20 {
-            let terms: Vec<_> = (1..=length).map(f64::from).collect();
-            assert_eq!(dot(&terms, &vec![2.0; terms.len()]), f64::from(length * (length + 1)));
-        }
-    }
 
     #[test]
     fn noisy_results_give_back_the_weights_that_made_them_and_how_sure_they_are() {

@@ -89,10 +89,12 @@ pub struct TuningResult {
     pub confirming_matches: u64,
     /// How many were tried.
     pub proposals: u32,
-    /// The lines of source that change, for the reader. The lab leaves this and `effects` empty.
+    /// The lines of source that change, for the reader. The lab leaves this and the rest empty.
     pub patch: Vec<String>,
     /// What those lines do to the playbook's values, formulas included.
     pub effects: Vec<String>,
+    /// The compiler's warnings that the edit brings.
+    pub warnings: Vec<String>,
 }
 
 impl TuningResult {

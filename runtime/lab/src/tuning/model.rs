@@ -5,7 +5,10 @@
 //! peculiar to a point. The size of each is learnt, so an axis that does nothing costs few matches.
 //! All arithmetic is in a fixed order and through `libm`, so every machine chooses the same points.
 
-use super::space::{Axis, Point};
+use std::sync::OnceLock;
+
+use super::space::{Axis, Point, today};
+use crate::dot_product::dot;
 use crate::stats::Sample;
 
 /// The length over which an axis's curve bends, where its ends are 1 apart.
@@ -90,6 +93,18 @@ pub(super) struct Model<'a> {
     whitening: Vec<Vec<f64>>,
     /// The observations' departures from the level, times that.
     whitened: Vec<f64>,
+    /// How today's values are like each observation's.
+    likeness_today: Likeness,
+    /// For each axis and value, how a move there from today's changes that. A search asks about
+    /// thousands of points, which each move only a few axes.
+    likeness_steps: Vec<Vec<OnceLock<Likeness>>>,
+}
+
+/// For each observation, the sum of the axes' covariances with it, and the joint term's.
+#[derive(Clone, Default)]
+struct Likeness {
+    curves: Vec<f64>,
+    joint: Vec<f64>,
 }
 
 impl<'a> Model<'a> {
@@ -115,6 +130,12 @@ impl<'a> Model<'a> {
             noise: dispersion / 4.0 * total(|it| it.matches) / total(|it| it.tries),
             whitening: Vec::new(),
             whitened: Vec::new(),
+            likeness_today: Likeness::default(),
+            likeness_steps: curves
+                .axes
+                .iter()
+                .map(|it| vec![OnceLock::new(); it.values.len()])
+                .collect(),
         };
         let noise = |row: usize, column: usize, own: f64| {
             let [one, other] = [row, column].map(|at| &seen[at]);
@@ -130,7 +151,41 @@ impl<'a> Model<'a> {
             model.update_sizes(&priors, &noises);
         }
         model.condition(&noise, &departures);
+        let today = today(curves.axes);
+        let apart = |seen: &Point| {
+            let axes = curves.tables.iter().zip(&model.sizes).zip(today.iter().zip(seen));
+            axes.map(|((table, size), (&one, &other))| size * (table[one][other] - 1.0)).sum()
+        };
+        model.likeness_today = model.likeness(apart);
         model
+    }
+
+    /// What it does to each observation's covariance that the axes' own change `by` so much.
+    fn likeness(&self, by: impl Fn(&Point) -> f64) -> Likeness {
+        let curves: Vec<_> = self.points.iter().map(by).collect();
+        let rate = JOINT_RATE / self.sizes[..self.curves.axes.len()].iter().sum::<f64>();
+        Likeness { joint: curves.iter().map(|it| libm::exp(rate * it)).collect(), curves }
+    }
+
+    /// The point's [covariance](Self::covariance) with each observation.
+    fn covariances(&self, point: &Point) -> Vec<f64> {
+        let (Likeness { mut curves, mut joint }, axes) =
+            (self.likeness_today.clone(), self.curves.axes);
+        for index in (0..axes.len()).filter(|&index| point[index] != axes[index].today) {
+            let [to, from] =
+                [point[index], axes[index].today].map(|at| &self.curves.tables[index][at]);
+            let by = |seen: &Point| self.sizes[index] * (to[seen[index]] - from[seen[index]]);
+            let step = self.likeness_steps[index][point[index]].get_or_init(|| self.likeness(by));
+            curves.iter_mut().zip(&step.curves).for_each(|(sum, more)| *sum += more);
+            joint.iter_mut().zip(&step.joint).for_each(|(product, by)| *product *= by);
+        }
+        let (of_axes, others) = self.sizes.split_at(axes.len());
+        let alike = self.level * self.level + of_axes.iter().sum::<f64>();
+        let each = curves.iter().zip(&joint).zip(&self.points);
+        let covariance = |((curves, joint), seen): ((&f64, &f64), &Point)| {
+            alike + curves + others[0] * joint + others[1] * f64::from(seen == point)
+        };
+        each.map(covariance).collect()
     }
 
     fn covariance(&self, points: [&Point; 2]) -> f64 {
@@ -192,15 +247,10 @@ impl<'a> Model<'a> {
 
     /// The mean and the variance of the root at a point.
     pub fn at(&self, point: &Point) -> (f64, f64) {
-        let with: Vec<_> = self.points.iter().map(|seen| self.covariance([point, seen])).collect();
-        let explained = self.whiten(&with);
+        let explained = self.whiten(&self.covariances(point));
         let variance = self.covariance([point, point]) - dot(&explained, &explained);
         (self.level + dot(&explained, &self.whitened), variance.max(0.0))
     }
-}
-
-fn dot(one: &[f64], other: &[f64]) -> f64 {
-    one.iter().zip(other).map(|(a, b)| a * b).sum()
 }
 
 #[cfg(test)]
@@ -226,6 +276,9 @@ mod tests {
         assert!([0, 2, 3].iter().all(|&idle| model.sizes[1] > 10.0 * model.sizes[idle]));
         assert!((model.noise - 0.25).abs() < 0.01);
         let errors = survey(&axes, 200, 2).into_iter().map(|point| {
+            for (quick, seen) in model.covariances(&point).into_iter().zip(&model.points) {
+                assert!((quick - model.covariance([&point, seen])).abs() < 1e-12);
+            }
             let (mean, variance) = model.at(&point);
             assert!((mean * mean - truth(&point)).abs() < 0.35);
             (mean - truth(&point).sqrt()).powi(2) / variance / 200.0

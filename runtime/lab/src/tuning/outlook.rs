@@ -1,6 +1,7 @@
 //! What the models make of any point: its chance of meeting every requirement, and the best points.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -17,6 +18,8 @@ const CONFLICT: f64 = 0.05;
 /// fewest must help.
 const CHOSEN: [usize; 2] = [3, 6];
 const BEARS: f64 = 1.5;
+/// One that was passed over is chosen after all if it would multiply the chance by this.
+const MISSED: f64 = 2.0;
 
 /// One requirement that is in doubt somewhere.
 pub(super) struct Forecast<'a> {
@@ -27,6 +30,8 @@ pub(super) struct Forecast<'a> {
     ends: [f64; 2],
     /// The variance of a whole run's result, which must land inside.
     run_noise: f64,
+    /// The descents of one round come back to the same points many times.
+    log_chances: Mutex<HashMap<Point, f64>>,
 }
 
 impl<'a> Forecast<'a> {
@@ -34,11 +39,20 @@ impl<'a> Forecast<'a> {
         let run_noise = model.noise / f64::from(run);
         let root = |end: f64| (end + run_noise).sqrt();
         let ends = [min.map_or(f64::NEG_INFINITY, root), max.map_or(f64::INFINITY, root)];
-        Self { index, model, ends, run_noise }
+        Self { index, model, ends, run_noise, log_chances: Mutex::default() }
     }
 
     /// The logarithm of the chance that a run at this point meets it.
     fn log_chance(&self, point: &Point) -> f64 {
+        let known = || self.log_chances.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = known().get(point).copied();
+        found.unwrap_or_else(|| {
+            let chance = self.work_out_log_chance(point);
+            *known().entry(point.clone()).or_insert(chance)
+        })
+    }
+
+    fn work_out_log_chance(&self, point: &Point) -> f64 {
         let (mean, variance) = self.model.at(point);
         let room = [mean - self.ends[0], self.ends[1] - mean];
         let [near, far] = [f64::min, f64::max]
@@ -84,6 +98,19 @@ impl Outlook<'_> {
 
     fn smallest_for(&self, forecasts: &[&Forecast<'_>], chance: f64) -> Point {
         self.least(forecasts, libm::log(chance), |it, point| -it.log_chance(point), WORTH_OF_CHANCE)
+    }
+
+    /// Of the axes that are not free, the few that would most raise a point's chance, if they clearly would.
+    pub fn missed(&self, point: &Point) -> Vec<usize> {
+        let loss = |point: &Point, _| -> f64 {
+            self.forecasts.iter().map(|it| -it.log_chance(point)).sum()
+        };
+        let held = (0..self.axes.len()).filter(|index| !self.free.contains(index));
+        let tried = held.map(|index| (descend(self.axes, &[index], point.clone(), &loss).0, index));
+        let enough = loss(point, 0.0) - libm::log(MISSED);
+        let mut helpful: Vec<_> = tried.filter(|(least, _)| *least < enough).collect();
+        helpful.sort_by(|a, b| a.0.total_cmp(&b.0));
+        helpful.into_iter().take(CHOSEN[0]).map(|(_, index)| index).collect()
     }
 
     /// The point that is expected to come nearest, for when none will do.

@@ -94,6 +94,7 @@ impl Tuning<'_> {
                     axes: self.axes.clone(),
                     patch: Vec::new(),
                     effects: Vec::new(),
+                    warnings: Vec::new(),
                     confirmation,
                 });
             }

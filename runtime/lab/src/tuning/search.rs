@@ -48,6 +48,7 @@ pub(super) struct TuningSearch<'a> {
     refused: BTreeSet<Point>,
     /// The axes that may move. There are none before the survey.
     pub free: Vec<usize>,
+    may_choose_again: bool,
     /// The sizes of each requirement's last model, from which its next is fitted.
     sizes: BTreeMap<usize, Vec<f64>>,
     /// The matches so far, and those of them that each point played in the rounds.
@@ -66,6 +67,7 @@ impl<'a> TuningSearch<'a> {
             fresh: Vec::new(),
             refused: BTreeSet::new(),
             free: Vec::new(),
+            may_choose_again: tuning.chooses,
             sizes: BTreeMap::new(),
             matches: 0,
             in_rounds: 0,
@@ -138,19 +140,42 @@ impl<'a> TuningSearch<'a> {
             // No shard can have played a tactic, so a long survey is not repeated for one.
             each = each.min(MATCHES_A_POINT);
         }
-        self.start(TuningStage::Survey, each * points.len() as u32, self.matches_a_seed());
-        self.play(&today(&self.tuning.axes), self.share(budget::TODAY))?;
+        let of_today = self.share(budget::TODAY);
+        let size = each * points.len() as u32 + of_today;
+        self.start(TuningStage::Survey, size, self.matches_a_seed());
+        self.play(&today(&self.tuning.axes), of_today)?;
         points.iter().try_for_each(|point| self.play(point, each))?;
         let freed = match self.tuning.chooses {
             true => self.look(|outlook| outlook.bearing())?,
             false => (0..self.tuning.axes.len()).collect(),
         };
-        self.free = freed
-            .into_iter()
-            .chain(self.free.drain(..))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
+        self.set_free(freed);
+        Ok(())
+    }
+
+    fn set_free(&mut self, more: Vec<usize>) {
+        self.free.extend(more);
+        self.free.sort_unstable();
+        self.free.dedup();
+    }
+
+    /// Tries both ends of each axis that was not chosen, from the nearest point so far, and frees
+    /// those that help. A value may bear on nothing until another has been mended.
+    fn choose_again(&mut self) -> Result<(), BatchError> {
+        let (nearest, each) =
+            (self.look(|outlook| outlook.nearest())?, self.share(budget::SURVEY).div_ceil(2));
+        let held =
+            self.tuning.axes.iter().enumerate().filter(|(index, _)| !self.free.contains(index));
+        let ends = held.flat_map(|(index, axis)| axis.ends.map(|end| (index, end)));
+        let points =
+            ends.map(|(index, end)| [&nearest[..index], &[end], &nearest[index + 1..]].concat());
+        let (points, known) = (points.collect::<Vec<_>>(), self.share(budget::TODAY));
+        self.start(TuningStage::Survey, each * points.len() as u32 + known, self.matches_a_seed());
+        self.play(&nearest, known)?;
+        points.iter().try_for_each(|point| self.play(point, each))?;
+        let missed = self.look(|outlook| outlook.missed(&nearest))?;
+        self.in_rounds = if missed.is_empty() { self.in_rounds } else { 0 };
+        self.set_free(missed);
         Ok(())
     }
 
@@ -186,6 +211,10 @@ impl<'a> TuningSearch<'a> {
                 let chance = outlook.chance(&point);
                 (point, chance)
             })?;
+            if along >= 1.0 && chance < BOLD && std::mem::take(&mut self.may_choose_again) {
+                self.choose_again()?;
+                return self.narrow();
+            }
             let (played, is_spent) = (self.played_at(&point), self.in_rounds >= most);
             let is_settled = played >= at_length;
             if along >= 1.0 && played >= 2 * round && chance >= if is_settled { EVEN } else { SURE }

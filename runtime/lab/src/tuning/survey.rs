@@ -84,11 +84,14 @@ impl Tuning<'_> {
         let mut whole = vec![Vec::new(); points.len()];
         for shard in shards {
             let differences = [
-                (shard.tuning != fingerprint, "the playbook, its ranges or the flags"),
+                (
+                    shard.tuning != fingerprint,
+                    "the playbook, its ranges or the flags --vary, --matches, --survey, --minutes and --seed",
+                ),
                 (shard.engine != engine, "the build of Setpiece"),
             ];
             if let Some((_, what)) = differences.into_iter().find(|it| it.0) {
-                return Err(ShardError::Mismatch(what));
+                return Err(ShardError::OtherRun(what));
             }
             if shard.sums.0.len() != points.len() {
                 return Err(ShardError::Damaged);

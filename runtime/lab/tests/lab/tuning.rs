@@ -132,6 +132,6 @@ fn threads_and_shards_change_nothing_and_other_shards_are_refused() {
     assert!(matches!(refusal(&[shards[0].clone(), shards[0].clone()]), ShardError::Repeated(_)));
     assert!(matches!(
         refusal(&[shard(&tuning(&[PACE], ranges()), "1/1")]),
-        ShardError::Mismatch(_)
+        ShardError::OtherRun(_)
     ));
 }

@@ -260,7 +260,7 @@ fn scenarios(args: &ScenarioArgs) -> Result<()> {
     let results = study.run(LabRunner::new(args.batch.threads(), &args.cache).workers())?;
     output::stdout(&match args.json {
         true => lab::scenario_json(&study, &results),
-        false => lab::scenario_report(&study, &results).terminal(true),
+        false => lab::scenario_report(&study, &results).terminal(true, output::width()),
     })
 }
 
@@ -268,8 +268,9 @@ fn play(study: Study, flags: &RunFlags) -> Result<()> {
     let runner = LabRunner::new(flags.play.batch.threads(), &flags.cache);
     let size = study.size(flags.shard.unwrap_or(ShardIndex::WHOLE));
     let Some(part) = flags.shard else {
-        let opening =
-            |scenarios: &[_]| (!flags.report.json).then(|| lab::opening(&study, scenarios));
+        let opening = |scenarios: &[_]| {
+            (!flags.report.json).then(|| lab::opening(&study, scenarios, output::width()))
+        };
         let result = runner.show(size, opening, |workers| Ok(study.clone().run(workers)?))?;
         return report(&result, &flags.report, Some(runner.workers()));
     };
@@ -289,7 +290,7 @@ fn merge(paths: &[PathBuf], flags: &ReportFlags, cache: &CacheFlags) -> Result<(
         output::note("another build of Setpiece played these shards, so the page has no replays");
     }
     if !flags.json && result.study().scenario_trials() > 0 {
-        output::stdout(&lab::opening(result.study(), &result.scenarios()))?;
+        output::stdout(&lab::opening(result.study(), &result.scenarios(), output::width()))?;
     }
     let runner = (can_replay && flags.html.is_some()).then(|| LabRunner::new(cores(), cache));
     report(&result, flags, runner.as_ref().map(LabRunner::workers))
@@ -320,7 +321,11 @@ impl ReportFlags {
         workers: Option<Workers<'_>>,
     ) -> Result<()> {
         // Printed first, so that the results are not lost if a file cannot be written.
-        output::stdout(&if self.json { json() } else { report.terminal(self.all) })?;
+        output::stdout(&if self.json {
+            json()
+        } else {
+            report.terminal(self.all, output::width())
+        })?;
         let write = |path: &PathBuf, text: String| {
             output::write_file(path, text.as_bytes())?;
             output::stderr(&format!("Wrote {}\n", Printable(&path.to_string_lossy())));

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use setpiece_lab::{Progress, ScenarioResult, TuningStage, Workers};
@@ -60,24 +61,51 @@ impl LabRunner {
         opening: impl Fn(&[ScenarioResult]) -> Option<String> + Sync,
         play: impl FnOnce(Workers<'_>) -> Result<T>,
     ) -> Result<T> {
-        let bar = BatchProgress::new(size);
+        let (bar, stage) = (BatchProgress::new(size), Mutex::new(None));
+        let stage = || stage.lock().unwrap_or_else(PoisonError::into_inner);
         let progress = |step: Progress<'_>| match step {
             Progress::Played => bar.advance(),
             Progress::Recalled => bar.skip(1),
             Progress::Skipped(matches) => bar.skip(matches),
             Progress::Scenarios(results) => opening(results).iter().for_each(|it| bar.print(it)),
-            Progress::SoFar(result) => bar.show_above(|| lab::so_far(result)),
-            Progress::Stage(stage, matches) => bar.start(stage_name(stage), matches),
+            // The search for an exploit starts by going over the confirmation again.
+            Progress::SoFar(_) if *stage() == Some(TuningStage::Exploits) => {}
+            Progress::SoFar(result) => bar.show_above(|| lab::so_far(result, output::width())),
+            Progress::Stage(next, matches) => {
+                if let Some(why) = stage().replace(next).and_then(|last| setback(last, next)) {
+                    bar.tell(why);
+                }
+                bar.start(stage_name(next), matches);
+            }
         };
         play(Workers { progress: &progress, ..self.workers() })
     }
 }
 
+/// Why a tuning goes back to an earlier stage, if it does.
+fn setback(last: TuningStage, next: TuningStage) -> Option<&'static str> {
+    let why = match last {
+        TuningStage::Confirming => {
+            "Those values did not hold on fresh seeds, so it looks for others."
+        }
+        TuningStage::Exploits => {
+            "A tactic wins too often with those values, so it looks for others."
+        }
+        TuningStage::Today
+        | TuningStage::Survey
+        | TuningStage::Search
+        | TuningStage::Contributions => {
+            return None;
+        }
+    };
+    matches!(next, TuningStage::Survey | TuningStage::Search).then_some(why)
+}
+
 fn stage_name(stage: TuningStage) -> &'static str {
     match stage {
         TuningStage::Today => "Playing it as it is",
-        TuningStage::Survey => "Trying the ranges",
-        TuningStage::Search => "Narrowing down",
+        TuningStage::Survey => "Trying each value",
+        TuningStage::Search => "Narrowing down, often in far fewer",
         TuningStage::Confirming => "Confirming on fresh seeds",
         TuningStage::Exploits => "Searching for an exploit",
         TuningStage::Contributions => "Measuring each edit",

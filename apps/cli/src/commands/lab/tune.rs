@@ -14,6 +14,13 @@ use crate::source::{self, OpenedPlaybook};
 use crate::{edited, output};
 
 #[derive(clap::Args)]
+#[command(mut_arg("all", |it| it.hide(true)))]
+#[command(mut_arg("matches", |it| it.help(
+    "Matches that confirm the values; the search plays shares of this [default: 1000]"
+)))]
+#[command(mut_arg("shard", |it| it.help(
+    "Play only part I of N of the survey, counted from 1, and write it for --merge"
+)))]
 pub struct Args {
     /// A playbook's folder. Without --write it may also be GITREV:DIR or `builtin`
     #[arg(default_value = ".")]
@@ -28,8 +35,8 @@ pub struct Args {
     /// Leave out the search for an exploit, for a quick look. Its limit is then not checked
     #[arg(long)]
     no_exploit: bool,
-    /// Matches to spread over the ranges before narrowing down. --shard shares these out [default: 60
-    /// for each value]
+    /// Matches to spread over the ranges before narrowing down. --shard shares these out [default: 6%
+    /// of --matches for each value, and at least 12%]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_MATCHES)))]
     survey: Option<u32>,
@@ -105,6 +112,5 @@ fn write(
             && ranges(&compiled.expectations) == ranges(opened.expectations()),
         "nothing was written: the playbook was changed while it was being tuned; run this again"
     );
-    setpiece_source::terminal::show(&compiled.diagnostics, &source::prefix(dir));
     edited::write(dir, &edited.changed_since(&now), true)
 }

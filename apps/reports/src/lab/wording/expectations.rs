@@ -1,7 +1,7 @@
 //! The part of a report that checks play against `expect.toml`.
 
 use setpiece_lab::{
-    Estimate, Exploit, ExploitLimit, Question, RangeCheck, RangeStatus, StudyExpectations,
+    Estimate, Exploit, ExploitLimit, Question, RangeCheck, RangeStatus, Study, StudyExpectations,
     StudyResult,
 };
 use setpiece_playbook::counted;
@@ -108,12 +108,7 @@ pub fn section(
     }
     let head = ["In expect.toml", "Line", "Expected", "Found", "Interval"];
     let mut blocks = vec![ReportBlock::Table(ReportTable::new(&head, rows, None))];
-    if let Some(ticks) = expected_ranges.ticks.filter(|&ticks| ticks != run.ticks && !is_search) {
-        blocks.push(ReportBlock::Text(format!(
-            "Counts are scaled to a match of {}.",
-            minutes(ticks)
-        )));
-    }
+    blocks.extend(scaling(study).filter(|_| !is_search));
     if run.matches < expected_ranges.enough_matches {
         let enough = grouped(expected_ranges.enough_matches.into());
         blocks.push(ReportBlock::Text(format!(
@@ -121,6 +116,12 @@ pub fn section(
         )));
     }
     Some((verdict, ReportSection::new(title, blocks)))
+}
+
+/// A note under counts that are not for the length of match that was played.
+pub fn scaling(study: &Study) -> Option<ReportBlock> {
+    let ticks = study.expectations()?.ticks.filter(|&ticks| ticks != study.conditions.ticks)?;
+    Some(ReportBlock::Text(format!("Counts are scaled to a match of {}.", minutes(ticks))))
 }
 
 /// How the ranges stand while matches are still being played, if there are any.

@@ -1,7 +1,11 @@
 //! The report on a tuning: the edit, what each of its lines does, and how fresh seeds bore it out.
 
-use setpiece_lab::{Axis, Contribution, Exploit, Measure, MetricChange, Requirement, TuningResult};
+use setpiece_lab::{
+    Axis, Contribution, DEFAULT_MATCHES, Exploit, Measure, MetricChange, RangeStatus, Requirement,
+    TuningResult,
+};
 use setpiece_playbook::counted;
+use setpiece_playbook::expect::Metric;
 
 use super::change::{finding, ranked};
 use super::expectations::{self, expected};
@@ -36,11 +40,7 @@ fn label(result: &TuningResult, requirement: &Requirement) -> String {
 /// `goals (1.4 to 2.5)`.
 fn with_range(requirement: &Requirement) -> String {
     let name = match &requirement.measure {
-        Measure::Metric(metric) => {
-            let mut label = metric_label(metric);
-            label[..1].make_ascii_lowercase();
-            label
-        }
+        Measure::Metric(metric) => in_sentence(metric),
         Measure::WinRate(tactic) => format!("the win rate of a team that {}", tactic_words(tactic)),
     };
     format!("{name} ({})", expected(requirement.ends, requirement.is_share()))
@@ -53,9 +53,9 @@ fn obstacle(result: &TuningResult) -> String {
         0 => {
             "it could not be sure of any values, though a larger --matches may find some".to_owned()
         }
-        1 => format!("no values in these ranges meet the expectation of {ranges}"),
+        1 => format!("none of the values that it could try meet the expectation of {ranges}"),
         _ => format!(
-            "the expectations of {ranges} conflict, as no values in these ranges meet them together"
+            "the expectations of {ranges} conflict, as none of the values that it could try meet them together"
         ),
     }
 }
@@ -96,14 +96,45 @@ fn headline(result: &TuningResult) -> String {
         },
         None => "meets every range. There was no search for an exploit".to_owned(),
     };
-    match (result.passed, edits.is_empty()) {
-        (true, true) => format!("Nothing needs to change: play {met}."),
-        (true, false) => format!("Change {edits}. Play then {met}."),
-        (false, true) => format!("It cannot be tuned: {}. No edit comes nearer.", obstacle(result)),
-        (false, false) => {
-            format!("It cannot be tuned: {}. The nearest changes {edits}.", obstacle(result))
+    let (obstacle, doubts) = (obstacle(result), doubts(result));
+    let verdict = match (result.passed, edits.is_empty()) {
+        (true, true) => format!("Nothing needs to change: play {met}.{doubts}"),
+        (true, false) => format!("Change {edits}. Play then {met}.{doubts}"),
+        (false, true) => {
+            format!("It cannot be tuned: {obstacle}. It found no edit that comes nearer.")
         }
+        (false, false) => format!("It cannot be tuned: {obstacle}. The nearest changes {edits}."),
+    };
+    let warnings = Some(result.warnings.len()).filter(|&count| count > 0);
+    let warnings = warnings.map(|count| format!(" The edit brings {}.", counted(count, "warning")));
+    let advice = (!result.passed)
+        .then_some(" Let more values move with --vary, or ask less in expect.toml.");
+    verdict + &warnings.unwrap_or_default() + advice.unwrap_or_default()
+}
+
+/// Sentences on what a run that passed leaves unsure.
+fn doubts(result: &TuningResult) -> String {
+    let (checks, search) = (result.confirmation.range_checks(), result.confirmation.exploit());
+    let near = checks.iter().filter(|it| it.status == RangeStatus::NarrowlyMet);
+    let mut near: Vec<_> = near.map(|it| in_sentence(&it.metric)).collect();
+    if search.iter().flat_map(|it| &it.check).any(|(_, status)| *status == RangeStatus::NarrowlyMet)
+    {
+        near.insert(0, "the limit on exploits".to_owned());
     }
+    let mut doubts = String::new();
+    if !near.is_empty() {
+        doubts += &format!(" Too close to be sure: {}.", listed_up_to(near, MAX_NAMED));
+    }
+    if search.is_some() && result.confirmation.study().conditions.matches < DEFAULT_MATCHES {
+        doubts += " A search this short misses exploits that the default one finds.";
+    }
+    doubts
+}
+
+fn in_sentence(metric: &Metric) -> String {
+    let mut label = metric_label(metric);
+    label[..1].make_ascii_lowercase();
+    label
 }
 
 fn varied(result: &TuningResult) -> Option<ReportSection> {
@@ -124,7 +155,7 @@ fn contribution(result: &TuningResult, each: &Contribution) -> ReportRow {
     let Contribution { axis, requirement, without, with, difference } = each;
     let format = NumberFormat::sized(requirement.is_share(), without.max(*with));
     let (remark, tone) = match [without, with].map(|it| requirement.holds(*it)) {
-        [false, true] => ("outside without it", RowTone::Clear),
+        [false, true] => ("needed for this range", RowTone::Clear),
         _ if difference.excludes_zero() => ("moves it", RowTone::Quiet),
         _ => ("no clear effect", RowTone::Quiet),
     };
@@ -149,10 +180,17 @@ pub fn tuning_report(result: &TuningResult) -> LabReport {
         (!result.patch.is_empty()).then(|| {
             ReportSection::new(if result.passed { "The edit" } else { "The nearest edit" }, edit)
         }),
+        ReportSection::listing(
+            "Warnings that it brings",
+            result.warnings.iter().map(|it| user_text(it)).collect(),
+        ),
         varied(result),
         (!rows.is_empty()).then(|| {
             let table = ReportBlock::Table(ReportTable::new(&head, rows, None));
-            ReportSection::new("What each edit contributes", [table])
+            ReportSection::new(
+                "What each edit contributes",
+                [table].into_iter().chain(expectations::scaling(study)),
+            )
         }),
         expectations::section(confirmation, search.as_ref()).map(|it| it.1),
         ReportSection::listing("What moves in the match", moved.into_iter().map(finding).collect()),
