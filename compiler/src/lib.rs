@@ -43,7 +43,9 @@ pub use outruns_sprint::outruns_sprint;
 pub use parameter::{Parameter, ParameterError};
 pub use resolved::Resolved;
 #[doc(hidden)]
-pub use schema::output_schemas;
+pub use resolved::shown;
+#[doc(hidden)]
+pub use schema::{GuideEntry, KeyGuide, NameSort, output_schemas};
 pub use schema::{Schema, schemas, schemas_for};
 #[doc(hidden)]
 pub use setpiece_analysis as analysis;

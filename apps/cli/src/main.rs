@@ -50,6 +50,8 @@ enum Command {
     Report(commands::report::Args),
     /// Write the JSON Schemas that let an editor check and complete a playbook
     Schema(commands::schema::Args),
+    /// Be an editor's language server, with problems as you type, fixes, hints and completion
+    Lsp(commands::lsp::Args),
     /// Play many matches between bots, and show what each move did
     Simulate(commands::simulate::Args),
     /// Show what a change does to play, from bots' matches on both playbooks
@@ -95,6 +97,7 @@ fn main() -> ExitCode {
         Command::Rename(args) => commands::rename::run(&args),
         Command::Report(args) => commands::report::run(&args),
         Command::Schema(args) => commands::schema::run(&args),
+        Command::Lsp(args) => commands::lsp::run(&args),
         Command::Simulate(args) => commands::simulate::run(&args),
         Command::Lab(args) => commands::lab::run(&args),
         Command::Duel(args) => commands::duel::run(&args),

@@ -115,3 +115,18 @@ fn keys(keys: &[KeySpec], schema: &Value) -> String {
     }
     text + &rows
 }
+
+#[test]
+fn the_guide_to_editors_has_the_settings_that_are_tested() {
+    let read = |path| fs::read_to_string(in_repository(path)).unwrap();
+    for (file, start) in [
+        ("editors/neovim/setpiece.lua", "vim.lsp"),
+        ("editors/helix/languages.toml", "[language-server"),
+    ] {
+        let settings = read(file);
+        assert!(
+            read("docs/editors.md").contains(&settings[settings.find(start).unwrap()..]),
+            "{file}"
+        );
+    }
+}

@@ -38,7 +38,10 @@ fn the_compiler_knows_nothing_of_the_runtime() {
 #[test]
 fn only_the_apps_build_on_the_compiler() {
     let users = tree(&["--invert", "setpiece-analysis"]);
-    assert_eq!(ours(&users), ["analysis", "compiler", "luau", "sheets", "source", "studies"]);
+    assert_eq!(
+        ours(&users),
+        ["analysis", "compiler", "lsp", "luau", "sheets", "source", "studies"]
+    );
 }
 
 #[test]

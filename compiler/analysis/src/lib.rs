@@ -27,19 +27,21 @@ mod timing;
 
 pub use analysis::{
     Analysis, Assignment, Compilation, Notation, Reference, RenameError, Symbol, TracedValue,
-    TypedValue, ValueOrigin, compile, rename,
+    TypedValue, ValueOrigin, compile, fix_all, rename, rename_symbol,
 };
 pub use chord::parse_chord;
 pub use declarations::FIELD_KEYS;
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Locator, Renderer, Severity};
 pub use edit::{TomlEditor, Written, WrittenUnit};
 pub use files::{FileRole, FolderError, Sources, name_key};
-pub use formula::{known_unit, round, widen};
+pub use formula::{is_formula, known_unit, round, usual_units, widen};
 pub use read::{RUN_KEYS, expectation_bounds};
 pub use source_change::{SourceChange, SourceEditError, TextEdit};
 pub use span::{FileId, Span};
 pub use spelling::Speller;
+pub use syntax::{OutlinePiece, PathStep, PieceRole, outline};
 pub use text::{
-    Truncated, could_be_thousands, is_invisible, one_of, path_from, toml_key, toml_string,
+    Truncated, code_span, could_be_thousands, is_invisible, one_of, path_from, toml_key,
+    toml_string,
 };
 pub use timing::{TIMING, TimingField};

@@ -19,6 +19,14 @@ impl fmt::Display for Truncated<'_> {
     }
 }
 
+/// `text`, which is one line, for Markdown. Only a code span keeps it from becoming a link, a mention
+/// or an emoji.
+pub fn code_span(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{pad}{text}{pad}{fence}")
+}
+
 /// Names as a sentence offers them: `` `a`, `b` or `c` ``.
 pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();

@@ -17,14 +17,8 @@ pub(crate) enum Markup {
 }
 
 impl Markup {
-    /// In Markdown only a code span keeps text from becoming a link, a mention or an emoji.
     pub(super) fn quote(self, text: &str) -> String {
-        if self == Self::Plain {
-            return text.to_owned();
-        }
-        let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
-        format!("{fence}{pad}{text}{pad}{fence}")
+        if self == Self::Plain { text.to_owned() } else { setpiece_analysis::code_span(text) }
     }
 
     pub(super) fn name(self, resolved_move: Option<&ResolvedMove>) -> String {

@@ -23,7 +23,7 @@ pub(super) fn definitions(playbook: &Playbook) -> Vec<ResolvedValue> {
 }
 
 /// All of a field's declaration but its description, as `number in N, from 0, default 10 N`.
-fn describe(field: &FieldDefinition) -> String {
+pub(super) fn describe(field: &FieldDefinition) -> String {
     let list = if field.is_list { "list of " } else { "" };
     let unit = if field.unit.is_empty() { String::new() } else { format!(" in {}", field.unit) };
     let mut parts = vec![format!("{list}{}{unit}", field.field_type)];
@@ -59,7 +59,7 @@ pub(super) fn line(field: &FieldDefinition, value: &FieldValue) -> ResolvedValue
 }
 
 /// A value on one line, with its unit.
-fn show(field: &FieldDefinition, value: &FieldValue) -> String {
+pub(super) fn show(field: &FieldDefinition, value: &FieldValue) -> String {
     match value {
         FieldValue::Number(number) => format!("{number} {}", field.unit).trim_end().to_owned(),
         FieldValue::Boolean(switch) => switch.to_string(),

@@ -5,6 +5,7 @@
 mod fields;
 mod origins;
 pub(crate) mod ranges;
+pub mod shown;
 mod text;
 
 use std::collections::BTreeMap;

@@ -50,7 +50,7 @@ pub(crate) fn shared_cooldown(shared: Micros) -> ResolvedValue {
     time(TIMING[3], shared)
 }
 
-fn time(key: &str, time: Micros) -> ResolvedValue {
+pub(super) fn time(key: &str, time: Micros) -> ResolvedValue {
     let line =
         ResolvedValue::new(key, format!("{} ms", f64::from(time.0) / 1e3), number(time.seconds()));
     ResolvedValue { ticks: Some(time.ticks().0), ..line }
@@ -96,7 +96,7 @@ fn with_unit(key: &KeySpec, json: &Json) -> String {
     }
 }
 
-fn plain(json: &Json) -> String {
+pub(super) fn plain(json: &Json) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     match json {
         Json::String(text) => text.clone(),

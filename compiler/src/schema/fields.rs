@@ -1,10 +1,11 @@
 //! The parts of the schemas that are about a team's fields: their declarations, and their values.
 
 use serde_json::{Value as Json, json};
-use setpiece_analysis::FIELD_KEYS;
+use setpiece_analysis::{FIELD_KEYS, known_unit, usual_units};
 use setpiece_playbook::limits::{MAX_CHOICES, MAX_FIELDS, MAX_LIST_ITEMS, MAX_TEXT_CHARS};
 use setpiece_playbook::{Better, FieldDefinition, FieldType, KnownFieldType, Named};
 
+use super::guide::{IS_OWN, MOVE, TEXT_NAMES, UNITS};
 use super::source::{SchemaSubject, object};
 use crate::json::{field_value, number};
 
@@ -45,11 +46,13 @@ impl SchemaSubject<'_> {
 }
 
 fn value(field: &FieldDefinition) -> Json {
+    let units = known_unit(&field.unit).map_or(&[][..], |(unit, _)| usual_units(unit));
     let mut item = match field.field_type.known() {
-        KnownFieldType::Number => json!({ "type": ["number", "string"] }),
-        KnownFieldType::Integer => json!({ "type": ["integer", "string"] }),
+        KnownFieldType::Number => json!({ "type": ["number", "string"], UNITS: units }),
+        KnownFieldType::Integer => json!({ "type": ["integer", "string"], UNITS: units }),
         KnownFieldType::Boolean => json!({ "type": "boolean" }),
-        KnownFieldType::Text | KnownFieldType::Move => json!({ "type": "string" }),
+        KnownFieldType::Text => json!({ "type": "string" }),
+        KnownFieldType::Move => json!({ "type": "string", TEXT_NAMES: MOVE }),
         KnownFieldType::Choice => json!({ "enum": field.choices }),
     };
     for (key, end) in [("minimum", field.min), ("maximum", field.max)] {
@@ -61,6 +64,7 @@ fn value(field: &FieldDefinition) -> Json {
     };
     let unit = if field.unit.is_empty() { String::new() } else { format!(" In {}.", field.unit) };
     schema["description"] = format!("{}{unit}", field.description).into();
+    schema[IS_OWN] = true.into();
     field.default.as_ref().inspect(|default| schema["default"] = field_value(default));
     schema
 }

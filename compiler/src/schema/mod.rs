@@ -1,9 +1,11 @@
 //! JSON Schemas, for the source files and for what commands print.
 
 mod fields;
+mod guide;
 mod output;
 mod source;
 
+pub use guide::{GuideEntry, KeyGuide, NameSort};
 pub use output::output_schemas;
 pub use source::{schemas, schemas_for};
 

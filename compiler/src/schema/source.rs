@@ -2,14 +2,16 @@
 
 use schemars::generate::SchemaSettings;
 use schemars::json_schema;
+use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Map, Value as Json, json};
-use setpiece_analysis::{RUN_KEYS, TimingField, expectation_bounds};
+use setpiece_analysis::{FileRole, RUN_KEYS, TimingField, expectation_bounds, usual_units};
 use setpiece_playbook::expect::{Figure, MoveFigure};
 use setpiece_playbook::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_ROWS};
 use setpiece_playbook::settings::{Entries, JOINT, KeySpec, KeyTable, Range, Shape, Unit};
 use setpiece_playbook::{Action, Category, FieldDefinition, Form, Kind, Named, Playbook, Rules};
 
 use super::Schema;
+use super::guide::{CATEGORY, INPUT, KEYS_NAME, MOVE, PRIVATE, TEXT_NAMES, UNITS};
 use crate::json::{number, value};
 
 /// The schemas of `balance.toml`, a moveset, `rules.toml`, `expect.toml`, `fields.toml` and
@@ -26,13 +28,18 @@ pub fn schemas_for(playbook: &Playbook, is_variant: bool) -> Vec<Schema> {
 /// What is known of the playbook that the schemas are for.
 pub(super) struct SchemaSubject<'a> {
     pub fields: &'a [FieldDefinition],
-    is_variant: bool,
+    pub is_variant: bool,
 }
 
 fn finish(title: &str, mut body: Json) -> String {
     let mut settings = SchemaSettings::draft07();
     let mut schema = json_schema!({ "$schema": settings.meta_schema, "title": title });
     schema.ensure_object().extend(body.as_object_mut().map(std::mem::take).unwrap_or_default());
+    let is_public = |keyword: &String, _: &mut Json| !keyword.starts_with(PRIVATE);
+    let hide = |it: &mut schemars::Schema| {
+        it.as_object_mut().into_iter().for_each(|it| it.retain(is_public))
+    };
+    RecursiveTransform(hide).transform(&mut schema);
     // Among other things, these keep a description beside a `$ref`, where draft-07 would ignore it.
     settings.transforms.iter_mut().for_each(|transform| transform.transform(&mut schema));
     format!("{:#}\n", schema.as_value())
@@ -52,15 +59,28 @@ fn requiring(mut object: Json, keys: &[&str]) -> Json {
 impl SchemaSubject<'_> {
     fn schemas(&self) -> Vec<Schema> {
         [
-            ("balance.schema.json", "Setpiece balance.toml", self.balance()),
-            ("moveset.schema.json", "Setpiece moveset", self.moveset()),
-            ("rules.schema.json", "Setpiece rules.toml", rules()),
-            ("expect.schema.json", "Setpiece expect.toml", expect()),
-            ("fields.schema.json", "Setpiece fields.toml", self.declarations()),
-            ("variant.schema.json", "Setpiece variant.toml", variant()),
+            ("balance.schema.json", "Setpiece balance.toml", FileRole::Balance),
+            ("moveset.schema.json", "Setpiece moveset", FileRole::Moveset(String::new())),
+            ("rules.schema.json", "Setpiece rules.toml", FileRole::Rules),
+            ("expect.schema.json", "Setpiece expect.toml", FileRole::Expect),
+            ("fields.schema.json", "Setpiece fields.toml", FileRole::Fields),
+            ("variant.schema.json", "Setpiece variant.toml", FileRole::Variant),
         ]
-        .map(|(file_name, title, body)| Schema { file_name, text: finish(title, body) })
+        .map(|(file_name, title, role)| Schema { file_name, text: finish(title, self.tree(&role)) })
         .into()
+    }
+
+    /// One file's schema, with the keywords that are for the guide alone.
+    pub fn tree(&self, role: &FileRole) -> Json {
+        match role {
+            FileRole::Balance => self.balance(),
+            FileRole::Moveset(_) => self.moveset(),
+            FileRole::Rules => rules(),
+            FileRole::Expect => expect(),
+            FileRole::Fields => self.declarations(),
+            FileRole::Variant => variant(),
+            FileRole::Stray(_) => Json::Null,
+        }
     }
 
     /// The same table, with keys that it must have unless a parent can supply them.
@@ -72,7 +92,7 @@ impl SchemaSubject<'_> {
         let keys = || {
             let values =
                 TimingField::ALL.iter().map(|it| (it.name(), quantity(it.about(), it.range())));
-            let moves = names("The names of the moves that take this category's timing.");
+            let moves = move_names("The names of the moves that take this category's timing.");
             values.chain([("moves", moves), ("fields", fields_reference())])
         };
         let required = TimingField::ALL.iter().filter(|it| it.is_required());
@@ -92,12 +112,14 @@ impl SchemaSubject<'_> {
             [("extends", extends)].into_iter().chain(keys()),
         );
         categories["additionalProperties"] = self.requiring(own, &["extends"]);
+        categories[KEYS_NAME] = CATEGORY.into();
 
         let overrides = TimingField::OWN.into_iter().filter_map(|field| {
             let table = json!({
                 "description": format!("Moves, by name, whose {} is not their category's.", field.name()),
                 "type": "object",
                 "additionalProperties": quantity(field.about(), field.range()),
+                KEYS_NAME: MOVE,
             });
             Some((field.own_table()?, table))
         });
@@ -151,6 +173,7 @@ impl SchemaSubject<'_> {
             "description": "The moves, by name. A name is unique in the playbook, whatever its letter case.",
             "type": "object",
             "maxProperties": MAX_MOVES,
+            KEYS_NAME: self.is_variant.then_some(MOVE),
             "propertyNames": { "maxLength": MAX_NAME_CHARS },
             "additionalProperties": {
                 "description": "A move. Only `kind` is required, and its timing comes from balance.toml.",
@@ -172,11 +195,17 @@ fn names(about: &str) -> Json {
     json!({ "description": about, "type": "array", "items": { "type": "string" } })
 }
 
+fn move_names(about: &str) -> Json {
+    let mut list = names(about);
+    list["items"][TEXT_NAMES] = MOVE.into();
+    list
+}
+
 fn variant() -> Json {
     let about = "The parent's folder from this one, such as \"../club\".";
     let keys = [
         ("extends", json!({ "description": about, "type": "string", "minLength": 1 })),
-        ("remove", names("The names of the parent's moves that the variant lacks.")),
+        ("remove", move_names("The names of the parent's moves that the variant lacks.")),
     ];
     requiring(object("A playbook that holds only what differs from another.", keys), &["extends"])
 }
@@ -216,6 +245,7 @@ fn expect() -> Json {
         "description": "Single moves, by name.",
         "type": "object",
         "additionalProperties": of_move("A move's own ranges, in place of those for every move."),
+        KEYS_NAME: MOVE,
     });
     let uses = |about| {
         object(about, [("uses", range("Times a match that any of its moves is started.", false))])
@@ -223,6 +253,7 @@ fn expect() -> Json {
     let eight = Category::ALL.iter().map(|it| (it.name(), uses(it.about())));
     let mut categories = object("Ranges for a category's moves together.", eight);
     categories["additionalProperties"] = uses("A category of the team's own.");
+    categories[KEYS_NAME] = CATEGORY.into();
     let max = quantity("The most that it may be.", expectation_bounds(true));
     let about = "The share of its matches that the best tactic wins. A draw is half a win.";
     let win_rate = requiring(object(about, [("max", max)]), &["max"]);
@@ -276,7 +307,9 @@ fn shape(key: &KeySpec, definitions: &mut Map<String, Json>) -> Json {
         Shape::Flag => json!({ "description": about, "type": "boolean" }),
         Shape::Choice(names) => json!({ "description": about, "enum": names }),
         Shape::Set(names) => list(json!({ "enum": names })),
-        Shape::Chord => json!({ "description": about, "type": "string", "minLength": 1 }),
+        Shape::Chord => {
+            json!({ "description": about, "type": "string", "minLength": 1, TEXT_NAMES: INPUT })
+        }
         Shape::Angles => {
             let mut pair = list(quantity("An angle.", JOINT));
             (pair["minItems"], pair["maxItems"]) = (2.into(), 2.into());
@@ -302,5 +335,6 @@ fn quantity(about: &str, range: Range) -> Json {
         "type": ["number", "string"],
         "minimum": number(range.min),
         "maximum": number(range.max),
+        UNITS: usual_units(range.unit),
     })
 }

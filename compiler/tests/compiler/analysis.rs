@@ -79,7 +79,7 @@ fn every_use_of_a_name_is_found_however_the_files_were_saved() {
         let uses = |symbol: &Symbol| -> Vec<_> {
             for reference in analysis.references(symbol) {
                 assert_eq!(
-                    analysis.symbol_at(reference.span.file, reference.span.start),
+                    analysis.name_at(reference.span.file, reference.span.start).map(|it| it.0),
                     Some(symbol)
                 );
             }
@@ -158,7 +158,7 @@ fn errors_hide_only_the_values_that_they_touch() {
 
     let pass = Symbol::Move("Pass".into());
     let file = analysis.file("movesets/Broken.toml").unwrap();
-    assert_eq!(analysis.symbol_at(file, broken.find("Pass").unwrap()), Some(&pass));
+    assert_eq!(analysis.name_at(file, broken.find("Pass").unwrap()).map(|it| it.0), Some(&pass));
     assert_eq!(analysis.references(&pass).count(), 1);
 }
 

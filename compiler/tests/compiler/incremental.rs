@@ -70,7 +70,7 @@ fn assert_fresh(analysis: &Analysis, sources: &Sources, case: &str) {
 #[test]
 fn after_any_edits_it_equals_a_fresh_analysis() {
     let (mut valid, mut invalid, mut variants, mut fixes) = (0, 0, 0, 0);
-    for seed in 0..12 {
+    for seed in 0..16 {
         let (rng, mut workspace) = (&mut fastrand::Rng::with_seed(seed), Workspace::new());
         let (mut analysis, mut last_valid) =
             (Analysis::of(&sources(&workspace)), workspace.clone());

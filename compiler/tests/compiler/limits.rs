@@ -73,6 +73,14 @@ fn too_many_tables_or_values_are_refused_before_they_are_parsed() {
 }
 
 #[test]
+fn a_file_that_is_fetched_again_and_again_counts_once() {
+    let mut sources = playbook_with(&[]);
+    let comment = || Ok::<_, &str>([b"#".as_slice(), &vec![b' '; MAX_SOURCE_BYTES - 1]].concat());
+    (0..9).for_each(|_| sources.add_with("rules.toml", MAX_SOURCE_BYTES as u64, comment));
+    assert!(sources.files().any(|(path, _)| path == "rules.toml"));
+}
+
+#[test]
 fn a_file_past_a_size_limit_is_not_even_fetched() {
     let never = || -> Result<Vec<u8>, &str> { panic!("fetched") };
     let mut sources = playbook_with(&[]);

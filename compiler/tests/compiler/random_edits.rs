@@ -143,6 +143,9 @@ impl Workspace {
                 let end = text.floor_char_boundary(start + rng.usize(..3));
                 format!("{}{}{}", &text[..start], pick(rng, NOISE), &text[end..])
             }
+            13 if rng.u8(..4) == 0 => text.replace("extends = \"light\"", "extends = \"dribble\""),
+            // A line with many dots has its file measured before it is parsed.
+            13 if rng.u8(..3) == 0 => format!("# ..........\n{text}"),
             13 => {
                 let (old, new) = (pick(rng, &NAMES), pick(rng, &NAMES));
                 text.replace(old, new)
@@ -194,7 +197,9 @@ fn with_line(text: &str, path: &str, rng: &mut Rng) -> String {
     let (patterns, at) = match path {
         "variant.toml" => (&["remove = [\"@\"]"][..], None),
         "balance.toml" if rng.u8(..4) == 0 => (
-            &["[categories.own%]\nextends = \"light\"\nduration = 0.%\nmoves = [\"Zed\"]"][..],
+            &[
+                "[categories.own%]\nextends = \"light\"\ncooldown = 1\nfrequency = 8\nduration = 0.%\nmoves = [\"Zed\"]",
+            ][..],
             None,
         ),
         "balance.toml" => (OWN_TIMING, None),

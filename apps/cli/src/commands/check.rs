@@ -1,16 +1,17 @@
-//! `setpiece check`: reports every problem in a playbook and writes nothing.
+//! `setpiece check`: reports every problem in a playbook, and with `--fix` mends those that it is sure of.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use setpiece_compiler::analysis::Analysis;
-use setpiece_compiler::{SNAPSHOT_FILE, check_json, compile, outruns_sprint};
+use setpiece_compiler::analysis::{Analysis, fix_all, path_from};
+use setpiece_compiler::{SNAPSHOT_FILE, Sources, check_json, compile, outruns_sprint};
+use setpiece_playbook::Printable;
 use setpiece_sim::internal::rotations_past_sprint;
 use setpiece_source::terminal;
 
 use crate::output::{self, counted};
-use crate::{diagnostics, source};
+use crate::{diagnostics, edited, source};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +24,9 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// First make the fixes that are certain, such as a name's letter case, and say what they were
+    #[arg(long)]
+    fix: bool,
     /// Fail if playbook.snap is missing or out of date, and show what changed
     #[arg(long)]
     locked: bool,
@@ -39,7 +43,10 @@ enum CheckFormat {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let sources = source::read_folder(&args.dir)?;
+    let mut sources = source::read_folder(&args.dir)?;
+    if args.fix {
+        sources = fix(&args.dir, &sources)?;
+    }
     // Only `--locked` and a measured warning need to know which line each value is on.
     let mut analysis = args.locked.then(|| Analysis::of(&sources));
     let mut compilation =
@@ -80,4 +87,20 @@ pub fn run(args: &Args) -> Result<()> {
         output::stdout(&format!("Checked {moves} in {movesets}: {tally}{locked}\n"))?;
     }
     Ok(())
+}
+
+/// Saves the certain fixes. It reports on standard error, which leaves standard output to the format.
+fn fix(dir: &Path, sources: &Sources) -> Result<Sources> {
+    let (fixed, made) = fix_all(sources, |_| true);
+    if made.is_empty() {
+        output::note("nothing has a certain fix, so no file is changed");
+        return Ok(fixed);
+    }
+    let updated = edited::write(dir, &fixed.changed_since(sources), false)?;
+    for (diagnostic, title) in made {
+        let file = path_from(&source::prefix(dir), &diagnostic.at.file);
+        terminal::stderr(&format!("Fixed {}:{}: {title}\n", Printable(&file), diagnostic.at.line));
+    }
+    terminal::stderr(&format!("{updated}\n"));
+    Ok(fixed)
 }

@@ -12,6 +12,7 @@ pub mod explain;
 pub mod export;
 pub mod import;
 pub mod lab;
+pub mod lsp;
 pub mod new;
 pub mod rename;
 pub mod replay;

@@ -7,10 +7,13 @@ use anyhow::Result;
 use crate::{diagnostics, output};
 
 const WORKFLOW: &str = include_str!("workflow.yml");
+/// The VS Code extension that starts `setpiece lsp`.
+const EXTENSION: &str = "setpiece.setpiece";
 /// A workflow that has this finds every playbook, however else it has been edited.
 const PLAYBOOK_LIST: &str = "$RUNNER_TEMP/playbooks";
 
-/// Gives each file that is added later its schema, as a `#:schema` line does for the first ones.
+/// Recommends the extension, and gives each file that is added later its schema, as a `#:schema` line
+/// does for the first ones.
 pub fn editor_settings(folder: &Path) -> Result<()> {
     let mut taplo = String::from("# Schemas for taplo, and for VS Code's Even Better TOML.\n");
     let mut tombi = String::from("# Schemas for tombi.\n");
@@ -29,7 +32,18 @@ pub fn editor_settings(folder: &Path) -> Result<()> {
             None => output::write_file(&folder.join(name), text.as_bytes())?,
         }
     }
-    Ok(())
+    let path = folder.join(".vscode/extensions.json");
+    if is_taken(&path) {
+        output::note(&format!(
+            "`{}` is left as it is; it can recommend `{EXTENSION}`",
+            path.display()
+        ));
+        return Ok(());
+    }
+    output::write_file(
+        &path,
+        format!("{{\n  \"recommendations\": [\"{EXTENSION}\"]\n}}\n").as_bytes(),
+    )
 }
 
 /// Writes the workflow at the root of `folder`'s repository, unless it is there, and says where.

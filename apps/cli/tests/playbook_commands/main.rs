@@ -2,6 +2,7 @@
 
 #[path = "../support/child.rs"]
 mod child;
+mod fixing;
 mod gate;
 mod lab;
 mod lab_searches;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use setpiece_playbook::settings::KeyTable;
-use setpiece_playbook::{Named, Rules};
+use setpiece_playbook::{FieldDefinition, Named, Rules};
 
 use super::references::FormulaName;
 use super::symbol::{
@@ -29,6 +29,10 @@ pub(super) struct SourceIndex {
     pub values: HashMap<Symbol, TracedValue>,
     /// The eight categories, and then the team's.
     pub categories: Vec<Arc<str>>,
+    /// In the order of the source.
+    pub moves: Vec<Arc<str>>,
+    /// Those whose declarations have no error.
+    pub fields: Vec<FieldDefinition>,
 }
 
 impl SourceIndex {
@@ -84,6 +88,11 @@ impl SourceIndex {
     }
 
     pub fn add_moves(&mut self, scope: &FormulaScope<'_>, moves: &[StatedMove<'_>]) {
+        for &(name, item) in
+            scope.declared.removed.iter().filter(|it| scope.declared.find(it.0).is_none())
+        {
+            self.add_text_reference(Symbol::Move(name.into()), item.to_span());
+        }
         // About what the shipped moves need, which spares the tables from growing.
         self.definitions.reserve(moves.len() * 7);
         self.values.reserve(moves.len() * 12);
@@ -92,6 +101,7 @@ impl SourceIndex {
             self.definitions.insert(Symbol::Move(Arc::clone(&name)), header.key.to_span());
             self.add_move_timing(scope, at, &name);
             self.add_move_keys(stated, &name);
+            self.moves.push(name);
         }
     }
 
@@ -160,6 +170,7 @@ impl SourceIndex {
                 }
             }
         }
+        self.fields.extend(scope.fields.all.iter().filter_map(|field| field.definition.clone()));
         for header in scope.fields.all.iter().map(|field| field.header) {
             self.definitions.insert(Symbol::Field(header.name.into()), header.key.to_span());
         }

@@ -1,8 +1,10 @@
 //! Everything that one pass over a playbook's source finds out, kept for tools to ask about.
 
 mod encode;
+mod fix_all;
 mod fixes;
 mod index;
+mod names;
 mod passes;
 mod references;
 mod rename;
@@ -12,14 +14,16 @@ use std::borrow::Cow;
 use std::mem::take;
 use std::sync::OnceLock;
 
+pub use fix_all::fix_all;
 pub use passes::{Compilation, compile};
-pub use rename::{RenameError, rename};
+pub use rename::{RenameError, rename, rename_symbol};
 use setpiece_playbook::Playbook;
 use setpiece_playbook::settings::KeyTable;
 pub use symbol::{Assignment, Notation, Reference, Symbol, TracedValue, TypedValue, ValueOrigin};
 
 use self::fixes::FixBuilder;
 use self::index::{SourceIndex, setting};
+use self::passes::Inquiry;
 use crate::diagnostic::{Locator, ProblemReport};
 use crate::files::{self, BrokenChain, SourceFile, Sources};
 use crate::span::{FileId, Span};
@@ -93,18 +97,18 @@ impl Analysis {
         self.compilation = Compilation { playbook, expectations, diagnostics };
     }
 
-    /// The passes are run again for it, which the caches make cheap.
     fn index(&self) -> &SourceIndex {
         self.index.get_or_init(|| {
             let mut index = SourceIndex::default();
-            passes::run(
-                &self.files,
-                self.broken_chain.as_ref(),
-                &mut ProblemReport::default(),
-                Some(&mut index),
-            );
+            self.inquire(Inquiry::Index(&mut index));
             index
         })
+    }
+
+    /// Runs the passes again, which the caches make cheap.
+    fn inquire(&self, inquiry: Inquiry<'_>) {
+        let report = &mut ProblemReport::default();
+        passes::run(&self.files, self.broken_chain.as_ref(), report, Some(inquiry));
     }
 
     /// What [`compile`] gives, with fixes on the diagnostics.
@@ -120,6 +124,11 @@ impl Analysis {
     /// A file's path inside the playbook's folder.
     pub fn path(&self, file: FileId) -> &str {
         &self.files[file.0].path
+    }
+
+    /// What a file is to the playbook.
+    pub fn role(&self, file: FileId) -> &files::FileRole {
+        &self.files[file.0].role
     }
 
     /// The path of the last file that has `role`: the playbook's own, or its nearest parent's.
@@ -168,12 +177,13 @@ impl Analysis {
         self.index().references.iter().filter(move |reference| reference.symbol == *symbol)
     }
 
-    /// The symbol that is used or defined at a byte of a file. A key of `[cooldowns]` is both a
-    /// use of a move and the definition of its cooldown, and gives the move.
-    pub fn symbol_at(&self, file: FileId, offset: usize) -> Option<&Symbol> {
-        let references = self.index().references.iter().map(|it| (&it.symbol, &it.span));
-        let mut names = references.chain(&self.index().definitions);
-        names.find(|(_, span)| span.contains(file, offset)).map(|(symbol, _)| symbol)
+    /// The symbol that is used or defined at a byte of a file, and its name there. A key of
+    /// `[cooldowns]` is both a use of a move and the definition of its cooldown, and gives the move.
+    pub fn name_at(&self, file: FileId, offset: usize) -> Option<(&Symbol, Span)> {
+        let references = self.index().references.iter().map(|it| (&it.symbol, it.span));
+        let definitions = self.index().definitions.iter().map(|(symbol, span)| (symbol, *span));
+        let names = references.chain(definitions).filter(|(_, span)| span.contains(file, offset));
+        names.min_by_key(|(_, span)| span.range().len())
     }
 
     fn default_of_kind(&self, symbol: &Symbol) -> Option<TracedValue> {

@@ -96,13 +96,21 @@ struct SingleFiles<'a> {
     fields: Vec<&'a TomlDocument<'a>>,
 }
 
-/// Runs the passes, unless the source is refused before its values are read. With an `index`, it
-/// records each name and value there, and gives nothing.
+/// What the passes are run for, in place of a playbook.
+pub(super) enum Inquiry<'q> {
+    /// To record each name and value.
+    Index(&'q mut SourceIndex),
+    /// To ask what formulas can refer to.
+    Scope(&'q mut dyn FnMut(&FormulaScope<'_>)),
+}
+
+/// Runs the passes, unless the source is refused before its values are read. With an `inquiry`, it
+/// answers that and gives nothing.
 pub(super) fn run(
     files: &[SourceFile<'_>],
     broken_chain: Option<&BrokenChain>,
     report: &mut ProblemReport,
-    index: Option<&mut SourceIndex>,
+    inquiry: Option<Inquiry<'_>>,
 ) -> Option<PassOutput> {
     if !within_bounds(files, report) {
         return None;
@@ -152,13 +160,17 @@ pub(super) fn run(
     let stated_rules = StatedRules::read(&single.rules, report);
     let fields = DeclaredFields::read(&single.fields, report);
     let scope = FormulaScope::resolve(&declared, &balance, &stated_rules, &fields, report);
+    if let Some(Inquiry::Scope(ask)) = inquiry {
+        ask(&scope);
+        return None;
+    }
     let (rules, failed) = read_rules(&scope, report);
     checks::rules(&rules, &stated_rules, &failed, report);
     let moves = read_moves(&scope, report);
     let fields = StatedFields::read(&scope, report);
     let expectations = read_expectations(&single.expect, &scope, files, report);
     let documents = documents.iter().filter_map(OnceCell::get);
-    if let Some(index) = index {
+    if let Some(Inquiry::Index(index)) = inquiry {
         index.add_categories(&scope, &single.balance);
         index.add_rules(&scope, &rules, &failed);
         index.add_moves(&scope, &moves);

@@ -1,10 +1,11 @@
-//! Renames a move in all of a playbook's own files, and has it remember the name that it had.
+//! Renames a move, a category or a field in all of a playbook's own files. A move remembers the name
+//! that it had.
 
 use std::collections::BTreeMap;
 
 use setpiece_playbook::{MoveEntry, Playbook, Printable, is_word};
 
-use super::{Analysis, Notation, Symbol, compile};
+use super::{Analysis, Compilation, Notation, Symbol, compile};
 use crate::edit::TomlEditor;
 use crate::files::{FileRole, Sources, name_key};
 use crate::source_change::{SourceChange, SourceEditError, TextEdit};
@@ -12,7 +13,9 @@ use crate::span::Span;
 use crate::spelling::Speller;
 use crate::text::{Truncated, toml_key, toml_string};
 
-/// Why a move cannot be renamed.
+const CAUGHT: &str = "a formula that uses that word would then have another value";
+
+/// Why a name cannot be changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", Printable(.0))]
 pub struct RenameError(String);
@@ -28,9 +31,7 @@ impl From<SourceEditError> for RenameError {
 /// If the move is named `new` already, and `old` is a name that it had, only mentions change.
 pub fn rename(sources: &Sources, old: &str, new: &str) -> Result<Sources, RenameError> {
     let analysis = Analysis::of(sources);
-    let Some(playbook) = &analysis.compilation().playbook else {
-        return Err(RenameError("the playbook has errors; run `setpiece check`".to_owned()));
-    };
+    let playbook = valid_playbook(&analysis)?;
     let each = find(playbook, old).ok_or_else(|| unknown(playbook, old))?;
     if let Some(other) = find(playbook, new).filter(|other| other.name != each.name) {
         let (new, owner) = (Truncated(new), Truncated(other.name));
@@ -43,7 +44,7 @@ pub fn rename(sources: &Sources, old: &str, new: &str) -> Result<Sources, Rename
     }
 
     let mut renamed = sources.clone();
-    renamed.apply(&analysis.respell_move(each.name, new, sources)?)?;
+    renamed.apply(&analysis.respelling(&Symbol::Move(each.name.into()), new, sources)?)?;
     if name_key(each.name) != name_key(new) {
         let names = each.former_names.iter().map(String::as_str).chain([each.name]);
         let names: Vec<_> =
@@ -54,6 +55,46 @@ pub fn rename(sources: &Sources, old: &str, new: &str) -> Result<Sources, Rename
         renamed.apply(&change)?;
     }
     check_only_the_name_changed(playbook, &renamed, new).map(|()| renamed)
+}
+
+/// `sources` with a move, or a category or a field of the team's own, named `new`.
+pub fn rename_symbol(
+    sources: &Sources,
+    symbol: &Symbol,
+    new: &str,
+) -> Result<Sources, RenameError> {
+    let renamed_symbol = match symbol {
+        Symbol::Move(old) => return rename(sources, old, new),
+        Symbol::Category(_) if symbol.is_renamable() => Symbol::Category(new.into()),
+        Symbol::Field(_) => Symbol::Field(new.into()),
+        _ => return Err(RenameError(format!("`{symbol}` is one of Setpiece's own names"))),
+    };
+    let mut analysis = Analysis::of(sources);
+    valid_playbook(&analysis)?;
+    let refused =
+        |why: &str| RenameError(format!("it cannot be named `{}`: {why}", Truncated(new)));
+    if !is_word(new) {
+        return Err(refused("a name is letters, digits and `_`, with no digit first"));
+    } else if renamed_symbol != *symbol && analysis.definition(&renamed_symbol).is_some() {
+        return Err(refused("that name is taken"));
+    }
+    let (mut renamed, uses) = (sources.clone(), analysis.references(symbol).count());
+    renamed.apply(&analysis.respelling(symbol, new, sources)?)?;
+    analysis.update(&renamed);
+    if let Compilation { playbook: None, diagnostics, .. } = analysis.compilation() {
+        return Err(refused(diagnostics.first().map_or("", |it| &it.message)));
+    }
+    let is_same = analysis.references(&renamed_symbol).count() == uses;
+    is_same.then_some(renamed).ok_or_else(|| refused(CAUGHT))
+}
+
+fn valid_playbook(analysis: &Analysis) -> Result<&Playbook, RenameError> {
+    let Compilation { playbook, diagnostics, .. } = analysis.compilation();
+    playbook.as_ref().ok_or_else(|| {
+        let first =
+            diagnostics.first().map(|it| format!(", the first at {}:{}", it.at.file, it.at.line));
+        RenameError(format!("the playbook has errors{}", first.unwrap_or_default()))
+    })
 }
 
 fn find<'a>(playbook: &'a Playbook, name: &str) -> Option<MoveEntry<'a>> {
@@ -87,37 +128,42 @@ fn check_only_the_name_changed(
     }
     match old.renamed_as_in(new) {
         Some(expected) if expected.as_ref().map(Playbook::hash) != Ok(new.hash()) => {
-            Err(refused("a formula that uses that word would then have another value"))
+            Err(refused(CAUGHT))
         }
         Some(_) | None => Ok(()),
     }
 }
 
 impl Analysis {
-    /// The edits that write `new` wherever the playbook's own files name a move.
-    fn respell_move(
+    /// The edits that write `new` wherever the playbook's own files have a name, and nothing more.
+    pub fn respelling(
         &self,
-        name: &str,
+        symbol: &Symbol,
         new: &str,
         sources: &Sources,
     ) -> Result<SourceChange, RenameError> {
-        let symbol = Symbol::Move(name.into());
         let mut edits: Vec<(Span, String)> = Vec::new();
-        edits.extend(self.definition(&symbol).map(|span| (span, toml_key(new))));
-        edits.extend(self.references(&symbol).filter_map(|it| match it.notation {
+        edits.extend(self.definition(symbol).map(|span| (span, toml_key(new))));
+        edits.extend(self.references(symbol).filter_map(|it| match it.notation {
             Notation::Key => Some((it.span, toml_key(new))),
             Notation::Text => Some((it.span, toml_string(new))),
-            Notation::Formula => None,
+            Notation::Formula if matches!(symbol, Symbol::Move(_)) => None,
+            Notation::Formula => Some((it.span, new.to_owned())),
         }));
 
         // A formula is written again whole, since the name may need quotes that its string lacks.
         let mut formulas = BTreeMap::new();
         let is_own = |span: Span| !sources.is_inherited(self.path(span.file));
-        let mentions =
-            self.index().formula_names.iter().filter(|it| it.symbol == symbol && is_own(it.string));
+        let mentions = self
+            .index()
+            .formula_names
+            .iter()
+            .filter(|it| it.symbol == *symbol && is_own(it.string));
         for mention in mentions.rev() {
             let formula = formulas.entry(mention.string).or_insert_with(|| mention.formula.clone());
-            formula.replace_range(mention.part.clone(), &self.in_formula(new)?);
+            let why = "a formula uses this move, and cannot hold a name with both `'` and `\"`";
+            let spelling = self.in_formula(new).ok_or_else(|| RenameError(why.to_owned()))?;
+            formula.replace_range(mention.part.clone(), &spelling);
         }
         edits.extend(formulas.into_iter().map(|(span, formula)| (span, toml_string(&formula))));
 
@@ -127,17 +173,5 @@ impl Analysis {
             change.merge(SourceChange::in_file(self.path(span.file), vec![edit]));
         }
         Ok(change)
-    }
-
-    fn in_formula(&self, name: &str) -> Result<String, RenameError> {
-        if is_word(name) && self.index().categories.iter().all(|category| **category != *name) {
-            return Ok(name.to_owned());
-        }
-        let quote = ['\'', '"'].into_iter().find(|&quote| !name.contains(quote));
-        quote.map(|quote| format!("{quote}{name}{quote}")).ok_or_else(|| {
-            RenameError(
-                "a formula uses this move, and cannot hold a name with both `'` and `\"`".into(),
-            )
-        })
     }
 }

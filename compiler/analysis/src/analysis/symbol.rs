@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use setpiece_playbook::settings::{KeySpec, Shape, Unit, Value};
-use setpiece_playbook::{FieldValue, Kind, Named};
+use setpiece_playbook::{Category, FieldValue, Kind, Named};
 
 use crate::formula::widen;
 use crate::scope::formula_spelling;
@@ -31,6 +31,21 @@ pub enum Symbol {
     MoveField(Arc<str>, Arc<str>),
     /// A rule, by its section and key.
     Rule(&'static str, &'static str),
+}
+
+impl Symbol {
+    /// Whether its name is the team's to choose.
+    pub fn is_renamable(&self) -> bool {
+        match self {
+            Self::Move(_) | Self::Field(_) => true,
+            Self::Category(name) => Category::from_name(name).is_none(),
+            Self::Timing(..)
+            | Self::MoveKey(..)
+            | Self::CategoryField(..)
+            | Self::MoveField(..)
+            | Self::Rule(..) => false,
+        }
+    }
 }
 
 /// As a formula would write it.

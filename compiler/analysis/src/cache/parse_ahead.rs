@@ -27,7 +27,7 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 pub(crate) fn parse_ahead(next: &[usize], files: &[SourceFile<'_>]) -> usize {
     let (mut batch, mut bytes, mut count) = (Vec::new(), 0, 0);
     for &at in next {
-        if files[at].readable && !files[at].cache.tree.is_tried() {
+        if files[at].readable && files[at].cache.tree.is_pending(&files[at].text) {
             if bytes + files[at].text.len() > MAX_BATCH_BYTES {
                 break;
             }

@@ -11,7 +11,7 @@ use setpiece_playbook::{Form, Kind, Named};
 use super::move_names::MoveNames;
 use super::name_key::NameKey;
 use crate::cache::{FileCache, MoveSlot};
-use crate::diagnostic::{Code, ProblemReport};
+use crate::diagnostic::{Code, ProblemReport, SourcePlace};
 use crate::files::name_key;
 use crate::syntax::{LayeredTable, TomlDocument, TomlEntry, TomlValue, duplicate_move};
 use crate::text::Truncated;
@@ -64,6 +64,8 @@ impl DeclaredMove<'_> {
 pub(crate) struct DeclaredMoves<'a> {
     pub moves: Vec<DeclaredMove<'a>>,
     pub(super) names: MoveNames<'a>,
+    /// Each move that a variant took out, with its item of `remove`.
+    pub removed: Vec<(&'a str, SourcePlace)>,
     /// Each moveset as it was first spelt, with its id.
     movesets: HashMap<NameKey<'a>, (&'a str, usize)>,
     /// The layer of each file.
@@ -87,6 +89,7 @@ impl<'a> DeclaredMoves<'a> {
             let Some(name) = item.text(report) else { continue };
             if let Ok(at) = self.named_by_item(name, item, report) {
                 removals[at] = Some(item.place);
+                self.removed.push((self.moves[at].entry.name, item.place));
             }
         }
         self.names.remove(&removals);

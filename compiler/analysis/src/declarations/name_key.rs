@@ -25,38 +25,10 @@ impl Eq for NameKey<'_> {}
 
 impl Hash for NameKey<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // Eight bytes at a time. The last eight may overlap those before.
-        let bytes = self.0.as_bytes();
-        state.write_usize(bytes.len());
-        match bytes.last_chunk() {
-            Some(last) => {
-                let words = bytes.as_chunks().0.iter().chain([last]);
-                words.for_each(|word| state.write_u64(lower_case(u64::from_le_bytes(*word))));
-            }
-            None => bytes.iter().for_each(|byte| state.write_u8(byte.to_ascii_lowercase())),
-        }
-    }
-}
-
-/// `to_ascii_lowercase` of eight bytes at once.
-fn lower_case(word: u64) -> u64 {
-    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
-    // Adding to a byte's low seven bits sets its top bit if they are at least `least`.
-    let is_from = |least: u8| (word & each(0x7f)) + each(0x80 - least);
-    let is_capital = is_from(b'A') & !is_from(b'Z' + 1) & !word & each(0x80);
-    word | is_capital >> 2
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_capitals_are_lowered() {
-        for byte in 0..=u8::MAX {
-            let word = [byte, b'Z', 0xff, byte, b'@', b'[', 0, byte];
-            let lowered = lower_case(u64::from_le_bytes(word)).to_le_bytes();
-            assert_eq!(lowered[..], word.to_ascii_lowercase());
+        for part in self.0.as_bytes().chunks(size_of::<u64>()) {
+            let word =
+                part.iter().fold(0, |word, byte| word << 8 | u64::from(byte.to_ascii_lowercase()));
+            state.write_u64(word);
         }
     }
 }

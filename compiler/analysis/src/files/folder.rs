@@ -23,18 +23,23 @@ pub struct FolderError {
 impl Sources {
     /// Reads the playbook in `folder`, following symbolic links, and any that it extends.
     pub fn from_folder(folder: &Path) -> Result<Self, FolderError> {
-        let mut sources = Self::default();
-        sources.add_folder(folder, "")?;
+        let mut sources = Self::without_parents(folder)?;
         if sources.is_variant() {
             let error = |source| FolderError { path: folder.to_owned(), source };
             sources.add_parents(folder.canonicalize().map_err(error)?, |child, extends| {
                 let folder = child.join(extends).canonicalize().map_err(|it| it.to_string())?;
-                let mut parent = Self::default();
-                parent.add_folder(&folder, "").map_err(|it| it.source.to_string())?;
+                let parent = Self::without_parents(&folder).map_err(|it| it.source.to_string())?;
                 Ok((folder, parent))
             });
         }
         Ok(sources)
+    }
+
+    /// Reads only the files in `folder` itself.
+    #[doc(hidden)]
+    pub fn without_parents(folder: &Path) -> Result<Self, FolderError> {
+        let mut sources = Self::default();
+        sources.add_folder(folder, "").map(|()| sources)
     }
 
     fn add_folder(&mut self, folder: &Path, prefix: &str) -> Result<(), FolderError> {

@@ -110,15 +110,23 @@ pub(crate) fn open<'a>(
                 files.push(file);
                 break;
             }
-        } else if let FileContents::Unreadable(reason) = contents {
-            report.add(Code::UnreadableFile, place, format!("the file cannot be read: {reason}"));
-        } else if let FileContents::Bytes(bytes) = contents {
-            match earlier.remove(path) {
-                Some((Some(same), text, cache)) if same == *bytes => {
+        } else {
+            match (contents, earlier.remove(path)) {
+                (FileContents::Bytes(bytes), Some((Some(same), text, cache))) if same == *bytes => {
                     let bytes = Some(Arc::clone(bytes));
                     file = SourceFile { text, readable: true, bytes, cache, ..file };
                 }
-                Some(_) | None => file.decode(bytes, place.file, report),
+                (FileContents::Bytes(bytes), _) => file.decode(bytes, place.file, report),
+                (FileContents::Unreadable(reason), _) => {
+                    report.add(
+                        Code::UnreadableFile,
+                        place,
+                        format!("the file cannot be read: {reason}"),
+                    );
+                }
+                (FileContents::Unread(_), _) => {
+                    _ = report.add(Code::LimitExceeded, place, over_total())
+                }
             }
         }
         files.push(file);
@@ -138,8 +146,7 @@ fn past_limit(
     }
     *total += contents.len();
     if *total > MAX_TOTAL_SOURCE_BYTES {
-        let limit = MAX_TOTAL_SOURCE_BYTES >> 20;
-        Some(format!("the files together are over the limit of {limit} MiB"))
+        Some(over_total())
     } else if movesets > MAX_MOVES {
         Some(format!("there are more movesets than the limit of {MAX_MOVES}"))
     } else if matches!(role, FileRole::Moveset(name) if name.chars().count() > MAX_NAME_CHARS) {
@@ -147,4 +154,8 @@ fn past_limit(
     } else {
         None
     }
+}
+
+fn over_total() -> String {
+    format!("the files together are over the limit of {} MiB", MAX_TOTAL_SOURCE_BYTES >> 20)
 }

@@ -91,6 +91,9 @@ impl Sources {
             }
             return;
         };
+        if let Some((_, FileContents::Bytes(replaced))) = self.files.get(path) {
+            self.fetched = self.fetched.saturating_sub(replaced.len());
+        }
         let mut contents = FileContents::Unread(size);
         if size <= MAX_SOURCE_BYTES && !matches!(role, FileRole::Stray(_)) {
             self.fetched = self.fetched.saturating_add(size);

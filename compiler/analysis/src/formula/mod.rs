@@ -10,9 +10,11 @@ use std::ops::Range;
 pub use evaluate::{round, widen};
 pub(crate) use measure::Measure;
 pub use measure::known_unit;
+pub use parse::is_formula;
 pub(crate) use parse::{single_quantity, unit_size};
 use setpiece_playbook::limits::MAX_FORMULA_CHARS;
 use units::Quantity;
+pub use units::usual_units;
 
 use crate::diagnostic::{Code, ProblemReport};
 use crate::syntax::{TomlEntry, TomlValue};

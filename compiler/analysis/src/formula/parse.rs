@@ -51,6 +51,11 @@ pub(crate) fn single_quantity(text: &str) -> Option<&str> {
     matches!(formula(text).ok()?[..], [(FormulaStep::Number(_), _)]).then_some(unit)
 }
 
+/// Whether the text of a valid value is more than one number and its unit.
+pub fn is_formula(text: &str) -> bool {
+    single_quantity(text.trim_start().trim_start_matches('-')).is_none()
+}
+
 struct FormulaParser<'a> {
     text: &'a str,
     /// What is left, from its next token.

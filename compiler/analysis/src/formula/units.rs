@@ -129,6 +129,20 @@ const UNITS: &[(&[&str], f64, Dimension)] = &[
     (&["rad", "radian", "radians"], 180.0 / PI, ANGLE),
 ];
 
+/// The spellings that are offered for a key's numbers, the usual one first.
+pub fn usual_units(unit: Unit) -> &'static [&'static str] {
+    match unit {
+        Unit::Plain => &["%"],
+        Unit::Time => &["ms", "s", "ticks", "min"],
+        Unit::Frequency => &["Hz", "rad/s", "rpm"],
+        Unit::Length => &["studs", "m", "cm", "yd"],
+        Unit::Speed => &["studs/s", "m/s", "km/h", "mph"],
+        Unit::Acceleration => &["studs/s^2", "m/s^2"],
+        Unit::Angle => &["deg", "rad"],
+        Unit::TurnRate => &["deg/s", "rad/s", "rpm"],
+    }
+}
+
 /// One of the unit spelt `name`, in any letter case.
 pub(super) fn named(name: &str) -> Option<Quantity> {
     let spells = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));

@@ -85,7 +85,11 @@ pub(crate) fn read_move<'a>(
         ValuesOwner::ThisRun(values)
             if before == after && stated.failed.is_empty() && !declared.lost_key =>
         {
-            cached(slot.get_or_init(|| *values))
+            // A clone of the analysis may fill the slot first, with its own formulas' values.
+            match slot.set(*values) {
+                Ok(()) => read_move(move_index, scope, report),
+                Err(own) => StatedMove { values: ValuesOwner::ThisRun(own.into()), ..stated },
+            }
         }
         ValuesOwner::ThisRun(_) | ValuesOwner::Cache(_) => stated,
     }

@@ -68,16 +68,7 @@ impl<'a> FormulaScope<'a> {
         part: &Range<usize>,
         report: &mut ProblemReport,
     ) -> Option<Variable> {
-        let rule = self.rules.find(reference.owner, reference.field);
-        let rule = rule.filter(|&at| self.rules.all[at].number.is_some());
-        // In `keeper.parry_min`, `keeper` is a section of the rules and not the category.
-        let owner = self.owner(reference).filter(|_| rule.is_none());
-        let found = match (rule, owner) {
-            (Some(rule), _) => Ok(Variable::Rule(rule)),
-            (None, Some(owner)) => self.value_of(owner, reference.field),
-            (None, None) if self.may_hide_owner(reference) => Err(NoValue::Hidden),
-            (None, None) => Err(NoValue::Unknown),
-        };
+        let (owner, found) = self.find(reference);
         match found {
             Ok(_) | Err(NoValue::Hidden) => {}
             Err(NoValue::Unknown) => self.unknown(reference, owner, entry, part, report),
@@ -121,6 +112,32 @@ impl<'a> FormulaScope<'a> {
             |(part, target): (_, Option<_>)| Some(Mention { string: entry, part, target: target? });
         self.mentions.borrow_mut().extend(named.into_iter().filter_map(mention));
         found
+    }
+
+    fn find(&self, reference: FormulaReference<'_>) -> (Option<Owner>, Result<Variable, NoValue>) {
+        let rule = self.rules.find(reference.owner, reference.field);
+        let rule = rule.filter(|&at| self.rules.all[at].number.is_some());
+        // In `keeper.parry_min`, `keeper` is a section of the rules and not the category.
+        let owner = self.owner(reference).filter(|_| rule.is_none());
+        let found = match (rule, owner) {
+            (Some(rule), _) => Ok(Variable::Rule(rule)),
+            (None, Some(owner)) => self.value_of(owner, reference.field),
+            (None, None) if self.may_hide_owner(reference) => Err(NoValue::Hidden),
+            (None, None) => Err(NoValue::Unknown),
+        };
+        (owner, found)
+    }
+
+    /// Each word that gives a value after `owner` and a dot, with that value unless an error hides it.
+    pub fn offered(&self, owner: &str, quoted: bool) -> Vec<(String, Option<Variable>)> {
+        let found = self.owner(FormulaReference { owner, quoted, field: "" });
+        let offer =
+            |field: String| match self.find(FormulaReference { owner, quoted, field: &field }).1 {
+                Ok(variable) => Some((field, Some(variable))),
+                Err(NoValue::Hidden) => Some((field, None)),
+                Err(NoValue::Unknown | NoValue::NotANumber(_)) => None,
+            };
+        self.values_of(owner, found).into_iter().filter_map(offer).collect()
     }
 
     fn owner(&self, FormulaReference { owner, quoted, .. }: FormulaReference<'_>) -> Option<Owner> {

@@ -10,6 +10,7 @@ mod duplicates;
 mod entry;
 mod keys;
 mod layered;
+mod outline;
 mod size_limits;
 mod statements;
 mod strings;
@@ -24,6 +25,7 @@ pub(crate) use duplicates::duplicate_move;
 pub(crate) use entry::{TomlEntry, TomlTable};
 pub(crate) use keys::{KeyUse, ROOT_TABLE, key_uses};
 pub(crate) use layered::LayeredTable;
+pub use outline::{OutlinePiece, PathStep, PieceRole, outline};
 use setpiece_playbook::limits::MAX_NESTING;
 pub(crate) use size_limits::{count_marks, within_bounds};
 use size_limits::{has_short_keys, too_deep};
@@ -41,6 +43,9 @@ const MAX_SYNTAX_ERRORS: usize = 5000;
 /// The same, for the bytes in them.
 const MAX_BROKEN_BYTES: usize = 256 * 1024;
 
+/// The longest text that may have no more tokens than a window can. A large `balance.toml` has.
+const MAX_SMALL_BYTES: usize = 8 * WINDOW;
+
 /// How much of a playbook has been found broken so far.
 #[derive(Default)]
 pub(crate) struct SyntaxErrorCount {
@@ -52,26 +57,30 @@ pub(crate) struct SyntaxErrorCount {
 /// The tree of a text that has no syntax error, once it has been parsed.
 #[derive(Default)]
 pub(crate) struct SoundTree {
-    /// Nothing inside if the text has an error, or must be measured first.
-    unmeasured: OnceLock<Option<TomlTree>>,
+    /// Whether the text is small, and if it is valid too, its tree.
+    small: OnceLock<(bool, Option<TomlTree>)>,
+    /// The tree of a text that had to be measured first.
     measured: OnceLock<TomlTree>,
 }
 
 impl SoundTree {
-    /// Whether [`Self::if_small`] has been called.
-    pub fn is_tried(&self) -> bool {
-        self.unmeasured.get().is_some()
+    /// Whether [`Self::if_small`] may yet parse `text`.
+    pub fn is_pending(&self, text: &str) -> bool {
+        self.small.get().is_none() && text.len() <= MAX_SMALL_BYTES
     }
 
-    /// The tree, if `text` is valid and safe to parse at once. Measuring its depth is a second pass
-    /// of the lexer, which most files can do without.
-    pub fn if_small(&self, text: &str) -> Option<&TomlTree> {
-        self.unmeasured.get_or_init(|| is_small(text).then(|| tree::parse(text))?).as_ref()
+    /// Whether `text` is safe to parse at once, and its tree if it is valid too. Measuring its depth
+    /// is a second pass of the lexer, which most files can do without.
+    pub fn if_small(&self, text: &str) -> (bool, Option<&TomlTree>) {
+        let (is_small, tree) = self.small.get_or_init(|| {
+            let has_few_tokens = || toml_parser::Source::new(text).lex().nth(WINDOW).is_none();
+            let is_short =
+                text.len() <= WINDOW || text.len() <= MAX_SMALL_BYTES && has_few_tokens();
+            let is_small = is_short && has_short_keys(text);
+            (is_small, is_small.then(|| tree::parse(text)).flatten())
+        });
+        (*is_small, tree.as_ref())
     }
-}
-
-fn is_small(text: &str) -> bool {
-    text.len() <= WINDOW && has_short_keys(text)
 }
 
 /// A broken file without its broken statements, and the tree of that.
@@ -110,24 +119,26 @@ impl<'a> TomlDocument<'a> {
             document.partial = true;
             return document;
         }
-        if let Some(root) = sound.if_small(text).or(sound.measured.get()) {
+        let (is_small, small_tree) = sound.if_small(text);
+        if let Some(root) = small_tree.or(sound.measured.get()) {
             return Self { parsed_text: text, root, is_sound: true, ..document };
         }
-        let first_error = LazyCell::new(|| syntax_errors(text).next());
+        // A small text has been tried whole already.
+        let first_error = LazyCell::new(|| (!is_small).then(|| syntax_errors(text).next())?);
         if let Some(span) = too_deep(text) {
             let message = format!("this is nested deeper than the limit of {MAX_NESTING}");
             report
                 .add(Code::LimitExceeded, SourcePlace::new(at, span), message)
                 .help("check that each `[` and `{` before it is closed");
             document.partial = true;
-        } else if !is_small(text)
+        } else if !is_small
             && first_error.is_none()
             && let Some(root) = tree::parse(text)
         {
             let root = sound.measured.get_or_init(|| root);
             return Self { parsed_text: text, root, is_sound: true, ..document };
         } else if let Some(found) =
-            document.recover(text, first_error.as_ref(), error_count, report)
+            document.recover(text, first_error.as_ref(), is_small, error_count, report)
         {
             let RepairedText(text, root) = repaired.get_or_init(|| found);
             (document.parsed_text, document.root) = (text, root);
@@ -168,6 +179,7 @@ impl<'a> TomlDocument<'a> {
         &mut self,
         text: &str,
         first_error: Option<&SyntaxError>,
+        is_small: bool,
         error_count: &mut SyntaxErrorCount,
         report: &mut ProblemReport,
     ) -> Option<RepairedText> {
@@ -213,9 +225,7 @@ impl<'a> TomlDocument<'a> {
         }
         let mut repaired = text.to_owned();
         lost.into_iter().for_each(|span| blank(&mut repaired, span));
-        if is_small(&repaired)
-            && let Some(root) = tree::parse(&repaired)
-        {
+        if is_small && let Some(root) = tree::parse(&repaired) {
             return Some(RepairedText(repaired, root));
         }
         for section in duplicates::report(self.file, &repaired, &headers, report)? {

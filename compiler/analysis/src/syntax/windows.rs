@@ -51,7 +51,8 @@ struct TextWindow {
 
 /// Cuts between statements, or between the items of a long one.
 fn windows(text: &str) -> impl Iterator<Item = TextWindow> {
-    let mut tokens = toml_parser::Source::new(text).lex();
+    // A text that fits in one has no place to be cut, and so need not be read here.
+    let mut tokens = toml_parser::Source::new(if text.len() < WINDOW { "" } else { text }).lex();
     let (mut start, mut open) = (0, String::new());
     std::iter::from_fn(move || {
         let before = open.chars().map(|it| if it == '{' { "{k=" } else { "[" }).collect::<String>();
