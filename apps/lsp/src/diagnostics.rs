@@ -121,7 +121,8 @@ impl Publisher {
         let (mut by_file, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
         for (folder, (key, diagnostic)) in own.into_iter().chain(inherited) {
             let is_new = seen.insert((&key.folder, &key.path, diagnostic));
-            if key.folder == *folder {
+            // If the parent is not checked by itself, there is no telling whose problem it is.
+            if key.folder == *folder || is_new && !self.by_project.contains_key(&key.folder) {
                 by_file.entry(key).or_default().push(diagnostic.clone());
             } else if is_new {
                 let variant = folder.file_name().unwrap_or_default().display();

@@ -1,6 +1,8 @@
 //! Tells the editor how to get from a playbook's files to edited ones, touching only what differs.
 
+use std::collections::HashSet;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use lsp_types::{
     CreateFile, CreateFileOptions, OptionalVersionedTextDocumentIdentifier, TextDocumentEdit,
@@ -16,17 +18,23 @@ use crate::workspace::{Files, LayeredSources};
 pub struct EditBuilder<'a> {
     files: &'a Files,
     changes: Vec<lsp_types::DocumentChange>,
+    /// Two playbooks may have links to one file, which must be edited once.
+    real_paths: HashSet<PathBuf>,
 }
 
 impl<'a> EditBuilder<'a> {
     pub fn new(files: &'a Files) -> Self {
-        Self { files, changes: Vec::new() }
+        Self { files, changes: Vec::new(), real_paths: HashSet::new() }
     }
 
     /// Adds each file that `edited` has changed or added.
     pub fn add(&mut self, before: &LayeredSources, edited: &Sources) {
         for (path, bytes) in edited.changed_since(&before.sources) {
             let key = before.key(path);
+            if key.folder.join(&key.path).canonicalize().is_ok_and(|it| !self.real_paths.insert(it))
+            {
+                continue;
+            }
             let (Some(uri), Ok(old), Ok(new)) = (
                 self.files.uri(&key),
                 before.sources.decoded_text(path),

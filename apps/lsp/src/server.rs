@@ -117,9 +117,8 @@ impl Server {
         let unreadable = self.workspace.unreadable.clone();
         let told =
             std::mem::replace(&mut self.told_unreadable, unreadable.keys().cloned().collect());
-        for (folder, why) in unreadable.iter().filter(|(folder, _)| !told.contains(*folder)) {
-            let message =
-                format!("Setpiece cannot read the playbook in {}: {why}", folder.display());
+        for (_, why) in unreadable.iter().filter(|(folder, _)| !told.contains(*folder)) {
+            let message = format!("Setpiece {why}");
             let message = lsp::ShowMessageParams::new(lsp::MessageType::Error, message);
             self.notify::<lsp::ShowMessageNotification>(message);
         }

@@ -113,5 +113,5 @@ fn memory_is_flat(files: &Files, file: &str) -> Result<bool> {
         EDITS / 5,
         peaks[1]
     )?;
-    Ok(peaks[0].is_nan() || peaks[1] <= peaks[0] * MAX_GROWTH)
+    Ok(peaks[1] <= peaks[0] * MAX_GROWTH)
 }

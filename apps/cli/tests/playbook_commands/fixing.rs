@@ -46,6 +46,25 @@ fn times_move_to_balance_together_and_a_variant_leaves_its_parent_alone() {
 }
 
 #[test]
+fn a_former_name_is_brought_up_to_date_and_its_time_is_moved() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("new cup --extends club");
+    sandbox.succeeds("rename Trivela Tri club");
+    fs::create_dir(sandbox.path("cup/movesets")).unwrap();
+    sandbox.write(
+        "cup/movesets/Shoot.toml",
+        "[moves.Trivela]\ncooldown = 2\nspeed = \"Shoot.speed\"\n",
+    );
+    sandbox.write("cup/balance.toml", "[durations]\nShoot = \"Trivela.duration\"\n");
+    sandbox.succeeds("check cup --fix --deny-warnings");
+    assert_eq!(sandbox.text("cup/movesets/Shoot.toml"), "[moves.Tri]\nspeed = \"Shoot.speed\"\n");
+    assert_eq!(
+        sandbox.text("cup/balance.toml"),
+        "[durations]\nShoot = \"Tri.duration\"\n\n[cooldowns]\nTri = 2\n"
+    );
+}
+
+#[test]
 fn no_edit_replaces_a_file_that_is_read_only() {
     let sandbox = Sandbox::new();
     let mut mode = fs::metadata(sandbox.path(SHOOT)).unwrap().permissions();

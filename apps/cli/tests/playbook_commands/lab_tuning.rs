@@ -74,10 +74,10 @@ fn a_save_during_the_run_is_never_overwritten() {
 #[test]
 fn the_report_has_the_warnings_that_the_edit_brings() {
     let sandbox = slow_dribbles();
-    sandbox.write("club/expect.toml", "run.enough_matches = 60\nmatch.passes.min = 2.5");
+    sandbox.write("club/expect.toml", "run.enough_matches = 60\nmatch.passes.min = 2");
     sandbox.edit(BALANCE, "duration = \"350ms\"", "duration = \"9s\"");
     let text =
-        sandbox.succeeds(&format!("lab tune club --vary signature.duration=100ms..150ms {SMALL}"));
+        sandbox.succeeds(&format!("lab tune club --vary signature.duration=150ms..200ms {SMALL}"));
     assert!(text.contains("The edit brings") && text.contains("slow-spring: in `"), "{text}");
 }
 

@@ -56,8 +56,12 @@ pub fn code_actions(
     let is_automatic =
         asked.context.trigger_kind == Some(lsp_types::CodeActionTriggerKind::Automatic);
     let is_wanted = is_asked(FIX_ALL) && (asked.context.only.is_some() || !is_automatic);
-    if is_wanted && here.flat_map(|it| &it.fixes).any(|fix| fix.is_certain) {
-        let edited = fix_all(&layers.sources, is_here).0;
+    // On a save, a fix that also edits another file would leave half of itself unsaved.
+    let is_alone = |it: &Diagnostic| {
+        it.fixes.iter().any(|fix| fix.is_certain && fix.change.files.keys().eq([&file.key.path]))
+    };
+    if is_wanted && here.into_iter().any(is_alone) {
+        let edited = fix_all(&layers.sources, is_alone).0;
         actions.push(action(
             "Make every certain fix in this file",
             CodeActionKind::new(FIX_ALL),

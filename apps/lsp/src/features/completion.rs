@@ -41,6 +41,10 @@ pub fn completion(file: &OpenFile<'_>, asked: &CompletionParams) -> Option<Compl
     let typed = format!("{}{PLACEHOLDER}{}", &text[..cursor], &text[cursor..]);
     let pieces = outline(&typed);
     let piece = pieces.iter().find(|it| it.span.contains(&cursor))?;
+    // A closing quote sets completion off too.
+    if typed[..piece.span.start].ends_with(['"', '\'']) {
+        return None;
+    }
     let guide = file.guide(file.role);
     let word = piece.span.start..piece.span.end - PLACEHOLDER.len();
     let site = Site { file, guide: &guide, pieces: &pieces, piece, typed: &typed, word, cursor };
@@ -84,10 +88,9 @@ impl Site<'_> {
     fn quote(&self) -> Option<(char, bool)> {
         let word = &self.file.lines.text[self.word.clone()];
         let quote = word.chars().next().filter(|it| ['"', '\''].contains(it))?;
-        Some((
-            quote,
-            self.word.start < self.cursor && self.cursor < self.word.end && word.ends_with(quote),
-        ))
+        // In `["Sh, "Pass"]` the second quote opens the next item.
+        let opens_next = self.file.lines.text[self.word.end..].starts_with(char::is_alphanumeric);
+        Some((quote, self.cursor < self.word.end && word.ends_with(quote) && !opens_next))
     }
 
     /// The other pieces with this role in the same table or list.
@@ -156,9 +159,8 @@ impl Site<'_> {
             (text.get(inside.start..self.cursor)?, text.get(self.cursor..inside.end)?);
         let (range, offers) = match (entry.units(), entry.text_names()) {
             (Some(units), _) => {
-                let (typed, offers) = formula_completion::offers(self.file, before, &units);
-                let rest =
-                    after.find(|c| !formula_completion::is_in_word(c)).unwrap_or(after.len());
+                let ([typed, rest], offers) =
+                    formula_completion::offers(self.file, [before, after], &units);
                 (self.cursor - typed..self.cursor + rest, offers)
             }
             (None, Some(NameSort::Input)) => {

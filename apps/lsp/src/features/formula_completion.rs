@@ -7,28 +7,40 @@ use setpiece_playbook::{Rules, is_word};
 use super::OpenFile;
 use super::completion::Offer;
 
-pub(super) fn is_in_word(c: char) -> bool {
+fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// How many bytes at the end of `before` an offer replaces, and each offer with its text.
+fn is_in_unit(c: char) -> bool {
+    c.is_alphabetic() || c == '/'
+}
+
+/// How many bytes on each side of the cursor an offer replaces, and each offer with its text.
 pub(super) fn offers(
     file: &OpenFile<'_>,
-    before: &str,
+    [before, after]: [&str; 2],
     units: &[&str],
-) -> (usize, Vec<(Offer, String)>) {
+) -> ([usize; 2], Vec<(Offer, String)>) {
+    let (number, unit) = before.split_at(before.trim_end_matches(is_in_unit).len());
+    let rest = |is_part: fn(char) -> bool| after.len() - after.trim_start_matches(is_part).len();
     if let Some(open) = open_quote(before) {
-        return (before.len() - open, owners(file, before[open..].chars().next()));
-    }
-    let head = before.trim_end_matches(is_in_word);
-    let word = &before[head.len()..];
-    let letters = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    if letters.len() < word.len() || ends_with_number(head.trim_end()) && !head.ends_with('.') {
+        let quote = before[open..].chars().next();
+        let rest = quote.and_then(|it| after.find(it)).map_or(0, |at| at + 1);
+        ([before.len() - open, rest], owners(file, quote))
+    } else if ends_with_number(number.trim_end()) && !unit.starts_with('/') {
         // Digits alone may be only the start of a number.
-        let units = units.iter().filter(|_| !letters.is_empty() || word.is_empty());
+        let units = units.iter().filter(|_| !before.ends_with(|c: char| c.is_ascii_digit()));
         let offer = |unit: &&str| (Offer::new(unit, CompletionItemKind::Unit), (*unit).to_owned());
-        return (letters.len(), units.map(offer).collect());
+        ([unit.len(), rest(|c| is_in_unit(c) || "^2".contains(c))], units.map(offer).collect())
+    } else {
+        let (typed, offers) = names(file, before);
+        ([typed, rest(is_in_word)], offers)
     }
+}
+
+/// The length of the word that `before` ends with, and what that may be.
+fn names(file: &OpenFile<'_>, before: &str) -> (usize, Vec<(Offer, String)>) {
+    let (head, word) = before.split_at(before.trim_end_matches(is_in_word).len());
     let Some(head) = head.strip_suffix('.') else {
         let head = head.trim_end();
         let is_operand = head.is_empty() || head.ends_with(['+', '-', '*', '/', '(', '×', '÷']);

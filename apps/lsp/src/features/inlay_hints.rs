@@ -46,14 +46,16 @@ fn timing(file: &OpenFile<'_>, name: &Arc<str>) -> Option<String> {
     };
     let [own, duration, frequency, shared] =
         TIMING.map(|key| number(file, name, key).map(|it| it.0));
-    let time = |seconds: f64| {
-        if seconds < 1.0 { milliseconds(seconds).replace(' ', "") } else { format!("{seconds}s") }
+    let short = |number: f64| (number * 100.0).round() / 100.0;
+    let time = |seconds: f64| match seconds < 1.0 {
+        true => format!("{}ms", (seconds * 1e3).round()),
+        false => format!("{}s", short(seconds)),
     };
     let cooldown = own.zip(shared).map(|(own, shared)| match shared > 0.0 && shared >= own {
         true => format!("{} shared cooldown", time(shared)),
         false => format!("{} cooldown", time(own)),
     });
-    let parts = [cooldown, duration.map(time), frequency.map(|it| format!("{it}Hz"))];
+    let parts = [cooldown, duration.map(time), frequency.map(|it| format!("{}Hz", short(it)))];
     let parts = parts.into_iter().flatten().reduce(|all, next| format!("{all}, {next}"));
     Some(parts.map_or(category.to_string(), |parts| format!("{category}: {parts}")))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use lsp_types::{
-    BaseSymbolInformation, DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse,
+    BaseSymbolInformation, DocumentSymbol, DocumentSymbolParams, DocumentSymbolResponse, Range,
     SymbolKind, WorkspaceSymbol, WorkspaceSymbolParams,
 };
 use setpiece_compiler::analysis::{FileRole, PathStep, Symbol, name_key, outline};
@@ -20,7 +20,7 @@ pub fn document_symbols(
     _: &DocumentSymbolParams,
 ) -> Option<DocumentSymbolResponse> {
     let (mut symbols, mut known) = (Vec::<DocumentSymbol>::new(), HashMap::new());
-    let mut last = None;
+    let (mut last, mut statement) = (None, (0..0, Range::default()));
     for piece in outline(file.lines.text) {
         let (depth, kind) = match piece.path.first().and_then(PathStep::key) {
             _ if matches!(file.role, FileRole::Stray(_)) => return None,
@@ -31,7 +31,10 @@ pub fn document_symbols(
         };
         let Some(path) = piece.path.get(..depth) else { continue };
         let Some(name) = path[depth - 1].key().filter(|it| !it.trim().is_empty()) else { continue };
-        let statement = file.lines.range(piece.statement.clone());
+        if statement.0 != piece.statement {
+            statement = (piece.statement.clone(), file.lines.range(piece.statement.clone()));
+        }
+        let statement = statement.1;
         let at = *known.entry(path.to_vec()).or_insert_with(|| {
             let detail = file.kind_at(path).map(|kind| kind.name().to_owned());
             let selection = file.lines.range(piece.span.clone());

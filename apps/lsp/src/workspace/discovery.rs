@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use setpiece_compiler::Sources;
-use setpiece_compiler::analysis::FileRole;
+use setpiece_compiler::analysis::{FileRole, PathStep, PieceRole, TIMING, outline};
+use setpiece_playbook::{Category, Kind, Named};
 use walkdir::{DirEntry, WalkDir};
 
 /// What a playbook's folder has at least one of.
@@ -16,14 +17,18 @@ const MAX_ENTRIES: usize = 50_000;
 /// The most folders between a playbook's and a file that `check` speaks of.
 const MAX_FILE_DEPTH: usize = 5;
 
-/// The folders under `root` that may be playbooks.
-pub fn candidates_under(root: &Path) -> BTreeSet<PathBuf> {
+/// Of the eight, with timing, that make a `balance.toml` Setpiece's.
+const LEAST_CATEGORIES: usize = 3;
+
+/// The folders under `root` that may be playbooks. It counts the entries that it has `seen`.
+pub fn candidates_under(root: &Path, seen: &mut usize) -> BTreeSet<PathBuf> {
     let is_searched = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(name.starts_with('.') || NEVER_SEARCHED.contains(&&*name))
     };
     let entries = WalkDir::new(root).max_depth(MAX_DEPTH).into_iter().filter_entry(is_searched);
-    let signs = entries.take(MAX_ENTRIES).flatten().filter(|it| is_sign(it.path()));
+    let signs =
+        entries.take(MAX_ENTRIES).inspect(|_| *seen += 1).flatten().filter(|it| is_sign(it.path()));
     signs.filter_map(|it| Some(it.path().parent()?.to_owned())).collect()
 }
 
@@ -42,14 +47,37 @@ fn is_sign(path: &Path) -> bool {
     path.file_name().is_some_and(|name| SIGNS.iter().any(|it| name.eq_ignore_ascii_case(it)))
 }
 
-/// Whether these files say anything that a playbook's do. Other games have a `balance.toml` too.
-pub fn is_setpiece(sources: &Sources) -> bool {
-    let says = |path: &str, words: [&str; 2]| {
-        sources.decoded_text(path).is_ok_and(|text| words.iter().all(|it| text.contains(it)))
-    };
-    let is_moveset = |path: &&str| path.to_ascii_lowercase().starts_with("movesets/");
-    let mut movesets = sources.files().map(|(path, _)| path).filter(is_moveset);
-    says(&sources.own_path(&FileRole::Balance), ["categories", "signature"])
-        || says(&sources.own_path(&FileRole::Variant), ["extends", "="])
-        || movesets.any(|path| says(path, ["[moves", "kind"]))
+/// Whether a folder's files are plainly a playbook's. Other games have a `balance.toml` too.
+pub fn is_setpiece(folder: &Path, sources: &Sources) -> bool {
+    let (balance, variant) =
+        (sources.own_path(&FileRole::Balance), sources.own_path(&FileRole::Variant));
+    sources.files().any(|(path, _)| {
+        let is_moveset = path.to_ascii_lowercase().starts_with("movesets/");
+        let is_read = is_moveset || path == balance || path == variant;
+        let Some(Ok(text)) = is_read.then(|| sources.decoded_text(path)) else { return false };
+        let mut timed = BTreeSet::new();
+        outline(&text).iter().filter(|it| it.role == PieceRole::Value).any(|piece| {
+            let keys: Vec<_> = piece.path.iter().filter_map(PathStep::key).collect();
+            let value = text[piece.span.clone()].trim_matches(['"', '\'']);
+            match keys[..] {
+                ["moves", _, "kind"] if is_moveset => Kind::from_name(value).is_some(),
+                ["extends"] if path == variant => {
+                    value.starts_with("..") || folder.join(value).is_dir()
+                }
+                ["categories", name, key] if path == balance && TIMING.contains(&key) => {
+                    timed.extend(Category::from_name(name).map(Category::index));
+                    timed.len() >= LEAST_CATEGORIES
+                }
+                _ => false,
+            }
+        })
+    })
+}
+
+/// The files to judge a folder by if it cannot be read whole.
+pub fn top_files(folder: &Path) -> Sources {
+    let mut sources = Sources::default();
+    // Only a folder gives an error.
+    SIGNS[..2].iter().for_each(|name| drop(sources.add_path(&folder.join(name), name)));
+    sources
 }

@@ -129,6 +129,6 @@ fn read(folder: &Path) -> Result<Sources, String> {
         Err(error) if error.source.kind() == ErrorKind::NotFound && error.path == folder => {
             Ok(Sources::default())
         }
-        read => read.map_err(|error| error.source.to_string()),
+        read => read.map_err(|error| format!("{error}: {}", error.source)),
     }
 }

@@ -15,8 +15,9 @@ use self::files::Document;
 use crate::lines::Lines;
 use crate::measurement::{Measured, Measurement};
 
-/// The playbooks that a search of the workspace takes on. One that is opened is always taken on.
-const MAX_FOUND: usize = 64;
+/// The workspace is searched again once in so many reads of the disk, and less often if it is large.
+const READS_A_SEARCH: usize = 4;
+const ENTRIES_A_READ: usize = 500;
 
 /// One playbook.
 pub struct Project {
@@ -57,6 +58,7 @@ pub struct Workspace {
     roots: BTreeSet<PathBuf>,
     /// The playbooks that the last search found under the roots.
     found: BTreeSet<PathBuf>,
+    reads_to_search: usize,
     /// Whether a project may differ from its files.
     is_stale: bool,
     /// Whether a file has been opened or closed, which can change its URI and its first line's positions.
@@ -74,10 +76,13 @@ impl Workspace {
 
     /// Looks for playbooks under the roots.
     pub fn search(&mut self) {
-        let candidates = self.roots.iter().flat_map(|root| discovery::candidates_under(root));
+        let mut seen = 0;
+        let candidates =
+            self.roots.iter().flat_map(|it| discovery::candidates_under(it, &mut seen));
         let candidates: Vec<_> = candidates.collect();
-        let found = candidates.iter().filter_map(|folder| self.playbook_at(folder, None));
-        (self.found, self.is_stale) = (found.take(MAX_FOUND).collect(), true);
+        let found = candidates.iter().filter_map(|folder| self.playbook_at(folder, None)).collect();
+        self.is_stale |= found != self.found;
+        (self.found, self.reads_to_search) = (found, READS_A_SEARCH.max(seen / ENTRIES_A_READ));
     }
 
     /// Takes the whole text of a file that is open in the editor.
@@ -100,6 +105,10 @@ impl Workspace {
         let layers = self.projects.values().flat_map(|it| &it.layers.folders);
         let wanted = self.wanted();
         self.is_stale |= self.files.read_again(&layers.chain(&wanted).collect());
+        self.reads_to_search = self.reads_to_search.saturating_sub(1);
+        if self.reads_to_search == 0 {
+            self.search();
+        }
         // A parent that is missing has no folder to read.
         self.is_stale |= self.projects.values().any(|it| it.layers.sources.is_variant());
         let documents = self.files.documents.iter().map(|(uri, it)| (uri.clone(), it.text.clone()));
@@ -182,13 +191,12 @@ impl Workspace {
     /// stays so while its files are emptied and typed again.
     fn playbook_at(&mut self, spelt: &Path, unsaved: Option<(&str, &str)>) -> Option<PathBuf> {
         let folder = self.files.resolve(spelt)?;
-        let is_playbook = self.projects.contains_key(&folder)
-            || self.unreadable.contains_key(&folder)
-            || self.files.own(&folder).is_ok_and(|mut sources| {
-                unsaved.inspect(|(path, text)| sources.add(path, *text));
-                discovery::is_setpiece(&sources)
-            });
-        is_playbook.then_some(folder)
+        if self.projects.contains_key(&folder) || self.unreadable.contains_key(&folder) {
+            return Some(folder);
+        }
+        let mut sources = self.files.own(&folder).unwrap_or_else(|_| discovery::top_files(&folder));
+        unsaved.inspect(|(path, text)| sources.add(path, *text));
+        discovery::is_setpiece(&folder, &sources).then_some(folder)
     }
 }
 

@@ -55,6 +55,9 @@ fn each_place_offers_what_belongs_there_and_nothing_that_does_not() {
         (EXTRA, shot, "input = \"Shift+Mo‸\"", "MouseLeft", "input = \"Shift+MouseLeft\"", "shot"),
         (EXTRA, shot, "pose = [{ at = 0, ‸ }]", "head", "pose = [{ at = 0, head =  }]", "at"),
         (EXTRA, shot, "[[moves.A.‸]]", "pose", "[[moves.A.pose]]", "speed"),
+        (EXTRA, shot, "speed = \"30 m/‸\"", "m/s", "speed = \"30 m/s\"", "light"),
+        (EXTRA, shot, "speed = \"30 k‸m/h / 2\"", "mph", "speed = \"30 mph / 2\"", "light"),
+        (EXTRA, shot, "limbs = [\"to‸, \"head\"]", "torso", "limbs = [\"torso, \"head\"]", "shot"),
         (EXTRA, shot, "fields.‸", "stamina", "fields.stamina = ", "speed"),
         (EXTRA, shot, "speed = \"90 k‸\"", "km/h", "speed = \"90 km/h\"", "ms"),
         (
@@ -115,6 +118,7 @@ fn each_place_offers_what_belongs_there_and_nothing_that_does_not() {
         "speed = \"1.‸\"",
         "speed = \"body.run_speed ‸\"",
         "nothing.‸",
+        "sound = \"kick\"‸",
         "speed = \"1\"dri‸\"2\"",
     ] {
         assert_eq!(offers(&mut editor, EXTRA, &format!("{shot}{typed}")), [], "{typed}");

@@ -176,3 +176,31 @@ fn a_message_that_is_wrong_is_refused_and_the_server_goes_on() {
     editor.edit(SHOOT, "\"shot\"", "\"shoot\"");
     assert_eq!(editor.problems().len(), 1);
 }
+
+#[test]
+fn files_that_only_resemble_a_playbooks_get_no_diagnostics() {
+    let editor = Editor::with(&[
+        ("tool/variant.toml", "name = \"dark\"\nextends = \"base\"\n"),
+        ("rpg/balance.toml", "[categories.light]\ncooldown = 1\nsignature_item = 2\n"),
+        ("pets/movesets/cat.toml", "[moves.thunder]\nkind = \"electric\"\n"),
+    ]);
+    assert_eq!(editor.problems(), NONE);
+}
+
+#[test]
+fn a_playbook_that_appears_is_found_within_a_few_reads() {
+    let mut editor = Editor::with(&[]);
+    editor.write(VARIANT.0, "extends = \"../club\"\nremove = [\"Nothing\"]\n");
+    (0..4).for_each(|_| editor.poll());
+    assert_eq!(editor.problems(), ["cup/variant.toml: unknown-move at \"Nothing\""]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_playbook_that_cannot_be_read_is_told_of_once() {
+    let mut editor = Editor::with(&[]);
+    editor.write("other/balance.toml", &editor.text(BALANCE));
+    std::os::unix::fs::symlink("nowhere", editor.path("other/movesets")).unwrap();
+    (0..9).for_each(|_| editor.poll());
+    assert_eq!(editor.heard.iter().filter(|it| *it == "window/showMessage").count(), 1);
+}

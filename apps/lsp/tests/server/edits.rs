@@ -43,7 +43,7 @@ fn a_fix_respells_lists_a_move_or_moves_a_time_and_keeps_line_ends() {
 fn a_fix_in_a_variant_makes_the_file_that_it_needs() {
     let mut editor =
         Editor::with(&[(VARIANT, "extends = \"../club\"\n"), ("cup/movesets/Shoot.toml", "")]);
-    let place = editor.set("cup/movesets/Shoot.toml", "[moves.Shoot]\n‸cooldown = 2\n");
+    let place = editor.set("cup/movesets/Shoot.toml", "[moves.shoot]\n‸cooldown = 2\n");
     fix(&mut editor, &place, "Give `Shoot` this cooldown in balance.toml");
     assert_eq!(editor.text("cup/balance.toml"), "[cooldowns]\nShoot = 2\n");
 }
@@ -107,7 +107,7 @@ fn a_rename_that_cannot_be_made_says_why() {
     let mut editor = Editor::with(&[(VARIANT, "extends = \"../club\"\n"), own]);
     let place = editor.at(SHOOT, "[moves.‸Finesse]");
     for (name, why) in
-        [("Trivela", "there is a move `Trivela`"), ("Screamer", "break the variant `cup`")]
+        [("Trivela", "there is a move `Trivela`"), ("Screamer", "the variant `cup` has that name")]
     {
         let refusal = rename(&mut editor, &place, name).unwrap_err();
         assert!(refusal.contains(why), "{refusal}");
@@ -121,4 +121,34 @@ fn a_rename_that_cannot_be_made_says_why() {
             .unwrap_err()
             .contains("errors, the first at movesets/Shoot.toml:49")
     );
+}
+
+#[test]
+fn a_rename_is_refused_if_a_variant_would_change_in_silence() {
+    let own = "[categories.big]\nextends = \"flair\"\n[cooldowns]\nShoot = \"mine.cooldown\"\n";
+    let extra = ("cup/movesets/Shoot.toml", "[moves.Extra]\nkind = \"shot\"\n");
+    let mut editor =
+        Editor::with(&[(VARIANT, "extends = \"../club\"\n"), extra, ("cup/balance.toml", own)]);
+    let category = editor.edit(
+        BALANCE,
+        "\n[cooldowns]",
+        "\n[categories.‸mine]\nextends = \"flair\"\n[cooldowns]",
+    );
+    let of_move = editor.at(SHOOT, "[moves.‸Trivela]");
+    for (place, name) in [(&category, "big"), (&of_move, "extra")] {
+        assert!(rename(&mut editor, place, name).unwrap_err().contains("has that name already"));
+    }
+    assert!(rename(&mut editor, &of_move, " ").unwrap_err().contains("blank"));
+    editor.edit("cup/balance.toml", "cooldown\"", "cooldown");
+    assert!(rename(&mut editor, &category, "ours").unwrap_err().contains("`cup` has errors"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_two_playbooks_link_to_is_edited_once() {
+    let mut editor = Editor::with(&[(VARIANT, "extends = \"../club\"\n")]);
+    std::os::unix::fs::symlink("../club/balance.toml", editor.path("cup/balance.toml")).unwrap();
+    let place = editor.at(SHOOT, "[moves.‸Trivela]");
+    let edit = editor.ask("rename", &place, json!({ "newName": "Trivela2" }));
+    assert_eq!(edit["documentChanges"].as_array().unwrap().len(), 2, "{edit}");
 }

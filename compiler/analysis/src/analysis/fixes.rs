@@ -97,8 +97,13 @@ impl<'a> FixBuilder<'a> {
         is_certain: bool,
     ) -> Option<Vec<Fix>> {
         let files = self.files;
-        let removal =
-            self.editor(&files[value.file].path)?.remove_keys(&["moves", name], |it| it == key);
+        // A variant may head the move with another letter case, or with a name that it has had.
+        let uses = self.keys.entry(value.file).or_insert_with(|| key_uses(&files[value.file].text));
+        let stated = uses.iter().rfind(|it| it.span.end <= value.range().start)?;
+        let header = uses.iter().find(|it| it.id == stated.table)?.name.clone();
+        let editor = self.editor(&files[value.file].path)?;
+        let removal = editor.remove_keys(&["moves", &header], |it| it == key);
+        (!removal.files.is_empty()).then_some(())?;
         let written = &files[value.file].text[value.range()];
         let mut fixes = Vec::new();
         let mut offer = |title, table: &[&str], key: &str, is_certain| {

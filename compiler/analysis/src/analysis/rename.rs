@@ -32,6 +32,9 @@ impl From<SourceEditError> for RenameError {
 pub fn rename(sources: &Sources, old: &str, new: &str) -> Result<Sources, RenameError> {
     let analysis = Analysis::of(sources);
     let playbook = valid_playbook(&analysis)?;
+    if new.trim().is_empty() {
+        return Err(RenameError("a move's name cannot be blank".to_owned()));
+    }
     let each = find(playbook, old).ok_or_else(|| unknown(playbook, old))?;
     if let Some(other) = find(playbook, new).filter(|other| other.name != each.name) {
         let (new, owner) = (Truncated(new), Truncated(other.name));
@@ -63,12 +66,11 @@ pub fn rename_symbol(
     symbol: &Symbol,
     new: &str,
 ) -> Result<Sources, RenameError> {
-    let renamed_symbol = match symbol {
-        Symbol::Move(old) => return rename(sources, old, new),
-        Symbol::Category(_) if symbol.is_renamable() => Symbol::Category(new.into()),
-        Symbol::Field(_) => Symbol::Field(new.into()),
-        _ => return Err(RenameError(format!("`{symbol}` is one of Setpiece's own names"))),
-    };
+    if let Symbol::Move(old) = symbol {
+        return rename(sources, old, new);
+    }
+    let why = || RenameError(format!("`{symbol}` is one of Setpiece's own names"));
+    let renamed_symbol = symbol.renamed(new).ok_or_else(why)?;
     let mut analysis = Analysis::of(sources);
     valid_playbook(&analysis)?;
     let refused =

@@ -34,16 +34,19 @@ pub enum Symbol {
 }
 
 impl Symbol {
-    /// Whether its name is the team's to choose.
-    pub fn is_renamable(&self) -> bool {
+    /// The symbol under another name, if its name is the team's to choose.
+    pub fn renamed(&self, new: &str) -> Option<Self> {
         match self {
-            Self::Move(_) | Self::Field(_) => true,
-            Self::Category(name) => Category::from_name(name).is_none(),
+            Self::Move(_) => Some(Self::Move(new.into())),
+            Self::Field(_) => Some(Self::Field(new.into())),
+            Self::Category(name) => {
+                Category::from_name(name).is_none().then(|| Self::Category(new.into()))
+            }
             Self::Timing(..)
             | Self::MoveKey(..)
             | Self::CategoryField(..)
             | Self::MoveField(..)
-            | Self::Rule(..) => false,
+            | Self::Rule(..) => None,
         }
     }
 }

@@ -150,7 +150,7 @@ impl<'a> DeclaredMoves<'a> {
         report
             .add(Code::FormerName, place, format!("`{old}` has been renamed `{new}`"))
             .also(owner.place, "the old name is remembered here")
-            .remedy(Some(respell(now)))
+            .remedy(Some(respell(now).with_certainty(true)))
             .help("write the new name; `setpiece rename` with both names does so in every file");
     }
 
@@ -180,7 +180,7 @@ impl<'a> DeclaredMoves<'a> {
         problem
             .suggest(meant)
             // Two moves' names may differ only in their word breaks.
-            .remedy(meant.map(|meant| respell(meant).uncertain()))
+            .remedy(meant.map(|meant| respell(meant).with_certainty(false)))
             .help("define it in a file in `movesets`, or remove it here");
         Err(NoSuchMove { meant: meant.and_then(|meant| self.find(meant)) })
     }

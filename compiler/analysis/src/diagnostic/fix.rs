@@ -39,12 +39,12 @@ pub(crate) enum Remedy {
 }
 
 impl Remedy {
-    /// The same respelling, for a word that other names could match as well.
-    pub fn uncertain(mut self) -> Self {
+    /// The same respelling, for one whose certainty does not follow from its letters.
+    pub fn with_certainty(mut self, certainty: bool) -> Self {
         if let Self::RespellKey { is_certain, .. } | Self::RespellText { is_certain, .. } =
             &mut self
         {
-            *is_certain = false;
+            *is_certain = certainty;
         }
         self
     }

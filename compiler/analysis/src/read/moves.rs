@@ -166,7 +166,7 @@ fn report_no_kind(
     }
     problem
         .suggest(meant)
-        .remedy(meant.map(|meant| header.respell_key(meant).uncertain()))
+        .remedy(meant.map(|meant| header.respell_key(meant).with_certainty(false)))
         .help("to define a new move, give it a `kind` or `external = true`");
 }
 

@@ -84,8 +84,15 @@ impl<'a> FormulaScope<'a> {
 
         let [owner_part, field_part] = reference.parts(part);
         if let Some(Owner::Move(_)) = owner {
-            let respell =
-                |now: &str| entry.respell_part(owner_part.clone(), &formula_spelling(now));
+            let respell = |now: &str| {
+                let is_category = self.balance.categories.find(now).is_some();
+                let quote = if now.contains('\'') { '"' } else { '\'' };
+                let plain = Some(now.to_owned()).filter(|_| is_word(now) && !is_category);
+                entry.respell_part(
+                    owner_part.clone(),
+                    &plain.unwrap_or(format!("{quote}{now}{quote}")),
+                )
+            };
             self.declared.warn_if_former(
                 reference.owner,
                 entry.within(owner_part.clone()),
@@ -257,7 +264,11 @@ impl<'a> FormulaScope<'a> {
             let message = format!("there is no category, move or section of the rules `{owner}`");
             report
                 .add(Code::UnknownReference, place, message)
-                .remedy(meant.as_ref().map(|it| entry.respell_part(owner_part, it).uncertain()))
+                .remedy(
+                    meant
+                        .as_ref()
+                        .map(|it| entry.respell_part(owner_part, it).with_certainty(false)),
+                )
                 .suggest(meant.map(|meant| format!("{meant}.{field}")).as_deref())
                 .help(help);
         } else {

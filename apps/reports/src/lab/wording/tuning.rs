@@ -176,14 +176,17 @@ pub fn tuning_report(result: &TuningResult) -> LabReport {
     let head = ["Edit and measure", "Without it", "With it", "Change", "95% interval"];
     let comparisons = confirmation.comparisons();
     let moved = ranked(&comparisons[0], |it| MetricChange::is_clear(it) && it.is_of_match());
+    let mut warnings: Vec<_> =
+        result.warnings.iter().take(MAX_NAMED).map(|it| user_text(it)).collect();
+    if let Some(more @ 1..) = result.warnings.len().checked_sub(MAX_NAMED) {
+        warnings
+            .push(format!("And {more} more, which setpiece check lists once the edit is made."));
+    }
     let sections = [
         (!result.patch.is_empty()).then(|| {
             ReportSection::new(if result.passed { "The edit" } else { "The nearest edit" }, edit)
         }),
-        ReportSection::listing(
-            "Warnings that it brings",
-            result.warnings.iter().map(|it| user_text(it)).collect(),
-        ),
+        ReportSection::listing("Warnings that it brings", warnings),
         varied(result),
         (!rows.is_empty()).then(|| {
             let table = ReportBlock::Table(ReportTable::new(&head, rows, None));
