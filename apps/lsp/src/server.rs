@@ -180,7 +180,11 @@ impl Server {
         if matches!(method, TextDocumentRename | TextDocumentReferences) {
             self.workspace.search();
         }
-        if matches!(method, TextDocumentRename | TextDocumentCodeAction) {
+        self.analyse();
+        // An editor asks for code actions whenever the cursor moves, and most get no edit.
+        if method == TextDocumentRename
+            || method == TextDocumentCodeAction && self.workspace.has_fixes()
+        {
             self.read_disk();
         }
         self.analyse();

@@ -30,6 +30,12 @@ impl Offer {
     pub fn new(name: &str, kind: CompletionItemKind) -> Self {
         Self { name: name.to_owned(), kind, detail: None, about: String::new() }
     }
+
+    /// The offer, with its name as the text to write.
+    pub fn with_own_name(self) -> (Self, String) {
+        let name = self.name.clone();
+        (self, name)
+    }
 }
 
 /// The bytes that an offer replaces, and each offer with the text that takes their place.
@@ -157,6 +163,7 @@ impl Site<'_> {
         let text = self.file.lines.text;
         let (before, after) =
             (text.get(inside.start..self.cursor)?, text.get(self.cursor..inside.end)?);
+        let texts = || self.texts(entry).into_iter().map(Offer::with_own_name).collect();
         let (range, offers) = match (entry.units(), entry.text_names()) {
             (Some(units), _) => {
                 let ([typed, rest], offers) =
@@ -166,11 +173,9 @@ impl Site<'_> {
             (None, Some(NameSort::Input)) => {
                 let typed = before.rsplit('+').next().unwrap_or_default().trim_start().len();
                 let rest = after.find('+').unwrap_or(after.len());
-                (self.cursor - typed..self.cursor + rest, with_own_names(self.texts(entry)))
+                (self.cursor - typed..self.cursor + rest, texts())
             }
-            (None, Some(NameSort::Move | NameSort::Category) | None) => {
-                (inside, with_own_names(self.texts(entry)))
-            }
+            (None, Some(NameSort::Move | NameSort::Category) | None) => (inside, texts()),
         };
         let escaped = |(offer, text): (Offer, String)| match quote {
             '"' => {
@@ -225,12 +230,4 @@ impl Site<'_> {
             }
         }
     }
-}
-
-fn with_own_names(offers: Vec<Offer>) -> Vec<(Offer, String)> {
-    offers
-        .into_iter()
-        .map(|offer| (offer.name.clone(), offer))
-        .map(|(name, offer)| (offer, name))
-        .collect()
 }

@@ -102,5 +102,5 @@ fn owners(file: &OpenFile<'_>, quote: Option<char>) -> Vec<(Offer, String)> {
     });
     let sections = sections.filter(|it| analysis.categories().iter().all(|name| **name != it.name));
     let words = categories.chain(sections).filter(|_| quote.is_none());
-    words.map(|it| (it.name.clone(), it)).map(|(name, it)| (it, name)).chain(moves).collect()
+    words.map(Offer::with_own_name).chain(moves).collect()
 }

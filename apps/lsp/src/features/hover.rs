@@ -42,7 +42,7 @@ fn meaning(entry: GuideEntry<'_>) -> String {
 /// Something that is no name: a value, a key of a row or of `expect.toml`, or a key that is overridden.
 fn of_piece(file: &OpenFile<'_>, piece: &OutlinePiece<'_>) -> Vec<String> {
     let mut lines = file.analysis.assignments(file.id).filter(|_| piece.role == PieceRole::Value);
-    if let Some((symbol, ..)) = lines.find(|(_, line, _)| line.value.range() == piece.span) {
+    if let Some((symbol, _)) = lines.find(|(_, line)| line.value.range() == piece.span) {
         return of_symbol(file, symbol);
     }
     let (guide, kind) = (file.guide(file.role), file.kind_at(&piece.path));

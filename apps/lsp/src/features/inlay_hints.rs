@@ -17,7 +17,7 @@ pub fn inlay_hints(file: &OpenFile<'_>, asked: &InlayHintParams) -> Option<Vec<I
     let wanted = file.lines.offset(asked.range.start)..=file.lines.offset(asked.range.end);
     let assigned = file.analysis.assignments(file.id);
     let assigned: HashMap<_, _> =
-        assigned.map(|(symbol, line, _)| (line.value.start, symbol)).collect();
+        assigned.map(|(symbol, line)| (line.value.start, symbol)).collect();
     let (mut hints, mut seen) = (Vec::new(), HashSet::new());
     for piece in outline(file.lines.text) {
         let is_value = piece.role == PieceRole::Value;

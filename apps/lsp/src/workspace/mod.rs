@@ -170,6 +170,12 @@ impl Workspace {
         })
     }
 
+    /// Whether any diagnostic has a fix.
+    pub fn has_fixes(&self) -> bool {
+        let mut all = self.projects.values().flat_map(|it| &it.analysis.compilation().diagnostics);
+        all.any(|it| !it.fixes.is_empty())
+    }
+
     /// The playbook in `folder`, and all that extend it.
     pub fn built_on<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Project> {
         self.projects.values().filter(move |it| it.layers.folders.iter().any(|it| it == folder))

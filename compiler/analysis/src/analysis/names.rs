@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use setpiece_playbook::{FieldDefinition, Kind, is_word};
+use setpiece_playbook::{FieldDefinition, Kind};
 
 use super::index::symbol_of;
 use super::passes::Inquiry;
 use super::{Analysis, Assignment, Symbol, TypedValue, ValueOrigin};
 use crate::files::name_key;
+use crate::scope::written_in_formula;
 use crate::span::FileId;
 
 impl Analysis {
@@ -45,26 +46,17 @@ impl Analysis {
         Some(kind)
     }
 
-    /// The lines of a file that give a symbol its value, in no order, each with that value.
-    pub fn assignments(
-        &self,
-        file: FileId,
-    ) -> impl Iterator<Item = (&Symbol, &Assignment, Option<&TypedValue>)> {
+    /// The lines of a file that give a symbol its value, in no order.
+    pub fn assignments(&self, file: FileId) -> impl Iterator<Item = (&Symbol, &Assignment)> {
         self.index().values.iter().filter_map(move |(symbol, traced)| match &traced.origin {
-            ValueOrigin::Assigned(line) if line.key.file == file => {
-                Some((symbol, line, traced.value.as_ref()))
-            }
+            ValueOrigin::Assigned(line) if line.key.file == file => Some((symbol, line)),
             ValueOrigin::Assigned(_) | ValueOrigin::Inherited(_) | ValueOrigin::Default => None,
         })
     }
 
     /// A move's name as a formula must write it. One with both sorts of quote cannot be written.
     pub fn in_formula(&self, name: &str) -> Option<String> {
-        if is_word(name) && self.categories().iter().all(|category| **category != *name) {
-            return Some(name.to_owned());
-        }
-        let quote = ['\'', '"'].into_iter().find(|&quote| !name.contains(quote))?;
-        Some(format!("{quote}{name}{quote}"))
+        written_in_formula(name, self.categories().iter().any(|category| **category == *name))
     }
 
     /// Each word that a formula may have after `owner` and a dot, with the value that it would mean

@@ -58,6 +58,15 @@ pub(crate) fn formula_spelling(name: &str) -> String {
     }
 }
 
+/// A move's name as a formula must write it. One with both sorts of quote cannot be written.
+pub(crate) fn written_in_formula(name: &str, is_category: bool) -> Option<String> {
+    if is_word(name) && !is_category {
+        return Some(name.to_owned());
+    }
+    let quote = ['\'', '"'].into_iter().find(|&quote| !name.contains(quote))?;
+    Some(format!("{quote}{name}{quote}"))
+}
+
 impl<'a> FormulaScope<'a> {
     /// The value that `reference` means, or nothing after an error here or in what it names.
     /// It is at the bytes `part` of the formula in `entry`.
@@ -86,11 +95,10 @@ impl<'a> FormulaScope<'a> {
         if let Some(Owner::Move(_)) = owner {
             let respell = |now: &str| {
                 let is_category = self.balance.categories.find(now).is_some();
-                let quote = if now.contains('\'') { '"' } else { '\'' };
-                let plain = Some(now.to_owned()).filter(|_| is_word(now) && !is_category);
+                let written = written_in_formula(now, is_category);
                 entry.respell_part(
                     owner_part.clone(),
-                    &plain.unwrap_or(format!("{quote}{now}{quote}")),
+                    &written.unwrap_or_else(|| formula_spelling(now)),
                 )
             };
             self.declared.warn_if_former(

@@ -7,7 +7,7 @@ mod variable;
 use std::cell::RefCell;
 
 use foldhash::HashMap;
-pub(crate) use lookup::{Mention, Mentioned, formula_spelling};
+pub(crate) use lookup::{Mention, Mentioned, formula_spelling, written_in_formula};
 use setpiece_playbook::settings::Range;
 use setpiece_playbook::{Category, Hertz, Micros, Named, Timing};
 pub(crate) use variable::{FieldOwner, Variable};
