@@ -23,6 +23,6 @@ export default [
     },
   },
   // Tests also pass functions to the browser to run.
-  { files: ["apps/cli/tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["apps/cli/{benches,tests}/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ["editors/vscode/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

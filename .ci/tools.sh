@@ -56,3 +56,12 @@ need_python() {
   fi
   PATH=$tools/python/bin:$PATH
 }
+
+# Chromium, and the packages that drive it.
+need_browser() {
+  need_node
+  have chromium || have chromium-browser || have google-chrome || debian chromium
+  CHROMIUM=$(command -v chromium || command -v chromium-browser || command -v google-chrome)
+  export CHROMIUM
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || step npm ci --no-audit --no-fund
+}

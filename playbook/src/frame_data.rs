@@ -27,6 +27,14 @@ pub struct FrameData {
     pub contact: Option<Contact>,
 }
 
+impl FrameData {
+    /// A length or a speed as every tool shows it: to a tenth, which is as fine as a player could notice.
+    #[doc(hidden)]
+    pub fn rounded(amount: f32) -> f64 {
+        (f64::from(amount) * 10.0).round() / 10.0
+    }
+}
+
 /// What a move did to the ball in its drill. Of several touches, the last decides the flight.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

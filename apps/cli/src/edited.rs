@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use setpiece_compiler::analysis::Analysis;
 use setpiece_compiler::{SNAPSHOT_FILE, Sources, diff};
 use setpiece_playbook::{Playbook, Printable};
+use setpiece_source::write::refuse_read_only;
 
 use crate::output;
 use crate::source::{self, Warnings};
@@ -56,10 +57,8 @@ fn names(dir: &Path, files: &[(&str, &[u8])]) -> String {
 
 /// Writes files of the playbook in `dir`, all or none, and gives the line that says so.
 pub fn write(dir: &Path, files: &[(&str, &[u8])], changes_values: bool) -> Result<String> {
-    // Replacing a file would get round its mode, by which some version control marks it as locked.
     for path in files.iter().map(|(path, _)| dir.join(path)) {
-        let is_locked = path.metadata().is_ok_and(|it| it.permissions().readonly());
-        ensure!(!is_locked, "`{}` is read-only, so nothing was written", path.display());
+        refuse_read_only(&path, &path)?;
     }
     output::write_files(files.iter().map(|&(path, bytes)| (dir.join(path), bytes)))?;
     let next = match changes_values && dir.join(SNAPSHOT_FILE).exists() {

@@ -28,6 +28,8 @@ enum Command {
     Demo(commands::demo::Args),
     /// Start a playbook of your own from the shipped one, a sheet, a Luau module or a parent
     New(commands::new::Args),
+    /// See, shape and rebalance a playbook's moves in a browser
+    Studio(commands::studio::Args),
     /// Report every problem in a playbook
     Check(commands::check::Args),
     /// Show a move's values, the line that each came from, and its frame data
@@ -82,6 +84,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Demo(args) => commands::demo::run(&args),
         Command::New(args) => commands::new::run(&args),
+        Command::Studio(args) => commands::studio::run(&args),
         Command::Check(args) => commands::check::run(&args),
         Command::Explain(args) => commands::explain::run(&args),
         Command::Diff(args) => match commands::diff::run(&args) {

@@ -1,17 +1,14 @@
 //! Where results and messages go: standard output, standard error, and files replaced atomically.
 
-use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use setpiece_compiler::Sources;
 pub use setpiece_playbook::counted;
 pub use setpiece_source::terminal::{error, note, stderr};
-use tempfile::TempPath;
-
-/// Symbolic links followed from one path, as many as Linux allows.
-const MAX_LINKS: usize = 40;
+use setpiece_source::write::StagedFiles;
+pub use setpiece_source::write::destination;
 
 /// Writes a result to standard output. A reader that has stopped listening is not an error.
 pub fn stdout(text: &str) -> Result<()> {
@@ -36,15 +33,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// As [`write_file`], for files that belong together. None is replaced until all are on the disk.
 pub fn write_files<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<()> {
-    let failed = |path: &Path| format!("cannot write `{}`", path.display());
-    let mut staged = Vec::new();
-    for (path, bytes) in files {
-        staged.extend(stage(&path, bytes).with_context(|| failed(&path))?.map(|it| (path, it)));
-    }
-    for (path, (file, target)) in staged {
-        file.persist(target).map_err(io::Error::from).with_context(|| failed(&path))?;
-    }
-    Ok(())
+    StagedFiles::new(files)?.replace()
 }
 
 /// Refuses `outputs` of which one would replace another, one of the `inputs`, or a file of a
@@ -78,48 +67,4 @@ pub fn keep_apart(
         );
     }
     Ok(())
-}
-
-/// Writes the new bytes beside the file that they are to replace, and gives both paths.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe must be written to, not replaced. For a folder, this says so.
-        return fs::write(path, bytes).map(|()| None);
-    }
-    let target = follow_links(path)?;
-    let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // Made as any new file is, rather than private to its owner as temporary files are.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    Ok(Some((file.into_temp_path(), target)))
-}
-
-/// The file that writing to `path` would replace, once its missing folders are made.
-pub fn destination(path: &Path) -> PathBuf {
-    let mut whole = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_default().components() {
-        match part {
-            Component::ParentDir => drop(whole.pop()),
-            part => whole.push(part),
-        }
-        whole = whole.canonicalize().or_else(|_| follow_links(&whole)).unwrap_or(whole);
-    }
-    whole
-}
-
-/// Where `path` leads, even if nothing is there yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        let Ok(link) = fs::read_link(&path) else { return Ok(path) };
-        path.pop();
-        path.push(link);
-    }
-    Err(io::Error::other("its symbolic links go round in a circle"))
 }

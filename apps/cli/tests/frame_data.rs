@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use setpiece_compiler::{Sources, compile};
 use setpiece_playbook::{
-    Action, Category, Condition, Draft, FrameData, Kind, Micros, MoveDraft, MoveId, Named, Set,
-    Ticks,
+    Action, Category, Condition, Draft, FrameData, Kind, Micros, MoveDraft, MoveId, Named, Part,
+    Set, Ticks,
 };
-use setpiece_sim::frame_data;
+use setpiece_sim::internal::record_drill;
+use setpiece_sim::{Foot, frame_data};
 
 /// Measures the only move of a playbook: one of a kind's defaults, after `change`.
 fn alone(kind: Kind, change: impl FnOnce(&mut Draft)) -> FrameData {
@@ -114,4 +115,46 @@ fn the_longest_and_the_shortest_moves_are_measured() {
             assert_eq!(data.windup.0 + data.active.0 + data.recovery.0, duration.ticks().0);
         }
     }
+}
+
+#[test]
+fn a_recording_shows_what_was_measured_and_mirrors_for_the_left_foot() {
+    let playbook = Arc::new(compile(&Sources::builtin()).playbook.unwrap());
+    for (id, each) in playbook.iter() {
+        let [right, left] = [Foot::Right, Foot::Left].map(|foot| record_drill(&playbook, id, foot));
+        let (data, frames) = (&right.data, &right.take.frames);
+        assert_eq!(*data, frame_data(&playbook, id));
+        let touch = frames.iter().position(|frame| frame.touched);
+        assert_eq!(touch, data.contact.as_ref().map(|it| (it.first.0 + data.charge.0) as usize));
+        let armed = frames.iter().filter(|frame| !frame.hitboxes.is_empty()).count() as u32;
+        assert_eq!(
+            armed,
+            if each.form.limbs.is_empty() { 0 } else { data.active.0 },
+            "{}",
+            each.name
+        );
+        if each.kind() == Kind::Shot {
+            let at = touch.unwrap();
+            let [one, other] = [(&right, Part::RightLeg), (&left, Part::LeftLeg)]
+                .map(|(it, leg)| it.take.frames[at].body.parts[leg.index()].to);
+            assert!(one.distance(other.with_z(-other.z)) < 0.01, "{}", each.name);
+        }
+    }
+}
+
+#[test]
+fn a_recording_says_by_how_much_a_still_ball_was_missed() {
+    let missed_by = |hitbox: f32| {
+        let mut draft = Draft::default();
+        let mut only = MoveDraft::new("Only", "Tool", Kind::Knock, Category::Strike);
+        (only.form.hitbox, only.form.pose) = (hitbox, Vec::new());
+        draft.moves.push(only);
+        let recording = record_drill(&draft.build().unwrap(), MoveId(0), Foot::Right);
+        recording.missed_take.map(|take| take.miss.unwrap().1)
+    };
+    let gap = missed_by(0.5).unwrap();
+    assert!(
+        missed_by(0.5 + gap - 0.05).is_some() && missed_by(0.5 + gap + 0.05).is_none(),
+        "{gap}"
+    );
 }

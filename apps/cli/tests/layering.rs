@@ -40,7 +40,7 @@ fn only_the_apps_build_on_the_compiler() {
     let users = tree(&["--invert", "setpiece-analysis"]);
     assert_eq!(
         ours(&users),
-        ["analysis", "compiler", "lsp", "luau", "sheets", "source", "studies"]
+        ["analysis", "compiler", "lsp", "luau", "sheets", "source", "studies", "studio"]
     );
 }
 

@@ -5,8 +5,19 @@ use std::sync::Arc;
 
 use setpiece_compiler::{Resolved, Sources};
 use setpiece_lab::LabelledPlaybook;
-use setpiece_playbook::Playbook;
 use setpiece_playbook::expect::Expectations;
+use setpiece_playbook::{Playbook, TICK_RATE, Ticks};
+
+const DEFAULT_TEAM_SIZE: u8 = 5;
+const DEFAULT_LENGTH: Ticks = Ticks(3 * 60 * TICK_RATE);
+
+/// The size of a team and the length of a match that `expectations` name, or else the usual ones.
+pub fn size_and_length(expectations: &Expectations) -> (u8, Ticks) {
+    (
+        expectations.team_size.unwrap_or(DEFAULT_TEAM_SIZE),
+        expectations.length.unwrap_or(DEFAULT_LENGTH),
+    )
+}
 
 /// A playbook, with what is known of its source.
 pub struct StudyInput<'a> {

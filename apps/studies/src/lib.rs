@@ -18,7 +18,7 @@ mod worth;
 pub use cache::ResultCache;
 pub use change::{change, scenarios};
 pub use exploit::exploit;
-pub use input::StudyInput;
+pub use input::{StudyInput, size_and_length};
 pub use sweep::sweep;
 pub use tune::{Tuner, VariedValue};
 pub use worth::worth;

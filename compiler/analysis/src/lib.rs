@@ -32,7 +32,7 @@ pub use analysis::{
 pub use chord::parse_chord;
 pub use declarations::FIELD_KEYS;
 pub use diagnostic::{Code, Diagnostic, Fix, Label, Locator, Renderer, Severity};
-pub use edit::{TomlEditor, Written, WrittenUnit};
+pub use edit::{TomlEditor, Written, WrittenUnit, toml_row, toml_rows};
 pub use files::{FileRole, FolderError, Sources, name_key};
 pub use formula::{is_formula, known_unit, round, usual_units, widen};
 pub use read::{RUN_KEYS, expectation_bounds};

@@ -1,7 +1,7 @@
 //! Single values of an analysis as text, in the words that `explain` has for them.
 
 use setpiece_analysis::{Analysis, Symbol, TypedValue};
-use setpiece_playbook::settings::Unit;
+use setpiece_playbook::settings::{KeyTable, Unit};
 use setpiece_playbook::{FieldDefinition, FrameData, Micros, Named};
 
 use super::{fields, text};
@@ -24,6 +24,22 @@ pub fn value(analysis: &Analysis, symbol: &Symbol) -> Option<String> {
         TypedValue::Field(value) => fields::show(field(analysis, symbol)?, value),
         TypedValue::Setting(key, value) => text::plain(&json::value(key, value)),
     })
+}
+
+/// The keys of a table that have a value, as the JSON export has them.
+pub fn table_json(table: &dyn KeyTable) -> serde_json::Map<String, serde_json::Value> {
+    json::object(&table.entries())
+}
+
+/// A value as the JSON export has it.
+pub fn value_json(value: &TypedValue) -> serde_json::Value {
+    match value {
+        &TypedValue::Number(number, _) => json::number(number),
+        TypedValue::Kind(kind) => kind.name().into(),
+        TypedValue::Category(name) => (**name).into(),
+        TypedValue::Field(value) => json::field_value(value),
+        TypedValue::Setting(key, value) => json::value(key, value),
+    }
 }
 
 /// The team's field that a symbol is, or is a value of.

@@ -109,11 +109,10 @@ pub(super) fn plain(json: &Json) -> String {
     }
 }
 
-/// Lengths and speeds are cut to a tenth, which is as fine as a player could notice.
 pub(super) fn frames(data: &FrameData) -> Vec<ResolvedValue> {
     let ticks = |key, Ticks(n)| ResolvedValue::new(key, counted(n as usize, "tick"), n.into());
     let tenths = |key, unit: Unit, amount: f32| {
-        let amount = (f64::from(amount) * 10.0).round() / 10.0;
+        let amount = FrameData::rounded(amount);
         ResolvedValue::new(key, unit.show(amount), number(amount))
     };
     let mut lines = vec![ResolvedValue::new("drill", data.drill.to_owned(), data.drill.into())];

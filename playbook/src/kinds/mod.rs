@@ -92,7 +92,8 @@ macro_rules! kinds {
             }
 
             /// The limbs that this kind arms, if a move cannot choose its own.
-            pub(crate) fn fixed_limbs(self) -> Option<Set<Part>> {
+            #[doc(hidden)]
+            pub fn fixed_limbs(self) -> Option<Set<Part>> {
                 match self { $(Self::$kind => $kind::FIXED_LIMBS.map(Set::of),)+ }
             }
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use setpiece_bots::Squad;
 use setpiece_sim::Game;
 
-use crate::matches::Sides;
+use crate::matches::{BatchError, Sides};
 use crate::scenarios::ScenarioResult;
 use crate::study::StudyResult;
 use crate::tuning::TuningStage;
@@ -50,12 +50,14 @@ pub struct Workers<'a> {
     pub store: Option<&'a dyn ResultStore>,
     /// Called from any thread.
     pub progress: &'a (dyn Fn(Progress<'_>) + Sync),
+    /// Asked before each match. Once it is true, the work ends with [`BatchError::Stopped`].
+    pub is_stopped: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl From<NonZero<usize>> for Workers<'_> {
     /// With no store, and nobody to tell.
     fn from(threads: NonZero<usize>) -> Self {
-        Self { threads, store: None, progress: &|_| {} }
+        Self { threads, store: None, progress: &|_| {}, is_stopped: &|| false }
     }
 }
 
@@ -71,15 +73,15 @@ impl Workers<'_> {
         game: &Game,
         sides: &Sides,
         observe: impl FnOnce(Squad) -> T,
-    ) -> T {
+    ) -> Result<T, BatchError> {
         let inputs = (what, game.playbook().hash().to_string(), game.setup(), sides.drawn(game));
         let mut step = Progress::Recalled;
         let result = self.recall(inputs, || {
             step = Progress::Played;
             observe(sides.squad(game))
-        });
+        })?;
         (self.progress)(step);
-        result
+        Ok(result)
     }
 
     /// The stored result for these `inputs`, or else what `compute` gives. The key is made from their
@@ -88,16 +90,19 @@ impl Workers<'_> {
         self,
         inputs: impl Debug,
         compute: impl FnOnce() -> T,
-    ) -> T {
-        let Some(store) = self.store else { return compute() };
+    ) -> Result<T, BatchError> {
+        if (self.is_stopped)() {
+            return Err(BatchError::Stopped);
+        }
+        let Some(store) = self.store else { return Ok(compute()) };
         let key = blake3::hash(format!("{inputs:?}").as_bytes()).into();
         let stored = store.get(&key).and_then(|bytes| postcard::from_bytes(&bytes).ok());
-        stored.unwrap_or_else(|| {
+        Ok(stored.unwrap_or_else(|| {
             let result = compute();
             if let Ok(bytes) = postcard::to_stdvec(&result) {
                 store.put(&key, &bytes);
             }
             result
-        })
+        }))
     }
 }

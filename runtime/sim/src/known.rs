@@ -2,7 +2,7 @@
 //!
 //! A `match` on `value.known()` needs no catch-all arm, so it stops compiling when a variant is added.
 
-use crate::{Card, Decision, Mode, Phase, Restart, Verdict};
+use crate::{Card, Decision, Mode, MovePhase, Phase, Restart, Verdict};
 
 macro_rules! twins {
     ($($ty:ident as $known:ident [$($variant:ident),+];)+) => {$(
@@ -29,5 +29,6 @@ twins! {
     Decision as KnownDecision [Goal, ThrowIn, Corner, GoalKick, Offside, Foul, Penalty, SecondTouch];
     Card as KnownCard [Yellow, SecondYellow, Red];
     Verdict as KnownVerdict [Advised, Referred, Unattended, Given, Dismissed, Reviewing, Upheld, Overturned];
+    MovePhase as KnownMovePhase [WindUp, Charging, Active, Recovery];
     Mode as KnownMode [Full, Semi, Manual];
 }

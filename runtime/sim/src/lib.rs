@@ -79,9 +79,10 @@ pub use tally::{MoveTally, Tally, TeamTally};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::contact::{Hitbox, parry};
+    pub use crate::frame_data::{DrillBody, DrillFrame, DrillRecording, DrillTake, record_drill};
     pub use crate::geometry::flat;
     pub use crate::known::{
-        KnownCard, KnownDecision, KnownMode, KnownPhase, KnownRestart, KnownVerdict,
+        KnownCard, KnownDecision, KnownMode, KnownMovePhase, KnownPhase, KnownRestart, KnownVerdict,
     };
     pub use crate::player::MAX_LATENESS;
     pub use crate::referee::{GoalLineCrossing, MAX_SEATS};

@@ -56,6 +56,11 @@ impl MoveTimeline {
         self.touches.iter().filter(|&&from| from <= age).count() as u8
     }
 
+    /// Every joint's target from each pose key on, as written.
+    pub fn poses(&self) -> impl Iterator<Item = &Angles> {
+        self.keys.iter().map(|key| &key.1[0])
+    }
+
     /// Where the springs pull on a tick of the move.
     pub fn targets(&self, age: u16, mirrored: bool) -> &Angles {
         let key = self.keys.iter().rfind(|key| key.0 <= age);

@@ -22,6 +22,7 @@ pub mod serve;
 pub mod simulate;
 pub mod snapshot;
 pub mod store;
+pub mod studio;
 pub mod watch;
 
 use std::path::PathBuf;

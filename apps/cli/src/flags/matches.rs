@@ -6,8 +6,6 @@ use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::MAX_TEAM_SIZE;
 
-const DEFAULT_TEAM_SIZE: u8 = 5;
-const DEFAULT_LENGTH: Ticks = Ticks(3 * 60 * TICK_RATE);
 /// As long as a room's match can be.
 const MAX_MINUTES: f64 = 180.0;
 const MAX_THREADS: u64 = 1024;
@@ -37,10 +35,8 @@ pub struct BatchFlags {
 impl PlayFlags {
     /// The size of a team and the length of a match: as the flags say, or else as `expectations` does.
     pub fn size_and_length(&self, expectations: &Expectations) -> (u8, Ticks) {
-        (
-            self.team_size.or(expectations.team_size).unwrap_or(DEFAULT_TEAM_SIZE),
-            self.minutes.or(expectations.length).unwrap_or(DEFAULT_LENGTH),
-        )
+        let (team_size, length) = setpiece_studies::size_and_length(expectations);
+        (self.team_size.unwrap_or(team_size), self.minutes.unwrap_or(length))
     }
 }
 

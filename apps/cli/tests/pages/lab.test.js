@@ -47,6 +47,7 @@ test("the plots, the maps and the words agree with the numbers, with scripts off
     assert.equal(dot.x > mark.x, difference > 0, name);
   }
 
+  assert.match(await page.locator("#shots > p").innerText(), /own goals/);
   const shots = metrics.find((it) => it.name === "shots");
   const drawn = await page.$$eval("#shots svg", (maps) =>
     maps.map((map) => [...map.querySelectorAll("title")].reduce((sum, it) => sum + Number(it.textContent.split(" ")[2]), 0)),
@@ -64,6 +65,9 @@ test("each play opens in the frame, and a goal's clip has its goal", async (t) =
   await page.waitForFunction((old) => !document.querySelector("iframe").srcdoc.includes(old), before);
   await frame.locator("#timeline", { hasText: "Goal for" }).waitFor();
   assert.deepEqual(await page.locator("[aria-pressed=true]").allInnerTexts(), ["New: a goal"]);
+  await frame.locator("body").evaluate(() => new Promise((done) => (document.hasFocus() ? done() : addEventListener("focus", done))));
+  await page.keyboard.press("c");
+  await frame.locator("#cameras [aria-pressed=true]", { hasText: "Close" }).waitFor();
 });
 
 test("an exploit is told first, with a replay of its team's goal", async (t) => {
@@ -101,4 +105,23 @@ test("awkward names stay text, and a phone does not scroll sideways", async (t) 
   const { page } = await lab(t, run, { viewport: { width: 360, height: 700 } });
   assert.deepEqual((await page.locator("tbody th").allTextContents()).sort(), names.sort());
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth > innerWidth), false);
+});
+
+test("a broken range's verdict is whole and in view at any width", async (t) => {
+  const [folder, file] = [playbook(t, false), join(scratch(t), "lab.html")];
+  writeFileSync(join(folder, "expect.toml"), "[match]\ngoals = { min = 4 }\n\n[moves.GlancingHeader]\nuses = { min = 90 }\n");
+  assert.throws(() => setpiece("lab", folder, folder, "--matches", "6", "--no-exploit", "--html", file), /expect.toml/);
+  const page = await open(t, file);
+  for (const width of [1280, 700, 400]) {
+    await page.setViewportSize({ width, height: 800 });
+    const fits = await page.locator(".failed .remark").evaluateAll((cells) =>
+      cells.map((cell) => {
+        const words = new Range();
+        words.selectNodeContents(cell);
+        const [text, frame] = [words, cell.closest(".scroll")].map((it) => it.getBoundingClientRect());
+        return text.left >= frame.left && text.right <= frame.right && frame.right <= innerWidth;
+      }),
+    );
+    assert.ok(fits.length > 0 && fits.every(Boolean), `at ${width} px`);
+  }
 });

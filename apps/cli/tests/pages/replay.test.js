@@ -5,6 +5,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { readReplay } from "../../../reports/src/pages/replay/file.js";
+import { lensOf } from "../../../reports/src/pages/replay/cameras.js";
+import { drawNames } from "../../../reports/src/pages/replay/labels.js";
+import { Viewport } from "../../../reports/src/pages/scene/viewport.js";
 import { Playback, changeEnds } from "../../../reports/src/pages/replay/playback.js";
 import { open } from "../support/browser.js";
 import { scratch, setpiece } from "../support/setpiece.js";
@@ -141,6 +144,56 @@ test("the keys step, skip, and change the speed and the camera", async (t) => {
   }
   await press(page, "-", "-", "c", "m");
   assert.deepEqual(await page.locator("#controls [aria-pressed=true]").allTextContents(), ["0.25×", "Close", "Names"]);
+});
+
+test("after an event is chosen by keyboard, Space pauses and does not go back to it", async (t) => {
+  const page = await watch(t);
+  for (const key of ["Enter", "Space"]) {
+    await page.locator("#timeline button").nth(key === "Enter" ? 7 : 6).press(key);
+    await page.getByRole("button", { name: "Pause" }).waitFor();
+    await press(page, "End", "ArrowLeft", ".", "Space", "Space");
+    assert.equal(await page.textContent("#play"), "Play");
+    await drawn(page);
+    assert.ok((await position(page)) >= 180 && (await position(page)) < 237);
+  }
+});
+
+test("the camera follows a chosen player, and each foul has a mark", async (t) => {
+  const replay = readReplay(fixture);
+  const playback = new Playback(replay);
+  const away = (scene, to) => Math.hypot(scene.focus[0] - to[0], scene.focus[2] - to[2]);
+  const [free, following] = [playback.at(40), playback.at(40, 0)];
+  assert.ok(away(following, free.players[0].position) < 3 && away(free, free.players[0].position) > 30);
+
+  const page = await watch(t);
+  const ball = await renderer(page);
+  await press(page, "p");
+  assert.equal(await page.locator("#subject :checked").textContent(), replay.header.cast[0].name);
+  assert.notEqual(await renderer(page), ball);
+  await press(page, "b");
+  assert.equal(await renderer(page), ball);
+  const fouls = await page.locator("#timeline .mark.foul").count();
+  assert.ok(fouls > 0);
+  assert.equal(await page.locator("#marks .foul").count(), fouls);
+});
+
+test("in a crowd, no name covers another or the ball", () => {
+  const scene = new Playback(readReplay(fixture)).at(76);
+  const [texts, [ball], striker] = [[], scene.balls, scene.players[1]];
+  const context = new Proxy(
+    { measureText: (text) => ({ width: 7 * text.length }), fillText: (text, x, y) => texts.push({ half: 3.5 * text.length, x, y }) },
+    { get: (known, name) => known[name] ?? (() => {}) },
+  );
+  const viewport = new Viewport(context, 960, 600, lensOf("close", readReplay(fixture).header.ground, ball.position, 960, 600));
+  const players = [0, 1, 2].map((index) => ({ ...striker, index, move: index < 2 ? "A long move's name" : undefined }));
+  const above = { position: [striker.head[0], striker.head[1] + 1.5, striker.head[2]] };
+  drawNames(viewport, { players, balls: [above] }, players.map(() => ({ name: "Al" })), false);
+  const [x, y] = viewport.project(above.position);
+  const boxes = [...texts, { half: 4, x, y }];
+  assert.ok(texts.length >= 2);
+  for (const one of boxes) {
+    assert.ok(boxes.every((other) => other === one || Math.abs(one.y - other.y) >= 12 || Math.abs(one.x - other.x) >= one.half + other.half));
+  }
 });
 
 test("slow motion takes four times as long, and sounds play once unless muted", async (t) => {

@@ -108,3 +108,41 @@ test("awkward names stay text, and fit a phone in the dark", async (t) => {
   const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   assert.ok(background.match(/\d+/g).every((channel) => channel < 64), background);
 });
+
+test("a category can be chosen apart from the moveset of the same name", async (t) => {
+  const { page, moves } = await report(t);
+  for (const [column, value] of [["category", "dribble"], ["moveset", "Dribble"], ["kind", "flick"]]) {
+    const list = page.getByRole("combobox", { name: column });
+    await list.selectOption(value);
+    assert.deepEqual(await cardNames(page), moves.filter((it) => it[column] === value).map((it) => it.name));
+    await list.selectOption("");
+  }
+});
+
+test("each figure is as explain has it, and a card names the armed limbs", async (t) => {
+  const { page, folder } = await report(t, { javaScriptEnabled: false });
+  for (const [name, ...row] of await cells(page, "#moves")) {
+    const explained = setpiece("explain", name, folder).split("Frame data")[1];
+    const figures = ["reach", "exit_speed", "range", "apex"].map((key) => explained.match(`\n +${key} +([\\d.]+) `)?.[1] ?? "–");
+    assert.deepEqual(row.slice(8), figures, name);
+    const text = await card(page, name).textContent();
+    if (figures[1] !== "–") assert.ok(text.includes(`exit speed ${figures[1]} studs/s`) && text.includes(`Range ${figures[2]}, apex ${figures[3]}`), name);
+  }
+  assert.match(await card(page, "Rainbow").textContent(), /Arms the left leg and right leg, and reaches/);
+  assert.match(await card(page, "StepOver").textContent(), /Arms no limb\./);
+});
+
+test("a card's body plays, pauses and turns", async (t) => {
+  const { page } = await report(t);
+  const body = card(page, "Bicycle").locator("canvas");
+  const picture = () => body.evaluate((canvas) => new Promise((done) => requestAnimationFrame(() => done(canvas.toDataURL()))));
+  await body.scrollIntoViewIfNeeded();
+  const pictures = new Set();
+  for (let frame = 0; frame < 600 && pictures.size < 5; frame++) pictures.add(await picture());
+  assert.equal(pictures.size, 5);
+  await body.press("Space");
+  const paused = await picture();
+  assert.equal(await picture(), paused);
+  await body.press("ArrowLeft");
+  assert.notEqual(await picture(), paused);
+});

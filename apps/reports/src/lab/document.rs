@@ -85,6 +85,13 @@ pub struct SweepCurve {
     pub axis: PlotAxis,
 }
 
+impl LabReport {
+    /// The answer, in a sentence of plain text.
+    pub fn headline(&self) -> String {
+        super::user_text::plain(&self.headline)
+    }
+}
+
 impl ReportSection {
     pub fn new(title: impl Into<String>, blocks: impl IntoIterator<Item = ReportBlock>) -> Self {
         Self {

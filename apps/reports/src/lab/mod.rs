@@ -10,4 +10,6 @@ pub(crate) mod wording;
 
 pub use document::LabReport;
 pub use formats::{json, opening, scenario_json, so_far, tuning_json};
-pub use wording::{failure, report, scenario_report, tuning_failure, tuning_report};
+pub use wording::{
+    failure, report, scenario_report, scenario_summary, stage_name, tuning_failure, tuning_report,
+};

@@ -1,9 +1,11 @@
-//! Pages for a browser. Each is one file, with its styles and its script inside it.
+//! Pages for a browser. Each but the studio is one file, with its styles and its script inside it.
 
 pub mod lab;
 pub mod moderation;
 pub mod replay;
 pub mod report;
+pub mod scene;
+pub mod studio;
 
 /// Why a page could not be made.
 #[derive(Debug, thiserror::Error)]

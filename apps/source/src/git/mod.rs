@@ -1,6 +1,7 @@
 //! Reads a playbook's files out of a git revision, leaving the working tree alone.
 
 mod checkout;
+mod last_commit;
 mod repository;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use anyhow::{Context, Result, bail};
 use setpiece_compiler::Sources;
 
 use self::checkout::{PathTarget, RevisionFolder};
+pub use self::last_commit::LastCommit;
 use self::repository::Repository;
 
 /// The files of `folder` at `revision`, unless the revision has no such folder.
@@ -36,7 +38,12 @@ pub fn sources(revision: &str, folder: &str) -> Result<Option<Sources>> {
         let path = inside(&own, path);
         found = top(own, revision).and_then(|top| top.find(&path));
     }
-    match found.with_context(context)? {
+    sources_at(found.with_context(context)?, revision, folder)
+}
+
+/// The playbook at what `folder` was found to be.
+fn sources_at(found: PathTarget, revision: &str, folder: &str) -> Result<Option<Sources>> {
+    match found {
         PathTarget::Folder(found) => {
             let mut sources = Sources::default();
             let context = || format!("cannot read `{folder}` in the git revision `{revision}`");

@@ -15,9 +15,9 @@ use super::unfinished::{self, UnfinishedSign};
 /// How long the files must stay the same. It spans an editor's steps in one save.
 const QUIET: Duration = Duration::from_millis(40);
 /// The same for a file that has gone or lost its end, which may or may not be meant.
-const GRACE: Duration = Duration::from_secs(3);
+pub(super) const GRACE: Duration = Duration::from_secs(3);
 /// The same for a file that is open for writing, in case no event reports its closing.
-const OPEN_LIMIT: Duration = Duration::from_secs(60);
+pub(super) const OPEN_LIMIT: Duration = Duration::from_secs(60);
 /// How long a wait goes on before it is explained.
 const EXPLAIN_AFTER: Duration = Duration::from_millis(500);
 /// How often the folder is read when there are no events.

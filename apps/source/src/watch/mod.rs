@@ -3,7 +3,9 @@
 mod binary;
 mod events;
 mod folder;
+mod latest;
 mod unfinished;
 
 pub use binary::BinaryWatcher;
 pub use folder::FolderWatcher;
+pub use latest::LatestFiles;

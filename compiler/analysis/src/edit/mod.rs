@@ -4,11 +4,13 @@
 //! order of dotted keys.
 
 mod splice;
+mod tables;
 mod units;
 
 use std::ops::Range;
 
 use setpiece_playbook::settings::Unit;
+pub use tables::{toml_row, toml_rows};
 use toml_edit::{Document, Item, Value};
 pub use units::{Written, WrittenUnit};
 
@@ -20,7 +22,7 @@ use crate::text::toml_key;
 /// One parsed file. Each method gives a change to the text as it was opened.
 ///
 /// A table is named by the keys that lead to it, and may be under a header, in braces or in dotted
-/// keys. Changes to different values can be [merged](SourceChange::merge), but apply a removal
+/// keys. A row is named by its position in its list, from 0. Changes to different values can be [merged](SourceChange::merge), but apply a removal
 /// before asking for an addition to the same table or list.
 pub struct TomlEditor {
     path: String,
@@ -140,10 +142,9 @@ impl TomlEditor {
         added: &[String],
     ) -> Result<(), SourceEditError> {
         let text = self.document.raw();
-        let dotted =
-            |keys: &[&str]| keys.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".");
-        let nearest =
-            (1..=table.len()).rev().find_map(|depth| Some((depth, self.item(&table[..depth])?)));
+        let nearest = (table.len().min(1)..=table.len())
+            .rev()
+            .find_map(|depth| Some((depth, self.item(&table[..depth])?)));
         if let Some((depth, item)) = nearest {
             if !item.is_table_like() {
                 return Err(self.error(format!("there is no table `{}`", table.join("."))));
@@ -193,7 +194,9 @@ impl TomlEditor {
     }
 
     fn item(&self, path: &[&str]) -> Option<&Item> {
-        path.iter().try_fold(self.document.as_item(), |item, key| item.get(key))
+        path.iter().try_fold(self.document.as_item(), |item, key| {
+            item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?))
+        })
     }
 
     /// A table that exists only as the start of longer keys has no span.
@@ -208,6 +211,10 @@ impl TomlEditor {
     fn error(&self, reason: String) -> SourceEditError {
         SourceEditError::new(&self.path, reason)
     }
+}
+
+fn dotted(keys: &[&str]) -> String {
+    keys.iter().map(|key| toml_key(key)).collect::<Vec<_>>().join(".")
 }
 
 /// A table's own statements, without the tables beneath it such as `[[moves.Name.pose]]`.

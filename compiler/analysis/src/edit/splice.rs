@@ -69,6 +69,20 @@ impl<'a> Splice<'a> {
         self.tidy(&statement);
     }
 
+    /// Removes a table's `lines`, the comments straight above them, and the gap before those.
+    pub fn remove_section(&mut self, lines: Range<usize>) {
+        let header = self.line_start(lines.start);
+        let back_over = |from: usize, is_passed: fn(&str) -> bool| {
+            let above = self.text[..from].split_inclusive('\n').rev();
+            from - above.take_while(|line| is_passed(line.trim())).map(str::len).sum::<usize>()
+        };
+        // Comments that open the file are about all of it.
+        let comments = Some(back_over(header, |line| line.starts_with('#'))).filter(|&at| at > 0);
+        let start = back_over(comments.unwrap_or(header), str::is_empty);
+        let end = (self.line_end(lines.end) + 1).min(self.text.len());
+        self.cut.extend(start..end);
+    }
+
     /// Where a dotted key starts, given where its last part does. `inline` is for one in braces.
     pub fn statement_start(&self, key: usize, inline: bool) -> usize {
         let line = self.line_start(key);

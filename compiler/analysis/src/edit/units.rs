@@ -16,7 +16,8 @@ pub enum Written {
 }
 
 impl Written {
-    pub(super) fn of_text(text: &str, unit: Unit) -> Self {
+    /// How a string has a number that measures `unit`.
+    pub fn of_text(text: &str, unit: Unit) -> Self {
         match single_quantity(text) {
             Some(spelling) => Self::Number(WrittenUnit::named(spelling, unit)),
             None => Self::Formula(text.to_owned()),

@@ -54,14 +54,14 @@ pub fn typical_plays(
             }
         }
     };
-    Ok(thread_pool(workers.threads, games.len())?.install(|| {
-        let stats: Vec<_> =
-            games.par_iter().map(|it| MatchStats::of(it, &sides, workers)).collect();
+    thread_pool(workers.threads, games.len())?.install(|| {
+        let stats = games.par_iter().map(|it| MatchStats::of(it, &sides, workers));
+        let stats = stats.collect::<Result<Vec<_>, _>>()?;
         let clips = plays.par_iter().map(|it| {
             find(it, &stats).and_then(|(game, at)| record_clip(game, sides.squad(game), at))
         });
-        clips.collect()
-    }))
+        Ok(clips.collect())
+    })
 }
 
 /// A clip of a tactic that beats usual play.

@@ -32,6 +32,9 @@ pub enum BatchError {
     /// The system would not start its threads.
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    /// Its caller asked it to stop.
+    #[error("it was stopped")]
+    Stopped,
 }
 
 impl Batch {

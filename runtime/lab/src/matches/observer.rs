@@ -6,6 +6,7 @@ use setpiece_playbook::kinds::KindRole;
 use setpiece_playbook::{MoveId, Ticks};
 use setpiece_sim::{Event, Game, MAX_PLAYERS, MoveEvent, Phase, Play, State, Team};
 
+use super::batch::BatchError;
 use super::batch::play;
 use super::shot_map::ShotMap;
 use super::sides::Sides;
@@ -38,7 +39,7 @@ pub(crate) struct MatchStats {
 
 impl MatchStats {
     /// Plays a match, unless its result is stored.
-    pub fn of(game: &Game, sides: &Sides, workers: Workers<'_>) -> Self {
+    pub fn of(game: &Game, sides: &Sides, workers: Workers<'_>) -> Result<Self, BatchError> {
         workers.play("stats", game, sides, |squad| Self::observed(game, squad))
     }
 

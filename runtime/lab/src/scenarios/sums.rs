@@ -120,7 +120,7 @@ impl TrialSums {
                 });
                 let readings = readings.collect();
                 (readings, started.iter().map(|&id| side.playbook[id].name.clone()).collect())
-            });
+            })?;
             sums.moves.extend(moves);
         }
         let [old, new] = readings;

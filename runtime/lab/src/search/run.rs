@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use setpiece_bots::Style;
 use setpiece_playbook::MoveId;
-use setpiece_sim::{Events, SetupError};
+use setpiece_sim::Events;
 
 use super::choices::Choices;
 use super::contest::{Contest, Purpose};
@@ -68,9 +68,9 @@ impl Search<'_> {
     }
 
     /// The challenger's goals in one match, less its opponents'.
-    fn margin(&self, style: &Style, number: u32, workers: Workers<'_>) -> Result<f64, SetupError> {
+    fn margin(&self, style: &Style, number: u32, workers: Workers<'_>) -> Result<f64, BatchError> {
         let (game, sides, team) = self.contest.nth(Purpose::Search, style, number)?;
-        Ok(workers.play(("margin", team), &game, &sides, |mut squad| {
+        workers.play(("margin", team), &game, &sides, |mut squad| {
             let (mut state, mut events) = (game.start(), Events::default());
             let mut margin = 0f64;
             while !state.is_over() && margin.abs() < ROUT {
@@ -80,6 +80,6 @@ impl Search<'_> {
                 margin = score[team.index()] - score[team.other().index()];
             }
             margin
-        }))
+        })
     }
 }

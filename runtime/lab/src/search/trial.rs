@@ -46,7 +46,7 @@ impl TacticTrial {
         let played = numbers.into_par_iter().with_max_len(1).map(|number| {
             let (game, sides, team) = contest.trial_match(style, number)?;
             let observe = |squad| Self::of_match(&game, squad, team);
-            Ok(workers.play(("trial", team), &game, &sides, observe))
+            workers.play(("trial", team), &game, &sides, observe)
         });
         pool.install(|| played.try_reduce(Self::default, |sum, each| Ok(sum.plus(&each))))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use setpiece_playbook::{MoveId, Playbook};
-use setpiece_sim::{SetupError, Team};
+use setpiece_sim::Team;
 
 use super::budget::{ADAPTING, ADAPTING_TRIAL};
 use super::definition::{Study, WorthSubject};
@@ -144,7 +144,7 @@ impl Study {
         let rows = (0..count).into_par_iter().with_max_len(1).map(|at| {
             let [home, away] = ends.each_ref().map(|(batch, sides)| {
                 let game = batch.game(seeds.nth_seed(at))?;
-                Ok::<_, SetupError>(MatchStats::of(&game, sides, workers).totals)
+                MatchStats::of(&game, sides, workers).map(|stats| stats.totals)
             });
             Ok(sums_of_seed(moves, [home?, away?]))
         });

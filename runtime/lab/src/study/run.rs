@@ -142,7 +142,7 @@ impl Study {
                         workers.skip(1u32);
                         MatchStats::clone(played)
                     }
-                    _ => MatchStats::of(&self.batch(index).game(number)?, sides, workers),
+                    _ => MatchStats::of(&self.batch(index).game(number)?, sides, workers)?,
                 };
                 readings.push(metrics.read(index, &self.playbooks[index].playbook, &played));
                 let shots = &mut lock().shots[index];
@@ -156,7 +156,7 @@ impl Study {
                 // cooldowns, which can differ when play does not.
                 sums.differing[row] += u32::from(readings[old] != readings[new]);
             }
-            Ok::<_, SetupError>(())
+            Ok::<_, BatchError>(())
         };
 
         let part = shard.unwrap_or(ShardIndex::WHOLE);
@@ -212,11 +212,13 @@ impl Study {
         thread_pool(workers.threads, seeds as usize)?.install(|| {
             (0..seeds).into_par_iter().with_max_len(1).try_for_each(|number| {
                 let game = batch.game(number)?;
-                let [before, after] = [&usual, &adapted].map(|sides| {
-                    metrics.read(last, &batch.playbook, &MatchStats::of(&game, sides, workers))
-                });
+                let read = |sides| {
+                    let stats = MatchStats::of(&game, sides, workers);
+                    stats.map(|stats| metrics.read(last, &batch.playbook, &stats))
+                };
+                let [before, after] = [read(&usual)?, read(&adapted)?];
                 record(&mut row.lock().unwrap_or_else(PoisonError::into_inner), &before, &after);
-                Ok::<_, SetupError>(())
+                Ok::<_, BatchError>(())
             })
         })?;
         Ok(row.into_inner().unwrap_or_else(PoisonError::into_inner))

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use setpiece_playbook::Playbook;
 use setpiece_playbook::expect::Metric;
-use setpiece_sim::SetupError;
 
 use super::Tuning;
 use crate::matches::{BatchError, MatchStats, Sides, thread_pool};
@@ -128,13 +127,13 @@ impl Requirements {
         let sums = Mutex::new(vec![PairedSums::default(); self.columns.len()]);
         thread_pool(workers.threads, numbers.len())?.install(|| {
             numbers.into_par_iter().with_max_len(1).try_for_each(|number| {
-                let stats = MatchStats::of(&batch.game(number)?, &sides, workers);
+                let stats = MatchStats::of(&batch.game(number)?, &sides, workers)?;
                 let readings = self.metrics.read(0, playbook, &stats);
                 let mut sums = sums.lock().unwrap_or_else(PoisonError::into_inner);
                 sums.iter_mut()
                     .zip(&self.columns)
                     .for_each(|(sum, &at)| sum.record(readings[at], [0; 2]));
-                Ok::<_, SetupError>(())
+                Ok::<_, BatchError>(())
             })
         })?;
         Ok(sums.into_inner().unwrap_or_else(PoisonError::into_inner))

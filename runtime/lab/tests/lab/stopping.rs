@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::json;
 use setpiece_lab::{
-    Progress, Question, RangeStatus, ResultKey, ResultStore, Shard, Study, StudyExpectations,
-    StudyResult, Workers, WorthSubject,
+    BatchError, Progress, Question, RangeStatus, ResultKey, ResultStore, Shard, Study,
+    StudyExpectations, StudyResult, Workers, WorthSubject,
 };
 use setpiece_playbook::Draft;
 
@@ -58,10 +58,27 @@ fn run(study: &Study, store: &MemoryStore) -> (StudyResult, u64) {
         Progress::SoFar(_) | Progress::Stage(..) => {}
     };
     let result =
-        study.clone().run(Workers { threads: TWO, store: Some(store), progress: &progress });
+        study.clone().run(Workers { store: Some(store), progress: &progress, ..TWO.into() });
     let [played, rest] = counts.map(AtomicU64::into_inner);
     assert_eq!(played + rest, study.size("1/1".parse().unwrap()));
     (result.unwrap(), played)
+}
+
+#[test]
+fn a_run_that_is_told_to_stop_plays_no_more_and_keeps_what_it_played() {
+    let (store, played) = (MemoryStore::default(), AtomicU64::new(0));
+    let study = change(crawl, 0, [Some(0.001), None]);
+    let progress = |step: Progress<'_>| {
+        played.fetch_add(matches!(step, Progress::Played).into(), Ordering::Relaxed);
+    };
+    let is_stopped = || played.load(Ordering::Relaxed) >= 10;
+    let workers = Workers { store: Some(&store), progress: &progress, ..TWO.into() };
+    let outcome = study.clone().run(Workers { is_stopped: &is_stopped, ..workers });
+    assert!(matches!(outcome, Err(BatchError::Stopped)));
+    let before_the_stop = played.into_inner();
+    // The other thread may have been in a match.
+    assert!((10..=11).contains(&before_the_stop));
+    assert_eq!(run(&study, &store).1 + before_the_stop, run(&study, &MemoryStore::default()).1);
 }
 
 #[test]

@@ -139,6 +139,17 @@ impl Skeleton {
         Segment::new(joint + along * span[0], joint + along * span[1])
     }
 
+    /// A part as it is drawn. That is its hitbox's core, except that a leg starts at the hip.
+    pub fn whole_limb(&self, part: Part) -> Segment {
+        let core = self.limb(part);
+        match part {
+            Part::LeftLeg | Part::RightLeg => {
+                Segment::new(core.from.lerp(core.to, SHIN[0] / (SHIN[0] - SHIN[1])), core.to)
+            }
+            Part::Head | Part::Torso | Part::LeftArm | Part::RightArm => core,
+        }
+    }
+
     /// The direction of a part that lies along `rest` when its joint is straight.
     fn bent(&self, part: Part, rest: Vec3, side: Vec3) -> Vec3 {
         let [(swing_sin, swing_cos), (spread_sin, spread_cos)] =

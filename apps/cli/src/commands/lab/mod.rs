@@ -19,7 +19,8 @@ use setpiece_reports::lab::LabReport;
 use setpiece_reports::{lab, pages};
 use setpiece_studies::{self as studies, StudyInput};
 
-use self::playing::{CacheFlags, LabRunner};
+pub use self::playing::CacheFlags;
+use self::playing::LabRunner;
 use crate::flags::matches::{BatchFlags, PlayFlags, cores};
 use crate::output;
 use crate::source::{self, OpenedPlaybook};

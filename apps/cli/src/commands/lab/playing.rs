@@ -25,17 +25,12 @@ pub struct CacheFlags {
     no_cache: bool,
 }
 
-/// The means to play one command's matches.
-pub struct LabRunner {
-    threads: NonZero<usize>,
-    cache: Option<ResultCache>,
-}
-
-impl LabRunner {
-    pub fn new(threads: NonZero<usize>, flags: &CacheFlags) -> Self {
-        let named = flags.cache.as_ref().filter(|it| !it.is_empty()).map(PathBuf::from);
+impl CacheFlags {
+    /// The cache that they name, or else one that lasts as long as the program.
+    pub fn open(&self) -> Option<ResultCache> {
+        let named = self.cache.as_ref().filter(|it| !it.is_empty()).map(PathBuf::from);
         let folder = named.or_else(|| Some(dirs::cache_dir()?.join("setpiece")));
-        let kept = folder.filter(|_| !flags.no_cache).and_then(|folder| {
+        let kept = folder.filter(|_| !self.no_cache).and_then(|folder| {
             let opened = ResultCache::open(&folder);
             if let Err(error) = &opened {
                 let folder = Printable(&folder.to_string_lossy()).to_string();
@@ -45,7 +40,19 @@ impl LabRunner {
             }
             opened.ok()
         });
-        Self { threads, cache: kept.or_else(|| ResultCache::for_one_run().ok()) }
+        kept.or_else(|| ResultCache::for_one_run().ok())
+    }
+}
+
+/// The means to play one command's matches.
+pub struct LabRunner {
+    threads: NonZero<usize>,
+    cache: Option<ResultCache>,
+}
+
+impl LabRunner {
+    pub fn new(threads: NonZero<usize>, flags: &CacheFlags) -> Self {
+        Self { threads, cache: flags.open() }
     }
 
     /// Workers that show no progress.
@@ -75,7 +82,7 @@ impl LabRunner {
                 if let Some(why) = stage().replace(next).and_then(|last| setback(last, next)) {
                     bar.tell(why);
                 }
-                bar.start(stage_name(next), matches);
+                bar.start(lab::stage_name(next), matches);
             }
         };
         play(Workers { progress: &progress, ..self.workers() })
@@ -99,15 +106,4 @@ fn setback(last: TuningStage, next: TuningStage) -> Option<&'static str> {
         }
     };
     matches!(next, TuningStage::Survey | TuningStage::Search).then_some(why)
-}
-
-fn stage_name(stage: TuningStage) -> &'static str {
-    match stage {
-        TuningStage::Today => "Playing it as it is",
-        TuningStage::Survey => "Trying each value",
-        TuningStage::Search => "Narrowing down, often in far fewer",
-        TuningStage::Confirming => "Confirming on fresh seeds",
-        TuningStage::Exploits => "Searching for an exploit",
-        TuningStage::Contributions => "Measuring each edit",
-    }
 }

@@ -15,8 +15,8 @@ use setpiece_lab::{Question, StudyResult};
 
 pub use self::change::{most_changed_moves, opening, so_far};
 pub use self::expectations::failure;
-pub use self::scenarios::scenario_report;
-pub use self::tuning::{tuning_failure, tuning_report};
+pub use self::scenarios::{scenario_report, scenario_summary};
+pub use self::tuning::{stage_name, tuning_failure, tuning_report};
 pub use self::worth::verdict_name;
 use super::document::LabReport;
 

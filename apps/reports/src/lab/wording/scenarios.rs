@@ -82,14 +82,22 @@ pub fn table(results: &[ScenarioResult]) -> ReportSection {
     )
 }
 
+/// That report's headline, and a line for each scenario that moved.
+pub fn scenario_summary(
+    study: &ScenarioStudy,
+    results: &[ScenarioResult],
+) -> (String, Vec<String>) {
+    (headline(results).unwrap_or_else(|| none_moved(&study.playbooks, results)), findings(results))
+}
+
 /// The report of `lab scenarios`.
 pub fn scenario_report(study: &ScenarioStudy, results: &[ScenarioResult]) -> LabReport {
     let [old, new] = &study.playbooks;
-    let headline = headline(results).unwrap_or_else(|| none_moved(&study.playbooks, results));
+    let (headline, findings) = scenario_summary(study, results);
     let edits = study.edits.iter().map(|edit| user_text(edit));
     let sections = [
         ReportSection::listing("What was changed", edits.collect()),
-        ReportSection::listing("What moved", findings(results)),
+        ReportSection::listing("What moved", findings),
         Some(table(results)),
     ];
     LabReport {

@@ -2,7 +2,7 @@
 
 use setpiece_lab::{
     Axis, Contribution, DEFAULT_MATCHES, Exploit, Measure, MetricChange, RangeStatus, Requirement,
-    TuningResult,
+    TuningResult, TuningStage,
 };
 use setpiece_playbook::counted;
 use setpiece_playbook::expect::Metric;
@@ -218,5 +218,17 @@ pub fn tuning_report(result: &TuningResult) -> LabReport {
         sections: sections.into_iter().flatten().chain(searched).collect(),
         method: "Every figure here is from seeds that the values were not chosen on.".to_owned(),
         caveat: CAVEAT,
+    }
+}
+
+/// What the tuner is doing, to show beside its progress.
+pub fn stage_name(stage: TuningStage) -> &'static str {
+    match stage {
+        TuningStage::Today => "Playing it as it is",
+        TuningStage::Survey => "Trying each value",
+        TuningStage::Search => "Narrowing down, often in far fewer",
+        TuningStage::Confirming => "Confirming on fresh seeds",
+        TuningStage::Exploits => "Searching for an exploit",
+        TuningStage::Contributions => "Measuring each edit",
     }
 }

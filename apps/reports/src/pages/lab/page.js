@@ -9,7 +9,13 @@ for (const frame of document.querySelectorAll("iframe")) {
     frame.srcdoc = chosen.dataset.page ?? "";
   };
   frame.hidden = false;
-  for (const button of choices) button.addEventListener("click", () => show(button));
+  for (const button of choices) {
+    button.addEventListener("click", () => {
+      // The replay's keys work only while its frame has the focus.
+      frame.addEventListener("load", () => frame.contentWindow?.focus(), { once: true });
+      show(button);
+    });
+  }
   new IntersectionObserver((entries) => {
     if (entries.some((entry) => entry.isIntersecting) && !frame.srcdoc) show(choices[0] ?? frame);
   }).observe(frame);

@@ -6,6 +6,7 @@ pub const PAGE: &str = concat!(
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n",
     "<title>Setpiece moderation</title>\n<link rel=\"icon\" href=\"data:,\">\n",
     "<style nonce=\"{nonce}\">\n",
+    include_str!("../colours.css"),
     include_str!("../paper.css"),
     include_str!("page.css"),
     "</style>\n",

@@ -5,16 +5,17 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use setpiece_replay::{EventKind, Replay, ReplayHeader, Side, TimelineEntry};
 
-use super::PageError;
+use super::{PageError, scene};
 
-/// The page's modules, each after those that it imports. They share one scope once joined.
-const MODULES: [&str; 10] = [
-    include_str!("vector.js"),
+const MODULES: [&str; 12] = [
+    scene::VECTOR,
+    scene::VIEWPORT,
+    scene::PLAYERS,
     include_str!("file.js"),
     include_str!("playback.js"),
-    include_str!("viewport.js"),
+    include_str!("cameras.js"),
     include_str!("stadium.js"),
-    include_str!("players.js"),
+    include_str!("labels.js"),
     include_str!("renderer.js"),
     include_str!("sound.js"),
     include_str!("timeline.js"),
@@ -46,13 +47,12 @@ struct TimelineEntryJson {
 
 /// The page that plays `replay`.
 pub fn render(replay: &Replay) -> Result<String, PageError> {
-    let code = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
     let entries: Vec<_> = replay.timeline().map(|it| entry(replay.header(), it)).collect();
     let page = ReplayPage {
         header: replay.header(),
         cut_short: replay.is_cut_short(),
         style: include_str!("page.css"),
-        script: code.filter(|line| !line.starts_with("import ")).collect(),
+        script: scene::joined(&MODULES),
         // Written afresh, so that the page has to read only whole files of the newest version.
         file: BASE64_STANDARD.encode(replay.to_bytes()),
         // `<` is escaped, so that a name cannot close the `<script>` element that holds it.

@@ -4,7 +4,7 @@ import { Renderer } from "./renderer.js";
 import { SoundPlayer } from "./sound.js";
 import { Playback, changeEnds } from "./playback.js";
 import { Timeline, byId } from "./timeline.js";
-import { clamp } from "./vector.js";
+import { clamp } from "../scene/vector.js";
 
 const FRAME_TICKS = 4;
 /** A longer wait between two drawings is a hidden tab or a stall, and is not played through. */
@@ -22,7 +22,11 @@ const timeline = new Timeline(JSON.parse(byId("lines").textContent ?? ""), first
   update({ tick, playing: true }),
 );
 
-const state = { tick: firstTick, playing: false, speed: 1, camera: "follow", names: true, sound: true };
+const subject = /** @type {HTMLSelectElement} */ (byId("subject"));
+subject.append(...replay.header.cast.map(({ name }) => new Option(name)));
+
+/** `subject` is 0 for the ball, and then each player in turn. */
+const state = { tick: firstTick, playing: false, speed: 1, camera: "follow", subject: 0, names: true, sound: true };
 /** @type {SoundPlayer | undefined} */
 let soundPlayer;
 /** When the last drawing was made, while the replay is playing. @type {number | undefined} */
@@ -48,7 +52,7 @@ function animate(time) {
   }
   drawnAt = state.playing ? time : undefined;
 
-  const scene = playback.at(state.tick);
+  const scene = playback.at(state.tick, state.subject > 0 ? state.subject - 1 : undefined);
   renderer.draw(scene, state.camera, state.names);
   const heard = replay.sounds.slice(countUpTo(replay.sounds, from), countUpTo(replay.sounds, state.tick));
   for (const { name, at } of state.sound ? heard : []) soundPlayer?.play(name, (at[0] - scene.focus[0]) / 60, state.speed);
@@ -74,6 +78,7 @@ function showControls({ score, clock, status, half }) {
   // Replacing a button's text between press and release would lose the click.
   for (const [id, text] of Object.entries(texts)) if (byId(id).textContent !== text) byId(id).textContent = text;
   Object.assign(seekBar, { valueAsNumber: state.tick, ariaValueText: elapsed });
+  subject.selectedIndex = state.subject;
   byId("names").ariaPressed = String(state.names);
   byId("sound").ariaPressed = String(state.sound);
   timeline.show(state.tick);
@@ -123,6 +128,8 @@ const KEYS = {
   "[": () => timeline.skip(state.tick, false),
   "]": () => timeline.skip(state.tick, true),
   c: cameras.cycle,
+  p: () => update({ subject: (state.subject + 1) % subject.length }),
+  b: () => update({ subject: 0 }),
   n: toggleNames,
   m: toggleSound,
 };
@@ -130,7 +137,9 @@ const KEYS = {
 addEventListener("keydown", (event) => {
   soundPlayer ??= new SoundPlayer();
   const action = KEYS[event.key.toLowerCase()];
-  const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
+  // The event that was just chosen keeps the focus, and Space must not choose it again.
+  const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement && event.target !== timeline.chosen;
+  if (event.target === subject) return;
   // Some layouts need AltGr, which is Ctrl with Alt, for the brackets.
   if (!action || pressesButton || event.metaKey || event.ctrlKey !== event.altKey) return;
   event.preventDefault();
@@ -145,8 +154,12 @@ const clicks = { play: togglePlay, canvas: togglePlay, names: toggleNames, sound
 for (const [id, action] of Object.entries(clicks)) byId(id).addEventListener("click", action);
 Object.assign(seekBar, { min: firstTick, max: lastTick });
 seekBar.addEventListener("input", () => update({ tick: seekBar.valueAsNumber }));
+subject.addEventListener("change", () => update({ subject: subject.selectedIndex }));
+// As after a click on a button, the keys go back to the replay.
+subject.addEventListener("pointerdown", () => subject.addEventListener("change", () => subject.blur(), { once: true }));
 new ResizeObserver(() => update({})).observe(byId("screen"));
 ["--home", "--away"].forEach((side, at) => document.body.style.setProperty(side, renderer.shirts[at]));
 
+state.subject = replay.header.cast.findIndex(({ name }) => name === link.get("player")) + 1;
 const keepsStill = link.has("t") || matchMedia("(prefers-reduced-motion: reduce)").matches;
 update({ tick: firstTick + (Number(link.get("t")) || 0) * TICKS_PER_SECOND, playing: !keepsStill });

@@ -1,17 +1,16 @@
 // Works out where everything is at any moment, from the frames on either side of it.
 import { TICKS_PER_SECOND, countUpTo } from "./file.js";
-import { add, clamp, mix, toward } from "./vector.js";
+import { FLAGS } from "../scene/players.js";
+import { add, clamp, mix, toward } from "../scene/vector.js";
 
-/** @typedef {import("./vector.js").Point} Point */
+/** @typedef {import("../scene/vector.js").Point} Point */
+/** @typedef {import("../scene/players.js").PosedPlayer} PosedPlayer */
 /**
- * A player. Each arm and leg is its root, its middle joint and its end.
- * @typedef {{index: number, position: Point, forward: Point, flags: number, head: Point,
- *   torso: Point[], arms: Point[][], legs: Point[][], move?: string}} PosedPlayer
+ * `followed` is the player that the camera follows, in place of the ball.
+ * @typedef {{frame: import("./file.js").Frame, players: PosedPlayer[], balls: import("../scene/players.js").Ball[],
+ *   focus: Point, followed?: number}} Scene
  */
-/** @typedef {{position: Point, trail: Point[], rolled: number}} Ball */
-/** @typedef {{frame: import("./file.js").Frame, players: PosedPlayer[], balls: Ball[], focus: Point}} Scene */
 
-export const FLAGS = { moved: 1, keeper: 2, onTheBall: 4, booked: 8, sentOff: 16 };
 const PLACE_STEPS = 32;
 const LIMB_STEPS = 16;
 /** Studs covered by a left and a right step. */
@@ -59,8 +58,8 @@ export class Playback {
     });
   }
 
-  /** @param {number} tick @returns {Scene} */
-  at(tick) {
+  /** @param {number} tick @param {number} [followed] @returns {Scene} */
+  at(tick, followed) {
     const at = Math.max(countUpTo(this.frames, tick) - 1, 0);
     const after = Math.min(at + 1, this.frames.length - 1);
     const [frame, next] = [this.frames[at], this.frames[after]];
@@ -82,7 +81,7 @@ export class Playback {
       const position = placeOf(mix(from, to, share));
       return { position, trail: this.trail(index, at, share, position), rolled: position[0] + position[2] };
     });
-    return { frame, players, balls, focus: this.focus(tick) };
+    return { frame, players, balls, focus: this.focus(tick, followed), followed };
   }
 
   /** @param {number} ball @param {number} at @param {number} share @param {Point} position */
@@ -98,14 +97,15 @@ export class Playback {
     return points;
   }
 
-  /** The camera's target: the ball averaged over frames before and after, so it is smooth with no lag.
-   * @param {number} tick */
-  focus(tick) {
+  /** The camera's target: a player or the ball, averaged over frames before and after, so it is smooth with no lag.
+   * @param {number} tick @param {number} [followed] */
+  focus(tick, followed) {
     const [from, to] = [-FOCUS_SPAN, FOCUS_SPAN].map((side) => countUpTo(this.frames, tick + side));
     let [sum, weights] = [[0, 0, 0], 0];
-    for (const frame of this.frames.slice(from, to).filter((frame) => frame.balls.length > 0)) {
+    for (const frame of this.frames.slice(from, to)) {
+      const row = followed === undefined ? frame.balls[0] : frame.players[followed];
       const weight = (1 - Math.abs(frame.tick - tick) / FOCUS_SPAN) ** 2;
-      [sum, weights] = [add(sum, placeOf(frame.balls[0]), weight), weights + weight];
+      if (row) [sum, weights] = [add(sum, placeOf(row), weight), weights + weight];
     }
     return add([0, 0, 0], sum, 1 / (weights || 1));
   }

@@ -1,7 +1,9 @@
 // Puts one scene on the canvas, from the back to the front.
-import { drawBall, drawBallShadow, drawMarker, drawNames, drawPlayer, drawShadow, shirtOf } from "./players.js";
+import { drawBall, drawBallShadow, drawPlayer, drawShadow, shirtOf } from "../scene/players.js";
+import { Viewport, arc, prepareCanvas } from "../scene/viewport.js";
+import { lensOf } from "./cameras.js";
+import { drawMarker, drawNames } from "./labels.js";
 import { drawStadium, goalsAndFlags } from "./stadium.js";
-import { Viewport } from "./viewport.js";
 
 /** The width of the map in the corner, in pixels. It needs a screen four times as wide. */
 const MAP_WIDTH = 160;
@@ -25,20 +27,15 @@ export class Renderer {
   /** @param {import("./playback.js").Scene} scene @param {string} camera @param {boolean} named */
   draw(scene, camera, named) {
     const { context, ground, kits } = this;
-    const { clientWidth: width, clientHeight: height } = context.canvas;
-    const [pixelsAcross, pixelsDown] = [width, height].map((side) => Math.round(side * devicePixelRatio));
-    if (context.canvas.width !== pixelsAcross || context.canvas.height !== pixelsDown) {
-      Object.assign(context.canvas, { width: pixelsAcross, height: pixelsDown });
-    }
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    Object.assign(context, { lineCap: "round", lineJoin: "round", textAlign: "center", textBaseline: "middle" });
-
-    const viewport = new Viewport(context, width, height, camera, ground, scene.focus);
+    const { width, height } = prepareCanvas(context.canvas);
+    const viewport = new Viewport(context, width, height, lensOf(camera, ground, scene.focus, width, height));
     const players = scene.players.filter((player) => viewport.sees(player.position, 9));
     const balls = scene.balls.filter((ball) => viewport.sees(ball.position, 60));
     drawStadium(viewport, ground, this.shirts);
     const isOverhead = camera === "overhead";
     for (const player of isOverhead ? [] : players) drawShadow(viewport, player);
+    const followed = players.find((it) => it.index === scene.followed);
+    if (followed) viewport.stroke([arc(followed.position, isOverhead ? 4.5 : 2.9)], "#ffe27a", 0.2, 2);
     for (const ball of balls) drawBallShadow(viewport, ball, ground.ball);
     for (const player of isOverhead ? players : []) drawMarker(viewport, player, kits[player.index]);
     const bodies = isOverhead ? [] : players;
@@ -48,7 +45,7 @@ export class Renderer {
       ...balls.map((it) => ({ at: it.position, draw: () => drawBall(viewport, it, ground.ball) })),
     ];
     drawables.sort((a, b) => viewport.depth(b.at) - viewport.depth(a.at)).forEach((drawable) => drawable.draw());
-    if (named) drawNames(viewport, players, kits, isOverhead);
+    if (named) drawNames(viewport, { ...scene, players, balls }, kits, isOverhead);
     if (!isOverhead && width >= 4 * MAP_WIDTH) this.drawMap(scene, width, height);
   }
 

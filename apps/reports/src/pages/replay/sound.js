@@ -1,5 +1,5 @@
 // Makes a replay's sounds from oscillators and noise, so that the page needs no recordings.
-import { clamp } from "./vector.js";
+import { clamp } from "../scene/vector.js";
 
 /**
  * One layer of a sound: a tone, or noise through a band, that glides between two pitches.

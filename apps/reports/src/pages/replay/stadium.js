@@ -1,9 +1,9 @@
 // Draws the stadium: its stands, its grass and markings, and its goals.
-import { arc } from "./viewport.js";
-import { add, mix } from "./vector.js";
+import { arc } from "../scene/viewport.js";
+import { add, mix } from "../scene/vector.js";
 
-/** @typedef {import("./vector.js").Point} Point */
-/** @typedef {import("./viewport.js").Viewport} Viewport */
+/** @typedef {import("../scene/vector.js").Point} Point */
+/** @typedef {import("../scene/viewport.js").Viewport} Viewport */
 /** @typedef {import("./file.js").Ground} Ground */
 /** Something that stands up from the grass, and so is drawn from the back to the front.
  * @typedef {{at: Point, draw: () => void}} Drawable */

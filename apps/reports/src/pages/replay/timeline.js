@@ -22,7 +22,9 @@ export class Timeline {
     this.playFrom = playFrom;
     /** @type {Element | undefined} */
     this.current = undefined;
-    for (const entry of entries.filter((entry) => entry.major)) {
+    /** The button of the event that was last played from. @type {Element | undefined} */
+    this.chosen = undefined;
+    for (const entry of entries.filter((entry) => entry.major || entry.kind === "foul")) {
       const mark = this.button(entry, `mark ${entry.kind} ${entry.side}`);
       // The list has the same events, so the keyboard need not go through both.
       Object.assign(mark, { title: `${entry.clock} ${entry.text}`, tabIndex: -1 });
@@ -34,7 +36,10 @@ export class Timeline {
   /** @param {TimelineEntry} entry @param {string} className */
   button(entry, className) {
     const button = make("button", className);
-    button.addEventListener("click", () => this.playFrom(entry.tick - RUN_UP));
+    button.addEventListener("click", () => {
+      this.chosen = button;
+      this.playFrom(entry.tick - RUN_UP);
+    });
     return button;
   }
 

@@ -1,6 +1,8 @@
 //! The geometry of a move's three charts, in the units of their SVG.
 
-use setpiece_playbook::{Micros, Move};
+use setpiece_playbook::{FrameData, Micros, Move};
+
+use crate::pages::scene::SpringCurve;
 
 /// The plot inside the 200 by 120 `viewBox` of `page.html`.
 const LEFT: f32 = 30.0;
@@ -8,9 +10,6 @@ const WIDTH: f32 = 162.0;
 const BOTTOM: f32 = 100.0;
 const HEIGHT: f32 = 90.0;
 
-const SPRING_POINTS: u16 = 32;
-/// The ωt at which a critically damped spring has come 90% of the way.
-const NINE_TENTHS: f32 = 3.89;
 /// The least that an axis of studs shows, so that a nudge does not look like a long ball.
 const MIN_STUDS: f32 = 4.0;
 
@@ -31,16 +30,15 @@ pub struct MoveChart {
 /// How far a joint has come towards a new pose, over the move's duration.
 pub fn spring(each: &Move) -> MoveChart {
     let duration = each.timing.duration.ticks();
-    let omega = each.timing.frequency.angular() as f32;
-    let reached = |seconds: f32| 1.0 - (1.0 + omega * seconds) * (-omega * seconds).exp();
-    let shares = (0..=SPRING_POINTS).map(|at| f32::from(at) / f32::from(SPRING_POINTS));
+    let SpringCurve { reached, arrival } = SpringCurve::of(each.timing);
+    let spans = reached.len() as f32 - 1.0;
     let window = each.form.window(duration);
     let [start, end] = [window.start, window.end].map(|tick| tick as f32 / duration.0 as f32);
-    let (hertz, arrival) = (each.timing.frequency.get(), 1e3 * NINE_TENTHS / omega);
+    let hertz = each.timing.frequency.get();
     MoveChart {
         title: "Spring",
         caption: format!("{hertz} Hz: 90% in {arrival:.0} ms"),
-        points: line(shares.map(|share| [share, reached(share * duration.seconds())])),
+        points: line(reached.into_iter().enumerate().map(|(at, share)| [at as f32 / spans, share])),
         ball: None,
         band: Some([tenths(LEFT + start * WIDTH), tenths((end - start) * WIDTH)]),
         x: ["0".to_owned(), format!("{} ms", millis(&each.timing.duration))],
@@ -69,7 +67,7 @@ pub fn from_above(flight: &[[f32; 3]]) -> MoveChart {
     let wide = axis_end(flight.iter().map(|at| at[2].abs()));
     let [ahead, _, right] = flight.last().copied().unwrap_or_default();
     let way = |studs: f32, [less, more]: [&str; 2]| {
-        format!("{:.1} {}", studs.abs(), if studs < 0.0 { less } else { more })
+        format!("{} {}", FrameData::rounded(studs.abs()), if studs < 0.0 { less } else { more })
     };
     let mut caption = format!("Ends {}", way(ahead, ["behind", "ahead"]));
     if right.abs() >= 0.05 {

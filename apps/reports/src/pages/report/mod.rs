@@ -2,16 +2,30 @@
 
 mod charts;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use setpiece_playbook::{
     CategoryDefinition, CategoryId, Contact, FieldDefinition, FrameData, Move, MoveEntry, Named,
     Playbook, Printable, Ticks,
 };
+use setpiece_sim::Foot;
+use setpiece_sim::internal::record_drill;
 
 use self::charts::{MoveChart, millis};
 use super::PageError;
+use super::scene::{self, DrillScene};
+
+const MODULES: [&str; 6] = [
+    scene::VECTOR,
+    scene::VIEWPORT,
+    scene::PLAYERS,
+    scene::DRILL,
+    include_str!("bodies.js"),
+    include_str!("page.js"),
+];
 
 #[derive(Template)]
 #[template(path = "report/page.html")]
@@ -22,6 +36,7 @@ struct PlaybookPage<'a> {
     /// Every move, external ones too.
     entries: Vec<MoveEntry<'a>>,
     cards: Vec<MoveCard<'a>>,
+    script: String,
 }
 
 /// A row of the category table.
@@ -38,6 +53,8 @@ struct MoveCard<'a> {
     name: String,
     moveset: String,
     frames: FrameData,
+    /// Its drill for `bodies.js`: JSON, deflated, in Base64.
+    scene: String,
     /// The ticks until it can start again, with any shared cooldown.
     cooldown: u32,
 }
@@ -62,15 +79,45 @@ pub fn render(title: &str, playbook: &Arc<Playbook>) -> Result<String, PageError
             overrides,
         }
     };
-    let cards = playbook.iter().map(|(id, each)| MoveCard {
-        each,
-        name: visible(&each.name),
-        moveset: visible(&playbook[each.moveset]),
-        frames: setpiece_sim::frame_data(playbook, id),
-        cooldown: playbook.effective_cooldown(each).ticks().0,
+    let cards = playbook.iter().map(|(id, each)| {
+        let recording = record_drill(playbook, id, Foot::Right);
+        let scene = crate::json::compact(&DrillScene::of(playbook, &recording));
+        MoveCard {
+            each,
+            name: visible(&each.name),
+            moveset: visible(&playbook[each.moveset]),
+            frames: recording.data,
+            scene: BASE64_STANDARD
+                .encode(miniz_oxide::deflate::compress_to_vec(scene.as_bytes(), 6)),
+            cooldown: playbook.effective_cooldown(each).ticks().0,
+        }
     });
-    let categories = (0..).zip(playbook.categories()).map(category_row).collect();
-    Ok(PlaybookPage { title, playbook, categories, entries, cards: cards.collect() }.render()?)
+    let (categories, cards) =
+        ((0..).zip(playbook.categories()).map(category_row).collect(), cards.collect());
+    let script = scene::joined(&MODULES);
+    Ok(PlaybookPage { title, playbook, categories, entries, cards, script }.render()?)
+}
+
+/// A length or a speed as `explain` has it.
+fn figure(amount: &f32) -> f64 {
+    FrameData::rounded(*amount)
+}
+
+/// Each name that a column has, once and in order.
+fn distinct(names: impl IntoIterator<Item = impl ToString>) -> BTreeSet<String> {
+    names.into_iter().map(|name| name.to_string()).collect()
+}
+
+impl PlaybookPage<'_> {
+    /// The columns that can be narrowed to one value, each with its values.
+    fn choices(&self) -> [(&'static str, BTreeSet<String>); 3] {
+        let cards = || self.cards.iter();
+        [
+            ("Moveset", distinct(cards().map(|card| &card.moveset))),
+            ("Kind", distinct(cards().map(|card| card.each.kind()))),
+            ("Category", distinct(cards().map(|card| &self.playbook[card.each.listed_in].name))),
+        ]
+    }
 }
 
 /// A move's value of a field without its unit, or a dash if it has none.
@@ -125,18 +172,32 @@ impl MoveCard<'_> {
         let FrameData { windup, active, recovery, reach, .. } = self.frames;
         let ticks =
             [windup, active, recovery].map(|Ticks(ticks)| (ticks as f32, ticks.to_string()));
-        let studs = |value: f32| (value, format!("{value:.1}"));
-        let ball = match self.flight() {
-            Some(it) => [it.exit_speed, it.range, it.apex].map(studs),
-            None => [f32::NAN; 3].map(|unmeasured| (unmeasured, "–".to_owned())),
+        let measured = |value: Option<f32>| match value {
+            Some(value) => (value, FrameData::rounded(value).to_string()),
+            None => (f32::NAN, "–".to_owned()),
         };
-        ticks.into_iter().chain([studs(reach)]).chain(ball).collect()
+        let ball =
+            self.flight().map_or([None; 3], |it| [it.exit_speed, it.range, it.apex].map(Some));
+        let reach = Some(reach).filter(|&studs| studs > 0.0);
+        ticks.into_iter().chain([reach].into_iter().chain(ball).map(measured)).collect()
+    }
+
+    /// Such as `Arms the left leg and right leg`.
+    fn armed_limbs(&self) -> String {
+        let limbs: Vec<_> =
+            self.each.form.limbs.iter().map(|it| it.name().replace('_', " ")).collect();
+        match limbs.split_last() {
+            None => "Arms no limb".to_owned(),
+            Some((only, [])) => format!("Arms the {only}"),
+            Some((last, rest)) => format!("Arms the {} and {last}", rest.join(", ")),
+        }
     }
 
     fn charts(&self) -> Vec<MoveChart> {
         let mut charts = vec![charts::spring(self.each)];
         if let Some(Contact { flight, range, apex, .. }) = self.flight() {
-            let caption = format!("Range {range:.1}, apex {apex:.1}");
+            let [range, apex] = [*range, *apex].map(FrameData::rounded);
+            let caption = format!("Range {range}, apex {apex}");
             charts.extend([charts::from_the_side(flight, caption), charts::from_above(flight)]);
         }
         charts

@@ -1,4 +1,5 @@
 // Sorts and filters the report's moves. The page reads in full without it.
+import { playBodies } from "./bodies.js";
 
 /**
  * @template {Element} T
@@ -16,6 +17,7 @@ const body = find("#moves tbody", HTMLTableSectionElement);
 const cards = find("#cards", HTMLElement);
 const filter = find("#filter", HTMLInputElement);
 const headings = [...find("#moves thead tr", HTMLTableRowElement).cells];
+const choices = [...document.querySelectorAll("select")];
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
 const moves = [...body.rows].map((row, at) => {
@@ -53,8 +55,10 @@ function sortBy(column) {
 function applyFilter() {
   const words = filter.value.toLowerCase().split(/\s+/);
   let shown = 0;
-  for (const { row, card, text } of moves) {
-    row.hidden = !words.every((word) => text.includes(word));
+  for (const { row, card, keys, text } of moves) {
+    // Their columns come straight after the move's name.
+    const isChosen = choices.every(({ value }, at) => value === "" || value === keys[at + 1]);
+    row.hidden = !isChosen || !words.every((word) => text.includes(word));
     card.toggleAttribute("hidden", row.hidden);
     if (!row.hidden) shown += 1;
   }
@@ -62,6 +66,7 @@ function applyFilter() {
 }
 
 headings.forEach((heading, column) => heading.addEventListener("click", () => sortBy(column)));
-filter.addEventListener("input", applyFilter);
+for (const control of [filter, ...choices]) control.addEventListener("input", applyFilter);
 find("#tools", HTMLElement).hidden = false;
 applyFilter();
+playBodies([...document.querySelectorAll("canvas")]);

@@ -1,47 +1,35 @@
-// A camera on the pitch, and the drawing of shapes through it in perspective.
-import { add, clamp, dot, mix, toward } from "./vector.js";
+// A camera, and the drawing of shapes through it in perspective.
+import { add, dot, mix, toward } from "./vector.js";
 
 /** @typedef {import("./vector.js").Point} Point */
+/** `focal` is the pixels in a stud that is one stud away. @typedef {{eye: Point, target: Point, focal: number}} Lens */
 
 /** Anything nearer than this many studs is cut off. */
 const NEAR = 4;
-/** Pixels above and below the pitch from overhead, for the scoreboard and the caption. */
-const OVERHEAD_MARGIN = 62;
+
+/** Gives a canvas a pixel for each of the screen's, and its size in the page's own.
+ * @param {HTMLCanvasElement} canvas */
+export function prepareCanvas(canvas) {
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const { clientWidth: width, clientHeight: height } = canvas;
+  const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  Object.assign(context, { lineCap: "round", lineJoin: "round", textAlign: "center", textBaseline: "middle" });
+  return { context, width, height };
+}
 
 export class Viewport {
-  /**
-   * Every camera stands on the +Z side, so +X is to the right.
-   * @param {CanvasRenderingContext2D} context @param {number} width @param {number} height
-   * @param {string} camera @param {import("./file.js").Ground} ground @param {Point} focus
-   */
-  constructor(context, width, height, camera, ground, focus) {
-    let [target, pitch] = [[0, 0, 0], Math.PI / 2];
-    /** Studs from the camera to its target, and across the picture there. */
-    let distance, across;
-    if (camera === "overhead") {
-      const down = Math.max(height - 2 * OVERHEAD_MARGIN, height / 2);
-      across = Math.max(ground.length + 2 * ground.goal_depth + 14, (ground.width * width) / down);
-      distance = across * 3;
-    } else {
-      const close = camera === "close";
-      const [x, z] = close ? [0, 0] : [22, 12];
-      const within = (/** @type {number} */ at, /** @type {number} */ half) => clamp(at, -half, half);
-      target = [
-        within(focus[0], Math.max(ground.length / 2 - x, 0)),
-        close ? 2.5 + focus[1] * 0.5 : focus[1] * 0.25,
-        within(focus[2], Math.max(ground.width / 2 - z, 0)) - (close ? 0 : 5),
-      ];
-      across = (close ? 52 : 84 + ground.length * 0.17) * clamp(width / height / 1.5, 0.6, 1.4);
-      [pitch, distance] = close ? [0.3, 60] : [0.47, 100 + ground.length * 0.15];
-    }
+  /** @param {CanvasRenderingContext2D} context @param {number} width @param {number} height @param {Lens} lens */
+  constructor(context, width, height, { eye, target, focal }) {
     this.context = context;
     this.size = [width, height];
-    this.eye = add(target, [-target[0] / ground.length / 2, Math.sin(pitch), Math.cos(pitch)], distance);
-    this.ahead = toward(this.eye, target);
+    this.eye = eye;
+    this.ahead = toward(eye, target);
     const [x, y, z] = this.ahead;
-    this.right = camera === "overhead" ? [1, 0, 0] : toward([0, 0, 0], [-z, 0, x]);
+    this.right = y < -0.9999 ? [1, 0, 0] : toward([0, 0, 0], [-z, 0, x]);
     this.up = [-this.right[2] * y, this.right[2] * x - this.right[0] * z, this.right[0] * y];
-    this.focal = (width * distance) / across;
+    this.focal = focal;
   }
 
   /** Studs in front of the camera. @param {Point} point */

@@ -3,6 +3,8 @@
 //! The move is first played with the ball out of the way, which gives its phases and its reach.
 //! It is then played at a ball.
 
+mod recording;
+
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -12,9 +14,10 @@ use setpiece_playbook::{
     Rules, TICK_RATE, Ticks,
 };
 
+pub use self::recording::{DrillBody, DrillFrame, DrillRecording, DrillTake, record_drill};
 use crate::runners::FrameDrill;
 use crate::{
-    Aim, Ball, DT, Event, Events, Game, Heading, Input, MoveEvent, MovePhase, Place, Player,
+    Aim, Ball, DT, Event, Events, Foot, Game, Heading, Input, MoveEvent, MovePhase, Place, Player,
     PlayerId, Running, Setup, State, Team, flat, runners,
 };
 
@@ -58,11 +61,13 @@ const MAX_FLIGHT_POINTS: usize = 48;
 /// side. An `id` that the playbook does not have gives a move that never starts.
 pub fn frame_data(playbook: &Arc<Playbook>, id: MoveId) -> FrameData {
     let game = playbook.get(id).and_then(|of| open_field(playbook, of));
-    game.as_ref().and_then(measure).unwrap_or_else(|| {
-        let mut data = FrameData::default();
-        data.drill = "its conditions cannot be met";
-        data
-    })
+    game.and_then(|game| measure(&game, Foot::Right)).map_or_else(never_starts, |(data, _)| data)
+}
+
+fn never_starts() -> FrameData {
+    let mut data = FrameData::default();
+    data.drill = "its conditions cannot be met";
+    data
 }
 
 /// A match of one player with only this move, on the largest pitch that there can be.
@@ -87,12 +92,13 @@ fn open_field(playbook: &Playbook, of: &Move) -> Option<Game> {
     Game::new(draft.build().ok()?.into(), Setup::new(vec![place])).ok()
 }
 
-fn measure(game: &Game) -> Option<FrameData> {
+/// The frame data, with the feed that was tried first and the one that it is of.
+fn measure(game: &Game, foot: Foot) -> Option<(FrameData, [BallFeed; 2])> {
     let (of, drill) = (&game.playbook()[MEASURED], runners::of(game, MEASURED).frame_drill());
     let (mut data, mut limb_ends) = (FrameData::default(), Vec::new());
     let holds = of.conditions().contains(Condition::Holding);
     let without_ball = if holds { BallFeed::Held } else { BallFeed::Withheld };
-    let end = play_move(game, without_ball, |tick, state, running, _| {
+    let end = play_move(game, foot, without_ball, |tick, state, running, _| {
         let phase = running.phase(game);
         let count = match phase {
             MovePhase::WindUp => &mut data.windup,
@@ -116,11 +122,12 @@ fn measure(game: &Game) -> Option<FrameData> {
     } else {
         feeds(of, drill, limb_ends.get(limb_ends.len() / 2))
     };
-    let touched = feeds.iter().find_map(|&feed| Some((feed, measure_contact(game, feed)?)));
-    let feed = touched.as_ref().map(|it| it.0).or(feeds.first().copied());
-    data.drill = feed.unwrap_or(without_ball).describe(drill);
+    let touched = feeds.iter().find_map(|&feed| Some((feed, measure_contact(game, foot, feed)?)));
+    let first = feeds.first().copied().unwrap_or(without_ball);
+    let used = touched.as_ref().map_or(first, |it| it.0);
+    data.drill = used.describe(drill);
     data.contact = touched.map(|it| it.1);
-    Some(data)
+    Some((data, [first, used]))
 }
 
 /// How the ball is given to the player.
@@ -138,6 +145,15 @@ enum BallFeed {
 }
 
 impl BallFeed {
+    /// Whether the player has been given the ball by a tick of the move.
+    fn is_in_play(self, tick: u32) -> bool {
+        match self {
+            Self::Withheld => false,
+            Self::Held | Self::Still => true,
+            Self::Served { due, .. } => tick >= serving_tick(due),
+        }
+    }
+
     fn describe(self, drill: FrameDrill) -> &'static str {
         match (self, drill) {
             (Self::Withheld, _) => "no ball",
@@ -153,6 +169,11 @@ impl BallFeed {
             (Self::Served { .. }, _) => "a ball arriving at 40 studs/s",
         }
     }
+}
+
+/// The press is on the first tick, and must find the ball as its conditions want it.
+fn serving_tick(due: u32) -> u32 {
+    (due + 1).saturating_sub(SERVE_TICKS).max(1)
 }
 
 /// The feeds to try, in order, given when and where a limb is in the middle of the active window.
@@ -214,17 +235,17 @@ fn serve(game: &Game, from: Vec3, to: Vec3, ticks: u32) -> Ball {
 /// start.
 fn play_move(
     game: &Game,
+    foot: Foot,
     feed: BallFeed,
     mut watch: impl FnMut(u32, &State, Running, &Events),
 ) -> Option<State> {
     let far = runners::of(game, MEASURED).frame_drill() == FrameDrill::FullRange;
     let aim = Some(Aim::at(SPOT + if far { OUT_OF_RANGE } else { TARGET }));
-    let mut input = Input { aim, held: Some(MEASURED), ..Input::default() };
+    let mut input = Input { aim, held: Some(MEASURED), foot: Some(foot), ..Input::default() };
     let (mut state, mut events) = (starting_state(game, feed), Events::default());
     for tick in 0..MAX_MOVE_TICKS {
-        // The press is on the first tick, and must find the ball as its conditions want it.
         if let BallFeed::Served { from, to, due } = feed
-            && tick == (due + 1).saturating_sub(SERVE_TICKS).max(1)
+            && tick == serving_tick(due)
         {
             state.place_ball(serve(game, from, to, (due + 1).saturating_sub(tick)));
         }
@@ -255,9 +276,9 @@ fn farthest_limb_end(game: &Game, player: &Player, running: Running) -> Option<(
 }
 
 /// Plays the move at a ball, and follows the ball from its last touch.
-fn measure_contact(game: &Game, feed: BallFeed) -> Option<Contact> {
+fn measure_contact(game: &Game, foot: Foot, feed: BallFeed) -> Option<Contact> {
     let (mut contact, mut left) = (Contact::default(), None);
-    play_move(game, feed, |_, state, running, events| {
+    play_move(game, foot, feed, |_, state, running, events| {
         if events.iter().any(|event| matches!(event, Event::Move(_, MoveEvent::Touched))) {
             if left.replace(*state.ball()).is_none() {
                 contact.first = Ticks(running.age.into());

@@ -1,17 +1,21 @@
-// Draws the players and the balls, with their shadows and names.
+// Draws the players and the balls, with their shadows.
 import { arc } from "./viewport.js";
-import { FLAGS } from "./playback.js";
-import { add, clamp, dot, mix, toward } from "./vector.js";
+import { add, dot, mix, toward } from "./vector.js";
 
 /** @typedef {import("./vector.js").Point} Point */
 /** @typedef {import("./viewport.js").Viewport} Viewport */
-/** @typedef {import("./playback.js").PosedPlayer} PosedPlayer */
-/** @typedef {import("./playback.js").Ball} Ball */
+/**
+ * A player. Each arm and leg is its root, its middle joint and its end.
+ * @typedef {{index: number, position: Point, forward: Point, flags: number, head: Point,
+ *   torso: Point[], arms: Point[][], legs: Point[][], move?: string}} PosedPlayer
+ */
+/** @typedef {{position: Point, trail: Point[], rolled: number}} Ball */
 /** @typedef {{name: string, number: number, shirt: string, shorts: string, keeper: string}} Kit */
 
+export const FLAGS = { moved: 1, keeper: 2, onTheBall: 4, booked: 8, sentOff: 16 };
 const SKINS = ["#f0c8a0", "#a9714b", "#d9a273", "#6e4630", "#e6b98f"];
 const HAIRS = ["#2a1c14", "#15110f", "#6b4423", "#c9a15a", "#1c1a1a", "#8a3d1c", "#3b2a1e"];
-const OUTLINE = "#0a1a10";
+export const OUTLINE = "#0a1a10";
 const SHADOW = "#04140a55";
 
 /** @param {PosedPlayer} player @param {Kit} kit */
@@ -90,58 +94,6 @@ function drawTrunk(viewport, player, kit, up) {
     viewport.context.font = `700 ${1.15 * scale}px system-ui, sans-serif`;
     viewport.context.fillStyle = "#fff";
     viewport.context.fillText(String(kit.number), x, y);
-  }
-}
-
-/** A marker's radius, in studs. @param {Viewport} viewport @param {PosedPlayer} player */
-const markerRadius = (viewport, player) =>
-  Math.max(1.6, Math.min(8, viewport.size[0] / 70) / viewport.project(player.position)[2]);
-
-/** From straight above a body is too small to see, so a player is a numbered disc with a pointer.
- * @param {Viewport} viewport @param {PosedPlayer} player @param {Kit} kit */
-export function drawMarker(viewport, player, kit) {
-  const { position, forward, flags } = player;
-  const [radius, [x, y, scale]] = [markerRadius(viewport, player), viewport.project(position)];
-  const rim = flags & FLAGS.onTheBall ? "#fff" : OUTLINE;
-  const side = [-forward[2], 0, forward[0]];
-  viewport.fill([add(position, side, radius), add(position, forward, radius * 1.7), add(position, side, -radius)], rim);
-  viewport.sphere(position, radius * 1.16, rim);
-  viewport.sphere(position, radius, shirtOf(player, kit));
-  viewport.context.font = `700 ${1.15 * radius * scale}px system-ui, sans-serif`;
-  viewport.context.fillStyle = flags & FLAGS.keeper ? OUTLINE : "#fff";
-  viewport.context.fillText(String(kit.number), x, y + 0.5);
-}
-
-/** Names everyone, but leaves out a name that would cover another.
- * @param {Viewport} viewport @param {PosedPlayer[]} players @param {Kit[]} kits @param {boolean} asMarkers */
-export function drawNames(viewport, players, kits, asMarkers) {
-  const { context } = viewport;
-  /** @type {number[][]} */
-  const taken = [];
-  const rank = (/** @type {PosedPlayer} */ it) => (it.flags & FLAGS.onTheBall ? 2 : 0) + (it.move ? 1 : 0);
-  for (const player of players.toSorted((a, b) => rank(b) - rank(a))) {
-    const [x, headY, scale] = viewport.project(asMarkers ? player.position : player.head);
-    const size = clamp(scale * 1.2, 10, 14);
-    const y = headY - scale * (asMarkers ? markerRadius(viewport, player) : 0.8) - size;
-    const { name } = kits[player.index];
-    context.font = `600 ${size}px system-ui, sans-serif`;
-    const half = context.measureText(name).width / 2;
-    if (taken.some((box) => Math.abs(box[0] - x) < box[2] + half + 4 && Math.abs(box[1] - y) < size)) continue;
-    taken.push([x, y, half]);
-    const write = (/** @type {string} */ text, /** @type {number} */ y, /** @type {string} */ colour) => {
-      Object.assign(context, { lineWidth: 3, strokeStyle: "#06140bb0", fillStyle: colour });
-      context.strokeText(text, x, y);
-      context.fillText(text, x, y);
-    };
-    write(name, y, rank(player) > 0 ? "#fff" : "#dbe9dd");
-    if (player.move) {
-      write(player.move, y - size - 2, "#ffe27a");
-      taken.push([x, y - size - 2, half]);
-    }
-    if (player.flags & (FLAGS.booked | FLAGS.sentOff)) {
-      context.fillStyle = player.flags & FLAGS.sentOff ? "#ef4444" : "#facc15";
-      context.fillRect(x + half + 4, y - size * 0.45, size * 0.55, size * 0.8);
-    }
   }
 }
 
