@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use serde::Serialize;
 use setpiece_compiler::{Resolved, diff, outruns_sprint};
 use setpiece_lab::{BatchError, DEFAULT_SCENARIO_TRIALS, Workers};
@@ -14,7 +15,7 @@ use setpiece_reports::lab;
 use setpiece_sim::internal::rotations_past_sprint;
 use setpiece_source::{LastCommit, terminal};
 
-use crate::studio::{Studio, lock};
+use crate::studio::{Studio, lock, surviving};
 use crate::version::{Baseline, Version};
 use crate::view::{Problem, problems};
 
@@ -62,10 +63,21 @@ pub fn follow(studio: &Studio, mut commits: LastCommit, prompts: &Receiver<()>) 
             asked = Instant::now();
         }
         let (stamp, now, baseline) = studio.versions();
-        if done.replace(stamp) != Some(stamp) {
-            work_out(studio, &now, baseline.as_ref(), &|| studio.stamp() != stamp);
+        if done.replace(stamp) == Some(stamp) {
+            continue;
+        }
+        let is_stale = || studio.stamp() != stamp;
+        if let Err(error) = surviving(|| work_out(studio, &now, baseline.as_ref(), &is_stale)) {
+            let failure = (format!("The effect could not be worked out: {error}."), Vec::new());
+            publish(studio, |it| (it.scenarios, it.is_playing) = (Some(failure), false));
         }
     }
+}
+
+fn publish(studio: &Studio, change: impl FnOnce(&mut Effect)) {
+    let mut effect = lock(&studio.effect);
+    change(&mut effect);
+    effect.stamp += 1;
 }
 
 fn work_out(
@@ -73,18 +85,12 @@ fn work_out(
     now: &Version,
     baseline: Option<&Baseline>,
     is_stale: &(dyn Fn() -> bool + Sync),
-) {
-    let publish = |change: &mut dyn FnMut(&mut Effect)| {
-        let mut effect = lock(&studio.effect);
-        change(&mut effect);
-        effect.stamp += 1;
-    };
+) -> Result<()> {
     let is_committed = baseline.is_some_and(|it| it.is_committed);
     let old = baseline.and_then(|it| it.version.study_input(it.label()));
     let Some((mut old, mut new)) = old.zip(now.study_input("now")) else {
-        return publish(&mut |it| {
-            *it = Effect { stamp: it.stamp, is_committed, ..Effect::default() }
-        });
+        publish(studio, |it| *it = Effect { stamp: it.stamp, is_committed, ..Effect::default() });
+        return Ok(());
     };
     let is_playing = old.playbook.hash() != new.playbook.hash();
     let study = setpiece_studies::scenarios(&old, &new, DEFAULT_SCENARIO_TRIALS, 0);
@@ -92,27 +98,27 @@ fn work_out(
     new.values = measured(new.values, new.playbook, old.playbook);
     let found = diff(&old.values, &new.values);
     let text = if found.is_empty() { String::new() } else { found.to_string() };
-    let mut changes = Some(Changes { text, notes: found.notes() });
-    publish(&mut |it| {
-        (it.is_committed, it.changes, it.is_playing) = (is_committed, changes.take(), is_playing);
+    let changes = Some(Changes { text, notes: found.notes() });
+    publish(studio, |it| {
+        (it.is_committed, it.changes, it.is_playing) = (is_committed, changes, is_playing);
         it.scenarios.take_if(|_| !is_playing);
     });
 
-    let warnings =
-        problems(now, &outruns_sprint(&now.analysis, &rotations_past_sprint(new.playbook)));
-    publish(&mut |it| it.warnings.clone_from(&warnings));
+    let rotations = rotations_past_sprint(new.playbook);
+    let warnings = problems(now, &outruns_sprint(&now.analysis, &rotations));
+    publish(studio, |it| it.warnings = warnings);
     if !is_playing {
-        return;
+        return Ok(());
     }
     // One core is left for the next drag.
     let threads = NonZero::new(studio.means.threads.get() - 1).unwrap_or(NonZero::<usize>::MIN);
     let summary =
         match study.run(Workers { threads, is_stopped: is_stale, ..studio.means.workers() }) {
-            Ok(results) => lab::scenario_summary(&study, &results),
-            Err(BatchError::Stopped) => return,
-            Err(error) => (format!("The scenarios could not be played: {error}."), Vec::new()),
+            Err(BatchError::Stopped) => return Ok(()),
+            results => lab::scenario_summary(&study, &results?),
         };
-    publish(&mut |it| (it.scenarios, it.is_playing) = (Some(summary.clone()), false));
+    publish(studio, |it| (it.scenarios, it.is_playing) = (Some(summary), false));
+    Ok(())
 }
 
 /// `values` with the frame data of the moves that `other` may play differently. The rest would not

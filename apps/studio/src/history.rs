@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use anyhow::{Result, anyhow};
 use setpiece_compiler::Sources;
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 
 const MAX_STEPS: usize = 500;
 /// The most that the steps which can be undone hold, though the last is always kept.
@@ -15,6 +16,24 @@ pub struct FileChanges(pub BTreeMap<String, [Option<Vec<u8>>; 2]>);
 
 fn bytes_of(sources: &Sources, path: &str) -> Option<Vec<u8>> {
     sources.files().find(|file| file.0 == path).map(|file| file.1.to_vec())
+}
+
+/// `current` with the lines changed that `after` changes, if it still has those as `before` did.
+/// A usual merge, such as git's, would also refuse changes to neighbouring lines.
+fn merged(before: &[u8], after: &[u8], current: &[u8]) -> Option<Vec<u8>> {
+    let [before, after, mut lines] = [before, after, current]
+        .map(|it| it.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let [ours, theirs] =
+        [&after, &lines].map(|it| capture_diff_slices(Algorithm::Myers, &before, it));
+    for change in ours.iter().rev().filter(|it| it.tag() != DiffTag::Equal) {
+        let old = change.old_range();
+        let holds =
+            |it: &&DiffOp| it.old_range().start <= old.start && old.end <= it.old_range().end;
+        let kept = theirs.iter().filter(|it| it.tag() == DiffTag::Equal).find(holds)?;
+        let start = kept.new_range().start + old.start - kept.old_range().start;
+        lines.splice(start..start + old.len(), after[change.new_range()].iter().copied());
+    }
+    Some(lines.concat())
 }
 
 impl FileChanges {
@@ -39,7 +58,7 @@ impl FileChanges {
             let result = match (before, after, &current) {
                 _ if current == *before => Some(after.clone()),
                 (Some(before), Some(after), Some(current)) => {
-                    diffy::merge_bytes(before, after, current).ok().map(Some)
+                    merged(before, after, current).map(Some)
                 }
                 _ => None,
             };

@@ -16,7 +16,7 @@ use setpiece_reports::{lab, pages};
 use setpiece_studies::{self as studies, StudyInput, Tuner};
 
 use crate::history::FileChanges;
-use crate::studio::{LabMeans, lock};
+use crate::studio::{LabMeans, lock, surviving};
 use crate::version::{Baseline, Version};
 
 /// The columns that the results so far are laid out in.
@@ -114,7 +114,7 @@ impl LabRun {
         });
         let shared = Arc::clone(&run);
         std::thread::Builder::new().name("lab".to_owned()).spawn(move || {
-            let outcome = shared.play(&request, &now, baseline.as_ref(), &means);
+            let outcome = surviving(|| shared.play(&request, &now, baseline.as_ref(), &means));
             let mut status = lock(&shared.status);
             status.state = match outcome {
                 Ok(()) => RunState::Done,

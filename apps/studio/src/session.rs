@@ -33,6 +33,8 @@ pub struct Session {
     pub last_valid: Option<Arc<Playbook>>,
     earlier: VecDeque<(u64, Sources)>,
     pub history: History,
+    /// When, and which way, a step of the history was last found to clash with the files.
+    refused_travel: Option<(u64, Direction)>,
     pub last_change: Option<LastChange>,
 }
 
@@ -87,7 +89,7 @@ impl Session {
         );
         let compiler = Analysis::of(files.sources());
         let now = Arc::new(Version::analysed(files.sources().clone(), compiler.clone()));
-        let (earlier, history, last_change) = Default::default();
+        let (earlier, history, refused_travel, last_change) = Default::default();
         let (folder, last_valid) = (folder.canonicalize()?, now.playbook.clone());
         Ok(Self {
             folder,
@@ -98,6 +100,7 @@ impl Session {
             last_valid,
             earlier,
             history,
+            refused_travel,
             last_change,
         })
     }
@@ -170,7 +173,7 @@ impl Session {
         let Some(file) = files.0.keys().next().cloned() else { return Ok(Outcome::Unchanged) };
         if revision != self.revision {
             let lines = changed_lines(&self.now.sources, &edited.sources);
-            if self.lines_changed_at(revision, edit).as_ref() != Some(&lines) {
+            if !self.did_the_same(revision, edit, &lines, edited.row_time) {
                 let lost = lines.into_iter().filter(|it| it.0 == ChangeTag::Delete).map(|it| it.1);
                 return Ok(Outcome::Conflict { summary, file, lines: lost.collect() });
             }
@@ -182,12 +185,20 @@ impl Session {
         self.save(Step { summary, moves: edited.moves, gesture: gesture.clone(), files }, tab)
     }
 
-    /// What an edit would have done to an earlier revision. If it does just that now, it replaces
-    /// nothing that its author has not seen.
-    fn lines_changed_at(&self, revision: u64, edit: &Edit) -> Option<Vec<(ChangeTag, String)>> {
-        let (_, sources) = self.earlier.iter().find(|it| it.0 == revision)?;
-        let edited = edit.make(&Version::of(sources.clone())).ok()?;
-        Some(changed_lines(sources, &edited.sources))
+    /// Whether an edit would have changed the same `lines`, of the same row, in an earlier revision.
+    /// If so, it replaces nothing that its author has not seen.
+    fn did_the_same(
+        &self,
+        revision: u64,
+        edit: &Edit,
+        lines: &[(ChangeTag, String)],
+        row_time: Option<f64>,
+    ) -> bool {
+        let Some((_, sources)) = self.earlier.iter().find(|it| it.0 == revision) else {
+            return false;
+        };
+        let then = edit.make(&Version::of(sources.clone()));
+        then.is_ok_and(|it| it.row_time == row_time && changed_lines(sources, &it.sources) == lines)
     }
 
     /// Makes the tuner's edit, if that still gives the playbook that it confirmed.
@@ -229,11 +240,19 @@ impl Session {
         self.wait_for_other_saves()?;
         match step.files.onto(&self.now.sources) {
             Ok(files) => step.files = files,
-            Err(why) => {
-                // Left in place, it would keep every earlier step out of reach.
+            // Left in place for good, it would keep every earlier step out of reach.
+            Err(_)
+                if self.refused_travel.replace((self.revision, direction))
+                    == Some((self.revision, direction)) =>
+            {
+                self.refused_travel = None;
                 self.history.advance(direction, None);
-                bail!("{why}, so this step is passed over: {}", step.summary);
+                bail!(
+                    "this step was passed over, and the files keep what they have: {}",
+                    step.summary
+                );
             }
+            Err(why) => bail!("{why}; try again to pass over this step: {}", step.summary),
         }
         let (summary, show) = (format!("{verb}: {}", step.summary), step.moves[1].clone());
         self.write(&step.files, &summary, tab)?;
@@ -268,13 +287,24 @@ impl Session {
             let is_same = fs::read(place(path)).ok() == *before;
             ensure!(is_same, "`{path}` has just been saved by another program; try again");
         }
-        staged.replace()?;
-        for (path, _) in
-            files.iter().filter(|(_, [before, after])| before.is_some() && after.is_none())
-        {
-            fs::remove_file(place(path)).with_context(|| format!("cannot remove `{path}`"))?;
+        let mut emptied =
+            files.iter().filter(|(_, [before, after])| before.is_some() && after.is_none());
+        let remove = |(path, _)| {
+            fs::remove_file(place(path)).with_context(|| format!("cannot remove `{path}`"))
+        };
+        if let Err(error) = staged.replace().and_then(|()| emptied.try_for_each(remove)) {
+            // Half of an edit could not be undone, so the files that did change are put back.
+            for (path, [before, _]) in
+                files.iter().filter(|(path, [_, after])| fs::read(place(path)).ok() == *after)
+            {
+                match before {
+                    Some(bytes) => StagedFiles::new([(place(path), &bytes[..])])?.replace()?,
+                    None => fs::remove_file(place(path))?,
+                }
+            }
+            return Err(error);
         }
-        self.files.read_back()?;
+        self.files.read_back();
         let text = format!("In another tab: {summary}");
         self.advance(LastChange { tab: Some(tab.to_owned()), text });
         Ok(())

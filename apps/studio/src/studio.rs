@@ -1,6 +1,7 @@
 //! All that the studio's threads share, and its answer to each thing that a page can ask.
 
 use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -77,6 +78,11 @@ pub struct Studio {
 /// A panic ends only its own request, and leaves the files as the truth.
 pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What `work` gives, or an error if it panics, so that a page is not left waiting for it.
+pub fn surviving<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok().context("it failed; the terminal says why")?
 }
 
 impl Studio {

@@ -134,7 +134,7 @@ test("the ends of the phases and the pose keys are dragged or nudged, and frame 
   assert.deepEqual(pose().map((it) => Math.round(it.at * 30)), [0, 11, 27]);
   await press("Copy key");
   await settled();
-  await press("Delete key");
+  await page.getByRole("button", { name: "Delete key" }).evaluate((it) => (it.click(), it.click()));
   await settled();
   assert.equal(pose().length, 3);
   await undoAll(9);

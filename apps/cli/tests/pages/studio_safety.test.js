@@ -57,6 +57,19 @@ test("a save from outside in mid-drag is shown and kept, whether or not it is of
   assert.deepEqual([newLines(), await box("speed").inputValue()], [["speed = 201", "spread = 4.5"], "201"]);
 });
 
+test("an edit straight after an outside save leaves the tab able to edit on", async (t) => {
+  const { page, pick, type, notice, newLines, saveOutside } = await studio(t);
+  await pick("Shoot");
+  // With its questions held back, the page learns of the save only from its own edit.
+  await page.route("**/ask", (route) => route.request().postData().includes('"pulse"') || route.continue());
+  await page.waitForRequest((it) => it.postData()?.includes('"pulse"'));
+  saveOutside("balance.toml", '"400ms"', '"450ms"');
+  await type("speed", "130");
+  await notice("changed outside");
+  await type("speed", "131");
+  assert.deepEqual(newLines(), ['cooldown = "450ms"', "speed = 131"]);
+});
+
 test("a save that breaks a file is shown, with the move as it last played", async (t) => {
   const { page, pick, figure, saveOutside } = await studio(t);
   await pick("Shoot");

@@ -45,10 +45,10 @@ impl LatestFiles {
     }
 
     /// As [`Self::read`], after this program's own write, which is known to be whole.
-    pub fn read_back(&mut self) -> Result<()> {
-        self.read()?;
+    pub fn read_back(&mut self) {
+        // The write stands even if this fails, and the next reading says why.
+        let _ = self.read();
         self.doubt = None;
-        Ok(())
     }
 
     /// Why a file that was replaced now might lose the rest of another program's save.

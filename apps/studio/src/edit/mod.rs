@@ -28,6 +28,13 @@ pub enum Edit {
         of: Owner,
         values: Values,
     },
+    /// Sets one item of a field's list. One past its end is added, and `null` takes an item out.
+    SetItem {
+        name: String,
+        key: String,
+        item: usize,
+        value: Json,
+    },
     /// Sets cells in one row of a move's pose, touches or path.
     SetRow {
         name: String,
@@ -81,6 +88,8 @@ pub struct Edited {
     pub summary: String,
     /// The formulas that it replaces with plain values.
     pub formulas: Vec<String>,
+    /// The time of the row that it names by position.
+    pub row_time: Option<f64>,
     /// The move to show before it, and after.
     pub moves: [Option<String>; 2],
 }
@@ -93,6 +102,9 @@ impl Edit {
             Self::Set { of: of @ Owner::Move(name), values } => (copy.set(of, values)?, same(name)),
             Self::Set { of: of @ Owner::Category(_), values } => {
                 (copy.set(of, values)?, [None, None])
+            }
+            Self::SetItem { name, key, item, value } => {
+                (copy.set_item(name, key, *item, value)?, same(name))
             }
             Self::SetRow { name, key, row, values } => {
                 (copy.set_row(name, key, *row, values)?, same(name))
@@ -126,6 +138,7 @@ impl Edit {
                 (title.clone(), [None, None])
             }
         };
-        Ok(Edited { sources: copy.sources, summary, formulas: copy.formulas, moves })
+        let WorkingCopy { sources, formulas, row_time, .. } = copy;
+        Ok(Edited { sources, summary, formulas, row_time, moves })
     }
 }

@@ -21,14 +21,16 @@ struct RowList {
     name: String,
 }
 
-impl RowList {
-    fn path_to(&self, row: usize) -> Result<Vec<String>> {
-        ensure!(row < self.rows.len(), "`{}` no longer has a row {}", self.name, row + 1);
-        Ok([&self.path[..], &[row.to_string()]].concat())
-    }
-}
-
 impl WorkingCopy<'_> {
+    fn row_path(&mut self, list: &RowList, row: usize) -> Result<Vec<String>> {
+        let found = list
+            .rows
+            .get(row)
+            .with_context(|| format!("`{}` no longer has a row {}", list.name, row + 1))?;
+        self.row_time = found["at"].as_f64();
+        Ok([&list.path[..], &[row.to_string()]].concat())
+    }
+
     /// A list replaces a parent's or a kind's whole, so the first edit copies that into the file.
     fn own_rows(&mut self, name: &str, key: &str) -> Result<RowList> {
         let analysis = &self.version.analysis;
@@ -61,7 +63,7 @@ impl WorkingCopy<'_> {
         values: &Values,
     ) -> Result<String> {
         let list = self.own_rows(name, key)?;
-        let path = list.path_to(row)?;
+        let path = self.row_path(&list, row)?;
         let (table, mut changes) = (borrowed(&path), Vec::new());
         for (column, value) in values {
             let spec = list.columns.iter().find(|it| it.name == column);
@@ -116,7 +118,7 @@ impl WorkingCopy<'_> {
         );
         let (editor, at) = (self.own(&list.role)?, round(at));
         let mut cells = match like {
-            Some(row) => editor.values(&borrowed(&list.path_to(row)?)),
+            Some(row) => editor.values(&borrowed(&self.row_path(&list, row)?)),
             None => Vec::new(),
         };
         cells.retain(|cell| cell.0 != "at");
@@ -128,7 +130,8 @@ impl WorkingCopy<'_> {
 
     pub(super) fn remove_row(&mut self, name: &str, key: &str, row: usize) -> Result<String> {
         let list = self.own_rows(name, key)?;
-        let path = list.path_to(row)?;
+        let path = self.row_path(&list, row)?;
+        self.replaces(self.own(&list.role)?.texts(&borrowed(&path)));
         self.change(&list.role, |editor| Ok(editor.remove(&borrowed(&path))))?;
         // Rows under headers of their own leave no list behind, and the kind's would come back.
         if !self.own(&list.role)?.has(&borrowed(&list.path)) {

@@ -3,12 +3,12 @@
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
 use setpiece_compiler::analysis::{
-    FileRole, SourceChange, Symbol, ValueOrigin, is_formula, toml_string,
+    FileRole, SourceChange, Symbol, ValueOrigin, WrittenUnit, is_formula, toml_string,
 };
 use setpiece_playbook::settings::Shape;
 use setpiece_playbook::{Kind, Named};
 
-use super::slot::{Owner, Slot, find_category, key_specs, to_toml};
+use super::slot::{Owner, Slot, find_category, key_specs, to_toml, written_unit};
 use super::{Values, WorkingCopy};
 
 pub fn borrowed(path: &[String]) -> Vec<&str> {
@@ -57,6 +57,41 @@ impl WorkingCopy<'_> {
         let (key, table) = path.split_last().context("a value needs a key")?;
         self.change(&slot.role, |editor| editor.set(table, &[(key, toml.clone())]))?;
         Ok(format!("`{} = {toml}`", slot.symbol))
+    }
+
+    pub(super) fn set_item(
+        &mut self,
+        name: &str,
+        key: &str,
+        item: usize,
+        value: &Json,
+    ) -> Result<String> {
+        let analysis = &self.version.analysis;
+        let slot = Slot::find(analysis, &Owner::Move(name.to_owned()), key)?;
+        let (path, index) = (self.own_path(&slot)?, item.to_string());
+        let (list, place) = (borrowed(&path), [&borrowed(&path)[..], &[&index]].concat());
+        let (key, table) = list.split_last().context("a value needs a key")?;
+        // A list replaces the one that the move follows whole, so the first edit copies that.
+        if !self.own(&slot.role)?.has(&list) {
+            let followed = analysis.assignment(&slot.symbol).map(|it| it.value);
+            let text = followed.map_or("[]", |span| &analysis.text(span.file)[span.range()]);
+            self.change(&slot.role, |editor| editor.set(table, &[(key, text.to_owned())]))?;
+        }
+        let editor = self.own(&slot.role)?;
+        let texts = editor.texts(&place);
+        let unit = texts.first().zip(slot.measure).and_then(|(text, (unit, size))| {
+            written_unit(text, unit).map(|it| WrittenUnit { size: it.size / size, ..it })
+        });
+        if slot.measure.is_some() && !value.as_str().is_some_and(is_formula) {
+            self.replaces(texts);
+        }
+        let change = match (value, editor.has(&place)) {
+            (Json::Null, _) => editor.remove(&place),
+            (_, true) => editor.set(&list, &[(&index, to_toml(value, unit.as_ref())?)])?,
+            (_, false) => editor.append(table, key, &[to_toml(value, None)?])?,
+        };
+        self.sources.apply(&change)?;
+        Ok(format!("`{}` item {}", slot.symbol, item + 1))
     }
 
     /// A slot's path, with its move spelt as the playbook's own file has it.

@@ -14,6 +14,7 @@ pub struct WorkingCopy<'a> {
     pub sources: Sources,
     /// The formulas that have been replaced so far.
     pub formulas: Vec<String>,
+    pub row_time: Option<f64>,
 }
 
 /// A move's name, with those that it has had. A file may use any of them, in any letter case.
@@ -32,12 +33,11 @@ impl MoveNames {
 
 impl<'a> WorkingCopy<'a> {
     pub fn of(version: &'a Version) -> Self {
-        Self { version, sources: version.sources.clone(), formulas: Vec::new() }
+        Self { version, sources: version.sources.clone(), formulas: Vec::new(), row_time: None }
     }
 
     pub fn names(&self, name: &str) -> MoveNames {
-        let entry = self.version.playbook.as_ref().and_then(|playbook| playbook.entry(name));
-        let former = entry.iter().flat_map(|entry| entry.former_names).map(String::as_str);
+        let former = self.version.analysis.former_names(name).iter().map(String::as_str);
         MoveNames(former.chain([name]).map(name_key).collect())
     }
 

@@ -159,6 +159,45 @@ fn rows_are_edited_in_the_notation_that_they_have() {
 }
 
 #[test]
+fn an_item_of_a_list_changes_alone_and_a_new_first_row_goes_above_the_old_ones_comment() {
+    let fields = b"[fields.waits]\ntype = \"number\"\ndescription = \"Pauses.\"\nunit = \"s\"\nlist = true\ndefault = [\n  \"250ms\", # first\n  \"500ms\", # second\n]\n";
+    let own = b"[moves.Own]\nkind = \"shot\"\npose = [\n  # Late.\n  { at = 0.5, head = [\"2 * 3\", 0] },\n]\n";
+    let club = open_on("club", &[("club/fields.toml", fields), ("club/movesets/Own.toml", own)]);
+    let item = |at: usize, value: Json| json!({"op": "set_item", "name": "Own", "key": "fields.waits", "item": at, "value": value});
+    for edit in [
+        item(1, json!(0.6)),
+        item(2, json!(1)),
+        item(3, json!(2)),
+        item(2, Json::Null),
+        row("add_row", "Own", json!({"at": 0})),
+    ] {
+        club.lines(&edit);
+    }
+    assert_eq!(
+        club.text("club/movesets/Own.toml"),
+        "[moves.Own]\nkind = \"shot\"\npose = [\n  { at = 0 },\n  # Late.\n  { at = 0.5, head = [\"2 * 3\", 0] },\n]\n\
+         fields.waits = [\n  \"250ms\", # first\n  \"600ms\", # second\n  2,\n]\n"
+    );
+    let removal = row("remove_row", "Own", json!({"row": 1}));
+    assert_eq!(
+        club.edit_at(&club.view("")["revision"], &removal, false).unwrap()["formulas"],
+        json!(["2 * 3"])
+    );
+}
+
+#[test]
+fn a_line_that_has_a_former_name_is_found_though_the_playbook_has_errors() {
+    let club = open_on("club", &[("club/movesets/Odd.toml", b"[moves.Odd]\nkind = \"voley\"\n")]);
+    club.replace(
+        "club/movesets/Dribble.toml",
+        "[moves.DragBack]",
+        "[moves.Pull]\nformerly = [\"DragBack\"]",
+    );
+    let lines = club.lines(&set("Pull", json!({"cooldown": 0.8})));
+    assert_eq!(lines, "club/balance.toml\n-DragBack = \"700ms\"\n+DragBack = \"800ms\"\n");
+}
+
+#[test]
 fn a_copy_plays_as_its_move_does_and_removing_it_leaves_every_byte_as_it_was() {
     let fields = b"[fields.cost]\ntype = \"number\"\ndescription = \"Its price.\"\ndefault = 1\n";
     let club = open_on("club", &[("club/fields.toml", fields)]);

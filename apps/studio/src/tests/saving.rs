@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{open, set};
+use super::{open, open_on, set};
 
 const SHOOT: &str = "club/movesets/Shoot.toml";
 
@@ -58,6 +58,14 @@ fn a_row_that_another_save_has_pushed_down_is_not_mistaken_for_its_neighbour() {
     let edit =
         json!({"op": "set_row", "name": "Rabona", "key": "pose", "row": 1, "values": {"at": 0.2}});
     assert_eq!(club.edit_at(&0.into(), &edit, true).unwrap()["outcome"], "conflict");
+
+    // Under headers, the line that is added is the same whichever row gets it.
+    let header = "[[moves.Own.pose]]\n";
+    let text = format!("[moves.Own]\nkind = \"shot\"\n{header}at = 0.5\n");
+    let club = open_on("club", &[("club/movesets/Own.toml", text.as_bytes())]);
+    club.replace("club/movesets/Own.toml", header, &format!("{header}at = 0\n{header}"));
+    let edit = json!({"op": "set_row", "name": "Own", "key": "pose", "row": 0, "values": {"head": [1, 2]}});
+    assert_eq!(club.edit_at(&0.into(), &edit, true).unwrap()["outcome"], "conflict");
 }
 
 #[test]
@@ -67,11 +75,12 @@ fn undo_keeps_another_programs_save_and_passes_over_a_step_that_it_has_replaced(
     club.edit(&set("Bicycle", json!({"speed": 90}))).unwrap();
     club.edit(&set("Shoot", json!({"speed": 130}))).unwrap();
     club.replace(SHOOT, "speed = 130", "speed = 111");
-    let refusal = club.ask(json!({"ask": "undo"})).unwrap_err().to_string();
-    assert!(
-        refusal.contains("has since been changed") && refusal.contains("Shoot.speed = 130"),
-        "{refusal}"
-    );
+    club.replace(SHOOT, "speed = 90\n", "speed = 90\n# On the next line.\n");
+    let original = original.replace("speed = 105\n", "speed = 105\n# On the next line.\n");
+    for expected in ["has since been changed", "was passed over"] {
+        let refusal = club.ask(json!({"ask": "undo"})).unwrap_err().to_string();
+        assert!(refusal.contains(expected) && refusal.contains("Shoot.speed = 130"), "{refusal}");
+    }
     club.ask(json!({"ask": "undo"})).unwrap();
     assert_eq!(club.text(SHOOT), original.replace("speed = 125", "speed = 111"));
     club.ask(json!({"ask": "redo"})).unwrap();

@@ -31,6 +31,8 @@ pub(super) struct SourceIndex {
     pub categories: Vec<Arc<str>>,
     /// In the order of the source.
     pub moves: Vec<Arc<str>>,
+    /// Of the moves that have any.
+    pub former_names: HashMap<Arc<str>, Vec<String>>,
     /// Those whose declarations have no error.
     pub fields: Vec<FieldDefinition>,
 }
@@ -133,6 +135,10 @@ impl SourceIndex {
         let kind = stated.kind.map(TypedValue::Kind);
         for (key, value) in [("kind", kind), ("external", None), ("formerly", None)] {
             written.get(key).inspect(|&entry| self.assign(symbol(key), entry, value));
+        }
+        if let Some(list) = written.get("formerly") {
+            let names = list.items().filter_map(|item| Some(item.as_text()?.to_owned()));
+            self.former_names.insert(Arc::clone(name), names.collect());
         }
         let tables = [Some(stated.form() as &dyn KeyTable), stated.action().map(|it| it.table())];
         for table in tables.into_iter().flatten() {

@@ -35,6 +35,11 @@ impl Analysis {
         exact.or_else(|| self.moves().iter().find(|it| name_key(it) == key).cloned())
     }
 
+    /// What a move's `formerly` lists, given its own spelling of its name.
+    pub fn former_names(&self, name: &str) -> &[String] {
+        self.index().former_names.get(name).map_or(&[], Vec::as_slice)
+    }
+
     /// The value of one of a move's keys, of its `category`, or of its timing.
     pub fn move_value(&self, name: &Arc<str>, key: &'static str) -> Option<TypedValue> {
         self.value(&Symbol::MoveKey(Arc::clone(name), key))?.value.clone()

@@ -72,10 +72,9 @@ impl TomlEditor {
         table: &[&str],
         values: &[(&str, String)],
     ) -> Result<SourceChange, SourceEditError> {
-        let item = self.item(table);
         let (mut splice, mut added) = (Splice::new(self.document.raw()), Vec::new());
         for (key, value) in values {
-            match item.and_then(|table| table.get(key)) {
+            match self.item(&[table, &[key]].concat()) {
                 Some(Item::Value(old)) => splice.replace(self.span(old.span())?, value.clone()),
                 Some(_) => return Err(self.error(format!("`{key}` is a table"))),
                 None => added.push(format!("{} = {value}", toml_key(key))),

@@ -71,16 +71,21 @@ impl<'a> Splice<'a> {
 
     /// Removes a table's `lines`, the comments straight above them, and the gap before those.
     pub fn remove_section(&mut self, lines: Range<usize>) {
-        let header = self.line_start(lines.start);
-        let back_over = |from: usize, is_passed: fn(&str) -> bool| {
-            let above = self.text[..from].split_inclusive('\n').rev();
-            from - above.take_while(|line| is_passed(line.trim())).map(str::len).sum::<usize>()
-        };
-        // Comments that open the file are about all of it.
-        let comments = Some(back_over(header, |line| line.starts_with('#'))).filter(|&at| at > 0);
-        let start = back_over(comments.unwrap_or(header), str::is_empty);
+        let start = self.back_over(self.comments_start(lines.start), str::is_empty);
         let end = (self.line_end(lines.end) + 1).min(self.text.len());
         self.cut.extend(start..end);
+    }
+
+    /// The start of the line that holds `at`, or of the comments straight above it.
+    pub fn comments_start(&self, at: usize) -> usize {
+        let line = self.line_start(at);
+        // Comments that open the file are about all of it.
+        Some(self.back_over(line, |it| it.starts_with('#'))).filter(|&at| at > 0).unwrap_or(line)
+    }
+
+    fn back_over(&self, line: usize, is_passed: fn(&str) -> bool) -> usize {
+        let above = self.text[..line].split_inclusive('\n').rev();
+        line - above.take_while(|it| is_passed(it.trim())).map(str::len).sum::<usize>()
     }
 
     /// Where a dotted key starts, given where its last part does. `inline` is for one in braces.

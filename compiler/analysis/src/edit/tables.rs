@@ -76,7 +76,7 @@ impl TomlEditor {
             let lines = |at: usize| item.get(at).and_then(section).ok_or_else(no_list);
             match at.checked_sub(1) {
                 Some(before) => splice.add_line(lines(before)?.end, &format!("\n{row}")),
-                None => splice.insert(lines(0)?.start, row + "\n\n"),
+                None => splice.insert(splice.comments_start(lines(0)?.start), row + "\n\n"),
             }
             return Ok(self.change(splice));
         }
@@ -96,7 +96,7 @@ impl TomlEditor {
             Some(next) if !starts_line(next) => splice.insert(next.start, row + ", "),
             Some(next) if before.is_none() => {
                 let indent = &text[splice.line_start(next.start)..next.start];
-                splice.insert(next.start, format!("{row},\n{indent}"));
+                splice.insert(splice.comments_start(next.start), format!("{indent}{row},\n"));
             }
             Some(_) | None => splice.add_item(before.cloned(), whole.end, &[row]),
         }

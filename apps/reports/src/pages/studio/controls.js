@@ -1,7 +1,8 @@
 // A control for each sort of value, and the row that gives one its name, meaning and origin.
 import { button, keyedChildren, make, rounded, setOptions, setText, spoken, visible, worded } from "./dom.js";
-import { Gesture, save } from "./gesture.js";
+import { Gesture, lastEdit, save } from "./gesture.js";
 import { numberControl, textBox, typedNumber } from "./number_control.js";
+import { state } from "./store.js";
 
 /** @typedef {import("./types.js").Control} Control */
 /** @typedef {import("./types.js").Value} Value */
@@ -112,25 +113,28 @@ function anglesControl(label, editOf) {
   };
 }
 
-/** @type {ControlMaker} */
+/** Each item is edited alone, so that the others stay as they are written. @type {ControlMaker} */
 function listControl(label, editOf) {
+  const { of, values: keys } = editOf(null);
+  const itemEdit = (/** @type {number} */ item, /** @type {Value} */ value) => ({ op: "set_item", name: of.move, key: Object.keys(keys)[0], item, value });
+  // Until the last edit is answered, the page's positions may not be the file's.
+  const change = (/** @type {number} */ item, /** @type {Value} */ value) => state.saving === 0 && save(itemEdit(item, value));
   /** @type {Value[]} */
   let values = [];
   /** @type {Value} */
   let blank;
   const items = make("div");
   const showItems = keyedChildren(items, (/** @type {Shown & {at: number}} */ { at }) => String(at), ({ sort, at }) => {
-    const item = MAKERS[sort](`${label} ${at + 1}`, (value) => editOf(value === null ? values.toSpliced(at, 1) : values.with(at, value)));
-    const remove = button("×", () => save(editOf(values.toSpliced(at, 1))), { ariaLabel: `Remove ${label} ${at + 1}` });
+    const item = MAKERS[sort](`${label} ${at + 1}`, (value) => itemEdit(at, value));
+    const remove = button("×", () => change(at, null), { ariaLabel: `Remove ${label} ${at + 1}` });
     return { element: make("div", { className: "item" }, item.element, remove), show: item.show };
   });
-  const add = button("Add", () => save(editOf([...values, values.at(-1) ?? blank])), { ariaLabel: `Add to ${label}` });
+  const add = button("Add", () => lastEdit().then(() => change(values.length, values.at(-1) ?? blank)), { ariaLabel: `Add to ${label}` });
   return {
     element: make("div", { className: "list" }, items, add),
     show({ item, value }) {
       values = value ?? [];
-      const anyMove = document.querySelector("#move-names option")?.getAttribute("value");
-      blank = { number: item.min ?? Math.min(item.max ?? 0, 0), flag: false, choice: item.choices?.[0].name, move: anyMove }[item.sort] ?? "";
+      blank = { number: item.min ?? Math.min(item.max ?? 0, 0), flag: false, choice: item.choices?.[0].name, move: state.name }[item.sort] ?? "";
       showItems(values.map((value, at) => ({ ...item, value, at })));
     },
   };

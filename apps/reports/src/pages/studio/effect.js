@@ -13,8 +13,6 @@ const MAX_LINES = 400;
 const MAX_FIX_BUTTONS = 3;
 
 const quiet = (/** @type {string} */ text) => make("p", { className: "quiet" }, text);
-/** A scenario's line has a designer's own text between two of these. */
-const USER_TEXT_MARK = "\u0001";
 
 /** @param {Problem} problem */
 function problemItem({ is_error, code, message, help, file, line, text, move, fixes }) {
@@ -64,7 +62,7 @@ on(["effect"], () => {
   byId("playing").hidden = !is_playing;
   byId("scenarios").ariaBusy = String(is_playing);
   const findings = (scenarios ? [scenarios[0], ...scenarios[1]] : []).map((line, at) =>
-    make("p", { className: at ? "detail" : "cause" }, line.replaceAll(USER_TEXT_MARK, "")),
+    make("p", { className: at ? "detail" : "cause" }, line),
   );
   const idle = quiet(changes ? "Each edit is played through short duels for the ball, and what moved shows here." : waiting);
   byId("scenarios").replaceChildren(...(findings.length ? findings : [idle]));

@@ -16,6 +16,8 @@ let dragged;
 let drags = 0;
 let isPreviewing = false;
 
+export const lastEdit = () => lastWrite;
+
 /** @param {Edit} edit */
 async function preview(edit) {
   dragged = nextPreview = edit;
@@ -73,7 +75,7 @@ export async function saveOrThrow(edit, { basis = state.basis, ...terms } = {}) 
   if (answer.outcome === "conflict") {
     const now = answer.lines.length === 1 ? `, and now has \`${answer.lines[0]}\`` : "";
     const text = `\`${answer.file}\` was changed while you were editing it${now}. Yours was not saved: ${answer.summary}.`;
-    warn(text, { "Use mine": () => save(edit, terms) });
+    warn(text, { "Use mine": () => save(edit) });
     return false;
   }
   if (answer.outcome !== "ask") return true;
@@ -84,8 +86,8 @@ export async function saveOrThrow(edit, { basis = state.basis, ...terms } = {}) 
 }
 
 /** The values that an edit sets, in a few words. @param {Edit} edit */
-function describe({ op, of, name, values }) {
-  const settings = Object.entries(values ?? {}).map(([key, value]) => `\`${key} = ${typeof value === "number" ? rounded(value) : JSON.stringify(value)}\``);
+function describe({ op, of, name, key, value, values = op === "set_item" ? { [key]: value } : {} }) {
+  const settings = Object.entries(values).map(([key, value]) => `\`${key} = ${typeof value === "number" ? rounded(value) : JSON.stringify(value)}\``);
   return `${settings.join(", ") || op.replace("_", " ")} for \`${of?.move ?? of?.category ?? name ?? "the playbook"}\``;
 }
 
@@ -187,16 +189,18 @@ export function makeDraggable(handle, start) {
   let motion;
   /** @type {Edit | undefined} */
   let edit;
-  let pressedAt = [0, 0];
+  let [pressedAt, heldMove] = [[0, 0], state.name];
   handle.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
-    [motion, edit, pressedAt] = [start(), undefined, [event.clientX, event.clientY]];
+    [motion, edit, pressedAt, heldMove] = [start(), undefined, [event.clientX, event.clientY], state.name];
     gesture.separate();
     gesture.hold();
     handle.setPointerCapture(event.pointerId);
   });
   handle.addEventListener("pointermove", (event) => {
     const isClick = !edit && Math.hypot(event.clientX - pressedAt[0], event.clientY - pressedAt[1]) < 3;
+    // Another program may have removed the move.
+    if (state.name !== heldMove) gesture.cancel();
     const next = gesture.isHeld && !isClick ? motion?.drag(event) : undefined;
     if (next && JSON.stringify(next) !== JSON.stringify(edit)) gesture.preview((edit = next));
   });

@@ -36,7 +36,7 @@ byId("apply-tuning").addEventListener("click", () =>
 /** @param {import("./types.js").Run | null} run @returns {(Node | string)[]} */
 function stateOf(run) {
   if (!run) return ["Bots play whole matches here. Choose a question and start; you can go on editing meanwhile."];
-  const failure = run.failure ? [make("b", { className: "error" }, ...worded(`CI would fail: ${sentence(run.failure.replaceAll("\u0001", ""))}`)), " "] : [];
+  const failure = run.failure ? [make("b", { className: "error" }, ...worded(`CI would fail: ${sentence(run.failure)}`)), " "] : [];
   const stale = run.is_stale ? "The playbook has changed since." : "";
   /** @type {Record<string, (Node | string)[]>} */
   const states = {

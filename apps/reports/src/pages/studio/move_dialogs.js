@@ -25,8 +25,13 @@ function inputField() {
 
 /** @param {string} title @param {Node[]} content @param {string} verb @param {() => import("./types.js").Edit} edit */
 function editDialog(title, content, verb, edit) {
-  const { basis } = state;
-  const answered = dialog(title, content, verb, () => saveOrThrow(edit(), { basis }).then(() => undefined, reasonOf));
+  let { basis } = state;
+  const submit = async () => {
+    const isSaved = await saveOrThrow(edit(), { basis });
+    basis = state.basis;
+    return isSaved ? undefined : `its lines were changed while this was open; press ${verb} again to go ahead`;
+  };
+  const answered = dialog(title, content, verb, () => submit().catch(reasonOf));
   content.map((it) => (it instanceof Element ? it.querySelector("input") : null)).find(Boolean)?.select();
   return answered;
 }

@@ -1,7 +1,7 @@
 // The rows of a move's pose, touches or path: adding, copying, deleting and editing one.
 import { MAKERS, rangeOf } from "./controls.js";
 import { button, keyedChildren, make, rounded, setText, spoken } from "./dom.js";
-import { save } from "./gesture.js";
+import { lastEdit, save } from "./gesture.js";
 import { warn } from "./notices.js";
 import { TICK_RATE } from "./number_control.js";
 import { played, state, update } from "./store.js";
@@ -39,6 +39,8 @@ export const chooseRow = (key, at) => update({ row: { key, at } }, "row");
 /** Adds a row on the first free tick from `tick` on, or else before it.
  * @param {string} key @param {number} tick @param {number | null} like The row to copy. */
 export async function addRow(key, tick, like) {
+  // Until an edit is answered, the page's rows may not be the file's.
+  if (state.saving > 0) await lastEdit();
   const [taken, count] = [rowsOf(key).map((row) => tickOf(row.at)), durationTicks()];
   const free = Array.from({ length: count }, (_, at) => at).filter((at) => !taken.includes(at));
   const place = free.find((at) => at >= tick) ?? free.at(-1);
@@ -53,9 +55,15 @@ export function copyRow(key, at) {
   return addRow(key, tickOf((rows[at].at + (rows[at + 1]?.at ?? 1)) / 2), at);
 }
 
+let isRemoving = false;
+
 /** @param {string} key @param {number} row */
 export async function removeRow(key, row) {
+  // A second press, before the first is answered, would take the row that has moved up.
+  if (isRemoving) return;
+  isRemoving = true;
   if (await save({ op: "remove_row", name: state.name, key, row })) update({ row: undefined }, "row");
+  isRemoving = false;
 }
 
 /** A button for each row, and the cells of the one that is chosen.

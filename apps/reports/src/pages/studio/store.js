@@ -83,9 +83,9 @@ async function fetchView(alongside) {
   const changes = { ...alongside, stamp };
   if (overview) {
     const change = overview.last_change;
-    if (state.stamp === null || (revision > state.basis.revision && change?.tab !== TAB)) {
+    if (state.stamp === null || revision > state.basis.revision) {
       Object.assign(changes, { basis: { revision }, preview: undefined });
-      if (state.stamp !== null) tell(change.text);
+      if (state.stamp !== null) tell(change.tab === TAB ? "The files were changed outside this tab too" : change.text);
     }
     Object.assign(changes, { overview, timings: new Map(overview.timings.moves), timingsBefore: new Map(timings_before?.moves) });
   }

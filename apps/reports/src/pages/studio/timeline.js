@@ -146,7 +146,8 @@ function rowHandle(key, at) {
   });
   element.addEventListener("focus", () => chooseRow(key, at));
   element.addEventListener("pointerdown", () => chooseRow(key, at));
-  element.addEventListener("keydown", ({ key: pressed, ctrlKey, metaKey }) => {
+  element.addEventListener("keydown", ({ key: pressed, ctrlKey, metaKey, repeat }) => {
+    if (repeat) return;
     if (["Delete", "Backspace"].includes(pressed)) removeRow(key, at).then(() => playhead.focus());
     else if (pressed.toLowerCase() === "d" && !ctrlKey && !metaKey) copyRow(key, at).then(focusChosenRow);
   });
