@@ -16,7 +16,7 @@ use setpiece_sim::internal::rotations_past_sprint;
 use setpiece_source::{LastCommit, terminal};
 
 use crate::studio::{Studio, lock, surviving};
-use crate::version::{Baseline, Version};
+use crate::version::{Baseline, BaselineMoment, Version};
 use crate::view::{Problem, problems};
 
 /// How often git is asked whether there has been a commit, while a page is open.
@@ -27,7 +27,7 @@ const COMMIT_POLL: Duration = Duration::from_secs(2);
 pub struct Effect {
     /// Rises whenever any other part changes.
     pub stamp: u64,
-    is_committed: bool,
+    since: BaselineMoment,
     /// Nothing while the playbook has errors.
     changes: Option<Changes>,
     warnings: Vec<Problem>,
@@ -51,7 +51,7 @@ pub fn new_commit(commits: &mut LastCommit) -> Option<Baseline> {
         None
     });
     let version = Arc::new(Version::of(sources?));
-    version.playbook.is_some().then_some(Baseline { version, is_committed: true })
+    version.playbook.is_some().then_some(Baseline { version, moment: BaselineMoment::Committed })
 }
 
 /// Keeps the studio's effect up to date. Each request from a page is a `prompt` to look.
@@ -86,10 +86,10 @@ fn work_out(
     baseline: Option<&Baseline>,
     is_stale: &(dyn Fn() -> bool + Sync),
 ) -> Result<()> {
-    let is_committed = baseline.is_some_and(|it| it.is_committed);
+    let since = baseline.map_or(BaselineMoment::Mended, |it| it.moment);
     let old = baseline.and_then(|it| it.version.study_input(it.label()));
     let Some((mut old, mut new)) = old.zip(now.study_input("now")) else {
-        publish(studio, |it| *it = Effect { stamp: it.stamp, is_committed, ..Effect::default() });
+        publish(studio, |it| *it = Effect { stamp: it.stamp, since, ..Effect::default() });
         return Ok(());
     };
     let is_playing = old.playbook.hash() != new.playbook.hash();
@@ -100,7 +100,7 @@ fn work_out(
     let text = if found.is_empty() { String::new() } else { found.to_string() };
     let changes = Some(Changes { text, notes: found.notes() });
     publish(studio, |it| {
-        (it.is_committed, it.changes, it.is_playing) = (is_committed, changes, is_playing);
+        (it.since, it.changes, it.is_playing) = (since, changes, is_playing);
         it.scenarios.take_if(|_| !is_playing);
     });
 

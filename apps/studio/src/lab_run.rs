@@ -185,7 +185,8 @@ impl LabRun {
                 seed: 0,
             }
         };
-        let new = now.study_input("now").context("the playbook has errors")?;
+        let label = if matches!(request.kind, RunKind::Change) { "now" } else { "your playbook" };
+        let new = now.study_input(label).context("the playbook has errors")?;
         let study = match request.kind {
             RunKind::Tune => {
                 return self.tune(request, &new, conditions(new.expectations), workers);

@@ -20,6 +20,7 @@ use serde_json::json;
 use setpiece_reports::pages;
 
 use crate::access::{Access, is_from_here};
+use crate::session::InvalidEdit;
 use crate::studio::{LabMeans, Request, Studio, lock};
 
 const PAGE_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
@@ -136,5 +137,6 @@ async fn ask(
     };
     let answer = tokio::task::spawn_blocking(move || studio.answer(request, &tab)).await;
     let answer = answer.context("the studio failed").flatten();
-    Json(answer.unwrap_or_else(|error| json!({ "error": format!("{error:#}") }))).into_response()
+    let refusal = |error: anyhow::Error| json!({ "error": format!("{error:#}"), "is_invalid": error.is::<InvalidEdit>() });
+    Json(answer.unwrap_or_else(refusal)).into_response()
 }

@@ -51,7 +51,7 @@ pub struct EditRequest {
     pub edit: Edit,
     /// What the page showed when the edit was begun.
     pub revision: u64,
-    /// Whether the designer has agreed to replace formulas.
+    /// Whether the designer has agreed to lose formulas and lines.
     #[serde(default)]
     pub confirmed: bool,
     pub gesture: Option<String>,
@@ -66,10 +66,11 @@ pub enum Outcome {
         show: Option<String>,
     },
     Unchanged,
-    /// It would replace these formulas.
+    /// It would replace these formulas, or drop these lines.
     Ask {
         summary: String,
         formulas: Vec<String>,
+        dropped: Vec<String>,
     },
     /// Its lines are not what the page showed. They are now `lines`.
     Conflict {
@@ -78,6 +79,11 @@ pub enum Outcome {
         lines: Vec<String>,
     },
 }
+
+/// The compiler's reason for refusing an edit, which trying again cannot change.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct InvalidEdit(String);
 
 impl Session {
     pub fn open(folder: &Path) -> Result<Self> {
@@ -160,7 +166,7 @@ impl Session {
             bail!("`{name}` is still needed by `{line}` in {}; change that first", error.at.file);
         }
         let help = error.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
-        bail!("{}{help}", error.message)
+        bail!(InvalidEdit(format!("{}{help}", error.message)))
     }
 
     /// Makes an edit to the files as they are now.
@@ -179,8 +185,12 @@ impl Session {
             }
         }
         self.try_out(edit, &edited)?;
-        if !confirmed && !edited.formulas.is_empty() {
-            return Ok(Outcome::Ask { summary, formulas: edited.formulas });
+        if !confirmed && !(edited.formulas.is_empty() && edited.dropped.is_empty()) {
+            return Ok(Outcome::Ask {
+                summary,
+                formulas: edited.formulas,
+                dropped: edited.dropped,
+            });
         }
         self.save(Step { summary, moves: edited.moves, gesture: gesture.clone(), files }, tab)
     }
@@ -237,7 +247,7 @@ impl Session {
         let Some(step) = self.history.next(direction) else { return Ok(Outcome::Unchanged) };
         let mut step = step.clone().reversed();
         let verb = if direction == Direction::Undo { "Undid" } else { "Redid" };
-        self.wait_for_other_saves()?;
+        self.wait_for_other_saves(&step.files)?;
         match step.files.onto(&self.now.sources) {
             Ok(files) => step.files = files,
             // Left in place for good, it would keep every earlier step out of reach.
@@ -260,14 +270,16 @@ impl Session {
         Ok(Outcome::Saved { summary, show })
     }
 
-    fn wait_for_other_saves(&self) -> Result<()> {
-        let Some(why) = self.files.unfinished_save() else { return Ok(()) };
+    fn wait_for_other_saves(&self, FileChanges(files): &FileChanges) -> Result<()> {
+        let Some(why) = files.keys().find_map(|path| self.files.unfinished_save(path)) else {
+            return Ok(());
+        };
         bail!("{why}, so another program may still be saving it; try again in a moment")
     }
 
-    fn write(&mut self, FileChanges(files): &FileChanges, summary: &str, tab: &str) -> Result<()> {
-        self.wait_for_other_saves()?;
-        let place = |path: &String| self.folder.join(path);
+    fn write(&mut self, changes: &FileChanges, summary: &str, tab: &str) -> Result<()> {
+        self.wait_for_other_saves(changes)?;
+        let (files, place) = (&changes.0, |path: &String| self.folder.join(path));
         for path in files.keys() {
             ensure!(
                 !self.now.sources.is_inherited(path),

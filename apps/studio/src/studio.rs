@@ -20,7 +20,7 @@ use crate::effect::{self, Effect};
 use crate::history::Direction;
 use crate::lab_run::{LabRun, RunRequest};
 use crate::session::{EditRequest, Outcome, Session};
-use crate::version::{Baseline, Version};
+use crate::version::{Baseline, BaselineMoment, Version};
 use crate::view::{Overview, PlayedMove, Timings, Wanted, move_controls};
 
 /// What the studio plays matches with.
@@ -129,8 +129,10 @@ impl Studio {
         let (before, result) = (session.revision, work(&mut session));
         self.stamp.fetch_add(session.revision - before, Ordering::Relaxed);
         if session.now.playbook.is_some() {
-            let as_opened = || Baseline { version: Arc::clone(&session.now), is_committed: false };
-            lock(&self.baseline).get_or_insert_with(as_opened);
+            let moment =
+                if session.revision == 0 { BaselineMoment::Opened } else { BaselineMoment::Mended };
+            let first = || Baseline { version: Arc::clone(&session.now), moment };
+            lock(&self.baseline).get_or_insert_with(first);
         }
         result
     }

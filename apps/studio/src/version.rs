@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::Serialize;
 use setpiece_compiler::analysis::Analysis;
 use setpiece_compiler::{Diagnostic, Resolved, Severity, Sources};
 use setpiece_playbook::Playbook;
@@ -48,11 +49,25 @@ pub fn errors(analysis: &Analysis) -> impl Iterator<Item = &Diagnostic> {
 #[derive(Clone)]
 pub struct Baseline {
     pub version: Arc<Version>,
-    pub is_committed: bool,
+    pub moment: BaselineMoment,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BaselineMoment {
+    Committed,
+    #[default]
+    Opened,
+    /// It was opened with errors.
+    Mended,
 }
 
 impl Baseline {
     pub fn label(&self) -> &'static str {
-        if self.is_committed { "last commit" } else { "as opened" }
+        match self.moment {
+            BaselineMoment::Committed => "last commit",
+            BaselineMoment::Opened => "as opened",
+            BaselineMoment::Mended => "as mended",
+        }
     }
 }

@@ -168,7 +168,7 @@ test("the camera follows a chosen player, and each foul has a mark", async (t) =
   const page = await watch(t);
   const ball = await renderer(page);
   await press(page, "p");
-  assert.equal(await page.locator("#subject :checked").textContent(), replay.header.cast[0].name);
+  assert.equal(await page.locator("#subject :checked").textContent(), `${replay.header.cast[0].number}. ${replay.header.cast[0].name}`);
   assert.notEqual(await renderer(page), ball);
   await press(page, "b");
   assert.equal(await renderer(page), ball);

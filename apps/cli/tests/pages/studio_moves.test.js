@@ -107,6 +107,12 @@ test("every sort of key and field has a control that writes it", async (t) => {
   await type("spread", "90");
   await notice(/Not saved: .*spread.*45/);
   assert.equal(await box("spread").inputValue(), "1.5");
+  await type("cooldown", "1.5");
+  await notice("For seconds, type 1.5s");
+  await pick("Trivela");
+  await box("kind").selectOption("volley");
+  await page.getByRole("dialog").filter({ hasText: "no use for bend = -12" }).waitFor();
+  await keys("Escape");
   await undoAll(13);
 });
 
@@ -202,10 +208,10 @@ test("a variant shows what it inherits, and its parent is not written", async (t
   const parent = filesIn(folder.replace(/-futsal$/, ""));
   await pick("Shoot");
   const row = page.locator(".control", { has: page.getByLabel("speed", { exact: true }) });
-  assert.match(await row.textContent(), /inherited from \.\.\/club\/movesets\/Shoot\.toml:\d+/);
+  assert.match(await row.textContent(), /parent’s Shoot\.toml:\d+/);
   await type("speed", "90");
   assert.equal(text("movesets/Shoot.toml"), "[moves.Shoot]\nspeed = 90\n");
-  assert.doesNotMatch(await row.textContent(), /inherited/);
+  assert.doesNotMatch(await row.textContent(), /parent’s/);
   assert.deepEqual(filesIn(folder.replace(/-futsal$/, "")), parent);
   await undoAll(1);
 });

@@ -16,8 +16,8 @@ pub struct LatestFiles {
     events: FileEvents,
     sources: Sources,
     changed: Instant,
-    /// Why the last change looked like part of a save.
-    doubt: Option<String>,
+    /// Why the last change looked like part of a save, and the files before it.
+    doubt: Option<(String, Sources)>,
 }
 
 impl LatestFiles {
@@ -38,7 +38,8 @@ impl LatestFiles {
         let now = Sources::from_folder(&self.path).map_err(|it| anyhow!("{it}: {}", it.source))?;
         let has_changed = now != self.sources;
         if has_changed {
-            self.doubt = unfinished::sign(&self.sources, &now).map(|sign| sign.to_string());
+            self.doubt = unfinished::sign(&self.sources, &now)
+                .map(|sign| (sign.to_string(), self.sources.clone()));
             (self.sources, self.changed) = (now, Instant::now());
         }
         Ok(has_changed)
@@ -51,10 +52,14 @@ impl LatestFiles {
         self.doubt = None;
     }
 
-    /// Why a file that was replaced now might lose the rest of another program's save.
-    pub fn unfinished_save(&self) -> Option<String> {
+    /// Why replacing the file at `path` now might lose the rest of another program's save.
+    pub fn unfinished_save(&self, path: &str) -> Option<String> {
         let open = self.events.being_written().filter(|_| self.changed.elapsed() < OPEN_LIMIT);
-        let doubt = || self.doubt.clone().filter(|_| self.changed.elapsed() < GRACE);
-        open.map(|file| format!("`{file}` is still open for writing")).or_else(doubt)
+        let doubt = self.doubt.as_ref().filter(|(_, before)| {
+            let has_changed = before.changed_since(&self.sources).iter().any(|it| it.0 == path);
+            has_changed && self.changed.elapsed() < GRACE
+        });
+        open.map(|file| format!("`{file}` is still open for writing"))
+            .or(doubt.map(|it| it.0.clone()))
     }
 }

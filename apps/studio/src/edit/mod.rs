@@ -88,6 +88,8 @@ pub struct Edited {
     pub summary: String,
     /// The formulas that it replaces with plain values.
     pub formulas: Vec<String>,
+    /// The lines that a change of kind takes out.
+    pub dropped: Vec<String>,
     /// The time of the row that it names by position.
     pub row_time: Option<f64>,
     /// The move to show before it, and after.
@@ -138,7 +140,7 @@ impl Edit {
                 (title.clone(), [None, None])
             }
         };
-        let WorkingCopy { sources, formulas, row_time, .. } = copy;
-        Ok(Edited { sources, summary, formulas, row_time, moves })
+        let WorkingCopy { sources, formulas, dropped, row_time, .. } = copy;
+        Ok(Edited { sources, summary, formulas, dropped, row_time, moves })
     }
 }

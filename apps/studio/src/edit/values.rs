@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
 use setpiece_compiler::analysis::{
-    FileRole, SourceChange, Symbol, ValueOrigin, WrittenUnit, is_formula, toml_string,
+    FileRole, SourceChange, Symbol, Truncated, ValueOrigin, WrittenUnit, is_formula, toml_string,
 };
 use setpiece_playbook::settings::Shape;
 use setpiece_playbook::{Kind, Named};
@@ -116,9 +116,8 @@ impl WorkingCopy<'_> {
             key_specs(self.version.analysis.kind(&name.into())).filter(|it| !is_kept(it.name))
         {
             let path = ["moves", &path[1], old.name];
-            if matches!(old.shape, Shape::Number(_) | Shape::Rows(_)) {
-                self.replaces(self.own(&slot.role)?.texts(&path));
-            }
+            let value = self.own(&slot.role)?.value(&path);
+            self.dropped.extend(value.map(|it| format!("{} = {}", old.name, Truncated(&it))));
             self.change(&slot.role, |editor| Ok(editor.remove(&path)))?;
         }
         Ok(())

@@ -14,6 +14,8 @@ pub struct WorkingCopy<'a> {
     pub sources: Sources,
     /// The formulas that have been replaced so far.
     pub formulas: Vec<String>,
+    /// The lines that go because a move's new kind has no such key.
+    pub dropped: Vec<String>,
     pub row_time: Option<f64>,
 }
 
@@ -33,7 +35,13 @@ impl MoveNames {
 
 impl<'a> WorkingCopy<'a> {
     pub fn of(version: &'a Version) -> Self {
-        Self { version, sources: version.sources.clone(), formulas: Vec::new(), row_time: None }
+        Self {
+            version,
+            sources: version.sources.clone(),
+            formulas: Vec::new(),
+            dropped: Vec::new(),
+            row_time: None,
+        }
     }
 
     pub fn names(&self, name: &str) -> MoveNames {

@@ -106,6 +106,7 @@ fn a_file_that_looks_half_saved_is_shown_and_not_replaced() {
     let text = club.text(SHOOT);
     club.replace(SHOOT, &text[text.find("# Back to goal").unwrap()..], "");
     assert!(club.refusal(&set("Shoot", json!({"speed": 130}))).contains("may still be saving it"));
+    assert_eq!(club.edit(&set("Pass", json!({"speed": 70}))).unwrap()["outcome"], "saved");
     club.replace(SHOOT, &club.text(SHOOT), &text);
     assert_eq!(club.edit(&set("Shoot", json!({"speed": 130}))).unwrap()["outcome"], "saved");
 }

@@ -6,7 +6,7 @@ use setpiece_compiler::analysis::{
     Analysis, Locator, Symbol, TimingField, ValueOrigin, is_formula,
 };
 use setpiece_compiler::shown;
-use setpiece_playbook::settings::{JOINT, KeySpec, Range, Shape};
+use setpiece_playbook::settings::{JOINT, KeySpec, Range, Shape, Unit};
 use setpiece_playbook::{
     Condition, Face, FieldDefinition, Form, Kind, KnownFieldType, Named, Sound,
 };
@@ -185,6 +185,14 @@ impl<'a> ControlMaker<'a> {
             (&mut sort, slot.unit(analysis))
         {
             (*unit, *size) = (written.spelling.trim().to_owned(), written.size);
+        }
+        // Boxes that took seconds beside boxes that took milliseconds would invite slips of a thousand.
+        if let (ControlSort::Number { unit, size, .. }, Some((Unit::Time, _))) =
+            (&mut sort, slot.measure)
+            && !key.starts_with("fields.")
+            && !unit.starts_with("tick")
+        {
+            (*unit, *size) = ("ms".to_owned(), 1e-3);
         }
         let traced = analysis.value(&slot.symbol);
         let value = match traced.as_ref().map(|it| it.value.as_ref()) {

@@ -57,7 +57,7 @@ export function drawNames(viewport, { players, balls, followed }, kits, asMarker
   const rank = (/** @type {PosedPlayer} */ it) =>
     (it.index === followed ? 4 : 0) + (it.flags & FLAGS.onTheBall ? 2 : 0) + (it.move ? 1 : 0);
   for (const player of players.toSorted((a, b) => rank(b) - rank(a))) {
-    const [x, headY, scale] = viewport.project(asMarkers ? player.position : player.head);
+    const [headX, headY, scale] = viewport.project(asMarkers ? player.position : player.head);
     const size = clamp(scale * 1.2, 10, 14);
     const [line, foot] = [size + 3, headY - scale * (asMarkers ? markerRadius(viewport, player) : 0.8) - 3];
     const texts = [kits[player.index].name, ...(player.move ? [player.move] : [])];
@@ -65,6 +65,8 @@ export function drawNames(viewport, { players, balls, followed }, kits, asMarker
     context.font = `600 ${size}px system-ui, sans-serif`;
     const halves = texts.map((text) => context.measureText(text).width / 2);
     const half = Math.max(...halves, hasCard ? halves[0] + size : 0) + 3;
+    const x = clamp(headX, half, viewport.size[0] - half);
+    if (Math.abs(x - headX) > half) continue;
     const places = Array.from({ length: rank(player) ? MAX_RAISE + 1 : 1 }, (_, raise) => {
       const bottom = foot - raise * line;
       return { left: x - half, right: x + half, top: bottom - texts.length * line, bottom };
@@ -76,7 +78,7 @@ export function drawNames(viewport, { players, balls, followed }, kits, asMarker
     taken.push(box);
     Object.assign(context, { lineWidth: 1, strokeStyle: "#ffffff70" });
     context.beginPath();
-    context.moveTo(x, foot);
+    context.moveTo(headX, foot);
     context.lineTo(x, box.bottom);
     if (box.bottom < foot) context.stroke();
     const y = box.bottom - line / 2;

@@ -23,7 +23,12 @@ const timeline = new Timeline(JSON.parse(byId("lines").textContent ?? ""), first
 );
 
 const subject = /** @type {HTMLSelectElement} */ (byId("subject"));
-subject.append(...replay.header.cast.map(({ name }) => new Option(name)));
+["home", "away"].forEach((side, club) => {
+  const group = Object.assign(document.createElement("optgroup"), { label: replay.header.clubs[club].name });
+  const team = [...replay.header.cast.entries()].filter((it) => it[1].side === side).sort((a, b) => a[1].number - b[1].number);
+  group.append(...team.map(([player, { number, name }]) => new Option(`${number}. ${name}`, String(player))));
+  subject.append(group);
+});
 
 /** `subject` is 0 for the ball, and then each player in turn. */
 const state = { tick: firstTick, playing: false, speed: 1, camera: "follow", subject: 0, names: true, sound: true };
@@ -52,7 +57,7 @@ function animate(time) {
   }
   drawnAt = state.playing ? time : undefined;
 
-  const scene = playback.at(state.tick, state.subject > 0 ? state.subject - 1 : undefined);
+  const scene = playback.at(state.tick, state.subject > 0 ? Number(subject.options[state.subject].value) : undefined);
   renderer.draw(scene, state.camera, state.names);
   const heard = replay.sounds.slice(countUpTo(replay.sounds, from), countUpTo(replay.sounds, state.tick));
   for (const { name, at } of state.sound ? heard : []) soundPlayer?.play(name, (at[0] - scene.focus[0]) / 60, state.speed);
@@ -160,6 +165,7 @@ subject.addEventListener("pointerdown", () => subject.addEventListener("change",
 new ResizeObserver(() => update({})).observe(byId("screen"));
 ["--home", "--away"].forEach((side, at) => document.body.style.setProperty(side, renderer.shirts[at]));
 
-state.subject = replay.header.cast.findIndex(({ name }) => name === link.get("player")) + 1;
+const linked = replay.header.cast.findIndex(({ name }) => name === link.get("player"));
+state.subject = Math.max([...subject.options].findIndex(({ value }) => value === String(linked)), 0);
 const keepsStill = link.has("t") || matchMedia("(prefers-reduced-motion: reduce)").matches;
 update({ tick: firstTick + (Number(link.get("t")) || 0) * TICKS_PER_SECOND, playing: !keepsStill });

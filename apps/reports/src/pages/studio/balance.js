@@ -86,7 +86,9 @@ function categoryColumn({ name }) {
   element.addEventListener("drop", (event) => {
     event.preventDefault();
     element.classList.remove("target");
-    if (carried) save({ op: "set", of: { move: carried.name }, values: { category: name } }, { basis: carried.basis });
+    if (!carried) return;
+    choose(carried.name);
+    save({ op: "set", of: { move: carried.name }, values: { category: name } }, { basis: carried.basis });
   });
   return {
     element,

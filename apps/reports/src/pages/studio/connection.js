@@ -6,6 +6,9 @@ export const TAB = crypto.randomUUID();
 /** The program does not answer, or is another run of it with another secret. */
 export class Stopped extends Error {}
 
+/** The compiler refuses the edit, and would again. */
+export class Invalid extends Error {}
+
 /** Gives the answer, or throws the reason for a refusal.
  * @param {string} ask @param {object} [details] @returns {Promise<any>} */
 export async function ask(ask, details) {
@@ -13,7 +16,7 @@ export async function ask(ask, details) {
   const request = fetch("ask", { method: "POST", headers: { "content-type": "application/json" }, body });
   const answer = await request.then((response) => response.json()).catch(() => undefined);
   if (!answer) throw new Stopped("the studio has stopped");
-  if (answer.error) throw new Error(answer.error);
+  if (answer.error) throw new (answer.is_invalid ? Invalid : Error)(answer.error);
   return answer;
 }
 

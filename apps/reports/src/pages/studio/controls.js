@@ -156,14 +156,14 @@ export const MAKERS = {
 /** The values that a number may have, in its unit. @param {import("./types.js").ControlSort} control */
 export function rangeOf({ sort, min, max, size = 1, unit = "deg" }) {
   if (!["number", "angles"].includes(sort) || (min === null && max === null)) return "";
-  if (unit === "ms") return rangeOf(/** @type {import("./types.js").ControlSort} */ ({ sort, min, max, unit: "s", size: size * 1000 }));
+  if (unit === "ms" && max !== null && max >= 10) return `In ms, up to ${max} s.`;
   const [low, high] = [min, max].map((end) => (end === null ? null : rounded(end / size, 3)));
   return `${low === null ? `At most ${high}` : high === null ? `At least ${low}` : `From ${low} to ${high}`} ${unit}`.trim() + ".";
 }
 
 /** @param {Control} control */
-const originOf = ({ source, origin }) =>
-  ({ own: origin.replace(/^movesets\//, ""), parent: `inherited from ${origin}`, follows: `follows ${origin}` })[source] ?? "default";
+const originOf = ({ source, origin }, place = origin.split("/").at(-1)) =>
+  ({ own: place, parent: `parent’s ${place}`, follows: `follows ${origin}` })[source] ?? "default";
 
 /**
  * A control with its name, origin and meaning. `body` takes the place of the usual one for its sort.
@@ -185,7 +185,7 @@ export function controlRow(owner, { key, sort }, label, body) {
       const text = `${shown.about} ${rangeOf(shown)}`.trim();
       if (said !== text) about.replaceChildren(...worded((said = text)));
       element.className = `control ${sort}-control ${shown.source}${shown.value === null && shown.text ? " broken" : ""}`;
-      head.title = `${text.replaceAll("`", "")}\n${originOf(shown)}`;
+      head.title = `${text.replaceAll("`", "")}\n${originOf(shown, shown.origin)}`;
       setText(origin, originOf(shown));
       clear.hidden = !shown.can_clear;
       control.show(shown);

@@ -49,9 +49,9 @@ on(["overview", "effect"], () => {
 
 let shownChanges = "";
 on(["effect"], () => {
-  const { changes, scenarios, is_committed, is_playing } = state.effect ?? {};
+  const { changes, scenarios, since = "opened", is_playing } = state.effect ?? {};
   const waiting = "This waits until the playbook has no errors.";
-  setText(byId("changes-title"), `Changes since ${is_committed ? "the last commit" : "the studio opened"}`);
+  setText(byId("changes-title"), `Changes since ${{ committed: "the last commit", opened: "the studio opened", mended: "its errors were mended" }[since]}`);
   byId("copy-notes", HTMLButtonElement).disabled = !changes?.text;
   const lines = changes?.text.split("\n").filter(Boolean) ?? [];
   const shown = lines.slice(0, MAX_LINES).map((line) => make("p", { className: line.startsWith(" ") ? "detail" : "cause" }, line.trim()));

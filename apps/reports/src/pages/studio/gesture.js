@@ -1,7 +1,7 @@
 // Edits on their way to the files: previewed while they are dragged, and saved in order when they end.
-import { Stopped, ask, reasonOf } from "./connection.js";
+import { Invalid, Stopped, ask, reasonOf } from "./connection.js";
 import { make, rounded, worded } from "./dom.js";
-import { dialog, sentence, warn } from "./notices.js";
+import { clearWarnings, dialog, sentence, warn } from "./notices.js";
 import { noteStop, on, refresh, state, update, wanted } from "./store.js";
 
 /** @typedef {import("./types.js").Edit} Edit */
@@ -52,6 +52,7 @@ export function write(what, details = () => ({}), basis = state.basis) {
     try {
       const answer = await ask(what, details());
       if (answer.outcome !== "saved") return answer;
+      clearWarnings();
       // If another's change came first, the next view must still be taken for news.
       for (const known of new Set([basis, state.basis])) if (known.revision === answer.revision - 1) known.revision++;
       const isElsewhere = answer.show !== null && answer.show !== state.name;
@@ -79,9 +80,11 @@ export async function saveOrThrow(edit, { basis = state.basis, ...terms } = {}) 
     return false;
   }
   if (answer.outcome !== "ask") return true;
-  const formulas = answer.formulas.map((/** @type {string} */ it) => `\`${it}\``).join(" and ");
-  const text = `${formulas} keeps this value in step with others. It would be lost: ${answer.summary}.`;
-  const agrees = await dialog("Replace a formula?", [make("p", {}, ...worded(text))], "Replace it");
+  const quoted = (/** @type {string[]} */ texts) => texts.map((it) => `\`${it}\``).join(", ");
+  const [title, text, verb] = answer.dropped.length
+    ? ["Drop its values?", `The new kind has no use for ${quoted(answer.dropped)}.`, "Drop them"]
+    : ["Replace a formula?", `${quoted(answer.formulas)} keeps this value in step with others, and would be lost.`, "Replace it"];
+  const agrees = await dialog(title, [text, `Your edit: ${answer.summary}`].map((it) => make("p", {}, ...worded(it))), verb);
   return agrees && saveOrThrow(edit, { ...terms, basis, confirmed: true });
 }
 
@@ -94,21 +97,16 @@ function describe({ op, of, name, key, value, values = op === "set_item" ? { [ke
 /** As `saveOrThrow`, but a refusal is shown, with a way to try again. @param {Edit} edit @param {Terms} [terms] */
 export async function save(edit, terms) {
   try {
-    const isSaved = await saveOrThrow(edit, terms);
-    if (isSaved) lastRefusal?.remove();
-    return isSaved;
+    return await saveOrThrow(edit, terms);
   } catch (error) {
     if (error instanceof Stopped) noteStop(error);
-    lastRefusal?.remove();
-    lastRefusal = warn(`Not saved: ${describe(edit)}. ${sentence(reasonOf(error))}`, { "Try again": () => save(edit) });
-    // What could not be sent is recorded nowhere else, so its notice stays.
-    if (error instanceof Stopped) lastRefusal = undefined;
+    const text = `Not saved: ${describe(edit)}. ${sentence(reasonOf(error))}`;
+    const notice = warn(text, error instanceof Invalid ? {} : { "Try again": () => save(edit) });
+    // What could not be sent is recorded nowhere else.
+    notice.classList.toggle("lasting", error instanceof Stopped);
     return false;
   }
 }
-
-/** @type {HTMLElement | undefined} */
-let lastRefusal;
 
 /** One control's edits. While it is busy, the control keeps what the designer gave it and not what the files have. */
 export class Gesture {

@@ -14,10 +14,16 @@ const kind = () => String(new FormData(form).get("kind"));
 /** @param {string} what @param {object} [details] */
 const control = (what, details) => ask(what, details).then(({ run }) => update({ run }, "run"), (error) => warn(sentence(reasonOf(error))));
 
-form.addEventListener("change", () => {
+const inputs = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("input, textarea")]);
+function showFields() {
   byId("vary-field").hidden = kind() !== "tune";
   byId("searches-field").hidden = kind() === "exploit";
-});
+  sessionStorage.form = JSON.stringify(inputs.map(({ value, checked }) => ({ value, checked })));
+}
+// A reload keeps the form beside its result.
+JSON.parse(sessionStorage.form ?? "[]").forEach((/** @type {object} */ kept, /** @type {number} */ at) => Object.assign(inputs[at], kept));
+form.addEventListener("input", showFields);
+showFields();
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const lines = byId("vary", HTMLTextAreaElement).value.split("\n");

@@ -19,7 +19,7 @@ const textInput = (value, more) => make("input", { type: "text", value, required
 const choices = (names) => make("select", {}, ...names.map((name) => new Option(name, name)));
 
 function inputField() {
-  const input = textInput("", { required: false, placeholder: "Such as Shift+E; only bots can use a move with none" });
+  const input = textInput("", { required: false, placeholder: "None, so only bots can use it" });
   return { input, row: field("Input", input, chordRecorder("the input", (chord) => (input.value = chord))) };
 }
 

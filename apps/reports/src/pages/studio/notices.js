@@ -14,7 +14,7 @@ function post(text, className, actions) {
   for (const [label, action] of Object.entries(actions)) notice.append(button(label, () => (notice.remove(), action())));
   [...notices.children].filter((it) => it.textContent === notice.textContent).forEach((it) => it.remove());
   notices.append(notice);
-  if (notices.children.length > MAX_NOTICES) (notices.querySelector(".news") ?? notices.children[0]).remove();
+  if (notices.children.length > MAX_NOTICES) (notices.querySelector(".news") ?? notices.querySelector(":not(.lasting).notice"))?.remove();
   return notice;
 }
 
@@ -24,7 +24,9 @@ export function tell(text) {
   setTimeout(() => notice.remove(), NEWS_MILLISECONDS);
 }
 
-/** It stays until it is answered. @param {string} text @param {Record<string, () => void>} [actions] */
+export const clearWarnings = () => document.querySelectorAll(".notice.warning:not(.lasting)").forEach((it) => it.remove());
+
+/** It stays until it is answered, or until an edit is saved. @param {string} text @param {Record<string, () => void>} [actions] */
 export function warn(text, actions) {
   return post(text, "warning", { ...actions, Dismiss: () => {} });
 }

@@ -1,6 +1,7 @@
 // A box that takes a number, a quantity or a formula, and a slider beside it.
 import { make, rounded, setText } from "./dom.js";
 import { Gesture, onRelease } from "./gesture.js";
+import { warn } from "./notices.js";
 
 /** @typedef {import("./types.js").Value} Value */
 /** @typedef {import("./types.js").Edit} Edit */
@@ -30,6 +31,7 @@ export function textBox(label, editOf) {
     else gesture.cancel();
   };
   element.addEventListener("input", () => gesture.hold());
+  element.addEventListener("focus", () => (onbeforeunload = (event) => void (gesture.isHeld && event.preventDefault())));
   element.addEventListener("change", commit);
   element.addEventListener("blur", commit);
   element.addEventListener("keydown", (event) => {
@@ -49,7 +51,9 @@ export function textBox(label, editOf) {
  * @param {string} typed @param {{size?: number, unit?: string}} control @returns {Value} */
 export function typedNumber(typed, { size = 1, unit = "" }) {
   const text = typed.trim().replaceAll("−", "-");
-  if (/^[-+]?(\d+\.?\d*|\.\d+)$/.test(text)) return Number(text) * size;
+  // A comma before three digits could mark thousands, which is for the compiler to ask about.
+  const bare = /^[-+]?\d+,(\d{1,2}|\d{4,})$/.test(text) ? text.replace(",", ".") : text;
+  if (/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i.test(bare)) return Number(bare) * size;
   return text === "" ? null : /^[-+]?[\d.,]+$/.test(text) && size !== 1 ? `${text} ${unit}` : text;
 }
 
@@ -70,7 +74,12 @@ export function numberControl(label, editOf) {
   /** @type {Shown} */
   let control;
   let step = 1;
-  const box = textBox(label, (text) => editOf(typedNumber(text, control)));
+  const box = textBox(label, (text) => {
+    const value = typedNumber(text, control);
+    const isUnderATick = TIMING_SLIDERS[control.key ?? ""] && control.unit === "ms" && typeof value === "number" && value > 0 && value < 1 / TICK_RATE - 1e-3;
+    if (!isUnderATick) return editOf(value);
+    warn(`Not saved: ${text.trim()} ms is less than a tick. For seconds, type \`${text.trim()}s\`.`);
+  });
   const [slider, unit] = [make("input", { type: "range", ariaLabel: `${label} slider` }), make("span", { className: "unit" })];
   const element = make("div", { className: "number" }, slider, box.element, unit);
   const inUnit = (/** @type {number} */ value) => rounded(value / control.size, control.size < 0.01 ? 3 : 5);

@@ -9,6 +9,7 @@ import { on, played, state } from "./store.js";
 /** The share of a lane that the move has. The second after it has the rest. */
 const MOVE_SHARE = 0.86;
 const TICKS_AFTER = 60;
+const PHASES = ["windup", "active", "recovery"];
 /** @type {Record<string, string>} */
 const PHASE_NAMES = { windup: "wind-up", charge: "charging", active: "active", recovery: "recovery" };
 
@@ -107,7 +108,7 @@ const ends = ["End of wind-up", "End of active"].map((label, end) => {
   });
   return { label, handle };
 });
-const bars = ["windup", "active", "recovery"].map((className) => make("div", { className: `phase ${className}` }));
+const bars = PHASES.map((className) => make("div", { className: `phase ${className}` }));
 const [marks, numbers] = [make("div"), make("div", { ariaHidden: "true" })];
 phases.append(...bars, marks, ...ends.map((it) => it.handle));
 ruler.prepend(numbers);
@@ -124,8 +125,9 @@ function showPhases() {
   const edges = [0, ...phaseEnds(), duration];
   bars.forEach((bar, at) => {
     const ticks = edges[at + 1] - edges[at];
-    const text = `${Object.values(PHASE_NAMES).filter((it) => it !== "charging")[at]} ${ticks}${at === 0 && held ? `, then up to ${held} charging` : ""}`;
-    Object.assign(bar, { hidden: ticks === 0, title: text, textContent: ticks / duration > 0.09 ? text.replace(/, then up to (\d+) charging/, " + charge $1") : "" });
+    const name = `${PHASE_NAMES[PHASES[at]]} ${ticks}`;
+    const fitted = [...(at === 0 && held ? [`${name} + charge ${held}`] : []), name, String(ticks)];
+    Object.assign(bar, { hidden: ticks === 0, title: fitted[0], textContent: fitted.find((it) => it.length * 7.5 < (ticks / duration) * MOVE_SHARE * ruler.clientWidth) ?? "" });
     Object.assign(bar.style, { left: percent(edges[at]), width: percent(ticks) });
   });
   ends.forEach(({ label, handle }, end) => placeHandle(handle, label, edges[end + 1]));

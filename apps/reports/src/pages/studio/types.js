@@ -32,7 +32,7 @@
 /** @typedef {{name: string, groups: {title: string, controls: Control[]}[], played: PlayedMove | null, before: PlayedMove | null}} ChosenMove */
 /** @typedef {{played?: PlayedMove | null, timings?: Timings | null}} Preview */
 /**
- * @typedef {{stamp: number, is_committed: boolean, changes: {text: string, notes: string} | null, warnings: Problem[],
+ * @typedef {{stamp: number, since: "committed" | "opened" | "mended", changes: {text: string, notes: string} | null, warnings: Problem[],
  *   scenarios: [string, string[]] | null, is_playing: boolean}} Effect
  */
 /**
