@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use setpiece_lab::{
-    DEFAULT_MATCHES, MAX_MATCHES, MatchConditions, Progress, ShardIndex, Study, StudyResult,
-    Workers,
+    DEFAULT_MATCHES, DEFAULT_SCENARIO_TRIALS, MAX_MATCHES, MatchConditions, Progress, Question,
+    ShardIndex, Study, StudyResult, Workers,
 };
 use setpiece_playbook::expect::Expectations;
 use setpiece_playbook::{Hash, Ticks};
@@ -195,7 +195,11 @@ impl LabRun {
             RunKind::Change => {
                 let old = baseline.and_then(|it| it.version.study_input(it.label()));
                 let old = old.context("there is nothing to compare with")?;
-                let study = studies::change(&old, &new, None, request.searches, conditions);
+                let mut study = studies::change(&old, &new, None, request.searches, conditions);
+                // As many as the page's own panel has played, so that the two agree.
+                if let Question::Change { scenario_trials, .. } = &mut study.question {
+                    *scenario_trials = DEFAULT_SCENARIO_TRIALS;
+                }
                 Study { stops_early: request.matches.is_none(), ..study }
             }
         };

@@ -193,13 +193,15 @@ impl Studio {
             let before = baseline
                 .as_ref()
                 .and_then(|old| names().find_map(|it| PlayedMove::of(old, it, *is_left_foot)));
+            let played = json!(now.and_then(|it| PlayedMove::of(it, name, *is_left_foot)));
+            let before = Some(json!(before)).filter(|it| it["scene"] != played["scene"]);
             // It may have been renamed since the page chose it.
             let name =
                 entry.filter(|_| session.now.playbook.is_some()).map_or(&name[..], |it| it.name);
             json!({
                 "name": name,
                 "groups": move_controls(&session.now, name),
-                "played": now.and_then(|it| PlayedMove::of(it, name, *is_left_foot)),
+                "played": played,
                 "before": before,
             })
         });

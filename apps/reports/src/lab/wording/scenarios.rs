@@ -52,7 +52,10 @@ pub fn none_moved(playbooks: &[LabelledPlaybook], results: &[ScenarioResult]) ->
         "The scenarios do not test this change: each came off just as often.".to_owned()
     } else {
         let points = (100.0 * widest.fold(0.0, f64::max)).ceil();
-        format!("No scenario clearly moved, though one may have by up to {points} points.")
+        format!(
+            "No scenario clearly moved, though one may have by up to {}.",
+            counted(points as usize, "point")
+        )
     }
 }
 

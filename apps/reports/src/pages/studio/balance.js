@@ -74,7 +74,7 @@ function categoryColumn({ name }) {
   const [heading, sliders, bars, more, spring] = [make("h2", {}, name), make("div"), make("div"), make("p", { className: "quiet" }), springChart()];
   const element = make("section", { ariaLabel: name }, heading, sliders, spring.element, make("div", { className: "members" }, bars, more));
   const showControls = keyedChildren(sliders, (/** @type {import("./types.js").Control} */ it) => it.key, (control) =>
-    controlRow({ category: name }, control, `${name} ${spoken(control.key)}`),
+    controlRow(() => ({ category: name }), control, `${name} ${spoken(control.key)}`),
   );
   const showBars = keyedChildren(bars, (/** @type {ListedMove} */ move) => move.name, moveBar);
   const takesDrop = () => carried && !members.get(name)?.some((move) => move.name === carried?.name);

@@ -115,8 +115,10 @@ function anglesControl(label, editOf) {
 
 /** Each item is edited alone, so that the others stay as they are written. @type {ControlMaker} */
 function listControl(label, editOf) {
-  const { of, values: keys } = editOf(null);
-  const itemEdit = (/** @type {number} */ item, /** @type {Value} */ value) => ({ op: "set_item", name: of.move, key: Object.keys(keys)[0], item, value });
+  const itemEdit = (/** @type {number} */ item, /** @type {Value} */ value) => {
+    const { of, values: keys } = editOf(null);
+    return { op: "set_item", name: of.move, key: Object.keys(keys)[0], item, value };
+  };
   // Until the last edit is answered, the page's positions may not be the file's.
   const change = (/** @type {number} */ item, /** @type {Value} */ value) => state.saving === 0 && save(itemEdit(item, value));
   /** @type {Value[]} */
@@ -167,21 +169,23 @@ const originOf = ({ source, origin }, place = origin.split("/").at(-1)) =>
 
 /**
  * A control with its name, origin and meaning. `body` takes the place of the usual one for its sort.
- * @param {object} owner @param {Control} first @param {string} label @param {import("./dom.js").Widget<Control>} [body]
+ * @param {() => object} owner @param {Control} first @param {string} label @param {import("./dom.js").Widget<Control>} [body]
  * @returns {import("./dom.js").Widget<Control>}
  */
 export function controlRow(owner, { key, sort }, label, body) {
   /** @type {EditOf} */
-  const editOf = (value) => ({ op: "set", of: owner, values: { [key]: value } });
+  const editOf = (value) => ({ op: "set", of: owner(), values: { [key]: value } });
   const control = body ?? MAKERS[sort](label, editOf);
   const [origin, about] = [make("span", { className: "origin" }), make("p", { className: "about" })];
   const clear = button("Reset", () => save(editOf(null)), { className: "reset", ariaLabel: `Reset ${label}`, title: "Take its line out of the file" });
   const head = make("div", { className: "head" }, make("b", {}, spoken(key)), origin, clear);
   const element = make("div", {}, head, control.element, about);
-  let said = "";
+  let [said, last] = ["", ""];
   return {
     element,
     show(shown) {
+      // A drag changes one or two of them, many times a second. A `body` may follow more than its value.
+      if (last === (last = JSON.stringify(shown)) && !body) return;
       const text = `${shown.about} ${rangeOf(shown)}`.trim();
       if (said !== text) about.replaceChildren(...worded((said = text)));
       element.className = `control ${sort}-control ${shown.source}${shown.value === null && shown.text ? " broken" : ""}`;

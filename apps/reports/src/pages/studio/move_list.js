@@ -80,7 +80,7 @@ on(["overview"], () => {
 
 /** @type {string | undefined} */
 let revealed;
-on(["move", "row"], () => {
+on(["move", "name"], () => {
   if (revealed !== state.name && chosenRow() >= 0) revealChosen();
   revealed = chosenRow() >= 0 ? state.name : undefined;
 });

@@ -70,7 +70,7 @@ function draw(now) {
 
 function showFrameData() {
   const [drill, ...figures] = played()?.frame_data ?? [];
-  const before = new Map(state.chosen?.before?.frame_data);
+  const before = new Map((state.chosen?.before ?? state.chosen?.played)?.frame_data);
   setText(byId("drill"), drill ? `With ${drill[1]}` : "");
   byId("frame-data").hidden = figures.length === 0;
   byId("figures").replaceChildren(
@@ -115,8 +115,8 @@ function showPlayed() {
     playback.time = playback.isPlaying || !take ? 0 : tellingFrame(take);
   }
   if (state.row?.key === "pose") playback.isPlaying = false;
-  const before = state.chosen?.before?.scene ?? undefined;
-  ghost = JSON.stringify(before?.take) === JSON.stringify(played()?.scene?.take) ? undefined : before;
+  // The program sends none while the move plays as it did, and a drag then starts from that.
+  ghost = (state.chosen?.before ?? (state.preview?.played && state.chosen?.played))?.scene ?? undefined;
   showFrameData();
   showVerdict();
   Object.assign(byId("stage-note"), { textContent: stageNote(), hidden: !stageNote() });

@@ -3,7 +3,7 @@ import { Stopped, TAB, ask } from "./connection.js";
 import { tell } from "./notices.js";
 
 /** @typedef {import("./types.js").MoveTiming} MoveTiming */
-/** @typedef {"overview" | "move" | "preview" | "row" | "effect" | "run" | "status" | "screen"} Topic */
+/** @typedef {"overview" | "name" | "move" | "preview" | "row" | "effect" | "run" | "status" | "screen"} Topic */
 
 const PULSE_MILLISECONDS = 250;
 
@@ -102,7 +102,7 @@ async function fetchView(alongside) {
 
 /** @param {string} name */
 export function choose(name) {
-  if (name !== state.name) update({ name, row: undefined }, "row");
+  if (name !== state.name) update({ name, row: undefined }, "name", ...(state.row ? /** @type {const} */ (["row"]) : []));
   return refresh();
 }
 

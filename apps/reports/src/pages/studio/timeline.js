@@ -43,11 +43,16 @@ const currentTick = () => Math.floor(tickOfFrame(playback.time));
 const seek = (tick) => setPlayback({ time: frameOfTick(Math.max(tick, 0)), isPlaying: false });
 export const stepTicks = (/** @type {number} */ by) => seek(currentTick() + by);
 
+let laneWidth = 0;
+new ResizeObserver(([{ contentRect }]) => (laneWidth = contentRect.width)).observe(ruler);
+
 afterDrawing.push(() => {
   const posed = state.row?.key === "pose" ? rowsOf("pose")[state.row.at] : undefined;
   const [tick, phase] = [currentTick(), shownTake()?.frames[Math.floor(playback.time)]?.phase];
   const text = phase ? `tick ${tick} of ${durationTicks()}, ${PHASE_NAMES[phase]}` : "after the move";
-  playhead.style.left = percent(posed ? tickOf(posed.at) : tickOfFrame(playback.time) + 0.5);
+  // Moved as a layer, so that playing lays nothing out.
+  const along = parseFloat(percent(posed ? tickOf(posed.at) : tickOfFrame(playback.time) + 0.5));
+  playhead.style.transform = `translateX(${(along * laneWidth) / 100}px)`;
   Object.assign(playhead, { ariaValueNow: String(tick), ariaValueMax: String(durationTicks() + TICKS_AFTER), ariaValueText: text });
   setText(byId("moment"), shownTake()?.frames.length && !posed ? text : "");
 });
@@ -127,7 +132,7 @@ function showPhases() {
     const ticks = edges[at + 1] - edges[at];
     const name = `${PHASE_NAMES[PHASES[at]]} ${ticks}`;
     const fitted = [...(at === 0 && held ? [`${name} + charge ${held}`] : []), name, String(ticks)];
-    Object.assign(bar, { hidden: ticks === 0, title: fitted[0], textContent: fitted.find((it) => it.length * 7.5 < (ticks / duration) * MOVE_SHARE * ruler.clientWidth) ?? "" });
+    Object.assign(bar, { hidden: ticks === 0, title: fitted[0], textContent: fitted.find((it) => it.length * 7.5 < (ticks / duration) * MOVE_SHARE * (laneWidth || ruler.clientWidth)) ?? "" });
     Object.assign(bar.style, { left: percent(edges[at]), width: percent(ticks) });
   });
   ends.forEach(({ label, handle }, end) => placeHandle(handle, label, edges[end + 1]));
