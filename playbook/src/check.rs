@@ -6,8 +6,8 @@ pub use crate::fault::{Fault, FaultKind};
 use crate::kinds::KindRole;
 use crate::limits::MAX_UNIT_CHARS;
 use crate::{
-    Action, Chord, Condition, FieldDefinition, FieldType, Form, Kind, Named, Rules, Set, Ticks,
-    fold_case, is_word,
+    Action, Condition, FieldDefinition, FieldType, Form, Kind, Named, Rules, Set, Ticks, fold_case,
+    is_word,
 };
 
 /// Everything wrong with one move. `duration` is absent when its category's could not be read.
@@ -179,13 +179,15 @@ fn contradiction(conditions: Set<Condition>) -> Option<(Condition, Condition)> {
 }
 
 /// How a move is chosen: its moveset, input and conditions.
-pub type Binding<M> = (M, Option<Chord>, Set<Condition>);
+pub type Binding<M, I> = (M, Option<I>, Set<Condition>);
 
 /// The pairs of moves that one press could not choose between, as `(earlier, later)` positions.
 ///
 /// Two moves of a moveset may share an input if their conditions exclude each other, or if one
 /// has all of the other's and more, which makes it the special case.
-pub fn input_conflicts<M: Ord>(bindings: impl Iterator<Item = Binding<M>>) -> Vec<(usize, usize)> {
+pub fn input_conflicts<M: Ord, I: Ord + Copy>(
+    bindings: impl Iterator<Item = Binding<M, I>>,
+) -> Vec<(usize, usize)> {
     let mut bound: Vec<_> = bindings
         .enumerate()
         .filter_map(|(at, (moveset, input, when))| Some(((moveset, input?), at, when)))

@@ -88,6 +88,45 @@ names! {
     }
 }
 
+names! {
+    /// A gamepad's face button, alone or with bumpers held, by the names on an Xbox pad.
+    #[non_exhaustive]
+    pub enum PadInput {
+        /// The bottom face button.
+        A = "a",
+        /// The right face button.
+        B = "b",
+        /// The left face button.
+        X = "x",
+        /// The top face button.
+        Y = "y",
+        /// The left bumper and the bottom face button.
+        LbA = "lb+a",
+        /// The left bumper and the right face button.
+        LbB = "lb+b",
+        /// The left bumper and the left face button.
+        LbX = "lb+x",
+        /// The left bumper and the top face button.
+        LbY = "lb+y",
+        /// The right bumper and the bottom face button.
+        RbA = "rb+a",
+        /// The right bumper and the right face button.
+        RbB = "rb+b",
+        /// The right bumper and the left face button.
+        RbX = "rb+x",
+        /// The right bumper and the top face button.
+        RbY = "rb+y",
+        /// Both bumpers and the bottom face button.
+        LbRbA = "lb+rb+a",
+        /// Both bumpers and the right face button.
+        LbRbB = "lb+rb+b",
+        /// Both bumpers and the left face button.
+        LbRbX = "lb+rb+x",
+        /// Both bumpers and the top face button.
+        LbRbY = "lb+rb+y",
+    }
+}
+
 impl Part {
     /// How many parts a body has.
     pub const COUNT: usize = Self::ALL.len();
@@ -134,6 +173,9 @@ tables! {
         /// The key or mouse button that starts the move, or up to three held together, such as
         /// "Shift+MouseLeft". Only bots can use a move that has none.
         input: Option<Chord> = None, Shape::Chord;
+        /// The gamepad button that starts the move, such as "x" or "lb+a". If it is unset, a move
+        /// that has an `input` gets the first one that its moveset has free.
+        pad: Option<PadInput> = None, Shape::Choice(PadInput::NAMES);
         /// What must be true for the move to start. Of two moves on one input, the one with more
         /// conditions is chosen.
         when: Set<Condition> = Set::EMPTY, Shape::Set(Condition::NAMES);

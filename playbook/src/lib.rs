@@ -25,6 +25,8 @@ mod category;
 #[doc(hidden)]
 pub mod check;
 mod chord;
+#[doc(hidden)]
+pub mod controls;
 mod draft;
 mod entry;
 pub mod expect;
@@ -52,7 +54,7 @@ pub use entry::MoveEntry;
 #[doc(hidden)]
 pub use fields::KnownFieldType;
 pub use fields::{Better, FieldDefinition, FieldType, FieldValue, Fields};
-pub use form::{Condition, Face, Form, Part, PoseKey, Sound};
+pub use form::{Condition, Face, Form, PadInput, Part, PoseKey, Sound};
 #[doc(hidden)]
 pub use form::{KnownCondition, KnownFace};
 #[doc(hidden)]

@@ -42,9 +42,12 @@ pub struct Args {
     /// Leave edges jagged, for a machine with no graphics card
     #[arg(long)]
     pub no_antialiasing: bool,
-    /// Print a line for each screen, touch and goal, and for where the server has the ball
+    /// Print a line for each screen, move, touch and goal, and for where the server has the ball
     #[arg(long)]
     pub log: bool,
+    /// Play a gamepad's recorded events in place of a real pad
+    #[arg(long, value_name = "FILE", hide = true)]
+    pub pad_recording: Option<PathBuf>,
 }
 
 fn difficulty(text: &str) -> Result<Difficulty, &'static str> {

@@ -28,9 +28,11 @@ impl Backdrop {
     }
 
     pub fn advance(&mut self, seconds: f32, aspect: f32) -> RenderScene {
-        let (poses, mut shapes) = (self.backdrop_match.advance(seconds), Shapes::default());
+        let (mut poses, mut shapes) = (self.backdrop_match.advance(seconds), Shapes::default());
+        // The menu is not to jump at half-time.
+        poses.has_changed_ends = false;
         let header = self.backdrop_match.header();
-        let subject = CameraSubject::ball(&header.ground, poses.ball(), 1.0);
+        let subject = CameraSubject::ball(&header.ground, &poses, 1.0);
         self.camera_controller.turn(Vec2::new(0.02 * seconds, -1.0));
         let settings = PlayerSettings {
             camera: CameraAngle::Broadcast,
@@ -42,6 +44,6 @@ impl Backdrop {
         camera.eye.y += 9.0;
         camera.target -= camera.ahead().cross(Vec3::Y) * 14.0;
         self.scene_builder.build(&mut shapes, header, &poses, camera.eye, seconds);
-        RenderScene { camera, ground: header.ground, shapes }
+        RenderScene { camera, ground: header.ground, shapes, has_changed_ends: false }
     }
 }

@@ -62,15 +62,17 @@ impl ClipPlayer {
         let sounds = self.playback.advance(Duration::from_secs_f32(seconds)).to_vec();
         let (poses, header) = (ScenePose::recorded(&self.playback.scene()), self.replay.header());
         let end = self.replay.last_frame().balls.first().map_or(1.0, |ball| ball.position().x);
-        let subject = CameraSubject::ball(&header.ground, poses.ball(), end.signum());
+        let subject = CameraSubject::ball(&header.ground, &poses, end.signum());
         let settings = PlayerSettings {
             camera: self.angle,
+            mouse_lock: false,
             camera_distance: settings.camera_distance * 0.8,
             ..settings.clone()
         };
         let (camera, mut shapes) =
             (self.camera_controller.follow(subject, &settings, aspect, seconds), Shapes::default());
         self.scene_builder.build(&mut shapes, header, &poses, camera.eye, seconds * speed as f32);
-        (RenderScene { camera, ground: header.ground, shapes }, sounds)
+        let has_changed_ends = poses.has_changed_ends;
+        (RenderScene { camera, ground: header.ground, shapes, has_changed_ends }, sounds)
     }
 }

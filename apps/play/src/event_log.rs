@@ -46,9 +46,10 @@ impl EventLog {
             }
             Event::Played { events, playbook, .. } => {
                 events.iter().for_each(|event| match *event {
-                    sim::Event::Move(play, MoveEvent::Touched) => {
+                    sim::Event::Move(play, what @ (MoveEvent::Started | MoveEvent::Touched)) => {
+                        let word = if what == MoveEvent::Started { "move" } else { "touch" };
                         self.print(format_args!(
-                            "touch {} by {}",
+                            "{word} {} by {}",
                             playbook[play.id].name,
                             name(play.player)
                         ));

@@ -1,6 +1,7 @@
 //! Turns the window's events into the keys that a playbook names.
 
 use eframe::egui::{self, Event, Modifiers, PointerButton};
+use glam::Vec2;
 use setpiece_playbook::Chord;
 use setpiece_presentation::{InputKey, KeySet};
 
@@ -24,11 +25,15 @@ pub struct Keyboard {
     pub wheel: isize,
     /// What a touchpad has scrolled that is not yet a turn.
     scrolled: f32,
+    /// How far the pointer went on this frame, and how far the mouse itself did.
+    pub motion: [Vec2; 2],
 }
 
 impl Keyboard {
     pub fn read(&mut self, input: &egui::InputState) {
         self.strokes.clear();
+        let motion = [input.pointer.delta(), input.pointer.motion().unwrap_or_default()];
+        self.motion = motion.map(|it| Vec2::new(it.x, it.y));
         for event in &input.raw.events {
             match *event {
                 Event::Key { key, physical_key, pressed, modifiers, .. } => {
@@ -48,9 +53,11 @@ impl Keyboard {
                     };
                     self.set(name, pressed);
                 }
-                Event::MouseWheel { unit, delta, .. } => {
+                Event::MouseWheel { unit, delta, modifiers, .. } => {
+                    // With Shift down for a sprint, macOS turns the wheel sideways.
+                    let turn = if modifiers.shift && delta.y == 0.0 { delta.x } else { delta.y };
                     self.scrolled -=
-                        delta.y / if unit == egui::MouseWheelUnit::Point { 60.0 } else { 1.0 };
+                        turn / if unit == egui::MouseWheelUnit::Point { 60.0 } else { 1.0 };
                 }
                 // Release every key, since the real releases will go to another window.
                 Event::WindowFocused(false) => {
@@ -111,4 +118,48 @@ pub fn enter(ctx: &egui::Context) -> Option<Modifiers> {
 /// Whether Enter was pressed for the screen, and not for a widget.
 pub fn enter_for_screen(ctx: &egui::Context) -> bool {
     ctx.memory(|it| it.focused().is_none()) && enter(ctx).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_window::{TestWindow, key};
+
+    fn read(events: Vec<Event>) -> Keyboard {
+        let mut keyboard = Keyboard::default();
+        TestWindow::new().frame(events, |ui| ui.input(|input| keyboard.read(input)));
+        keyboard
+    }
+
+    #[test]
+    fn the_wheel_turns_while_sprinting_even_if_the_system_makes_it_sideways() {
+        let turns = |delta, modifiers| {
+            let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
+            read(vec![Event::MouseWheel {
+                unit,
+                delta,
+                modifiers,
+                phase,
+                source: egui::MouseWheelSource::Wheel,
+            }])
+            .wheel
+        };
+        assert_eq!(turns(egui::vec2(0.0, -1.0), Modifiers::SHIFT), 1);
+        assert_eq!(turns(egui::vec2(-1.0, 0.0), Modifiers::SHIFT), 1);
+        assert_eq!(turns(egui::vec2(-1.0, 0.0), Modifiers::NONE), 0);
+    }
+
+    #[test]
+    fn every_key_that_a_chord_can_name_arrives_with_every_modifier() {
+        let all = Modifiers { ctrl: true, command: true, shift: true, alt: true, mac_cmd: false };
+        for name in Chord::KEYS[3..].iter().filter(|name| !name.starts_with("Mouse")) {
+            let keyboard = read(vec![key(egui::Key::from_name(name).unwrap(), all)]);
+            let stroke = keyboard.strokes.iter().find(|it| Some(it.key) == InputKey::named(name));
+            let held = ["Ctrl", "Shift", "Alt"].map(|it| InputKey::named(it).unwrap());
+            assert!(
+                stroke.is_some_and(|it| it.down && held.iter().all(|&key| it.keys.has(key))),
+                "{name}"
+            );
+        }
+    }
 }

@@ -7,16 +7,23 @@ mod clip_files;
 mod clip_player;
 mod event_log;
 mod frame_context;
+mod gamepad;
 mod hud;
 mod keyboard;
 mod layers;
 mod match_view;
+mod menu_input;
 mod message_feed;
+mod mouse_capture;
 mod preferences_store;
 mod render;
+mod results_file;
 mod screens;
 mod session;
 mod startup_playbook;
+mod statistics_table;
+#[cfg(test)]
+mod test_window;
 mod theme;
 
 use std::io::Write;
@@ -29,6 +36,7 @@ use setpiece_client::Home;
 
 use crate::app::App;
 use crate::args::Args;
+use crate::gamepad::Gamepad;
 use crate::render::SceneRenderer;
 
 fn run(args: Args) -> Result<()> {
@@ -36,16 +44,20 @@ fn run(args: Args) -> Result<()> {
     let home = args.home.clone().map(Home::at).or_else(Home::usual);
     let home = home.context("this system has no data folder; name one with --home")?;
     let runtime = session::start_runtime().context("cannot start the network's thread")?;
+    let gamepad = Gamepad::open(args.pad_recording.as_deref())?;
     let options = eframe::NativeOptions {
         viewport: ViewportBuilder::default().with_inner_size(args.size).with_app_id("setpiece"),
         depth_buffer: 24,
         multisampling: if args.no_antialiasing { 0 } else { 4 },
+        // Ctrl+C, X and V may be moves. `menu_input` gives them back to a text field.
+        clipboard_shortcuts: false,
         ..Default::default()
     };
     let start = |window: &eframe::CreationContext<'_>| {
         let renderer = SceneRenderer::new(window.gl.clone().ok_or("there is no OpenGL")?)?;
         theme::install(&window.egui_ctx);
-        Ok(Box::new(App::new(&args, source, home, runtime, renderer)) as Box<dyn eframe::App>)
+        Ok(Box::new(App::new(&args, source, home, runtime, renderer, gamepad))
+            as Box<dyn eframe::App>)
     };
     eframe::run_native("Setpiece", options, Box::new(start)).map_err(|error| {
         let advice = "`setpiece demo` plays a match without one";

@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use setpiece_client::{
-    Client, DEFAULT_PORT, Difficulty, Error, Host, Invite, Options, Reach, RoomSettings,
+    Client, DEFAULT_PORT, Difficulty, Error, Host, Invite, Options, Reach, Role, RoomSettings,
 };
 use setpiece_playbook::{Hash, Playbook};
-use setpiece_presentation::{Binds, ControlContext, Controls};
-use setpiece_sim::Input;
+use setpiece_presentation::{Binds, ControlContext, Controls, Lesson};
+use setpiece_sim::{Input, Team};
 use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 
@@ -21,7 +21,8 @@ const UPDATE_INTERVAL: Duration = Duration::from_millis(4);
 #[derive(Clone, Debug)]
 pub enum SessionKind {
     Bots { team_size: u8, difficulty: Difficulty },
-    Train,
+    Train { in_goal: bool },
+    Lesson(Lesson),
     Host { team_size: u8, difficulty: Difficulty, local: bool },
     Join(Invite),
 }
@@ -33,29 +34,45 @@ pub struct ControlledClient {
     pub context: ControlContext,
     /// Why the connection is over.
     pub error: Option<Error>,
+    binds: SessionBinds,
+}
+
+/// The binds for the playbook in play, which keep each moveset's number through a reload.
+#[derive(Default)]
+struct SessionBinds {
     chosen: BTreeMap<String, String>,
-    binds: Option<(Hash, Binds)>,
+    current: Option<Binds>,
+    /// The playbook that `current` is for, unless the player's choices have changed since.
+    made_for: Option<Hash>,
+}
+
+impl SessionBinds {
+    fn of(&mut self, playbook: &Playbook) -> &Binds {
+        let is_stale = self.made_for.replace(playbook.hash()) != Some(playbook.hash());
+        let earlier = self.current.take_if(|_| is_stale);
+        self.current.get_or_insert_with(|| Binds::after(earlier.as_ref(), playbook, &self.chosen))
+    }
 }
 
 impl ControlledClient {
     pub fn update(&mut self) {
-        let Self { client, controls, context, error, chosen, binds } = self;
+        let Self { client, controls, context, error, binds } = self;
         let result = client.update(|view| {
-            let playbook = view.game.playbook();
-            binds.take_if(|it| it.0 != playbook.hash());
-            let (_, binds) =
-                binds.get_or_insert_with(|| (playbook.hash(), Binds::new(playbook, chosen)));
             view.player.map_or(Input::default(), |me| {
-                controls.input(view.game, view.state, me, binds, *context)
+                controls.input(view.game, view.state, me, binds.of(view.game.playbook()), *context)
             })
         });
         *error = error.take().or(result.err());
     }
 
     pub fn rebind(&mut self, chosen: &BTreeMap<String, String>) {
-        if self.chosen != *chosen {
-            (self.chosen, self.binds) = (chosen.clone(), None);
+        if self.binds.chosen != *chosen {
+            (self.binds.chosen, self.binds.made_for) = (chosen.clone(), None);
         }
+    }
+
+    pub fn binds(&mut self, playbook: &Playbook) -> &Binds {
+        self.binds.of(playbook)
     }
 }
 
@@ -85,7 +102,8 @@ impl GameSession {
             SessionKind::Host { local: false, .. } => Reach::Port(DEFAULT_PORT),
             SessionKind::Host { local: true, .. }
             | SessionKind::Bots { .. }
-            | SessionKind::Train => Reach::ThisMachine,
+            | SessionKind::Train { .. }
+            | SessionKind::Lesson(_) => Reach::ThisMachine,
         };
         let (host, client) = Host::start(reach, playbook, options).await?;
         Ok(Self::new(client, Some(host), kind))
@@ -94,15 +112,9 @@ impl GameSession {
     /// Must be called on the runtime.
     pub fn new(mut client: Client, host: Option<Host>, kind: SessionKind) -> Self {
         open_room(&mut client, &kind);
-        let (controls, context, error, chosen, binds) = Default::default();
-        let shared = Arc::new(Mutex::new(ControlledClient {
-            client,
-            controls,
-            context,
-            error,
-            chosen,
-            binds,
-        }));
+        let (controls, context, error, binds) = Default::default();
+        let shared =
+            Arc::new(Mutex::new(ControlledClient { client, controls, context, error, binds }));
         let weak = Arc::downgrade(&shared);
         // `try_lock`, because waiting for the window would stall a hosted game on this thread.
         let update =
@@ -136,10 +148,8 @@ fn open_room(client: &mut Client, kind: &SessionKind) {
     let (team_size, difficulty) = match *kind {
         SessionKind::Bots { team_size, difficulty }
         | SessionKind::Host { team_size, difficulty, .. } => (team_size, difficulty),
-        SessionKind::Train => {
-            client.create_room(RoomSettings::training(), None);
-            return client.set_ready(true);
-        }
+        SessionKind::Train { in_goal } => return open_training(client, in_goal),
+        SessionKind::Lesson(lesson) => return open_training(client, lesson == Lesson::Keeping),
         SessionKind::Join(_) => return,
     };
     let mut settings = RoomSettings::against_bots(team_size);
@@ -148,6 +158,11 @@ fn open_room(client: &mut Client, kind: &SessionKind) {
     if !matches!(kind, SessionKind::Host { .. }) {
         client.set_ready(true);
     }
+}
+
+fn open_training(client: &mut Client, keeper: bool) {
+    client.create_room(RoomSettings::training(), Some(Role::Player { team: Team::Home, keeper }));
+    client.set_ready(true);
 }
 
 /// Starts the thread that connections and hosted games run on.

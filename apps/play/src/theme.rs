@@ -21,7 +21,11 @@ const LAYOUT: Vec2 = vec2(1100.0, 680.0);
 
 pub fn install(ctx: &Context) {
     ctx.set_theme(egui::Theme::Dark);
-    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // Ctrl+Q is a cancel and then a move. macOS keeps Cmd+Q, in its own menu.
+        options.quit_shortcuts.clear();
+    });
     ctx.all_styles_mut(|style| {
         let sizes = [(TextStyle::Small, 13.0), (TextStyle::Body, 16.0), (TextStyle::Button, 16.0)];
         style.text_styles.extend(sizes.map(|(text, size)| (text, FontId::proportional(size))));
@@ -57,6 +61,11 @@ pub fn fit(ctx: &Context) {
 
 pub fn colour([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
+}
+
+/// A shirt's colour for text on a panel, where a dark one could not be read.
+pub fn team_colour(shirt: [u8; 3]) -> Color32 {
+    if shirt.iter().all(|&part| part < 80) { FAINT } else { colour(shirt) }
 }
 
 /// A panel of widgets, at a corner, an edge or the middle of the window.

@@ -33,7 +33,7 @@ fn play(playbook: &Arc<Playbook>, players: usize) -> Vec<[Duration; 2]> {
     let (mut scene_builder, mut camera_controller, settings) =
         (SceneBuilder::default(), CameraController::default(), PlayerSettings::default());
     let mut dribbler_lead = DribblerLead::default();
-    let mut binds = Binds::new(playbook, &BTreeMap::new());
+    let binds = Binds::new(playbook, &BTreeMap::new());
     let [forward, kick] =
         ["W", "MouseLeft"].map(|name| InputKey::named(name).expect("it is a key"));
     controls.key_event(forward, true);
@@ -67,18 +67,19 @@ fn play(playbook: &Arc<Playbook>, players: usize) -> Vec<[Duration; 2]> {
         let mut scene = client.scene(client.next_tick()).expect("the match is on");
         let me = scene.view.player.expect("it plays");
         dribbler_lead.lead(&mut scene.players, scene.view.state, me, SECONDS);
-        let (view, poses) = (scene.view, ScenePose::live(&scene.players, &scene.balls));
-        let header = live_header(view.game, view.lineup);
+        let (view, poses) =
+            (scene.view, ScenePose::live(&scene.players, &scene.balls, scene.view.state.period()));
+        let header = live_header(view.game, view.lineup, client.roster());
         let subject = CameraSubject {
             player: view.state[me].body.position,
             ball: poses.ball(),
             attack: -1.0,
+            has_changed_ends: poses.has_changed_ends,
         };
         let (camera, mut shapes) =
             (camera_controller.follow(subject, &settings, 16.0 / 9.0, SECONDS), Shapes::default());
         scene_builder.build(&mut shapes, &header, &poses, camera.eye, SECONDS);
-        binds = Binds::new(playbook, &BTreeMap::new());
-        black_box(binds.moves(playbook, view.state[me].moves.equipped));
+        black_box(binds.clone().moves(playbook, view.state[me].moves.equipped));
         black_box((
             shapes,
             match_text::clock(view.game, view.state),

@@ -57,6 +57,6 @@ impl BackdropMatch {
         let ahead = self.ticks_due / TICK_RATE as f32;
         players.iter_mut().for_each(|it| it.body.position += it.body.velocity * ahead);
         ball.position += ball.velocity * ahead;
-        ScenePose::live(&players, &[ball])
+        ScenePose::live(&players, &[ball], self.state.period())
     }
 }

@@ -1,7 +1,9 @@
 //! The text that the window shows about a match: the clock, calls, headlines and the result.
 
-use setpiece_playbook::{Chord, TICK_RATE};
+use setpiece_playbook::{Chord, KnownCondition, MoveId, Named, PadInput, Playbook, TICK_RATE};
+use setpiece_protocol::Outcome;
 use setpiece_replay::{MatchTime, ReplayHeader};
+use setpiece_sim::internal::{Hindrance, KnownPeriod};
 use setpiece_sim::{
     Call, Card, Decision, Event, Game, Phase, Play, PlayerId, Restart, State, Team, Verdict,
 };
@@ -28,14 +30,69 @@ pub fn keys(chord: Option<Chord>) -> String {
     caps.iter().fold(chord.to_string(), |text, (name, cap)| text.replace(name, cap))
 }
 
-/// The match clock, and the half if there are two.
+/// A gamepad input as the pad's buttons are marked.
+pub fn pad_keys(input: Option<PadInput>) -> String {
+    input.map_or("none".to_owned(), |it| it.name().to_uppercase())
+}
+
+/// The match clock and the period, or what a break is.
 pub fn clock(game: &Game, state: &State) -> String {
-    let half = match (game.setup().halves, state.referee().second_half) {
-        (false, _) => "",
-        (true, false) => "1st  ",
-        (true, true) => "2nd  ",
+    let period = match (state.period().known(), game.setup().halves) {
+        (KnownPeriod::ShootOut, _) => return "Penalties".to_owned(),
+        (KnownPeriod::FirstHalf, false) => "",
+        (KnownPeriod::FirstHalf, true) => "1st  ",
+        (KnownPeriod::SecondHalf, _) => "2nd  ",
+        (KnownPeriod::ExtraFirstHalf, false) => "Extra  ",
+        (KnownPeriod::ExtraFirstHalf, true) => "Extra 1st  ",
+        (KnownPeriod::ExtraSecondHalf, _) => "Extra 2nd  ",
     };
-    format!("{half}{}", MatchTime(state.clock().0))
+    format!("{period}{}", MatchTime(state.clock().0))
+}
+
+/// The title of the break between two periods, with the seconds that are left of it.
+pub fn interval(game: &Game, state: &State) -> Option<(&'static str, u32)> {
+    let (Phase::Break { left }, setup) = (state.phase(), game.setup()) else { return None };
+    let title = match state.period().known() {
+        KnownPeriod::ShootOut => return None,
+        KnownPeriod::FirstHalf if setup.halves => "Half-time",
+        KnownPeriod::ExtraFirstHalf if setup.halves => "Half-time in extra time",
+        KnownPeriod::FirstHalf | KnownPeriod::SecondHalf if setup.extra_time.0 > 0 => {
+            "Level: extra time is next"
+        }
+        KnownPeriod::FirstHalf
+        | KnownPeriod::SecondHalf
+        | KnownPeriod::ExtraFirstHalf
+        | KnownPeriod::ExtraSecondHalf => "Level: penalties are next",
+    };
+    Some((title, seconds(left)))
+}
+
+/// Why a move did not start.
+pub fn refusal(playbook: &Playbook, id: MoveId, why: Hindrance) -> String {
+    let name = |id| playbook.get(id).map_or("a move", |it| &it.name);
+    let reason = match why {
+        Hindrance::Busy(other) if other == id => "is not over yet".to_owned(),
+        Hindrance::Busy(other) => format!("must wait for {} to end", name(other)),
+        Hindrance::Denied => "is not allowed in this match".to_owned(),
+        Hindrance::Prone => "must wait until you are up".to_owned(),
+        Hindrance::SentOff => "is for players who are on the pitch".to_owned(),
+        Hindrance::Cooling(left) => format!("was {:.1} s from ready", left.seconds().max(0.1)),
+        Hindrance::Unmet(condition) => match condition.known() {
+            KnownCondition::Grounded => "needs you on the ground",
+            KnownCondition::Airborne => "needs you in the air: jump first",
+            KnownCondition::Keeper => "is only for the keeper",
+            KnownCondition::Outfield => "is not for the keeper",
+            KnownCondition::WithBall => "needs you to have the ball",
+            KnownCondition::WithoutBall => "is for when you do not have the ball",
+            KnownCondition::BallLow => "needs a ball below your hips",
+            KnownCondition::BallHigh => "needs a ball above your hips",
+            KnownCondition::Holding => "needs the ball in your hands",
+            KnownCondition::EmptyHanded => "needs empty hands: throw the ball first",
+            KnownCondition::WindingUp => "is for while you wind up another move",
+        }
+        .to_owned(),
+    };
+    format!("{} {reason}", name(id))
 }
 
 /// What a decision is called.
@@ -91,12 +148,17 @@ pub(crate) fn scorer(header: &ReplayHeader, game: &Game, team: Team, by: Option<
 }
 
 /// How a match ended for a player of this side, or for a spectator.
-pub fn result(header: &ReplayHeader, [home, away]: [u16; 2], side: Option<Team>) -> String {
-    let winner = if home > away { Team::Home } else { Team::Away };
-    match side {
-        _ if home == away => "A draw".to_owned(),
-        Some(side) if side == winner => "You win".to_owned(),
-        _ => format!("{} win", club(header, winner)),
+pub fn result(header: &ReplayHeader, outcome: &Outcome, side: Option<Team>) -> String {
+    let who = match outcome.winner() {
+        None => "A draw".to_owned(),
+        Some(winner) if side == Some(winner) => "You win".to_owned(),
+        Some(winner) => format!("{} win", club(header, winner)),
+    };
+    match outcome.shoot_out {
+        Some([home, away]) => {
+            format!("{who}, {} – {} on penalties", home.max(away), home.min(away))
+        }
+        None => who,
     }
 }
 
@@ -128,7 +190,10 @@ pub fn headline(header: &ReplayHeader, game: &Game, event: &Event) -> Option<Hea
         Event::Save(keeper) => {
             Headline { is_during_play: true, ..plain("Saved", name(header, keeper).to_owned()) }
         }
-        Event::HalfTime => plain("Half-time", String::new()),
+        Event::ShootOutKick { by, scored } => Headline {
+            team: scored.then(|| game.place(by).team),
+            ..plain(if scored { "Scored" } else { "Missed" }, name(header, by).to_owned())
+        },
         _ => return None,
     })
 }
@@ -151,7 +216,13 @@ pub fn stoppage(header: &ReplayHeader, state: &State, me: Option<PlayerId>) -> O
     Some(match (me == Some(piece.taker), piece.wait) {
         (true, 0) => format!("Your {what}: {} s", seconds(piece.left)),
         (true, _) => format!("Your {what}: wait for the whistle"),
-        (false, _) => format!("{} {what}", club(header, piece.team)),
+        (false, _) => match state.referee().shoot_out {
+            Some(it) if me.is_some_and(|me| it.involves(me)) => {
+                format!("You are in goal against {}", name(header, piece.taker))
+            }
+            Some(_) => format!("{} for {}", name(header, piece.taker), club(header, piece.team)),
+            None => format!("{} {what}", club(header, piece.team)),
+        },
     })
 }
 

@@ -12,6 +12,8 @@ use setpiece_protocol::settings::{Bounds, SETTINGS};
 pub enum CameraAngle {
     /// Behind the player, facing the goal that they attack.
     Follow,
+    /// Behind the player, facing the ball.
+    Ball,
     /// In the stand, as on television.
     Broadcast,
     /// High above.
@@ -20,12 +22,13 @@ pub enum CameraAngle {
 
 impl CameraAngle {
     /// Every angle, in the order that the camera's key steps through them.
-    pub const ALL: [Self; 3] = [Self::Follow, Self::Broadcast, Self::Overhead];
+    pub const ALL: [Self; 4] = [Self::Follow, Self::Ball, Self::Broadcast, Self::Overhead];
 
     /// Its name in a profile, in the settings file and on screen.
     pub fn name(self) -> &'static str {
         match self {
             Self::Follow => "follow",
+            Self::Ball => "ball",
             Self::Broadcast => "broadcast",
             Self::Overhead => "overhead",
         }
@@ -69,6 +72,12 @@ pub struct PlayerSettings {
     pub show_chat: bool,
     /// Whether up tilts the camera down.
     pub invert_look: bool,
+    /// Whether the mouse turns the camera all the time, and aims through the middle of the screen.
+    pub mouse_lock: bool,
+    /// Whether dragging with the right button turns the camera even though a move is on it.
+    pub right_drag: bool,
+    /// Whether the window fills the screen.
+    pub fullscreen: bool,
 }
 
 /// One field of [`PlayerSettings`], with its label on the settings screen.
@@ -93,6 +102,9 @@ impl Default for PlayerSettings {
             show_names: false,
             show_chat: false,
             invert_look: false,
+            mouse_lock: false,
+            right_drag: false,
+            fullscreen: false,
         };
         for (name, bounds) in SETTINGS {
             settings.set(name, &bounds.default_value());
@@ -102,6 +114,11 @@ impl Default for PlayerSettings {
 }
 
 impl PlayerSettings {
+    /// The camera's angle, which a locked mouse puts behind the player.
+    pub(crate) fn angle(&self) -> CameraAngle {
+        if self.mouse_lock { CameraAngle::Follow } else { self.camera }
+    }
+
     /// Every field by name, in the order of the settings screen.
     fn fields(&mut self) -> impl Iterator<Item = (&'static str, SettingField<'_>)> {
         use SettingField::{Camera, Number, Switch};
@@ -118,6 +135,9 @@ impl PlayerSettings {
             show_names,
             show_chat,
             invert_look,
+            mouse_lock,
+            right_drag,
+            fullscreen,
         } = self;
         [
             ("camera", Camera(camera)),
@@ -131,6 +151,9 @@ impl PlayerSettings {
             ("show_names", Switch("Show names", show_names)),
             ("show_chat", Switch("Show chat", show_chat)),
             ("invert_look", Switch("Invert the camera's tilt", invert_look)),
+            ("mouse_lock", Switch("Lock the mouse: it turns the camera", mouse_lock)),
+            ("right_drag", Switch("Always turn by dragging the right button", right_drag)),
+            ("fullscreen", Switch("Fullscreen", fullscreen)),
         ]
         .into_iter()
     }

@@ -12,6 +12,8 @@ struct ReplayJson<'a> {
     playbook_hash: &'a str,
     ticks: u32,
     score: [u16; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shoot_out: Option<[usize; 2]>,
     cut_short: bool,
     players: &'a [PlayerLook],
     timeline: Vec<TimelineEventJson<'a>>,
@@ -38,8 +40,10 @@ pub fn text(replay: &Replay, all: bool) -> String {
     let (header, last) = (replay.header(), replay.last_frame());
     let ([home, away], [scored, conceded]) = (&header.clubs, last.score);
     let (from, to) = (MatchTime(replay.first_frame().clock), MatchTime(last.clock));
+    let kicks = replay.shoot_out().map(|[home, away]| format!(", {home} - {away} on penalties"));
+    let kicks = kicks.unwrap_or_default();
     let mut lines = vec![
-        format!("{}: {} {scored} - {conceded} {}", header.title, home.name, away.name),
+        format!("{}: {} {scored} - {conceded} {}{kicks}", header.title, home.name, away.name),
         format!(
             "{from} to {to}, playbook {:.12}, recorded by Setpiece {}",
             header.playbook, header.release
@@ -71,6 +75,7 @@ pub fn json(replay: &Replay) -> String {
         playbook_hash: &header.playbook,
         ticks: last.tick,
         score: last.score,
+        shoot_out: replay.shoot_out(),
         cut_short: replay.is_cut_short(),
         players: &header.cast,
         timeline: timeline.collect(),

@@ -185,7 +185,8 @@ impl Session {
             }
         }
         self.try_out(edit, &edited)?;
-        if !confirmed && !(edited.formulas.is_empty() && edited.dropped.is_empty()) {
+        let loses_something = !edited.formulas.is_empty() || !edited.dropped.is_empty();
+        if loses_something && !confirmed {
             return Ok(Outcome::Ask {
                 summary,
                 formulas: edited.formulas,

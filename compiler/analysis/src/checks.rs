@@ -6,6 +6,7 @@
 use std::f64::consts::TAU;
 
 use setpiece_playbook::check::{self, Fault, FaultKind};
+use setpiece_playbook::controls::taken_key;
 use setpiece_playbook::{Form, Hertz, Named, Part, Rules, Ticks};
 
 use crate::declarations::StatedRules;
@@ -66,6 +67,12 @@ pub(crate) fn check_move(
         report
             .add(Code::NoInput, header, format!("`{name}` has no input, so only bots can use it"))
             .help("add a line such as `input = \"E\"`");
+    }
+    if let Some((key, label)) = stated.input.filter(|_| !stated.is_external).and_then(taken_key) {
+        let message = format!("`{name}` shares `{key}` with the game's own control \"{label}\"");
+        report
+            .add(Code::TakenInput, table.get("input").map_or(header, |it| it.place), message)
+            .help("one press does both. Free keys include Q, E, R, T, F, G, Z, X, C, V, B and the mouse's buttons, alone or with Shift, Ctrl, Alt or Space");
     }
     let is_a_slip = stated.declared.layers[0] > 0 && stated.kind.is_none() && !stated.is_external;
     if scope.balance.is_unlisted(move_index) && !duplicate && !is_a_slip {
@@ -207,17 +214,27 @@ fn shortest_swing(form: &Form, duration: Ticks) -> Option<(Part, Ticks)> {
 
 /// Reports the moves that one press could not choose between.
 pub(crate) fn inputs(moves: &[&StatedMove<'_>], report: &mut ProblemReport) {
+    conflicts(moves, "input", |stated| stated.input, report);
+    conflicts(moves, "pad", |stated| stated.pad.map(Named::name), report);
+}
+
+fn conflicts<I: Ord + Copy + ToString>(
+    moves: &[&StatedMove<'_>],
+    key: &str,
+    input_of: impl Fn(&StatedMove<'_>) -> Option<I>,
+    report: &mut ProblemReport,
+) {
     let bindings = moves.iter().map(|stated| {
-        let input = stated.input.filter(|_| stated.kind.is_some() && stated.trusts(&["when"]));
+        let input = input_of(stated).filter(|_| stated.kind.is_some() && stated.trusts(&["when"]));
         (stated.declared.moveset_id, input, stated.conditions)
     });
     for pair in check::input_conflicts(bindings) {
         let [first, second] = [pair.0, pair.1].map(|at| moves[at]);
         let [a, b] = [first, second].map(|stated| Truncated(stated.declared.entry.name));
         let place = |it: &StatedMove<'_>| {
-            it.declared.table.get("input").map_or(it.declared.entry.key, |input| input.place)
+            it.declared.table.get(key).map_or(it.declared.entry.key, |input| input.place)
         };
-        let chord = second.input.map(|chord| chord.to_string()).unwrap_or_default();
+        let chord = input_of(second).map(|chord| chord.to_string()).unwrap_or_default();
         let message =
             format!("`{a}` and `{b}` are both on `{chord}`, and one press could mean either");
         report

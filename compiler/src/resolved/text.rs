@@ -61,8 +61,8 @@ pub(super) fn table(table: &dyn KeyTable) -> Vec<ResolvedValue> {
     let (entries, mut lines) = (table.entries(), Vec::new());
     for key in table.keys() {
         let Some((_, stored)) = entries.iter().find(|entry| entry.0.name == key.name) else {
-            // A number that is unset follows a rule, and older snapshots have no line for it.
-            if !matches!(key.shape, Shape::Number(_)) {
+            // A number or a choice that is unset follows a rule, and older snapshots have no line for it.
+            if !matches!(key.shape, Shape::Number(_) | Shape::Choice(_)) {
                 lines.push(ResolvedValue::new(key.name, "none".to_owned(), Json::Null));
             }
             continue;

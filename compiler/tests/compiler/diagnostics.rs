@@ -83,6 +83,7 @@ fn case(code: Code) -> Vec<(&'static str, String)> {
         ]
         .concat(),
         Code::NoInput => file(ATTACK, "[moves.Shoot]\nkind = \"shot\"\n"),
+        Code::TakenInput => file(ATTACK, "[moves.Shoot]\nkind = \"shot\"\ninput = \"Shift+K\"\n"),
         Code::UnlistedMove => with_low_drive("input = \"Q\""),
         Code::ListedTwice => signature("frequency = 8\nmoves = [\"Shoot\", \"shoot\"]"),
         Code::SlowSpring => [

@@ -118,7 +118,10 @@ fn check_whole(playbook: &Playbook, are_names_checked: bool) -> Result<(), LoadE
     check_unique("field", fields.iter().map(|each| each.name.as_str()))?;
 
     let bindings = moves.iter().map(|each| (each.moveset, each.form.input, each.conditions()));
-    if let Some(&(a, b)) = check::input_conflicts(bindings).first() {
+    let buttons =
+        moves.iter().map(|it| (it.moveset, it.form.pad.map(Named::index), it.conditions()));
+    let conflicts = [check::input_conflicts(bindings), check::input_conflicts(buttons)];
+    if let Some(&(a, b)) = conflicts.iter().flatten().next() {
         let [a, b] = [a, b].map(|at| Printable(&moves[at].name));
         return Err(LoadError::Invalid(format!("`{a}` and `{b}` are on the same input")));
     }

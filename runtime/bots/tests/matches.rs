@@ -125,7 +125,8 @@ fn a_plainly_better_move_is_used_more_and_a_worse_one_less() {
 #[test]
 fn bots_use_either_foot_give_up_moves_whose_ball_has_gone_and_put_it_behind() {
     let mut setup = Setup::even(11);
-    setup.length = Ticks(60 * 3600);
+    // Few dives are braked, so an hour can pass with none.
+    setup.length = Ticks(240 * 3600);
     // A slow wind-up gives an opponent time to take the ball away.
     let mut draft = Draft::one_of_each_kind();
     draft.timing_mut(Category::Signature).duration = Micros(800_000);
@@ -147,9 +148,9 @@ fn bots_use_either_foot_give_up_moves_whose_ball_has_gone_and_put_it_behind() {
         }
     }
     let [right, left] = feet;
-    assert!(left > 100 && right > left, "{feet:?}");
+    assert!(left > 400 && right > left, "{feet:?}");
     assert!(cancels > 0 && brakes > 0, "{cancels} cancels, {brakes} brakes");
-    assert!(Team::BOTH.iter().map(|&team| tally.team(team).corners).sum::<u32>() > 3);
+    assert!(Team::BOTH.iter().map(|&team| tally.team(team).corners).sum::<u32>() > 12);
 }
 
 #[test]

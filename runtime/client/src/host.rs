@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use setpiece_playbook::Playbook;
-use setpiece_protocol::{Invite, PlayerSecret};
+use setpiece_protocol::{HostedResult, Invite, PlayerSecret};
 use setpiece_server::{Archive, Identity, Listen, Server};
 
 use crate::home::random_seed;
@@ -37,15 +37,18 @@ impl Host {
     /// Starts a server on the current Tokio runtime, and connects to it as peer 1 and its owner.
     ///
     /// With a [`home`](Options::home), the server keeps its certificate there, so that those who
-    /// pinned it can come back, and records its latest matches in `matches`. When the client leaves,
-    /// everyone is told so and the game is over.
+    /// pinned it can come back, records its latest matches in `matches`, and adds every result to
+    /// `results.jsonl`. When the client leaves, everyone is told so and the game is over.
     pub async fn start(
         reach: Reach,
         playbook: Arc<Playbook>,
         mut options: Options,
     ) -> Result<(Self, Client), Error> {
         let home = options.home.take();
-        let open = |home: &Home| Archive::open(&home.folder().join("matches"), RECORDING_BYTES);
+        let open = |home: &Home| {
+            let archive = Archive::open(&home.folder().join("matches"), RECORDING_BYTES);
+            archive.map(|it| it.with_results(home.folder().join(HostedResult::FILE)))
+        };
         let archive = home.as_ref().map(open).transpose().map_err(failed)?;
         let identity = match home {
             Some(home) => Identity::load_or_create(home.folder()),

@@ -94,10 +94,10 @@ pub use setpiece_protocol::Access;
 pub use setpiece_protocol::guard::{Invalid, Transform};
 pub use setpiece_protocol::{
     Appeal, Change, Chat, Close, CloseCode, Command, Cue, CueError, DEFAULT_PORT, Difficulty,
-    Entity, Fingerprint, Invite, InviteError, KeyError, Level, LevelError, Line, Listing, Member,
-    Name, NameError, Notice, Order, Outcome, Password, PeerId, Phase, PlayerKey, PlayerSecret,
-    Profile, Refusal, Removal, Role, RoomId, RoomSettings, Roster, SaveError, Setting, Starter,
-    Term, TextError, Value,
+    Entity, Fingerprint, Invite, InviteError, KeyError, Kit, Level, LevelError, Line, Listing,
+    Member, Name, NameError, Notice, Order, Outcome, Password, PeerId, Phase, PlayerKey,
+    PlayerSecret, PlayerStatistics, Profile, Refusal, Removal, Role, RoomId, RoomSettings, Roster,
+    SaveError, Setting, Starter, TeamSettings, Term, TextError, Value,
 };
 pub use setpiece_sim as sim;
 
@@ -107,7 +107,7 @@ pub mod internal {
     pub use setpiece_netsim::Faults;
     pub use setpiece_prediction::PlayStats;
     pub use setpiece_protocol::known::KnownCommand;
-    pub use setpiece_protocol::{Slot, Training};
+    pub use setpiece_protocol::{HostedResult, Slot, Training};
 
     pub use crate::client::Traffic;
     pub use crate::faulty_link::FaultyLink;

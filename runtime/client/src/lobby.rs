@@ -73,6 +73,13 @@ impl Client {
         self.core.request(&LobbyRequest::Remove(idler));
     }
 
+    /// As the creator of a private room, makes a member its referee, or with `None` nobody.
+    ///
+    /// They may be an official in this room, and have no power outside it. Nobody is ready afterwards.
+    pub fn appoint_referee(&mut self, referee: Option<PeerId>) {
+        self.core.request(&LobbyRequest::Appoint(referee));
+    }
+
     /// Sends a line of chat to the room, or only to this client's side of it.
     pub fn say(&mut self, text: Line, team_only: bool) {
         self.core.say(text, team_only);

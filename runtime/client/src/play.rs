@@ -1,10 +1,10 @@
-//! What a front end needs during a match: the scene to draw, the ping, poses and cues.
+//! What a front end needs during a match: the scene to draw, the ping, statistics, poses and cues.
 
 use std::time::Duration;
 
 use setpiece_playbook::Part;
 use setpiece_prediction::Scene;
-use setpiece_protocol::{Cue, CueError};
+use setpiece_protocol::{Cue, CueError, LobbyRequest, PlayerStatistics};
 use setpiece_sim::PlayerId;
 
 use crate::Client;
@@ -18,6 +18,28 @@ impl Client {
     /// The round trip to the server, as QUIC measures it. It is for showing, and steers nothing.
     pub fn ping(&self) -> Duration {
         self.verified.connection.rtt()
+    }
+
+    /// Asks to stop the match, or to let it go on. Only a player who is alone in the room can stop
+    /// it, and it goes on when anyone joins.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.core.request(&LobbyRequest::Pause(is_paused));
+    }
+
+    /// Whether the match is stopped for this player.
+    pub fn is_paused(&self) -> bool {
+        self.core.is_paused()
+    }
+
+    /// Asks for [`statistics`](Self::statistics) to be brought up to date.
+    pub fn fetch_statistics(&mut self) {
+        self.core.request(&LobbyRequest::Statistics);
+    }
+
+    /// Each player's figures in the order of the line-up, as they were last fetched. The final ones
+    /// come unasked, before [`Event::MatchEnded`](crate::Event::MatchEnded).
+    pub fn statistics(&self) -> &[PlayerStatistics] {
+        self.core.statistics()
     }
 
     /// Bends a part of this player's body for show, in radians, until it is set again.

@@ -118,6 +118,12 @@ async fn a_host_with_a_home_keeps_each_match_there() {
     ada.set_ready(true);
     until(&mut [&mut ada], |it| it.confirmed().is_some_and(|view| view.state.tick().0 > 0)).await;
     host.stop().await.unwrap();
+    let results = std::fs::read_to_string(folder.path().join("results.jsonl")).unwrap();
+    let parts = [r#"{"version":1,"#, r#""abandoned":true"#, r#"{"name":"Ada","team":0,"goals":0,"#];
+    assert!(
+        results.lines().count() == 1 && parts.iter().all(|it| results.contains(it)),
+        "{results}"
+    );
     let files = std::fs::read_dir(folder.path().join("matches")).unwrap();
     let replay =
         files.map(|file| file.unwrap().path()).find(|it| it.extension().unwrap() == "replay");

@@ -79,6 +79,12 @@ impl Hub {
         peer.closed.clone().map_or(Ok(&mut peer.outbox), Err)
     }
 
+    /// Notes a connection's round trip. It goes into the player's statistics, and steers nothing.
+    pub fn note_ping(&mut self, id: PeerId, ping: Duration) {
+        let room = self.peers.get(&id).and_then(|peer| peer.room);
+        room.and_then(|room| self.with_room(room, |room, _| room.note_ping(id, ping)));
+    }
+
     /// The oldest event that has not been polled.
     pub fn poll_event(&mut self) -> Option<HubEvent> {
         self.events.pop()

@@ -24,6 +24,7 @@ pub(crate) struct RunningMatch {
     pub schedule: SwapSchedule,
     pub poses: PoseBlender,
     pub spotlight: Option<PlayerId>,
+    pub is_paused: bool,
     me: Option<PlayerId>,
     snapshots: SnapshotBuffer,
     /// The newest snapshot that the server has been told of.
@@ -39,6 +40,7 @@ impl RunningMatch {
         Self {
             poses: PoseBlender::new(setup.lineup.len()),
             spotlight: None,
+            is_paused: false,
             me: setup.player(me),
             schedule: SwapSchedule::new(setup, era),
             snapshots: SnapshotBuffer::default(),

@@ -38,6 +38,8 @@ pub use lobby::refusal::Refusal;
 pub use lobby::room::{
     Listing, Member, Outcome, PeerId, Phase, Role, RoomId, RoomSettings, Roster,
 };
+pub use lobby::statistics::{HostedPlayer, HostedResult, PlayerStatistics};
+pub use lobby::team::{Kit, TeamSettings};
 pub use lobby::text::{Line, Password, TextError};
 pub use moderation::{Audit, Authority, Ban, Command, Level, LevelError, Order, Standing, Term};
 pub use outbox::Outbox;

@@ -37,8 +37,13 @@ pub const MAX_MEMBERS: usize = MAX_PLAYERS + MAX_SPECTATORS + MAX_OFFICIALS;
 pub const MAX_NAME_CHARS: usize = 32;
 /// The length of a match.
 pub const MAX_MATCH_LENGTH: Ticks = Ticks(3 * 60 * 60 * TICK_RATE);
+/// The break between two periods, which is otherwise a twentieth of the match's length.
+pub const MAX_INTERVAL: Ticks = Ticks(15 * TICK_RATE);
+/// Extra time, which is otherwise a third of the match's length.
+pub const MAX_EXTRA_TIME: Ticks = Ticks(10 * 60 * TICK_RATE);
 /// The highest tick that a message may name, which is past the end of any match: the clock can
-/// stand still for as long as the match is, and each half can run over.
+/// stand still for as long as the match is, and half an hour holds extra time, the breaks, the last
+/// half's running over and the longest shoot-out.
 pub const MAX_TICK: i32 = (2 * MAX_MATCH_LENGTH.0 + 30 * 60 * TICK_RATE) as i32;
 /// Silence after which a connection is given up, in milliseconds.
 pub const IDLE_TIMEOUT_MS: u32 = 10_000;
@@ -159,9 +164,11 @@ pub const MAX_QUEUED_RECORDING_CHUNKS: usize = 8 * MAX_ROOMS;
 
 /// A name in four-byte characters, with room for the key and the numbers that go with it.
 const LIST_ENTRY_BYTES: usize = 4 * MAX_NAME_CHARS + 64;
+/// The same for a room, which has no key but has its two teams.
+const ROOM_ENTRY_BYTES: usize = 4 * MAX_NAME_CHARS + 2 * crate::TeamSettings::MAX_NAME_BYTES + 56;
 
-const _: () = assert!(MAX_ROOMS * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
-const _: () = assert!((MAX_MEMBERS + 1) * LIST_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
+const _: () = assert!(MAX_ROOMS * ROOM_ENTRY_BYTES < MAX_MESSAGE_BYTES);
+const _: () = assert!((MAX_MEMBERS + 1) * LIST_ENTRY_BYTES + ROOM_ENTRY_BYTES <= MAX_MESSAGE_BYTES);
 // An honest download, with the largest message behind it, must not look like a stalled peer.
 const _: () = assert!(CHUNKS_IN_FLIGHT * CHUNK_BYTES + MAX_MESSAGE_BYTES < MAX_BACKLOG_BYTES);
 const _: () = assert!(MAX_RULINGS_PER_TICK + 2 * MAX_PLAYERS <= replay::MAX_RULINGS);

@@ -30,11 +30,14 @@ pub enum Bounds {
 /// Each setting, by its name in a [`Profile`](crate::Profile).
 pub const SETTINGS: &[(&str, Bounds)] = &[
     ("assist", Bounds::Switch { default: true }),
-    ("camera", Bounds::Choice(&["follow", "broadcast", "overhead"])),
+    ("camera", Bounds::Choice(&["follow", "ball", "broadcast", "overhead"])),
     ("camera_distance", Bounds::Number { low: 2.0, high: 20.0, default: 7.0 }),
     ("field_of_view", Bounds::Number { low: 50.0, high: 110.0, default: 70.0 }),
+    ("fullscreen", Bounds::Switch { default: false }),
     ("goal_replays", Bounds::Switch { default: true }),
     ("invert_look", Bounds::Switch { default: false }),
+    ("mouse_lock", Bounds::Switch { default: false }),
+    ("right_drag", Bounds::Switch { default: false }),
     ("sensitivity", Bounds::Number { low: 0.1, high: 10.0, default: 1.0 }),
     ("show_chat", Bounds::Switch { default: true }),
     ("show_controls", Bounds::Switch { default: true }),

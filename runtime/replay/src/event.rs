@@ -48,6 +48,14 @@ pub enum EventKind {
     NewPlaybook,
     /// A player who had left came back.
     Returned,
+    /// The match was level, and went to extra time.
+    ExtraTime,
+    /// The match was level, and went to a shoot-out.
+    ShootOut,
+    /// A kick of the shoot-out went in.
+    ShootOutGoal,
+    /// A kick of the shoot-out did not.
+    ShootOutMiss,
     /// Something that only a later release knows.
     #[serde(other)]
     Unknown,

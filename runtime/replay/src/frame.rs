@@ -18,7 +18,7 @@ pub enum MatchStatus {
     /// The ball is in play.
     #[default]
     Playing = 0,
-    /// A restart is waiting to be taken.
+    /// A restart is waiting to be taken, or the teams are at a break.
     Restart = 1,
     /// A goal is being celebrated.
     Goal = 2,
@@ -124,7 +124,8 @@ pub struct ReplayFrame {
     pub clock: u32,
     /// Home's goals, then away's.
     pub score: [u16; 2],
-    /// 1 or 2, or 0 in a match without halves.
+    /// 1 or 2, or 0 in a match without halves. Extra time is 3 and 4. In a shoot-out it is 5 for the
+    /// home team's kicks, and 6 for the away team's.
     pub half: u8,
     /// What the match was doing.
     pub status: MatchStatus,
@@ -132,6 +133,13 @@ pub struct ReplayFrame {
     pub players: Vec<PlayerPose>,
     /// The match ball first.
     pub balls: Vec<BallPose>,
+}
+
+impl ReplayFrame {
+    /// Whether the ground is drawn turned about the centre spot.
+    pub fn has_changed_ends(&self) -> bool {
+        self.half > 0 && self.half.is_multiple_of(2)
+    }
 }
 
 fn to_steps(position: Vec3) -> [i16; 3] {

@@ -16,6 +16,10 @@ const SETUP: Tag = *b"SETU";
 const PLAYBOOK: Tag = *b"BOOK";
 const TICKS: Tag = *b"TICK";
 
+/// The version of the simulation that differs from this one only in that no net or board is solid.
+const OPEN_GROUND_VERSION: u32 = 1;
+const _: () = assert!(VERSION == 2, "decide whether logs of earlier versions still play the same");
+
 const MODES: [Mode; 3] = [Mode::Full, Mode::Semi, Mode::Manual];
 
 /// A mode's name in the log. A new mode must also go in [`MODES`], to be read.
@@ -39,6 +43,12 @@ struct LoggedSetup {
     seed: u64,
     length: u32,
     halves: bool,
+    #[serde(default)]
+    interval: u32,
+    #[serde(default)]
+    extra_time: u32,
+    #[serde(default)]
+    shoot_out: bool,
     mode: String,
     lineup: Vec<(Side, bool)>,
     denied: [Vec<u16>; 2],
@@ -50,6 +60,9 @@ impl LoggedSetup {
             seed: setup.seed,
             length: setup.length.0,
             halves: setup.halves,
+            interval: setup.interval.0,
+            extra_time: setup.extra_time.0,
+            shoot_out: setup.shoot_out,
             mode: mode_name(setup.mode).to_owned(),
             lineup: setup.lineup.iter().map(|place| (place.team.into(), place.keeper)).collect(),
             denied: setup.denied.each_ref().map(|moves| moves.iter().map(|id| id.0).collect()),
@@ -62,6 +75,8 @@ impl LoggedSetup {
         let mode = MODES.into_iter().find(|&mode| mode_name(mode) == self.mode);
         setup.mode = mode.ok_or_else(|| ReadError::invalid("its referee's mode is unknown"))?;
         (setup.seed, setup.length, setup.halves) = (self.seed, Ticks(self.length), self.halves);
+        (setup.interval, setup.extra_time) = (Ticks(self.interval), Ticks(self.extra_time));
+        setup.shoot_out = self.shoot_out;
         setup.denied = self.denied.map(|moves| moves.into_iter().map(MoveId).collect());
         Ok(setup)
     }
@@ -193,10 +208,11 @@ impl InputLog {
         while ahead.next()?.is_some() {}
 
         let LogOrigin { simulation, release } = blocks::json(blocks.expect(HEAD)?)?;
-        if simulation != VERSION {
+        if ![OPEN_GROUND_VERSION, VERSION].contains(&simulation) {
             return Err(LogError::OtherSimulation { simulation, release });
         }
-        let setup = blocks::json::<LoggedSetup>(blocks.expect(SETUP)?)?.into_setup()?;
+        let mut setup = blocks::json::<LoggedSetup>(blocks.expect(SETUP)?)?.into_setup()?;
+        setup.is_enclosed = simulation != OPEN_GROUND_VERSION;
         let load = |playbook| {
             let game = Game::new(Arc::new(Playbook::from_bytes(playbook)?), setup.clone());
             game.map_err(|error| LogError::from(ReadError::Invalid(error.to_string())))

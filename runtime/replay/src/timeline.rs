@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::limits::TICKS_PER_SECOND;
-use crate::{CallStatus, EventKind, Replay, ReplayEvent, ReplayHeader};
+use crate::{CallStatus, EventKind, Replay, ReplayEvent, ReplayHeader, Side};
 
 /// A number of ticks that displays as minutes and seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,10 @@ impl EventKind {
             | Self::SecondYellow
             | Self::RedCard
             | Self::HalfTime
+            | Self::ExtraTime
+            | Self::ShootOut
+            | Self::ShootOutGoal
+            | Self::ShootOutMiss
             | Self::FullTime
             | Self::Left
             | Self::Returned
@@ -59,6 +63,22 @@ impl EventKind {
 }
 
 impl Replay {
+    /// The kicks that each team scored in a shoot-out, if there was one.
+    pub fn shoot_out(&self) -> Option<[usize; 2]> {
+        let goals = |side| {
+            let kicks = self.events().iter().filter(|it| it.kind == EventKind::ShootOutGoal);
+            kicks.filter(|it| it.side == Some(side)).count()
+        };
+        let was_held = self.events().iter().any(|it| it.kind == EventKind::ShootOut);
+        was_held.then(|| [Side::Home, Side::Away].map(goals))
+    }
+
+    /// The match clock at what a clip is about. The clip itself runs on past that.
+    pub fn subject_time(&self) -> MatchTime {
+        let subject = self.timeline().filter(|it| it.text == self.header().title).last();
+        subject.map_or(MatchTime(self.last_frame().clock), |it| it.clock)
+    }
+
     /// Every event but the start of a move and those of a later release.
     pub fn timeline(&self) -> impl Iterator<Item = TimelineEntry<'_>> {
         let listed = self
@@ -72,7 +92,10 @@ impl Replay {
                 None | Some(CallStatus::Dismissed) => event.kind.is_major(),
                 Some(CallStatus::Referred | CallStatus::Unattended | CallStatus::Unknown) => false,
             };
-            let clock = MatchTime(frame.clock.saturating_add(event.tick - frame.tick));
+            // The clock may be standing still, so it goes no farther than the next frame's.
+            let next = self.frames().get(self.frame_at(event.tick) + 1).unwrap_or(frame);
+            let clock = frame.clock.saturating_add(event.tick - frame.tick).min(next.clock);
+            let clock = MatchTime(clock);
             TimelineEntry { event, clock, text: self.header().describe(event), major }
         })
     }
@@ -107,6 +130,10 @@ impl ReplayHeader {
             EventKind::SecondYellow => format!("Second yellow and a red card{}", player("for")),
             EventKind::RedCard => format!("Red card{}", player("for")),
             EventKind::HalfTime => "Half-time".to_owned(),
+            EventKind::ExtraTime => "Level: extra time".to_owned(),
+            EventKind::ShootOut => "Level: a shoot-out".to_owned(),
+            EventKind::ShootOutGoal => format!("Penalty scored{}{}", club("for"), player("by")),
+            EventKind::ShootOutMiss => format!("Penalty missed{}{}", club("for"), player("by")),
             EventKind::FullTime => "Full time".to_owned(),
             EventKind::Left => {
                 format!("{} left the match", look.map_or("A player", |look| &look.name))

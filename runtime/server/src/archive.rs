@@ -32,6 +32,7 @@ pub struct Archive {
     used: u64,
     /// The name of each match that is being recorded, by its seed.
     running: BTreeMap<u64, String>,
+    pub(crate) results: Option<PathBuf>,
 }
 
 /// The folder for recordings cannot be made or read.
@@ -51,7 +52,19 @@ impl Archive {
         let found = fs::create_dir_all(folder).and_then(|()| recordings(folder));
         let found = found.map_err(|source| ArchiveError { folder: folder.to_owned(), source })?;
         let used = found.values().map(|it| it.bytes).sum();
-        Ok(Self { folder: folder.to_owned(), budget, used, running: BTreeMap::new() })
+        Ok(Self {
+            folder: folder.to_owned(),
+            budget,
+            used,
+            running: BTreeMap::new(),
+            results: None,
+        })
+    }
+
+    /// Also adds each match's result to this file, for a server that has no database.
+    #[must_use]
+    pub fn with_results(self, file: PathBuf) -> Self {
+        Self { results: Some(file), ..self }
     }
 
     /// After a failure the match's files are left as they are, since a gap would spoil them.

@@ -15,6 +15,7 @@ mod handle;
 mod identity;
 mod log;
 mod private_file;
+mod results_file;
 mod stats;
 mod tick_loop;
 mod tick_thread;

@@ -13,6 +13,7 @@ use tracing::warn;
 
 use crate::handle::HubJob;
 use crate::log::log;
+use crate::results_file::ResultsFile;
 use crate::transport::{Clocks, Transport};
 use crate::{Archive, ServerStats};
 
@@ -45,6 +46,7 @@ pub(crate) struct TickLoop {
     /// The hub's time zero.
     started: Instant,
     archive: Option<(mpsc::Sender<RecordingChunk>, JoinHandle<()>)>,
+    results: ResultsFile,
     channels: HubChannels,
 }
 
@@ -55,6 +57,7 @@ impl TickLoop {
         archive: Option<Archive>,
         channels: HubChannels,
     ) -> Self {
+        let results = ResultsFile::new(archive.as_ref().and_then(|it| it.results.clone()));
         let archive = archive.map(|mut archive| {
             let (chunks, mut inbox) = mpsc::channel(CHUNKS_IN_TRANSIT);
             let store = move || {
@@ -63,7 +66,7 @@ impl TickLoop {
             };
             (chunks, tokio::task::spawn_blocking(store))
         });
-        Self { transport, hub, started: Instant::now(), archive, channels }
+        Self { transport, hub, started: Instant::now(), archive, results, channels }
     }
 
     pub async fn run(mut self, mut control: watch::Receiver<ServerControl>) {
@@ -114,6 +117,7 @@ impl TickLoop {
         let listener = self.channels.events.take();
         while let Some(event) = self.hub.poll_event() {
             log(&event);
+            self.results.record(&event);
             if let Some(listener) = &listener {
                 let _ = listener.send(event).await;
             }
@@ -130,6 +134,7 @@ impl TickLoop {
     }
 
     async fn end_recordings(&mut self) {
+        self.results.finish().await;
         let Some((chunks, writer)) = self.archive.take() else { return };
         while let Some(chunk) = self.hub.poll_recording_chunk()
             && chunks.send(chunk).await.is_ok()
@@ -154,6 +159,7 @@ impl TickLoop {
             && let Some(event) = self.hub.poll_event()
         {
             log(&event);
+            self.results.record(&event);
             if let Some(listener) = &self.channels.events {
                 let _ = listener.try_send(event);
             }

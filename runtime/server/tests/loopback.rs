@@ -152,7 +152,8 @@ async fn a_client_that_stops_running_holds_nobody_up() {
     active.set_ready(true);
 
     let (outcome, _) = result(&mut active).await;
-    assert_eq!(outcome.ticks, Ticks(60));
+    // With its half-time break.
+    assert_eq!(outcome.ticks, Ticks(63));
     assert_eq!(result(&mut stalled).await.0, outcome);
 }
 

@@ -67,8 +67,19 @@ pub enum Event {
     /// A foul went into its offender's record with no restart of its own, because a goal followed or
     /// a graver foul came with it.
     Booked(Call),
-    /// The first half ended.
+    /// The first half ended, of the match or of extra time.
     HalfTime,
+    /// The match is level at the end of its length, and extra time follows.
+    ExtraTime,
+    /// The match is level at its end, and a shoot-out follows.
+    ShootOut,
+    /// A kick of the shoot-out is over.
+    ShootOutKick {
+        /// Who took it.
+        by: PlayerId,
+        /// Whether it went in.
+        scored: bool,
+    },
     /// A team was given a restart.
     Restart(Restart, Team),
     /// In training, a launcher fired, or a ball came off another piece.
@@ -88,13 +99,19 @@ impl Event {
         match *self {
             Self::Move(play, _) | Self::Shot { by: play, .. } | Self::Pass(play) => is_play(play),
             Self::Foul { by, on } => is_play(by) && is_player(on),
-            Self::Deflected(player) | Self::Received(player) | Self::Save(player) => {
-                is_player(player)
-            }
+            Self::Deflected(player)
+            | Self::Received(player)
+            | Self::Save(player)
+            | Self::ShootOutKick { by: player, .. } => is_player(player),
             Self::Goal { by, .. } => by.is_none_or(is_play),
             Self::Referee(call, _) | Self::Booked(call) => call.offender.is_none_or(is_player),
             Self::Piece(..) => game.routine().is_some(),
-            Self::Woodwork | Self::HalfTime | Self::Restart(..) | Self::FullTime => true,
+            Self::Woodwork
+            | Self::HalfTime
+            | Self::ExtraTime
+            | Self::ShootOut
+            | Self::Restart(..)
+            | Self::FullTime => true,
         }
     }
 }

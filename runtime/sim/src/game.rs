@@ -8,7 +8,7 @@ use setpiece_playbook::{Category, MoveId, Named, Playbook, Rules, Ticks};
 use crate::ball::BallPhysics;
 use crate::lanes::set_bits;
 use crate::move_timeline::MoveTimeline;
-use crate::player::{BodyPhysics, PlayerContext, Spring, SpringId};
+use crate::player::{BodyPhysics, Hindrance, PlayerContext, Spring, SpringId};
 use crate::referee::RefereeStep;
 use crate::training::{self, Routine, RoutineState};
 use crate::{
@@ -214,11 +214,19 @@ impl Game {
     /// Whether a move would start if its moveset were equipped and it were pressed now.
     #[inline]
     pub fn can_start(&self, state: &State, player: PlayerId, id: MoveId) -> bool {
-        let (team, input) = (self.place(player).team, Input::default());
-        state[player].can_start(
-            &PlayerContext { game: self, id: player, team, input, balls: &state.balls },
-            id,
-        )
+        state[player].can_start(&self.idle_context(state, player), id)
+    }
+
+    /// What makes [`Self::can_start`] false.
+    #[doc(hidden)]
+    pub fn hindrance(&self, state: &State, player: PlayerId, id: MoveId) -> Option<Hindrance> {
+        state[player].hindrance(&self.idle_context(state, player), id)
+    }
+
+    #[inline]
+    fn idle_context<'a>(&'a self, state: &'a State, id: PlayerId) -> PlayerContext<'a> {
+        let (team, input) = (self.place(id).team, Input::default());
+        PlayerContext { game: self, id, team, input, balls: &state.balls }
     }
 
     /// How many steps from now a player can next start a move, if nothing else stops it. Unlike

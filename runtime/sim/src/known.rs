@@ -2,7 +2,7 @@
 //!
 //! A `match` on `value.known()` needs no catch-all arm, so it stops compiling when a variant is added.
 
-use crate::{Card, Decision, Mode, MovePhase, Phase, Restart, Verdict};
+use crate::{Card, Decision, Mode, MovePhase, Period, Phase, Restart, Verdict};
 
 macro_rules! twins {
     ($($ty:ident as $known:ident [$($variant:ident),+];)+) => {$(
@@ -24,7 +24,8 @@ macro_rules! twins {
 }
 
 twins! {
-    Phase as KnownPhase [Playing, Restart, Goal, Deciding, Review, FullTime];
+    Phase as KnownPhase [Playing, Restart, Goal, Deciding, Review, FullTime, Break];
+    Period as KnownPeriod [FirstHalf, SecondHalf, ExtraFirstHalf, ExtraSecondHalf, ShootOut];
     Restart as KnownRestart [KickOff, ThrowIn, Corner, GoalKick, FreeKick, Penalty, DropBall];
     Decision as KnownDecision [Goal, ThrowIn, Corner, GoalKick, Offside, Foul, Penalty, SecondTouch];
     Card as KnownCard [Yellow, SecondYellow, Red];

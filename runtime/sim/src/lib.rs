@@ -2,7 +2,8 @@
 //!
 //! A [`Game`] holds what never changes during a match, and a [`State`] holds what does. The same
 //! playbook, set-up and inputs give the same bits on every machine. Y is up, X runs from goal to
-//! goal, the home team attacks +X, and lengths are in studs.
+//! goal, the home team attacks +X all match, and lengths are in studs. A change of ends turns the
+//! ground around the players: see [`Period::has_changed_ends`].
 //!
 //! ```
 //! use setpiece_playbook::Draft;
@@ -31,6 +32,7 @@
 
 mod ball;
 mod contact;
+mod enclosure;
 mod event;
 mod frame_data;
 mod game;
@@ -70,7 +72,9 @@ pub use input::{Aim, Foot, Input};
 pub use phase::{Phase, Restart, SetPiece};
 pub use pitch::Pitch;
 pub use player::{Body, Duty, MovePhase, MoveState, Player, Rig, Running};
-pub use referee::{Ballot, Call, Card, Decision, Mode, Panel, Record, Referee, Ruling, Verdict};
+pub use referee::{
+    Ballot, Call, Card, Decision, Mode, Panel, Period, Record, Referee, Ruling, ShootOut, Verdict,
+};
 pub use setup::{MAX_PLAYERS, MAX_TEAM_SIZE, Place, PlayerId, Setup, SetupError, Team};
 pub use state::State;
 pub use tally::{MoveTally, Tally, TeamTally};
@@ -82,9 +86,10 @@ pub mod internal {
     pub use crate::frame_data::{DrillBody, DrillFrame, DrillRecording, DrillTake, record_drill};
     pub use crate::geometry::flat;
     pub use crate::known::{
-        KnownCard, KnownDecision, KnownMode, KnownMovePhase, KnownPhase, KnownRestart, KnownVerdict,
+        KnownCard, KnownDecision, KnownMode, KnownMovePhase, KnownPeriod, KnownPhase, KnownRestart,
+        KnownVerdict,
     };
-    pub use crate::player::MAX_LATENESS;
+    pub use crate::player::{Hindrance, MAX_LATENESS};
     pub use crate::referee::{GoalLineCrossing, MAX_SEATS};
     pub use crate::rng::PlayerRng;
     pub use crate::rotations::rotations_past_sprint;
@@ -96,7 +101,7 @@ use internal::{MAX_BALLS, PlayerRng, flat, parry};
 
 /// The version of the simulation. It goes up whenever the same playbook and inputs would play, hash
 /// or measure differently than in the last release, or an input or a ruling changes its wire form.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The length of a tick, in seconds.
 const DT: f32 = 1.0 / setpiece_playbook::TICK_RATE as f32;

@@ -69,6 +69,11 @@ pub enum Phase {
     },
     /// The match is over.
     FullTime,
+    /// The clock is stopped between two periods, or between two kicks of a shoot-out.
+    Break {
+        /// Ticks until play goes on.
+        left: u16,
+    },
 }
 
 impl Phase {
@@ -80,9 +85,11 @@ impl Phase {
                 let anyone = !matches!(piece.kind, Restart::Penalty | Restart::ThrowIn);
                 piece.wait == 0 && piece.team == team && (anyone || piece.taker == player)
             }
-            Self::Goal { .. } | Self::Deciding { .. } | Self::Review { .. } | Self::FullTime => {
-                false
-            }
+            Self::Goal { .. }
+            | Self::Deciding { .. }
+            | Self::Review { .. }
+            | Self::FullTime
+            | Self::Break { .. } => false,
         }
     }
 

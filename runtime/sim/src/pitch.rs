@@ -34,6 +34,9 @@ impl Pitch {
     /// How far beyond the lines a player can go.
     #[doc(hidden)]
     pub const RUN_OFF: f32 = 16.0;
+    /// How far beyond the lines the boards stand, which leaves room for a sliding player's legs.
+    #[doc(hidden)]
+    pub const BOARDS: f32 = Self::RUN_OFF + 5.0;
 
     pub(crate) fn new(rules: &PitchRules, team_size: usize) -> Self {
         let missing = (MAX_TEAM_SIZE - team_size) as f32 / (MAX_TEAM_SIZE - 1) as f32;
@@ -54,6 +57,11 @@ impl Pitch {
     /// The middle of the goal line that `team` defends.
     pub fn goal_of(&self, team: Team) -> Vec3 {
         Vec3::new(-team.attack() * self.half_length, 0.0, 0.0)
+    }
+
+    /// The penalty spot in front of the goal that `team` defends.
+    pub(crate) fn penalty_spot(&self, team: Team) -> Vec3 {
+        self.goal_of(team) + Vec3::X * team.attack() * (self.area_length * 2.0 / 3.0)
     }
 
     /// How far in front of `team`'s own goal line a point is. Behind the line it is negative.

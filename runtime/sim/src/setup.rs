@@ -70,6 +70,16 @@ pub struct Setup {
     pub length: Ticks,
     /// Whether the match has a half-time, after which the other team kicks off.
     pub halves: bool,
+    /// How long the clock stands still between two periods, up to a minute.
+    pub interval: Ticks,
+    /// How long is added to a match that ends level, with a half-time if the match has one.
+    pub extra_time: Ticks,
+    /// Whether a match that is still level is decided by penalties.
+    pub shoot_out: bool,
+    /// Whether nets stop players, and boards the ball. In an input log of version 1 of the
+    /// simulation they do not.
+    #[doc(hidden)]
+    pub is_enclosed: bool,
     /// How much the referee decides alone.
     pub mode: Mode,
     /// The players. A team may be empty, and the larger one sets the size of the pitch.
@@ -80,11 +90,16 @@ pub struct Setup {
 
 impl Setup {
     /// Two halves of five minutes for these players, in full mode, with every move allowed.
+    /// The second follows the first at once, and a level match is a draw.
     pub fn new(lineup: Vec<Place>) -> Self {
         Self {
             seed: 0,
             length: Ticks(600 * TICK_RATE),
             halves: true,
+            interval: Ticks(0),
+            extra_time: Ticks(0),
+            shoot_out: false,
+            is_enclosed: true,
             mode: Mode::Full,
             lineup,
             denied: [Vec::new(), Vec::new()],

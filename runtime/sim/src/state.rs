@@ -8,7 +8,7 @@ use setpiece_playbook::Ticks;
 
 use crate::player::Roster;
 use crate::training::{MAX_LAUNCHED, RoutineState};
-use crate::{Ball, Body, Heading, Phase, Player, PlayerId, Referee};
+use crate::{Ball, Body, Heading, Period, Phase, Player, PlayerId, Referee};
 
 /// Balls in play at once: the match ball, and those that training's launchers fire.
 pub const MAX_BALLS: usize = 1 + MAX_LAUNCHED;
@@ -32,7 +32,7 @@ impl State {
         self.tick
     }
 
-    /// The time on the match clock: the ticks, less those spent waiting for a decision.
+    /// The time on the match clock: the ticks, less those of decisions, breaks and a shoot-out.
     pub fn clock(&self) -> Ticks {
         Ticks(self.tick.0.saturating_sub(self.referee.stopped))
     }
@@ -45,6 +45,11 @@ impl State {
     /// The home team's goals, then the away team's.
     pub fn score(&self) -> [u16; 2] {
         self.score
+    }
+
+    /// The part of the match that is being played. In a break, it is the one that has just ended.
+    pub fn period(&self) -> Period {
+        self.referee.period()
     }
 
     /// Whether the ball is in play, and if not, why.

@@ -4,7 +4,7 @@ use crate::contact::{self, Incidents, Motions};
 use crate::lanes::set_bits;
 use crate::player::{self, PlayerContext};
 use crate::referee::RefereeStep;
-use crate::{Ball, Events, Game, Input, Phase, Play, PlayerId, Ruling, State, training};
+use crate::{Ball, Events, Game, Input, Phase, Play, PlayerId, Ruling, State, enclosure, training};
 
 impl Game {
     /// Plays one tick, with one input for each player. A player with none stands still.
@@ -84,11 +84,15 @@ impl Game {
         }
         let mut motions = Motions::default();
         motions.note(self, state, |id| input_of(id).is_some());
+        let shoot_out = state.referee.shoot_out;
+        let inputs = if shoot_out.is_some() { &[] } else { inputs };
         for at in set_bits(state.players.step_runners(self, inputs)) {
             let (id, player, balls) = (PlayerId(at as u8), &mut state.players[at], &state.balls);
             match input_of(id) {
                 _ if !player.is_playing() => {}
                 Some(&input) => {
+                    let is_watching = shoot_out.is_some_and(|it| !it.involves(id));
+                    let input = if is_watching { Input::default() } else { input };
                     let team = self.place(id).team;
                     player.step(&PlayerContext { game: self, id, team, input, balls }, events);
                     motions.note_slide(self, id, player);
@@ -96,6 +100,7 @@ impl Game {
                 None => player.body.coast(self),
             }
         }
+        enclosure::hold_players(self, state);
         player::push_apart(self, state);
         for ruling in rulings {
             if let Ruling::Deny(id) = ruling
@@ -110,6 +115,9 @@ impl Game {
         }
         let mut incidents = Incidents::default();
         contact::step_balls(self, state, &mut motions, events, &mut incidents);
+        if state.phase != Phase::Playing {
+            enclosure::hold_ball(self, &mut state.balls[0]);
+        }
         state.tick.0 = state.tick.0.saturating_add(1);
         match self.routine() {
             None => RefereeStep { game: self, state, events }.judge_tick(&incidents),

@@ -37,7 +37,7 @@ pub use self::location::{DatabaseLocation, LocationError};
 pub use self::players::{FOREVER, NameClaim, StoredPlayer};
 pub use self::profile::StoredProfile;
 pub use self::receipts::{GrantOutcome, Receipt};
-pub use self::results::{MatchResult, PlayerTotals, StoredAppearance};
+pub use self::results::{MatchResult, PlayerTotals, StoredAppearance, StoredStatistics};
 
 /// A database. Its clones share their connections, which are made again as needed.
 #[derive(Clone)]

@@ -9,6 +9,7 @@ import { lensOf } from "../../../reports/src/pages/replay/cameras.js";
 import { drawNames } from "../../../reports/src/pages/replay/labels.js";
 import { Viewport } from "../../../reports/src/pages/scene/viewport.js";
 import { Playback, changeEnds } from "../../../reports/src/pages/replay/playback.js";
+import { Scoreboard } from "../../../reports/src/pages/replay/scoreboard.js";
 import { open } from "../support/browser.js";
 import { scratch, setpiece } from "../support/setpiece.js";
 
@@ -67,6 +68,23 @@ test("the page's decoder reads what the crate's does, and a kicking leg is shown
   assert.ok(Math.abs(Math.hypot(x - 1772 / 32, z) - Math.hypot(38, 7) / 16) < 1e-9 && x > 57 && z > 0);
   assert.equal(players[1].move, "shot");
   assert.equal(playback.at(78).balls[0].position[0], (balls[0].position[0] + playback.at(80).balls[0].position[0]) / 2);
+});
+
+test("extra time changes ends again, and the scoreboard follows breaks and a shoot-out", () => {
+  const [recorded, shown] = [0, 1].map(() => readReplay(fixture));
+  shown.frames.forEach((frame, at) => Object.assign(frame, { half: Math.min(1 + Math.floor(at / 4), 6), status: 0 }));
+  changeEnds(shown);
+  const isTurned = (at) => shown.frames[at].players[0][0] === -recorded.frames[at].players[0][0];
+  assert.deepEqual([1, 5, 9, 13, 17, 21].map(isTurned), [false, true, false, true, false, true]);
+
+  const event = (at, kind, side) => ({ tick: shown.frames[at].tick, kind, side });
+  shown.events = [event(6, "extra_time"), event(17, "shoot_out_goal", "home"), event(21, "shoot_out_miss", "away")];
+  const board = new Scoreboard(shown);
+  assert.deepEqual(
+    [5, 7, 8, 16].map((at) => board.period(shown.frames[at])),
+    ["2nd", "Extra time next", "Extra 1st", "Penalties"],
+  );
+  assert.equal(board.score({ ...shown.frames[22], score: [2, 2] }), "2 (1) – (0) 2");
 });
 
 test("the teams change ends at half-time, and nobody is seen crossing the pitch", () => {

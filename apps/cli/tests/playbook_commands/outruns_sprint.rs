@@ -7,8 +7,8 @@ use crate::sandbox::Sandbox;
 /// The shipped playbook with one more moveset, whose moves are in `category`.
 fn with_moves(category: &str, moves: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
-    let table = |(at, (name, keys))| format!("[moves.{name}]\ninput = \"F{at}\"\n{keys}\n");
-    let tables: String = (1..).zip(moves.iter().copied()).map(table).collect();
+    let table = |(at, (name, keys))| format!("[moves.{name}]\ninput = \"{at}\"\n{keys}\n");
+    let tables: String = "QERTFG".chars().zip(moves.iter().copied()).map(table).collect();
     sandbox.write("club/movesets/Extra.toml", tables);
     let balance = sandbox.text("club/balance.toml");
     let (before, after) = balance.split_once(&format!("[categories.{category}]")).unwrap();

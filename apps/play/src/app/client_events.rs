@@ -12,7 +12,7 @@ use crate::hud::Hud;
 use crate::match_view::MatchView;
 use crate::preferences_store;
 use crate::screens::full_time::FullTimeScreen;
-use crate::session::ControlledClient;
+use crate::session::{ControlledClient, SessionKind};
 use crate::theme::{ACCENT, DANGER, WARNING};
 
 impl App {
@@ -29,8 +29,12 @@ impl App {
             match event {
                 Event::MatchStarted => {
                     let is_training = controlled.client.training().is_some();
+                    let lesson = self.session.as_ref().and_then(|it| match it.kind {
+                        SessionKind::Lesson(lesson) => Some(lesson),
+                        _ => None,
+                    });
                     (self.live, self.modal, controlled.controls) =
-                        (Some(MatchView::new(is_training)), None, Default::default());
+                        (Some(MatchView::new(is_training, lesson)), None, Default::default());
                     self.hud = Hud::default();
                     self.clips.clear();
                 }
@@ -38,7 +42,11 @@ impl App {
                     self.live
                         .iter_mut()
                         .for_each(|it| it.fetch_missed_clips(&mut controlled.client));
-                    let card = self.live.take().and_then(|live| FullTimeScreen::new(live, outcome));
+                    let statistics = controlled.client.statistics().to_vec();
+                    let card = self
+                        .live
+                        .take()
+                        .and_then(|live| FullTimeScreen::new(live, outcome, statistics));
                     if matches!(self.modal, None | Some(Modal::Pause | Modal::Players)) {
                         self.modal = card.map(|it| Modal::FullTime(Box::new(it)));
                     }
@@ -50,6 +58,8 @@ impl App {
                 }
                 // The window asks for clips by itself, and the list says that there are none.
                 Event::Refused(Refusal::NoClips) => {}
+                // It asks for a pause by itself too, and the menu says whether there is one.
+                Event::Refused(Refusal::NotAlone) => {}
                 Event::Refused(why) => self.notices.add(why, DANGER),
                 Event::Ordered(order) => {
                     self.notices.add(order_summary(&order, &controlled.client), ACCENT)

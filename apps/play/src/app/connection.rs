@@ -23,7 +23,16 @@ pub struct PendingConnection {
 }
 
 impl App {
+    /// Opens a session, after closing any that is open.
     pub(super) fn start(&mut self, kind: SessionKind) {
+        if self.session.is_some() {
+            return (self.should_disconnect, self.next_session) = (true, Some(kind));
+        }
+        self.modal = None;
+        // So that one that was named on the command line is in the menu next time.
+        if let SessionKind::Join(invite) = &kind {
+            self.preferences.current.server = invite.to_string();
+        }
         let name = self.preferences.current.name.parse::<Name>();
         let options = name
             .map_err(|why| format!("That name will not do: {why}"))
@@ -35,9 +44,10 @@ impl App {
                 format!("Connecting to {}", invite.address()),
                 invite.fingerprint.is_none().then(|| invite.clone()),
             ),
-            SessionKind::Bots { .. } | SessionKind::Train | SessionKind::Host { .. } => {
-                ("Starting the game".to_owned(), None)
-            }
+            SessionKind::Bots { .. }
+            | SessionKind::Train { .. }
+            | SessionKind::Lesson(_)
+            | SessionKind::Host { .. } => ("Starting the game".to_owned(), None),
         };
         let (playbook, closing) = (Arc::clone(&self.playbook), self.closing.take());
         let task = self.runtime.spawn(async move {
@@ -97,6 +107,9 @@ impl App {
             None => {}
         }
         self.closing = Some(session.close(&self.runtime));
+        if let Some(kind) = self.next_session.take() {
+            self.start(kind);
+        }
     }
 
     fn fail(&mut self, error: Error, changed_certificate: Option<Invite>) {

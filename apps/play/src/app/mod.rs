@@ -2,6 +2,7 @@
 
 mod client_events;
 mod connection;
+mod devices;
 mod modal;
 mod requests;
 mod routing;
@@ -12,22 +13,25 @@ use std::time::Instant;
 use eframe::egui::{self, Align2, Context};
 use setpiece_client::Home;
 use setpiece_playbook::Playbook;
-use setpiece_presentation::Binds;
+use setpiece_presentation::{Binds, GameControl};
 use setpiece_replay::{ClipId, Replay};
 use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 
 use self::connection::PendingConnection;
+use self::devices::Devices;
 use self::modal::Modal;
 use crate::args::Args;
 use crate::backdrop::Backdrop;
 use crate::event_log::EventLog;
 use crate::frame_context::{Focus, FrameContext};
+use crate::gamepad::Gamepad;
 use crate::hud::Hud;
-use crate::keyboard::Keyboard;
 use crate::layers::{self, Layer, LayerContext};
 use crate::match_view::MatchView;
+use crate::menu_input;
 use crate::message_feed::MessageFeed;
+use crate::mouse_capture::MouseCapture;
 use crate::preferences_store::PreferencesStore;
 use crate::render::SceneRenderer;
 use crate::screens::menu::MenuError;
@@ -49,13 +53,18 @@ pub struct App {
     session: Option<GameSession>,
     /// Whether the player has asked to leave, which waits until the client's lock is released.
     should_disconnect: bool,
+    /// What to start once this session has closed.
+    next_session: Option<SessionKind>,
     error: Option<MenuError>,
     server: ServerState,
     /// The clips of the latest match.
     clips: Vec<(ClipId, Arc<Replay>)>,
     modal: Option<Modal>,
     notices: MessageFeed,
-    keyboard: Keyboard,
+    devices: Devices,
+    mouse_capture: MouseCapture,
+    /// Whether the window was last told to fill the screen.
+    is_fullscreen: bool,
     live: Option<MatchView>,
     hud: Hud,
     backdrop: Option<Backdrop>,
@@ -75,6 +84,7 @@ impl App {
         home: Home,
         runtime: Handle,
         renderer: SceneRenderer,
+        gamepad: Gamepad,
     ) -> Self {
         let (mut preferences, warning) = PreferencesStore::open(&home);
         if let Some(name) = &args.name {
@@ -93,12 +103,15 @@ impl App {
             pending: None,
             session: None,
             should_disconnect: false,
+            next_session: None,
             error: warning.map(MenuError::from),
             server: ServerState::default(),
             clips: Vec::new(),
             modal: None,
             notices: MessageFeed::default(),
-            keyboard: Keyboard::default(),
+            devices: Devices::new(gamepad),
+            mouse_capture: MouseCapture::default(),
+            is_fullscreen: false,
             live: None,
             hud: Hud::default(),
             backdrop,
@@ -131,6 +144,17 @@ impl App {
         }
     }
 
+    fn follow_fullscreen(&mut self, frame: &FrameContext<'_>) {
+        let wanted = &mut self.preferences.current.settings.fullscreen;
+        let is_binding = matches!(&self.modal, Some(Modal::Settings(it)) if it.is_capturing());
+        *wanted ^= !is_binding
+            && !frame.ctx.text_edit_focused()
+            && frame.pressed_anywhere(GameControl::Fullscreen);
+        if std::mem::replace(&mut self.is_fullscreen, *wanted) != *wanted {
+            frame.ctx.send_viewport_cmd(egui::ViewportCommand::Fullscreen(*wanted));
+        }
+    }
+
     fn save(&mut self, controlled: Option<&mut ControlledClient>, is_last: bool) {
         if let Err(error) =
             self.preferences.save_if_due(controlled.map(|it| &mut it.client), is_last)
@@ -155,7 +179,6 @@ impl eframe::App for App {
         let seconds =
             std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
         theme::fit(ctx);
-        ctx.input(|input| self.keyboard.read(input));
         let controlled = self.session.as_ref().map(|it| Arc::clone(&it.shared));
         let mut controlled = controlled.as_deref().map(session::lock);
 
@@ -167,10 +190,15 @@ impl eframe::App for App {
                 .or(controlled.client.playbook())
         });
         let playbook = Arc::clone(playbook.unwrap_or(&self.playbook));
-        let (binds, keyboard) =
-            (&Binds::new(&playbook, &self.preferences.current.binds), &self.keyboard.clone());
-        let seconds = seconds.min(LONGEST_FRAME);
-        let frame = FrameContext { ctx, rect, seconds, focus: self.focus(), keyboard, binds };
+        let binds = &match controlled.as_deref_mut() {
+            Some(controlled) => controlled.binds(&playbook).clone(),
+            None => Binds::new(&playbook, &self.preferences.current.binds),
+        };
+        let (seconds, focus) = (seconds.min(LONGEST_FRAME), self.focus());
+        let (keyboard, pad, device) = &self.devices.read(ctx, binds, focus);
+        let frame =
+            FrameContext { ctx, rect, seconds, focus, keyboard, pad, device: *device, binds };
+        self.follow_fullscreen(&frame);
 
         let under_all = ui.painter().add(egui::Shape::Noop);
         if let Some((mut render_scene, is_live)) =
@@ -184,6 +212,7 @@ impl eframe::App for App {
                 players: self.live.as_ref().map_or(&[], |it| &it.players),
                 client: controlled.as_mut().map(|it| &mut it.client),
                 is_live,
+                is_lesson: self.live.as_ref().is_some_and(|it| it.lesson.is_some()),
                 camera: render_scene.camera,
                 shapes: &mut render_scene.shapes,
                 volume: self.preferences.current.settings.volume as f32,
@@ -202,7 +231,14 @@ impl eframe::App for App {
             Align2::CENTER_TOP,
             [0.0, if self.live.is_some() { 112.0 } else { 10.0 }],
         );
+        menu_input::show_focus(ctx);
+        self.mouse_capture.update(ctx, self.live.as_ref().is_some_and(|it| it.is_mouse_locked));
         self.save(controlled.as_deref_mut(), self.should_disconnect);
+    }
+
+    fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
+        let is_in_menu = self.modal.is_some() || self.live.is_none();
+        self.devices.before_frame(ctx, input, is_in_menu);
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

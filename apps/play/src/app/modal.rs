@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use setpiece_presentation::Lesson;
+
 use crate::clip_player::ClipPlayer;
 use crate::screens::full_time::FullTimeScreen;
+use crate::screens::results::ResultsScreen;
 use crate::screens::settings::SettingsScreen;
 
 pub enum Modal {
@@ -15,4 +18,8 @@ pub enum Modal {
     /// The list of clips, with the saved ones' files.
     Clips(Vec<PathBuf>),
     ClipPlayer(Box<ClipPlayer>),
+    /// The list of lessons.
+    Lessons,
+    LessonDone(Lesson),
+    Results(ResultsScreen),
 }

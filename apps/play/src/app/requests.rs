@@ -11,6 +11,8 @@ use super::modal::Modal;
 use crate::clip_files;
 use crate::clip_player::ClipPlayer;
 use crate::hud::HudRequest;
+use crate::results_file;
+use crate::screens::results::ResultsScreen;
 use crate::screens::settings::SettingsScreen;
 use crate::screens::{ScreenRequest, ServerRequest};
 use crate::session::SessionKind;
@@ -42,6 +44,11 @@ impl App {
             }
             ScreenRequest::OpenClips => {
                 self.modal = Some(Modal::Clips(clip_files::list(&self.home)))
+            }
+            ScreenRequest::OpenLessons => self.modal = Some(Modal::Lessons),
+            ScreenRequest::OpenResults => {
+                self.modal =
+                    Some(Modal::Results(ResultsScreen::new(results_file::read(&self.home))))
             }
             ScreenRequest::OpenPlayers => self.modal = Some(Modal::Players),
             ScreenRequest::CloseModal => self.modal = None,
@@ -86,6 +93,7 @@ fn send(client: &mut Client, request: ServerRequest) {
         ServerRequest::SetReady(is_ready) => client.set_ready(is_ready),
         ServerRequest::Say { line, team_only } => client.say(line, team_only),
         ServerRequest::RemoveIdler(peer) => client.remove_idler(peer),
+        ServerRequest::AppointReferee(peer) => client.appoint_referee(peer),
         ServerRequest::Moderate(order) => client.moderate(order),
     }
 }

@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, Context, Key, Ui};
 use setpiece_client::Client;
 use setpiece_playbook::Playbook;
-use setpiece_presentation::GameControl;
+use setpiece_presentation::{GameControl, MouseLook};
 
 use super::App;
 use super::modal::Modal;
@@ -14,7 +14,7 @@ use crate::hud::{HudView, INSET_SIZE};
 use crate::render::RenderScene;
 use crate::screens::lobby::{self, LobbyView, RosterView};
 use crate::screens::menu::{self, MenuView};
-use crate::screens::{ScreenRequest, clips, pause, rooms, settings};
+use crate::screens::{ScreenRequest, clips, lessons, pause, rooms, settings};
 use crate::session::ControlledClient;
 
 /// A screen's name for `--log`, and what the player asked for on it.
@@ -64,6 +64,12 @@ impl App {
     ) -> Option<RenderScene> {
         let (ctx, live) = (frame.ctx, self.live.as_mut()?);
         let settings = &mut self.preferences.current.settings;
+        live.update(frame, &mut controlled.client, self.modal.is_some());
+        if let Some(progress) =
+            live.lesson.as_ref().filter(|it| it.is_over() && self.modal.is_none())
+        {
+            self.modal = Some(Modal::LessonDone(progress.lesson));
+        }
         live.handle_input(frame, controlled, settings);
         self.hud.update(&controlled.client);
 
@@ -112,7 +118,10 @@ impl App {
             Modal::ClipPlayer(player) => {
                 // The camera's keys work in a clip, though a modal is open.
                 let frame = FrameContext { focus: Focus::Playing, ..frame };
-                player.camera_controller.turn(frame.turn(settings));
+                let is_dragging = frame.ctx.input(|it| it.pointer.secondary_down());
+                let by_mouse =
+                    MouseLook::default().turn(frame.keyboard.motion[0], is_dragging, settings);
+                player.camera_controller.turn(frame.turn(settings) + by_mouse);
                 let (scene, sounds) = player.advance(frame.seconds, settings, aspect);
                 for sound in &sounds {
                     self.layers.iter_mut().for_each(|layer| layer.clip_sound(sound));
@@ -120,7 +129,13 @@ impl App {
                 Some(scene)
             }
             Modal::FullTime(screen) => Some(screen.render_scene(aspect)),
-            Modal::Pause | Modal::Players | Modal::Settings(_) | Modal::Clips(_) => None,
+            Modal::Pause
+            | Modal::Players
+            | Modal::Settings(_)
+            | Modal::Clips(_)
+            | Modal::Lessons
+            | Modal::LessonDone(_)
+            | Modal::Results(_) => None,
         }
     }
 
@@ -133,7 +148,16 @@ impl App {
         let Some(modal) = &mut self.modal else { return ("none", Vec::new()) };
         let ctx = frame.ctx;
         let (name, mut requests) = match modal {
-            Modal::Pause => ("pause", pause::show(ctx, self.session.as_ref())),
+            Modal::Pause => (
+                "pause",
+                pause::show(ctx, self.session.as_ref(), client.is_some_and(Client::is_paused)),
+            ),
+            Modal::Lessons => ("lessons", lessons::list(ctx, playbook)),
+            // Esc leaves, since there is nothing to go back to.
+            Modal::LessonDone(lesson) => {
+                return ("lesson done", lessons::done(ctx, *lesson, playbook));
+            }
+            Modal::Results(screen) => ("results", screen.show(ctx)),
             Modal::Players => match client.and_then(roster_view) {
                 Some(room) => ("players", lobby::players(ctx, room)),
                 None => ("players", vec![ScreenRequest::CloseModal]),

@@ -3,67 +3,58 @@
 use eframe::egui::{Align2, Painter, vec2};
 use setpiece_presentation::{GameControl, PlayerSettings};
 
-use super::layout::{MARGIN, ROW};
-use crate::frame_context::FrameContext;
-use crate::theme::{self, TEXT, TRANSLUCENT_PANEL};
+use super::layout::{MARGIN, key_list};
+use crate::frame_context::{FrameContext, InputDevice};
+use crate::theme::{self, TEXT};
 
 /// Shows the list or, if it is hidden, the key that brings it back.
 pub fn show(
     painter: &Painter,
     frame: &FrameContext<'_>,
     is_player: bool,
+    is_training: bool,
     settings: &PlayerSettings,
 ) {
     use GameControl::{
-        Back, Camera, Cancel, Celebrate, Chat, Clips, Forward, Help, Jump, Left, Marker, Overlays,
-        Right, Sprint, SwapFoot, TurnLeft, TurnRight,
-    };
-    let keys = |controls: &[GameControl]| {
-        controls.iter().map(|&it| frame.keys(it)).collect::<Vec<_>>().join(" ")
+        Camera, Cancel, Chat, Clips, Help, Jump, Left, Look, Marker, MouseLock, Overlays, Right,
+        Sprint, Statistics, SwapFoot,
     };
     let corner = frame.rect.right_top() + vec2(-MARGIN, MARGIN + 28.0);
     if !settings.show_controls {
-        theme::pill(
-            painter,
-            corner,
-            Align2::RIGHT_TOP,
-            &format!("{}: controls", keys(&[Help])),
-            13.0,
-            TEXT,
-        );
+        let text = format!("{}: controls", frame.keys(Help));
+        theme::pill(painter, corner, Align2::RIGHT_TOP, &text, 13.0, TEXT);
         return;
     }
-    let row = |control: GameControl| (keys(&[control]), control.label());
-    let mut rows = if is_player {
-        vec![
-            (keys(&[Forward, Left, Back, Right]), "Run"),
-            ("Mouse".to_owned(), "Aim"),
-            ("Hold".to_owned(), "Charge a shot, dribble"),
-            ("Wheel".to_owned(), "Change moveset"),
-            row(Sprint),
-            row(Jump),
-            row(Cancel),
-            row(SwapFoot),
-            row(Celebrate),
-        ]
+    let is_pad = frame.device == InputDevice::Pad;
+    let row = |control: GameControl| (frame.keys(control), control.label());
+    let either = |on_pad: &str, on_keys: &str| if is_pad { on_pad } else { on_keys }.to_owned();
+    let mut rows = Vec::new();
+    if is_player {
+        match frame.device {
+            InputDevice::Mouse => {
+                rows.extend([(frame.run_keys(), "Run"), ("Mouse".to_owned(), "Aim")])
+            }
+            InputDevice::KeysAlone | InputDevice::Pad => {
+                rows.push((frame.run_keys(), "Run and aim"))
+            }
+        }
+        rows.push(("Hold".to_owned(), "Charge a shot, dribble"));
+        rows.push((either("Left Right", "Wheel"), "Change moveset"));
+        rows.extend([Sprint, Jump, Cancel, SwapFoot].map(row));
     } else {
-        vec![(keys(&[Left, Right]), "Follow a player")]
-    };
-    rows.push((keys(&[TurnLeft, TurnRight]), "Turn camera"));
-    rows.extend([Camera, Marker, Clips, Chat, Overlays].map(row));
-    rows.extend([("Esc".to_owned(), "Menu and settings"), (keys(&[Help]), "Hide this")]);
-    let panel = Align2::RIGHT_TOP.anchor_size(corner, vec2(232.0, ROW * rows.len() as f32 + 12.0));
-    painter.rect_filled(panel, 7.0, TRANSLUCENT_PANEL);
-    for (at, (keys, label)) in rows.iter().enumerate() {
-        let left = panel.min + vec2(9.0, 6.0 + ROW * (at as f32 + 0.5));
-        let cap = theme::key_cap(painter, left, keys, TEXT);
-        theme::text(
-            painter,
-            left + vec2((cap.width() + 8.0).max(68.0), 0.0),
-            Align2::LEFT_CENTER,
-            label,
-            14.5,
-            TEXT,
-        );
+        let keys = format!("{} {}", frame.keys(Left), frame.keys(Right));
+        rows.push((either("Left Right", &keys), "Follow a player"));
     }
+    let drag = if settings.right_drag || !is_player {
+        "R-drag".to_owned()
+    } else {
+        format!("{}+Mouse", frame.keys(Look))
+    };
+    rows.extend([(either("R stick", &drag), "Turn camera"), row(Camera)]);
+    rows.extend((is_player && !is_pad).then(|| row(MouseLock)));
+    rows.extend((!is_training).then(|| row(Statistics)));
+    rows.extend([Marker, Clips, Chat, Overlays].map(row).into_iter().filter(|_| !is_pad));
+    rows.push((either("Start", "Esc"), "Menu and settings"));
+    rows.extend((!is_pad).then(|| (frame.keys(Help), "Hide this")));
+    key_list(painter, corner, Align2::RIGHT_TOP, &rows, 14.5);
 }

@@ -4,7 +4,9 @@ mod ball_pointer;
 mod chat_box;
 mod controls_help;
 mod headline;
+mod hotbar;
 mod layout;
+mod lesson_card;
 mod minimap;
 mod move_list;
 mod name_tags;
@@ -12,11 +14,12 @@ mod officials;
 mod power_bar;
 mod request;
 mod scoreboard;
+mod statistics;
 
-use eframe::egui::{Align2, Painter, Vec2, vec2};
+use eframe::egui::{Align2, Painter, Stroke, Vec2, vec2};
 use setpiece_client::{Client, Role};
 use setpiece_playbook::MoveId;
-use setpiece_presentation::{GameControl, PlayerSettings};
+use setpiece_presentation::{Camera, GameControl, PlayerSettings};
 use setpiece_sim::Phase;
 
 use self::layout::MARGIN;
@@ -31,6 +34,9 @@ use crate::theme::{self, ACCENT, BACKGROUND, DANGER, TEXT, WARNING};
 pub const INSET_SIZE: Vec2 = vec2(368.0, 207.0);
 /// Round trips, in milliseconds, from which the ping is shown in amber and then in red.
 const PINGS: [u128; 2] = [90, 180];
+
+/// How long the reason stays that a move did not start.
+const REFUSAL_SECONDS: f32 = 2.0;
 
 /// What the HUD shows on one frame.
 pub struct HudView<'a> {
@@ -90,11 +96,41 @@ impl Hud {
             return Vec::new();
         }
 
-        minimap::show(painter, frame.rect, drawn, view, &live.markers);
-        ball_pointer::show(painter, frame.rect, drawn);
+        if live.lesson.is_none() {
+            minimap::show(painter, frame.rect, drawn, view, &live.markers);
+            ball_pointer::show(painter, frame.rect, drawn);
+        }
+        if live.is_mouse_locked {
+            let middle = frame.rect.lerp_inside(Camera::CROSSHAIR.to_array());
+            painter.circle(middle, 3.0, TEXT, Stroke::new(1.5, BACKGROUND));
+        }
         if let Some(me) = view.player {
-            move_list::show(painter, frame, view, me, &mut self.unavailable_moves);
+            match &live.lesson {
+                Some(progress) => lesson_card::show(painter, frame, view, me, progress),
+                None => {
+                    hotbar::show(
+                        painter,
+                        frame,
+                        view.game.playbook(),
+                        view.state[me].moves.equipped,
+                    );
+                    move_list::show(painter, frame, view, me, &mut self.unavailable_moves);
+                }
+            }
             power_bar::show(painter, frame.rect, drawn, view, me);
+            if let Some((text, since)) = &live.refusal {
+                let opacity =
+                    (2.0 * (REFUSAL_SECONDS - since.elapsed().as_secs_f32())).clamp(0.0, 1.0);
+                let at = frame.rect.lerp_inside([0.5, 0.78]);
+                theme::pill(
+                    painter,
+                    at,
+                    Align2::CENTER_CENTER,
+                    text,
+                    16.0,
+                    WARNING.gamma_multiply(opacity),
+                );
+            }
         } else {
             let whom =
                 drawn.header.look(live.followed.map(|it| it.0)).map_or("the ball", |it| &it.name);
@@ -114,11 +150,15 @@ impl Hud {
             painter.add(renderer.shape(rect, inset));
             let label = format!("REPLAY  ·  {} to open", frame.keys(GameControl::Clips));
             theme::pill(painter, rect.min + vec2(6.0, 6.0), Align2::LEFT_TOP, &label, 13.0, ACCENT);
-        } else {
-            controls_help::show(painter, frame, view.player.is_some(), settings);
+        } else if live.lesson.is_none() && !live.shows_statistics {
+            controls_help::show(painter, frame, view.player.is_some(), live.is_training, settings);
         }
         if let Some((headline, since)) = &live.headline {
             headline::show(painter, frame.rect, headline, since.elapsed(), &drawn.header);
+        }
+
+        if live.shows_statistics {
+            statistics::show(painter, frame.rect, &drawn.header, view, client.statistics());
         }
 
         let mut requests = Vec::new();

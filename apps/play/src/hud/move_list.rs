@@ -1,19 +1,16 @@
-//! The bar of movesets, and the equipped one's moves with their keys and cooldowns.
+//! The equipped moveset's moves, with their keys and cooldowns.
 
 use eframe::egui::{Align2, Painter, Rect, vec2};
 use setpiece_client::View;
 use setpiece_playbook::{MoveId, TICK_RATE};
-use setpiece_presentation::match_text;
 use setpiece_sim::{Foot, PlayerId};
 
 use super::layout::{MARGIN, ROW};
-use crate::frame_context::FrameContext;
-use crate::theme::{self, ACCENT, BACKGROUND, FAINT, TEXT, TRANSLUCENT_PANEL, WARNING};
+use crate::frame_context::{FrameContext, InputDevice};
+use crate::theme::{self, ACCENT, FAINT, TEXT, TRANSLUCENT_PANEL, WARNING};
 
 /// Moves that the list has room for. The settings list them all.
 const MAX_MOVES: usize = 18;
-/// Movesets that the bar has room for.
-const MAX_TABS: usize = 6;
 
 /// `unavailable` keeps, between frames, the moves that could not start when the player was last free.
 pub fn show(
@@ -24,35 +21,14 @@ pub fn show(
     unavailable: &mut Vec<MoveId>,
 ) {
     let (playbook, state) = (view.game.playbook(), &view.state[me].moves);
-    let Some(equipped) = frame.binds.movesets().iter().position(|it| it.0 == state.equipped) else {
-        return;
+    let all: Vec<_> = match frame.device {
+        InputDevice::Pad => {
+            frame.binds.pad_moves(playbook, state.equipped).iter().map(|it| it.0).collect()
+        }
+        InputDevice::Mouse | InputDevice::KeysAlone => {
+            frame.binds.moves(playbook, state.equipped).iter().map(|it| it.0).collect()
+        }
     };
-    let tabs = frame.binds.movesets().chunks(MAX_TABS).nth(equipped / MAX_TABS).unwrap_or_default();
-    for (at, &(id, keys)) in tabs.iter().enumerate() {
-        let across = (at as f32 - (tabs.len() - 1) as f32 / 2.0) * 98.0;
-        let tab = Align2::CENTER_BOTTOM
-            .anchor_size(frame.rect.center_bottom() + vec2(across, -MARGIN), vec2(94.0, 32.0));
-        let (fill, text_colour) =
-            if id == state.equipped { (ACCENT, BACKGROUND) } else { (TRANSLUCENT_PANEL, TEXT) };
-        painter.rect_filled(tab, 6.0, fill);
-        let painter = &painter.with_clip_rect(tab.shrink(2.0));
-        let cap = theme::key_cap(
-            painter,
-            tab.left_center() + vec2(7.0, 0.0),
-            &match_text::keys(keys),
-            text_colour,
-        );
-        theme::bold(
-            painter,
-            cap.right_center() + vec2(6.0, 0.0),
-            Align2::LEFT_CENTER,
-            &playbook[id],
-            15.0,
-            text_colour,
-        );
-    }
-
-    let all = frame.binds.moves(playbook, state.equipped);
     let listed = &all[..all.len().min(MAX_MOVES)];
     let size = vec2(232.0, ROW * listed.len() as f32 + 38.0);
     let panel =
@@ -85,10 +61,10 @@ pub fn show(
     );
     // While one move runs no other can start, so updating then would dim the whole list.
     if state.current.is_none() {
-        *unavailable = listed.iter().map(|it| it.0).collect();
+        *unavailable = listed.to_vec();
         unavailable.retain(|&id| !view.game.can_start(view.state, me, id));
     }
-    for (at, &(id, keys)) in listed.iter().enumerate() {
+    for (at, &id) in listed.iter().enumerate() {
         let row = Rect::from_min_size(
             panel.min + vec2(6.0, 32.0 + ROW * at as f32),
             vec2(size.x - 12.0, ROW - 1.0),
@@ -120,7 +96,7 @@ pub fn show(
         let cap = theme::key_cap(
             painter,
             row.left_center() + vec2(4.0, 0.0),
-            &match_text::keys(Some(keys)),
+            &frame.move_keys(id),
             colour,
         );
         let name = row.left_center() + vec2((cap.width() + 12.0).max(66.0), 0.0);

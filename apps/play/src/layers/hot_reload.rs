@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use anyhow::anyhow;
-use eframe::egui::{Align2, FontId, RichText};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Color32, Context, FontId, Id, LayerId, Order, Rect, Vec2, pos2, vec2};
 use setpiece_compiler::{Renderer, Resolved, Sources, compile, diff};
 use setpiece_playbook::{Playbook, Printable};
 use setpiece_source::watch::FolderWatcher;
@@ -15,8 +16,12 @@ use crate::theme;
 
 /// Seconds for which a good save's changes stay on screen.
 const SUMMARY_SECONDS: f32 = 7.0;
-/// Lines of a report that are shown. The rest would cover the pitch.
-const MAX_LINES: usize = 16;
+/// Rows of a report that are shown. The rest would cover the list of moves.
+const MAX_ROWS: usize = 10;
+/// How much of the window's width the report may take.
+const WIDTH_SHARE: f32 = 0.33;
+const MARGIN: f32 = 14.0;
+const PADDING: f32 = 10.0;
 
 /// A playbook with its warnings, or the errors.
 type CompiledSave = Result<(Playbook, String), String>;
@@ -85,22 +90,61 @@ impl Layer for HotReload {
             (None, Some((summary, _))) => ("Playbook reloaded", theme::ACCENT, summary),
             (None, None) => return,
         };
-        theme::tool_card(context.frame.ctx, "reload", Align2::CENTER_TOP, [0.0, 96.0], |ui| {
-            ui.ctx().move_to_top(ui.layer_id());
-            ui.label(RichText::new(title).size(16.0).color(colour));
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let width = (context.frame.rect.width() - 64.0).clamp(200.0, 860.0);
-            let lines: Vec<_> = text.trim().lines().map(|it| Printable(it).to_string()).collect();
-            let shown = lines[..lines.len().min(MAX_LINES)].join("\n");
-            if !shown.is_empty() {
-                ui.label(ui.painter().layout(shown, FontId::monospace(13.0), theme::TEXT, width));
-            }
-            if lines.len() > MAX_LINES {
-                theme::faint(
-                    ui,
-                    "There is more: `setpiece check` and `setpiece diff` show it all.",
-                );
-            }
-        });
+        show(context.frame.ctx, title, colour, text);
+    }
+}
+
+/// Paints a report in the window's corner, clear of the goal. It is no widget, so it takes no click.
+fn show(ctx: &Context, title: &str, colour: Color32, report: &str) -> Rect {
+    let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("reload")));
+    let width = ctx.content_rect().width() * WIDTH_SHARE - 2.0 * (MARGIN + PADDING);
+    // A diagnostic's excerpt of source needs more width than there is.
+    let is_excerpt = |line: &&str| {
+        line.trim_start_matches(|it: char| it == ' ' || it.is_ascii_digit()).starts_with('|')
+    };
+    let lines = report.lines().filter(|line| !line.trim().is_empty() && !is_excerpt(line));
+    let lines: Vec<_> =
+        lines.take(MAX_ROWS + 1).map(|it| Printable(it.trim()).to_string()).collect();
+    let mut job =
+        LayoutJob::simple(lines.join("\n"), FontId::proportional(13.0), theme::TEXT, width);
+    job.wrap.max_rows = MAX_ROWS;
+    let text = painter.layout_job(job);
+    let more = text.elided.then_some("`setpiece check` and `setpiece diff` show the rest.");
+    let parts = [
+        Some(painter.layout(title.to_owned(), FontId::proportional(15.0), colour, width)),
+        Some(text).filter(|_| !lines.is_empty()),
+        more.map(|it| {
+            painter.layout(it.to_owned(), FontId::proportional(13.0), theme::FAINT, width)
+        }),
+    ];
+    let height: f32 = parts.iter().flatten().map(|it| it.size().y + 3.0).sum();
+    let panel =
+        Rect::from_min_size(pos2(MARGIN, MARGIN), vec2(width, height) + Vec2::splat(2.0 * PADDING));
+    painter.rect_filled(panel, 8.0, theme::PANEL);
+    let mut at = panel.min + Vec2::splat(PADDING);
+    for part in parts.into_iter().flatten() {
+        let below = at + vec2(0.0, part.size().y + 3.0);
+        painter.galley(std::mem::replace(&mut at, below), part, theme::TEXT);
+    }
+    panel
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_window::{SIZE, TestWindow, click};
+
+    #[test]
+    fn a_long_report_keeps_off_the_middle_of_the_screen_and_lets_clicks_through() {
+        let (window, report) = (TestWindow::new(), "error: a long line ".repeat(9) + "\n");
+        let (mut panel, mut is_swallowed) = (Rect::NOTHING, false);
+        for _ in 0..3 {
+            window.frame(click(pos2(60.0, 60.0)), |ui| {
+                panel = show(ui.ctx(), "Errors", theme::DANGER, &report.repeat(40));
+                is_swallowed = ui.ctx().is_pointer_over_egui();
+            });
+        }
+        assert!(panel.contains(pos2(60.0, 60.0)) && !is_swallowed);
+        assert!(panel.right() < SIZE.x / 3.0 && panel.bottom() < SIZE.y * 0.4, "{panel}");
     }
 }

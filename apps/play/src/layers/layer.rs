@@ -16,6 +16,8 @@ pub struct LayerContext<'a> {
     pub client: Option<&'a mut Client>,
     /// Whether the running match is on screen, with no menu or clip over it.
     pub is_live: bool,
+    /// Whether it is a lesson, which shows no keys but its own.
+    pub is_lesson: bool,
     /// Whether a clip is on screen instead.
     pub is_clip: bool,
     /// Whether the window is on someone else's server.

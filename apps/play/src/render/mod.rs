@@ -29,6 +29,8 @@ pub struct RenderScene {
     pub camera: Camera,
     pub ground: Ground,
     pub shapes: Shapes,
+    /// Whether the ground, and so the sun, is turned about the centre spot.
+    pub has_changed_ends: bool,
 }
 
 #[derive(Clone)]
@@ -96,6 +98,7 @@ impl Gpu {
     fn draw(&self, render_scene: &RenderScene, viewport: Viewport) {
         let (camera, ground) = (render_scene.camera, render_scene.ground);
         let vector = |it: Vec3| vec3(it.x, it.y, it.z);
+        let sun = if render_scene.has_changed_ends { (-SUN).with_y(SUN.y) } else { SUN };
         let matrix = Mat4::from((camera.projection() * camera.view()).to_cols_array_2d());
         for program in [&self.ground, &self.shadow, &self.solid] {
             let pitch = vec4(ground.length, ground.width, ground.circle * 2.0, ground.goal_width);
@@ -103,7 +106,7 @@ impl Gpu {
             program
                 .use_uniform_if_required("area", vec2(ground.area_length, ground.area_width / 2.0));
             program.use_uniform_if_required("eye", vector(camera.eye));
-            program.use_uniform_if_required("sun", vector(SUN));
+            program.use_uniform_if_required("sun", vector(sun));
             program.use_uniform_if_required("viewProjection", matrix);
         }
         self.shadow.use_uniform("flatten", 1.0_f32);

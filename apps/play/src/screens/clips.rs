@@ -32,7 +32,7 @@ pub fn list(
             for (_, clip) in clips {
                 if theme::wide_button(
                     ui,
-                    &format!("{}   {}", MatchTime(clip.last_frame().clock), clip.header().title),
+                    &format!("{}   {}", clip.subject_time(), clip.header().title),
                 )
                 .clicked()
                 {

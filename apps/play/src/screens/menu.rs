@@ -99,9 +99,18 @@ fn choices(
         ui.label("Bots");
         super::difficulty::choose(ui, &mut forms.difficulty);
     });
-    if theme::wide_button(ui, "Train").clicked() {
-        request = Some(ScreenRequest::Start(SessionKind::Train));
+    if theme::wide_button(ui, "Learn to play").clicked() {
+        request = Some(ScreenRequest::OpenLessons);
     }
+    ui.columns_const(|columns: &mut [_; 2]| {
+        for (ui, (text, in_goal)) in
+            columns.iter_mut().zip([("Train", false), ("Train in goal", true)])
+        {
+            if theme::wide_button(ui, text).clicked() {
+                request = Some(ScreenRequest::Start(SessionKind::Train { in_goal }));
+            }
+        }
+    });
     ui.separator();
 
     ui.horizontal(|ui| {
@@ -134,15 +143,18 @@ fn choices(
     });
     ui.separator();
 
-    ui.columns_const(|[left, middle, right]| {
-        if theme::wide_button(left, "Settings").clicked() {
-            request = Some(ScreenRequest::OpenSettings);
-        }
-        if theme::wide_button(middle, "Replays").clicked() {
-            request = Some(ScreenRequest::OpenClips);
-        }
-        if theme::wide_button(right, "Quit").clicked() {
-            request = Some(ScreenRequest::Quit);
+    ui.spacing_mut().button_padding.x = 6.0;
+    let last_row = [
+        ("Settings", ScreenRequest::OpenSettings),
+        ("Replays", ScreenRequest::OpenClips),
+        ("Results", ScreenRequest::OpenResults),
+        ("Quit", ScreenRequest::Quit),
+    ];
+    ui.columns_const(|columns: &mut [_; 4]| {
+        for (ui, (text, asked)) in columns.iter_mut().zip(last_row) {
+            if theme::wide_button(ui, text).clicked() {
+                request = Some(asked);
+            }
         }
     });
     request

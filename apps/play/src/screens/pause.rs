@@ -5,13 +5,14 @@ use eframe::egui::{Context, vec2};
 use super::request::ScreenRequest;
 use super::session_widgets;
 use crate::session::{GameSession, SessionKind};
-use crate::theme;
+use crate::{keyboard, theme};
 
-pub fn show(ctx: &Context, session: Option<&GameSession>) -> Vec<ScreenRequest> {
-    let mut requests = Vec::new();
+pub fn show(ctx: &Context, session: Option<&GameSession>, is_paused: bool) -> Vec<ScreenRequest> {
+    let (mut requests, is_entered) = (Vec::new(), keyboard::enter_for_screen(ctx));
     theme::dialog(ctx, "Menu", 280.0, |ui| {
-        theme::faint(ui, "Play goes on meanwhile.");
-        if theme::primary_button(ui, "Back to the game", vec2(280.0, 40.0)).clicked() {
+        theme::faint(ui, if is_paused { "The game is paused." } else { "Play goes on meanwhile." });
+        if theme::primary_button(ui, "Back to the game", vec2(280.0, 40.0)).clicked() || is_entered
+        {
             requests.push(ScreenRequest::CloseModal);
         }
         if theme::wide_button(ui, "Settings and keys").clicked() {
@@ -23,7 +24,7 @@ pub fn show(ctx: &Context, session: Option<&GameSession>) -> Vec<ScreenRequest> 
         let Some(session) = session else { return };
         let has_other_players = match session.kind {
             SessionKind::Host { .. } | SessionKind::Join(_) => true,
-            SessionKind::Bots { .. } | SessionKind::Train => false,
+            SessionKind::Bots { .. } | SessionKind::Train { .. } | SessionKind::Lesson(_) => false,
         };
         if has_other_players && theme::wide_button(ui, "Players").clicked() {
             requests.push(ScreenRequest::OpenPlayers);

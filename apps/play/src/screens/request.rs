@@ -22,6 +22,8 @@ pub enum ScreenRequest {
     OpenSettings,
     OpenClips,
     OpenPlayers,
+    OpenLessons,
+    OpenResults,
     CloseModal,
     PlayClip(Arc<Replay>),
     PlayClipFile(PathBuf),
@@ -56,6 +58,7 @@ pub enum ServerRequest {
         team_only: bool,
     },
     RemoveIdler(PeerId),
+    AppointReferee(Option<PeerId>),
     Moderate(Order),
 }
 

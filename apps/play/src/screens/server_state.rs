@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use setpiece_client::{Event, Listing, Outcome, Phase, RoomSettings};
+use setpiece_client::{Event, Listing, Outcome, Phase};
 use setpiece_playbook::TICK_RATE;
 
+use super::lobby::room_settings::SettingsDraft;
 use crate::message_feed::MessageFeed;
 use crate::theme::{ACCENT, TEXT};
 
@@ -21,7 +22,7 @@ pub struct ServerState {
     pub(super) outcome: Option<Outcome>,
     pub(super) kick_off: Option<Instant>,
     /// The room's settings as its creator is changing them.
-    pub(super) draft: Option<RoomSettings>,
+    pub(super) draft: Option<SettingsDraft>,
 }
 
 impl ServerState {

@@ -34,6 +34,8 @@ pub fn leave_button(kind: &SessionKind) -> (&'static str, ScreenRequest) {
     match kind {
         SessionKind::Host { .. } => ("End the game for everyone", ScreenRequest::Disconnect),
         SessionKind::Join(_) => ("Leave the room", ServerRequest::LeaveRoom.into()),
-        SessionKind::Bots { .. } | SessionKind::Train => ("Leave", ScreenRequest::Disconnect),
+        SessionKind::Bots { .. } | SessionKind::Train { .. } | SessionKind::Lesson(_) => {
+            ("Leave", ScreenRequest::Disconnect)
+        }
     }
 }

@@ -18,6 +18,12 @@ pub struct SettingsScreen {
     capturing: Option<(String, KeySet)>,
 }
 
+impl SettingsScreen {
+    pub fn is_capturing(&self) -> bool {
+        self.capturing.is_some()
+    }
+}
+
 pub fn show(
     frame: &FrameContext<'_>,
     screen: &mut SettingsScreen,
@@ -27,7 +33,7 @@ pub fn show(
     let is_escape = frame.ctx.input(|it| it.key_pressed(Key::Escape));
     let was_capturing = screen.capturing.is_some();
     let mut requests = Vec::from_iter(capture_chord(frame, preferences, screen, is_escape));
-    theme::dialog(frame.ctx, "Settings", 900.0, |ui| {
+    theme::dialog(frame.ctx, "Settings", 1000.0, |ui| {
         // A click that is being bound must not press a button too.
         if was_capturing {
             ui.style_mut().visuals.disabled_alpha = 0.8;
@@ -90,6 +96,8 @@ fn capture_chord(
 }
 
 fn general(ui: &mut Ui, settings: &mut PlayerSettings) {
+    ui.spacing_mut().item_spacing.y = 3.0;
+    ui.spacing_mut().button_padding.x = 8.0;
     ui.horizontal(|ui| {
         ui.label("Camera");
         for angle in CameraAngle::ALL {
@@ -159,6 +167,8 @@ fn keys(
                     screen.capturing = Some((name.clone(), KeySet::default()));
                 }
                 ui.horizontal(|ui| {
+                    // A grid's column is only as wide as its cells were, which a label shrinks to fit.
+                    ui.set_width(220.0);
                     let names: Vec<_> = action.former_names(playbook).chain([name]).collect();
                     let is_chosen = names.iter().any(|it| preferences.binds.contains_key(it));
                     if is_chosen && ui.small_button("Reset").clicked() {
@@ -166,11 +176,31 @@ fn keys(
                     }
                     if let Some(other) = binds.clash(playbook, action) {
                         let also = RichText::new(format!("also {}", other.label(playbook)));
-                        ui.add(Label::new(also.color(WARNING).size(13.0)).truncate());
+                        ui.add(Label::new(also.color(WARNING).size(13.0)).wrap());
                     }
                 });
                 ui.end_row();
             }
         });
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use setpiece_playbook::Draft;
+
+    use super::*;
+    use crate::test_window::TestWindow;
+
+    #[test]
+    fn a_clash_names_the_other_action_in_full() {
+        let (playbook, mut preferences) =
+            (Draft::one_of_each_kind().build().unwrap(), Preferences::default());
+        preferences.binds.insert("control.Forward".to_owned(), "F5".to_owned());
+        let (binds, mut screen) =
+            (Binds::new(&playbook, &preferences.binds), SettingsScreen::default());
+        let texts = TestWindow::new()
+            .texts(|ui| keys(ui, &mut preferences, &mut screen, &playbook, &binds));
+        assert!(texts.iter().any(|it| it.0 == "also Training: fetch the ball"), "{texts:?}");
+    }
 }

@@ -3,64 +3,29 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use setpiece_playbook::{Chord, Kind, MoveId, MovesetId, Named, Playbook};
+use setpiece_playbook::controls::GameControl;
+use setpiece_playbook::{Chord, Kind, MoveId, MovesetId, Named, PadInput, Playbook};
 
 use super::keys::chord;
 use super::move_handling::MoveHandling;
 
-macro_rules! controls {
-    ($($control:ident = $keys:literal, $label:literal;)+) => {
-        /// Something that a key does with any playbook.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum GameControl { $(#[doc = $label] $control,)+ }
-
-        impl GameControl {
-            /// Every control, in the order that they are listed for the player.
-            pub const ALL: &[Self] = &[$(Self::$control,)+];
-
-            /// What the player is told.
-            pub fn label(self) -> &'static str {
-                match self { $(Self::$control => $label,)+ }
-            }
-
-            /// Its name in a profile.
-            fn name(self) -> &'static str {
-                match self { $(Self::$control => stringify!($control),)+ }
-            }
-
-            fn default_keys(self) -> &'static str {
-                match self { $(Self::$control => $keys,)+ }
-            }
-        }
-    };
-}
-
-controls! {
-    Forward = "W", "Run forward";
-    Left = "A", "Run left";
-    Back = "S", "Run back";
-    Right = "D", "Run right";
-    Sprint = "Shift", "Sprint";
-    Jump = "Space", "Jump";
-    Cancel = "Ctrl", "Cancel a wind-up";
-    SwapFoot = "L", "Swap foot";
-    Celebrate = "J", "Celebrate";
-    Marker = "M", "Mark a spot";
-    Chat = "Enter", "Chat";
-    Uphold = "Y", "Agree with a call";
-    Overturn = "N", "Dispute a call";
-    Clips = "P", "Replays";
-    Camera = "K", "Change camera";
-    TurnLeft = "Left", "Turn camera left";
-    TurnRight = "Right", "Turn camera right";
-    TiltUp = "Up", "Tilt camera up";
-    TiltDown = "Down", "Tilt camera down";
-    Help = "H", "Show or hide the controls";
-    Overlays = "F3", "Hitboxes and timeline";
-    Editor = "Tab", "Training: edit";
-    SlowMotion = "F4", "Training: slow motion";
-    FetchBall = "F5", "Training: fetch the ball";
-}
+/// Keys from the nearest to a hand on WASD, which is where designers put the commonest moves.
+const NEAREST_KEYS: [&str; 14] = [
+    "MouseLeft",
+    "MouseRight",
+    "Q",
+    "E",
+    "R",
+    "F",
+    "C",
+    "X",
+    "Z",
+    "V",
+    "G",
+    "T",
+    "B",
+    "MouseMiddle",
+];
 
 /// Anything that keys can be bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,30 +72,61 @@ impl BindAction {
 pub struct Binds {
     controls: Vec<Option<Chord>>,
     moves: Vec<Option<Chord>>,
+    pad: Vec<Option<PadInput>>,
     movesets: Vec<(MovesetId, Option<Chord>)>,
+    /// The name of each moveset that has had a number, from 1 on.
+    numbered: Vec<String>,
 }
 
 impl Binds {
     /// The defaults, changed by `chosen`. An entry that names nothing here, or no chord, is ignored.
     pub fn new(playbook: &Playbook, chosen: &BTreeMap<String, String>) -> Self {
+        Self::after(None, playbook, chosen)
+    }
+
+    /// As [`new`](Self::new), but each moveset that `earlier` numbered keeps its number, so that a
+    /// reload moves no key under the player's fingers.
+    pub fn after(
+        earlier: Option<&Self>,
+        playbook: &Playbook,
+        chosen: &BTreeMap<String, String>,
+    ) -> Self {
         let own = |action: BindAction| {
             let mut names =
                 [action.name(playbook)].into_iter().chain(action.former_names(playbook));
             names.find_map(|name| chosen.get(&name)).and_then(|text| chord(text))
         };
         let control =
-            |&it: &GameControl| own(BindAction::Control(it)).or_else(|| chord(it.default_keys()));
-        let numbered = |(id, number): (MovesetId, u32)| {
-            (id, own(BindAction::Equip(id)).or_else(|| chord(&number.to_string())))
-        };
+            |&it: &GameControl| own(BindAction::Control(it)).or_else(|| chord(it.default_key()));
+        let mut numbered = earlier.map(|it| it.numbered.clone()).unwrap_or_default();
+        let mut order = moveset_order(playbook);
+        for &id in &order {
+            if !numbered.iter().any(|name| *name == playbook[id]) {
+                // A moveset that was renamed is seen as a new one, and takes the number that it left.
+                match numbered.iter_mut().find(|name| !playbook.movesets().contains(name)) {
+                    Some(gone) => playbook[id].clone_into(gone),
+                    None => numbered.push(playbook[id].to_owned()),
+                }
+            }
+        }
+        let number = |id| numbered.iter().position(|name| *name == playbook[id]).unwrap_or(0) + 1;
+        order.sort_by_cached_key(|&id| number(id));
+        let keys = |id| own(BindAction::Equip(id)).or_else(|| chord(&number(id).to_string()));
         Self {
             controls: GameControl::ALL.iter().map(control).collect(),
             moves: playbook
                 .iter()
                 .map(|(id, it)| own(BindAction::Move(id)).or(it.form.input))
                 .collect(),
-            movesets: moveset_order(playbook).into_iter().zip(1..).map(numbered).collect(),
+            pad: pad_inputs(playbook),
+            movesets: order.into_iter().map(|id| (id, keys(id))).collect(),
+            numbered,
         }
+    }
+
+    /// A move's gamepad input, if it has one.
+    pub fn pad(&self, id: MoveId) -> Option<PadInput> {
+        *self.pad.get(usize::from(id.0))?
     }
 
     /// The keys of an action, if it has any.
@@ -164,6 +160,14 @@ impl Binds {
         moves
     }
 
+    /// A moveset's moves that have a gamepad input, in the order of those.
+    pub fn pad_moves(&self, playbook: &Playbook, moveset: MovesetId) -> Vec<(MoveId, PadInput)> {
+        let inside = playbook.iter().filter(|(_, it)| it.moveset == moveset);
+        let mut moves: Vec<_> = inside.filter_map(|(id, _)| Some((id, self.pad(id)?))).collect();
+        moves.sort_by_key(|&(id, input)| (input.index(), playbook[id].conditions().iter().count()));
+        moves
+    }
+
     /// Another action that the same keys would set off at the same time.
     pub fn clash(&self, playbook: &Playbook, action: BindAction) -> Option<BindAction> {
         let keys = Some(self.of(action)?);
@@ -177,7 +181,10 @@ impl Binds {
             _ => true,
         });
         let mut others = controls.chain(movesets).chain(moves.map(|(id, _)| BindAction::Move(id)));
-        others.find(|&other| other != action && self.of(other) == keys)
+        // One is for matches and the other for training.
+        let apart = [GameControl::Statistics, GameControl::Editor].map(BindAction::Control);
+        let is_apart = |other| apart.contains(&action) && apart.contains(&other);
+        others.find(|&other| other != action && !is_apart(other) && self.of(other) == keys)
     }
 }
 
@@ -194,4 +201,34 @@ fn moveset_order(playbook: &Playbook) -> Vec<MovesetId> {
         commonest.map(|kind| (MoveHandling::of(&kind.action()).group, kind.index()))
     });
     order
+}
+
+/// How far a chord is from the hand, to put the commonest moves first.
+pub(crate) fn reach(chord: Chord) -> (usize, usize, Chord) {
+    let last = chord.codes().last().map(|&code| Chord::KEYS[usize::from(code)]);
+    let place = NEAREST_KEYS.iter().position(|&key| Some(key) == last);
+    (chord.codes().len(), place.unwrap_or(NEAREST_KEYS.len()), chord)
+}
+
+/// Each move's own gamepad input, or else its moveset's first free one. Moves that share a chord
+/// share that too, since their conditions already choose between them.
+fn pad_inputs(playbook: &Playbook) -> Vec<Option<PadInput>> {
+    let mut inputs: Vec<_> = playbook.moves().iter().map(|it| it.form.pad).collect();
+    let mut taken = vec![0_u16; playbook.movesets().len()];
+    let mut waiting = Vec::new();
+    for (at, each) in playbook.moves().iter().enumerate() {
+        match (each.form.pad, each.form.input) {
+            (Some(input), _) => taken[usize::from(each.moveset.0)] |= 1 << input.index(),
+            (None, Some(chord)) => waiting.push((usize::from(each.moveset.0), reach(chord), at)),
+            (None, None) => {}
+        }
+    }
+    waiting.sort_unstable();
+    for alike in waiting.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let taken = &mut taken[alike[0].0];
+        let free = PadInput::ALL.get(taken.trailing_ones() as usize).copied();
+        *taken |= taken.wrapping_add(1);
+        alike.iter().for_each(|it| inputs[it.2] = free);
+    }
+    inputs
 }

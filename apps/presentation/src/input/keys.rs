@@ -2,9 +2,11 @@
 
 use setpiece_playbook::Chord;
 
-const _: () = assert!(Chord::KEYS.len() <= u128::BITS as usize);
+use super::pad::PadButton;
 
-/// A key or a mouse button.
+const _: () = assert!(Chord::KEYS.len() + PadButton::ALL.len() <= u128::BITS as usize);
+
+/// A key, a mouse button or a gamepad's button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InputKey(u8);
 
@@ -13,6 +15,12 @@ impl InputKey {
     pub fn named(name: &str) -> Option<Self> {
         let at = Chord::KEYS.iter().position(|known| known.eq_ignore_ascii_case(name))?;
         Some(Self(at as u8))
+    }
+}
+
+impl From<PadButton> for InputKey {
+    fn from(button: PadButton) -> Self {
+        Self(Chord::KEYS.len() as u8 + button as u8)
     }
 }
 
@@ -26,9 +34,24 @@ impl KeySet {
         self.0 = self.0 & !(1 << key.0) | u128::from(down) << key.0;
     }
 
-    /// Adds every key of a chord.
-    pub(crate) fn add_chord(&mut self, chord: Chord) {
-        chord.codes().iter().for_each(|&code| self.set(InputKey(code), true));
+    /// The keys of a chord.
+    pub(crate) fn of(chord: Chord) -> Self {
+        Self(chord.codes().iter().map(|code| 1 << code).sum())
+    }
+
+    /// The set of one key.
+    pub(crate) fn only(key: InputKey) -> Self {
+        Self(1 << key.0)
+    }
+
+    /// Adds every key of another set.
+    pub(crate) fn add(&mut self, keys: Self) {
+        self.0 |= keys.0;
+    }
+
+    /// Whether the set has every key of another.
+    pub(crate) fn includes(self, keys: Self) -> bool {
+        self.0 & keys.0 == keys.0
     }
 
     /// Whether the set has this key.
@@ -38,7 +61,7 @@ impl KeySet {
 
     /// Whether the set has every key of a chord.
     pub fn has_all(self, chord: Chord) -> bool {
-        chord.codes().iter().all(|&code| self.has(InputKey(code)))
+        self.includes(Self::of(chord))
     }
 
     /// Whether the set has every key of a chord, and `key` is one of them.

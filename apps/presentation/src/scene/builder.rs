@@ -1,10 +1,10 @@
 //! Builds the shapes of the stadium, the players and the balls, for a live match or a replay.
 
 use glam::{Quat, Vec3};
-use setpiece_protocol::Starter;
+use setpiece_protocol::{Roster, Starter, TeamSettings};
 use setpiece_replay::{self as replay, PlayerPose, ReplayHeader};
 use setpiece_sim::internal::flat;
-use setpiece_sim::{Ball, Game, Player};
+use setpiece_sim::{Ball, Game, Period, Player};
 
 use super::player_model::{BodyPose, Gait, Kit, add_player};
 use super::shapes::{Colour, Material, Mesh, Shapes};
@@ -18,12 +18,20 @@ const TRAIL_MIN_SPEED: f32 = 45.0;
 const TELEPORT_SPEED: f32 = 400.0;
 
 /// The ground, the kits and the names of a live match, as a replay of it would have them.
-pub fn live_header(game: &Game, lineup: &[Starter]) -> ReplayHeader {
+pub fn live_header(game: &Game, lineup: &[Starter], roster: Option<&Roster>) -> ReplayHeader {
     let mut header = ReplayHeader::new(game);
+    if let Some(roster) = roster {
+        header.clubs = TeamSettings::clubs(&roster.settings.teams);
+    }
     for (look, starter) in header.cast.iter_mut().zip(lineup) {
         look.name = starter.name.to_string();
     }
     header
+}
+
+/// Whether white would be hard to read on this colour.
+pub fn is_pale(colour: [u8; 3]) -> bool {
+    Vec3::from(colour.map(f32::from)).dot(Vec3::new(0.3, 0.59, 0.11)) > 170.0
 }
 
 /// Where every player and ball is at one instant.
@@ -32,14 +40,17 @@ pub struct ScenePose {
     /// Each body, and whether it keeps goal.
     bodies: Vec<(BodyPose, bool)>,
     balls: Vec<Vec3>,
+    /// Whether the ground is turned about the centre spot, around the players.
+    pub has_changed_ends: bool,
 }
 
 impl ScenePose {
     /// An instant of a live match.
-    pub fn live(players: &[Player], balls: &[Ball]) -> Self {
+    pub fn live(players: &[Player], balls: &[Ball], period: Period) -> Self {
         Self {
             bodies: players.iter().map(|it| (BodyPose::of(it), it.is_keeper())).collect(),
             balls: balls.iter().map(|ball| ball.position).collect(),
+            has_changed_ends: period.has_changed_ends(),
         }
     }
 
@@ -49,7 +60,11 @@ impl ScenePose {
             let body = BodyPose { position: it.position, forward: it.forward, parts: it.parts };
             (body, pose.flags & PlayerPose::KEEPER != 0)
         });
-        Self { bodies: bodies.collect(), balls: scene.balls.clone() }
+        Self {
+            bodies: bodies.collect(),
+            balls: scene.balls.clone(),
+            has_changed_ends: scene.frame.has_changed_ends(),
+        }
     }
 
     /// The match ball.
@@ -85,14 +100,15 @@ impl SceneBuilder {
         eye: Vec3,
         seconds: f32,
     ) {
-        stadium::build(shapes, header, eye);
+        stadium::build(shapes, header, eye, poses.has_changed_ends);
         self.gaits.resize(poses.bodies.len(), Gait::default());
         let cast = poses.bodies.iter().zip(&header.cast).zip(&mut self.gaits).enumerate();
         for (appearance, ((&(ref body, is_keeper), look), gait)) in cast {
             let club = header.club(look.side);
-            let shirt = if is_keeper { club.keeper } else { club.shirt }.into();
+            let shirt = if is_keeper { club.keeper } else { club.shirt };
             let kit = Kit {
-                shirt,
+                shirt: shirt.into(),
+                is_pale: is_pale(shirt),
                 shorts: club.shorts.into(),
                 is_keeper,
                 number: look.number,

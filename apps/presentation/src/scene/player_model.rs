@@ -50,6 +50,8 @@ pub(crate) struct Kit {
     pub shirt: Colour,
     pub shorts: Colour,
     pub is_keeper: bool,
+    /// Whether the shirt needs a dark number.
+    pub is_pale: bool,
     /// None is printed for 0.
     pub number: u8,
     /// Picks the skin and the hair.
@@ -95,7 +97,7 @@ pub(crate) fn add_player(shapes: &mut Shapes, body: &BodyPose, kit: Kit, gait: G
     oval(shapes, Mesh::Tube, torso.from + up * 1.05, [0.56, 0.8, 0.86], kit.shirt);
     oval(shapes, Mesh::Sphere, torso.from + up * 1.8, [0.58, 0.46, 1.14], kit.shirt);
     oval(shapes, Mesh::Tube, torso.from, [0.55, 0.3, 0.87], kit.shorts);
-    print_number(shapes, kit.number, torso.from + up * 1.2 - forward * 0.55, [forward, up, right]);
+    print_number(shapes, kit, torso.from + up * 1.2 - forward * 0.55, [forward, up, right]);
 
     let crown = (head.to - torso.to).normalize_or(up);
     let face = crown.cross(right).normalize_or(forward);
@@ -139,7 +141,7 @@ pub(crate) fn add_player(shapes: &mut Shapes, body: &BodyPose, kit: Kit, gait: G
 }
 
 /// Puts a number on a shirt's back, in seven strokes a digit.
-fn print_number(shapes: &mut Shapes, number: u8, centre: Vec3, [forward, up, right]: [Vec3; 3]) {
+fn print_number(shapes: &mut Shapes, kit: Kit, centre: Vec3, [forward, up, right]: [Vec3; 3]) {
     const DIGITS: [u8; 10] = [0x3f, 0x06, 0x5b, 0x4f, 0x66, 0x6d, 0x7d, 0x07, 0x7f, 0x6f];
     /// Clockwise from the top and then the middle: across, up, and whether it lies flat.
     const STROKES: [(f32, f32, bool); 7] = [
@@ -151,6 +153,7 @@ fn print_number(shapes: &mut Shapes, number: u8, centre: Vec3, [forward, up, rig
         (-1.0, 1.0, false),
         (0.0, 0.0, true),
     ];
+    let (number, ink) = (kit.number, if kit.is_pale { BOOT } else { Colour::WHITE });
     let digits: &[(u8, f32)] = match number {
         0 => &[],
         1 => &[(1, -0.18)],
@@ -166,7 +169,7 @@ fn print_number(shapes: &mut Shapes, number: u8, centre: Vec3, [forward, up, rig
             let (wide, tall) = if lies { (0.24, 0.06) } else { (0.06, 0.25) };
             let at = centre + right * (shift + across * 0.18) + up * above * 0.19;
             let axes = [forward * 0.04, up * tall, right * wide];
-            shapes.add(Mesh::Block, at, axes, Colour::WHITE, Material::Flat);
+            shapes.add(Mesh::Block, at, axes, ink, Material::Flat);
         }
     }
 }
@@ -175,6 +178,7 @@ fn print_number(shapes: &mut Shapes, number: u8, centre: Vec3, [forward, up, rig
 pub(crate) fn add_dummy(shapes: &mut Shapes, position: Vec3, forward: Vec3, shirt: Colour) {
     let mut player = Player::default();
     (player.body.position, player.body.facing) = (position, Heading::of(forward));
-    let kit = Kit { shirt, shorts: BOOT, is_keeper: false, number: 0, appearance: 0 };
+    let kit =
+        Kit { shirt, shorts: BOOT, is_keeper: false, is_pale: false, number: 0, appearance: 0 };
     add_player(shapes, &BodyPose::of(&player), kit, Gait::default());
 }

@@ -149,7 +149,7 @@ impl Shapes {
     }
 
     /// A cone.
-    pub(crate) fn cone(&mut self, base: Vec3, tip: Vec3, radius: f32, colour: Colour) {
+    pub fn cone(&mut self, base: Vec3, tip: Vec3, radius: f32, colour: Colour) {
         self.along(Mesh::Cone, [base, tip], radius, colour, Material::Lit);
     }
 

@@ -14,10 +14,12 @@ const STAND_HEIGHT: f32 = 28.0;
 const CONCRETE: Colour = Colour::rgb(52, 60, 78);
 
 /// Adds the stadium, except for any stand that would come between `eye` and the pitch.
-pub(crate) fn build(shapes: &mut Shapes, header: &ReplayHeader, eye: Vec3) {
+pub(crate) fn build(shapes: &mut Shapes, header: &ReplayHeader, eye: Vec3, has_changed_ends: bool) {
     let ground = header.ground;
     let half = Vec3::new(ground.length, 0.0, ground.width) / 2.0;
-    for (end, club) in [-1.0, 1.0].into_iter().zip(&header.clubs) {
+    // Each club's supporters stay at the end that it defended first.
+    let ends = if has_changed_ends { [1.0, -1.0] } else { [-1.0, 1.0] };
+    for (end, club) in ends.into_iter().zip(&header.clubs) {
         goal(shapes, header, end);
         for side in [-1.0, 1.0] {
             let corner = half * Vec3::new(end, 0.0, side);
@@ -26,7 +28,7 @@ pub(crate) fn build(shapes: &mut Shapes, header: &ReplayHeader, eye: Vec3) {
             shapes.block(corner + Vec3::new(0.8, 4.45, 0.0), flag, Colour::rgb(255, 214, 64));
         }
         for (out, along) in [(Vec3::X * end, Vec3::Z), (Vec3::Z * end, Vec3::X)] {
-            let [distance, span] = [out, along].map(|it| half.dot(it).abs() + Pitch::RUN_OFF + 2.0);
+            let [distance, span] = [out, along].map(|it| half.dot(it).abs() + Pitch::BOARDS);
             if eye.dot(out) < distance {
                 stand(shapes, header, out * distance, along * span, club.shirt.into());
             }

@@ -23,6 +23,7 @@ pub struct Scenario {
     /// The names of the moves that have started, and of those that have played the ball.
     pub started: Vec<String>,
     pub touched: Vec<String>,
+    pub events: Vec<Event>,
 }
 
 impl Scenario {
@@ -43,7 +44,16 @@ impl Scenario {
             ..ControlContext::default()
         };
         let (binds, controls) = (Binds::new(&PLAYBOOK, &BTreeMap::new()), Controls::default());
-        Self { game, state, controls, binds, context, started: Vec::new(), touched: Vec::new() }
+        Self {
+            game,
+            state,
+            controls,
+            binds,
+            context,
+            started: Vec::new(),
+            touched: Vec::new(),
+            events: Vec::new(),
+        }
     }
 
     /// With the ball still, this far ahead.
@@ -68,6 +78,7 @@ impl Scenario {
         for _ in 0..ticks {
             input = self.controls.input(&self.game, &self.state, ME, &self.binds, self.context);
             self.game.step(&mut self.state, &[input], &mut events);
+            self.events.extend(events.iter());
             for event in events.iter() {
                 match event {
                     Event::Move(play, MoveEvent::Started) => {

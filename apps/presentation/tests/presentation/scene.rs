@@ -32,7 +32,7 @@ fn a_kicking_boot_is_drawn_on_its_hitbox_both_live_and_in_a_replay() {
     recorder.record(&scenario.game, &scenario.state, &Events::default());
     let playback = Playback::new(Arc::new(Replay::from_bytes(&recorder.finish()).unwrap()));
     for poses in [
-        ScenePose::live(scenario.state.players(), scenario.state.balls()),
+        ScenePose::live(scenario.state.players(), scenario.state.balls(), scenario.state.period()),
         ScenePose::recorded(&playback.scene()),
     ] {
         assert!(shapes(&header, &poses).0.iter().any(|it| it.centre.distance(foot) < 0.35));
@@ -100,6 +100,12 @@ fn the_scoresheet_drops_a_goal_that_is_overturned() {
     assert_eq!(clocks, [[0], [2]]);
     let results =
         [([2, 1], Some(Team::Home)), ([2, 1], Some(Team::Away)), ([0, 1], None), ([1, 1], None)];
-    let results = results.map(|(score, side)| match_text::result(&header, score, side));
+    let mut outcome = setpiece_protocol::Outcome::of(&game.start());
+    let results = results.map(|(score, side)| {
+        outcome.score = score;
+        match_text::result(&header, &outcome, side)
+    });
     assert_eq!(results, ["You win", "Home win", "Away win", "A draw"]);
+    outcome.shoot_out = Some([3, 4]);
+    assert_eq!(match_text::result(&header, &outcome, None), "Away win, 4 – 3 on penalties");
 }

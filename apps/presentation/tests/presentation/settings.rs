@@ -9,6 +9,14 @@ fn read(text: &str) -> (Preferences, Vec<String>) {
     Preferences::from_bytes(text.as_bytes()).unwrap()
 }
 
+/// The frozen file as a save leaves it.
+fn with_later_settings() -> String {
+    let later =
+        ["mouse_lock", "right_drag", "fullscreen"].map(|it| format!(",\n    \"{it}\": false"));
+    VERSION_1
+        .replace("\"invert_look\": false", &format!("\"invert_look\": false{}", later.concat()))
+}
+
 #[test]
 fn a_file_of_version_1_is_read_however_it_was_saved() {
     let (clean, corrected) = read(VERSION_1);
@@ -21,7 +29,8 @@ fn a_file_of_version_1_is_read_however_it_was_saved() {
     };
     assert_eq!((&clean.settings, clean.name.as_str(), corrected.len()), (&expected, "Ada", 0));
     assert_eq!(clean.binds["move.Shoot"], "Shift+K");
-    assert_eq!(read(&clean.to_text().unwrap()).0, clean);
+    assert_eq!(clean.to_text().unwrap(), with_later_settings());
+    assert_eq!(read(&with_later_settings()).0.settings, expected);
     assert_eq!(read(&VERSION_1.replace(": 1,", ": 1.0,")).0.settings, expected);
     assert_eq!(read("\r\n").0, Preferences::default());
     assert_eq!(read(&format!("\u{feff}{}", VERSION_1.trim_end().replace('\n', "\r\n"))).0, clean);
@@ -51,8 +60,8 @@ fn keys_that_are_no_chord_are_named_and_letter_case_does_not_matter() {
 #[test]
 fn a_save_keeps_the_files_layout_and_its_unknown_entries() {
     let saved = |text: &str| read(text).0.to_text().unwrap();
-    assert_eq!(saved(VERSION_1), VERSION_1);
-    let later = VERSION_1
+    assert_eq!(saved(&with_later_settings()), with_later_settings());
+    let later = with_later_settings()
         .replace("\"name\"", "\"theme\": null,\n  \"name\"")
         .replace("\"volume\"", "\"weather\": \"rain\",\n    \"volume\"");
     assert_eq!(saved(&later), later);

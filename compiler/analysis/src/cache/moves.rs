@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use setpiece_playbook::{Action, Chord, Condition, EncodedValues, Form, Hertz, Kind, Set, Ticks};
+use setpiece_playbook::{
+    Action, Chord, Condition, EncodedValues, Form, Hertz, Kind, PadInput, Set, Ticks,
+};
 
 /// Empty until its move's table has been read alone, with no mistake and with no reference in a row.
 pub(crate) type MoveSlot = OnceLock<MoveValues>;
@@ -16,6 +18,7 @@ pub(crate) struct MoveValues {
     tables: Box<(Form, Option<Action>)>,
     pub kind: Option<Kind>,
     pub input: Option<Chord>,
+    pub pad: Option<PadInput>,
     /// Its own `when`, and its kind's.
     pub conditions: Set<Condition>,
     pub is_external: bool,
@@ -34,6 +37,7 @@ impl MoveValues {
         Self {
             kind,
             input: form.input,
+            pad: form.pad,
             conditions: kind.map_or(form.when, |kind| kind.needs().union(form.when)),
             is_external,
             formulas: Box::default(),

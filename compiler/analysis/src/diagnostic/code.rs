@@ -133,6 +133,8 @@ codes! {
     Warning {
         /// A move has no input, so only bots can use it.
         NoInput = "no-input",
+        /// A move's input also sets off one of the game's own controls.
+        TakenInput = "taken-input",
         /// No category lists a move, so it gets the timing of `light`.
         UnlistedMove = "unlisted-move",
         /// A category lists the same move twice.

@@ -26,9 +26,11 @@ pub(crate) fn plan(view: &PlayerView<'_>) -> RolePlan {
         KnownPhase::Restart => {
             phase.set_piece().map_or_else(stand_still, |piece| set_pieces::plan(view, piece))
         }
-        KnownPhase::Goal | KnownPhase::Deciding | KnownPhase::Review | KnownPhase::FullTime => {
-            stand_still()
-        }
+        KnownPhase::Goal
+        | KnownPhase::Deciding
+        | KnownPhase::Review
+        | KnownPhase::Break
+        | KnownPhase::FullTime => stand_still(),
     }
 }
 

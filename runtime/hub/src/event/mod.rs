@@ -6,7 +6,10 @@ mod queue;
 use std::time::Duration;
 
 use setpiece_playbook::{Hash, Ticks};
-use setpiece_protocol::{Audit, Change, Line, Name, Outcome, PeerId, PlayerKey, RoomId, Tenure};
+use setpiece_protocol::{
+    Audit, Change, Line, Name, Outcome, PeerId, PlayerKey, PlayerStatistics, RoomId, TeamSettings,
+    Tenure,
+};
 use setpiece_sim::Team;
 
 pub use self::input_counts::InputCounts;
@@ -115,6 +118,8 @@ pub enum HubEvent {
         seed: u64,
         /// The room's name.
         title: Name,
+        /// Its teams.
+        teams: [TeamSettings; 2],
         /// The playbook that it is on.
         playbook: Hash,
         /// Who is playing.
@@ -134,6 +139,8 @@ pub enum HubEvent {
         seed: u64,
         /// The room's name.
         title: Name,
+        /// Its teams.
+        teams: [TeamSettings; 2],
         /// The playbook that it ended on.
         playbook: Hash,
         /// Who played.
@@ -169,8 +176,8 @@ pub struct Appearance {
     pub team: Team,
     /// Whether they started in goal.
     pub keeper: bool,
-    /// Goals that stood, leaving out own goals and those of a bot that stood in for them.
-    pub goals: u16,
+    /// What they did.
+    pub statistics: PlayerStatistics,
     /// Whether they gave up their place, or a bot played more than half of the match for them.
     pub left: bool,
 }

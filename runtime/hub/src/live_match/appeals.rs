@@ -197,6 +197,7 @@ impl AppealContext<'_> {
         };
         match self.state.phase() {
             _ if !is_valid => Err(Refusal::BadCall),
+            _ if self.state.referee().shoot_out.is_some() => Err(Refusal::PlayStopped),
             Phase::Playing | Phase::Deciding { .. } => Ok(()),
             _ => Err(Refusal::PlayStopped),
         }

@@ -4,9 +4,11 @@ mod appeals;
 mod recorder;
 mod scenario;
 mod stand_ins;
+mod statistics;
 mod team_sheet;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use setpiece_bots::MoveCatalog;
 use setpiece_playbook::{Playbook, Ticks};
@@ -31,6 +33,7 @@ use crate::room_io::{MatchIds, PeerOutput, RoomContext, RoomOutputs};
 
 #[derive(Debug)]
 pub(crate) struct LiveMatch {
+    pub is_paused: bool,
     appeals: Appeals,
     team_sheet: TeamSheet,
     stand_ins: StandIns,
@@ -70,6 +73,7 @@ impl LiveMatch {
         let record =
             (context.config.record && setup.training.is_none()).then_some(team_sheet.tenure());
         Ok(Self {
+            is_paused: false,
             appeals: Appeals::default(),
             team_sheet,
             stand_ins: StandIns::new(
@@ -122,6 +126,16 @@ impl LiveMatch {
 
     pub fn team_sheet(&self) -> &TeamSheet {
         &self.team_sheet
+    }
+
+    pub fn statistics(&self) -> MatchUpdate {
+        MatchUpdate::Statistics(self.team_sheet.statistics())
+    }
+
+    pub fn note_ping(&mut self, peer: PeerId, ping: Duration) {
+        if let Some(player) = self.setup.player(peer) {
+            self.team_sheet.note_ping(player, ping);
+        }
     }
 
     pub fn start_update(&self) -> MatchUpdate {
@@ -308,7 +322,8 @@ impl LiveMatch {
             }
             self.counts += counts;
             context.out.input_counts += counts;
-            self.team_sheet.record(&self.events, |player| self.stand_ins.is_covering(player));
+            self.team_sheet
+                .record(&self.game, &self.events, |player| self.stand_ins.is_covering(player));
             self.replicator.check_spotlight(members);
             self.replicator.on_step(stamp, &self.events, self.state.is_over(), update);
         }

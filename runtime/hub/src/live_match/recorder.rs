@@ -1,7 +1,7 @@
 //! Records a match on the server: clips for the room, and a replay and an input log for the disk.
 
 use setpiece_playbook::Playbook;
-use setpiece_protocol::{RoomId, Roster, Starter, Tenure};
+use setpiece_protocol::{RoomId, Roster, Starter, TeamSettings, Tenure};
 use setpiece_replay::limits::FLUSH_TICKS;
 use setpiece_replay::{
     Clip, ClipRecorder, EventKind, FrameCapture, InputLog, PersonId, ReplayHeader, ReplayWriter,
@@ -59,6 +59,7 @@ impl RoomRecorder {
     pub fn new(game: &Game, roster: &Roster, lineup: &[Starter], record: Option<Tenure>) -> Self {
         let mut header = ReplayHeader::new(game);
         header.title = roster.settings.name.to_string();
+        header.clubs = TeamSettings::clubs(&roster.settings.teams);
         for (look, starter) in header.cast.iter_mut().zip(lineup) {
             look.name = starter.name.to_string();
         }

@@ -1,8 +1,11 @@
-//! The team sheet of a match: who played, and who scored.
+//! The team sheet of a match: who played, for how long, and what they did.
 
-use setpiece_protocol::{PlayerKey, Role, Starter, Tenure};
-use setpiece_sim::{Decision, Event, PlayerId, Verdict};
+use std::time::Duration;
 
+use setpiece_protocol::{PlayerKey, PlayerStatistics, Role, Starter, Tenure};
+use setpiece_sim::{Event, Game, PlayerId};
+
+use super::statistics::StatisticsCounter;
 use crate::Appearance;
 
 #[derive(Debug)]
@@ -12,8 +15,9 @@ pub(crate) struct TeamSheet {
     ticks: u32,
     /// By position in the line-up, those of the ticks that a stand-in played.
     covered: Vec<u32>,
-    /// Who is credited with the last goal.
-    scorer: Option<usize>,
+    counter: StatisticsCounter,
+    /// By position in the line-up, the sum of the pings that were measured, and their number.
+    pings: Vec<(Duration, u32)>,
 }
 
 impl TeamSheet {
@@ -29,12 +33,14 @@ impl TeamSheet {
                 name: starter.name.clone(),
                 team,
                 keeper,
-                goals: 0,
+                statistics: PlayerStatistics::default(),
                 left: false,
             })
         };
         let lineup: Vec<_> = lineup.iter().filter_map(appearance).collect();
-        Self { covered: vec![0; lineup.len()], lineup, tenure, ticks: 0, scorer: None }
+        let (count, ticks) = (lineup.len(), 0);
+        let (counter, pings) = (StatisticsCounter::new(count), vec![Default::default(); count]);
+        Self { covered: vec![0; count], lineup, tenure, ticks, counter, pings }
     }
 
     /// The tenure of the most established player at the start.
@@ -43,11 +49,26 @@ impl TeamSheet {
     }
 
     pub fn lineup(&self) -> Vec<Appearance> {
-        let judged = |(each, covered): (&Appearance, &u32)| Appearance {
+        let judged = |((each, covered), statistics): ((&Appearance, &u32), _)| Appearance {
             left: each.left || *covered > self.ticks / 2,
+            statistics,
             ..each.clone()
         };
-        self.lineup.iter().zip(&self.covered).map(judged).collect()
+        self.lineup.iter().zip(&self.covered).zip(self.statistics()).map(judged).collect()
+    }
+
+    pub fn statistics(&self) -> Vec<PlayerStatistics> {
+        let mut all = self.counter.players().to_vec();
+        for (each, &(sum, count)) in all.iter_mut().zip(&self.pings) {
+            let mean = sum.checked_div(count);
+            each.ping_ms = mean.map(|it| it.as_millis().try_into().unwrap_or(u16::MAX));
+        }
+        all
+    }
+
+    pub(super) fn note_ping(&mut self, player: PlayerId, ping: Duration) {
+        let (sum, count) = &mut self.pings[player.index()];
+        (*sum, *count) = (sum.saturating_add(ping), count.saturating_add(1));
     }
 
     /// Notes that a player has gone for good.
@@ -55,25 +76,18 @@ impl TeamSheet {
         self.lineup[player.index()].left = true;
     }
 
-    pub(super) fn record(&mut self, events: &[Event], is_stand_in: impl Fn(PlayerId) -> bool) {
+    pub(super) fn record(
+        &mut self,
+        game: &Game,
+        events: &[Event],
+        is_stand_in: impl Fn(PlayerId) -> bool,
+    ) {
         self.ticks += 1;
         for (player, covered) in (0..).map(PlayerId).zip(&mut self.covered) {
             *covered += u32::from(is_stand_in(player));
         }
-        for event in events {
-            let change = match *event {
-                Event::Goal { team, by } => {
-                    let by = by.map(|by| by.player).filter(|&player| !is_stand_in(player));
-                    self.scorer =
-                        by.map(PlayerId::index).filter(|&at| self.lineup[at].team == team);
-                    1
-                }
-                Event::Referee(call, Verdict::Overturned) if call.decision == Decision::Goal => -1,
-                _ => continue,
-            };
-            if let Some(at) = self.scorer {
-                self.lineup[at].goals = self.lineup[at].goals.saturating_add_signed(change);
-            }
+        for &event in events {
+            self.counter.record(game, event, &is_stand_in);
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::admission::Departure;
 /// Tokens of the lobby's bucket. Backing out is free, so that it always works.
 pub(crate) fn request_cost(request: &LobbyRequest) -> u32 {
     match request {
-        LobbyRequest::Leave | LobbyRequest::SetReady(false) => 0,
+        LobbyRequest::Leave | LobbyRequest::SetReady(false) | LobbyRequest::Pause(false) => 0,
         LobbyRequest::List
         | LobbyRequest::SetRole(_)
         | LobbyRequest::SetReady(true)
@@ -17,6 +17,9 @@ pub(crate) fn request_cost(request: &LobbyRequest) -> u32 {
         | LobbyRequest::Clips
         | LobbyRequest::Configure(_)
         | LobbyRequest::SetPassword(_)
+        | LobbyRequest::Appoint(_)
+        | LobbyRequest::Pause(true)
+        | LobbyRequest::Statistics
         | LobbyRequest::Remove(_) => 1,
         LobbyRequest::Join(..) => 3,
         LobbyRequest::Create(..) | LobbyRequest::QuickJoin(_) => 5,
@@ -54,6 +57,16 @@ impl Hub {
             LobbyRequest::Remove(idler) => {
                 self.with_room_of(id, |room, context| room.remove_idler(id, idler, context))
             }
+            LobbyRequest::Appoint(referee) => {
+                self.with_room_of(id, |room, context| room.appoint(id, referee, context))
+            }
+            LobbyRequest::Pause(is_paused) => {
+                self.with_room_of(id, |room, context| room.pause(is_paused, context))
+            }
+            LobbyRequest::Statistics => self.with_room_of(id, |room, context| {
+                room.send_statistics(id, context);
+                Ok(())
+            }),
             LobbyRequest::Appeal(appeal) => {
                 self.with_room_of(id, |room, _| room.appeal(id, appeal))
             }

@@ -18,7 +18,8 @@ impl Room {
     pub(super) fn start_match(&mut self, context: &mut RoomContext<'_>) {
         let lineup = seating::lineup(&self.roster);
         let (room, players) = (self.roster.room, lineup.len());
-        let RoomSettings { length, halves, referee, .. } = self.roster.settings;
+        let RoomSettings { length, halves, extra_time, shoot_out, referee, .. } =
+            self.roster.settings;
         let training =
             self.roster.settings.training.then(|| training_session(&self.routine_editor, 1));
         let details = |member: &Member| self.details.get(&member.key);
@@ -29,8 +30,16 @@ impl Room {
             (!details(member)?.guest).then_some(member.key)
         };
         let team_sheet = TeamSheet::new(&lineup, stored_key, tenure);
-        let setup =
-            MatchSetup { seed: context.ids.next_seed(), length, halves, referee, lineup, training };
+        let setup = MatchSetup {
+            seed: context.ids.next_seed(),
+            length,
+            halves,
+            extra_time,
+            shoot_out,
+            referee,
+            lineup,
+            training,
+        };
         let Ok(live_match) = LiveMatch::new(setup, team_sheet, &self.roster, context) else {
             // Seating allows no line-up that the simulation refuses, so only a bug gets here.
             return self.reopen(context);
@@ -57,6 +66,7 @@ impl Room {
             outcome: live_match.outcome(),
             seed: live_match.setup().seed,
             title: self.roster.settings.name.clone(),
+            teams: self.roster.settings.teams.clone(),
             playbook: live_match.playbook().hash(),
             lineup: live_match.team_sheet().lineup(),
             tenure: live_match.team_sheet().tenure(),
@@ -64,12 +74,15 @@ impl Room {
     }
 
     pub(super) fn step_match(&mut self, context: &mut RoomContext<'_>) {
+        if context.draining {
+            self.set_paused(false, context);
+        }
         let Some(live_match) = &mut self.live_match else { return };
         let mut update = Vec::new();
         if self.roster.settings.training && context.draining {
             // Training has no end that a drain could wait for.
             return self.end_match(context);
-        } else if live_match.skips_tick() {
+        } else if live_match.is_paused || live_match.skips_tick() {
             return;
         }
         if self.roster.settings.tuning {
@@ -109,7 +122,8 @@ impl Room {
         self.send_clips(live_match.finish(context).as_slice(), context);
         self.clips = live_match.clips();
         let (outcome, inputs) = (live_match.outcome(), live_match.input_counts());
-        context.out.broadcast(&self.roster.members, &MatchUpdate::End(outcome).to_frame());
+        let last = [live_match.statistics(), MatchUpdate::End(outcome)].map(|it| it.to_frame());
+        context.out.broadcast(&self.roster.members, &last.concat());
         if self.roster.settings.training {
             // Training has no result to keep.
             return self.reopen(context);
@@ -120,6 +134,7 @@ impl Room {
             inputs,
             seed: live_match.setup().seed,
             title: self.roster.settings.name.clone(),
+            teams: self.roster.settings.teams.clone(),
             playbook: live_match.playbook().hash(),
             lineup: live_match.team_sheet().lineup(),
             tenure: live_match.team_sheet().tenure(),

@@ -64,7 +64,9 @@ impl Room {
         if self.idlers.is_barred(entrant.key, context.now) {
             return Err(Refusal::Barred);
         }
-        let role = seating::assign_role(&self.roster, wanted, entrant.level, None)?;
+        let level = self.level_here(entrant.key, entrant.level);
+        let role = seating::assign_role(&self.roster, wanted, level, None)?;
+        self.set_paused(false, context);
         let has_playbook = self.register(&entrant, context);
         let Entrant { peer, key, name, level, .. } = entrant;
         let mut member = Member::new(peer, key, name, level, role);
@@ -139,6 +141,8 @@ impl Room {
         (member.name, member.away, member.has_playbook) = (name, false, has_playbook);
         match &mut self.live_match {
             Some(live_match) => {
+                // The new connection has not been told of any pause.
+                live_match.is_paused = false;
                 live_match.leave(old);
                 member.player().into_iter().for_each(|player| live_match.resume(player, id));
                 live_match.introduce(id, context.out);
@@ -170,7 +174,8 @@ impl Room {
         wanted: Role,
         context: &RoomContext<'_>,
     ) -> Result<(), Refusal> {
-        let (level, locked) = (self.member(id)?.level, self.live_match.is_some());
+        let &mut Member { key, level, .. } = self.member(id)?;
+        let (level, locked) = (self.level_here(key, level), self.live_match.is_some());
         let role = seating::assign_role(&self.roster, Some(wanted), level, Some(id))?;
         let member = self.member(id)?;
         if locked && member.role.team().is_some() {
@@ -209,15 +214,21 @@ impl Room {
         Ok(())
     }
 
-    /// Notes a new level. An official who has lost the right becomes a spectator.
     pub fn set_level(&mut self, key: PlayerKey, to: Level, context: &mut RoomContext<'_>) {
         let Some(member) = self.roster.members.iter_mut().find(|it| it.key == key) else { return };
         member.level = to;
-        let (id, is_unfit) = (member.peer, member.role == Role::Official && to < Level::Official);
+        self.unseat_if_unfit(key, context);
+        self.on_roster_change(context);
+    }
+
+    /// Makes a spectator of an official who has lost the right.
+    pub(super) fn unseat_if_unfit(&mut self, key: PlayerKey, context: &mut RoomContext<'_>) {
+        let Some(member) = self.roster.members.iter().find(|it| it.key == key) else { return };
+        let (id, level) = (member.peer, self.level_here(key, member.level));
+        let is_unfit = member.role == Role::Official && level < Level::Official;
         if is_unfit && self.set_role(id, Role::Spectator, context).is_err() {
             self.remove_member(id, key, Removal::Demoted, context);
         }
-        self.on_roster_change(context);
     }
 
     /// Notes a member's new tenure, which counts from the next match.

@@ -10,6 +10,8 @@ macro_rules! with {
 }
 
 mod admission;
+mod appointments;
+mod cup_ties;
 mod decoders;
 mod duels;
 mod handshake;
@@ -18,6 +20,7 @@ mod idlers;
 mod match_results;
 mod moderation;
 mod officials;
+mod pauses;
 mod playbook_swaps;
 mod poses_and_cues;
 mod prediction;

@@ -49,7 +49,7 @@ fn a_player_has_left_if_they_gave_up_or_missed_most_of_it_and_a_return_is_record
 fn storage_hears_of_a_running_match_at_its_start_and_of_each_goal() {
     let mut net = TestNetwork::with_storage();
     let seat = net.arrive_at(1, Level::Member);
-    let room = with!(RoomSettings::against_bots(3), length = Ticks(90 * 60));
+    let room = with!(RoomSettings::against_bots(3), length = Ticks(600 * 60));
     net.ask(seat, LobbyRequest::Create(room, None, None)).unwrap();
     net.ask(seat, LobbyRequest::SetReady(true)).unwrap();
     net.run_to_tick(1);

@@ -251,10 +251,11 @@ fn has_a_scorer_on_a_sheet_that_adds_up(seed: u64) -> bool {
     let side = |team, human| [(team, true, false), (team, false, false), (team, false, human)];
     assert_eq!(places, [side(Team::Home, true), side(Team::Away, false)].concat());
     for team in Team::BOTH {
-        let goals: u16 = lineup.iter().filter(|it| it.team == team).map(|it| it.goals).sum();
+        let goals: u16 =
+            lineup.iter().filter(|it| it.team == team).map(|it| it.statistics.goals).sum();
         assert!(goals <= outcome.score[team.index()]);
     }
-    lineup.iter().any(|it| it.goals > 0)
+    lineup.iter().any(|it| it.statistics.goals > 0)
 }
 
 #[test]
@@ -354,10 +355,10 @@ fn act_randomly(seed: u64, bug: Option<PlantedBug>) -> [usize; 3] {
         net.run(rng.below(120));
         if round % 100 == 0 {
             // A room can lock or finish at any moment, so there is nothing to compare until
-            // one has passed with no change.
+            // longer than a match has passed with no change.
             let mut before = None;
             while before.replace(rosters(&net)) != before {
-                net.run(1500);
+                net.run(2500);
             }
             net.check_agreement();
         }

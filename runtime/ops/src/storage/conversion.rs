@@ -7,8 +7,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 use setpiece_playbook::Hash;
 use setpiece_protocol::settings::SETTINGS;
-use setpiece_protocol::{Ban, Change, Level, Name, Outcome, Profile, Setting, Standing, Term};
-use setpiece_store::{FOREVER, MatchResult, PlayerTotals, StoredAppearance, StoredPlayer};
+use setpiece_protocol::{
+    Ban, Change, Level, Name, Outcome, Profile, Setting, Standing, TeamSettings, Term,
+};
+use setpiece_store::{
+    FOREVER, MatchResult, PlayerTotals, StoredAppearance, StoredPlayer, StoredStatistics,
+};
 
 use super::now;
 
@@ -44,17 +48,30 @@ pub(super) fn result(
     outcome: Outcome,
     seed: u64,
     title: &Name,
+    teams: &[TeamSettings; 2],
     playbook: Hash,
     lineup: Vec<setpiece_hub::Appearance>,
 ) -> MatchResult {
     let players = lineup.into_iter().filter_map(|each| {
         let (key, name) = (each.key?.to_string(), each.name.to_string());
+        let counted = each.statistics;
         Some(StoredAppearance {
             key,
             name,
             team: each.team as u8,
-            goals: each.goals,
+            goals: counted.goals,
             left: each.left,
+            statistics: Some(StoredStatistics {
+                assists: counted.assists,
+                shots: counted.shots,
+                passes: counted.passes,
+                passes_completed: counted.passes_completed,
+                tackles: counted.tackles,
+                saves: counted.saves,
+                yellow_cards: counted.yellow_cards,
+                red_cards: counted.red_cards,
+                ping_ms: counted.ping_ms,
+            }),
         })
     });
     MatchResult {
@@ -64,6 +81,8 @@ pub(super) fn result(
         room: title.to_string(),
         playbook: playbook.to_string(),
         score: outcome.score,
+        shoot_out: outcome.shoot_out,
+        teams: teams.each_ref().map(|team| team.name.to_string()),
         ticks: outcome.ticks.0,
         abandoned: outcome.abandoned,
         players: players.collect(),

@@ -317,16 +317,47 @@ impl StorageService {
                 self.0.write_queue.end_match(Some(room));
             }
             HubEvent::Drift { flagged: true, .. } => drop(counters.flags.inc()),
-            HubEvent::MatchUnderway { room, outcome, seed, title, playbook, lineup, tenure } => {
-                let result =
-                    conversion::result(self.name(), outcome, seed, &title, playbook, lineup);
+            HubEvent::MatchUnderway {
+                room,
+                outcome,
+                seed,
+                title,
+                teams,
+                playbook,
+                lineup,
+                tenure,
+            } => {
+                let result = conversion::result(
+                    self.name(),
+                    outcome,
+                    seed,
+                    &title,
+                    &teams,
+                    playbook,
+                    lineup,
+                );
                 self.0.write_queue.set_result(room, result, tenure);
             }
             HubEvent::MatchEnded {
-                room, outcome, seed, title, playbook, lineup, tenure, ..
+                room,
+                outcome,
+                seed,
+                title,
+                teams,
+                playbook,
+                lineup,
+                tenure,
+                ..
             } => {
-                let result =
-                    conversion::result(self.name(), outcome, seed, &title, playbook, lineup);
+                let result = conversion::result(
+                    self.name(),
+                    outcome,
+                    seed,
+                    &title,
+                    &teams,
+                    playbook,
+                    lineup,
+                );
                 self.0.write_queue.set_result(room, result, tenure);
                 counters.matches.inc();
                 self.0.write_queue.end_match(Some(room));

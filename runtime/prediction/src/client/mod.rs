@@ -15,7 +15,7 @@ use setpiece_protocol::wire::{
 };
 use setpiece_protocol::{
     Access, Change, Chat, Close, Introduction, Level, Line, LobbyRequest, Name, Notice, Order,
-    Outbox, PeerId, Profile, Roster, Violation,
+    Outbox, PeerId, PlayerStatistics, Profile, Roster, Violation,
 };
 use setpiece_sim::Input;
 
@@ -39,6 +39,7 @@ pub struct ClientCore {
     playbooks: PlaybookCache,
     roster: Option<Roster>,
     running: Option<RunningMatch>,
+    statistics: Vec<PlayerStatistics>,
     clips: ClipDownload,
     stats: PlayStats,
     advanced_at: Duration,
@@ -62,6 +63,7 @@ impl ClientCore {
             playbooks: PlaybookCache::new(playbook),
             roster: None,
             running: None,
+            statistics: Vec::new(),
             clips: ClipDownload::default(),
             stats: PlayStats::default(),
             advanced_at: Duration::ZERO,
@@ -110,7 +112,7 @@ impl ClientCore {
             .running
             .as_ref()
             .and_then(RunningMatch::next_tick)
-            .map(|it| self.slow_motion.outside(it));
+            .and_then(|it| self.slow_motion.outside(it));
         due.filter(|&due| due > self.advanced_at && due < poll + TICK / 2).unwrap_or(poll)
     }
 
@@ -182,6 +184,16 @@ impl ClientCore {
     /// The match as this client should show it: predicted for a player, confirmed for a watcher.
     pub fn view(&self) -> Option<View<'_>> {
         self.running.as_ref()?.view()
+    }
+
+    /// Whether the server has stopped the match for this player.
+    pub fn is_paused(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.is_paused)
+    }
+
+    /// The latest match's figures as they were last sent, in the order of its line-up.
+    pub fn statistics(&self) -> &[PlayerStatistics] {
+        &self.statistics
     }
 
     /// Totals over every match on this connection.
@@ -270,9 +282,12 @@ impl ClientCore {
         match (update, &mut self.running) {
             (MatchUpdate::Start(setup, era), None) => {
                 self.running = Some(RunningMatch::new(setup, era, me));
+                self.statistics.clear();
                 self.events.push(Event::MatchStarted);
             }
             (MatchUpdate::Swap(era), Some(running)) => running.announce(era)?,
+            (MatchUpdate::Paused(is_paused), Some(running)) => running.is_paused = is_paused,
+            (MatchUpdate::Statistics(players), Some(_)) => self.statistics = players,
             (MatchUpdate::End(outcome), Some(_)) => {
                 self.running = None;
                 self.events.push(Event::MatchEnded(outcome));

@@ -67,6 +67,6 @@ impl ClientCore {
     /// Makes the match's clock run as the session's does, from where it has got to.
     pub(super) fn follow_slowdown(&mut self) {
         let slowdown = self.training().map_or(1, |training| training.slowdown.into());
-        self.slow_motion.set_slowdown(slowdown, self.advanced_at);
+        self.slow_motion.set_pace(slowdown, self.is_paused(), self.advanced_at);
     }
 }

@@ -58,6 +58,11 @@ impl Name {
         Self(format!("Bot {number}"))
     }
 
+    /// The name of a team that nobody named.
+    pub(crate) fn of_team(team: setpiece_sim::Team) -> Self {
+        Self(["Home", "Away"][team.index()].to_owned())
+    }
+
     /// The name of a room that nobody named.
     #[doc(hidden)]
     pub fn of_team_size(team_size: u8) -> Self {

@@ -5,4 +5,6 @@ pub(crate) mod difficulty;
 pub(crate) mod notice;
 pub(crate) mod refusal;
 pub(crate) mod room;
+pub(crate) mod statistics;
+pub(crate) mod team;
 pub(crate) mod text;

@@ -8,7 +8,7 @@ use setpiece_sim::training::EditError;
 use crate::limits::{
     MAX_CHALLENGES, MAX_MATCH_LENGTH, MAX_OFFICIALS, MAX_ROOMS, MAX_SPECTATORS, MAX_STANDINGS,
 };
-use crate::{Level, Term};
+use crate::{Level, TeamSettings, Term};
 
 /// Why the server turned a request down. The connection stays open and nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -156,4 +156,19 @@ pub enum Refusal {
     #[doc(hidden)]
     #[error("{0}")]
     Edit(#[serde(with = "crate::training::EditErrorOnWire")] EditError),
+    /// A team's name is past [`TeamSettings::MAX_NAME_BYTES`].
+    #[error(
+        "a team's name can have at most {} Latin letters, or fewer of another script",
+        TeamSettings::MAX_NAME_BYTES
+    )]
+    TeamName,
+    /// The teams could not be told apart.
+    #[error("the two teams need different names and kits")]
+    TeamsAlike,
+    /// The request is for a room that has a password.
+    #[error("only a private room can appoint its own referee; give it a password first")]
+    NotPrivate,
+    /// Someone else is in the room, or the server is about to stop.
+    #[error("a match can be paused only by a player who is alone in its room")]
+    NotAlone,
 }

@@ -7,7 +7,7 @@ use setpiece_playbook::{TICK_RATE, Ticks};
 use setpiece_sim::{MAX_TEAM_SIZE, Mode, PlayerId, State, Team};
 
 use crate::limits::MAX_MATCH_LENGTH;
-use crate::{Difficulty, Level, Name, PlayerKey, Refusal};
+use crate::{Difficulty, Level, Name, PlayerKey, Refusal, TeamSettings};
 
 /// One connection to a server. The server assigns it, and never gives it out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub enum Role {
     /// Watches, and may come and go during a match.
     Spectator,
     /// Watches as a spectator does, answers the referee's calls and opens reviews. It needs
-    /// [`Level::Official`].
+    /// [`Level::Official`], or to be the room's [`appointed`](Roster::appointed) referee.
     Official,
 }
 
@@ -81,6 +81,12 @@ pub struct RoomSettings {
     pub tuning: bool,
     /// Whether a match has a half-time.
     pub halves: bool,
+    /// Whether a match that ends level goes on for a third of its length, up to ten minutes.
+    pub extra_time: bool,
+    /// Whether a match that is still level is decided by penalties.
+    pub shoot_out: bool,
+    /// Home, then away.
+    pub teams: [TeamSettings; 2],
     /// How much the referee decides without the officials.
     #[serde(with = "crate::wire::bits")]
     pub referee: Mode,
@@ -112,6 +118,9 @@ impl RoomSettings {
             length,
             tuning: false,
             halves: true,
+            extra_time: false,
+            shoot_out: false,
+            teams: TeamSettings::usual(),
             referee: Mode::Full,
             bots: false,
             difficulty: Difficulty::Normal,
@@ -151,6 +160,12 @@ impl RoomSettings {
             Err(Refusal::MinPlayers)
         } else if !(Ticks(1)..=MAX_MATCH_LENGTH).contains(&self.length) {
             Err(Refusal::Length)
+        } else if self.teams.iter().any(|it| it.name.as_str().len() > TeamSettings::MAX_NAME_BYTES)
+        {
+            Err(Refusal::TeamName)
+        } else if self.teams[0].kit == self.teams[1].kit || self.teams[0].name == self.teams[1].name
+        {
+            Err(Refusal::TeamsAlike)
         } else {
             Ok(())
         }
@@ -234,6 +249,8 @@ pub struct Roster {
     pub creator: PeerId,
     /// Whether joining needs a password.
     pub has_password: bool,
+    /// Whom the creator of a private room has made its referee. It gives no power outside the room.
+    pub appointed: Option<PlayerKey>,
     /// Its people, in the order that they joined.
     pub members: Vec<Member>,
 }
@@ -242,7 +259,8 @@ impl Roster {
     /// A room with nobody in it yet.
     #[doc(hidden)]
     pub fn new(room: RoomId, settings: RoomSettings, creator: PeerId, has_password: bool) -> Self {
-        Self { room, settings, phase: Phase::Gathering, creator, has_password, members: Vec::new() }
+        let (phase, appointed, members) = (Phase::Gathering, None, Vec::new());
+        Self { room, settings, phase, creator, has_password, appointed, members }
     }
 
     /// Its line in the list of rooms.
@@ -284,6 +302,8 @@ pub struct Listing {
 pub struct Outcome {
     /// Goals for home and away.
     pub score: [u16; 2],
+    /// Their goals in a shoot-out, if there was one. These are not in the score.
+    pub shoot_out: Option<[u8; 2]>,
     /// How long was played, with any time that the clock stood still or ran over.
     #[serde(with = "TicksOnWire")]
     pub ticks: Ticks,
@@ -295,7 +315,15 @@ impl Outcome {
     /// How the match stands in `state`. One that is not over was abandoned.
     #[doc(hidden)]
     pub fn of(state: &State) -> Self {
-        Self { score: state.score(), ticks: state.tick(), abandoned: !state.is_over() }
+        let shoot_out = state.referee().shoot_out.map(|it| it.score());
+        Self { score: state.score(), shoot_out, ticks: state.tick(), abandoned: !state.is_over() }
+    }
+
+    /// Who is ahead on goals, or else in the shoot-out.
+    pub fn winner(&self) -> Option<Team> {
+        let kicks = self.shoot_out.unwrap_or_default();
+        let [home, away] = [0, 1].map(|team| (self.score[team], kicks[team]));
+        (home != away).then(|| Team::BOTH[usize::from(away > home)])
     }
 }
 

@@ -69,6 +69,12 @@ pub enum LobbyRequest {
     SetPassword(Option<Password>),
     /// From the creator: remove an idler.
     Remove(PeerId),
+    /// From the creator of a private room: make this member its referee, or else nobody.
+    Appoint(Option<PeerId>),
+    /// From a player who is alone: stop the match, or let it go on.
+    Pause(bool),
+    /// Send the running match's statistics.
+    Statistics,
 }
 
 impl ControlMessage<'_> for LobbyRequest {

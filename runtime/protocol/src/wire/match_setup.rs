@@ -9,10 +9,10 @@ use setpiece_sim::{Game, MAX_PLAYERS, Mode, Place, PlayerId, Setup, SetupError};
 use super::control::{ControlMessage, at_most};
 use super::frame::Channel;
 use super::{HashBytes, bits};
-use crate::limits::MAX_MATCH_LENGTH;
+use crate::limits::{MAX_EXTRA_TIME, MAX_INTERVAL, MAX_MATCH_LENGTH};
 use crate::lobby::room::TicksOnWire;
 use crate::time::{Epoch, Tick};
-use crate::{Name, Outcome, PeerId, Role, Training, Violation};
+use crate::{Name, Outcome, PeerId, PlayerStatistics, Role, Training, Violation};
 
 /// A stretch of a match on one playbook.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +55,10 @@ pub struct MatchSetup {
     pub length: Ticks,
     /// Whether it has a half-time.
     pub halves: bool,
+    /// Whether it goes to extra time if it ends level.
+    pub extra_time: bool,
+    /// Whether it goes to a shoot-out if it is still level.
+    pub shoot_out: bool,
     /// How much the referee decides alone.
     #[serde(with = "bits")]
     pub referee: Mode,
@@ -79,6 +83,11 @@ impl MatchSetup {
         let mut setup = Setup::new(self.lineup.iter().filter_map(place).collect());
         (setup.seed, setup.length) = (self.seed, self.length);
         (setup.halves, setup.mode) = (self.halves, self.referee);
+        setup.interval = Ticks(self.length.0 / 20).min(MAX_INTERVAL);
+        if self.extra_time {
+            setup.extra_time = Ticks(self.length.0 / 3).min(MAX_EXTRA_TIME);
+        }
+        setup.shoot_out = self.shoot_out;
         match &self.training {
             Some(training) => Game::training(Arc::clone(playbook), setup, training.routine.clone()),
             None => Game::new(Arc::clone(playbook), setup),
@@ -95,14 +104,20 @@ pub enum MatchUpdate {
     Swap(Era),
     /// It is over.
     End(Outcome),
+    /// It stands still from now on, or goes on again.
+    Paused(bool),
+    /// Each player's figures, in the order of the line-up.
+    Statistics(Vec<PlayerStatistics>),
 }
 
 impl ControlMessage<'_> for MatchUpdate {
     const CHANNEL: Channel = Channel::Match;
 
     fn check(&self) -> Result<(), Violation> {
-        let Self::Start(MatchSetup { lineup, length, training, .. }, _) = self else {
-            return Ok(());
+        let MatchSetup { lineup, length, training, .. } = match self {
+            Self::Start(setup, _) => setup,
+            Self::Statistics(players) => return at_most(players.len(), MAX_PLAYERS, "players"),
+            Self::Swap(_) | Self::End(_) | Self::Paused(_) => return Ok(()),
         };
         if lineup.is_empty() || lineup.iter().any(|starter| starter.role.team().is_none()) {
             return Err(Violation::Unexpected("a line-up has players, and nobody else"));

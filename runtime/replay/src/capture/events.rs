@@ -48,16 +48,27 @@ impl EventTranslator<'_> {
             }
             sim::Event::Referee(call, verdict) => self.add_call(call, verdict),
             sim::Event::Booked(call) => self.add_card(call),
-            sim::Event::HalfTime | sim::Event::FullTime => {
-                let is_over = event == sim::Event::FullTime;
-                self.add_event(
-                    if is_over { EventKind::FullTime } else { EventKind::HalfTime },
-                    None,
-                );
-                self.add_sound("final_whistle", ball);
+            sim::Event::HalfTime => self.add_end(EventKind::HalfTime),
+            sim::Event::ExtraTime => self.add_end(EventKind::ExtraTime),
+            sim::Event::ShootOut => self.add_end(EventKind::ShootOut),
+            sim::Event::FullTime => self.add_end(EventKind::FullTime),
+            sim::Event::ShootOutKick { by, scored } => {
+                let kind = if scored { EventKind::ShootOutGoal } else { EventKind::ShootOutMiss };
+                let side = self.game.place(by).team.into();
+                let event = self.add_event(kind, None);
+                (event.player, event.side) = (Some(by.0), Some(side));
+                if scored {
+                    self.add_sound("cheer", ball);
+                }
             }
             _ => {}
         }
+    }
+
+    /// Adds the end of a period.
+    fn add_end(&mut self, kind: EventKind) {
+        self.add_event(kind, None);
+        self.add_sound("final_whistle", self.state.ball().position);
     }
 
     fn add_call(&mut self, call: Call, verdict: sim::Verdict) {

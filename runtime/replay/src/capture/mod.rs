@@ -2,7 +2,7 @@
 
 mod events;
 
-use setpiece_sim::internal::KnownPhase;
+use setpiece_sim::internal::{KnownPeriod, KnownPhase};
 use setpiece_sim::{self as sim, Game, State, Vec3};
 
 use self::events::EventTranslator;
@@ -92,7 +92,7 @@ impl FrameCapture {
     fn frame(&mut self, game: &Game, state: &State) -> ReplayFrame {
         let status = match state.phase().known() {
             KnownPhase::Playing => MatchStatus::Playing,
-            KnownPhase::Restart => MatchStatus::Restart,
+            KnownPhase::Restart | KnownPhase::Break => MatchStatus::Restart,
             KnownPhase::Goal => MatchStatus::Goal,
             KnownPhase::Deciding => MatchStatus::Deciding,
             KnownPhase::Review => MatchStatus::Review,
@@ -115,7 +115,13 @@ impl FrameCapture {
             tick: state.tick().0,
             clock: state.clock().0,
             score: state.score(),
-            half: u8::from(game.setup().halves) + u8::from(state.referee().second_half),
+            half: match state.period().known() {
+                KnownPeriod::FirstHalf => game.setup().halves.into(),
+                KnownPeriod::SecondHalf => 2,
+                KnownPeriod::ExtraFirstHalf => 3,
+                KnownPeriod::ExtraSecondHalf => 4,
+                KnownPeriod::ShootOut => 5 + u8::from(state.period().has_changed_ends()),
+            },
             status,
             players: players.collect(),
             balls: balls

@@ -134,3 +134,15 @@ fn a_clip_shows_its_scorer_until_24_more_have_left_before_it_froze() {
         assert_eq!(scorer(&recorded.shown[0]), name);
     }
 }
+
+#[test]
+fn a_goals_clip_is_listed_at_the_time_of_the_goal() {
+    let mut recorded = RecordedMatch::new(Mode::Semi);
+    recorded.run(59);
+    recorded.whistle(call(Decision::Goal));
+    let scored_at = recorded.state.clock().0;
+    recorded.run(200);
+    let clip = Clip::unpack(&recorded.shown[0].packed).unwrap();
+    assert!(clip.last_frame().clock > scored_at + 60);
+    assert_eq!(clip.subject_time().0, scored_at);
+}

@@ -40,6 +40,13 @@ fn a_match_with_rulings_and_a_swap_plays_again_exactly() {
     assert!(cut.cut_short && cut.difference.is_none() && (ticks - 60..ticks).contains(&cut.ticks));
 }
 
+/// In it both players run through a net, as they could in version 1 of the simulation.
+#[test]
+fn a_log_of_the_first_release_plays_again_exactly() {
+    let check = InputLog::check(include_bytes!("../fixtures/version-1.inputs")).unwrap();
+    assert_eq!((check.ticks, check.difference, check.cut_short), (900, None, false));
+}
+
 #[test]
 fn the_check_names_the_first_tick_that_the_inputs_do_not_explain() {
     let mut recorded = eventful();

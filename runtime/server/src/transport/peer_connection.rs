@@ -71,6 +71,8 @@ pub(crate) struct PeerConnection {
     has_received: bool,
     /// Ticks until the next snapshot is expected, which an answer can share a packet with.
     until_snapshot: i32,
+    /// Ticks until the hub is next told the round trip.
+    until_ping: u32,
     timer: Option<Instant>,
     lost: Option<ConnectionError>,
     connection: Box<Connection>,
@@ -115,6 +117,7 @@ impl PeerConnection {
             has_output: true,
             has_received: false,
             until_snapshot: 0,
+            until_ping: 0,
             timer: None,
             lost: None,
             connection: Box::new(connection),
@@ -216,6 +219,10 @@ impl PeerConnection {
             }
             ConnectionPhase::Handshake { .. } | ConnectionPhase::Closed { .. } => return,
         };
+        self.until_ping = self.until_ping.checked_sub(1).unwrap_or_else(|| {
+            hub.note_ping(peer, self.connection.rtt());
+            setpiece_playbook::TICK_RATE
+        });
         let written = match self.lost.take() {
             Some(error) => Err(error.into()),
             None => self.write(peer, hub, sent).map_err(DisconnectReason::Dropped),

@@ -5,14 +5,15 @@ use setpiece_playbook::{Condition, KnownCondition, Set};
 use super::skeleton::HIP_HEIGHT;
 use super::{Player, PlayerContext};
 
-pub(super) fn are_met(
+#[inline]
+pub(super) fn first_unmet(
     conditions: Set<Condition>,
     player: &Player,
     context: &PlayerContext<'_>,
-) -> bool {
+) -> Option<Condition> {
     let owned = || context.balls.iter().filter(|ball| ball.owner == Some(context.id));
     let is_ball_low = || context.ball(&player.body).position.y < HIP_HEIGHT;
-    conditions.iter().all(|condition| match condition.known() {
+    conditions.iter().find(|condition| !match condition.known() {
         KnownCondition::Grounded => player.body.is_grounded(),
         KnownCondition::Airborne => !player.body.is_grounded(),
         KnownCondition::Keeper => player.is_keeper(),

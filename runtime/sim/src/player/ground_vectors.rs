@@ -44,6 +44,12 @@ impl GroundVectors {
         lanes::bits_where::<N>(|lane| distances[lane] <= range * range)
     }
 
+    /// A bit for each of the first `count` that is farther than `limit` along X, either way.
+    #[inline]
+    pub fn beyond_x(&self, count: usize, limit: f32) -> u32 {
+        lanes::bits_where::<LANES>(|lane| self.x[lane].abs() > limit) & ((1 << count) - 1)
+    }
+
     /// Whether any of the first `count` is more than `range` from the same lane of `other`.
     #[inline(never)]
     pub fn has_left(&self, other: &Self, count: usize, range: f32) -> bool {

@@ -4,6 +4,7 @@ mod batch;
 mod body;
 mod conditions;
 mod ground_vectors;
+mod hindrance;
 mod late_press;
 mod moves;
 mod neighbours;
@@ -14,6 +15,7 @@ mod skeleton;
 
 pub use body::Body;
 pub(crate) use body::{BodyPhysics, Drive};
+pub use hindrance::Hindrance;
 pub use late_press::MAX_LATENESS;
 pub(crate) use moves::{Cooldown, MAX_COOLDOWNS, OVERHOLD, Press};
 pub use moves::{MovePhase, MoveState, Running};
@@ -193,20 +195,6 @@ impl Player {
             self.moves.aim,
         ));
         self.moves.begin(running, game);
-    }
-
-    /// Whether nothing stops a move from starting, if its moveset is equipped.
-    pub(crate) fn can_start(&self, context: &PlayerContext<'_>, id: MoveId) -> bool {
-        let game = context.game;
-
-        let free = self.moves.current.is_none_or(|now| {
-            is_feint(game, id) && !is_feint(game, now.id) && now.can_cancel(game)
-        });
-        free && game.allows(context.team, id)
-            && self.moves.prone == 0
-            && self.is_playing()
-            && self.moves.wait(game, id) == Ticks(0)
-            && conditions::are_met(game.timeline(id).conditions, self, context)
     }
 
     /// Changes the way that the player steers, if they are down or their move takes over.

@@ -37,6 +37,13 @@ impl Roster {
         self.batch.places().within(self.players.len(), point.xz(), range)
     }
 
+    /// A bit for each player who is more than `limit` from the halfway line.
+    #[inline]
+    pub fn beyond_ends(&mut self, limit: f32) -> u32 {
+        self.refresh();
+        self.batch.places().beyond_x(self.players.len(), limit)
+    }
+
     /// Steps each player who has an input, is on the ground and is only running. Gives a bit for
     /// each of the others.
     #[inline]

@@ -6,7 +6,9 @@ use setpiece_playbook::Ticks;
 use super::skeleton::HEAD_HEIGHT;
 use crate::lanes::set_bits;
 use crate::referee::{cleared_radius, keep_distance};
-use crate::{DT, Game, Heading, MAX_PLAYERS, Phase, Player, PlayerId, SetPiece, State, Team, flat};
+use crate::{
+    DT, Game, Heading, MAX_PLAYERS, Phase, Player, PlayerId, SetPiece, State, Team, enclosure, flat,
+};
 
 /// The farthest that a tick's pushes move a body. It is more than a sprint covers.
 pub(crate) const MAX_PUSH: f32 = 2.0;
@@ -29,7 +31,11 @@ pub(crate) fn push_apart(game: &Game, state: &mut State) {
         let (player, team) = (&mut state.players[at], game.setup().lineup[at].team);
         if let Some(each) = pushes.each.as_ref().filter(|_| player.is_playing()) {
             let push = each[at].clamp_length_max(MAX_PUSH);
+            let from = player.body.position;
             player.body.shift(game, out_of_goal(game, player, team, push));
+            if player.body.position.x.abs() > game.pitch().half_length - game.rules().body.radius {
+                enclosure::hold_body(game, &mut player.body, from);
+            }
         }
     }
 }

@@ -33,7 +33,9 @@ impl RefereeStep<'_> {
     fn may_whistle(&self, call: &Call) -> bool {
         let open = matches!(self.state.phase, Phase::Playing | Phase::Deciding { .. });
         let against = |offender| self.side(call.team.other()).any(|player| player == offender);
-        open && self.game.setup().mode != Mode::Full && call.offender.is_none_or(against)
+        open && self.state.referee.shoot_out.is_none()
+            && self.game.setup().mode != Mode::Full
+            && call.offender.is_none_or(against)
     }
 
     /// Gives, advises or refers a call that the referee has made itself, as the mode says.

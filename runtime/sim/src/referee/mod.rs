@@ -9,13 +9,16 @@ mod offside;
 mod out_of_play;
 mod restart;
 mod review;
+mod shoot_out;
 mod shots_and_passes;
 
 pub use call::{Call, Card, Decision, Mode, Panel, Ruling, Verdict};
+pub use clock::Period;
 pub(crate) use discipline::BookingUndo;
 pub use discipline::Record;
 pub(crate) use restart::{cleared_radius, keep_distance};
 pub use review::{Ballot, MAX_SEATS};
+pub use shoot_out::ShootOut;
 pub use shots_and_passes::GoalLineCrossing;
 pub(crate) use shots_and_passes::KickPurpose;
 
@@ -31,6 +34,10 @@ use crate::{Event, Events, Game, Phase, PlayerId, Restart, State, Team};
 pub struct Referee {
     /// Whether half-time has passed.
     pub second_half: bool,
+    /// The halves of extra time that have begun.
+    pub(crate) extra_halves: u8,
+    /// The shoot-out, once it has begun.
+    pub shoot_out: Option<ShootOut>,
     /// The call that is in hand, or that led to this stoppage, and where it has got to.
     pub call: Option<(Call, Verdict)>,
     /// The vote that is open.
@@ -81,7 +88,9 @@ impl RefereeStep<'_> {
     /// Judges the tick that has just been played.
     #[inline]
     pub fn judge_tick(&mut self, incidents: &Incidents) {
-        if self.is_quiet(incidents) {
+        if self.state.referee.shoot_out.is_some() {
+            return self.judge_shoot_out(incidents);
+        } else if self.is_quiet(incidents) {
             self.age_advice();
         } else {
             self.judge_phase(incidents);
@@ -113,7 +122,7 @@ impl RefereeStep<'_> {
             Phase::Goal { team, left } => self.state.phase = Phase::Goal { team, left: left - 1 },
             Phase::Deciding { left } => self.await_desk(left),
             Phase::Review { left } => self.await_votes(left),
-            Phase::FullTime => {}
+            Phase::Break { .. } | Phase::FullTime => {}
         }
     }
 

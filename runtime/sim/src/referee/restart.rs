@@ -33,7 +33,7 @@ impl RefereeStep<'_> {
         self.set_up(Restart::KickOff, team, Vec3::ZERO);
     }
 
-    fn stand(&mut self, id: PlayerId, spot: Vec3, facing: Vec3) {
+    pub(super) fn stand(&mut self, id: PlayerId, spot: Vec3, facing: Vec3) {
         debug_assert!(spot.is_finite() && facing.is_finite());
         let player = &mut self.state.players[id.index()];
         (player.body, player.rig) =
@@ -53,7 +53,7 @@ impl RefereeStep<'_> {
                 Restart::ThrowIn => Vec3::new(near.x, 0.0, pitch.half_width.copysign(near.z)),
                 Restart::Corner => target.with_z(pitch.half_width.copysign(near.z)),
                 Restart::GoalKick => pitch.goal_of(team) + upfield * (pitch.area_length / 3.0),
-                Restart::Penalty => target - upfield * (pitch.area_length * 2.0 / 3.0),
+                Restart::Penalty => pitch.penalty_spot(team.other()),
                 Restart::FreeKick | Restart::DropBall => flat(near),
             },
             margin,
@@ -92,10 +92,14 @@ impl RefereeStep<'_> {
     /// ball go out or the player go down.
     fn place_when_due(&mut self, piece: SetPiece) {
         let due = piece.placed || piece.wait <= pause_ticks(self.rules().restart_pause) / 2;
-        self.state.phase = Phase::Restart(SetPiece { placed: due, ..piece });
-        if piece.placed || !due {
-            return;
+        match due && !piece.placed {
+            true => self.place(piece),
+            false => self.state.phase = Phase::Restart(piece),
         }
+    }
+
+    pub(super) fn place(&mut self, piece: SetPiece) {
+        self.state.phase = Phase::Restart(SetPiece { placed: true, ..piece });
         let (pitch, radius, at) = (self.game.pitch(), self.game.physics.radius, piece.spot.point());
         let mut ball = Ball::new(at + Vec3::Y * radius, Vec3::ZERO);
         if piece.kind == Restart::ThrowIn {

@@ -76,16 +76,25 @@ impl Game {
         let Some(body) = state.players.get(player.index()).map(|player| player.body) else {
             return;
         };
-        let at = self.pitch().inside(body.position + body.facing.forward() * AT_FEET, 1.0);
+        let (pitch, clear) = (self.pitch(), self.rules().body.radius + self.physics.radius);
+        let apart = AT_FEET.max(clear + 1.0);
+        // Someone on or behind a line gets it well inside, where it cannot come off them and go in.
+        let margin =
+            if pitch.inside(body.position, apart) == body.position { 1.0 } else { 2.0 * apart };
+        let at = pitch.inside(body.position + body.facing.forward() * apart, margin);
         state.balls[0] = Ball::new(at.with_y(self.physics.radius), Vec3::ZERO);
     }
 
-    /// Stands the players side by side, a little way from the goal that they face.
+    /// Stands the players side by side, a little way from the goal that they face, and each keeper in
+    /// their own goal.
     pub(crate) fn line_up_for_training(&self, state: &mut State) {
-        for (player, _) in self.setup().players() {
+        for (player, place) in self.setup().players() {
             let across = f32::from(player.0.div_ceil(2)) * [4.0, -4.0][player.index() % 2];
-            let at = Vec3::new(self.pitch().half_length * 0.3, 0.0, across);
-            state.place_player(player, at, Vec3::ZERO, Heading::FORWARD);
+            let (at, facing) = match place.keeper {
+                true => (self.formation_spot(player), Heading::of(Vec3::X * place.team.attack())),
+                false => (Vec3::new(self.pitch().half_length * 0.3, 0.0, across), Heading::FORWARD),
+            };
+            state.place_player(player, at, Vec3::ZERO, facing);
         }
         self.fetch_ball(state, PlayerId(0));
     }

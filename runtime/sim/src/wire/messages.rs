@@ -108,6 +108,9 @@ impl Wire for Event {
             Self::HalfTime,
             Self::Booked(Call::default()),
             Self::Piece(PieceId(0), PieceKind::Launcher),
+            Self::ExtraTime,
+            Self::ShootOut,
+            Self::ShootOutKick { by: player, scored: false },
         ];
         variant(coder, self, &blanks, "event")?;
         match self {
@@ -125,7 +128,10 @@ impl Wire for Event {
                 team.code(coder).and_then(|()| coder.optional(by, play, Wire::code))
             }
             Self::Restart(kind, team) => kind.code(coder).and_then(|()| team.code(coder)),
-            Self::Woodwork | Self::HalfTime | Self::FullTime => Ok(()),
+            Self::ShootOutKick { by, scored } => by.code(coder).and_then(|()| coder.flag(scored)),
+            Self::Woodwork | Self::HalfTime | Self::ExtraTime | Self::ShootOut | Self::FullTime => {
+                Ok(())
+            }
         }
     }
 }

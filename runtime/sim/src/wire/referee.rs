@@ -1,11 +1,11 @@
 //! The wire form of the phase, the referee's memory, and rulings.
 
 use super::state::tick_count;
-use super::{Coded, Coder, Wire, variant};
+use super::{Coded, Coder, Wire, WireError, variant};
 use crate::referee::{BookingUndo, KickPurpose};
 use crate::{
     Aim, Ballot, Call, Card, MAX_PLAYERS, Panel, Phase, PlayerId, Record, Referee, Restart, Ruling,
-    SetPiece, Team, Verdict,
+    SetPiece, ShootOut, Team, Verdict,
 };
 
 /// Codes a number that is usually zero.
@@ -35,6 +35,7 @@ impl Wire for Phase {
             Self::Deciding { left },
             Self::Review { left },
             Self::FullTime,
+            Self::Break { left },
         ];
         variant(coder, self, &blanks, "phase")?;
         match self {
@@ -47,7 +48,9 @@ impl Wire for Phase {
                 [pause, left].into_iter().try_for_each(|ticks| tick_count(coder, ticks))
             }
             Self::Goal { team, left } => team.code(coder).and_then(|()| tick_count(coder, left)),
-            Self::Deciding { left } | Self::Review { left } => tick_count(coder, left),
+            Self::Deciding { left } | Self::Review { left } | Self::Break { left } => {
+                tick_count(coder, left)
+            }
             Self::Playing | Self::FullTime => Ok(()),
         }
     }
@@ -77,10 +80,29 @@ impl Wire for Record {
     }
 }
 
+impl Wire for ShootOut {
+    fn code(&mut self, coder: &mut impl Coder) -> Coded {
+        let Self { team, taker, keepers, taken, goals } = self;
+        team.code(coder)?;
+        taker.code(coder)?;
+        keepers.iter_mut().try_for_each(|keeper| keeper.code(coder))?;
+        for (taken, goals) in taken.iter_mut().zip(goals) {
+            coder.number(taken, u8::BITS)?;
+            if *taken > Self::MAX_ROUNDS {
+                return Err(WireError::Invalid("shoot-out"));
+            }
+            coder.bits(goals, Self::MAX_ROUNDS.into())?;
+        }
+        Ok(())
+    }
+}
+
 impl Wire for Referee {
     fn code(&mut self, coder: &mut impl Coder) -> Coded {
         let Self {
             second_half,
+            extra_halves,
+            shoot_out,
             call,
             ballot,
             officials,
@@ -95,6 +117,13 @@ impl Wire for Referee {
             undo,
         } = self;
         coder.flag(second_half)?;
+        let mut beyond_time = u16::from(*extra_halves) | u16::from(shoot_out.is_some()) << 2;
+        coder.later_number(&mut beyond_time, 3)?;
+        *extra_halves = beyond_time as u8 & 3;
+        match beyond_time >> 2 {
+            0 => *shoot_out = None,
+            _ => shoot_out.get_or_insert_default().code(coder)?,
+        }
         coder.optional(call, (Call::default(), Verdict::Given), |(call, verdict), coder| {
             call.code(coder).and_then(|()| verdict.code(coder))
         })?;

@@ -201,7 +201,9 @@ impl Game {
             taker,
             purpose,
             undo,
+            shoot_out,
             second_half: _,
+            extra_halves: _,
             ballot: _,
             officials: _,
             everyone: _,
@@ -217,6 +219,7 @@ impl Game {
             taker,
             purpose.map(|purpose| purpose.1),
             undo.and_then(|undo| undo.stand_in),
+            shoot_out.map(|it| it.taker.max(it.keepers[0]).max(it.keepers[1])),
         ];
         let checks = [
             (named.into_iter().flatten().all(is_player), "player"),

@@ -76,9 +76,21 @@ fn play(game: &Game, ticks: u32, mut each: impl FnMut(&State, &[Event])) -> Stat
 /// A change to the physics or to a default changes this hash. A change of build or machine must not.
 #[test]
 fn one_seed_gives_one_pinned_hash() {
+    assert_eq!(pinned_hashes(true), ["a0891e372df50fc4", "17ef077fd0af4a38", "b0adddec8e4faaf5"]);
+}
+
+/// Input logs of version 1 can be checked only while this holds.
+#[test]
+fn with_no_solid_nets_or_boards_the_hashes_are_those_of_version_1() {
+    assert_eq!(pinned_hashes(false), ["62afbfa526e94b86", "9b616b75fee4aba1", "e8a2e69d4df85916"]);
+}
+
+fn pinned_hashes(is_enclosed: bool) -> [String; 3] {
     let mut touched = BTreeSet::new();
     let hashes = [1, 2, 3].map(|seed| {
-        let (game, mut hash) = (game(&Draft::one_of_each_kind(), 4, seed), 0u64);
+        let (mut setup, mut hash) = (Setup::even(4), 0u64);
+        (setup.seed, setup.is_enclosed) = (seed, is_enclosed);
+        let game = Game::new(Draft::one_of_each_kind().build().unwrap().into(), setup).unwrap();
         play(&game, 36_000, |state, events| {
             if state.tick().0 % 120 == 0 {
                 hash = hash.rotate_left(1) ^ state.hash();
@@ -92,7 +104,7 @@ fn one_seed_gives_one_pinned_hash() {
     });
     let untouched: Vec<_> = Kind::ALL.iter().filter(|kind| !touched.contains(kind)).collect();
     assert_eq!(untouched, [&Kind::Feint], "the matches should exercise every runner");
-    assert_eq!(hashes, ["62afbfa526e94b86", "9b616b75fee4aba1", "e8a2e69d4df85916"]);
+    hashes
 }
 
 /// Goes back eight ticks after every tick, plays them again, and gives the first tick that differs.

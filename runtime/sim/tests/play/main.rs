@@ -6,6 +6,7 @@ mod contact;
 mod control;
 mod defending;
 mod determinism;
+mod enclosure;
 mod keeping;
 mod late_press;
 mod passing;

@@ -249,5 +249,5 @@ fn snapshots_of_one_seed_have_pinned_bytes() {
     }
     let hash =
         bytes.iter().fold(0_u64, |hash, &byte| hash.wrapping_mul(1_000_003) ^ u64::from(byte));
-    assert_eq!((bytes.len(), format!("{hash:016x}").as_str()), (268685, "e43fe01e72676055"));
+    assert_eq!((bytes.len(), format!("{hash:016x}").as_str()), (267700, "4439b1a198b5c2be"));
 }

@@ -51,13 +51,17 @@ impl Bits<'_> {
         match self.take(3) {
             1 => self.skip(1 + 3 + 1 + 5 + 32, &[13, 13]),
             2 => self.skip(1, &[13]),
-            3 | 4 => self.skip(0, &[13]),
+            3 | 4 | 6 => self.skip(0, &[13]),
             _ => {}
         }
     }
 
     fn referee(&mut self) {
         self.take(1);
+        if self.flag() && self.take(3) >= 4 {
+            self.skip(1 + 3 * 5, &[]);
+            (0..2).for_each(|_| self.skip(8 + 20, &[]));
+        }
         if self.flag() {
             self.call();
             self.take(3);

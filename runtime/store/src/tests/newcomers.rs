@@ -12,6 +12,7 @@ fn result(id: &str, keys: &[&str]) -> MatchResult {
         team: 0,
         goals: 0,
         left: false,
+        statistics: None,
     };
     MatchResult {
         id: id.into(),
@@ -20,6 +21,8 @@ fn result(id: &str, keys: &[&str]) -> MatchResult {
         room: String::new(),
         playbook: String::new(),
         score: [1, 0],
+        shoot_out: None,
+        teams: Default::default(),
         ticks: 60,
         abandoned: false,
         players: keys.iter().map(appearance).collect(),

@@ -131,6 +131,7 @@ async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
         team,
         goals,
         left: false,
+        statistics: Some(StoredStatistics { saves: 3, ping_ms: Some(41), ..Default::default() }),
     };
     let result = |time: i64, score: [u16; 2], abandoned| MatchResult {
         id: time.to_string(),
@@ -139,6 +140,8 @@ async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
         room: "Cup".into(),
         playbook: "ab".into(),
         score,
+        shoot_out: None,
+        teams: ["Rovers".into(), "O'Neil's".into()],
         ticks: 600,
         abandoned,
         players: vec![side("ada", 0, score[0]), side("bea", 1, score[1])],
@@ -166,6 +169,12 @@ async fn a_result_counts_once_for_each_side_unless_it_was_abandoned() {
     }
     assert_eq!(store.statistics("ada").await, totals(1, 0, 3));
     assert_eq!(store.statistics("bea").await, totals(0, 2, 1));
+
+    let on_penalties = MatchResult { shoot_out: Some([0, 3]), ..result(7, [0, 0], false) };
+    store.record(&on_penalties).await.unwrap();
+    assert_eq!(store.results(None, 1).await.unwrap(), [on_penalties]);
+    assert_eq!(store.statistics("ada").await, totals(1, 1, 3));
+    assert_eq!(store.statistics("bea").await, totals(1, 2, 1));
 }
 
 #[tokio::test]

@@ -184,7 +184,10 @@ pub fn results(answer: &ResultList) -> String {
             let names = players.map(|it| text(&it.name) + if it.left { " (left)" } else { "" });
             names.collect::<Vec<_>>().join(", ")
         };
-        let score = score(it.score) + if it.abandoned { " abandoned" } else { "" };
+        let kicks = it.shoot_out.map(|it| format!(", {} on penalties", score(it.map(u16::from))));
+        let score = score(it.score)
+            + &kicks.unwrap_or_default()
+            + if it.abandoned { " abandoned" } else { "" };
         [time(it.time), text(&it.id), text(&it.room), score, side(0), side(1)]
     };
     let heads = ["Ended", "Match", "Room", "Score", "Home", "Away"];

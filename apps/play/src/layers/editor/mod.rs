@@ -149,6 +149,7 @@ impl Layer for TrainingEditor {
         let (ctx, seconds) = (context.frame.ctx, context.frame.ctx.input(|input| input.stable_dt));
         self.advance_timers(seconds);
         if context.is_live
+            && !context.is_lesson
             && let Some(client) = context.client.as_deref_mut()
         {
             let plays = client.view().is_some_and(|view| view.player.is_some());

@@ -1,6 +1,6 @@
 //! A room between matches: its teams, its settings and its chat.
 
-mod room_settings;
+pub(super) mod room_settings;
 mod roster;
 
 use std::time::Instant;
@@ -38,12 +38,20 @@ pub fn show(
         if let Some(outcome) = server.outcome.filter(|_| !roster.settings.training) {
             let ([home, away], end) =
                 (outcome.score, if outcome.abandoned { "Abandoned" } else { "Full time" });
-            theme::heading(ui, &format!("{end}:  Home {home} – {away} Away"), 20.0, WARNING);
+            let [first, second] = roster.settings.teams.each_ref().map(|it| &it.name);
+            let kicks =
+                outcome.shoot_out.map(|[home, away]| format!(", {home} – {away} on penalties"));
+            let result =
+                format!("{end}:  {first} {home} – {away} {second}{}", kicks.unwrap_or_default());
+            theme::heading(ui, &result, 20.0, WARNING);
         }
         let may_change = roster.creator == me.peer;
         requests.extend(room_settings::show(ui, &roster.settings, &mut server.draft, may_change));
         requests.extend(roster::show(ui, view.room, Some(me)));
-        requests.extend(chat(ui, &server.chat, &mut forms.chat_line));
+        // The editor of the settings takes the chat's room.
+        if server.draft.is_none() {
+            requests.extend(chat(ui, &server.chat, &mut forms.chat_line));
+        }
         session_widgets::invite(ui, view.session);
         ui.separator();
         ui.horizontal(|ui| {
@@ -52,7 +60,10 @@ pub fn show(
                 && (theme::primary_button(ui, text, vec2(190.0, 38.0)).clicked() || is_entered)
             {
                 requests.extend(room_settings::finish(&roster.settings, &mut server.draft));
-                requests.push(ServerRequest::SetReady(!me.ready).into());
+                // A draft that is still there has a mistake, which must be put right first.
+                if server.draft.is_none() {
+                    requests.push(ServerRequest::SetReady(!me.ready).into());
+                }
             }
             ui.label(status(roster, server.kick_off));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

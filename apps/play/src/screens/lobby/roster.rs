@@ -7,9 +7,6 @@ use setpiece_sim::Team;
 use crate::screens::request::{ScreenRequest, ServerRequest};
 use crate::theme::{self, ACCENT, FAINT, TEXT, WARNING};
 
-const TEAMS: [(Team, &str, [u8; 3]); 2] =
-    [(Team::Home, "Home", [240, 90, 90]), (Team::Away, "Away", [96, 160, 255])];
-
 /// A room's roster, and who is looking at it.
 #[derive(Clone, Copy)]
 pub struct RosterView<'a> {
@@ -22,11 +19,13 @@ pub struct RosterView<'a> {
 pub fn show(ui: &mut Ui, room: RosterView<'_>, me: Option<&Member>) -> Vec<ScreenRequest> {
     let (roster, mut requests) = (room.roster, Vec::new());
     ui.columns_const(|[home, away, side]| {
-        for (ui, (team, name, colour)) in [home, away].into_iter().zip(TEAMS) {
+        for (ui, team) in [home, away].into_iter().zip(Team::BOTH) {
+            let club = &roster.settings.teams[team.index()];
+            let name = club.name.as_str();
             let players: Vec<_> =
                 roster.players().filter(|it| it.role.team() == Some(team)).collect();
             let title = format!("{name}  {}/{}", players.len(), roster.settings.team_size);
-            theme::heading(ui, &title, 19.0, theme::colour(colour));
+            theme::heading(ui, &title, 19.0, theme::team_colour(club.kit.shirt()));
             let empty = usize::from(roster.settings.team_size).saturating_sub(players.len());
             requests.extend(member_list(
                 ui,
@@ -77,9 +76,7 @@ fn member_list(
                 vec2(ui.available_width(), 22.0),
                 Layout::right_to_left(Align::Center),
                 |ui| {
-                    if !is_me {
-                        requests.extend(moderation_menu(ui, room, member));
-                    }
+                    requests.extend(member_menu(ui, room, member));
                     ui.label(RichText::new(note).color(colour).size(14.0));
                     let in_goal = if matches!(member.role, Role::Player { keeper: true, .. }) {
                         "  (in goal)"
@@ -104,10 +101,12 @@ fn member_list(
     requests
 }
 
-/// What this player may do about another, in a menu that is there only if they may do something.
-fn moderation_menu(ui: &mut Ui, room: RosterView<'_>, member: &Member) -> Option<ServerRequest> {
+/// What this player may do about a member, in a menu that is there only if they may do something.
+fn member_menu(ui: &mut Ui, room: RosterView<'_>, member: &Member) -> Option<ServerRequest> {
     let (roster, mut request) = (room.roster, None);
-    let may_remove = roster.creator == room.peer && !member.ready && roster.phase != Phase::Locked;
+    let is_in_charge = roster.creator == room.peer && roster.phase != Phase::Locked;
+    let may_remove = is_in_charge && !member.ready && member.peer != room.peer;
+    let may_appoint = is_in_charge && roster.has_password && !roster.settings.training;
     let orders = [
         ("Let them referee", Command::Promote(Level::Official), member.level < Level::Official),
         ("Mute", Command::Mute(Term::Forever), true),
@@ -115,11 +114,18 @@ fn moderation_menu(ui: &mut Ui, room: RosterView<'_>, member: &Member) -> Option
         ("Kick from the server", Command::Kick, true),
     ];
     let may_order = room.level >= Level::Moderator && room.level > member.level;
-    if !may_remove && !may_order {
+    if !may_remove && !may_appoint && !may_order {
         return None;
     }
     ui.spacing_mut().button_padding = vec2(6.0, 0.0);
     ui.menu_button("…", |ui| {
+        let (text, referee) = match roster.appointed == Some(member.key) {
+            true => ("Stand down as this room's referee", None),
+            false => ("Make this room's referee", Some(member.peer)),
+        };
+        if may_appoint && ui.button(text).clicked() {
+            request = Some(ServerRequest::AppointReferee(referee));
+        }
         if may_remove && ui.button("Remove from the room").clicked() {
             request = Some(ServerRequest::RemoveIdler(member.peer));
         }

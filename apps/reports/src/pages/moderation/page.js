@@ -20,7 +20,7 @@
    * @typedef {{ id: string, time: number, actor: string, actor_name: string, action: string, target: string,
    *   target_name: string, detail: string, allowed: boolean }} AuditEntry
    */
-  /** @typedef {{ id: string, time: number, room: string, score: number[], abandoned: boolean }} MatchResult */
+  /** @typedef {{ id: string, time: number, room: string, score: number[], shoot_out: number[] | null, abandoned: boolean }} MatchResult */
   /** @typedef {string | number | Node} Cell */
 
   const REFRESH_MS = 2000;
@@ -256,7 +256,9 @@
     },
     /** @param {{ results: MatchResult[] }} answer */
     results({ results }) {
-      const rows = paged("results", results).map((it) => [timeElement(it.time), it.room, it.score.join("–") + (it.abandoned ? " abandoned" : "")]);
+      const score = (/** @type {MatchResult} */ it) =>
+        it.score.join("–") + (it.shoot_out ? `, ${it.shoot_out.join("–")} on penalties` : "") + (it.abandoned ? " abandoned" : "");
+      const rows = paged("results", results).map((it) => [timeElement(it.time), it.room, score(it)]);
       showTable("results", "No match has ended.", ["Ended", "Room", "Score"], rows);
     },
     /** @param {{ audit: AuditEntry[] }} answer */

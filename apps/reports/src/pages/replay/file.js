@@ -9,7 +9,7 @@
  *   goal_depth: number, area_length: number, area_width: number, circle: number, ball: number}} Ground
  */
 /** @typedef {{ground: Ground, clubs: Club[], cast: Look[]}} Header */
-/** @typedef {{tick: number, kind: string, player?: number, with?: string}} ReplayEvent */
+/** @typedef {{tick: number, kind: string, side?: string, player?: number, with?: string}} ReplayEvent */
 /** @typedef {{tick: number, name: string, at: number[]}} Sound */
 /**
  * @typedef {{tick: number, clock: number, score: number[], half: number, status: number,

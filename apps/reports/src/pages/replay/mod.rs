@@ -7,7 +7,7 @@ use setpiece_replay::{EventKind, Replay, ReplayHeader, Side, TimelineEntry};
 
 use super::{PageError, scene};
 
-const MODULES: [&str; 12] = [
+const MODULES: [&str; 13] = [
     scene::VECTOR,
     scene::VIEWPORT,
     scene::PLAYERS,
@@ -17,6 +17,7 @@ const MODULES: [&str; 12] = [
     include_str!("stadium.js"),
     include_str!("labels.js"),
     include_str!("renderer.js"),
+    include_str!("scoreboard.js"),
     include_str!("sound.js"),
     include_str!("timeline.js"),
     include_str!("page.js"),

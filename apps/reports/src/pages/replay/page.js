@@ -1,6 +1,7 @@
 // The page's entry point: it keeps the playback position, handles the controls and keys, and redraws.
 import { TICKS_PER_SECOND, countUpTo, readReplay } from "./file.js";
 import { Renderer } from "./renderer.js";
+import { Scoreboard } from "./scoreboard.js";
 import { SoundPlayer } from "./sound.js";
 import { Playback, changeEnds } from "./playback.js";
 import { Timeline, byId } from "./timeline.js";
@@ -9,13 +10,12 @@ import { clamp } from "../scene/vector.js";
 const FRAME_TICKS = 4;
 /** A longer wait between two drawings is a hidden tab or a stall, and is not played through. */
 const MAX_STEP_SECONDS = 0.25;
-const STATUS_LABELS = ["", "", "", "Decision", "Review", "Full time"];
-const HALF_LABELS = ["", "1st", "2nd"];
 
 const replay = readReplay(Uint8Array.from(atob(byId("file").textContent ?? ""), (byte) => byte.charCodeAt(0)));
 const [firstTick, lastTick] = [0, replay.frames.length - 1].map((at) => replay.frames[at].tick);
 changeEnds(replay);
 const playback = new Playback(replay);
+const scoreboard = new Scoreboard(replay);
 const renderer = new Renderer(/** @type {HTMLCanvasElement} */ (byId("canvas")), replay.header);
 const seekBar = /** @type {HTMLInputElement} */ (byId("seek"));
 const timeline = new Timeline(JSON.parse(byId("lines").textContent ?? ""), firstTick, lastTick, (tick) =>
@@ -71,12 +71,12 @@ function minutes(ticks) {
 }
 
 /** @param {import("./file.js").Frame} frame */
-function showControls({ score, clock, status, half }) {
+function showControls(frame) {
   // The first frame shows the end of its tick.
   const elapsed = [state.tick, lastTick].map((tick) => minutes(tick - firstTick + 1)).join(" / ");
   const texts = {
-    score: score.join(" – "),
-    clock: `${minutes(clock)} ${STATUS_LABELS[status] || (HALF_LABELS[half] ?? "")}`.trim(),
+    score: scoreboard.score(frame),
+    clock: `${minutes(frame.clock)} ${scoreboard.period(frame)}`.trim(),
     play: state.playing ? "Pause" : "Play",
     elapsed,
   };

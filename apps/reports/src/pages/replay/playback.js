@@ -25,20 +25,23 @@ const TRAIL_FRAMES = 4;
 
 const placeOf = (/** @type {number[]} */ row) => row.slice(0, 3).map((steps) => steps / PLACE_STEPS);
 
-/** Turns the second half about the centre spot, since a file has the home team attack +X all match.
+/** Turns each even half about the centre spot, since a file has the home team attack +X all match.
  * @param {import("./file.js").Replay} replay */
 export function changeEnds({ frames, sounds }) {
-  const second = frames.filter((frame) => frame.half === 2);
-  if (second.length === 0) return;
-  for (const frame of second) {
+  const isTurned = (/** @type {import("./file.js").Frame} */ { half }) => half > 0 && half % 2 === 0;
+  frames.forEach((frame, at) => {
+    const [sign, turn] = isTurned(frame) ? [-1, 128] : [1, 0];
+    const placed = at > 0 && isTurned(frame) !== isTurned(frames[at - 1]) ? FLAGS.moved : 0;
+    if (!turn && !placed) return;
     // Frames share the rows that did not change, so these are new ones.
-    const placed = frame === second[0] ? FLAGS.moved : 0;
     frame.players = frame.players.map(([x, y, z, facing, flags, ...parts]) =>
-      [-x, y, -z, (facing + 128) % 256, flags | placed].concat(parts),
+      [sign * x, y, sign * z, (facing + turn) % 256, flags | placed].concat(parts),
     );
-    frame.balls = frame.balls.map(([x, y, z, moved]) => [-x, y, -z, moved | placed]);
+    frame.balls = frame.balls.map(([x, y, z, moved]) => [sign * x, y, sign * z, moved | placed]);
+  });
+  for (const sound of sounds) {
+    if (isTurned(frames[Math.max(countUpTo(frames, sound.tick) - 1, 0)])) sound.at = sound.at.map((studs) => -studs);
   }
-  for (const sound of sounds) if (sound.tick >= second[0].tick) sound.at = sound.at.map((studs) => -studs);
 }
 
 export class Playback {

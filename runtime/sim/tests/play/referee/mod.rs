@@ -4,6 +4,7 @@ mod clock;
 mod desk;
 mod discipline;
 mod offside;
+mod periods;
 mod restarts;
 mod review;
 mod shots_and_passes;
