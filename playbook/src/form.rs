@@ -171,7 +171,7 @@ tables! {
     /// The keys that every kind of move has. [`Kind::form`](crate::Kind::form) gives each kind's defaults.
     pub struct Form {
         /// The key or mouse button that starts the move, or up to three held together, such as
-        /// "Shift+MouseLeft". Only bots can use a move that has none.
+        /// "Shift+MouseLeft". Only bots can use a move that has neither this nor `pad`.
         input: Option<Chord> = None, Shape::Chord;
         /// The gamepad button that starts the move, such as "x" or "lb+a". If it is unset, a move
         /// that has an `input` gets the first one that its moveset has free.

@@ -63,7 +63,8 @@ pub(crate) fn check_move(
 ) {
     let (entry, table) = (stated.declared.entry, &stated.declared.table);
     let (name, header, duplicate) = (Truncated(entry.name), entry.key, stated.declared.duplicate);
-    if stated.input.is_none() && !stated.is_external && stated.trusts(&["input"]) {
+    let has_input = stated.input.is_some() || stated.pad.is_some();
+    if !has_input && !stated.is_external && stated.trusts(&["input", "pad"]) {
         report
             .add(Code::NoInput, header, format!("`{name}` has no input, so only bots can use it"))
             .help("add a line such as `input = \"E\"`");
@@ -72,7 +73,7 @@ pub(crate) fn check_move(
         let message = format!("`{name}` shares `{key}` with the game's own control \"{label}\"");
         report
             .add(Code::TakenInput, table.get("input").map_or(header, |it| it.place), message)
-            .help("one press does both. Free keys include Q, E, R, T, F, G, Z, X, C, V, B and the mouse's buttons, alone or with Shift, Ctrl, Alt or Space");
+            .help("one press does both. Free keys include Q, E, R, T, F, G, Z, X, C, V, B and the mouse's buttons, alone or with Shift, Ctrl or Alt");
     }
     let is_a_slip = stated.declared.layers[0] > 0 && stated.kind.is_none() && !stated.is_external;
     if scope.balance.is_unlisted(move_index) && !duplicate && !is_a_slip {

@@ -42,14 +42,12 @@ impl Devices {
         let pressed = |it| focus == Focus::Playing && keyboard.pressed(binds.control(it));
         let has_moved = keyboard.motion.iter().any(|it| it.length() > LEAST_MOTION);
         let clicks = [GameControl::Click, GameControl::RightClick, GameControl::MiddleClick];
-        let runs = [GameControl::Forward, GameControl::Left, GameControl::Back, GameControl::Right];
+        let has_typed = pad.menu_keys().is_empty() && keyboard.strokes.iter().any(|it| it.down);
         if pad.is_in_use() {
             *in_use = InputDevice::Pad;
         } else if has_moved || keyboard.strokes.iter().any(|it| it.is_click) {
             *in_use = InputDevice::Mouse;
-        } else if clicks.into_iter().any(pressed)
-            || *in_use == InputDevice::Pad && runs.into_iter().any(pressed)
-        {
+        } else if clicks.into_iter().any(pressed) || *in_use == InputDevice::Pad && has_typed {
             *in_use = InputDevice::KeysAlone;
         }
         (keyboard.clone(), pad.clone(), *in_use)

@@ -56,8 +56,11 @@ pub fn show(
     }
     for (index, (position, look)) in drawn.poses.positions().zip(&drawn.header.cast).enumerate() {
         let is_me = view.player.is_some_and(|me| me.index() == index);
-        let (radius, edge) =
-            if is_me { (4.0, Stroke::new(2.0, ACCENT)) } else { (3.3, Stroke::NONE) };
+        let (radius, edge) = if is_me {
+            (4.0, Stroke::new(2.0, ACCENT))
+        } else {
+            (3.3, Stroke::new(0.6, Color32::WHITE))
+        };
         painter.circle(
             at(position),
             radius,

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use eframe::egui::CursorIcon;
+use glam::Vec2;
 use setpiece_playbook::{Named, Part};
 use setpiece_presentation::{
     CameraAngle, CameraController, GameControl, InputKey, MouseLook, PadButton, PlayerSettings,
@@ -13,6 +14,9 @@ use setpiece_sim::PlayerId;
 use super::MatchView;
 use crate::frame_context::{Focus, FrameContext, InputDevice};
 use crate::session::ControlledClient;
+
+/// A mouse counts its own motion in finer steps than the pointer moves by.
+const POINTS_PER_COUNT: f32 = 0.4;
 
 impl MatchView {
     pub fn handle_input(
@@ -74,7 +78,9 @@ impl MatchView {
         controlled: &mut ControlledClient,
         settings: &PlayerSettings,
     ) {
-        let ControlledClient { client, controls, .. } = controlled;
+        let ControlledClient { client, controls, context, .. } = controlled;
+        context.stick =
+            if frame.focus == Focus::Playing { frame.pad.sticks()[0] } else { Vec2::ZERO };
         let Some(view) = client.view().filter(|_| frame.focus == Focus::Playing) else {
             self.mouse_look = MouseLook::default();
             return controls.release_all();
@@ -115,7 +121,8 @@ impl MatchView {
         is_player: bool,
     ) {
         // A locked pointer stays put, so only the mouse's own motion tells of a turn.
-        let motion = frame.keyboard.motion[usize::from(self.is_mouse_locked)];
+        let [pointer, mouse] = frame.keyboard.motion;
+        let motion = if self.is_mouse_locked { mouse * POINTS_PER_COUNT } else { pointer };
         // In the editor, that key takes a drag off the grid.
         let is_held = frame.focus == Focus::Playing && frame.holds(GameControl::Look);
         let by_mouse = self.mouse_look.turn(motion, self.is_mouse_locked || is_held, settings);

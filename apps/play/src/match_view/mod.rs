@@ -263,7 +263,7 @@ impl MatchView {
         {
             guides::lesson_ring(&mut shapes, middle, radius);
         }
-        let stick = if is_playing { frame.pad.sticks()[0] } else { Vec2::ZERO };
+        let stick = controlled.context.stick;
         controlled.context =
             ControlContext { ahead: camera.ahead(), aim, stick, assist: settings.assist };
         self.last_frame = Some(LastFrame {

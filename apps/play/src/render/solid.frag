@@ -48,7 +48,7 @@ void main() {
     if (finish == NET) {
         vec2 cord = abs(fract(studs / 0.7) - 0.5) * 0.7;
         vec2 cover = clamp((0.035 - cord) / max(blur, 1e-4) + 0.5, 0.0, 1.0);
-        surface.a = mix(max(cover.x, cover.y) * 0.85, 0.27, clamp(length(blur) * 2.5 - 0.3, 0.0, 1.0));
+        surface.a *= mix(max(cover.x, cover.y) * 0.85, 0.27, clamp(length(blur) * 2.5 - 0.3, 0.0, 1.0));
     } else if (finish == CROWD) {
         surface.rgb = crowd(length(blur));
     } else if (finish == RING) {

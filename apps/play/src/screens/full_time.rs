@@ -57,7 +57,7 @@ impl FullTimeScreen {
                     let club = header.club(team.into());
                     theme::heading(
                         ui,
-                        &format!("{}  {goals}", club.name),
+                        &format!("{goals}  {}", club.name),
                         38.0,
                         theme::team_colour(club.shirt),
                     );

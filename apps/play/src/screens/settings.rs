@@ -7,7 +7,7 @@ use setpiece_presentation::{
 };
 
 use super::request::ScreenRequest;
-use crate::frame_context::FrameContext;
+use crate::frame_context::{FrameContext, InputDevice};
 use crate::theme::{self, ACCENT, WARNING};
 
 #[derive(Default)]
@@ -77,6 +77,11 @@ fn capture_chord(
     screen: &mut SettingsScreen,
     is_escape: bool,
 ) -> Option<ScreenRequest> {
+    // A pad steps through a menu with keys that nobody pressed, and its own buttons are fixed.
+    if screen.capturing.take_if(|_| frame.device == InputDevice::Pad).is_some() {
+        let notice = "A gamepad's buttons are fixed. Use the keyboard or the mouse to change keys.";
+        return Some(ScreenRequest::Notify(notice.to_owned(), WARNING));
+    }
     screen.capturing.take_if(|_| is_escape);
     for stroke in &frame.keyboard.strokes {
         let (name, held) = screen.capturing.as_mut()?;

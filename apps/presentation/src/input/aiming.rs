@@ -31,7 +31,11 @@ pub(crate) fn aim_ahead(
     let ahead = |studs: f32| at + way * studs;
     match kind.role() {
         KindRole::Strike => {
-            let attack = if game.routine().is_some() { at.x.signum() } else { team.attack() };
+            let attack = if game.routine().is_some() && !state[me].is_keeper() {
+                at.x.signum()
+            } else {
+                team.attack()
+            };
             let steering = steering.normalize_or_zero();
             let side = (steering.z * 1.5).clamp(-1.0, 1.0) * (pitch.goal_half_width - INSIDE_POST);
             let mouth = Vec3::new(attack * pitch.half_length, pitch.goal_height / 3.0, side);

@@ -63,12 +63,11 @@ impl PadButton {
 
     /// The button of a control. Two controls share one only if they are never of use together.
     pub fn of(control: GameControl) -> Option<Self> {
-        const BUTTONS: [(GameControl, PadButton); 10] = [
+        const BUTTONS: [(GameControl, PadButton); 9] = [
             (GameControl::Sprint, PadButton::RightTrigger),
             (GameControl::Jump, PadButton::LeftTrigger),
             (GameControl::Cancel, PadButton::LeftStick),
             (GameControl::Uphold, PadButton::LeftStick),
-            (GameControl::Celebrate, PadButton::RightStick),
             (GameControl::Overturn, PadButton::RightStick),
             (GameControl::Camera, PadButton::Up),
             (GameControl::SwapFoot, PadButton::Down),

@@ -20,7 +20,7 @@ pub(crate) fn build(shapes: &mut Shapes, header: &ReplayHeader, eye: Vec3, has_c
     // Each club's supporters stay at the end that it defended first.
     let ends = if has_changed_ends { [1.0, -1.0] } else { [-1.0, 1.0] };
     for (end, club) in ends.into_iter().zip(&header.clubs) {
-        goal(shapes, header, end);
+        goal(shapes, header, end, eye);
         for side in [-1.0, 1.0] {
             let corner = half * Vec3::new(end, 0.0, side);
             shapes.tube(corner, corner + Vec3::Y * 5.0, 0.1, Colour::WHITE);
@@ -36,18 +36,20 @@ pub(crate) fn build(shapes: &mut Shapes, header: &ReplayHeader, eye: Vec3, has_c
     }
 }
 
-fn goal(shapes: &mut Shapes, header: &ReplayHeader, end: f32) {
+fn goal(shapes: &mut Shapes, header: &ReplayHeader, end: f32, eye: Vec3) {
     let (ground, post) = (header.ground, Pitch::POST_RADIUS);
     let line = Vec3::X * end * ground.length / 2.0;
     let across = Vec3::Z * (ground.goal_width / 2.0 + post);
     let (up, back) = (Vec3::Y * (ground.goal_height + post), Vec3::X * end * ground.goal_depth);
     let stay = Colour::rgb(200, 206, 214);
+    // A keeper has to see the ball through their own net.
+    let cord = Colour::WHITE.alpha(if eye.x * end > line.x * end { 0.22 } else { 1.0 });
     let net = |shapes: &mut Shapes, centre, x: Vec3, z: Vec3| {
         shapes.add(
             Mesh::Sheet,
             centre,
             [x, z.cross(x).normalize_or_zero(), z],
-            Colour::WHITE,
+            cord,
             Material::Net,
         );
     };

@@ -15,9 +15,8 @@ use crate::{to_word, words};
 const DEFAULT_MOVESET: &str = "Moves";
 /// Keys for moves that have none, nearest to a hand on WASD first. No control of the game's has one.
 const SPARE_KEYS: &str = "MouseLeft MouseRight E Q R F C X Z V G T B";
-/// Shift comes late, since a player who is sprinting would get that move in place of the plain one.
-const MODIFIERS: [&str; 8] =
-    ["", "Space+", "Ctrl+", "Alt+", "Shift+", "Ctrl+Shift+", "Ctrl+Space+", "Shift+Space+"];
+const MODIFIERS: [&str; 7] =
+    ["", "Shift+", "Ctrl+", "Alt+", "Ctrl+Shift+", "Shift+Alt+", "Ctrl+Alt+"];
 
 /// How words start that leagues use for each kind, besides its own name. The first to match wins.
 const KIND_WORDS: [(Kind, &str); 14] = [

@@ -87,7 +87,9 @@ impl Room {
     /// long. One who is still waiting for players keeps it, as does a league's official.
     pub(super) fn replace_idle_creator(&mut self, context: &RoomContext<'_>) {
         let (roster, creator) = (&self.roster, self.roster.creator);
-        let is_idle = |it: &Member| it.peer == creator && !it.ready && it.level < Level::Official;
+        let is_idle = |it: &Member| {
+            it.peer == creator && !it.ready && self.level_here(it.key, it.level) < Level::Official
+        };
         let is_holding_up = roster.phase == Phase::Gathering
             && roster.players().count() >= roster.settings.min_players.into()
             && roster.members.iter().any(is_idle);

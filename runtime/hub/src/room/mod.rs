@@ -21,7 +21,7 @@ use setpiece_playbook::{Playbook, Ticks};
 use setpiece_protocol::guard::{Rate, Subnet, TokenBucket};
 use setpiece_protocol::wire::HashBytes;
 use setpiece_protocol::{
-    Listing, Password, PeerId, Phase, PlayerKey, RoomId, RoomSettings, Roster,
+    Listing, Password, PeerId, Phase, PlayerKey, Role, RoomId, RoomSettings, Roster,
 };
 use setpiece_replay::Clip;
 use setpiece_sim::State;
@@ -126,6 +126,14 @@ impl Room {
         let Roster { creator, members, .. } = &mut self.roster;
         if !members.iter().any(|member| member.peer == *creator) {
             *creator = members.first().map_or(PeerId::NOBODY, |member| member.peer);
+        }
+        // Between matches everyone must be able to see who will referee, so a place at the desk is
+        // kept only through a match.
+        if self.live_match.is_none() {
+            let Roster { appointed, members, .. } = &mut self.roster;
+            appointed.take_if(|key| {
+                !members.iter().any(|it| it.key == *key && it.role == Role::Official)
+            });
         }
         let can_start = seating::can_start(&self.roster) && !context.draining;
         if can_start && self.roster.phase == Phase::Gathering {

@@ -61,6 +61,17 @@ fn the_referee_makes_calls_there_and_can_come_back_but_has_no_power_anywhere_els
 }
 
 #[test]
+fn a_referee_who_is_not_at_the_desk_before_the_match_cannot_take_it_later() {
+    let net = &mut room(password());
+    appoint(net, CREATOR).unwrap();
+    net.ask(FRIEND, LobbyRequest::SetRole(Role::Spectator)).unwrap();
+    net.ask(CREATOR, LobbyRequest::SetReady(true)).unwrap();
+    net.run_to_tick(1);
+    let refusal = net.ask(FRIEND, LobbyRequest::SetRole(Role::Official));
+    assert_eq!(refusal, Err(Refusal::NeedsLevel(Level::Official)));
+}
+
+#[test]
 fn the_appointment_ends_when_it_is_withdrawn_or_the_room_is_made_public() {
     for request in [LobbyRequest::Appoint(None), LobbyRequest::SetPassword(None)] {
         let net = &mut room(password());

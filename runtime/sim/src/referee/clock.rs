@@ -103,7 +103,7 @@ impl RefereeStep<'_> {
             return;
         }
         let Some(next) = self.next_period() else { return self.end_match() };
-        (self.state.referee.call, self.state.referee.ballot) = (None, None);
+        self.state.referee.call = None;
         self.events.push(match next {
             Period::FirstHalf | Period::SecondHalf | Period::ExtraSecondHalf => Event::HalfTime,
             Period::ExtraFirstHalf => Event::ExtraTime,
