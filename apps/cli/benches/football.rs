@@ -185,13 +185,19 @@ fn timid_play_is_beaten(findings: &mut Findings, playbook: &Playbook) {
     ] {
         timid[tendency] = value;
     }
-    let mut batch = batch(playbook, 5);
-    batch.setup.length = Ticks(3 * 3600);
-    let mut contest = Contest::new(batch).expect("5 v 5 is allowed");
-    contest.opponents = vec![timid.clone()];
-    let search = Search { contest: &contest, start: &timid, suspects: Some(&[]), matches: 2400 };
-    let tactic = search.run(threads().into()).expect("the search plays");
-    let won = wins(&contest, &tactic.apply(&timid, playbook), 600);
+    // One search's result strays by about four points.
+    const SEARCHES: u32 = 4;
+    let searched = |number: u32| {
+        let mut batch = batch(playbook, 5);
+        (batch.setup.length, batch.setup.seed) = (Ticks(3 * 3600), SEED + u64::from(number));
+        let mut contest = Contest::new(batch).expect("5 v 5 is allowed");
+        contest.opponents = vec![timid.clone()];
+        let search =
+            Search { contest: &contest, start: &timid, suspects: Some(&[]), matches: 2400 };
+        let tactic = search.run(threads().into()).expect("the search plays");
+        wins(&contest, &tactic.apply(&timid, playbook), 600)
+    };
+    let won = (0..SEARCHES).map(searched).sum::<f64>() / f64::from(SEARCHES);
     findings.check(won >= 80.0, "% won by a search against timid play", format!("{won:.1}"));
 }
 

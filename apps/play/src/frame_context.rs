@@ -72,6 +72,7 @@ impl FrameContext<'_> {
     /// A control's keys, as the player is told them.
     pub fn keys(&self, control: GameControl) -> String {
         match PadButton::of(control).filter(|_| self.device == InputDevice::Pad) {
+            Some(button @ (PadButton::Up | PadButton::Down)) => format!("D-pad {}", button.name()),
             Some(button) => button.name().to_owned(),
             None => match_text::keys(self.binds.control(control)),
         }

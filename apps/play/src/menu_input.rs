@@ -1,12 +1,12 @@
 //! Gives the menus what they cannot read for themselves: a gamepad, and the clipboard's shortcuts.
 
 use eframe::egui::{
-    Context, Event, Id, Key, LayerId, Modifiers, Order, RawInput, Stroke, StrokeKind,
-    ViewportCommand,
+    Align2, Context, Event, Id, Key, LayerId, Modifiers, Order, RawInput, Stroke, StrokeKind,
+    ViewportCommand, vec2,
 };
 use setpiece_presentation::{MenuKey, Pad, PadButton};
 
-use crate::theme::ACCENT;
+use crate::theme::{self, ACCENT, TEXT};
 
 /// Adds the keys that a pad stands for. Start is Esc everywhere, and the rest work only in a menu.
 pub fn add_pad_keys(ctx: &Context, input: &mut RawInput, pad: &Pad, is_in_menu: bool) {
@@ -61,6 +61,12 @@ pub fn show_focus(ctx: &Context) {
         let stroke = Stroke::new(2.0, ACCENT);
         painter.rect_stroke(widget.interact_rect.expand(2.0), 6.0, stroke, StrokeKind::Outside);
     }
+}
+
+pub fn show_pad_hint(ctx: &Context) {
+    let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("pad hint")));
+    let (at, text) = (ctx.content_rect().center_bottom(), "D-pad: choose  ·  A: Enter  ·  B: back");
+    theme::pill(&painter, at - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, text, 14.0, TEXT);
 }
 
 #[cfg(test)]

@@ -42,6 +42,11 @@ impl MessageFeed {
         self.0.push_back(FeedEntry { text, colour, at: Instant::now() });
     }
 
+    /// Drops the notices in one colour.
+    pub fn remove(&mut self, colour: Color32) {
+        self.0.retain(|it| it.colour != colour);
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &FeedEntry> {
         self.0.iter()
     }

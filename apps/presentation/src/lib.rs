@@ -24,7 +24,7 @@ pub use input::mouse_look::MouseLook;
 pub use input::move_handling::MoveHandling;
 pub use input::pad::{MenuKey, Pad, PadAxis, PadButton, PadEvent};
 pub use input::pad_recording::PadRecording;
-pub use lessons::{Lesson, LessonProgress, LessonRequest};
+pub use lessons::{Lesson, LessonProgress, LessonRequest, keeper_routine};
 pub use preferences::{Preferences, PreferencesError};
 pub use scene::builder::{SceneBuilder, ScenePose, is_pale, live_header};
 pub use scene::celebration::{CELEBRATION_SECONDS, celebration_angles};

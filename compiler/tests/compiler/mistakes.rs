@@ -115,6 +115,17 @@ fn a_repeated_key_points_to_the_first_in_its_own_table() {
 }
 
 #[test]
+fn a_gamepad_button_is_an_input_like_any_other() {
+    let with = |second: &str| {
+        codes(&move_with(&format!(
+            "pad = \"x\"\n[moves.Other]\nkind = \"shot\"\npad = \"{second}\""
+        )))
+    };
+    assert!(with("x").contains(&Code::InputConflict));
+    assert_eq!(with("lb+x"), [Code::UnlistedMove]);
+}
+
+#[test]
 fn moves_share_an_input_only_if_a_press_can_choose() {
     let with = |first: &str, second: &str| {
         let other = SHOOT.replace("Shoot", "Other");

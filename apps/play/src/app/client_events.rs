@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use setpiece_client::internal::KnownCommand;
-use setpiece_client::{Access, Client, Event, Order, Refusal, SaveError};
+use setpiece_client::{Access, Client, Event, Level, Order, Refusal, SaveError};
 use setpiece_replay::limits::MAX_CLIPS;
 
 use super::App;
@@ -12,7 +12,7 @@ use crate::hud::Hud;
 use crate::match_view::MatchView;
 use crate::preferences_store;
 use crate::screens::full_time::FullTimeScreen;
-use crate::session::{ControlledClient, SessionKind};
+use crate::session::ControlledClient;
 use crate::theme::{ACCENT, DANGER, WARNING};
 
 impl App {
@@ -29,12 +29,9 @@ impl App {
             match event {
                 Event::MatchStarted => {
                     let is_training = controlled.client.training().is_some();
-                    let lesson = self.session.as_ref().and_then(|it| match it.kind {
-                        SessionKind::Lesson(lesson) => Some(lesson),
-                        _ => None,
-                    });
+                    let kind = self.session.as_ref().map(|it| &it.kind);
                     (self.live, self.modal, controlled.controls) =
-                        (Some(MatchView::new(is_training, lesson)), None, Default::default());
+                        (Some(MatchView::new(is_training, kind)), None, Default::default());
                     self.hud = Hud::default();
                     self.clips.clear();
                 }
@@ -50,6 +47,22 @@ impl App {
                     if matches!(self.modal, None | Some(Modal::Pause | Modal::Players)) {
                         self.modal = card.map(|it| Modal::FullTime(Box::new(it)));
                     }
+                }
+                // What was refused no longer matters once the player has a new place.
+                Event::Roster(roster) => {
+                    let me = roster.members.iter().find(|it| it.peer == controlled.client.peer());
+                    let place = me.map(|me| (roster.room, me.role));
+                    if std::mem::replace(&mut self.server.place, place) != place {
+                        self.notices.remove(DANGER);
+                        if me.is_some_and(|me| roster.appointed == Some(me.key)) {
+                            self.notices.add("You are this room's referee", ACCENT);
+                        }
+                    }
+                }
+                Event::Refused(Refusal::NeedsLevel(Level::Official))
+                    if controlled.client.roster().is_some_and(|it| it.has_password) =>
+                {
+                    self.notices.add("Ask the room's creator to make you its referee", DANGER)
                 }
                 Event::Left => self.live = None,
                 Event::Removed(why) => {

@@ -24,7 +24,7 @@ use self::modal::Modal;
 use crate::args::Args;
 use crate::backdrop::Backdrop;
 use crate::event_log::EventLog;
-use crate::frame_context::{Focus, FrameContext};
+use crate::frame_context::{Focus, FrameContext, InputDevice};
 use crate::gamepad::Gamepad;
 use crate::hud::Hud;
 use crate::layers::{self, Layer, LayerContext};
@@ -232,6 +232,9 @@ impl eframe::App for App {
             [0.0, if self.live.is_some() { 112.0 } else { 10.0 }],
         );
         menu_input::show_focus(ctx);
+        if *device == InputDevice::Pad && (self.modal.is_some() || self.live.is_none()) {
+            menu_input::show_pad_hint(ctx);
+        }
         self.mouse_capture.update(ctx, self.live.as_ref().is_some_and(|it| it.is_mouse_locked));
         self.save(controlled.as_deref_mut(), self.should_disconnect);
     }

@@ -38,12 +38,16 @@ pub fn show(
                 rows.push((frame.run_keys(), "Run and aim"))
             }
         }
+        if frame.device == InputDevice::Mouse {
+            let clicks = [GameControl::Click, GameControl::RightClick].map(|it| frame.keys(it));
+            rows.push((clicks.join(" "), "Click, with no mouse"));
+        }
         rows.push(("Hold".to_owned(), "Charge a shot, dribble"));
-        rows.push((either("Left Right", "Wheel"), "Change moveset"));
+        rows.push((either("D-pad Left Right", "Wheel"), "Change moveset"));
         rows.extend([Sprint, Jump, Cancel, SwapFoot].map(row));
     } else {
         let keys = format!("{} {}", frame.keys(Left), frame.keys(Right));
-        rows.push((either("Left Right", &keys), "Follow a player"));
+        rows.push((either("D-pad Left Right", &keys), "Follow a player"));
     }
     let drag = if settings.right_drag || !is_player {
         "R-drag".to_owned()
@@ -51,7 +55,8 @@ pub fn show(
         format!("{}+Mouse", frame.keys(Look))
     };
     rows.extend([(either("R stick", &drag), "Turn camera"), row(Camera)]);
-    rows.extend((is_player && !is_pad).then(|| row(MouseLock)));
+    let lock = if settings.mouse_lock { "Free the mouse" } else { MouseLock.label() };
+    rows.extend((is_player && !is_pad).then(|| (frame.keys(MouseLock), lock)));
     rows.extend((!is_training).then(|| row(Statistics)));
     rows.extend([Marker, Clips, Chat, Overlays].map(row).into_iter().filter(|_| !is_pad));
     rows.push((either("Start", "Esc"), "Menu and settings"));

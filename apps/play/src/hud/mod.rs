@@ -1,8 +1,8 @@
 //! The HUD: everything drawn over a running match. It reads the match, and returns the player's requests.
 
-mod ball_pointer;
 mod chat_box;
 mod controls_help;
+mod edge_pointer;
 mod headline;
 mod hotbar;
 mod layout;
@@ -16,7 +16,7 @@ mod request;
 mod scoreboard;
 mod statistics;
 
-use eframe::egui::{Align2, Painter, Stroke, Vec2, vec2};
+use eframe::egui::{Align2, Color32, Painter, Stroke, Vec2, vec2};
 use setpiece_client::{Client, Role};
 use setpiece_playbook::MoveId;
 use setpiece_presentation::{Camera, GameControl, PlayerSettings};
@@ -35,8 +35,7 @@ pub const INSET_SIZE: Vec2 = vec2(368.0, 207.0);
 /// Round trips, in milliseconds, from which the ping is shown in amber and then in red.
 const PINGS: [u128; 2] = [90, 180];
 
-/// How long the reason stays that a move did not start.
-const REFUSAL_SECONDS: f32 = 2.0;
+const REMARK_SECONDS: f32 = 2.0;
 
 /// What the HUD shows on one frame.
 pub struct HudView<'a> {
@@ -96,41 +95,35 @@ impl Hud {
             return Vec::new();
         }
 
-        if live.lesson.is_none() {
-            minimap::show(painter, frame.rect, drawn, view, &live.markers);
-            ball_pointer::show(painter, frame.rect, drawn);
+        match &live.lesson {
+            Some(lesson) => {
+                let ring = lesson.ring(view.game.pitch());
+                ring.inspect(|ring| {
+                    edge_pointer::show(painter, frame.rect, drawn, ring.0, WARNING)
+                });
+            }
+            None => {
+                minimap::show(painter, frame.rect, drawn, view, &live.markers);
+                edge_pointer::show(painter, frame.rect, drawn, drawn.poses.ball(), Color32::WHITE);
+            }
         }
         if live.is_mouse_locked {
             let middle = frame.rect.lerp_inside(Camera::CROSSHAIR.to_array());
             painter.circle(middle, 3.0, TEXT, Stroke::new(1.5, BACKGROUND));
+            painter.circle_stroke(middle, 11.0, Stroke::new(2.0, TEXT));
         }
         if let Some(me) = view.player {
-            match &live.lesson {
-                Some(progress) => lesson_card::show(painter, frame, view, me, progress),
-                None => {
-                    hotbar::show(
-                        painter,
-                        frame,
-                        view.game.playbook(),
-                        view.state[me].moves.equipped,
-                    );
-                    move_list::show(painter, frame, view, me, &mut self.unavailable_moves);
+            match (&live.lesson, live.moveset) {
+                (Some(progress), Some(moveset)) => {
+                    lesson_card::show(painter, frame, view.game.playbook(), moveset, progress)
                 }
+                (None, Some(moveset)) => {
+                    hotbar::show(painter, frame, view.game.playbook(), moveset);
+                    move_list::show(painter, frame, view, me, moveset, &mut self.unavailable_moves);
+                }
+                (_, None) => {}
             }
             power_bar::show(painter, frame.rect, drawn, view, me);
-            if let Some((text, since)) = &live.refusal {
-                let opacity =
-                    (2.0 * (REFUSAL_SECONDS - since.elapsed().as_secs_f32())).clamp(0.0, 1.0);
-                let at = frame.rect.lerp_inside([0.5, 0.78]);
-                theme::pill(
-                    painter,
-                    at,
-                    Align2::CENTER_CENTER,
-                    text,
-                    16.0,
-                    WARNING.gamma_multiply(opacity),
-                );
-            }
         } else {
             let whom =
                 drawn.header.look(live.followed.map(|it| it.0)).map_or("the ball", |it| &it.name);
@@ -144,6 +137,18 @@ impl Hud {
                 TEXT,
             );
         }
+        if let Some((text, since)) = &live.remark {
+            let opacity = (2.0 * (REMARK_SECONDS - since.elapsed().as_secs_f32())).clamp(0.0, 1.0);
+            let at = frame.rect.lerp_inside([0.5, 0.78]);
+            theme::pill(
+                painter,
+                at,
+                Align2::CENTER_CENTER,
+                text,
+                16.0,
+                WARNING.gamma_multiply(opacity),
+            );
+        }
         if let Some(inset) = inset {
             let rect = Align2::RIGHT_TOP.anchor_size(corner + vec2(0.0, 30.0), INSET_SIZE);
             painter.rect_filled(rect.expand(3.0), 4.0, BACKGROUND);
@@ -153,7 +158,7 @@ impl Hud {
         } else if live.lesson.is_none() && !live.shows_statistics {
             controls_help::show(painter, frame, view.player.is_some(), live.is_training, settings);
         }
-        if let Some((headline, since)) = &live.headline {
+        if let Some((headline, since)) = live.headline.as_ref().filter(|_| live.lesson.is_none()) {
             headline::show(painter, frame.rect, headline, since.elapsed(), &drawn.header);
         }
 

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Painter, Rect, vec2};
 use setpiece_client::View;
-use setpiece_playbook::{MoveId, TICK_RATE};
+use setpiece_playbook::{MoveId, MovesetId, TICK_RATE};
 use setpiece_sim::{Foot, PlayerId};
 
 use super::layout::{MARGIN, ROW};
@@ -18,15 +18,16 @@ pub fn show(
     frame: &FrameContext<'_>,
     view: View<'_>,
     me: PlayerId,
+    moveset: MovesetId,
     unavailable: &mut Vec<MoveId>,
 ) {
     let (playbook, state) = (view.game.playbook(), &view.state[me].moves);
     let all: Vec<_> = match frame.device {
         InputDevice::Pad => {
-            frame.binds.pad_moves(playbook, state.equipped).iter().map(|it| it.0).collect()
+            frame.binds.pad_moves(playbook, moveset).iter().map(|it| it.0).collect()
         }
         InputDevice::Mouse | InputDevice::KeysAlone => {
-            frame.binds.moves(playbook, state.equipped).iter().map(|it| it.0).collect()
+            frame.binds.moves(playbook, moveset).iter().map(|it| it.0).collect()
         }
     };
     let listed = &all[..all.len().min(MAX_MOVES)];
@@ -39,7 +40,7 @@ pub fn show(
         painter,
         panel.min + vec2(10.0, 17.0),
         Align2::LEFT_CENTER,
-        &playbook[state.equipped],
+        &playbook[moveset],
         16.0,
         ACCENT,
     );

@@ -212,7 +212,7 @@ fn desk(
     }
     ui.separator();
     if view.game.setup().mode == Mode::Full {
-        theme::faint(ui, "The referee makes every call in this room.");
+        theme::faint(ui, "Calls are automatic here. You can review them.");
         return request;
     }
 

@@ -28,9 +28,10 @@ impl MatchView {
         let Some(view) = controlled.client.view() else { return };
         let (me, players) = (view.player, view.lineup.len() as isize);
         if let Some((id, why)) = controlled.controls.take_refusal() {
-            self.refusal =
+            self.remark =
                 Some((match_text::refusal(view.game.playbook(), id, why), Instant::now()));
         }
+        self.moveset = controlled.controls.moveset(view.game.playbook());
         settings.mouse_lock ^= me.is_some() && frame.pressed(GameControl::MouseLock);
         settings.show_controls ^= frame.pressed(GameControl::Help);
         let is_in_control = frame.focus == Focus::Playing && me.is_some();
@@ -137,6 +138,8 @@ impl MatchView {
                 }
             }
             self.camera_controller = CameraController::default();
+            let angle = self.spectator_angle.filter(|_| !is_player).unwrap_or(settings.camera);
+            self.remark = Some((format!("Camera: {}", angle.name()), Instant::now()));
         }
     }
 }

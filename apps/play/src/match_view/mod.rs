@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
 use setpiece_client::{Client, Event, Scene};
-use setpiece_playbook::{TICK_RATE, Ticks};
+use setpiece_playbook::{MovesetId, TICK_RATE, Ticks};
 use setpiece_presentation::match_text::{self, Headline};
 use setpiece_presentation::{
     Camera, CameraAngle, CameraController, CameraSubject, ControlContext, DribblerLead,
-    GameControl, Lesson, LessonProgress, LessonRequest, Markers, MouseLook, PlayerSettings,
-    SceneBuilder, ScenePose, Scoresheet, Shapes, live_header,
+    GameControl, LessonProgress, LessonRequest, Markers, MouseLook, PlayerSettings, SceneBuilder,
+    ScenePose, Scoresheet, Shapes, keeper_routine, live_header,
 };
 use setpiece_replay::{ClipReason, ReplayHeader};
 use setpiece_sim::training::RoutineEdit;
@@ -21,7 +21,7 @@ use setpiece_sim::{Phase, Player, PlayerId};
 use crate::clip_player::ClipPlayer;
 use crate::frame_context::{Focus, FrameContext, InputDevice};
 use crate::render::RenderScene;
-use crate::session::ControlledClient;
+use crate::session::{ControlledClient, SessionKind};
 
 /// How much of a clip the inset shows, in seconds.
 const INSET_SECONDS: u32 = 5;
@@ -37,11 +37,15 @@ pub struct MatchView {
     /// Whether it is training, which has no score and no clock.
     pub is_training: bool,
     pub lesson: Option<LessonProgress>,
-    /// Why the player's last press started nothing.
-    pub refusal: Option<(String, Instant)>,
+    /// Whether a keeper who trains alone has yet to be given shots to save.
+    needs_shots: bool,
+    /// A word for the player: why a press started nothing, or which camera they chose.
+    pub remark: Option<(String, Instant)>,
     /// Whether the mouse is turning the camera, with its pointer hidden.
     pub is_mouse_locked: bool,
     pub shows_statistics: bool,
+    /// The moveset that the player's presses are for, once the match has begun to take them.
+    pub moveset: Option<MovesetId>,
     pub headline: Option<(Headline, Instant)>,
     pub markers: Markers,
     /// The clip in the corner of the screen.
@@ -87,8 +91,13 @@ pub struct MatchFrame {
 }
 
 impl MatchView {
-    pub fn new(is_training: bool, lesson: Option<Lesson>) -> Self {
-        Self { is_training, lesson: lesson.map(LessonProgress::new), ..Self::default() }
+    pub fn new(is_training: bool, session: Option<&SessionKind>) -> Self {
+        let lesson = match session {
+            Some(&SessionKind::Lesson(lesson)) => Some(LessonProgress::new(lesson)),
+            _ => None,
+        };
+        let needs_shots = matches!(session, Some(SessionKind::Train { in_goal: true }));
+        Self { is_training, lesson, needs_shots, ..Self::default() }
     }
 
     pub fn event(&mut self, event: &Event, client: &Client, settings: &PlayerSettings) {
@@ -162,6 +171,7 @@ impl MatchView {
             && !is_in_menu
             && (is_interval || frame.holds(GameControl::Statistics));
 
+        let shots = std::mem::take(&mut self.needs_shots).then(|| keeper_routine(view.game));
         let lesson = self.lesson.as_mut().zip(view.player).filter(|_| tick.0 > 0);
         for request in
             lesson.map(|(it, me)| it.update(view.game, view.state, me)).unwrap_or_default()
@@ -171,6 +181,7 @@ impl MatchView {
                 LessonRequest::FetchBall => client.fetch_ball(),
             }
         }
+        shots.into_iter().for_each(|routine| client.edit(&RoutineEdit::Load(routine)));
         let is_due = self.statistics_asked_at.is_none_or(|at| at.elapsed() > STATISTICS_INTERVAL);
         if self.shows_statistics && is_due {
             self.statistics_asked_at = Some(Instant::now());

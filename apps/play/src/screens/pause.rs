@@ -26,6 +26,11 @@ pub fn show(ctx: &Context, session: Option<&GameSession>, is_paused: bool) -> Ve
             SessionKind::Host { .. } | SessionKind::Join(_) => true,
             SessionKind::Bots { .. } | SessionKind::Train { .. } | SessionKind::Lesson(_) => false,
         };
+        if matches!(session.kind, SessionKind::Lesson(_))
+            && theme::wide_button(ui, "Lessons").clicked()
+        {
+            requests.push(ScreenRequest::OpenLessons);
+        }
         if has_other_players && theme::wide_button(ui, "Players").clicked() {
             requests.push(ScreenRequest::OpenPlayers);
         }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use setpiece_client::{Event, Listing, Outcome, Phase};
+use setpiece_client::{Event, Listing, Outcome, Phase, Role, RoomId};
 use setpiece_playbook::TICK_RATE;
 
 use super::lobby::room_settings::SettingsDraft;
@@ -16,6 +16,8 @@ const ROOM_LIST_INTERVAL: Duration = Duration::from_secs(1);
 pub struct ServerState {
     pub chat: MessageFeed,
     pub has_profile: bool,
+    /// The player's room and role, as of the last roster.
+    pub place: Option<(RoomId, Role)>,
     rooms: Option<Vec<Listing>>,
     listed_at: Option<Instant>,
     /// How the room's last match ended.

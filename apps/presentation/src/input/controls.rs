@@ -109,6 +109,12 @@ impl Controls {
         (self.down, self.consumed, self.request, self.clicking) = Default::default();
     }
 
+    /// The moveset that a press is for. The state shows it only once play has begun.
+    pub fn moveset(&self, playbook: &Playbook) -> Option<MovesetId> {
+        self.moveset
+            .filter(|_| self.playbook.as_ref().is_some_and(|it| it.hash() == playbook.hash()))
+    }
+
     /// The latest press that started nothing, with the reason, if it has not been taken.
     pub fn take_refusal(&mut self) -> Option<(MoveId, Hindrance)> {
         self.refusal.take()

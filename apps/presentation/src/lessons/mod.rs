@@ -105,13 +105,12 @@ impl LessonProgress {
 
     /// What to do now.
     pub fn instruction(&self) -> String {
-        match self.current() {
-            Some(step) if step.times > 1 => {
-                format!("{}  {} of {}", step.text, self.done, step.times)
-            }
-            Some(step) => step.text.to_owned(),
-            None => "Well done.".to_owned(),
-        }
+        self.current().map_or("Well done.", |step| step.text).to_owned()
+    }
+
+    /// How often this step has been done and must be, if that is more than once.
+    pub fn times(&self) -> Option<[u8; 2]> {
+        self.current().filter(|step| step.times > 1).map(|step| [self.done, step.times])
     }
 
     /// The control that this step teaches, besides running.
@@ -131,11 +130,16 @@ impl LessonProgress {
 
     /// The middle and the radius of the ring to draw.
     pub fn ring(&self, pitch: &Pitch) -> Option<(Vec3, f32)> {
-        match self.current()?.task {
+        let step = self.current()?;
+        match step.task {
             Task::Reach(spot)
             | Task::SprintTo(spot)
             | Task::PassTo(spot)
             | Task::DribbleTo(spot) => Some((place(pitch, spot), RING)),
+            // Where the keeper is to stand.
+            Task::Touch if step.props.iter().any(|it| matches!(it, Prop::Shooter(_))) => {
+                Some((Vec3::X * (3.0 - pitch.half_length), RING / 2.0))
+            }
             Task::Jump | Task::Score | Task::Touch => None,
         }
     }
@@ -160,7 +164,8 @@ impl LessonProgress {
         let has_ball = flat(ball.position - body.position).length() < WITH_PLAYER;
         let is_new = !std::mem::replace(&mut self.is_set_up, true);
         if is_new {
-            requests.push(LessonRequest::Load(routine(step, game)));
+            let pieces = step.props.iter().map(|&prop| piece(prop, game.pitch()));
+            requests.push(LessonRequest::Load(routine(pieces.collect(), game.pitch())));
         }
         let uses_ball = matches!(step.task, Task::Score | Task::PassTo(_) | Task::DribbleTo(_));
         if has_ball || !uses_ball {
@@ -219,21 +224,32 @@ fn place(pitch: &Pitch, [along, across]: Spot) -> Vec3 {
     Vec3::new(along * pitch.half_length, 0.0, across * pitch.half_width)
 }
 
-fn routine(step: &Step, game: &Game) -> Routine {
-    let pitch = game.pitch();
+/// What a keeper's training starts with: shots at the middle of the goal and to each side.
+pub fn keeper_routine(game: &Game) -> Routine {
+    let aimed = [(0.0, 5.0), (-5.0, 7.0), (5.0, 11.0)];
+    let pieces = aimed.map(|(aside, seconds)| {
+        piece(Prop::Shooter(aside), game.pitch()).with(PieceParameter::Interval, seconds)
+    });
+    routine(pieces.into(), game.pitch())
+}
+
+fn piece(prop: Prop, pitch: &Pitch) -> Piece {
     let launcher = |at, facing, force, loft| {
         let piece = Piece::new(PieceKind::Launcher, at, facing).with(PieceParameter::Force, force);
         piece.with(PieceParameter::Loft, loft)
     };
-    let pieces = step.props.iter().map(|prop| match *prop {
+    match prop {
         Prop::Standing(kind, spot) => Piece::new(kind, place(pitch, spot), 180.0),
         Prop::Roller => launcher(place(pitch, [0.7, 0.0]), 180.0, 42.0, 0.0),
         Prop::Shooter(aside) => {
             launcher(Vec3::new(SHOT_RANGE - pitch.half_length, 0.0, aside), 180.0, 55.0, 17.0)
         }
-    });
+    }
+}
+
+fn routine(pieces: Vec<Piece>, pitch: &Pitch) -> Routine {
     let mut editor = RoutineEditor::default();
     // Every spot is on any pitch, and a step has far fewer pieces than a routine may.
-    let _ = editor.apply(RoutineEdit::Place(pieces.collect()), pitch);
+    let _ = editor.apply(RoutineEdit::Place(pieces), pitch);
     editor.routine().clone()
 }

@@ -70,7 +70,7 @@ const RUNNING: &[Step] = &[
 ];
 
 const SHOOTING: &[Step] = &[
-    step("Run into the ring.", Task::Reach([0.68, 0.0])),
+    step("Leave the ball, and run into the ring to shoot from there.", Task::Reach([0.68, 0.0])),
     with(Kind::Shot, "Aim at the goal, and score.", Task::Score),
     Step {
         times: 2,
@@ -99,7 +99,7 @@ const DRIBBLING: &[Step] = &[
         props: CONES,
         ..with(
             Kind::Knock,
-            "Keep the key down as you run, and take the ball into the ring.",
+            "Hold the move down as you run, and take the ball into the ring.",
             Task::DribbleTo([0.52, -0.12]),
         )
     },
@@ -135,22 +135,18 @@ const KEEPING: &[Step] = &[
     with(Kind::Throw, "Aim up the pitch, and throw it out.", Task::Touch),
     Step {
         props: &[Prop::Shooter(0.0)],
-        ..with(
-            Kind::Catch,
-            "Stand in the middle of the goal, and catch a shot as it arrives.",
-            Task::Touch,
-        )
+        ..with(Kind::Catch, "Stand in the ring, and catch a shot as it arrives.", Task::Touch)
     },
     with(Kind::Throw, "Throw it out.", Task::Touch),
     Step {
         props: &[Prop::Shooter(-5.0)],
         teaches: Some((Kind::Dive, 2)),
-        ..step("Dive to your left, a moment before the shot arrives.", Task::Touch)
+        ..step("From the ring, dive to your left just before a shot arrives.", Task::Touch)
     },
     Step {
         props: &[Prop::Shooter(5.0)],
         teaches: Some((Kind::Dive, 2)),
-        ..step("Now to your right.", Task::Touch)
+        ..step("Go back to the ring, and dive to your right.", Task::Touch)
     },
 ];
 

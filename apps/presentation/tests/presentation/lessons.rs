@@ -33,7 +33,7 @@ fn take(lesson: Lesson, mut pupil: impl FnMut(&mut Scenario, &LessonProgress)) -
 fn follow_the_card(scenario: &mut Scenario, progress: &LessonProgress) {
     let (at, tick) = (scenario.state[ME].body.position, scenario.state.tick().0);
     let (pitch, moves) = (*scenario.game.pitch(), progress.moves(&PLAYBOOK));
-    let ring = progress.ring(&pitch).map(|it| it.0);
+    let ring = progress.ring(&pitch).map(|it| it.0).filter(|_| progress.lesson != Lesson::Keeping);
     let balls = scenario.state.balls().iter().map(|ball| (ball.position - at, ball.velocity));
     let coming = balls
         .clone()

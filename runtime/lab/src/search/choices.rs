@@ -24,6 +24,8 @@ const LEAST_CURVATURE: f64 = 0.012;
 /// The goals that a candidate is expected to lose by each tendency's being tried off its best.
 /// Without that, its slope would never be learnt.
 const COST_OF_TRYING: f64 = 0.025;
+/// What a bold search multiplies that by, and the deviation of a slope.
+const BOLD: (f64, f64) = (1.8, 2.0);
 /// The deviations above zero at which a habit is kept at the end: one that there was reason to
 /// expect, and any of the hundreds of others, of which some look good by chance.
 const SURE: (f64, f64) = (1.5, 2.75);
@@ -38,6 +40,8 @@ pub(super) struct Choices<'a> {
     start: &'a Style,
     suspects: &'a [MoveId],
     slope: Prior,
+    /// Whether there is much to gain, so that steeper slopes are believed and wider values tried.
+    pub is_bold: bool,
     habits: Vec<(MoveHabit, Prior)>,
 }
 
@@ -77,12 +81,14 @@ impl<'a> Choices<'a> {
         habits.sort_by(|a, b| promise(&b.1).total_cmp(&promise(&a.1)));
         habits.truncate(MAX_HABITS);
         let slope = if suspects.is_some() { SLOPE } else { SLOPE_IN_TRAINING };
-        Self { start, suspects: suspects.unwrap_or_default(), slope, habits }
+        Self { start, suspects: suspects.unwrap_or_default(), slope, is_bold: false, habits }
     }
 
     /// The intercept, then each tendency's two, then each habit's.
     pub fn priors(&self) -> Vec<Prior> {
-        let tendencies = Tendency::ALL.iter().flat_map(|_| [self.slope, CURVATURE]);
+        let deviation = self.slope.deviation * if self.is_bold { BOLD.1 } else { 1.0 };
+        let slope = Prior { deviation, ..self.slope };
+        let tendencies = Tendency::ALL.iter().flat_map(|_| [slope, CURVATURE]);
         [INTERCEPT].into_iter().chain(tendencies).chain(self.habits.iter().map(|it| it.1)).collect()
     }
 
@@ -114,7 +120,8 @@ impl<'a> Choices<'a> {
         let (mut style, mut features) = (self.start.clone(), vec![(0, 1.0)]);
         for (at, tendency) in self.tendencies() {
             let (peak, curvature) = self.peak(tendency, at, means);
-            let scatter = (COST_OF_TRYING / curvature).sqrt() * dice.signed();
+            let cost = COST_OF_TRYING * if self.is_bold { BOLD.0 } else { 1.0 };
+            let scatter = (cost / curvature).sqrt() * dice.signed();
             let steps;
             (style[tendency], steps) = self.stepped(tendency, peak + scatter);
             features.extend([(at, steps), (at + 1, steps * steps)]);

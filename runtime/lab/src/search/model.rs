@@ -69,6 +69,12 @@ impl LinearModel {
         }
     }
 
+    /// Changes what is believed of the same weights, and keeps the matches so far.
+    pub fn set_priors(&mut self, priors: Vec<Prior>) {
+        debug_assert_eq!(priors.len(), self.priors.len());
+        self.priors = priors;
+    }
+
     /// Adds one match. `expected` is the model's best guess from before it.
     pub fn record(&mut self, features: &Features, result: f64, expected: &[f64]) {
         let count = self.priors.len();

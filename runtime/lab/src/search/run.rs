@@ -19,6 +19,13 @@ const LEAST_IN_A_ROUND: u32 = 16;
 const MOST_IN_A_ROUND: u32 = 4096;
 /// How much of what the earlier rounds showed is forgotten, spread over the whole search.
 const FORGOTTEN: f64 = 0.7;
+/// The same once the search is bold. The style is then moving fast, and older matches mislead.
+const FORGOTTEN_WHEN_BOLD: f64 = 3.0 * FORGOTTEN;
+/// The search turns bold when its candidates lead by this many goals a match. Trying things costs
+/// them goals, so a lead shows that the start was far from the best.
+const LEAD: f64 = 0.05;
+/// The weight of the latest round in the mean that is held against that.
+const LATEST_ROUND: f64 = 0.3;
 /// A margin of more goals than this says little more about who would win.
 const ROUT: f64 = 4.0;
 /// The draws from the posterior that guide a round, and that decide the result.
@@ -40,11 +47,12 @@ pub struct Search<'a> {
 impl Search<'_> {
     /// Plays it.
     pub fn run(&self, workers: Workers<'_>) -> Result<Tactic, BatchError> {
-        let choices = Choices::new(self.contest, self.start, self.suspects);
+        let mut choices = Choices::new(self.contest, self.start, self.suspects);
         let mut model = LinearModel::new(choices.priors());
         let mut dice = Dice::new(self.contest.batch.setup.seed);
         let size = self.matches.div_ceil(ROUNDS).clamp(LEAST_IN_A_ROUND, MOST_IN_A_ROUND);
         let pool = thread_pool(workers.threads, size as usize)?;
+        let (mut lead, mut forgotten) = (0.0, FORGOTTEN);
         for first in (0..self.matches).step_by(size as usize) {
             let [means, _] = model.posterior(&mut dice, DRAWS.0);
             let candidates: Vec<_> = (first..self.matches.min(first + size))
@@ -58,7 +66,12 @@ impl Search<'_> {
                 .with_max_len(1)
                 .map(|(number, (style, _))| self.margin(style, *number, workers));
             let margins: Vec<_> = pool.install(|| margins.collect::<Result<_, _>>())?;
-            model.forget(1.0 - (FORGOTTEN * f64::from(size) / f64::from(self.matches)).min(0.5));
+            lead += LATEST_ROUND * (margins.iter().sum::<f64>() / margins.len() as f64 - lead);
+            if lead > LEAD {
+                (choices.is_bold, forgotten) = (true, FORGOTTEN_WHEN_BOLD);
+                model.set_priors(choices.priors());
+            }
+            model.forget(1.0 - (forgotten * f64::from(size) / f64::from(self.matches)).min(0.5));
             for ((_, (_, features)), margin) in candidates.iter().zip(margins) {
                 model.record(features, margin, &means);
             }

@@ -34,7 +34,12 @@ pub fn show(
 ) -> Vec<ScreenRequest> {
     let (roster, me, mut requests) = (view.room.roster, view.me, Vec::new());
     let is_entered = keyboard::enter_for_screen(ctx);
-    theme::dialog(ctx, roster.settings.name.as_str(), 820.0, |ui| {
+    let title = format!(
+        "{}{}",
+        roster.settings.name,
+        if roster.has_password { "  ·  private" } else { "" }
+    );
+    theme::dialog(ctx, &title, 820.0, |ui| {
         if let Some(outcome) = server.outcome.filter(|_| !roster.settings.training) {
             let ([home, away], end) =
                 (outcome.score, if outcome.abandoned { "Abandoned" } else { "Full time" });
