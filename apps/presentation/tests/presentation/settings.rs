@@ -69,7 +69,7 @@ fn a_save_keeps_the_files_layout_and_its_unknown_entries() {
     let (mut fresh, ada) = (Preferences::default(), read(VERSION_1).0);
     (fresh.name, fresh.server, fresh.settings, fresh.binds) =
         (ada.name, ada.server, ada.settings, ada.binds);
-    assert_eq!(fresh.to_text().unwrap(), VERSION_1);
+    assert_eq!(fresh.to_text().unwrap(), with_later_settings());
 }
 
 #[test]

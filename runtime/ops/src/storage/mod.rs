@@ -284,6 +284,7 @@ impl StorageService {
     /// This never waits, so that the hub's events are taken as fast as they come.
     fn handle_event(&self, event: HubEvent) {
         let counters = self.counters();
+        let has_ended = matches!(event, HubEvent::MatchEnded { .. });
         match event {
             HubEvent::AdmissionRequested { peer, key, name, guest, .. } => {
                 tokio::spawn(self.clone().decide_admission(peer, key, name, guest));
@@ -326,19 +327,8 @@ impl StorageService {
                 playbook,
                 lineup,
                 tenure,
-            } => {
-                let result = conversion::result(
-                    self.name(),
-                    outcome,
-                    seed,
-                    &title,
-                    &teams,
-                    playbook,
-                    lineup,
-                );
-                self.0.write_queue.set_result(room, result, tenure);
             }
-            HubEvent::MatchEnded {
+            | HubEvent::MatchEnded {
                 room,
                 outcome,
                 seed,
@@ -359,8 +349,10 @@ impl StorageService {
                     lineup,
                 );
                 self.0.write_queue.set_result(room, result, tenure);
-                counters.matches.inc();
-                self.0.write_queue.end_match(Some(room));
+                if has_ended {
+                    counters.matches.inc();
+                    self.0.write_queue.end_match(Some(room));
+                }
             }
             HubEvent::Drift { flagged: false, .. }
             | HubEvent::MatchStarted { .. }
