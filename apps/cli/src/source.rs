@@ -89,7 +89,7 @@ pub fn open(source: &Path) -> Result<OpenedPlaybook> {
     opened(find(source)?)
 }
 
-/// As [`open`], but a git revision may have no playbook.
+/// As [`open()`], but a git revision may have no playbook.
 pub fn open_if_any(source: &Path) -> Result<Option<OpenedPlaybook>> {
     match find(source)? {
         FoundSource::Absent(_) => Ok(None),

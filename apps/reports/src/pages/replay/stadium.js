@@ -9,8 +9,8 @@ import { add, mix } from "../scene/vector.js";
  * @typedef {{at: Point, draw: () => void}} Drawable */
 
 const LINE_COLOUR = "#eef6ee";
-/** From the lines to the boards. Players cannot get that far. */
-const SURROUND = 18;
+/** From the lines to the boards. They turn the ball back, and players cannot get that far. */
+const SURROUND = 21;
 const TIERS = 9;
 const TIER = { depth: 3.4, rise: 2.1, seat: 2.6 };
 const CROWD = ["#39475a", "#4b5a6e", "#8792a1", "#2c3746", "#a9a08f"];
