@@ -107,7 +107,7 @@ test("CRLF, a byte order mark, emoji and accents move no position", function(clu
   -- On the first line, where a byte order mark could shift it, and on a later one.
   local lines = {
     'moves."⚽🥅 Volée" = { kind = "voley", input = "F1" }',
-    'moves."Tête 😀" = { input = "F2", kind = "heder" }',
+    'moves."Tête 😀" = { input = "F6", kind = "heder" }',
   }
   local before = "\239\187\191" .. table.concat(lines, "\r\n") .. "\r\n"
   local path = club .. "/movesets/Été.toml"

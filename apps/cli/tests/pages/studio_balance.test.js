@@ -80,7 +80,7 @@ test("the effect is the diff against the last commit, its patch notes, and the s
 });
 
 test("a playbook with errors opens, shows them, and is mended by their fixes", async (t) => {
-  const prepare = (club) => appendFileSync(join(club, "movesets", "Long.toml"), '\n[moves.Odd]\nkind = "voley"\ninput = "J"\n');
+  const prepare = (club) => appendFileSync(join(club, "movesets", "Long.toml"), '\n[moves.Odd]\nkind = "voley"\ninput = "G"\n');
   const { page, folder, press, settled, undoAll } = await studio(t, { prepare });
   await page.locator(".problem.error .link").click();
   await page.getByRole("heading", { name: "Odd" }).waitFor();
