@@ -1,4 +1,4 @@
-# Setpiece servers as an Agones fleet. docs/operating.md makes the secrets that this names.
+# Setpiece servers as an Agones fleet. docs/several-servers.md makes the secrets that this names.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

@@ -40,9 +40,9 @@ fn the_schemas_have_not_drifted() {
 
 #[test]
 fn the_reference_has_not_drifted() {
-    let page = fs::read_to_string(in_repository("docs/playbook.md")).unwrap();
+    let page = fs::read_to_string(in_repository("docs/reference/playbook.md")).unwrap();
     let (written, _) = page.split_once(MARK).unwrap();
-    assert_current("docs/playbook.md", &format!("{written}{MARK}{}", reference()));
+    assert_current("docs/reference/playbook.md", &format!("{written}{MARK}{}", reference()));
 }
 
 fn schema(name: &str) -> Value {

@@ -1,4 +1,4 @@
-//! The `.pbk` format: its envelope and its errors. `docs/pbk.md` describes every byte.
+//! The `.pbk` format: its envelope and its errors. `docs/reference/pbk.md` describes every byte.
 
 mod fields;
 mod move_queue;

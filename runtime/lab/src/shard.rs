@@ -1,4 +1,4 @@
-//! A part of a study as a file, and the merging of such files. `docs/lab.md` has the format.
+//! A part of a study as a file, and the merging of such files. `docs/reference/lab.md` has the format.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

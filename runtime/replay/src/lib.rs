@@ -1,7 +1,7 @@
 //! Replays: recording a match, keeping its clips, playing it back, and checking it against its inputs.
 //!
 //! This crate is internal, and its API may change in any release. The replay file does not:
-//! `docs/replay.md` describes it, and every release plays the files of those before.
+//! `docs/reference/replay-files.md` describes it, and every release plays the files of those before.
 //!
 //! ```
 //! use setpiece_playbook::Draft;

@@ -100,7 +100,7 @@ fn lists_nest_32_deep_and_no_further() {
     }
 }
 
-/// The usual playbook, filled out with a section that loaders skip, as `docs/pbk.md` lays it out.
+/// The usual playbook, filled out with a section that loaders skip, as `docs/reference/pbk.md` lays it out.
 fn padded(length: usize) -> Arc<Playbook> {
     let mut bytes = playbook().as_bytes().to_vec();
     let padding = (length - bytes.len() - 8) as u32;

@@ -1,9 +1,9 @@
-//! What the HTTP API answers. Each field is described in `docs/api.md`.
+//! What the HTTP API answers. Each field is described in `docs/reference/http-api.md`.
 //!
 //! `setpiece admin` may be of another release than the server. So a missing field reads as its
 //! default, and a word from a list that may grow, such as a level, is plain text.
 
-#![allow(missing_docs, reason = "docs/api.md describes the fields")]
+#![allow(missing_docs, reason = "docs/reference/http-api.md describes the fields")]
 
 use std::collections::BTreeMap;
 

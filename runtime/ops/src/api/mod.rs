@@ -1,4 +1,4 @@
-//! The JSON of the HTTP API, as `docs/api.md` promises it. The server and `setpiece admin` both use
+//! The JSON of the HTTP API, as `docs/reference/http-api.md` promises it. The server and `setpiece admin` both use
 //! these types.
 
 pub mod answers;

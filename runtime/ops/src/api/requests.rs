@@ -1,8 +1,8 @@
-//! What the HTTP API takes. Each field is described in `docs/api.md`.
+//! What the HTTP API takes. Each field is described in `docs/reference/http-api.md`.
 //!
 //! The server reads `Text` as a [`Line`], which checks it. `setpiece admin` sends it as it was typed.
 
-#![allow(missing_docs, reason = "docs/api.md describes the fields")]
+#![allow(missing_docs, reason = "docs/reference/http-api.md describes the fields")]
 
 use std::num::NonZeroU32;
 

@@ -1,4 +1,4 @@
-//! The messages outside a match, coded with postcard. `docs/wire-lobby.md` describes their bytes.
+//! The messages outside a match, coded with postcard. `docs/reference/wire-lobby.md` describes their bytes.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! The bytes on both lanes. `docs/wire.md` describes them for someone writing another client.
+//! The bytes on both lanes. `docs/reference/wire.md` describes them for someone writing another client.
 
 pub(crate) mod bits;
 mod clips;

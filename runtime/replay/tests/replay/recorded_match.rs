@@ -129,7 +129,7 @@ impl RecordedMatch {
     }
 }
 
-/// Puts a file together as `docs/replay.md` says, with none of the crate's code.
+/// Puts a file together as `docs/reference/replay-files.md` says, with none of the crate's code.
 pub fn assemble(signature: &[u8], version: u32, blocks: &[([u8; 4], Vec<u8>)]) -> Vec<u8> {
     let mut file = signature[..8].to_vec();
     let mut checked = |bytes: &[u8]| {

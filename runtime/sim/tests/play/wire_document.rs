@@ -1,4 +1,4 @@
-//! A reader of snapshots that follows `docs/wire.md` and shares no code with the simulation's.
+//! A reader of snapshots that follows `docs/reference/wire.md` and shares no code with the simulation's.
 
 use setpiece_playbook::Draft;
 use setpiece_sim::{Events, Vec3};

@@ -1,4 +1,4 @@
-// Reads a replay file, as docs/replay.md describes it. The command that wrote the page has
+// Reads a replay file, as docs/reference/replay-files.md describes it. The command that wrote the page has
 // verified the checks, so they are only stepped over.
 
 /** @typedef {"home" | "away"} Side */
