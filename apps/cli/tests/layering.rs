@@ -65,5 +65,5 @@ fn neither_end_of_a_connection_is_built_with_the_other() {
 #[test]
 fn the_tick_cannot_reach_storage_and_storage_knows_nothing_of_the_wire() {
     assert!(!built_for("server").contains("setpiece-store"));
-    assert_eq!(ours(&built_for("store")), ["store"]);
+    assert_eq!(ours(&built_for("store")), ["files", "store"]);
 }

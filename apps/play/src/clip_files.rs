@@ -1,11 +1,12 @@
 //! Saves, lists and loads the clips in the player's home folder.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use setpiece_client::Home;
+use setpiece_files::Draft;
 use setpiece_replay::Replay;
 use setpiece_replay::limits::MAX_FILE_BYTES;
 
@@ -23,13 +24,12 @@ pub fn save(home: &Home, replay: &Replay) -> Result<PathBuf> {
     let title = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     let (folder, title) = (folder(home), title.chars().take(48).collect::<String>());
     let failed = || format!("cannot save the clip in {}", folder.display());
-    fs::create_dir_all(&folder).with_context(failed)?;
     let mut names =
         (1..=MAX_WITH_ONE_TITLE).map(|number| folder.join(format!("{title} {number}.{EXTENSION}")));
     let Some(path) = names.find(|path| !path.exists()) else { bail!("{}: it is full", failed()) };
-    let mut draft = tempfile::NamedTempFile::new_in(&folder).with_context(failed)?;
-    draft.write_all(&replay.to_bytes()).with_context(failed)?;
-    draft.persist_noclobber(&path).with_context(failed)?;
+    let draft = Draft::private(&path, &replay.to_bytes());
+    let is_saved = draft.and_then(Draft::create).with_context(failed)?;
+    ensure!(is_saved, "{}: another window has just taken its name", failed());
     Ok(path)
 }
 

@@ -33,6 +33,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use eframe::egui::ViewportBuilder;
 use setpiece_client::Home;
+use setpiece_server::TickThread;
 
 use crate::app::App;
 use crate::args::Args;
@@ -43,7 +44,8 @@ fn run(args: Args) -> Result<()> {
     let source = startup_playbook::open(args.source.as_deref())?;
     let home = args.home.clone().map(Home::at).or_else(Home::usual);
     let home = home.context("this system has no data folder; name one with --home")?;
-    let runtime = session::start_runtime().context("cannot start the network's thread")?;
+    let network = TickThread::start().context("cannot start the network's thread")?;
+    let runtime = network.runtime().clone();
     let gamepad = Gamepad::open(args.pad_recording.as_deref())?;
     let options = eframe::NativeOptions {
         viewport: ViewportBuilder::default().with_inner_size(args.size).with_app_id("setpiece"),

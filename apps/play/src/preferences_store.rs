@@ -1,10 +1,11 @@
 //! Keeps the player's settings: in a file of their own, and in their profile where there is one.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use setpiece_client::{Access, Client, Home};
+use setpiece_files::Draft;
 use setpiece_presentation::Preferences;
 
 const FILE: &str = "settings.json";
@@ -65,14 +66,8 @@ impl PreferencesStore {
                 client.save_profile(changes);
             }
         }
-        let Some((path, folder)) = self.path.as_ref().and_then(|it| Some((it, it.parent()?)))
-        else {
-            return Ok(());
-        };
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(self.current.to_text()?.as_bytes())?;
-        file.persist(path).map(drop).map_err(|error| error.error)
+        let Some(path) = &self.path else { return Ok(()) };
+        Draft::private(path, self.current.to_text()?.as_bytes())?.replace()
     }
 }
 

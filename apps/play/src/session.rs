@@ -1,7 +1,6 @@
 //! One connection, ticked on a thread of its own so that a slow or hidden window loses no input.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -163,13 +162,4 @@ fn open_room(client: &mut Client, kind: &SessionKind) {
 fn open_training(client: &mut Client, keeper: bool) {
     client.create_room(RoomSettings::training(), Some(Role::Player { team: Team::Home, keeper }));
     client.set_ready(true);
-}
-
-/// Starts the thread that connections and hosted games run on.
-pub fn start_runtime() -> io::Result<Handle> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let handle = runtime.handle().clone();
-    let thread = std::thread::Builder::new().name("network".to_owned());
-    thread.spawn(move || runtime.block_on(std::future::pending::<()>()))?;
-    Ok(handle)
 }

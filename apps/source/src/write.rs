@@ -1,18 +1,18 @@
 //! Replaces files in one step, so that a reader or a crash sees the old one or the new one.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempPath;
+use setpiece_files::Draft;
 
 /// Symbolic links followed from one path, as many as Linux allows.
 const MAX_LINKS: usize = 40;
 
 /// New bytes that are on the disk beside the files that they are to replace. Dropping it removes them.
 #[must_use]
-pub struct StagedFiles(Vec<(PathBuf, (TempPath, PathBuf))>);
+pub struct StagedFiles(Vec<(PathBuf, Draft)>);
 
 impl StagedFiles {
     /// It keeps each old file's permissions, writes through symbolic links, and makes missing folders.
@@ -26,9 +26,7 @@ impl StagedFiles {
 
     /// Puts them in place.
     pub fn replace(self) -> Result<()> {
-        self.0.into_iter().try_for_each(|(path, (file, target))| {
-            file.persist(target).map_err(io::Error::from).with_context(|| failed(&path))
-        })
+        self.0.into_iter().try_for_each(|(path, it)| it.replace().with_context(|| failed(&path)))
     }
 }
 
@@ -43,24 +41,12 @@ fn failed(path: &Path) -> String {
     format!("cannot write `{}`", path.display())
 }
 
-/// Writes the new bytes beside the file that they are to replace, and gives both paths.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<Draft>> {
+    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
         // A device or a pipe must be written to, not replaced. For a folder, this says so.
         return fs::write(path, bytes).map(|()| None);
     }
-    let target = follow_links(path)?;
-    let folder = target.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // Made as any new file is, rather than private to its owner as temporary files are.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    Ok(Some((file.into_temp_path(), target)))
+    Draft::new(&follow_links(path)?, bytes).map(Some)
 }
 
 /// The file that writing to `path` would replace, once its missing folders are made.

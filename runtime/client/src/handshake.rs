@@ -1,7 +1,7 @@
 //! Finds a server's addresses and makes the QUIC connection to it.
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use crate::Error;
 use crate::connect_params::ConnectParams;
 use crate::home::StoredPin;
 use crate::pin::{self, PinVerifier};
+use crate::socket::ClientSocket;
 
 /// Addresses of one host to try.
 const MAX_ADDRESSES: usize = 4;
@@ -63,10 +64,11 @@ async fn attempt(
     let config = quic::client(|tls| tls.dangerous().with_custom_certificate_verifier(pin.clone()))
         .map_err(failed)?;
 
-    let socket = UdpSocket::bind((local_ip(address.ip()), 0)).map_err(Error::Socket)?;
+    let socket = ClientSocket::bind(local_ip(address.ip())).map_err(Error::Socket)?;
     let settings = quic::with_no_ids(EndpointConfig::default());
     let endpoint =
-        Endpoint::new(settings, None, socket, Arc::new(TokioRuntime)).map_err(Error::Socket)?;
+        Endpoint::new_with_abstract_socket(settings, None, socket, Arc::new(TokioRuntime))
+            .map_err(Error::Socket)?;
     // A host that no certificate could name can still be pinned.
     let name = if ServerName::try_from(&*host).is_ok() { host } else { address.ip().to_string() };
     let connecting = endpoint.connect_with(config, address, &name);

@@ -1,12 +1,12 @@
 //! What a player keeps between runs: their key, and the certificates of servers they have met.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ring::rand::{SecureRandom, SystemRandom};
+use setpiece_files::Draft;
 use setpiece_protocol::{Fingerprint, Invite, PlayerSecret, hex};
-use tempfile::NamedTempFile;
 
 use crate::Error;
 
@@ -61,13 +61,10 @@ impl Home {
         if !path.try_exists().map_err(failed(&path))? {
             let seed = hex::write(&random_seed()?);
             let text = format!("{KEY_HEADER} {VERSION}\n# Whoever has this file is you.\n{seed}\n");
-            match self.draft(&text).map_err(failed(&path))?.persist_noclobber(&path) {
-                // Of two programs that start together, the second takes the first one's.
-                Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => {
-                    return Err(failed(&path)(lost.error));
-                }
-                _ => {}
-            }
+            // Of two programs that start together, the second takes the first one's.
+            Draft::private(&path, text.as_bytes())
+                .and_then(Draft::create)
+                .map_err(failed(&path))?;
         }
         let advice = "restore it from a backup, or delete it to start again as a new player";
         let damaged = |problem| Error::Damaged { path: path.clone(), problem, advice };
@@ -107,8 +104,8 @@ impl Home {
             Some(StoredPin::Authority) => text += &format!("{address} {AUTHORITY}\n"),
             None => {}
         }
-        let written = self.draft(&text).and_then(|draft| Ok(draft.persist(&file.path)?));
-        written.map(drop).map_err(failed(&file.path))
+        let written = Draft::private(&file.path, text.as_bytes()).and_then(Draft::replace);
+        written.map_err(failed(&file.path))
     }
 
     fn pins(&self) -> Result<HomeFile, Error> {
@@ -116,15 +113,6 @@ impl Home {
         let file = path.try_exists().map_err(failed(&path))?.then(|| HomeFile::read(&path));
         let file = file.transpose()?.filter(|file| !file.text.trim().is_empty());
         Ok(file.unwrap_or_else(|| HomeFile { path, text: format!("{PINS_HEADER} {VERSION}\n") }))
-    }
-
-    /// A file that only its owner can read, safely on the disk and ready to be renamed.
-    pub(crate) fn draft(&self, contents: impl AsRef<[u8]>) -> io::Result<NamedTempFile> {
-        fs::create_dir_all(&self.0)?;
-        let mut file = NamedTempFile::new_in(&self.0)?;
-        file.write_all(contents.as_ref())?;
-        file.as_file().sync_all()?;
-        Ok(file)
     }
 }
 

@@ -79,6 +79,7 @@ mod pin;
 mod play;
 mod reconnect;
 mod selection;
+mod socket;
 mod training;
 
 pub use client::Client;

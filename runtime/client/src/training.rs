@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
+use setpiece_files::Draft;
 use setpiece_protocol::{Slot, Training};
 use setpiece_sim::training::{Routine, RoutineEdit};
 
@@ -57,8 +58,7 @@ impl Home {
     /// Keeps a routine in this folder's own slot, for servers that keep no [`Profile`](crate::Profile).
     pub fn keep_routine(&self, slot: Slot, routine: &Routine) -> Result<(), Error> {
         let path = self.slot_path(slot);
-        let written = self.draft(routine.to_bytes()).and_then(|draft| Ok(draft.persist(&path)?));
-        written.map(drop).map_err(failed(&path))
+        Draft::private(&path, &routine.to_bytes()).and_then(Draft::replace).map_err(failed(&path))
     }
 
     fn slot_path(&self, slot: Slot) -> PathBuf {

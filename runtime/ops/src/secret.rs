@@ -6,6 +6,7 @@ use std::{fmt, fs, io};
 
 use ring::digest::{SHA256, digest};
 use ring::rand::SystemRandom;
+use setpiece_files::Draft;
 
 /// Fewer characters than this could be guessed.
 const MIN_TOKEN_CHARS: usize = 16;
@@ -58,7 +59,7 @@ pub(crate) fn random() -> io::Result<String> {
 /// The text in a file. If there is none, a random one is put there, for its owner alone to read.
 pub(crate) fn kept_secret(path: &Path) -> io::Result<String> {
     if !path.try_exists()? {
-        setpiece_server::create_private(path, &(random()? + "\n"))?;
+        Draft::private(path, (random()? + "\n").as_bytes())?.create()?;
     }
     match encoding_rs::UTF_8.decode(&fs::read(path)?) {
         (text, _, false) => Ok(text.trim().to_owned()),

@@ -49,7 +49,7 @@ impl Archive {
     /// To make room, guests' matches are deleted first, then newcomers' and then regulars'.
     /// A file with any other name is neither counted nor touched.
     pub fn open(folder: &Path, budget: u64) -> Result<Self, ArchiveError> {
-        let found = fs::create_dir_all(folder).and_then(|()| recordings(folder));
+        let found = setpiece_files::create_private_folder(folder).and_then(|()| recordings(folder));
         let found = found.map_err(|source| ArchiveError { folder: folder.to_owned(), source })?;
         let used = found.values().map(|it| it.bytes).sum();
         Ok(Self {

@@ -102,27 +102,6 @@ pub(crate) fn bind(
     })
 }
 
-/// The address that others on this machine's network most likely reach it by.
-pub(crate) fn local_address() -> Option<Ipv4Addr> {
-    let interfaces = if_addrs::get_if_addrs().ok()?;
-    let working = interfaces.iter().filter(|each| each.is_oper_up());
-    likeliest(working.map(|each| (each.name.as_str(), each.ip())))
-}
-
-/// The first IPv4 address that leads off the machine, and a tunnel's only if there is no other.
-fn likeliest<'a>(interfaces: impl Iterator<Item = (&'a str, IpAddr)>) -> Option<Ipv4Addr> {
-    const INTERNAL: [&str; 7] = ["docker", "br-", "veth", "virbr", "vmnet", "vEthernet", "bridge"];
-    const TUNNELS: [&str; 5] = ["tun", "utun", "wg", "tailscale", "zt"];
-    let is_any = |name: &str, kinds: &[&str]| kinds.iter().any(|kind| name.starts_with(kind));
-    let usable = interfaces.filter_map(|(name, address)| match address {
-        IpAddr::V4(v4) if !v4.is_loopback() && !v4.is_link_local() && !is_any(name, &INTERNAL) => {
-            Some((is_any(name, &TUNNELS), v4))
-        }
-        _ => None,
-    });
-    usable.min_by_key(|&(is_tunnel, _)| is_tunnel).map(|(_, address)| address)
-}
-
 fn open(address: SocketAddr) -> io::Result<UdpSocket> {
     let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
     if address.ip() == Ipv6Addr::UNSPECIFIED {
@@ -173,23 +152,5 @@ mod tests {
         }
         assert!("example.org:7".parse::<Listen>().is_err());
         assert_eq!(Listen::from(DEFAULT_PORT), Listen::Everywhere(8910));
-    }
-
-    #[test]
-    fn an_invite_names_the_network_that_the_machine_is_on() {
-        let all = [
-            ("lo", "127.0.0.1"),
-            ("docker0", "172.17.0.1"),
-            ("eth0", "169.254.3.4"),
-            ("wlan0", "2001:db8::1"),
-            ("wg0", "10.9.0.2"),
-            ("wlan0", "192.168.1.7"),
-            ("eth1", "192.168.2.7"),
-        ];
-        let of_first = |count| {
-            let interfaces = all.iter().take(count).map(|(name, ip)| (*name, ip.parse().unwrap()));
-            likeliest(interfaces).map(|address| address.to_string()).unwrap_or_default()
-        };
-        assert_eq!([4, 5, 7].map(of_first), ["", "10.9.0.2", "192.168.1.7"]);
     }
 }

@@ -7,10 +7,9 @@ use std::{fmt, fs, io};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
+use setpiece_files::Draft;
 use setpiece_protocol::Fingerprint;
 use setpiece_quic as quic;
-
-use crate::create_private;
 
 /// A certificate and its private key.
 #[derive(Clone)]
@@ -69,7 +68,8 @@ impl Identity {
         let path = folder.join(Self::FILE_NAME);
         let failed = |source| IdentityError::File { path: path.clone(), source };
         if !path.try_exists().map_err(failed)? {
-            create_private(&path, &new_pem()?).map_err(failed)?;
+            // Of two servers that start together, the second takes the first one's.
+            Draft::private(&path, new_pem()?.as_bytes()).and_then(Draft::create).map_err(failed)?;
         }
         let pem = fs::read(&path).map_err(failed)?;
         Self::from_pem(&pem).map_err(|e| IdentityError::Damaged { path, problem: e.to_string() })
@@ -125,12 +125,7 @@ mod tests {
         assert_eq!(Identity::load_or_create(&folder).unwrap().fingerprint(), first.fingerprint());
         assert_ne!(Identity::generate().unwrap().fingerprint(), first.fingerprint());
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::PermissionsExt;
-            let mode = fs::metadata(folder.join(Identity::FILE_NAME)).unwrap().permissions().mode();
-            assert_eq!(mode & 0o777, 0o600);
-        }
+        assert!(setpiece_files::is_private(&folder.join(Identity::FILE_NAME)).unwrap());
     }
 
     #[test]

@@ -13,8 +13,8 @@ mod archive;
 mod endpoint;
 mod handle;
 mod identity;
+mod local_address;
 mod log;
-mod private_file;
 mod results_file;
 mod stats;
 mod tick_loop;
@@ -37,7 +37,6 @@ pub use self::endpoint::{Listen, ListenError};
 pub use self::handle::{HubHandle, HubJob, HubJobInbox};
 pub use self::identity::{Identity, IdentityError};
 pub use self::log::log_order;
-pub use self::private_file::create_private;
 pub use self::stats::{DELAY_BOUNDS, DatagramCounts, ServerStats};
 use self::tick_loop::{HubChannels, ServerControl, TickLoop};
 pub use self::tick_thread::TickThread;
@@ -100,7 +99,8 @@ impl Server {
         let task = tokio::spawn(TickLoop::new(transport, hub, archive, channels).run(inbox));
         let mut invite = Invite::new(address, Some(identity.fingerprint()));
         if address.ip().is_unspecified() {
-            invite.host = endpoint::local_address().map_or("localhost".into(), |ip| ip.to_string());
+            invite.host =
+                local_address::likeliest().map_or("localhost".into(), |ip| ip.to_string());
         }
         Ok(Self { address, invite, control, handle: HubHandle { jobs, stats }, events, task })
     }

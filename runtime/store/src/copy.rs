@@ -2,8 +2,10 @@
 //!
 //! Nothing here lists tables or columns. They are whatever the migrations make.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{fs, io};
+
+use setpiece_files::Draft;
 
 use crate::database::{BulkTransaction, TableLayout, clone_file};
 use crate::schema::{MIGRATIONS, VERSIONS_TABLE};
@@ -72,25 +74,26 @@ pub async fn copy(
     {
         return Err(CopyError::Exists(there));
     }
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let file = tempfile::Builder::new().prefix(".setpiece-unfinished-").tempfile_in(folder)?;
-    let unfinished = DatabaseLocation::file(file.path());
+    let draft = Draft::private(&path, &[])?;
+    let unfinished = DatabaseLocation::file(draft.path());
     let copied = match from.path() {
         // This keeps even what PostgreSQL could not hold, so one odd value does not stop a backup.
         Some(original) => {
             drop(source);
-            clone_file(original, file.path()).map_err(CopyError::Clone)?;
+            clone_file(original, draft.path()).map_err(CopyError::Clone)?;
             let target = BulkTransaction::writing(&unfinished).await.map_err(CopyError::Target)?;
             let tables = layout(migrations).await.map_err(CopyError::Target)?;
             CopySummary { tables: finish(target, &tables).await?, left_out: Vec::new() }
         }
         None => transfer(&source, &unfinished, migrations).await?,
     };
-    file.as_file().sync_all()?;
-    file.persist_noclobber(&path).map_err(|lost| lost.error)?;
-    #[cfg(unix)]
-    fs::File::open(folder)?.sync_all()?;
+    fs::File::options().write(true).open(draft.path())?.sync_all()?;
+    if !draft.create()? {
+        return Err(CopyError::Exists(path));
+    }
+    if let Some(folder) = path.parent().filter(|_| cfg!(unix)) {
+        fs::File::open(folder)?.sync_all()?;
+    }
     Ok(copied)
 }
 

@@ -8,7 +8,7 @@ use setpiece_bot_clients::{BotClients, BotMatch, BotResults};
 use setpiece_playbook::{Playbook, Ticks};
 use setpiece_replay::{FileKind, Replay};
 use setpiece_reports::{demo, pages};
-use setpiece_server::{Archive, Identity, Listen, Server};
+use setpiece_server::{Archive, Identity, Listen, Server, TickThread};
 
 use crate::flags::bot_match::BotMatchFlags;
 use crate::flags::faults::ConnectionFlags;
@@ -93,8 +93,11 @@ async fn play(playbook: Playbook, args: &Args, archive: Archive) -> Result<BotRe
     let mut config = setpiece_server::seeded_config();
     config.countdown = COUNTDOWN;
     let (identity, playbook) = (Identity::generate()?, Arc::new(playbook));
-    let server =
-        Server::start_recording(Listen::LOOPBACK, &identity, playbook, &config, Some(archive))?;
+    let ticks = TickThread::start()?;
+    let server = {
+        let _on_its_thread = ticks.runtime().enter();
+        Server::start_recording(Listen::LOOPBACK, &identity, playbook, &config, Some(archive))?
+    };
     let BotMatchFlags { team_size, seconds } = bot_match;
     output::stderr(&format!(
         "Playing {team_size} v {team_size} for {seconds} s: {} bots over QUIC to {}\n",

@@ -1,11 +1,11 @@
 //! `setpiece watch`: rebuilds the binary on each save, and says what the save changed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use setpiece_compiler::{Resolved, Sources, diff};
-use setpiece_playbook::Printable;
+use setpiece_compiler::diff;
+use setpiece_playbook::{Playbook, Printable};
 use setpiece_source::watch::FolderWatcher;
 
 use crate::output::{self, counted};
@@ -30,29 +30,40 @@ pub fn run(args: &Args) -> Result<()> {
     );
     output::note(&format!("watching `{dir}`; press Ctrl-C to stop"));
     let (mut folder, mut last) = (FolderWatcher::new(&args.dir, output::note), None);
+    let unchanged = || format!("`{}` is unchanged", args.output.display());
     loop {
-        match folder.next_save(|sources| rebuild(args, sources, last.as_ref())) {
-            Ok(built) => last = Some(built),
-            Err(error) => {
-                output::error(&error.context(format!("`{}` is unchanged", args.output.display())));
+        let prefix = source::prefix(&args.dir);
+        match folder.next_save(|sources| source::analysed(sources, &prefix, Warnings::Shown)) {
+            // It is written before anything is measured, so that a server has it as soon as it can.
+            Ok((playbook, analysis)) if write(&args.output, &playbook, &mut folder) => {
+                let playbook = Arc::new(playbook);
+                let built = source::measured(&playbook).with_origins(&analysis);
+                output::stdout(&format!(
+                    "{}Built {}: {}, hash {:.12}\n\n",
+                    last.map_or(String::new(), |last| format!("{:#}", diff(&last, &built))),
+                    Printable(&args.output.to_string_lossy()),
+                    counted(playbook.entries().len(), "move"),
+                    playbook.hash(),
+                ))?;
+                last = Some(built);
             }
+            Ok(_) => {}
+            Err(error) => output::error(&error.context(unchanged())),
         }
     }
 }
 
-fn rebuild(args: &Args, sources: &Sources, last: Option<&Resolved>) -> Result<Resolved> {
-    let (playbook, analysis) =
-        source::analysed(sources, &source::prefix(&args.dir), Warnings::Shown)?;
-    let playbook = Arc::new(playbook);
-    // Before anything is measured, so that a server has it as soon as it can.
-    output::write_file(&args.output, playbook.as_bytes())?;
-    let built = source::measured(&playbook).with_origins(&analysis);
-    output::stdout(&format!(
-        "{}Built {}: {}, hash {:.12}\n\n",
-        last.map_or(String::new(), |last| format!("{:#}", diff(last, &built))),
-        Printable(&args.output.to_string_lossy()),
-        counted(playbook.entries().len(), "move"),
-        playbook.hash(),
-    ))?;
-    Ok(built)
+/// Writes the binary, trying until it can or a newer save comes, and says whether it did. Another
+/// program may have the file locked, or the disk may be full.
+fn write(path: &Path, playbook: &Playbook, folder: &mut FolderWatcher) -> bool {
+    let attempt = || output::write_file(path, playbook.as_bytes());
+    let Err(error) = attempt() else { return true };
+    output::error(&error);
+    output::note("trying again until it can be written");
+    while !folder.is_saved_again() {
+        if attempt().is_ok() {
+            return true;
+        }
+    }
+    false
 }

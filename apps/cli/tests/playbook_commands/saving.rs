@@ -121,6 +121,19 @@ fn a_mistake_or_an_emptied_file_leaves_the_last_good_binary() {
     assert_eq!(cooldown(&sandbox.built()), 30);
 }
 
+#[test]
+fn a_binary_that_cannot_be_written_is_written_once_it_can() {
+    let (sandbox, watch) = watching();
+    let binary = sandbox.path("club.pbk");
+    fs::remove_file(&binary).unwrap();
+    fs::create_dir(&binary).unwrap();
+    sandbox.write(BALANCE, with_cooldown(&sandbox.text(BALANCE), 30));
+    assert!(watch.until("trying again").contains("cannot write `club.pbk`"));
+    fs::remove_dir(&binary).unwrap();
+    assert!(watch.until("Built").contains("→ 30 ticks)"));
+    assert_eq!(cooldown(&sandbox.built()), 30);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_pause_in_mid_write_is_waited_out_though_the_first_half_compiles() {

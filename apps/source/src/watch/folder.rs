@@ -67,6 +67,15 @@ impl FolderWatcher {
         Ok(built)
     }
 
+    /// Waits a moment, and says whether the files are no longer those of the last save. If so,
+    /// [`Self::next_save`] gives them even if they change back.
+    pub fn is_saved_again(&mut self) -> bool {
+        self.events.wait(POLL);
+        let now = self.read();
+        self.last_returned.take_if(|last| *last != now);
+        self.last_returned.is_none()
+    }
+
     fn settled(&mut self) -> FolderContents {
         let (mut seen, mut since, mut explained) = (self.read(), Instant::now(), false);
         loop {

@@ -6,11 +6,12 @@
 
 use std::convert::Infallible;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use setpiece_files::Draft;
 use setpiece_store::{DatabaseContents, DatabaseLocation, Store};
 
 use tokio::sync::watch;
@@ -97,13 +98,9 @@ fn write_record(folder: &Path, record: Option<&DatabaseRecord>) -> Result<()> {
     let path = folder.join(FILE);
     let replace = || -> io::Result<()> {
         let target = path.canonicalize().unwrap_or_else(|_| path.clone());
-        let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(folder))?;
-        writeln!(file, "{}", serde_json::to_string_pretty(&record)?)?;
-        if let Ok(old) = target.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        Ok(file.persist(target).map(drop)?)
+        let text = serde_json::to_string_pretty(&record)? + "\n";
+        let draft = if target.exists() { Draft::new } else { Draft::private };
+        draft(&target, text.as_bytes())?.replace()
     };
     replace().map_err(cannot("write", &path))
 }

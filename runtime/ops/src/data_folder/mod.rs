@@ -90,7 +90,8 @@ impl DataFolder {
             return Ok(None);
         }
         let aside = waiting.with_extension(&random()?[..8]);
-        fs::rename(&waiting, &aside).map_err(|error| DataFolderError::MoveAway(waiting, error))?;
+        setpiece_files::rename(&waiting, &aside)
+            .map_err(|error| DataFolderError::MoveAway(waiting, error))?;
         Ok(Some(aside))
     }
 

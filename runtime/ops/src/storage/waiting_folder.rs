@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use setpiece_files::{create_private_folder, rename};
 use tokio::task::spawn_blocking;
 
 const EXTENSION: &str = "json";
@@ -42,10 +43,7 @@ impl WaitingFolder {
 }
 
 fn make(folder: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)?;
+    create_private_folder(folder)?;
     folder.parent().filter(|parent| parent.is_dir()).map_or(Ok(()), sync)
 }
 
@@ -76,7 +74,7 @@ fn update(folder: &Path, updates: &[FileUpdate]) -> io::Result<Vec<io::Result<()
         let path = folder.join(file_name(*number));
         let partial = path.with_extension(PARTIAL);
         match text {
-            Some(text) => write(&partial, text).and_then(|()| fs::rename(&partial, path)),
+            Some(text) => write(&partial, text).and_then(|()| rename(&partial, &path)),
             None => remove(&partial).and(remove(&path)),
         }
     };

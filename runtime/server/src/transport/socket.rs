@@ -112,7 +112,7 @@ impl SocketSender {
             segment_size: transmit.segment_size,
             src_ip: transmit.src_ip,
         };
-        let _ = self.state.send((&self.socket).into(), &packets);
+        let _ = self.state.try_send((&self.socket).into(), &packets);
         buffer.clear();
     }
 }

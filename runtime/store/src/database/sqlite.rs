@@ -60,6 +60,12 @@ impl OpenFile {
         reader.execute_batch("PRAGMA query_only = ON; SELECT 1 FROM sqlite_schema LIMIT 0")?;
         // SQLite's own form of the path has no links in it, and the log is beside that.
         let path = writer.path().map_or(path.as_os_str(), AsRef::as_ref).to_owned();
+        // On Unix the umask sees to a new database, and SQLite gives its mode to the files beside it.
+        if cfg!(windows) {
+            for file in crate::DatabaseLocation::file(&path).files() {
+                let _ = setpiece_files::make_private(&file);
+            }
+        }
         let mut log = path.clone();
         log.push("-wal");
         let identified = |path: PathBuf| identify(&path).map(|identity| (path, identity));

@@ -119,7 +119,7 @@ fn start(
     let limit = settings.record_limit().0 << 20;
     let open = || Archive::open(&resources.data.path().join(RECORDINGS_FOLDER), limit);
     let archive = (!settings.no_record()).then(open).transpose()?;
-    let _on_tick_thread = ticks.enter();
+    let _on_tick_thread = ticks.runtime().enter();
     Ok(Server::start_recording(settings.listen(), &resources.identity, playbook, &config, archive)?)
 }
 

@@ -1,0 +1,9 @@
+//! Saves a file in one step, and keeps one from the machine's other users, on Unix and on Windows.
+//!
+//! This crate is internal, and its API may change in any release.
+
+mod draft;
+mod privacy;
+
+pub use draft::{Draft, rename};
+pub use privacy::{create_private_folder, is_private, make_private};
