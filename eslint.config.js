@@ -24,5 +24,6 @@ export default [
   },
   // Tests also pass functions to the browser to run.
   { files: ["apps/cli/{benches,tests}/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["wasm/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ["editors/vscode/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -65,3 +65,39 @@ need_browser() {
   export CHROMIUM
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || step npm ci --no-audit --no-fund
 }
+
+# Sets `cross` to a cargo command that can build for TARGET, and `cross_folder` to its target folder.
+# rustup's library for the target is used if it is installed, and conda-forge's toolchain otherwise.
+# shellcheck disable=SC2034
+need_target() {
+  local version=1.96.0
+  local prefix=$tools/rust-$version package=rust-std-$1
+  cross=cargo cross_folder=${CARGO_TARGET_DIR:-target}
+  if rustup target list --installed 2>/dev/null | grep -x "$1" >/dev/null; then return; fi
+
+  # conda-forge has no library for this target, so cargo builds it from its source.
+  [[ $1 != *-windows-gnu ]] || package=rust-src
+  if ! compgen -G "$prefix/conda-meta/$package-$version-*" >/dev/null; then
+    have micromamba || { echo "run \`rustup target add $1\`, then run this again" >&2; exit 1; }
+    local verb=install
+    [[ -d $prefix ]] || verb=create
+    step micromamba $verb -qy -p "$prefix" --override-channels -c conda-forge {rust,"$package"}=$version
+  fi
+  cross_prefix=$prefix cross_folder=$tools/cross cross=conda_cargo
+  if [[ $package == rust-src ]]; then
+    cross=conda_cargo_with_std
+    mkdir -p "$prefix/lib/rustlib/$1/lib"
+    for start in rsbegin rsend; do
+      RUSTC_BOOTSTRAP=1 "$prefix/bin/rustc" --target "$1" --emit=obj -o "$prefix/lib/rustlib/$1/lib/$start.o" \
+        "$prefix/lib/rustlib/src/rust/library/rtstartup/$start.rs"
+    done
+  fi
+}
+
+conda_cargo() {
+  PATH=$cross_prefix/bin:$PATH CARGO_TARGET_DIR=$cross_folder cargo "$@"
+}
+
+conda_cargo_with_std() {
+  RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind conda_cargo "$@"
+}

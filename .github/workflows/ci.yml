@@ -26,20 +26,19 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rustfmt,clippy
-      # For Neovim and the Lua tools.
-      - uses: mamba-org/setup-micromamba@v2
+      # For Neovim, the Lua tools and Rust's other targets.
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: .ci/run
 
-  # What a release will build on these systems must at least compile.
   elsewhere:
     strategy:
       fail-fast: false
       matrix:
         runner: [macos-15, windows-2025]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 30
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -48,4 +47,4 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo check --locked --workspace
+      - run: cargo test --locked --workspace --no-fail-fast

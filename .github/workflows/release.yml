@@ -21,11 +21,12 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest Ubuntu on offer, because a binary needs the C library that it was built with.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          # In an older system, because a binary needs the C library that it was built with, or a later one.
+          - { runner: ubuntu-24.04, container: "buildpack-deps:jammy", target: x86_64-unknown-linux-gnu }
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     env:
       TARGET: ${{ matrix.target }}
@@ -34,6 +35,12 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+
+      - name: Install rustup
+        if: matrix.container
+        run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
 
       - name: Build both programs
         run: |
@@ -67,7 +74,7 @@ jobs:
             tar -czf "dist/$NAME.tar.gz" "$NAME"
           fi
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -91,7 +98,7 @@ jobs:
           npm ci --ignore-scripts --no-audit --no-fund
           npm run package -- --out "setpiece-$GITHUB_REF_NAME.vsix"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: vscode
           path: editors/vscode/*.vsix
@@ -104,7 +111,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
 

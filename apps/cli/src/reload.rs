@@ -9,7 +9,7 @@ use setpiece_ops::ReloadReply;
 use setpiece_playbook::{Hash, Playbook, Printable};
 use setpiece_server::Server;
 use setpiece_source::watch::{BinaryWatcher, FolderWatcher};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 
 use crate::output::counted;
 use crate::{output, source};
@@ -114,7 +114,7 @@ fn on_hangup(requests: mpsc::Sender<ReloadReply>) -> io::Result<()> {
     let mut hangups = signal(SignalKind::hangup())?;
     tokio::spawn(async move {
         while hangups.recv().await.is_some() {
-            let _ = requests.send(oneshot::channel().0).await;
+            let _ = requests.send(tokio::sync::oneshot::channel().0).await;
         }
     });
     Ok(())

@@ -1,4 +1,6 @@
 //! Which crates may build on which, checked against what cargo resolves for each crate alone.
+// The answers are the same on every system, and Wine has no cargo to ask.
+#![cfg(unix)]
 
 use std::collections::BTreeSet;
 use std::process::Command;

@@ -1,6 +1,6 @@
 //! The client's UDP socket, on a newer quinn-udp than quinn's own.
 //!
-//! The one that quinn 0.11 brings fails where Winsock has no ECN, as under Wine and Proton.
+//! The one that quinn 0.11 brings fails where Winsock has no ECN, as under Wine, where the Windows build is tested.
 
 use std::io::{self, IoSliceMut};
 use std::net::{IpAddr, SocketAddr};

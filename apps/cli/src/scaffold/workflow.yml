@@ -2,9 +2,10 @@
 # takes bots' play outside its expect.toml. The summary of a pull request's run shows what it
 # changes, and what that does to play.
 #
-# Setpiece is built from source. Under Settings > Secrets and variables > Actions > Variables, set
-#   SETPIECE_GIT  the address of a git repository that holds Setpiece @VERSION@
-#   SETPIECE_REV  optional: the tag or commit to take, if it is not the default branch's newest
+# Under Settings > Secrets and variables > Actions > Variables, set
+#   SETPIECE_GIT  the address of a git repository that holds Setpiece @VERSION@. Its released binary
+#                 is used, and Setpiece is built from source if there is none
+#   SETPIECE_REV  optional: a tag or commit to build in place of the release
 name: Playbook
 
 on:
@@ -38,7 +39,7 @@ jobs:
 
       - name: Restore Setpiece
         id: restore
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/setpiece
           key: setpiece-${{ env.SETPIECE_VERSION }}-${{ env.SETPIECE_GIT }}-${{ env.SETPIECE_REV }}
@@ -51,14 +52,30 @@ jobs:
             echo "::error::Set the repository variable SETPIECE_GIT to a git repository that holds Setpiece $SETPIECE_VERSION."
             exit 1
           fi
+          tag=v$SETPIECE_VERSION
+          repository=${SETPIECE_GIT%/}
+          release=${repository%.git}/releases/download/$tag
+          name=setpiece-$tag-$(uname -m)-unknown-linux-gnu
+          cd "$RUNNER_TEMP"
+          fetch() { curl --fail --silent --show-error --location --retry 3 --output "$1" --url "$release/$1"; }
+          if [ "${SETPIECE_REV:-$tag}" = "$tag" ] && fetch "$name.tar.gz"; then
+            if ! { fetch SHA256SUMS && sha256sum "$name.tar.gz" | grep -qxFf - SHA256SUMS; }; then
+              echo "::error::The release's SHA256SUMS does not have the sum of the $name.tar.gz that was downloaded."
+              exit 1
+            fi
+            tar -xzf "$name.tar.gz" "$name/setpiece"
+            install -D "$name/setpiece" ~/.cargo/bin/setpiece
+            exit
+          fi
+          echo "Building Setpiece from source, which takes several minutes."
           rustup toolchain install @RUST@ --profile minimal
           cargo +@RUST@ install --locked --git "$SETPIECE_GIT" ${SETPIECE_REV:+--rev "$SETPIECE_REV"} \
             --version "=$SETPIECE_VERSION" setpiece
 
-      # Saved now, so that a check that fails does not cost the next run another build.
+      # Saved now, so that a check that fails does not cost the next run another install.
       - name: Keep Setpiece
         if: steps.install.outcome == 'success'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: ~/.cargo/bin/setpiece
           key: ${{ steps.restore.outputs.cache-primary-key }}

@@ -1,6 +1,7 @@
-//! What every later release must keep: the first release's data folder, and the API's fields.
+//! What every later release must keep: each release's data folder, and the API's fields.
 //!
-//! `fixtures/server-1` is never made again. Its key and token guard nothing.
+//! `fixtures/server-1` has a database of schema 2, and `server-2` one of schema 3. Neither is ever
+//! made again. Their key and token guard nothing.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -15,9 +16,9 @@ use crate::player::{TestPlayer, code, key};
 
 const FINGERPRINT: &str = "969321fa91c5683bd7e9f81d8b926cd20e4f60fd385ba54424a45a18e67dc9d5";
 
-/// A server on a copy of the fixture, with the fixture's own settings file.
-fn first_release() -> (TempDir, ServerProcess) {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/server-1");
+/// A server on a copy of a fixture, with the fixture's own settings file.
+fn start_on(name: &str) -> (TempDir, ServerProcess) {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
     let copy = tempfile::tempdir().unwrap();
     let data = copy.path().join("state");
     fs::create_dir(&data).unwrap();
@@ -32,7 +33,7 @@ fn first_release() -> (TempDir, ServerProcess) {
 
 #[tokio::test]
 async fn the_first_releases_data_folder_and_settings_keep_everything() {
-    let (_copy, server) = first_release();
+    let (_copy, server) = start_on("server-1");
     assert_eq!(server.banner["Fingerprint"], FINGERPRINT);
     assert_eq!(server.json(&["status"])["name"], "ead274dd4012:0");
 
@@ -54,6 +55,21 @@ async fn the_first_releases_data_folder_and_settings_keep_everything() {
     }
 }
 
+#[tokio::test]
+async fn a_folder_that_knows_its_database_keeps_its_teams_and_statistics() {
+    let (copy, mut server) = start_on("server-2");
+    assert_eq!(server.banner["Fingerprint"], FINGERPRINT);
+    let results = &server.json(&["results"])["results"];
+    assert_eq!(results[0]["teams"], json!(["Rovers", "Athletic"]));
+    assert_eq!(results[0]["players"][0]["statistics"]["ping_ms"], 14);
+    assert_eq!(results[1]["players"][0]["statistics"], Value::Null);
+
+    server.signal("TERM");
+    assert_eq!(server.exit_status().await, Some(0));
+    let known = fs::read_to_string(copy.path().join("state/database.json")).unwrap();
+    assert!(known.contains("a6a073525e568d76935789ab584affdb"), "{known}");
+}
+
 /// Each field that has a value, as its path and its type.
 fn fields(path: &str, value: &Value, found: &mut BTreeSet<String>) {
     let kind = match value {
@@ -73,7 +89,7 @@ fn fields(path: &str, value: &Value, found: &mut BTreeSet<String>) {
 
 #[tokio::test]
 async fn every_route_still_has_each_field_that_it_was_released_with() {
-    let (_copy, server) = first_release();
+    let (_copy, server) = start_on("server-1");
     let mut ada = TestPlayer::join(&server, 1, "Ada").await;
     ada.kick_off(600).await;
     ada.0.say("hello".parse().unwrap(), false);

@@ -13,6 +13,7 @@ mod review;
 mod revisions;
 mod sandbox;
 mod saving;
+mod workflow;
 
 use std::fs;
 use std::path::Path;

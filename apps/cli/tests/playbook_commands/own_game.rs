@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, ran};
+use crate::sandbox::Sandbox;
 
 const MODULE: &str = include_str!("../../../../compiler/tests/fixtures/league/Timing.luau");
 const SHEET: &str = include_str!("../../../../compiler/tests/fixtures/league/moves.csv");
@@ -15,7 +15,7 @@ fn json(text: &str) -> Value {
 }
 
 /// A repository with `club`, and a variant of it in `modes/futsal`, committed.
-fn with_variant() -> Sandbox {
+pub fn with_variant() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.git("init");
     sandbox.succeeds("new modes/futsal --extends club");
@@ -103,51 +103,6 @@ fn the_lab_compares_a_renamed_move_with_itself() {
     assert!(named("uses.Aimed").any(|it| it["old"].as_f64() > Some(0.0)), "{}", metrics[0]);
     assert_eq!(named(".Pass").count(), 0);
     assert!(metrics.iter().all(|it| it["old"] == it["new"]));
-}
-
-/// Runs one step of the generated workflow as GitHub would, and says whether it passed.
-#[cfg(target_os = "linux")]
-fn workflow_step(sandbox: &Sandbox, name: &str) -> bool {
-    let workflow = sandbox.text(".github/workflows/setpiece.yml");
-    let step = workflow.split("      - name: ").find(|it| it.starts_with(name)).unwrap();
-    let script = step.split_once("  run: ").unwrap().1.trim_start_matches('|');
-    let tools = std::path::Path::new(env!("CARGO_BIN_EXE_setpiece")).parent().unwrap();
-    let mut bash = sandbox.command("bash", "", "-eo pipefail -c");
-    bash.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
-    bash.env("RUNNER_TEMP", sandbox.path(".git"))
-        .env("GITHUB_STEP_SUMMARY", sandbox.path(".git/summary"));
-    let briefly = r#"setpiece() { [ "$1" != lab ] || set -- "$@" --matches 2 --no-exploit; command setpiece "$@"; }"#;
-    ran(bash.arg(format!("{briefly}\n{script}"))).status == Some(0)
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn the_workflow_gates_every_playbook_in_the_repository() {
-    let sandbox = with_variant();
-    fs::create_dir(sandbox.path("other")).unwrap();
-    sandbox.write("other/balance.toml", "gold = 5\n");
-    let gate = |goals| {
-        format!("run = {{ enough_matches = 2, minutes = 0.1 }}\n[match]\ngoals = {goals}\n")
-    };
-    sandbox.write("club/expect.toml", gate("{ max = 50 }"));
-    sandbox.edit("club/balance.toml", "\"400ms\"", "\"500ms\"");
-    sandbox.succeeds("snapshot club");
-    fs::rename(sandbox.path("modes"), sandbox.path("it's a `mode`")).unwrap();
-    ["add .", "commit -m Second"].into_iter().for_each(|args| sandbox.git(args));
-    assert!(workflow_step(&sandbox, "Find"));
-    assert_eq!(sandbox.text(".git/playbooks"), "./club/\0./it's a `mode`/futsal/\0");
-    assert!(!workflow_step(&sandbox, "Check each"), "the variant's snapshot is stale");
-    sandbox.exits(0, "it's a `mode`/futsal", "snapshot");
-    assert!(["Check each", "Show", "Play"].iter().all(|step| workflow_step(&sandbox, step)));
-    let summary = sandbox.text(".git/summary");
-    assert!(
-        summary.contains("dribble.cooldown 400 → 500")
-            && summary.matches("# `./club/`").count() == 2,
-        "{summary}"
-    );
-
-    sandbox.write("club/expect.toml", gate("{ min = 50 }"));
-    assert!(!workflow_step(&sandbox, "Play"));
 }
 
 #[test]

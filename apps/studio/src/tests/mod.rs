@@ -21,8 +21,9 @@ type Files = BTreeMap<String, Vec<u8>>;
 
 /// The shipped playbook in `club`, and a studio on that or on another folder beside it.
 struct Opened {
-    root: TempDir,
+    /// Dropped first, since Windows may not remove a folder that is being watched.
     studio: Arc<Studio>,
+    root: TempDir,
 }
 
 /// `files` have their paths from the folder that holds `club`.

@@ -135,3 +135,10 @@ fn threads_and_shards_change_nothing_and_other_shards_are_refused() {
         ShardError::OtherRun(_)
     ));
 }
+
+/// The fixture is as version 1 was first written. Never write it again.
+#[test]
+fn a_version_1_shard_is_read_whole() {
+    let frozen = include_str!("../fixtures/tune-version-1.shard");
+    assert_eq!(SurveyShard::from_bytes(frozen.as_bytes()).unwrap().to_json(), frozen);
+}

@@ -48,6 +48,12 @@ fn a_log_of_the_first_release_plays_again_exactly() {
 }
 
 #[test]
+fn a_log_of_version_2_of_the_simulation_plays_again_exactly() {
+    let check = InputLog::check(include_bytes!("../fixtures/simulation-2.inputs")).unwrap();
+    assert_eq!((check.ticks, check.difference, check.swaps, check.rulings), (602, None, 1, 4));
+}
+
+#[test]
 fn the_check_names_the_first_tick_that_the_inputs_do_not_explain() {
     let mut recorded = eventful();
     recorded.state.place_ball(Ball::new(Vec3::splat(9.0), Vec3::ZERO));

@@ -109,7 +109,10 @@ mod tests {
         let settings = parse(text, Path::new("/etc/club/server.toml")).unwrap();
         assert_eq!((settings.members_only(), settings.min_players().0), (true, 8));
         assert_eq!(settings.data.unwrap(), Path::new("/etc/club/state"));
-        assert_eq!(settings.store.unwrap(), "sqlite:/etc/club/a.db");
+        assert_eq!(
+            settings.store.unwrap(),
+            format!("sqlite:/etc/club{}a.db", std::path::MAIN_SEPARATOR)
+        );
         assert_eq!(settings.playbook.unwrap(), Path::new("builtin"));
         assert_eq!(settings.listen, Some(Listen::Everywhere(9000)));
     }
