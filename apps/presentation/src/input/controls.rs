@@ -234,11 +234,15 @@ impl Controls {
         let Some(chosen) = self.moveset else { return };
         if state.balls().iter().any(|ball| ball.held && ball.owner == Some(me)) {
             // Only a throw releases a held ball, so switch to a moveset that has one.
-            let can_throw =
-                |&it: &_| has(it, &|id, handling| handling.throws && game.can_start(state, me, id));
+            let may_throw = |id| {
+                let hindrance = game.hindrance(state, me, id);
+                matches!(hindrance, None | Some(Hindrance::Busy(_) | Hindrance::Cooling(_)))
+            };
+            let can_throw = |&it: &_| has(it, &|id, handling| handling.throws && may_throw(id));
             let thrower = [chosen].into_iter().chain(in_order()).find(can_throw);
             if let Some(thrower) = thrower.filter(|&it| it != chosen) {
-                (self.moveset, self.throw_swap) = (Some(thrower), Some([thrower, chosen]));
+                let own = self.throw_swap.filter(|it| it[0] == chosen).map_or(chosen, |it| it[1]);
+                (self.moveset, self.throw_swap) = (Some(thrower), Some([thrower, own]));
             }
         } else if let Some([thrower, own]) = self.throw_swap.take()
             && chosen == thrower

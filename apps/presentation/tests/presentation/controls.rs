@@ -135,8 +135,8 @@ fn releasing_every_key_stops_the_player() {
     assert_eq!((input.run, input.sprint, input.held), (None, false, None));
 }
 
-#[test]
-fn after_a_throw_in_the_player_has_their_own_moveset_back() {
+/// A player with Dribble equipped, who is about to be given a throw-in.
+fn ball_going_out() -> Scenario {
     let mut scenario = Scenario::behind_ball(FAR);
     scenario.keys("4").play(1);
     // An opponent puts it out.
@@ -144,6 +144,22 @@ fn after_a_throw_in_the_player_has_their_own_moveset_back() {
     let mut ball = Ball::new(line, Vec3::Z * 30.0);
     ball.toucher = Some(PlayerId(1));
     scenario.state.place_ball(ball);
+    scenario
+}
+
+#[test]
+fn a_throw_that_is_pressed_too_early_does_not_cost_the_player_their_moveset() {
+    for wait in (0..120).step_by(2) {
+        let mut scenario = ball_going_out();
+        scenario.play(wait);
+        scenario.keys("MouseLeft -MouseLeft").play(900);
+        assert_eq!(scenario.equipped(), "Dribble", "pressed after {wait} ticks");
+    }
+}
+
+#[test]
+fn after_a_throw_in_the_player_has_their_own_moveset_back() {
+    let mut scenario = ball_going_out();
     scenario.play(240);
     assert!(scenario.state.ball().held && scenario.equipped() == "Pass");
     scenario.keys("MouseLeft -MouseLeft").play(60);
