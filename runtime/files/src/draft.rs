@@ -29,7 +29,7 @@ impl Draft {
     /// Missing folders are made.
     pub fn new(target: &Path, bytes: &[u8]) -> io::Result<Self> {
         Self::write(target, bytes, |path| {
-            let file = File::create_new(path)?;
+            let file = privacy::create_successor(path, target)?;
             if let Ok(old) = target.metadata() {
                 file.set_permissions(old.permissions())?;
             }
@@ -127,6 +127,15 @@ mod tests {
         assert_eq!(fs::read(&path).unwrap(), b"1");
         assert_eq!(names(&root.path().join("new")), ["key"]);
         assert!(is_private(&path).unwrap());
+    }
+
+    #[test]
+    fn a_private_file_stays_private_when_it_is_replaced() {
+        let root = tempfile::tempdir().unwrap();
+        let path = root.path().join("database.json");
+        Draft::private(&path, b"1").unwrap().replace().unwrap();
+        Draft::new(&path, b"2").unwrap().replace().unwrap();
+        assert!(is_private(&path).unwrap() && fs::read(&path).unwrap() == b"2");
     }
 
     #[test]

@@ -3,8 +3,18 @@
 use std::net::{IpAddr, Ipv4Addr};
 
 /// Parts of the names of adapters that lead only to this machine's containers or virtual machines.
-const VIRTUAL: [&str; 8] =
-    ["docker", "veth", "virbr", "vmnet", "vmware", "virtualbox", "vboxnet", "vnic"];
+const VIRTUAL: [&str; 10] = [
+    "docker",
+    "br-",
+    "bridge",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vmware",
+    "virtualbox",
+    "vboxnet",
+    "vnic",
+];
 /// The same for VPNs.
 const TUNNELS: [&str; 9] =
     ["tun", "tap", "vpn", "wg", "wireguard", "tailscale", "zt", "zerotier", "hamachi"];
@@ -16,7 +26,7 @@ enum Reach {
     /// A virtual adapter that is on a real network, as with Hyper-V's external switch.
     Bridged,
     Tunnel,
-    /// A network that this machine runs: its virtual machines', or its hotspot.
+    /// A network that this machine runs, which may be a hotspot.
     OwnNetwork,
 }
 
@@ -31,7 +41,7 @@ pub(crate) fn likeliest() -> Option<Ipv4Addr> {
 fn best<'a>(adapters: impl Iterator<Item = (&'a str, IpAddr, bool)>) -> Option<Ipv4Addr> {
     let usable = adapters.filter_map(|(name, address, is_point_to_point)| match address {
         IpAddr::V4(address) if !address.is_loopback() && !address.is_link_local() => {
-            Some((reach(name, address, is_point_to_point), address))
+            Some((reach(name, address, is_point_to_point)?, address))
         }
         _ => None,
     });
@@ -40,21 +50,19 @@ fn best<'a>(adapters: impl Iterator<Item = (&'a str, IpAddr, bool)>) -> Option<I
 
 /// The address counts as well as the name, since Windows calls many adapters "Ethernet 2" in the
 /// user's language.
-fn reach(name: &str, address: Ipv4Addr, is_point_to_point: bool) -> Reach {
+fn reach(name: &str, address: Ipv4Addr, is_point_to_point: bool) -> Option<Reach> {
     let name = name.to_lowercase();
     let is_any = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
     let [first, second, _, last] = address.octets();
     // 100.64.0.0/10, from which Tailscale and its like take their addresses.
     let is_shared_space = first == 100 && (64..128).contains(&second);
     if is_point_to_point || is_shared_space || is_any(&TUNNELS) {
-        Reach::Tunnel
+        Some(Reach::Tunnel)
     } else if address.is_private() && last == 1 {
         // A network's first address is its router's.
-        Reach::OwnNetwork
-    } else if is_any(&VIRTUAL) {
-        Reach::Bridged
+        (!is_any(&VIRTUAL)).then_some(Reach::OwnNetwork)
     } else {
-        Reach::Network
+        Some(if is_any(&VIRTUAL) { Reach::Bridged } else { Reach::Network })
     }
 }
 
@@ -97,7 +105,12 @@ mod tests {
 
     #[test]
     fn with_no_real_network_it_names_a_tunnel_and_never_an_address_that_leads_nowhere() {
-        let nowhere = [("lo", "127.0.0.1"), ("eth0", "169.254.3.4"), ("wlan0", "2001:db8::1")];
+        let nowhere = [
+            ("lo", "127.0.0.1"),
+            ("eth0", "169.254.3.4"),
+            ("wlan0", "2001:db8::1"),
+            ("docker0", "172.17.0.1"),
+        ];
         assert_eq!(chosen(&nowhere), "");
         assert_eq!(chosen(&[("docker0", "172.17.0.1"), ("wg0", "10.9.0.2")]), "10.9.0.2");
     }

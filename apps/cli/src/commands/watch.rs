@@ -29,27 +29,29 @@ pub fn run(args: &Args) -> Result<()> {
         "`{dir}` is not a playbook; name the folder that holds balance.toml or variant.toml"
     );
     output::note(&format!("watching `{dir}`; press Ctrl-C to stop"));
-    let (mut folder, mut last) = (FolderWatcher::new(&args.dir, output::note), None);
-    let unchanged = || format!("`{}` is unchanged", args.output.display());
+    let (mut folder, prefix) =
+        (FolderWatcher::new(&args.dir, output::note), source::prefix(&args.dir));
+    let (mut last, mut unwritten) = (None, None);
     loop {
-        let prefix = source::prefix(&args.dir);
         match folder.next_save(|sources| source::analysed(sources, &prefix, Warnings::Shown)) {
-            // It is written before anything is measured, so that a server has it as soon as it can.
-            Ok((playbook, analysis)) if write(&args.output, &playbook, &mut folder) => {
-                let playbook = Arc::new(playbook);
-                let built = source::measured(&playbook).with_origins(&analysis);
-                output::stdout(&format!(
-                    "{}Built {}: {}, hash {:.12}\n\n",
-                    last.map_or(String::new(), |last| format!("{:#}", diff(&last, &built))),
-                    Printable(&args.output.to_string_lossy()),
-                    counted(playbook.entries().len(), "move"),
-                    playbook.hash(),
-                ))?;
-                last = Some(built);
+            Ok(compiled) => unwritten = Some(compiled),
+            Err(error) => {
+                output::error(&error.context(format!("`{}` is unchanged", args.output.display())));
             }
-            Ok(_) => {}
-            Err(error) => output::error(&error.context(unchanged())),
         }
+        // It is written before anything is measured, so that a server has it as soon as it can.
+        let written = unwritten.take_if(|it| write(&args.output, &it.0, &mut folder));
+        let Some((playbook, analysis)) = written else { continue };
+        let playbook = Arc::new(playbook);
+        let built = source::measured(&playbook).with_origins(&analysis);
+        output::stdout(&format!(
+            "{}Built {}: {}, hash {:.12}\n\n",
+            last.map_or(String::new(), |last| format!("{:#}", diff(&last, &built))),
+            Printable(&args.output.to_string_lossy()),
+            counted(playbook.entries().len(), "move"),
+            playbook.hash(),
+        ))?;
+        last = Some(built);
     }
 }
 

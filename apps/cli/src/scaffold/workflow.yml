@@ -58,7 +58,8 @@ jobs:
           name=setpiece-$tag-$(uname -m)-unknown-linux-gnu
           cd "$RUNNER_TEMP"
           fetch() { curl --fail --silent --show-error --location --retry 3 --output "$1" --url "$release/$1"; }
-          if [ "${SETPIECE_REV:-$tag}" = "$tag" ] && fetch "$name.tar.gz"; then
+          # A private repository may answer with a sign-in page, which is no archive.
+          if [ "${SETPIECE_REV:-$tag}" = "$tag" ] && fetch "$name.tar.gz" && gzip -t "$name.tar.gz"; then
             if ! { fetch SHA256SUMS && sha256sum "$name.tar.gz" | grep -qxFf - SHA256SUMS; }; then
               echo "::error::The release's SHA256SUMS does not have the sum of the $name.tar.gz that was downloaded."
               exit 1

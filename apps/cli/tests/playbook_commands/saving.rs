@@ -129,6 +129,9 @@ fn a_binary_that_cannot_be_written_is_written_once_it_can() {
     fs::create_dir(&binary).unwrap();
     sandbox.write(BALANCE, with_cooldown(&sandbox.text(BALANCE), 30));
     assert!(watch.until("trying again").contains("cannot write `club.pbk`"));
+    // A mistake meanwhile does not lose it.
+    sandbox.write(BALANCE, sandbox.text(BALANCE) + "\nnonsense\n");
+    watch.until("is unchanged");
     fs::remove_dir(&binary).unwrap();
     assert!(watch.until("Built").contains("→ 30 ticks)"));
     assert_eq!(cooldown(&sandbox.built()), 30);

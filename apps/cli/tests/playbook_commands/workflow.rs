@@ -82,6 +82,12 @@ fn a_released_binary_is_taken_only_with_its_sum_and_built_only_if_there_is_none(
     assert_eq!([installed("9.9.9", ""), installed("9.9.9", "v9.9.9")], ["released\n"; 2]);
     assert_eq!([installed("9.9.8", ""), installed("9.9.9", "0f775d6")], ["built\n"; 2]);
 
+    let private = "forge/releases/download/v9.9.7";
+    fs::create_dir(sandbox.path(private)).unwrap();
+    let archive = format!("setpiece-v9.9.7-{}-unknown-linux-gnu.tar.gz", std::env::consts::ARCH);
+    sandbox.write(&format!("{private}/{archive}"), "<h1>Sign in</h1>");
+    assert_eq!(installed("9.9.7", ""), "built\n");
+
     let sums = format!("{release}/SHA256SUMS");
     sandbox.write(&sums, "0".repeat(64) + &sandbox.text(&sums)[64..]);
     assert!(installed("9.9.9", "").contains("does not have the sum"));

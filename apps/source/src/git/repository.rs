@@ -72,7 +72,9 @@ impl Repository {
     pub fn command<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Command {
         let objects: &[_] = if self.is_inherited { &[] } else { &OBJECTS };
         let mut command = git(self.folder(), &[&PLACE[..], objects].concat());
-        command.env("GIT_DIR", &self.git_dir).env("GIT_WORK_TREE", self.folder()).args(args);
+        // Git for Windows does not understand the `\\?\` that starts a canonical path there.
+        command.env("GIT_DIR", dunce::simplified(&self.git_dir));
+        command.env("GIT_WORK_TREE", dunce::simplified(self.folder())).args(args);
         command
     }
 
@@ -89,7 +91,7 @@ impl Repository {
 
 fn git(folder: &Path, unset: &[&str]) -> Command {
     let mut command = Command::new("git");
-    command.current_dir(folder);
+    command.current_dir(dunce::simplified(folder));
     for name in unset {
         command.env_remove(name);
     }
@@ -107,4 +109,17 @@ pub fn run(command: &mut Command) -> Result<Vec<u8>> {
 
 fn line(output: Vec<u8>) -> String {
     String::from_utf8_lossy(&output).trim_end_matches('\n').to_owned()
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn git_is_given_paths_that_it_understands() {
+        let command = Repository::at(r"\\?\C:\club\.git".into()).command(["status"]);
+        let paths = command.get_envs().filter_map(|it| it.1);
+        let paths: Vec<_> = paths.chain(command.get_current_dir().map(Path::as_os_str)).collect();
+        assert_eq!(paths, [r"C:\club\.git"; 3]);
+    }
 }

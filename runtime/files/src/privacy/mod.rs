@@ -12,7 +12,7 @@ use std::path::Path;
 use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
-pub(crate) use system::create_private;
+pub(crate) use system::{create_private, create_successor};
 
 /// Whether only its owner and the machine's administrators can use a file or a folder.
 pub fn is_private(path: &Path) -> io::Result<bool> {
@@ -32,11 +32,7 @@ pub fn make_private(path: &Path) -> io::Result<()> {
 
 /// Makes a private folder, and any missing ones above it. One that is there is left as it is.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    if !path.is_dir() {
-        std::fs::create_dir_all(path)?;
-        make_private(path)?;
-    }
-    Ok(())
+    if path.is_dir() { Ok(()) } else { system::create_private_folder(path) }
 }
 
 #[cfg(test)]
