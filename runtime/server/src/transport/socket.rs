@@ -31,7 +31,7 @@ pub(crate) struct SocketReader {
     buffer: Vec<u8>,
     /// A quarter of the system's buffer.
     busy_bytes: usize,
-    budget: Duration,
+    pub(super) budget: Duration,
     busy_until: Instant,
     next_read: Instant,
 }

@@ -27,7 +27,9 @@ struct TransportPair {
 impl TransportPair {
     fn new(playbook: Playbook) -> Self {
         let (identity, now) = (Identity::generate().unwrap(), Instant::now());
-        let (transport, address) = endpoint::bind(Listen::LOOPBACK, &identity).unwrap();
+        let (mut transport, address) = endpoint::bind(Listen::LOOPBACK, &identity).unwrap();
+        // So that what a tick reads does not depend on how fast the machine is.
+        transport.reader.budget = Duration::MAX;
         let mut roots = RootCertStore::empty();
         roots.add(identity.key.cert[0].clone()).unwrap();
         let config = quic::client(|tls| tls.with_root_certificates(roots)).unwrap();
