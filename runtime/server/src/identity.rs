@@ -126,6 +126,12 @@ mod tests {
         assert_ne!(Identity::generate().unwrap().fingerprint(), first.fingerprint());
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
         assert!(setpiece_files::is_private(&folder.join(Identity::FILE_NAME)).unwrap());
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = fs::metadata(folder.join(Identity::FILE_NAME)).unwrap().permissions().mode();
+            assert_eq!(mode & 0o777, 0o600);
+        }
     }
 
     #[test]

@@ -104,6 +104,11 @@ mod tests {
     }
 
     #[test]
+    fn of_two_real_networks_it_names_the_first() {
+        assert_eq!(chosen(&[("wlan0", "192.168.1.7"), ("eth1", "192.168.2.7")]), "192.168.1.7");
+    }
+
+    #[test]
     fn with_no_real_network_it_names_a_tunnel_and_never_an_address_that_leads_nowhere() {
         let nowhere = [
             ("lo", "127.0.0.1"),
