@@ -91,6 +91,11 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     while_in_use(|| fs::rename(from, to))
 }
 
+/// Puts a folder's list of files on the disk. Windows cannot open a folder as a file.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
 fn while_in_use(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
     let began = Instant::now();
     let is_in_use = |code| cfg!(windows) && IN_USE.contains(&code);

@@ -5,5 +5,5 @@
 mod draft;
 mod privacy;
 
-pub use draft::{Draft, rename};
+pub use draft::{Draft, rename, sync_folder};
 pub use privacy::{create_private_folder, is_private, make_private};

@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use setpiece_files::Draft;
+use setpiece_files::{Draft, sync_folder};
 
 use crate::database::{BulkTransaction, TableLayout, clone_file};
 use crate::schema::{MIGRATIONS, VERSIONS_TABLE};
@@ -91,9 +91,7 @@ pub async fn copy(
     if !draft.create()? {
         return Err(CopyError::Exists(path));
     }
-    if let Some(folder) = path.parent().filter(|_| cfg!(unix)) {
-        fs::File::open(folder)?.sync_all()?;
-    }
+    path.parent().map_or(Ok(()), sync_folder)?;
     Ok(copied)
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use setpiece_files::{create_private_folder, rename};
+use setpiece_files::{create_private_folder, rename, sync_folder};
 use tokio::task::spawn_blocking;
 
 const EXTENSION: &str = "json";
@@ -44,7 +44,7 @@ impl WaitingFolder {
 
 fn make(folder: &Path) -> io::Result<()> {
     create_private_folder(folder)?;
-    folder.parent().filter(|parent| parent.is_dir()).map_or(Ok(()), sync)
+    folder.parent().filter(|parent| parent.is_dir()).map_or(Ok(()), sync_folder)
 }
 
 fn read(folder: &Path) -> io::Result<Vec<(u64, io::Result<Vec<u8>>)>> {
@@ -79,7 +79,7 @@ fn update(folder: &Path, updates: &[FileUpdate]) -> io::Result<Vec<io::Result<()
         }
     };
     let outcomes = updates.iter().map(apply).collect();
-    sync(folder).map(|()| outcomes)
+    sync_folder(folder).map(|()| outcomes)
 }
 
 fn write(path: &Path, text: &str) -> io::Result<()> {
@@ -96,9 +96,4 @@ fn remove(path: &Path) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         outcome => outcome,
     }
-}
-
-/// Puts a folder's list of files on the disk. Windows cannot open a folder as a file.
-fn sync(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
 }
