@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use setpiece_client::{Access, Client, Home};
@@ -20,6 +21,8 @@ pub struct PreferencesStore {
     due: Option<Instant>,
     /// None if the file there could not be read, and so must not be replaced.
     path: Option<PathBuf>,
+    /// The save that is under way. Waiting for the disk would hold up a frame, and the inputs with it.
+    writer: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl PreferencesStore {
@@ -41,7 +44,7 @@ impl PreferencesStore {
                 (Preferences::default(), None, Some(warning))
             }
         };
-        (Self { previous: current.clone(), current, due: None, path }, warning)
+        (Self { previous: current.clone(), current, due: None, path, writer: None }, warning)
     }
 
     /// Schedules a save, even if they have not changed.
@@ -49,15 +52,34 @@ impl PreferencesStore {
         self.due = Some(Instant::now() + SAVE_DELAY);
     }
 
-    /// Saves what has changed, once [`SAVE_DELAY`] has passed, or at once if this `is_last`.
+    /// Starts to save what has changed, once [`SAVE_DELAY`] has passed. An error may be an
+    /// earlier save's. If this `is_last`, it saves at once and waits for the result.
     pub fn save_if_due(&mut self, client: Option<&mut Client>, is_last: bool) -> io::Result<()> {
         if self.current != self.previous {
             self.previous = self.current.clone();
             self.schedule_save();
         }
-        if self.due.take_if(|due| is_last || *due <= Instant::now()).is_none() {
-            return Ok(());
+        let earlier = self.collect_writer(is_last);
+        // One at a time, so that an older save cannot land on a newer one.
+        if self.writer.is_none()
+            && self.due.take_if(|due| is_last || *due <= Instant::now()).is_some()
+        {
+            // It writes everything, so only its own result matters now.
+            self.start_save(client)?;
+            return self.collect_writer(is_last);
         }
+        earlier
+    }
+
+    /// The result of the save that is under way, if it has ended or this `waits` for it.
+    fn collect_writer(&mut self, waits: bool) -> io::Result<()> {
+        let Some(writer) = self.writer.take_if(|it| waits || it.is_finished()) else {
+            return Ok(());
+        };
+        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    fn start_save(&mut self, client: Option<&mut Client>) -> io::Result<()> {
         if let Some(client) = client
             && let Some((profile, Access::Writable)) = client.profile()
         {
@@ -66,8 +88,11 @@ impl PreferencesStore {
                 client.save_profile(changes);
             }
         }
-        let Some(path) = &self.path else { return Ok(()) };
-        Draft::private(path, self.current.to_text()?.as_bytes())?.replace()
+        let Some(path) = self.path.clone() else { return Ok(()) };
+        let text = self.current.to_text()?;
+        self.writer =
+            Some(thread::spawn(move || Draft::private(&path, text.as_bytes())?.replace()));
+        Ok(())
     }
 }
 
@@ -79,4 +104,42 @@ pub fn corrections_warning(names: &[String]) -> Option<String> {
             "These settings had values that will not do, and are back at their defaults: {names}"
         )
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Renames the player, and runs the frame on which that save is due.
+    fn start_saving(store: &mut PreferencesStore, name: &str) -> io::Result<()> {
+        store.current.name = name.to_owned();
+        (store.previous, store.due) = (store.current.clone(), Some(Instant::now()));
+        store.save_if_due(None, false)
+    }
+
+    #[test]
+    fn a_slow_save_holds_up_no_frame_and_the_newest_settings_are_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let mut store = PreferencesStore::open(&home).0;
+        let (finish, slow_disk) = std::sync::mpsc::channel();
+        store.writer = Some(thread::spawn(move || slow_disk.recv().map_err(io::Error::other)));
+
+        start_saving(&mut store, "Second").unwrap();
+        assert!(store.due.is_some() && !folder.path().join(FILE).exists());
+        finish.send(()).unwrap();
+        store.save_if_due(None, true).unwrap();
+        assert_eq!(PreferencesStore::open(&home).0.current.name, "Second");
+    }
+
+    #[test]
+    fn a_save_that_fails_is_reported_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = PreferencesStore::open(&Home::at(folder.path())).0;
+        std::fs::create_dir(folder.path().join(FILE)).unwrap();
+
+        let frames = [start_saving(&mut store, "Winger"), store.save_if_due(None, true)];
+        assert_eq!(frames.iter().filter(|it| it.is_err()).count(), 1);
+        store.save_if_due(None, true).unwrap();
+    }
 }

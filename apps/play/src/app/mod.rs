@@ -134,8 +134,12 @@ impl App {
         app
     }
 
+    fn is_in_menu(&self) -> bool {
+        self.modal.is_some() || self.live.is_none()
+    }
+
     fn focus(&self) -> Focus {
-        if self.modal.is_some() || self.live.is_none() || self.hud.is_typing() {
+        if self.is_in_menu() || self.hud.is_typing() {
             Focus::Elsewhere
         } else if self.layers.iter().any(|layer| layer.is_editing()) {
             Focus::Editing
@@ -232,7 +236,7 @@ impl eframe::App for App {
             [0.0, if self.live.is_some() { 112.0 } else { 10.0 }],
         );
         menu_input::show_focus(ctx);
-        if *device == InputDevice::Pad && (self.modal.is_some() || self.live.is_none()) {
+        if *device == InputDevice::Pad && self.is_in_menu() {
             menu_input::show_pad_hint(ctx);
         }
         self.mouse_capture.update(ctx, self.live.as_ref().is_some_and(|it| it.is_mouse_locked));
@@ -240,8 +244,7 @@ impl eframe::App for App {
     }
 
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
-        let is_in_menu = self.modal.is_some() || self.live.is_none();
-        self.devices.before_frame(ctx, input, is_in_menu);
+        self.devices.before_frame(ctx, input, self.is_in_menu());
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
