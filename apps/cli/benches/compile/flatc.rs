@@ -112,7 +112,9 @@ fn schema(playbook: &Playbook) -> String {
     }
     let enums = schema.enums.iter().map(|(members, (name, is_set))| {
         let base = if *is_set { "ushort (bit_flags)" } else { "ubyte" };
-        format!("enum {name}:{base} {{ {} }}\n", members.join(", "))
+        // A member such as a pad's chord is not an identifier.
+        let members = joined(0..members.len(), |at| format!("M{at}"));
+        format!("enum {name}:{base} {{ {members} }}\n")
     });
     let (enums, tables) = (enums.collect::<String>(), &schema.tables);
     let kinds = joined(Kind::ALL, |kind| format!("{kind:?}"));
