@@ -35,7 +35,7 @@ spec:
             fsGroup: 10001
           containers:
             - name: setpiece
-              image: registry.example/setpiece:0.1.0
+              image: registry.example/setpiece:0.2.0
               args:
                 - serve
                 - --http=0.0.0.0:8910

@@ -1,4 +1,4 @@
-# Pushing a tag such as v0.1.0 publishes `setpiece`, `setpiece-play` and the VS Code extension,
+# Pushing a tag such as v0.2.0 publishes `setpiece`, `setpiece-play` and the VS Code extension,
 # with checksums.
 name: Release
 
