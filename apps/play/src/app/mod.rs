@@ -7,9 +7,11 @@ mod modal;
 mod requests;
 mod routing;
 
+use std::io::Write as _;
 use std::sync::Arc;
 use std::time::Instant;
 
+use anyhow::Context as _;
 use eframe::egui::{self, Align2, Context};
 use setpiece_client::Home;
 use setpiece_playbook::Playbook;
@@ -159,13 +161,14 @@ impl App {
         }
     }
 
-    fn save(&mut self, controlled: Option<&mut ControlledClient>, is_last: bool) {
-        if let Err(error) =
-            self.preferences.save_if_due(controlled.map(|it| &mut it.client), is_last)
-        {
-            let folder = self.home.folder().display();
-            self.notices.add(format!("Cannot save your settings in {folder}: {error}"), DANGER);
-        }
+    fn save(
+        &mut self,
+        controlled: Option<&mut ControlledClient>,
+        is_last: bool,
+    ) -> anyhow::Result<()> {
+        self.preferences.save_if_due(controlled.map(|it| &mut it.client), is_last).with_context(
+            || format!("Cannot save your settings in {}", self.home.folder().display()),
+        )
     }
 }
 
@@ -240,7 +243,9 @@ impl eframe::App for App {
             menu_input::show_pad_hint(ctx);
         }
         self.mouse_capture.update(ctx, self.live.as_ref().is_some_and(|it| it.is_mouse_locked));
-        self.save(controlled.as_deref_mut(), self.should_disconnect);
+        if let Err(error) = self.save(controlled.as_deref_mut(), self.should_disconnect) {
+            self.notices.add(format!("{error:#}"), DANGER);
+        }
     }
 
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
@@ -249,7 +254,12 @@ impl eframe::App for App {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         let session = self.session.take();
-        self.save(session.as_ref().map(|it| session::lock(&it.shared)).as_deref_mut(), true);
+        let saved =
+            self.save(session.as_ref().map(|it| session::lock(&it.shared)).as_deref_mut(), true);
+        // No frame is left to show a notice in.
+        if let Err(error) = saved {
+            let _ = writeln!(anstream::stderr(), "error: {error:#}");
+        }
         if let Some(closing) = session.map(|it| it.close(&self.runtime)).or(self.closing.take()) {
             let _ = self.runtime.block_on(closing);
         }
